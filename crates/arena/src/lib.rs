@@ -1,0 +1,24 @@
+//! Worlds to test NPCs in, the matches played there, and batches of them.
+//!
+//! The arena uses only the runtime's public API, so whatever these worlds do, a game can do too.
+//! The same files, seed and inputs give the same match, in any process and on any number of threads.
+
+mod arena;
+mod batch;
+mod check;
+mod data;
+pub mod markets;
+mod matches;
+mod players;
+mod rating;
+mod seed;
+mod world;
+
+pub use arena::{Arena, Error, WORLDS};
+pub use batch::{Batch, Forfeit, Tally};
+pub use check::{Checked, check};
+pub use matches::{Match, MatchSetup, Played, Step};
+pub use players::{PlayerSpec, TICK};
+pub use rating::Rating;
+pub use tickwright_search::Outcome;
+pub use world::View;

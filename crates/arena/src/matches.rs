@@ -1,0 +1,203 @@
+//! One game between two players, a step at a time.
+
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::{Agent, Errors, Fault, LogLine, Reloaded};
+use tickwright_search::Outcome;
+
+use crate::players::{Acted, Player};
+use crate::seed::{Stream, derive};
+use crate::world::{Choice, Stage};
+use crate::{Arena, Error, PlayerSpec, View};
+
+/// Everything that decides a match, apart from the project's files and people's moves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MatchSetup {
+    /// By seat. Seat 0 moves first.
+    pub players: [PlayerSpec; 2],
+    /// By seat. `None` is the world's default.
+    pub decks: [Option<String>; 2],
+    /// Decides the deal and every player's luck.
+    pub seed: u64,
+}
+
+impl MatchSetup {
+    /// A match with the default decks.
+    pub fn new(players: [PlayerSpec; 2], seed: u64) -> Self {
+        Self { players, decks: [None, None], seed }
+    }
+
+    /// The same deal with the players, and their decks, in each other's seats.
+    #[must_use]
+    pub fn swapped(mut self) -> Self {
+        self.players.reverse();
+        self.decks.reverse();
+        self
+    }
+}
+
+/// A move in a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Played {
+    /// Who made it.
+    pub seat: usize,
+    /// As [`Match::submit`] takes it.
+    pub notation: String,
+    /// In plain words, with the mover left out: "buys Copy Shop for $2,000".
+    pub story: String,
+    /// The game time that it took.
+    pub think_seconds: f64,
+    /// Whether the world made it for a tree that had stalled.
+    pub stalled: bool,
+}
+
+/// What came of [`Match::step`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Step {
+    /// A move was made.
+    Moved(Played),
+    /// A tree ticked and made no move.
+    Thinking,
+    /// Nothing happened: a person must [submit](Match::submit) a move.
+    NeedsHuman,
+    /// Nothing happened: the mover's tree has a fault, until a [reload](Match::reload).
+    Faulted(Box<Fault>),
+    /// Nothing happened: the game is over.
+    Over(Outcome),
+}
+
+/// A game in progress.
+pub struct Match {
+    stage: Stage,
+    players: [Box<dyn Player>; 2],
+}
+
+impl Match {
+    /// Deals, and seats the players.
+    ///
+    /// # Errors
+    /// Fails if a deck or player is unknown, or the files that the match needs have errors.
+    pub fn new(arena: &Arena, setup: &MatchSetup) -> Result<Self, Error> {
+        Self::start(arena, setup, true)
+    }
+
+    /// Unless it is `narrated`, moves come with no notation or story.
+    pub(crate) fn start(arena: &Arena, setup: &MatchSetup, narrated: bool) -> Result<Self, Error> {
+        let dealer = arena.dealer.clone()?;
+        let offered = dealer.decks();
+        let deck = |seat: usize| {
+            let wanted = setup.decks[seat].as_ref().or(offered.first()).map_or("", String::as_str);
+            let found = offered.iter().find(|deck| **deck == wanted.to_lowercase());
+            found
+                .map(String::as_str)
+                .ok_or_else(|| Error::unknown("deck", wanted, offered.iter().map(String::as_str)))
+        };
+        let world = dealer.deal(setup.seed, [deck(0)?, deck(1)?], narrated);
+        let player = |seat: usize| {
+            setup.players[seat].seat(arena, seat, derive(setup.seed, Stream::Player, seat))
+        };
+        Ok(Self { stage: Stage { world, thinking: 0.0 }, players: [player(0)?, player(1)?] })
+    }
+
+    /// Lets the player whose turn it is take one step: a tick for a tree, a move for the others.
+    pub fn step(&mut self) -> Step {
+        let Some(seat) = self.to_move() else {
+            return Step::Over(self.outcome().unwrap_or(Outcome::Draw));
+        };
+        let stalled = match self.players[seat].act(&mut self.stage) {
+            Acted::NeedsHuman => return Step::NeedsHuman,
+            Acted::Faulted | Acted::Stepped => false,
+            Acted::Stalled => self.stage.world.play(Choice::Fallback).is_ok(),
+        };
+        match (self.record(seat, stalled), self.agent(seat).and_then(Agent::fault)) {
+            (Some(played), _) => Step::Moved(played),
+            (None, Some(fault)) => Step::Faulted(Box::new(fault.clone())),
+            (None, None) => Step::Thinking,
+        }
+    }
+
+    /// Makes a person's move.
+    ///
+    /// # Errors
+    /// Says why the move is not legal. Nothing changes.
+    pub fn submit(&mut self, seat: usize, notation: &str) -> Result<Played, String> {
+        if self.to_move() != Some(seat) {
+            return Err("it is not your turn".to_owned());
+        }
+        self.stage.world.play(Choice::Written(notation))?;
+        self.record(seat, false).ok_or_else(|| "no move was made".to_owned())
+    }
+
+    fn record(&mut self, seat: usize, stalled: bool) -> Option<Played> {
+        let made = self.stage.world.take_move()?;
+        let think_seconds = (self.stage.thinking * 1000.0).round() / 1000.0;
+        let turn_passed = self.to_move() != Some(seat);
+        self.players[seat].moved(&mut self.stage, turn_passed);
+        self.stage.thinking = 0.0;
+        Some(Played { seat, notation: made.notation, story: made.story, think_seconds, stalled })
+    }
+
+    /// Moves every tree in the match to a new version of the project. The cards stay as dealt.
+    ///
+    /// # Errors
+    /// If a script or either tree has an error, neither seat changes.
+    pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
+        for agent in (0..2).filter_map(|seat| self.agent(seat)) {
+            arena.project().program(agent.program().tree())?;
+        }
+        let mut report = Reloaded::default();
+        for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
+            report.changes.extend(tree.runtime.reload(arena.project(), &mut self.stage)?.changes);
+        }
+        Ok(report)
+    }
+
+    /// The seat that must move, unless the game is over.
+    pub fn to_move(&self) -> Option<usize> {
+        self.stage.world.to_move()
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.stage.world.outcome()
+    }
+
+    /// A hash of every move so far and the position now. Stable within a release.
+    pub fn hash(&self) -> u64 {
+        self.stage.world.hash()
+    }
+
+    /// The position, for drawing.
+    pub fn view(&self) -> View {
+        self.stage.world.view()
+    }
+
+    /// The agent in a seat, if a tree sits there.
+    pub fn agent(&self, seat: usize) -> Option<&Agent> {
+        self.players.get(seat)?.tree().map(|tree| tree.runtime.agent(tree.agent))
+    }
+
+    /// Turns every tree's [trace](Agent::trace) on or off.
+    pub fn set_tracing(&mut self, on: bool) {
+        for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
+            tree.runtime.set_tracing(tree.agent, on);
+        }
+    }
+
+    /// Takes what a seat's tree has logged since the last call.
+    pub fn drain_log(&mut self, seat: usize) -> impl Iterator<Item = LogLine> {
+        self.players
+            .get_mut(seat)
+            .and_then(|player| player.tree_mut())
+            .into_iter()
+            .flat_map(|tree| tree.runtime.drain_log())
+    }
+}
+
+impl std::fmt::Debug for Match {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Match").field("to_move", &self.to_move()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! Who can sit in a seat. People, trees and the built-in opponents share one interface.
+
+mod tree;
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand::SeedableRng;
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::{FileKind, Sources, tree_name};
+use tickwright_search::Rng;
+pub use tree::TICK;
+pub(crate) use tree::TreePlayer;
+
+use crate::world::{Choice, Stage};
+use crate::{Arena, Error};
+
+/// A player, by name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PlayerSpec {
+    /// A person, whose moves come through [`Match::submit`](crate::Match::submit).
+    Human,
+    /// Any legal move, each as likely as the next.
+    Random,
+    /// The best single move by the world's evaluation.
+    Greedy,
+    /// A tree, by its name or path.
+    Tree(String),
+}
+
+impl FromStr for PlayerSpec {
+    type Err = std::convert::Infallible;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Ok(match name {
+            "human" => Self::Human,
+            "random" => Self::Random,
+            "greedy" => Self::Greedy,
+            path => Self::Tree(path.to_owned()),
+        })
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Human => "human",
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Tree(path) => path,
+        })
+    }
+}
+
+/// What a player did when it was asked to act.
+pub(crate) enum Acted {
+    /// It took a step, in which it may have moved.
+    Stepped,
+    /// It has gone too long without a move.
+    Stalled,
+    NeedsHuman,
+    Faulted,
+}
+
+pub(crate) trait Player {
+    /// Takes one step towards a move. Called only while its seat must move.
+    fn act(&mut self, stage: &mut Stage) -> Acted;
+
+    /// Told of each move made for its seat, and whether that passed the turn.
+    fn moved(&mut self, _stage: &mut Stage, _turn_passed: bool) {}
+
+    fn tree(&self) -> Option<&TreePlayer> {
+        None
+    }
+
+    fn tree_mut(&mut self) -> Option<&mut TreePlayer> {
+        None
+    }
+}
+
+impl PlayerSpec {
+    pub(crate) fn seat(
+        &self,
+        arena: &Arena,
+        seat: usize,
+        seed: u64,
+    ) -> Result<Box<dyn Player>, Error> {
+        Ok(match self {
+            Self::Human => Box::new(Human),
+            Self::Random => Box::new(BuiltIn {
+                choice: |rng| Choice::Random(rng),
+                rng: Rng::seed_from_u64(seed),
+            }),
+            Self::Greedy => Box::new(BuiltIn {
+                choice: |rng| Choice::Greedy(rng),
+                rng: Rng::seed_from_u64(seed),
+            }),
+            Self::Tree(tree) => {
+                Box::new(TreePlayer::new(arena, tree, seat, seed).map_err(|errors| {
+                    match errors.diagnostics() {
+                        [only] if only.code() == "unknown-tree" && only.line().is_none() => {
+                            unknown_player(tree, arena.project().sources())
+                        }
+                        _ => errors.into(),
+                    }
+                })?)
+            }
+        })
+    }
+}
+
+fn unknown_player(name: &str, sources: &Sources) -> Error {
+    let spell = |path: &str| if name.contains('.') { path.to_owned() } else { tree_name(path) };
+    let trees: Vec<_> = sources.files(FileKind::Tree).map(|(path, _)| spell(path)).collect();
+    Error::unknown(
+        "player or tree",
+        name,
+        ["random", "greedy"].into_iter().chain(trees.iter().map(String::as_str)),
+    )
+}
+
+struct Human;
+
+impl Player for Human {
+    fn act(&mut self, _: &mut Stage) -> Acted {
+        Acted::NeedsHuman
+    }
+}
+
+struct BuiltIn {
+    choice: fn(&mut Rng) -> Choice<'_>,
+    rng: Rng,
+}
+
+impl Player for BuiltIn {
+    fn act(&mut self, stage: &mut Stage) -> Acted {
+        stage.world.play((self.choice)(&mut self.rng)).map_or(Acted::Stalled, |()| Acted::Stepped)
+    }
+}

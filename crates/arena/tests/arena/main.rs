@@ -1,0 +1,149 @@
+//! Matches and batches, with the starter project.
+#![allow(clippy::unwrap_used)]
+
+use tickwright_arena::*;
+use tickwright_runtime::{Options, Sources};
+
+fn arena(files: &[(&str, &str)]) -> Arena {
+    let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+    let mut sources = starter.clone();
+    files.iter().for_each(|(path, text)| sources.insert(path, text));
+    Arena::new("markets", &sources, &starter, &Options::default()).unwrap()
+}
+
+fn with_root(root: &str) -> Arena {
+    arena(&[("trees/it.ron", &format!("Tree(format: 1, root: {root})"))])
+}
+
+fn setup(a: &str, b: &str) -> MatchSetup {
+    MatchSetup::new([a, b].map(|name| name.parse().unwrap()), 1)
+}
+
+fn batch(arena: &Arena, a: &str, b: &str, games: usize) -> Tally {
+    Batch::new(setup(a, b), games).run(arena, || {}).unwrap()
+}
+
+fn next_move(game: &mut Match) -> (Played, usize) {
+    (1..)
+        .find_map(|steps| match game.step() {
+            Step::Moved(played) => Some((played, steps)),
+            Step::Thinking => None,
+            other => panic!("{other:?}"),
+        })
+        .unwrap()
+}
+
+#[test]
+fn the_starter_is_clean() {
+    assert_eq!(check(&arena(&[])).diagnostics, []);
+}
+
+#[test]
+fn the_starter_tree_beats_random_in_nine_games_of_ten() {
+    let tally = batch(&arena(&[]), "starter", "random", 1000);
+    assert!(tally.wins[0] >= 900 && tally.faults + tally.stalls == 0, "{tally:?}");
+}
+
+#[test]
+fn a_batch_gives_the_same_result_on_any_number_of_threads() {
+    let arena = arena(&[]);
+    let run = |jobs, seed| {
+        let mut batch = Batch::new(setup("rusher", "greedy"), 41);
+        (batch.jobs, batch.setup.seed) = (jobs, seed);
+        batch.run(&arena, || {}).unwrap()
+    };
+    let tally = run(1, 5);
+    assert_eq!(tally, run(3, 5));
+    assert_ne!(tally.hash, run(1, 6).hash);
+    assert_eq!(
+        (tally.wins[0] + tally.wins[1] + tally.draws, tally.pairs.iter().sum::<usize>()),
+        (41, 20)
+    );
+}
+
+#[test]
+fn equal_players_split_every_pair() {
+    assert_eq!(batch(&arena(&[]), "starter", "starter", 20).pairs, [0, 0, 10, 0, 0]);
+}
+
+#[test]
+fn a_tree_that_makes_no_move_stalls_and_the_world_moves_for_it() {
+    for (root, ticks) in [("Succeed()", 20), ("Wait(seconds: 999)", 1200)] {
+        let (played, steps) =
+            next_move(&mut Match::new(&with_root(root), &setup("it", "random")).unwrap());
+        assert_eq!((played.notation.as_str(), played.stalled, steps), ("keep", true, ticks + 1));
+    }
+    assert!(batch(&with_root("Fail()"), "it", "greedy", 2).stalls > 10);
+}
+
+#[test]
+fn the_turn_passing_halts_the_tree_and_thinking_costs_no_ticks() {
+    let root = r#"Action(lua: "ctx:on_halt(function() print('halted') end); world:think(2); world:mulligan(); ctx:wait(9)")"#;
+    let mut game = Match::new(&with_root(root), &setup("it", "random")).unwrap();
+    let (played, steps) = next_move(&mut game);
+    assert_eq!((played.think_seconds, steps), (2.1, 1));
+    assert_eq!(game.drain_log(0).map(|line| line.text).collect::<Vec<_>>(), ["halted"]);
+}
+
+#[test]
+fn a_fault_forfeits_in_a_batch_and_waits_for_the_fix_in_a_match() {
+    let broken = with_root(r#"Action(lua: "error('oops')")"#);
+    let tally = batch(&broken, "it", "random", 4);
+    assert_eq!((tally.wins, tally.faults), ([0, 4], 4));
+
+    let mut game = Match::new(&broken, &tally.first_forfeit.unwrap().setup).unwrap();
+    assert!((0..3).all(|_| matches!(game.step(), Step::Faulted(_))));
+    game.reload(&with_root("Nonsense()")).unwrap_err();
+    game.reload(&with_root(r#"Action(leaf: "mulligan")"#)).unwrap();
+    assert!(!next_move(&mut game).0.stalled);
+}
+
+#[test]
+fn no_lua_state_passes_between_seats_or_matches() {
+    let arena = arena(&[
+        (
+            "trees/it.ron",
+            r#"Tree(format: 1, root: Fallback(children: [Action(leaf: "once"), Action(leaf: "end_turn")]))"#,
+        ),
+        (
+            "scripts/once.lua",
+            "local seen\naction('once', function(ctx) if not ctx.world:is_mulligan() then return false end; assert(not seen); seen = true; ctx.world:mulligan() end)",
+        ),
+    ]);
+    assert_eq!(batch(&arena, "it", "it", 4).faults, 0);
+}
+
+#[test]
+fn a_persons_illegal_move_changes_nothing_and_says_why() {
+    let mut game = Match::new(&arena(&[]), &setup("human", "greedy")).unwrap();
+    let hash = game.hash();
+    assert_eq!(game.step(), Step::NeedsHuman);
+    assert_eq!(game.submit(0, "end").unwrap_err(), "the mulligan comes first");
+    assert_eq!(game.submit(1, "keep").unwrap_err(), "it is not your turn");
+    assert_eq!(game.hash(), hash);
+    assert_eq!(game.submit(0, "mulligan 1 2").unwrap().story, "exchanges 2 cards");
+}
+
+#[test]
+fn mistakes_in_cards_and_decks_come_with_their_line() {
+    let card = |fields| {
+        format!(
+            "Cards(format: 1, cards: [\nCompany(id: \"x\", name: \"X\", attack: 1.0, health: 1, {fields})])"
+        )
+    };
+    let deck = |cards| format!("Deck(format: 1, cards: {{\n{cards}}})");
+    for (path, text, part) in [
+        ("data/cards/x.ron", card("cost: 1500, sector: Tech"), "steps of 1000"),
+        ("data/cards/x.ron", card("cost: 1000, sector: Teck"), "did you mean `Tech`?"),
+        ("data/cards/x.ron", "Cards(\nformat: 2, new: <>)".to_owned(), "newer release"),
+        ("data/decks/x.ron", deck(r#""dam": 4"#), "0 to 3"),
+        ("data/decks/x.ron", deck(r#""dam": 3, "dam": 3"#), "listed twice"),
+        ("data/decks/x.ron", deck(r#""copy_shp": 3"#), "did you mean `copy_shop`?"),
+    ] {
+        let found = check(&arena(&[(path, &text)])).diagnostics.pop().unwrap();
+        assert!(
+            found.to_string().contains(part) && (found.file(), found.line()) == (path, Some(2)),
+            "{found}"
+        );
+    }
+}

@@ -1,0 +1,246 @@
+//! Warnings about trees that run, but not as their author can have meant.
+
+use rustc_hash::FxHashSet;
+
+use super::lower::{Context, Declared};
+use super::report::{Place, Report, help};
+use crate::program::Unit;
+use crate::program::op::{Carried, Number, Op, Operand, Outcome, Quota};
+use crate::{Document, Literal, Scope};
+
+/// The ways in which a node might finish.
+#[derive(Clone, Copy, PartialEq)]
+struct Endings {
+    success: bool,
+    failure: bool,
+}
+
+impl Endings {
+    const ANY: Self = Self { success: true, failure: true };
+
+    fn only(outcome: Outcome) -> Self {
+        Self { success: outcome == Outcome::Success, failure: outcome == Outcome::Failure }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self { success: self.success || other.success, failure: self.failure || other.failure }
+    }
+
+    fn can(self, outcome: Outcome) -> bool {
+        if outcome == Outcome::Success { self.success } else { self.failure }
+    }
+
+    fn without(self, outcome: Outcome) -> Self {
+        Self {
+            success: self.success && outcome != Outcome::Success,
+            failure: self.failure && outcome != Outcome::Failure,
+        }
+    }
+}
+
+/// Finds branches that can never run, and guards that have nothing to abort.
+pub(super) fn dead_branches(unit: &Unit, placeholders: &FxHashSet<usize>, report: &Report<'_>) {
+    let mut lint = Lint { unit, report, endings: vec![Endings::ANY; unit.nodes.len()] };
+    for node in (0..unit.nodes.len()).rev().filter(|node| !placeholders.contains(node)) {
+        lint.endings[node] = lint.node(node);
+        lint.idle_sentries(node);
+    }
+}
+
+struct Lint<'a> {
+    unit: &'a Unit,
+    report: &'a Report<'a>,
+    /// Known for the nodes after the current one, and so for its children.
+    endings: Vec<Endings>,
+}
+
+impl Lint<'_> {
+    fn node(&self, node: usize) -> Endings {
+        const ZERO: Number = Number::Constant(0.0);
+        let child = self.endings.get(node + 1).copied().unwrap_or(Endings::ANY);
+        match &*self.unit.nodes[node].op {
+            Op::Constant(outcome) => Endings::only(*outcome),
+            Op::Wait(_) | Op::WaitForEvent { .. } | Op::Set { .. } | Op::Log { .. } => {
+                Endings::only(Outcome::Success)
+            }
+            Op::Ordered { go_on } | Op::Reactive { go_on } => self.in_order(node, *go_on),
+            Op::SequenceWithMemory => self.in_order(node, Outcome::Success),
+            Op::Recast { success, failure } => {
+                [(child.success, *success), (child.failure, *failure)]
+                    .into_iter()
+                    .filter(|&(possible, _)| possible)
+                    .fold(Endings::only(Outcome::Running), |all, (_, outcome)| {
+                        all.or(Endings::only(outcome))
+                    })
+            }
+            Op::Repeat { go_on, times: None } => child.without(*go_on),
+            Op::Repeat { times: Some(number), .. }
+            | Op::Quota(Quota { times: number, .. })
+            | Op::Chance(number)
+                if *number == ZERO =>
+            {
+                self.never_runs(
+                    node + 1,
+                    format!("the {} above it is set to 0", self.unit.nodes[node].kind.name),
+                );
+                Endings::ANY
+            }
+            Op::Delay(_) | Op::Service { .. } => child,
+            Op::IfThenElse | Op::WhileDoElse => self.branches(node, child),
+            Op::Switch(_) | Op::Random { .. } => self.choices(node),
+            _ => Endings::ANY,
+        }
+    }
+
+    fn in_order(&self, node: usize, go_on: Outcome) -> Endings {
+        let mut all = Endings::only(Outcome::Running);
+        let mut children = self.unit.children(node);
+        while let Some(child) = children.next() {
+            all = all.or(self.endings[child].without(go_on));
+            if !self.endings[child].can(go_on) {
+                if let Some(next) = children.next() {
+                    let (blocker, verb) = (
+                        &self.unit.nodes[child],
+                        if go_on == Outcome::Success { "succeeds" } else { "fails" },
+                    );
+                    self.never_runs(
+                        next,
+                        format!("the {} on line {} never {verb}", blocker.kind.name, blocker.line),
+                    );
+                }
+                return all;
+            }
+        }
+        all.or(Endings::only(go_on))
+    }
+
+    fn branches(&self, node: usize, test: Endings) -> Endings {
+        for (branch, (possible, verb)) in self
+            .unit
+            .children(node)
+            .skip(1)
+            .zip([(test.success, "succeeds"), (test.failure, "fails")])
+        {
+            if !possible {
+                self.never_runs(branch, format!("the test never {verb}"));
+            }
+        }
+        Endings::ANY
+    }
+
+    fn choices(&self, node: usize) -> Endings {
+        let is_switch = matches!(*self.unit.nodes[node].op, Op::Switch(_));
+        let mut cases = FxHashSet::default();
+        for child in self.unit.children(node) {
+            match &self.unit.nodes[child].carried {
+                Carried::Weight(weight) if **weight == Number::Constant(0.0) => {
+                    self.never_runs(child, "its weight is 0".into())
+                }
+                Carried::Case(case) if let Operand::Value(value) = &**case => {
+                    if !cases.insert(Some(value.to_string())) {
+                        self.never_runs(
+                            child,
+                            format!("an earlier child has the case {value} too"),
+                        );
+                    }
+                }
+                Carried::Nothing if is_switch && !cases.insert(None) => {
+                    self.never_runs(
+                        child,
+                        "an earlier child without a `case` is already the default".into(),
+                    );
+                }
+                _ => {}
+            }
+        }
+        Endings::ANY
+    }
+
+    /// Only a resuming sequence or fallback looks for guards among its children. A reactive one
+    /// asks them on every tick anyway, and a tree's root may be called from either.
+    fn idle_sentries(&self, node: usize) {
+        let parent = &self.unit.nodes[node];
+        if parent.passes_through() || matches!(*parent.op, Op::Ordered { .. } | Op::Reactive { .. })
+        {
+            return;
+        }
+        for child in self.unit.children(node) {
+            let mut chain = self.unit.nodes[child..self.unit.nodes[child].end as usize]
+                .iter()
+                .take_while(|node| node.passes_through());
+            if let Some(guard) =
+                chain.find(|node| matches!(&*node.op, Op::Guard(guard) if guard.aborts_lower))
+            {
+                let message =
+                    format!("this guard cannot abort lower branches of a {}", parent.kind.name);
+                let hint =
+                    help("that works under a Fallback or a Sequence; here, use `abort: Own`");
+                self.report.warning(
+                    "no-effect",
+                    Place::in_node(guard.position, guard.span),
+                    message,
+                    hint,
+                );
+            }
+        }
+    }
+
+    fn never_runs(&self, node: usize, why: String) {
+        let node = &self.unit.nodes[node];
+        self.report.warning(
+            "unreachable",
+            Place::in_node(node.position, node.span),
+            "this branch can never run".into(),
+            Some(why),
+        );
+    }
+}
+
+/// A key counts as used if a node names it, disabled or not, or any Lua has a name or text equal to it.
+pub(super) fn unused_keys(trees: &[Declared<'_>], context: &Context<'_>) {
+    let inline = context.inline_texts.borrow();
+    let named: Vec<_> = trees
+        .iter()
+        .map(|tree| tree.document.as_ref().map(keys_named).unwrap_or_default())
+        .collect();
+    let uses = |index: usize, key: &str| {
+        named[index].contains(key)
+            || inline.get(&*trees[index].name).is_some_and(|texts| texts.contains(key))
+    };
+    for (index, tree) in trees.iter().enumerate().filter(|(_, tree)| tree.foreign.is_none()) {
+        let entries = tree.document.iter().flat_map(Document::key_entries);
+        for (key, entry) in tree.keys.iter().zip(entries) {
+            let used = uses(index, &key.name)
+                || context.scripts.may_use_key(&key.name)
+                || (key.scope == Scope::Shared
+                    && (0..trees.len()).any(|other| uses(other, &key.name)));
+            if !used {
+                let hint = help("remove it, unless only the game's own code reads it");
+                tree.report.warning(
+                    "unused-key",
+                    Place::outside_nodes(entry.name_span),
+                    format!("the key `{}` is never used", key.name),
+                    hint,
+                );
+            }
+        }
+    }
+}
+
+fn keys_named(document: &Document) -> FxHashSet<&str> {
+    fn collect<'a>(value: &'a Literal, names_a_key: bool, found: &mut FxHashSet<&'a str>) {
+        match value {
+            _ if let Some(key) = value.as_key() => drop(found.insert(key)),
+            Literal::Text(text) if names_a_key => drop(found.insert(text)),
+            Literal::List(items) | Literal::Map(items) | Literal::Call(_, items) => {
+                items.values().for_each(|item| collect(item, names_a_key, found));
+            }
+            _ => {}
+        }
+    }
+    let mut found = FxHashSet::default();
+    for (name, value) in document.nodes().flat_map(|node| node.fields().named()) {
+        collect(value, matches!(name, "key" | "into" | "watch"), &mut found);
+    }
+    found
+}

@@ -1,0 +1,299 @@
+//! Checks the shape of one document and flattens it into a unit.
+//!
+//! A node with an error becomes a placeholder, so that the rest of the file is still checked.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::fields::Fields;
+use super::lints;
+use super::report::{Place, Report, help};
+use super::scripts::Scripts;
+use crate::document::{Span, TREE_FIELDS};
+use crate::kinds::{Arity, Field, Kind};
+use crate::program::op::{Carried, KeyRef, Op, Outcome};
+use crate::program::{Unit, UnitNode};
+use crate::{Document, Key, Literal, Manifest, Node, Scope, Status, Text};
+
+/// What is known of a tree before its nodes are looked at.
+pub(super) struct Declared<'a> {
+    pub name: String,
+    /// Missing if the file does not parse.
+    pub document: Option<Document>,
+    pub keys: Vec<Arc<Key>>,
+    pub key_index: FxHashMap<Text, u32>,
+    pub foreign: Option<String>,
+    pub report: Report<'a>,
+}
+
+impl<'a> Declared<'a> {
+    pub fn new(
+        name: String,
+        document: Option<Document>,
+        report: Report<'a>,
+        host: &Manifest,
+    ) -> Self {
+        let world = document.as_ref().and_then(Document::world);
+        let foreign = world.filter(|&world| world != host.world).map(str::to_owned);
+        let keys =
+            document.as_ref().map(|document| read_header(document, &report)).unwrap_or_default();
+        let key_index =
+            keys.iter().zip(0..).map(|(key, index)| (key.name.as_str().into(), index)).collect();
+        Self { name, document, keys, key_index, foreign, report }
+    }
+
+    pub fn key(&self, name: &str) -> Option<&Key> {
+        self.key_index.get(name).map(|&index| &*self.keys[index as usize])
+    }
+}
+
+fn read_header(document: &Document, report: &Report<'_>) -> Vec<Arc<Key>> {
+    for entry in &document.fields.items {
+        let wrong = |expected: &str| {
+            let message = format!("`{}` must be {expected}", entry.name());
+            report.error("wrong-type", Place::outside_nodes(entry.span), message, None);
+        };
+        match (entry.name(), &entry.value) {
+            ("format", _) | ("world", Literal::Text(_)) | ("blackboard", Literal::Map(_)) => {}
+            ("world" | "blackboard", value) if value.as_word() == Some("None") => {}
+            ("world", _) => wrong("a name in quotes"),
+            ("blackboard", _) => wrong("a map, like `{\"alarm\": Bool()}`"),
+            (other, _) => {
+                let place = Place::outside_nodes(if other.is_empty() {
+                    entry.span
+                } else {
+                    entry.name_span
+                });
+                let message = format!("a tree has no field `{other}`");
+                report.error("unknown-field", place, message, report.suggest(other, TREE_FIELDS));
+            }
+        }
+    }
+    let keys = document.key_entries().iter().map(|entry| {
+        Arc::new(Key::read(entry, &mut |problem| {
+            let place = Place::outside_nodes(Span::new(problem.span));
+            report.error(problem.code, place, problem.message, problem.help);
+        }))
+    });
+    keys.collect()
+}
+
+/// What all of a project's trees are checked against.
+pub(super) struct Context<'a> {
+    pub scripts: &'a Scripts,
+    pub trees: BTreeMap<&'a str, &'a Declared<'a>>,
+    /// The first declaration of each shared key.
+    pub shared: BTreeMap<&'a str, &'a Arc<Key>>,
+    pub mocks: &'a BTreeMap<String, Vec<Status>>,
+    /// How many leaf calls have been numbered.
+    pub calls: Cell<u32>,
+    /// The texts in inline Lua, which may name keys, by tree.
+    pub inline_texts: RefCell<FxHashMap<Text, FxHashSet<Text>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        scripts: &'a Scripts,
+        trees: &'a [Declared<'a>],
+        mocks: &'a BTreeMap<String, Vec<Status>>,
+    ) -> Self {
+        let keys = trees.iter().filter(|tree| tree.foreign.is_none()).flat_map(|tree| &tree.keys);
+        let shared =
+            keys.filter(|key| key.scope == Scope::Shared).rev().map(|key| (&*key.name, key));
+        Self {
+            scripts,
+            trees: trees.iter().map(|tree| (&*tree.name, tree)).collect(),
+            shared: shared.collect(),
+            mocks,
+            calls: Cell::new(0),
+            inline_texts: RefCell::default(),
+        }
+    }
+}
+
+pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
+    let unit = Unit {
+        file: tree.report.file.to_owned(),
+        name: tree.name.as_str().into(),
+        nodes: Vec::new(),
+        keys: tree.keys.clone(),
+        key_index: tree.key_index.clone(),
+    };
+    let Some(document) = tree.document.as_ref().filter(|_| tree.foreign.is_none()) else {
+        return unit;
+    };
+    let Some(root) = &document.root else {
+        let place = Place::outside_nodes(
+            document.fields.entry("format").map(|format| format.name_span).unwrap_or_default(),
+        );
+        tree.report.error(
+            "missing-child",
+            place,
+            "this tree has no root".into(),
+            help("add a first node, such as a Fallback"),
+        );
+        return unit;
+    };
+    duplicate_ids(document, &tree.report);
+    let mut lowering = Lowering {
+        context,
+        report: &tree.report,
+        unit,
+        next_position: 0,
+        broken: FxHashSet::default(),
+    };
+    lowering.node(root, None);
+    lints::dead_branches(&lowering.unit, &lowering.broken, &tree.report);
+    lowering.unit
+}
+
+fn duplicate_ids(document: &Document, report: &Report<'_>) {
+    let mut first_uses = FxHashMap::default();
+    for (node, position) in document.nodes().zip(0..) {
+        let (Some(id), Some(entry)) = (node.id(), node.fields.entry("id")) else { continue };
+        if let Some(first) = first_uses.insert(id, node.span) {
+            let line = report.lines.number(first.range().start);
+            let message = format!("the id `{id}` is already used on line {line}");
+            let fix = help("remove this one; the editor gives the node a new id when it saves");
+            report.error("duplicate-id", Place::in_node(position, entry.span), message, fix);
+        }
+    }
+}
+
+pub(super) struct Lowering<'a> {
+    pub context: &'a Context<'a>,
+    pub report: &'a Report<'a>,
+    pub unit: Unit,
+    next_position: u32,
+    /// Placeholders, about which the lints must conclude nothing.
+    broken: FxHashSet<usize>,
+}
+
+impl Lowering<'_> {
+    /// Finds a key of this tree, or takes in one that another tree shares.
+    pub fn find_key(&mut self, name: &str) -> Option<(KeyRef, Arc<Key>)> {
+        let unit = &mut self.unit;
+        if !unit.key_index.contains_key(name) {
+            let shared = *self.context.shared.get(name)?;
+            unit.key_index.insert(name.into(), unit.keys.len() as u32);
+            unit.keys.push(shared.clone());
+        }
+        let index = unit.key_index[name];
+        Some((KeyRef { index, name: name.into() }, unit.keys[index as usize].clone()))
+    }
+
+    /// Lowers a node and all below it, and returns its shape.
+    fn node(&mut self, node: &Node, parent: Option<&'static Kind>) -> u64 {
+        let position = self.next_position;
+        if node.is_disabled() {
+            self.next_position += node.nodes().count() as u32;
+            if parent.is_none_or(|parent| parent.arity != Arity::Many) {
+                self.broken.insert(self.unit.nodes.len());
+                self.push(node, position, None, Carried::Nothing);
+            }
+            return 0;
+        }
+        self.next_position += 1;
+        let place = Place::in_node(position, node.span);
+        let kind = Kind::named(node.kind());
+        let (mut op, mut carried) = (None, Carried::Nothing);
+        if let Some(kind) = kind {
+            let fits = self.check_children(node, kind, place);
+            let mut fields = Fields { lowering: self, node, kind, position };
+            fields.check_names(parent);
+            carried = parent.and_then(|parent| fields.carried(parent)).unwrap_or_default();
+            op = fields.op().filter(|_| fits).map(|op| (op, kind));
+        } else {
+            let hint = self.report.suggest(node.kind(), Kind::ALL.iter().map(|kind| kind.name));
+            self.report.error(
+                "unknown-kind",
+                place,
+                format!("there is no kind of node `{}`", node.kind()),
+                hint,
+            );
+        }
+        let index = self.unit.nodes.len();
+        if op.is_none() {
+            self.broken.insert(index);
+        }
+        self.push(node, position, op, carried);
+        let mut shape = own_shape(node);
+        for child in node.children() {
+            // Nothing is known of what an unknown kind wants, so its children are judged alone.
+            shape = xxh3_64_with_seed(&self.node(child, kind).to_le_bytes(), shape);
+        }
+        self.unit.nodes[index].end = self.unit.nodes.len() as u32;
+        self.unit.nodes[index].shape = shape;
+        shape
+    }
+
+    fn push(
+        &mut self,
+        node: &Node,
+        position: u32,
+        op: Option<(Op, &'static Kind)>,
+        carried: Carried,
+    ) {
+        let (op, kind) = op.unwrap_or((Op::Constant(Outcome::Failure), Kind::FAIL));
+        self.unit.nodes.push(UnitNode {
+            op: Arc::new(op),
+            carried,
+            end: self.unit.nodes.len() as u32 + 1,
+            kind,
+            id: node.id().map(Text::from),
+            name: node.text("name").map(Text::from),
+            leaf: node.text("leaf").or(node.text("tree")).map(Text::from),
+            shape: 0,
+            position,
+            line: self.report.lines.number(node.span.range().start) as u32,
+            span: node.span,
+        });
+    }
+
+    fn check_children(&self, node: &Node, kind: &Kind, place: Place) -> bool {
+        let (name, count) = (kind.name, node.children.len());
+        let (code, message, fix) = match kind.arity {
+            Arity::None if count > 0 => ("extra-child", format!("{name} takes no children"), None),
+            Arity::One if count == 0 => ("missing-child", format!("{name} needs a child"), None),
+            Arity::One if count > 1 => (
+                "extra-child",
+                format!("{name} takes one child, and has {count}"),
+                help("put them in a Sequence"),
+            ),
+            Arity::Slots(roles) if !(roles.len() - 1..=roles.len()).contains(&count) => {
+                let code = if count > roles.len() { "extra-child" } else { "missing-child" };
+                let message = format!(
+                    "{name} takes {} or {} children, and has {count}",
+                    roles.len() - 1,
+                    roles.len()
+                );
+                (code, message, Some(format!("they are, in order: {}", roles.join(", "))))
+            }
+            Arity::Many if count == 0 => {
+                self.report.warning("empty", place, format!("this {name} has no children"), None);
+                return true;
+            }
+            _ => return true,
+        };
+        self.report.error(code, place, message, fix);
+        false
+    }
+}
+
+/// A hash of what a node does, as opposed to what it is called or says about itself.
+fn own_shape(node: &Node) -> u64 {
+    let mut shape = xxh3_64_with_seed(node.kind().as_bytes(), 0);
+    for (name, value) in node.fields.named() {
+        if Field::COMMON.iter().all(|common| common.name != name) {
+            shape = match value.as_text() {
+                Some(text) => xxh3_64_with_seed(text.as_bytes(), shape),
+                None => xxh3_64_with_seed(value.to_string().as_bytes(), shape),
+            };
+        }
+    }
+    shape
+}

@@ -1,0 +1,204 @@
+//! Turns sources into programs and diagnostics. The same pass serves `check`, the editor's badges
+//! and reload.
+//!
+//! Each file is checked once, on its own (`lower`); then the calls between files (`graph`). A
+//! program is linked only when someone asks for it.
+
+mod calls;
+mod fields;
+mod graph;
+mod lints;
+mod lower;
+mod ops;
+mod report;
+mod scripts;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use lower::{Context, Declared};
+use report::Report;
+
+use crate::program::Unit;
+use crate::sources::{FileKind, tree_name};
+use crate::{Diagnostic, Document, Errors, Limits, Manifest, Program, Sources, Status, suggest};
+
+/// How to compile.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What scripts may use, while they load and while they run.
+    pub limits: Limits,
+    /// Stand-ins for conditions and actions, by a node's name or else its leaf's name. Each node
+    /// cycles through the statuses, one for each of its ticks, and needs no script.
+    pub mocks: BTreeMap<String, Vec<Status>>,
+}
+
+/// A project compiled for one world: its programs, its leaves and all that is wrong with it.
+///
+/// It is immutable, cheap to clone, and can be shared between threads.
+///
+/// ```
+/// use tickwright_runtime::{Manifest, Project, Sources};
+///
+/// let mut sources = Sources::new();
+/// sources.insert("scripts/guard.lua", r#"action("patrol", function() end)"#);
+/// sources.insert("trees/guard.ron", r#"Tree(format: 1, root: Action(leaf: "patorl"))"#);
+///
+/// let project = Project::compile(&sources, &Manifest::default());
+/// assert_eq!(project.diagnostics()[0].help(), Some("did you mean `patrol`?"));
+/// assert!(project.program("guard").is_err());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Project(pub(crate) Arc<Compiled>);
+
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub sources: Sources,
+    pub limits: Limits,
+    /// The host's manifest, followed by the scripts' leaves.
+    pub manifest: Manifest,
+    /// How many leaf calls the trees hold.
+    pub calls: usize,
+    trees: BTreeMap<String, Tree>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+struct Tree {
+    unit: Arc<Unit>,
+    /// The world that it names, if that is not the one compiled for.
+    foreign: Option<String>,
+    program: OnceLock<Result<Arc<Program>, Errors>>,
+}
+
+impl Project {
+    /// Compiles every tree and loads every script. Trees that name another world are only parsed.
+    pub fn compile(sources: &Sources, host: &Manifest) -> Self {
+        Self::compile_with(sources, host, &Options::default())
+    }
+
+    /// As [`compile`](Self::compile), with other limits or with mocks.
+    pub fn compile_with(sources: &Sources, host: &Manifest, options: &Options) -> Self {
+        let mut diagnostics = Vec::new();
+        let scripts = scripts::load(sources, host, options.limits, &mut diagnostics);
+        let mut declared = declare_trees(sources, host, &mut diagnostics);
+        let context = Context::new(&scripts, &declared, &options.mocks);
+        let units: Vec<_> = declared.iter().map(|tree| lower::lower(tree, &context)).collect();
+        graph::check(&units, &declared);
+        lints::unused_keys(&declared, &context);
+        let calls = context.calls.get() as usize;
+
+        let mut trees = BTreeMap::new();
+        for (tree, unit) in declared.drain(..).zip(units) {
+            diagnostics.extend(tree.report.finish());
+            trees.insert(
+                tree.name,
+                Tree { unit: Arc::new(unit), foreign: tree.foreign, program: OnceLock::new() },
+            );
+        }
+        diagnostics.sort_by(|a, b| {
+            (a.file(), a.line(), a.column()).cmp(&(b.file(), b.line(), b.column()))
+        });
+        diagnostics.dedup();
+        Self(Arc::new(Compiled {
+            sources: sources.clone(),
+            limits: options.limits,
+            manifest: scripts.manifest,
+            calls,
+            trees,
+            diagnostics,
+        }))
+    }
+
+    /// Every error and warning, by file and line.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// The host's manifest with the scripts' leaves added.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.manifest
+    }
+
+    /// The files that it was compiled from.
+    pub fn sources(&self) -> &Sources {
+        &self.0.sources
+    }
+
+    /// The program of a tree, named by its path with or without `trees/` and `.ron`.
+    ///
+    /// # Errors
+    /// Gives the errors in that tree, in those it calls, and in any script. Errors in other trees
+    /// do not stand in the way.
+    pub fn program(&self, tree: &str) -> Result<Arc<Program>, Errors> {
+        let name = tree_name(tree);
+        let Some(found) = self.0.trees.get(&name) else {
+            let message = format!("there is no tree `{name}`");
+            let help = suggest(&name, self.0.trees.keys().map(String::as_str));
+            return Err(Diagnostic::error("unknown-tree", &format!("trees/{name}.ron"), message)
+                .with_help(help)
+                .into());
+        };
+        found.program.get_or_init(|| self.link(found)).clone()
+    }
+
+    /// The errors in scripts, which keep any tree from running.
+    pub(crate) fn script_errors(&self) -> Result<(), Errors> {
+        self.errors_in(|_| false)
+    }
+
+    fn link(&self, root: &Tree) -> Result<Arc<Program>, Errors> {
+        if let Some(world) = &root.foreign {
+            let message = format!(
+                "this tree is for the world `{world}`, not for `{}`",
+                self.0.manifest.world
+            );
+            return Err(Diagnostic::error("wrong-world", &root.unit.file, message).into());
+        }
+        let reached =
+            graph::reachable(&root.unit, |name| self.0.trees.get(name).map(|tree| &*tree.unit));
+        self.errors_in(|file| reached.contains_key(&*tree_name(file)))?;
+        Ok(Arc::new(Program::link(&root.unit, &|name| &self.0.trees[name].unit)))
+    }
+
+    fn errors_in(&self, tree_matters: impl Fn(&str) -> bool) -> Result<(), Errors> {
+        let matters = |file| FileKind::of(file) != Some(FileKind::Tree) || tree_matters(file);
+        Errors::check(
+            self.diagnostics()
+                .iter()
+                .filter(|found| found.is_error() && matters(found.file()))
+                .cloned(),
+        )
+    }
+}
+
+/// Parses every tree and reads its keys, which other trees need before they can be checked.
+fn declare_trees<'a>(
+    sources: &'a Sources,
+    host: &Manifest,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Declared<'a>> {
+    let mut files_by_name = BTreeMap::new();
+    let mut trees = Vec::new();
+    for (file, text) in sources.files(FileKind::Tree) {
+        let name = tree_name(file);
+        if let Some(first) = files_by_name.insert(name.clone(), file) {
+            let message = format!("this file and {first} are both the tree `{name}`");
+            diagnostics.push(
+                Diagnostic::error("duplicate-tree", file, message)
+                    .with_help("rename or delete one".to_owned()),
+            );
+            continue;
+        }
+        let parsed = text.map_err(Clone::clone).and_then(|text| Document::parse(file, text));
+        let document = parsed.map_err(|error| diagnostics.push(error)).ok();
+        trees.push(Declared::new(
+            name,
+            document,
+            Report::new(file, text.unwrap_or_default()),
+            host,
+        ));
+    }
+    trees
+}

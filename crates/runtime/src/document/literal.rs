@@ -1,0 +1,296 @@
+//! RON values as they were written: with their names, comments and places in the file.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::Value;
+
+/// The value of a field in a tree file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Literal {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A finite number; `5` and `5.0` are the same.
+    Number(f64),
+    /// A quoted string.
+    Text(String),
+    /// A bare name: `All`, `Turn`, `None`.
+    Word(String),
+    /// `[a, b]`.
+    List(Entries),
+    /// `{"a": 1}`.
+    Map(Entries),
+    /// `Name(a, b)` or `Name(field: a)`. A tuple has an empty name.
+    Call(String, Entries),
+}
+
+impl Literal {
+    /// Reads one value.
+    ///
+    /// # Errors
+    /// Says what is wrong with the text.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        super::parse::parse(text).map(|file| file.entry.value).map_err(|error| error.message)
+    }
+
+    /// `Name(arguments…)`.
+    pub fn call(name: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
+        Self::Call(name.to_owned(), arguments.into_iter().collect())
+    }
+
+    /// `Key("name")`: the value of a blackboard key.
+    pub fn key(name: &str) -> Self {
+        Self::call("Key", [name.into()])
+    }
+
+    /// The text, if this is a quoted string.
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The word, if this is a bare name.
+    pub fn as_word(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// The key's name, if this is `Key("name")`.
+    pub fn as_key(&self) -> Option<&str> {
+        self.unwrap_call("Key")?.as_text()
+    }
+
+    /// The argument of `name(argument)`.
+    pub fn unwrap_call(&self, name: &str) -> Option<&Self> {
+        match self {
+            Self::Call(called, entries) if called == name => match &entries.items[..] {
+                [Entry { name: None, value, .. }] => Some(value),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The plain value that this spells, unless it holds a `Key` or another name.
+    pub fn to_value(&self) -> Option<Value> {
+        Some(match self {
+            Self::Bool(flag) => Value::Bool(*flag),
+            Self::Number(number) => Value::Number(*number),
+            Self::Text(text) => text.as_str().into(),
+            Self::Word(word) if word == "None" || word == "Nil" => Value::Nil,
+            Self::Word(_) => return None,
+            Self::List(items) => {
+                Value::List(items.values().map(Self::to_value).collect::<Option<_>>()?)
+            }
+            Self::Map(entries) => Value::map(
+                entries
+                    .named()
+                    .map(|(name, value)| Some((name, value.to_value()?)))
+                    .collect::<Option<Vec<_>>>()?,
+            ),
+            Self::Call(..) => match self.unwrap_call("Map")? {
+                map @ Self::Map(_) => map.to_value()?,
+                _ => return None,
+            },
+        })
+    }
+
+    pub(super) fn entries(&self) -> Option<&Entries> {
+        match self {
+            Self::List(entries) | Self::Map(entries) | Self::Call(_, entries) => Some(entries),
+            _ => None,
+        }
+    }
+}
+
+impl From<&str> for Literal {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<&Value> for Literal {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Nil => Self::Word("None".to_owned()),
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::Number(number) => Self::Number(*number),
+            Value::Text(text) => Self::Text(text.to_string()),
+            Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Map(map) => {
+                let items = map.iter().map(|(name, value)| Entry::new(Some(name), value.into()));
+                Self::call("Map", [Self::Map(Entries { items: items.collect(), closing: vec![] })])
+            }
+        }
+    }
+}
+
+/// Written as canonical RON.
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&super::print::literal(self))
+    }
+}
+
+/// What stands between a pair of brackets: items, with or without names, and their comments.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entries {
+    pub(crate) items: Vec<Entry>,
+    /// Comments after the last item.
+    pub(crate) closing: Vec<String>,
+}
+
+impl Entries {
+    /// The value with this name.
+    pub fn get(&self, name: &str) -> Option<&Literal> {
+        self.entry(name).map(|entry| &entry.value)
+    }
+
+    /// Replaces the value with this name, keeping its place and comments, or appends it.
+    pub fn set(&mut self, name: &str, value: Literal) {
+        match self.position(name) {
+            Some(index) => self.items[index].value = value,
+            None => self.items.push(Entry::new(Some(name), value)),
+        }
+    }
+
+    /// Removes the value with this name. Its comments stay.
+    pub fn remove(&mut self, name: &str) -> Option<Literal> {
+        let Entry { value, mut comments, .. } = self.take(name)?;
+        self.closing.append(&mut comments.before);
+        self.closing.append(&mut comments.after);
+        Some(value)
+    }
+
+    /// Sets a value, or with `None` removes it.
+    pub fn put(&mut self, name: &str, value: Option<Literal>) {
+        match value {
+            Some(value) => self.set(name, value),
+            None => drop(self.remove(name)),
+        }
+    }
+
+    /// Every value, in order.
+    pub fn values(&self) -> impl Iterator<Item = &Literal> {
+        self.items.iter().map(|entry| &entry.value)
+    }
+
+    /// Every value, to change in place.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Literal> {
+        self.items.iter_mut().map(|entry| &mut entry.value)
+    }
+
+    /// Gives a value another name, keeping its place and comments, unless that name is taken.
+    pub fn rename(&mut self, from: &str, to: &str) {
+        if let (Some(index), None) = (self.position(from), self.position(to)) {
+            self.items[index].name = Some(to.to_owned());
+        }
+    }
+
+    /// The values that have names, in order.
+    pub fn named(&self) -> impl Iterator<Item = (&str, &Literal)> + Clone {
+        self.items.iter().filter_map(|entry| Some((entry.name.as_deref()?, &entry.value)))
+    }
+
+    /// Whether there is neither a value nor a comment.
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.closing.is_empty()
+    }
+
+    pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.position(name).map(|index| &self.items[index])
+    }
+
+    pub(super) fn take(&mut self, name: &str) -> Option<Entry> {
+        self.position(name).map(|index| self.items.remove(index))
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.items.iter().position(|entry| entry.name.as_deref() == Some(name))
+    }
+
+    /// Whether there is a comment anywhere inside.
+    pub(super) fn has_comments(&self) -> bool {
+        !self.closing.is_empty() || self.items.iter().any(Entry::has_comments)
+    }
+}
+
+impl FromIterator<Literal> for Entries {
+    fn from_iter<I: IntoIterator<Item = Literal>>(values: I) -> Self {
+        let items = values.into_iter().map(|value| Entry::new(None, value)).collect();
+        Self { items, closing: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub name: Option<String>,
+    pub value: Literal,
+    pub comments: Comments,
+    pub name_span: Span,
+    pub span: Span,
+}
+
+impl Entry {
+    pub fn new(name: Option<&str>, value: Literal) -> Self {
+        Self {
+            name: name.map(str::to_owned),
+            value,
+            comments: Comments::default(),
+            name_span: Span::default(),
+            span: Span::default(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn has_comments(&self) -> bool {
+        !self.comments.is_empty() || self.value.entries().is_some_and(Entries::has_comments)
+    }
+}
+
+/// Comments, each with its `//` or `/* */`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Comments {
+    /// On the lines above.
+    pub before: Vec<String>,
+    /// At the end of the same line. Only the last can be a `//` comment.
+    pub after: Vec<String>,
+}
+
+impl Comments {
+    pub fn is_empty(&self) -> bool {
+        self.before.is_empty() && self.after.is_empty()
+    }
+}
+
+/// Bytes of the file. Where a thing was written is no part of what it is, so all spans are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// Files are far smaller than `u32::MAX`.
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}

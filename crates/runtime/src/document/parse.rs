@@ -1,0 +1,230 @@
+//! Reads RON into [`Literal`]s.
+//!
+//! Serde would drop comments, places and the names of unknown kinds, and a document has to keep
+//! all three. The `ron` crate still decides what the escapes in a string mean.
+
+use rustc_hash::FxHashSet;
+
+use super::literal::{Entries, Entry, Literal, Span};
+use super::scan::{Parsed, Scanner, error};
+use crate::limits::{MAX_DEPTH, MAX_VALUE_DEPTH};
+
+/// Two brackets for each level of a tree, two for each level of a value, and a few around them.
+const MAX_NESTING: usize = 2 * (MAX_DEPTH + MAX_VALUE_DEPTH) + 8;
+
+/// A file's one value, and the comments below it.
+pub(super) struct File {
+    pub entry: Entry,
+    pub closing: Vec<String>,
+}
+
+pub(super) fn parse(source: &str) -> Parsed<File> {
+    let mut parser = Parser { scanner: Scanner::new(source), nesting: 0 };
+    let mut before = Vec::new();
+    parser.preamble(&mut before)?;
+    let entry = parser.entry(before, Bracket::Square)?;
+    let mut closing = Vec::new();
+    parser.scanner.trivia(&mut closing)?;
+    if parser.scanner.eat(',') {
+        parser.scanner.trivia(&mut closing)?;
+    }
+    match parser.scanner.peek() {
+        None => Ok(File { entry, closing }),
+        Some(_) => parser.scanner.unexpected("the end of the file", "is there a bracket too many?"),
+    }
+}
+
+/// The number in a leading `Name(format: N`, however the rest of the file is written.
+pub(super) fn leading_format(source: &str) -> Option<(f64, Span)> {
+    let mut parser = Parser { scanner: Scanner::new(source), nesting: 0 };
+    let skipped = &mut Vec::new();
+    parser.preamble(skipped).ok()?;
+    parser.scanner.name();
+    parser.scanner.trivia(skipped).ok()?;
+    parser.scanner.eat('(').then_some(())?;
+    parser.scanner.trivia(skipped).ok()?;
+    let entry = parser.entry(Vec::new(), Bracket::Round).ok()?;
+    match entry.value {
+        Literal::Number(format) if entry.name() == "format" => Some((format, entry.span)),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bracket {
+    Round,
+    Square,
+    Curly,
+}
+
+impl Bracket {
+    fn closer(self) -> char {
+        match self {
+            Self::Round => ')',
+            Self::Square => ']',
+            Self::Curly => '}',
+        }
+    }
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
+    nesting: usize,
+}
+
+impl Parser<'_> {
+    /// Skips `#![enable(…)]` lines, which ask for what a tree file has anyway.
+    fn preamble(&mut self, comments: &mut Vec<String>) -> Parsed<()> {
+        self.scanner.trivia(comments)?;
+        while self.scanner.rest().starts_with("#![") {
+            self.scanner.take_while(|c| c != ']');
+            self.scanner.eat(']');
+            self.scanner.trivia(comments)?;
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, mut before: Vec<String>, within: Bracket) -> Parsed<Entry> {
+        let start = self.scanner.offset;
+        let mut entry = Entry::new(None, Literal::Bool(false));
+        if let Some(name) = self.entry_name(within, &mut before)? {
+            (entry.name, entry.name_span) = (Some(name.0), Span::new(start..name.1));
+            self.scanner.trivia(&mut before)?;
+        }
+        let start = self.scanner.offset;
+        entry.value = self.value(&mut before)?;
+        entry.span = Span::new(start..self.scanner.offset);
+        entry.comments.before = before;
+        Ok(entry)
+    }
+
+    /// Reads `name:` if it is there, giving the name and where it ends.
+    fn entry_name(
+        &mut self,
+        within: Bracket,
+        comments: &mut Vec<String>,
+    ) -> Parsed<Option<(String, usize)>> {
+        let (start, count) = (self.scanner.offset, comments.len());
+        let name = match within {
+            Bracket::Curly if self.scanner.at_text() => self.scanner.text()?,
+            Bracket::Curly => {
+                return self.scanner.unexpected("a name in quotes", "write `{\"name\": value}`");
+            }
+            Bracket::Round if self.scanner.at_name() => self.scanner.name().to_owned(),
+            _ => return Ok(None),
+        };
+        let end = self.scanner.offset;
+        self.scanner.trivia(comments)?;
+        if self.scanner.eat(':') {
+            Ok(Some((name, end)))
+        } else if within == Bracket::Curly {
+            self.scanner.unexpected("`:`", "")
+        } else {
+            self.scanner.offset = start;
+            comments.truncate(count);
+            Ok(None)
+        }
+    }
+
+    fn value(&mut self, comments: &mut Vec<String>) -> Parsed<Literal> {
+        match self.scanner.peek() {
+            Some('[') => self.entries(Bracket::Square).map(Literal::List),
+            Some('{') => self.entries(Bracket::Curly).map(Literal::Map),
+            Some('(') => Ok(Literal::Call(String::new(), self.entries(Bracket::Round)?)),
+            Some('0'..='9' | '-' | '+' | '.') => self.scanner.number().map(Literal::Number),
+            _ if self.scanner.at_text() => self.scanner.text().map(Literal::Text),
+            _ if self.scanner.at_name() => self.named_value(comments),
+            _ => self.scanner.unexpected("a value", ""),
+        }
+    }
+
+    fn named_value(&mut self, comments: &mut Vec<String>) -> Parsed<Literal> {
+        let name = self.scanner.name();
+        let (end, count) = (self.scanner.offset, comments.len());
+        self.scanner.trivia(comments)?;
+        if self.scanner.peek() != Some('(') {
+            self.scanner.offset = end;
+            comments.truncate(count);
+            return Ok(name.parse().map_or_else(|_| Literal::Word(name.to_owned()), Literal::Bool));
+        }
+        let mut entries = self.entries(Bracket::Round)?;
+        if name == "Some" && matches!(entries.items[..], [Entry { name: None, .. }]) {
+            let inner = entries.items.remove(0);
+            comments
+                .extend([inner.comments.before, inner.comments.after, entries.closing].concat());
+            return Ok(inner.value);
+        }
+        Ok(Literal::Call(name.to_owned(), entries))
+    }
+
+    fn entries(&mut self, bracket: Bracket) -> Parsed<Entries> {
+        let opened = self.scanner.offset;
+        self.scanner.offset += 1;
+        self.nesting += 1;
+        if self.nesting > MAX_NESTING {
+            let message = format!("this is nested deeper than the limit of {MAX_DEPTH} levels");
+            return error(opened..opened + 1, message, "");
+        }
+        let closer = bracket.closer();
+        let mut entries = Entries::default();
+        let mut pending = Vec::new();
+        loop {
+            self.scanner.trivia(&mut pending)?;
+            if self.scanner.eat(closer) {
+                break;
+            }
+            if self.scanner.peek().is_none() {
+                let help = format!("the file ends before its `{closer}`");
+                return error(opened..opened + 1, "this bracket is never closed", &help);
+            }
+            let mut entry = self.entry(std::mem::take(&mut pending), bracket)?;
+            self.separator(&mut entry, &mut pending, closer)?;
+            entries.items.push(entry);
+        }
+        self.nesting -= 1;
+        entries.closing = pending;
+        no_name_twice(&entries)?;
+        Ok(entries)
+    }
+
+    /// Reads up to the next entry. Comments that are not this entry's go to `pending`.
+    fn separator(
+        &mut self,
+        entry: &mut Entry,
+        pending: &mut Vec<String>,
+        closer: char,
+    ) -> Parsed<()> {
+        let after = &mut entry.comments.after;
+        self.scanner.trailing_comments(after)?;
+        self.scanner.trivia(pending)?;
+        if self.scanner.eat(',') {
+            if pending.is_empty() && !after.last().is_some_and(|last| last.starts_with("//")) {
+                self.scanner.trailing_comments(after)?;
+            }
+            return Ok(());
+        }
+        match self.scanner.peek() {
+            None => Ok(()),
+            Some(next) if next == closer => Ok(()),
+            Some(_) if self.scanner.at_name() || self.scanner.at_text() => {
+                let end = entry.span.range().end;
+                let help =
+                    "put a `,` here, or check that the quotes and brackets before it are closed";
+                error(end..end, format!("expected `,` or `{closer}`"), help)
+            }
+            Some(_) => self.scanner.unexpected(&format!("`,` or `{closer}`"), ""),
+        }
+    }
+}
+
+fn no_name_twice(entries: &Entries) -> Parsed<()> {
+    let mut seen = FxHashSet::default();
+    let mut named = entries.items.iter().filter(|entry| entry.name.is_some());
+    match named.find(|entry| !seen.insert(entry.name())) {
+        Some(twice) => {
+            let message = format!("`{}` is given twice", twice.name());
+            error(twice.name_span.range(), message, "remove one of them")
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,199 @@
+//! The tokens of RON: names, numbers, strings, punctuation and comments.
+
+use std::ops::Range;
+
+use crate::value::EXACT;
+
+/// Why a text is not RON.
+#[derive(Debug)]
+pub(super) struct SyntaxError {
+    pub message: String,
+    pub help: Option<String>,
+    pub span: Range<usize>,
+}
+
+pub(super) type Parsed<T> = Result<T, Box<SyntaxError>>;
+
+pub(super) fn error<T>(span: Range<usize>, message: impl Into<String>, help: &str) -> Parsed<T> {
+    let help = (!help.is_empty()).then(|| help.to_owned());
+    Err(Box::new(SyntaxError { message: message.into(), help, span }))
+}
+
+pub(super) struct Scanner<'a> {
+    source: &'a str,
+    pub offset: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(source: &'a str) -> Self {
+        Self { source, offset: 0 }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.source[self.offset..]
+    }
+
+    pub fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    pub fn eat(&mut self, expected: char) -> bool {
+        let found = self.rest().starts_with(expected);
+        if found {
+            self.offset += expected.len_utf8();
+        }
+        found
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let taken = &rest[..rest.len() - rest.trim_start_matches(wanted).len()];
+        self.offset += taken.len();
+        taken
+    }
+
+    /// Skips blank space, adding the comments in it to `comments`.
+    pub fn trivia(&mut self, comments: &mut Vec<String>) -> Parsed<()> {
+        loop {
+            self.take_while(is_blank);
+            match self.comment()? {
+                Some(comment) => comments.push(comment),
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Takes the comments that end the current line. One that has code after it belongs to that code.
+    pub fn trailing_comments(&mut self, comments: &mut Vec<String>) -> Parsed<()> {
+        let blank_in_line = |c| c != '\n' && is_blank(c);
+        let (start, count) = (self.offset, comments.len());
+        self.take_while(blank_in_line);
+        while let Some(comment) = self.comment()? {
+            comments.push(comment);
+            self.take_while(blank_in_line);
+        }
+        if !matches!(self.peek(), None | Some('\n' | ',' | ')' | ']' | '}')) {
+            self.offset = start;
+            comments.truncate(count);
+        }
+        Ok(())
+    }
+
+    fn comment(&mut self) -> Parsed<Option<String>> {
+        let (start, rest) = (self.offset, self.rest());
+        if rest.starts_with("//") {
+            return Ok(Some(self.take_while(|c| c != '\n').trim_end().to_owned()));
+        }
+        if !rest.starts_with("/*") {
+            return Ok(None);
+        }
+        let (mut depth, mut length) = (0_usize, 0);
+        loop {
+            match rest.as_bytes().get(length..length + 2) {
+                Some(b"/*") => (depth, length) = (depth + 1, length + 2),
+                Some(b"*/") => (depth, length) = (depth - 1, length + 2),
+                Some(_) => length += 1,
+                None => {
+                    return error(start..start + 2, "this comment never ends", "end it with `*/`");
+                }
+            }
+            if depth == 0 {
+                self.offset += length;
+                return Ok(Some(rest[..length].to_owned()));
+            }
+        }
+    }
+
+    pub fn at_name(&self) -> bool {
+        self.rest().starts_with(|c: char| c.is_alphabetic() || c == '_') && !self.at_text()
+    }
+
+    pub fn name(&mut self) -> &'a str {
+        self.take_while(|c| c.is_alphanumeric() || c == '_')
+    }
+
+    pub fn at_text(&self) -> bool {
+        let rest = self.rest();
+        rest.strip_prefix('r').map_or(rest, |raw| raw.trim_start_matches('#')).starts_with('"')
+    }
+
+    pub fn text(&mut self) -> Parsed<String> {
+        let start = self.offset;
+        let unended = || error(start..start + 1, "this text never ends", "close it with `\"`");
+        if self.eat('r') {
+            let end = format!("\"{}", self.take_while(|c| c == '#'));
+            self.eat('"');
+            let Some((text, _)) = self.rest().split_once(&end) else { return unended() };
+            self.offset += text.len() + end.len();
+            return Ok(text.to_owned());
+        }
+        self.eat('"');
+        let plain = self.take_while(|c| c != '"' && c != '\\');
+        if self.eat('"') {
+            return Ok(plain.to_owned());
+        }
+        while self.eat('\\') {
+            self.offset += self.peek().map_or(0, char::len_utf8);
+            self.take_while(|c| c != '"' && c != '\\');
+        }
+        if !self.eat('"') {
+            return unended();
+        }
+        ron::from_str(&self.source[start..self.offset]).or_else(|cause| {
+            let message = format!("this text has a bad escape: {}", cause.code);
+            error(start..self.offset, message, "write a backslash as `\\\\`")
+        })
+    }
+
+    pub fn number(&mut self) -> Parsed<f64> {
+        let start = self.offset;
+        let written = self.take_while(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
+        let span = start..self.offset;
+        // Plain whole numbers are most of what there is, and ron is slow to start up for each.
+        let whole = written.parse::<i128>().ok().or_else(|| ron::from_str(written).ok());
+        match whole {
+            Some(whole) if whole.unsigned_abs() <= EXACT as u128 => Ok(whole as f64),
+            Some(_) => {
+                error(span, "this number is too large to keep exactly", "put an id in quotes")
+            }
+            None => match written.replace('_', "").parse::<f64>() {
+                // Adding zero turns -0 into 0, which is how it will be written back.
+                Ok(number) if number.is_finite() => Ok(number + 0.0),
+                Ok(_) => error(span, "numbers must be finite", ""),
+                Err(_) => error(
+                    span,
+                    format!("`{written}` is not a number"),
+                    "write it like `3` or `0.5`",
+                ),
+            },
+        }
+    }
+
+    /// An error about whatever comes next, with a hint for the slips that people make.
+    pub fn unexpected<T>(&self, expected: &str, otherwise: &str) -> Parsed<T> {
+        let Some(found) = self.peek() else {
+            let end = self.source.trim_end().len();
+            let message = format!("the file ends where {expected} should be");
+            return error(end..end, message, otherwise);
+        };
+        let conflict = ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|m| self.rest().starts_with(m));
+        let help = match found {
+            _ if conflict => "this is a merge conflict; keep one side and delete the markers",
+            '\u{201c}' | '\u{201d}' | '\u{201e}' | '\u{2018}' | '\u{2019}' | '\'' => {
+                "text goes between straight double quotes: \"like this\""
+            }
+            '\u{2212}' | '\u{2013}' => "write a minus sign as `-`",
+            '=' => "a name and its value are joined by `:`",
+            ';' => "items are separated by `,`",
+            '#' => "comments start with `//`",
+            _ => otherwise,
+        };
+        let span = self.offset..self.offset + found.len_utf8();
+        error(span, format!("expected {expected}, found `{found}`"), help)
+    }
+}
+
+/// Includes the no-break and zero-width spaces that come along with text pasted from a web page.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
+}

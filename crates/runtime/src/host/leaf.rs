@@ -1,0 +1,209 @@
+//! What a leaf written in Rust can reach: the same things as `ctx` in Lua.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use rand::RngExt;
+
+use crate::agent::seconds;
+use crate::program::op::Call;
+use crate::suggest::with_hint;
+use crate::tick::{Phase, Tick};
+use crate::{CallKind, LogKind, Status, Value};
+
+/// The context of a condition, list or score.
+///
+/// A mistake, such as using an undeclared key, faults the agent once the leaf returns. Until then
+/// the call gives nil or does nothing.
+pub struct Leaf<'a, 't, H> {
+    tick: &'a mut Tick<'t>,
+    node: u32,
+    call: &'t Call,
+    host: PhantomData<fn(&H)>,
+}
+
+impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
+    #[inline]
+    pub(super) fn new(tick: &'a mut Tick<'t>, node: u32, call: &'t Call) -> Self {
+        Self { tick, node, call, host: PhantomData }
+    }
+
+    /// The game.
+    #[inline]
+    pub fn host(&self) -> &H {
+        super::typed(&*self.tick.host)
+    }
+
+    /// This agent's [entity](crate::Spawn::entity).
+    #[inline]
+    pub fn entity(&self) -> u64 {
+        self.tick.state.entity
+    }
+
+    /// This agent's [profile](crate::Spawn::profile).
+    pub fn profile(&self) -> &Value {
+        &self.tick.state.profile
+    }
+
+    /// Game seconds since this agent's first tick.
+    pub fn time(&self) -> f64 {
+        seconds(self.tick.state.now)
+    }
+
+    /// Game seconds since the previous tick.
+    pub fn dt(&self) -> f64 {
+        seconds(self.tick.state.dt)
+    }
+
+    /// The argument that the tree gives for a parameter.
+    pub fn arg(&mut self, name: &str) -> Value {
+        let found = self.tick.argument(self.node, self.call, name);
+        self.or_fault(found)
+    }
+
+    /// Reads a blackboard key.
+    pub fn get(&mut self, key: &str) -> Value {
+        let found = self.tick.read_named(self.node, key);
+        self.or_fault(found)
+    }
+
+    /// Writes a blackboard key.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        let done = self.tick.write_named(self.node, key, value.into());
+        self.or_fault(done);
+    }
+
+    /// Reads what this node [remembered](Self::remember).
+    pub fn recall(&self, name: &str) -> Value {
+        self.tick.recall(self.node, name)
+    }
+
+    /// Keeps a value for this agent and node, through halts, reloads and saves.
+    pub fn remember(&mut self, name: &str, value: impl Into<Value>) {
+        let done = self.tick.remember(self.node, name, value.into());
+        self.or_fault(done);
+    }
+
+    /// The payload of an event that came for this tick.
+    pub fn event(&self, name: &str) -> Option<&Value> {
+        self.tick.state.event(name)
+    }
+
+    /// Sends this agent an event for its next tick.
+    pub fn emit(&mut self, name: &str, payload: impl Into<Value>) {
+        let done = self.tick.state.emit(name, payload.into());
+        self.or_fault(done);
+    }
+
+    /// A number from 0 up to 1, from this agent's own seeded stream.
+    pub fn random(&mut self) -> f64 {
+        self.tick.state.rng.random()
+    }
+
+    /// Writes a line to the log.
+    pub fn log(&mut self, text: &str) {
+        self.tick.log(self.node, LogKind::Print, text);
+    }
+
+    /// Stops the agent with this message once the leaf returns.
+    pub fn fault(&mut self, message: &str) -> Status {
+        self.tick.fault(self.node, message);
+        Status::Fault
+    }
+
+    fn or_fault<T: Default>(&mut self, result: Result<T, String>) -> T {
+        result.unwrap_or_else(|message| {
+            self.fault(&message);
+            T::default()
+        })
+    }
+}
+
+/// The context of an action: a [`Leaf`] that may also change the world.
+pub struct Action<'a, 't, H> {
+    leaf: Leaf<'a, 't, H>,
+    fresh: bool,
+}
+
+/// What became of a command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// The move was made, or the intent will apply after the tick.
+    Accepted,
+    /// The host refused, for this reason.
+    Refused(String),
+    /// This tick's move has been made. Return running, and ask again on the next.
+    NextTick,
+}
+
+/// Success, failure or running, for an action that is nothing but one command.
+impl From<Answer> for Status {
+    fn from(answer: Answer) -> Self {
+        match answer {
+            Answer::Accepted => Self::Success,
+            Answer::Refused(_) => Self::Failure,
+            Answer::NextTick => Self::Running,
+        }
+    }
+}
+
+impl<'a, 't, H: 'static> Action<'a, 't, H> {
+    #[inline]
+    pub(super) fn new(leaf: Leaf<'a, 't, H>, fresh: bool) -> Self {
+        Self { leaf, fresh }
+    }
+
+    /// Whether this is the first tick of a run.
+    pub fn is_starting(&self) -> bool {
+        self.fresh
+    }
+
+    /// The game, to change directly. Such changes are not traced, and clean-up does not go first:
+    /// where two branches can undo each other's work, issue an intent with [`command`](Self::command).
+    #[inline]
+    pub fn host_mut(&mut self) -> &mut H {
+        super::typed_mut(&mut *self.leaf.tick.host)
+    }
+
+    /// Issues one of the host's commands, under the same rules as a script.
+    pub fn command(&mut self, name: &str, args: &[Value]) -> Answer {
+        let Leaf { tick, node, .. } = &mut self.leaf;
+        let calls = &tick.bindings.manifest.calls;
+        let commands = calls.iter().enumerate().filter(|(_, call)| call.kind != CallKind::Query);
+        let outcome = match commands.clone().find(|(_, call)| call.signature.name == name) {
+            Some((_, call))
+                if call.kind == CallKind::Move && tick.moved && tick.phase == Phase::Acting =>
+            {
+                return Answer::NextTick;
+            }
+            Some((index, _)) => tick.call_host(*node, index, args.iter().cloned()),
+            None => Err(with_hint(
+                format!("there is no command `{name}`"),
+                name,
+                commands.map(|(_, call)| &*call.signature.name),
+            )),
+        };
+        if let Err(mistake) = &outcome {
+            self.leaf.fault(mistake);
+        }
+        match outcome.flatten() {
+            Ok(_) => Answer::Accepted,
+            Err(reason) => Answer::Refused(reason),
+        }
+    }
+}
+
+impl<'a, 't, H> Deref for Action<'a, 't, H> {
+    type Target = Leaf<'a, 't, H>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.leaf
+    }
+}
+
+impl<H> DerefMut for Action<'_, '_, H> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.leaf
+    }
+}

@@ -1,0 +1,292 @@
+//! What a game offers to its trees: queries, commands and leaves written in Rust.
+//!
+//! Only this module knows the host's type. The closures are wrapped to take `dyn Any`, so the rest
+//! of the runtime is compiled once and not again in every game.
+
+mod leaf;
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub use leaf::{Action, Answer, Leaf};
+
+use crate::program::op::Call;
+use crate::tick::Tick;
+use crate::value::NIL;
+use crate::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Signature, Status, Value};
+
+/// Everything that trees can do with a host of type `H`, each declared beside its code.
+///
+/// ```
+/// use tickwright_runtime::{Api, Param, Signature};
+///
+/// struct Game { health: [f64; 2] }
+///
+/// let api = Api::<Game>::new("duel")
+///     .query("health", |game, request| game.health[request.entity() as usize])
+///     .move_command(Signature::new("heal", "Restores health.").param(Param::number("amount")), |game, request| {
+///         game.health[request.entity() as usize] += request.number(0);
+///         Ok(())
+///     })
+///     .condition("is_hurt", |leaf| leaf.host().health[leaf.entity() as usize] < 10.0);
+/// assert_eq!(api.manifest().calls.len(), 2);
+/// ```
+///
+/// # Panics
+/// Each method panics if the name is already taken.
+pub struct Api<H> {
+    pub(crate) bindings: Bindings,
+    host: PhantomData<fn(&mut H)>,
+}
+
+/// A manifest and the code behind it, place for place.
+#[derive(Clone, Default)]
+pub(crate) struct Bindings {
+    pub manifest: Manifest,
+    pub calls: Vec<HostCall>,
+    pub leaves: Vec<RustLeaf>,
+}
+
+type Reader<T> = Arc<dyn Fn(&dyn Any, &Request<'_>) -> T + Send + Sync>;
+type Writer<T> = Arc<dyn Fn(&mut dyn Any, &Request<'_>) -> T + Send + Sync>;
+type Verdict = Result<(), String>;
+
+#[derive(Clone)]
+pub(crate) enum HostCall {
+    Query(Reader<Value>),
+    Move(Writer<Verdict>),
+    Intent { check: Reader<Verdict>, apply: Writer<()> },
+}
+
+type LeafFn<A, T> = Arc<dyn for<'t> Fn(&mut Tick<'t>, u32, &'t Call, A) -> T + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) enum RustLeaf {
+    Condition(LeafFn<(), bool>),
+    /// `tick` is told whether this is the first tick of a run.
+    Action {
+        tick: LeafFn<bool, Status>,
+        halt: LeafFn<(), ()>,
+    },
+    /// A list, or a score of the item.
+    Valued(LeafFn<Value, Value>),
+}
+
+/// One call of a query or command: who is asking, and with what.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    pub(crate) entity: u64,
+    pub(crate) args: &'a [Value],
+}
+
+impl Request<'_> {
+    /// The asking agent's [entity](crate::Spawn::entity).
+    pub fn entity(&self) -> u64 {
+        self.entity
+    }
+
+    /// An argument, already checked against its parameter and with its default filled in.
+    pub fn arg(&self, index: usize) -> &Value {
+        self.args.get(index).unwrap_or(&NIL)
+    }
+
+    /// An argument that was declared as a number. Zero if it is optional and missing.
+    pub fn number(&self, index: usize) -> f64 {
+        self.arg(index).as_number().unwrap_or_default()
+    }
+
+    /// An argument that was declared as text. Empty if it is optional and missing.
+    pub fn text(&self, index: usize) -> &str {
+        self.arg(index).as_text().unwrap_or_default()
+    }
+}
+
+impl<H: 'static> Api<H> {
+    /// An API that offers nothing yet. Trees that name a `world` must name this one.
+    pub fn new(world: &str) -> Self {
+        Self {
+            bindings: Bindings { manifest: Manifest::new(world), ..Bindings::default() },
+            host: PhantomData,
+        }
+    }
+
+    /// What has been declared, to compile a project against.
+    pub fn manifest(&self) -> &Manifest {
+        &self.bindings.manifest
+    }
+
+    /// Adds a method of `ctx.world` that only reads.
+    #[must_use]
+    pub fn query<V: Into<Value>>(
+        self,
+        signature: impl Into<Signature>,
+        answer: impl Fn(&H, &Request<'_>) -> V + Send + Sync + 'static,
+    ) -> Self {
+        let answer: Reader<Value> =
+            Arc::new(move |host, request| answer(typed(host), request).into());
+        self.call(CallKind::Query, signature.into(), HostCall::Query(answer))
+    }
+
+    /// Adds a command that applies at once, such as buying a card. An agent makes one a tick: a
+    /// second waits for the next. To refuse, change nothing and return the reason.
+    #[must_use]
+    pub fn move_command(
+        self,
+        signature: impl Into<Signature>,
+        apply: impl Fn(&mut H, &Request<'_>) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        let apply: Writer<Verdict> = Arc::new(move |host, request| apply(typed_mut(host), request));
+        self.call(CallKind::Move, signature.into(), HostCall::Move(apply))
+    }
+
+    /// Adds a command that applies after the tick, such as walking. Those issued by clean-up go
+    /// first, so that an old branch's "stop" cannot cancel a new branch's "flee".
+    #[must_use]
+    pub fn intent(
+        self,
+        signature: impl Into<Signature>,
+        apply: impl Fn(&mut H, &Request<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.checked_intent(signature, |_, _| Ok(()), apply)
+    }
+
+    /// Adds an [intent](Self::intent) that `check` may refuse when it is issued.
+    #[must_use]
+    pub fn checked_intent(
+        self,
+        signature: impl Into<Signature>,
+        check: impl Fn(&H, &Request<'_>) -> Result<(), String> + Send + Sync + 'static,
+        apply: impl Fn(&mut H, &Request<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        let intent = HostCall::Intent {
+            check: Arc::new(move |host, request| check(typed(host), request)),
+            apply: Arc::new(move |host, request| apply(typed_mut(host), request)),
+        };
+        self.call(CallKind::Intent, signature.into(), intent)
+    }
+
+    /// Describes a map that queries return, with its fields as parameters, for completion and docs.
+    #[must_use]
+    pub fn record(mut self, shape: Signature) -> Self {
+        self.bindings.manifest.records.push(shape);
+        self
+    }
+
+    /// Adds a condition.
+    #[must_use]
+    pub fn condition(
+        self,
+        signature: impl Into<Signature>,
+        ask: impl Fn(&mut Leaf<'_, '_, H>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let ask = RustLeaf::Condition(Arc::new(move |tick, node, call, ()| {
+            ask(&mut Leaf::new(tick, node, call))
+        }));
+        self.leaf(LeafKind::Condition, signature.into(), ask)
+    }
+
+    /// Adds an action. It is called on every tick for as long as it returns running.
+    #[must_use]
+    pub fn action(
+        self,
+        signature: impl Into<Signature>,
+        tick: impl Fn(&mut Action<'_, '_, H>) -> Status + Send + Sync + 'static,
+    ) -> Self {
+        self.action_with_halt(signature, tick, |_| {})
+    }
+
+    /// Adds an [action](Self::action) with clean-up for when it is stopped while running.
+    #[must_use]
+    pub fn action_with_halt(
+        self,
+        signature: impl Into<Signature>,
+        run: impl Fn(&mut Action<'_, '_, H>) -> Status + Send + Sync + 'static,
+        halt: impl Fn(&mut Action<'_, '_, H>) + Send + Sync + 'static,
+    ) -> Self {
+        let action = RustLeaf::Action {
+            tick: Arc::new(move |tick, node, call, fresh| {
+                run(&mut Action::new(Leaf::new(tick, node, call), fresh))
+            }),
+            halt: Arc::new(move |tick, node, call, ()| {
+                halt(&mut Action::new(Leaf::new(tick, node, call), false))
+            }),
+        };
+        self.leaf(LeafKind::Action, signature.into(), action)
+    }
+
+    /// Adds a source of items for `ForEach` and `PickBest`.
+    #[must_use]
+    pub fn list(
+        self,
+        signature: impl Into<Signature>,
+        items: impl Fn(&mut Leaf<'_, '_, H>) -> Vec<Value> + Send + Sync + 'static,
+    ) -> Self {
+        let items = RustLeaf::Valued(Arc::new(move |tick, node, call, _| {
+            Value::list(items(&mut Leaf::new(tick, node, call)))
+        }));
+        self.leaf(LeafKind::List, signature.into(), items)
+    }
+
+    /// Adds a rating for `PickBest` and `Utility`. `None` rules the item out. Under a `Utility`
+    /// the item is nil.
+    #[must_use]
+    pub fn score(
+        self,
+        signature: impl Into<Signature>,
+        rate: impl Fn(&mut Leaf<'_, '_, H>, &Value) -> Option<f64> + Send + Sync + 'static,
+    ) -> Self {
+        let rate = RustLeaf::Valued(Arc::new(move |tick, node, call, item| {
+            rate(&mut Leaf::new(tick, node, call), &item).into()
+        }));
+        self.leaf(LeafKind::Score, signature.into(), rate)
+    }
+
+    fn call(mut self, kind: CallKind, signature: Signature, code: HostCall) -> Self {
+        let calls = &mut self.bindings.manifest.calls;
+        assert!(
+            calls.iter().all(|call| call.signature.name != signature.name),
+            "`{}` is declared twice",
+            signature.name
+        );
+        calls.push(CallInfo { kind, signature });
+        self.bindings.calls.push(code);
+        self
+    }
+
+    fn leaf(mut self, kind: LeafKind, signature: Signature, code: RustLeaf) -> Self {
+        assert!(
+            self.manifest().leaf(&signature.name).is_none(),
+            "`{}` is declared twice",
+            signature.name
+        );
+        self.bindings.manifest.leaves.push(LeafInfo { kind, signature, declared_at: None });
+        self.bindings.leaves.push(code);
+        self
+    }
+}
+
+impl<H> Clone for Api<H> {
+    fn clone(&self) -> Self {
+        Self { bindings: self.bindings.clone(), host: PhantomData }
+    }
+}
+
+impl<H> fmt::Debug for Api<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Api").field(&self.bindings.manifest).finish()
+    }
+}
+
+const SAME_HOST: &str = "a Runtime<H> is built from an Api<H> and ticked with an H";
+
+#[inline]
+fn typed<H: 'static>(host: &dyn Any) -> &H {
+    host.downcast_ref().expect(SAME_HOST)
+}
+
+#[inline]
+fn typed_mut<H: 'static>(host: &mut dyn Any) -> &mut H {
+    host.downcast_mut().expect(SAME_HOST)
+}

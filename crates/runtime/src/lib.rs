@@ -1,0 +1,83 @@
+//! Behaviour trees for games, with Lua leaves, hot reload that keeps running state, and
+//! deterministic ticks. This is all that a game needs to run trees made in the Tickwright editor.
+//!
+//! 1. Say what trees may do to your game with an [`Api`].
+//! 2. Compile the [`Sources`] of a project into a [`Project`], which lists any [`Diagnostic`]s.
+//! 3. Make a [`Runtime`], spawn an agent for each NPC, and tick it.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tickwright_runtime::{Api, Project, Runtime, Sources, Spawn, Status};
+//!
+//! struct Door { open: bool }
+//!
+//! let api = Api::<Door>::new("house")
+//!     .query("is_open", |door, _| door.open)
+//!     .intent("open", |door, _| door.open = true);
+//!
+//! let mut sources = Sources::new();
+//! sources.insert("trees/butler.ron", r#"Tree(format: 1, root: Fallback(children: [
+//!     Condition(lua: "world:is_open()"),
+//!     Action(leaf: "answer_door"),
+//! ]))"#);
+//! sources.insert("scripts/butler.lua", r#"action("answer_door", function(ctx)
+//!     ctx:wait(1)
+//!     return ctx.world:open()
+//! end)"#);
+//!
+//! let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest()))?;
+//! let butler = runtime.spawn("butler", Spawn::seed(1))?;
+//! let mut door = Door { open: false };
+//! assert_eq!(runtime.tick(butler, &mut door, Duration::from_secs(1)), Status::Running);
+//! assert_eq!(runtime.tick(butler, &mut door, Duration::from_secs(1)), Status::Success);
+//! assert!(door.open);
+//! # Ok::<(), tickwright_runtime::Errors>(())
+//! ```
+//!
+//! A tree has three forms: the [`Document`] that is edited and saved, the [`Program`] that is
+//! compiled from it and shared, and the [`Agent`] that holds one NPC's place in a program.
+//!
+//! The core reads no clock, file or global: time, sources and seeds are arguments. Only
+//! [`Sources::read`] and `Watcher`, which needs the `watch` feature, touch a disk.
+
+mod agent;
+mod blackboard;
+mod carry;
+mod compile;
+mod diagnostic;
+mod document;
+mod host;
+mod kinds;
+mod limits;
+mod log;
+mod lua;
+mod manifest;
+mod nodes;
+mod program;
+mod runtime;
+mod sources;
+mod status;
+mod suggest;
+mod tick;
+mod trace;
+mod value;
+
+pub use agent::{Agent, KeyValue, Spawn};
+pub use carry::{Change, Fate, Reloaded, SavedAgent};
+pub use compile::{Options, Project};
+pub use diagnostic::{Diagnostic, Errors, Severity};
+pub use document::{Document, Entries, Key, KeyType, Literal, Node, Scope};
+pub use host::{Action, Answer, Api, Leaf, Request};
+pub use kinds::{Arity, Family, Field, FieldType, Kind};
+pub use limits::{Limits, MAX_DEPTH, MAX_FILE_BYTES};
+pub use log::{Fault, LogKind, LogLine, NodePlace};
+pub use manifest::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Param, ParamType, Signature};
+pub use program::{NodeId, NodeInfo, Program};
+pub use runtime::{AgentId, Rejected, Runtime};
+#[cfg(feature = "watch")]
+pub use sources::Watcher;
+pub use sources::{FileKind, Sources, decode, tree_name};
+pub use status::Status;
+pub use suggest::suggest;
+pub use trace::Traced;
+pub use value::{Map, Text, Value};

@@ -1,0 +1,116 @@
+//! What agents have to say: prints, refusals and faults.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentId, Diagnostic, NodeId, Program};
+
+/// Names a node in a way that outlives its program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NodePlace {
+    /// Its name, or else the leaf or tree that it names, or else its kind.
+    pub label: String,
+    /// The tree file that it is written in.
+    pub file: String,
+    /// Its line there.
+    pub line: usize,
+    /// Its place in that file's [`Document::nodes`](crate::Document::nodes).
+    pub position: usize,
+}
+
+impl NodePlace {
+    pub(crate) fn of(program: &Program, node: u32) -> Self {
+        let info = program.node(NodeId(node));
+        Self {
+            label: info.label.to_owned(),
+            file: info.file.to_owned(),
+            line: info.line,
+            position: info.position,
+        }
+    }
+}
+
+impl fmt::Display for NodePlace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` ({}:{})", self.label, self.file, self.line)
+    }
+}
+
+/// A script error that stopped an agent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The node that was running.
+    pub node: NodePlace,
+    /// What went wrong, and at which line of which script.
+    pub diagnostic: Diagnostic,
+}
+
+/// One line. The [`diagnostic`](Self::diagnostic) prints with its source.
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = &self.diagnostic;
+        write!(
+            f,
+            "{}:{}: {}; in the node {}",
+            cause.file(),
+            cause.line().unwrap_or(1),
+            cause.message(),
+            self.node
+        )
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// Where a line of the log came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LogKind {
+    /// Lua's `print`, or a `Log` node.
+    Print,
+    /// The host refused a command.
+    Refusal,
+    /// A script went wrong.
+    Fault,
+}
+
+/// A line of the log. Collect them with [`Runtime::drain_log`](crate::Runtime::drain_log).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogLine {
+    /// Where it came from.
+    pub kind: LogKind,
+    /// The agent and node, unless a script printed it while loading.
+    pub origin: Option<(AgentId, NodePlace)>,
+    /// What it says.
+    pub text: String,
+}
+
+/// The latest lines. Bounded, since a game may never collect them.
+#[derive(Debug, Default)]
+pub(crate) struct Log {
+    pub lines: VecDeque<LogLine>,
+}
+
+impl Log {
+    const MOST_LINES: usize = 1000;
+    const LONGEST_LINE: usize = 2000;
+
+    pub fn push(&mut self, kind: LogKind, origin: Option<(AgentId, NodePlace)>, text: &str) {
+        if self.lines.len() == Self::MOST_LINES {
+            self.lines.pop_front();
+        }
+        self.lines.push_back(LogLine { kind, origin, text: Self::clip(text) });
+    }
+
+    pub fn clip(text: &str) -> String {
+        match text.floor_char_boundary(Self::LONGEST_LINE) {
+            end if end < text.len() => format!("{}…", &text[..end]),
+            _ => text.to_owned(),
+        }
+    }
+}

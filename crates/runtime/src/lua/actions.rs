@@ -1,0 +1,133 @@
+//! Lua actions: each run is a coroutine, with its clean-up kept beside it.
+
+use mlua::{Function, MultiValue, Thread};
+
+use super::{ScriptError, Vm};
+use crate::agent::{Nanos, has_elapsed};
+use crate::program::op::{Call, Outcome};
+use crate::tick::{Flow, Tick};
+use crate::{Traced, log::Log};
+
+/// An action that has yielded.
+#[derive(Debug)]
+pub(crate) struct Run {
+    thread: Thread,
+    pending: Pending,
+}
+
+/// What an action has asked `ctx` for.
+#[derive(Debug, Default)]
+pub(super) struct Pending {
+    /// Each with whether it is only for a halt.
+    pub cleanups: Vec<(Function, bool)>,
+    /// The start and length of a `ctx:wait`, during which there is no need to resume.
+    pub wait: Option<(Nanos, f64)>,
+}
+
+impl Vm {
+    /// Starts the node's action, or resumes it if it has a run.
+    pub fn act(&self, tick: &mut Tick<'_>, node: u32, call: &Call) -> Flow {
+        let now = tick.state.now;
+        let asleep = |run: &Run| {
+            run.pending.wait.is_some_and(|(start, length)| !has_elapsed(now, start, length))
+        };
+        if tick.state.runs.get(&node).is_some_and(asleep) {
+            return Ok(Outcome::Running);
+        }
+        let (run, fresh) = match tick.state.runs.remove(&node) {
+            Some(run) => (Ok(run), false),
+            None => (self.start(call), true),
+        };
+        let Run { thread, mut pending } =
+            self.checked(run, call).map_err(|error| tick.script_fault(node, &error))?;
+        pending.wait = None;
+        self.shared.pending.replace(pending);
+        let results = self.run(tick, call, |bound| {
+            self.shared.meter.on_thread(&thread, || {
+                if fresh {
+                    thread.resume((&self.facade.ctx, &bound.args))
+                } else {
+                    thread.resume(())
+                }
+            })
+        });
+        let pending = self.shared.pending.take();
+        if results.is_ok() && thread.is_resumable() {
+            tick.state.runs.insert(node, Run { thread, pending });
+            return Ok(Outcome::Running);
+        }
+        let ending = results.and_then(|results| self.ending(results, call));
+        // Only a coroutine that returned is used again: in one that the hook killed, it no longer fires.
+        if ending.is_ok() {
+            self.idle_threads.borrow_mut().push(thread);
+        }
+        let flow =
+            ending.map_err(|error| tick.script_fault(node, &error)).map(|(outcome, reason)| {
+                if let Some(reason) = reason {
+                    tick.trace(node, || Traced::Reason(reason));
+                }
+                outcome
+            });
+        self.clean_up(tick, node, pending, false);
+        tick.check().and(flow)
+    }
+
+    /// The coroutine is dropped, not closed: none of its own code runs again.
+    pub fn halt(&self, tick: &mut Tick<'_>, node: u32) {
+        if let Some(run) = tick.state.runs.remove(&node) {
+            self.clean_up(tick, node, run.pending, true);
+        }
+    }
+
+    fn start(&self, call: &Call) -> mlua::Result<Run> {
+        let function = self.bind(call)?.function.clone();
+        let idle = self.idle_threads.borrow_mut().pop();
+        let thread = match idle {
+            Some(thread) => thread.reset(function).map(|()| thread)?,
+            None => self.lua.create_thread(function)?,
+        };
+        Ok(Run { thread, pending: Pending::default() })
+    }
+
+    fn ending(
+        &self,
+        results: MultiValue,
+        call: &Call,
+    ) -> Result<(Outcome, Option<String>), Box<ScriptError>> {
+        let outcome = match results.front() {
+            None | Some(mlua::Value::Boolean(true)) => Outcome::Success,
+            Some(mlua::Value::Boolean(false) | mlua::Value::Nil) => Outcome::Failure,
+            Some(other) => {
+                let message = format!(
+                    "an action returns nothing or true to succeed, and false or nil to fail, but this one returned {}",
+                    self.shared.show(other)
+                );
+                return Err(self.blame(&mlua::Error::RuntimeError(message), call));
+            }
+        };
+        let reason = results.get(1).filter(|reason| !reason.is_nil()).map(|reason| {
+            match reason.as_string() {
+                Some(text) => Log::clip(&text.to_string_lossy()),
+                None => self.shared.show(reason),
+            }
+        });
+        Ok((outcome, reason))
+    }
+
+    /// An error in one clean-up faults the agent, and the others still run.
+    fn clean_up(&self, tick: &mut Tick<'_>, node: u32, pending: Pending, halted: bool) {
+        let Some((_, call)) = tick.current.filter(|_| !pending.cleanups.is_empty()) else { return };
+        tick.cleaning_up(node, |tick| {
+            for (cleanup, _) in
+                pending.cleanups.iter().rev().filter(|&&(_, only_on_halt)| halted || !only_on_halt)
+            {
+                if let Err(error) = self.run(tick, call, |_| cleanup.call::<()>(())) {
+                    tick.script_fault(node, &error);
+                }
+                if self.shared.meter.has_stopped() {
+                    break;
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,265 @@
+//! The Lua VM: a sandbox with a budget, behind which the agent in hand changes from call to call.
+//!
+//! `ctx`, `ctx.bb` and `ctx.world` are permanent tables. Their callbacks reach whichever tick is
+//! lent at the moment, so they stay valid across yields and cost nothing to hand over.
+//! No mlua type leaves this module.
+
+mod actions;
+mod bytecode;
+mod convert;
+mod declare;
+mod errors;
+mod facade;
+mod frame;
+mod lend;
+pub(crate) mod lint;
+mod meter;
+mod modules;
+mod pattern;
+mod sandbox;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+pub(crate) use actions::Run;
+pub(crate) use errors::ScriptError;
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Thread};
+use modules::{Loading, Modules};
+
+use crate::program::op::{Call, Operand, Target};
+use crate::tick::Tick;
+use crate::{Diagnostic, Limits, Manifest, Project, Value};
+
+/// The chunk name of our own Lua, whose lines are no help to a designer.
+const OUR_CHUNK: &str = "[tickwright]";
+/// The chunk name of Lua written in a tree, whose place is its node's.
+const INLINE_CHUNK: &str = "[inline]";
+
+/// What the VM and its callbacks both hold.
+struct Shared {
+    lent: lend::Lent,
+    meter: Rc<meter::Meter>,
+    chunks: errors::Chunks,
+    views: convert::Views,
+    /// The scripts that are in force, and the load in progress if there is one.
+    modules: RefCell<Modules>,
+    loading: RefCell<Option<Loading>>,
+    load_output: RefCell<Vec<String>>,
+    /// What the action being resumed has asked for.
+    pending: RefCell<actions::Pending>,
+    /// Set as soon as `sandbox.lua` has run.
+    tools: OnceCell<sandbox::Tools>,
+}
+
+impl Shared {
+    fn tools(&self) -> mlua::Result<&sandbox::Tools> {
+        self.tools.get().ok_or_else(|| mlua::Error::runtime("the sandbox is not ready"))
+    }
+
+    /// Does something for the leaf that is running, turning its mistake into a Lua error.
+    #[inline]
+    fn for_leaf<R>(
+        &self,
+        work: impl for<'t> FnOnce(&mut Tick<'t>, u32, &'t Call) -> Result<R, String>,
+    ) -> mlua::Result<R> {
+        let done = self.lent.borrow(|tick| tick.current.map(|(node, call)| work(tick, node, call)));
+        match done.flatten() {
+            Some(result) => result.map_err(mlua::Error::RuntimeError),
+            None => Err(mlua::Error::runtime(
+                "this can be used only inside a leaf, not while a script loads",
+            )),
+        }
+    }
+
+    #[inline]
+    fn charge(&self, instructions: usize) -> mlua::Result<()> {
+        self.meter.charge(instructions).map_err(mlua::Error::RuntimeError)
+    }
+}
+
+/// A call's function and its `args` table.
+struct Bound {
+    function: Function,
+    args: Table,
+}
+
+pub(crate) struct Vm {
+    /// By the call's serial number, made on first use.
+    bound: Vec<OnceCell<Bound>>,
+    /// Coroutines that have returned, and can be used again.
+    idle_threads: RefCell<Vec<Thread>>,
+    facade: facade::Facade,
+    shared: Rc<Shared>,
+    _meter: meter::Attachment,
+    lua: Lua,
+}
+
+impl Vm {
+    pub fn new(host: &Manifest, limits: Limits) -> Result<Self, Diagnostic> {
+        Self::build(host, limits).map_err(|error| {
+            let cause = error.to_string();
+            let message =
+                format!("Lua could not be started: {}", cause.lines().next().unwrap_or_default());
+            Diagnostic::error("limit", "scripts", message)
+                .with_help("is the memory limit too low?".to_owned())
+        })
+    }
+
+    fn build(host: &Manifest, limits: Limits) -> mlua::Result<Self> {
+        let libraries =
+            StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let attachment = meter::Attachment::new(&lua, limits)?;
+        let shared = Rc::new(Shared {
+            lent: lend::Lent::default(),
+            meter: attachment.meter.clone(),
+            chunks: errors::Chunks::default(),
+            views: convert::Views::default(),
+            modules: RefCell::default(),
+            loading: RefCell::default(),
+            load_output: RefCell::default(),
+            pending: RefCell::default(),
+            tools: OnceCell::new(),
+        });
+        let sandbox = sandbox::install(&lua, &shared)?;
+        let facade = facade::install(&lua, &shared, &sandbox, host)?;
+        Ok(Self {
+            bound: Vec::new(),
+            idle_threads: RefCell::default(),
+            facade,
+            shared,
+            _meter: attachment,
+            lua,
+        })
+    }
+
+    /// Grants the budget of one tick.
+    #[inline]
+    pub fn refill(&self) {
+        self.shared.meter.refill();
+    }
+
+    /// Counts work done in Rust against the budget.
+    pub fn charge(&self, instructions: usize) -> Result<(), String> {
+        self.shared.meter.charge(instructions)
+    }
+
+    /// Puts loaded scripts in force, for the calls of `project`.
+    pub fn commit(&mut self, modules: Modules, project: &Project) {
+        self.shared.modules.replace(modules);
+        self.bound = std::iter::repeat_with(OnceCell::new).take(project.0.calls).collect();
+    }
+
+    /// What scripts have printed while loading.
+    pub fn take_load_output(&self) -> Vec<String> {
+        self.shared.load_output.take()
+    }
+
+    /// What a chunk uses, or why it does not parse. Nothing is run.
+    pub fn outline(&self, chunk: &str) -> Result<lint::Outline, String> {
+        self.refill();
+        let function = compile(&self.lua, chunk, INLINE_CHUNK)
+            .into_function()
+            .map_err(|error| self.shared.explain(&error).message)?;
+        Ok(bytecode::read(&function.dump(false))
+            .map(|main| lint::Outline::of(&main))
+            .unwrap_or_default())
+    }
+
+    /// Asks a condition.
+    #[inline]
+    pub fn ask(&self, tick: &mut Tick<'_>, call: &Call) -> Result<bool, Box<ScriptError>> {
+        self.run(tick, call, |bound| bound.function.call((&self.facade.ctx, &bound.args)))
+    }
+
+    /// Works out a list, a score or a value.
+    pub fn evaluate(
+        &self,
+        tick: &mut Tick<'_>,
+        call: &Call,
+        item: &Value,
+    ) -> Result<Value, Box<ScriptError>> {
+        self.run(tick, call, |bound| {
+            let item = self.shared.to_view(&self.lua, item)?;
+            self.shared.to_value(bound.function.call((&self.facade.ctx, &bound.args, item))?)
+        })
+    }
+
+    #[inline]
+    fn run<R>(
+        &self,
+        tick: &mut Tick<'_>,
+        call: &Call,
+        run: impl FnOnce(&Bound) -> mlua::Result<R>,
+    ) -> Result<R, Box<ScriptError>> {
+        let result = self.bind(call).and_then(|bound| self.shared.lent.lend(tick, || run(bound)));
+        self.checked(result, call)
+    }
+
+    /// A script that caught its own stop and returned has still been stopped.
+    #[inline]
+    fn checked<R>(&self, result: mlua::Result<R>, call: &Call) -> Result<R, Box<ScriptError>> {
+        match result {
+            Ok(result) if !self.shared.meter.has_stopped() => Ok(result),
+            Ok(_) => Err(self.blame(&mlua::Error::runtime("stopped"), call)),
+            Err(error) => Err(self.blame(&error, call)),
+        }
+    }
+
+    /// An error with no line of its own is put at the leaf's declaration.
+    #[cold]
+    fn blame(&self, error: &mlua::Error, call: &Call) -> Box<ScriptError> {
+        let mut explained = self.shared.explain(error);
+        if let (None, Target::Script(leaf)) = (&explained.place, &call.target) {
+            explained.place = self
+                .shared
+                .modules
+                .borrow()
+                .leaf(leaf)
+                .and_then(|leaf| leaf.info.declared_at.clone());
+        }
+        Box::new(explained)
+    }
+
+    #[inline]
+    fn bind(&self, call: &Call) -> mlua::Result<&Bound> {
+        let slot = &self.bound[call.serial as usize];
+        match slot.get() {
+            Some(bound) => Ok(bound),
+            None => self.prepare(call).map(|bound| slot.get_or_init(|| bound)),
+        }
+    }
+
+    #[cold]
+    fn prepare(&self, call: &Call) -> mlua::Result<Bound> {
+        let function = match &call.target {
+            Target::Inline(chunk) => compile(&self.lua, chunk, INLINE_CHUNK)
+                .set_environment(self.facade.inline_globals.clone())
+                .into_function()?,
+            Target::Script(name) if let Some(leaf) = self.shared.modules.borrow().leaf(name) => {
+                leaf.function.clone()
+            }
+            _ => {
+                return Err(mlua::Error::runtime(
+                    "this leaf was declared when the project was compiled, but not when it was run",
+                ));
+            }
+        };
+        if call.args.is_empty() {
+            return Ok(Bound { function, args: self.facade.no_args.clone() });
+        }
+        let constants = self.lua.create_table()?;
+        for argument in &call.args {
+            if let Operand::Value(value) = &argument.value {
+                constants.raw_set(&*argument.name, self.shared.to_view(&self.lua, value)?)?;
+            }
+        }
+        Ok(Bound { function, args: self.facade.make_args.call(constants)? })
+    }
+}
+
+/// Only text is ever loaded: a binary chunk can break out of any sandbox.
+fn compile<'a>(lua: &Lua, text: &'a str, name: &str) -> mlua::chunk::Chunk<'a> {
+    lua.load(text).set_name(format!("={name}")).set_mode(ChunkMode::Text)
+}

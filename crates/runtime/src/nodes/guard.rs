@@ -1,0 +1,74 @@
+//! `Guard`: a test on a branch that can go on watching after entry.
+//!
+//! The cell's `count` holds the flags below, and its `time` the blackboard's change count when the
+//! test was last asked.
+
+use crate::program::op::Outcome::Failure;
+use crate::program::op::{Guard, Test};
+use crate::tick::{At, Flow, Tick, Walk};
+
+/// The last answer was yes.
+const HELD: u32 = 1;
+/// There has been an answer.
+const KNOWN: u32 = 2;
+/// The parent has just asked, and is about to enter the branch: do not ask twice.
+const JUST_ASKED: u32 = 4;
+
+pub(super) fn tick<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, guard: &'t Guard) -> Flow {
+    let flags = walk.cell(at.node).count;
+    let holds = match &guard.test {
+        Test::Event { name, into } if at.fresh || guard.aborts_own => {
+            let came = super::simple::receive(walk, at.node, name, into.as_ref())?;
+            // An event lasts one tick, so its going aborts nothing; another one restarts the child.
+            if came && !at.fresh {
+                walk.halt(at.child());
+                walk.check()?;
+            }
+            came || !at.fresh
+        }
+        _ if at.fresh && flags & JUST_ASKED != 0 => flags & HELD != 0,
+        _ if at.fresh => ask(walk, at.node, guard)?,
+        _ if guard.aborts_own && is_due(walk, at.node, guard) => ask(walk, at.node, guard)?,
+        Test::Condition(_) if guard.aborts_own => flags & HELD != 0,
+        _ => true,
+    };
+    if holds { walk.visit(at.child()) } else { Ok(Failure) }
+}
+
+/// Asks the guards at the top of an idle branch, and says whether one has a new answer.
+pub(super) fn sentries_changed(tick: &mut Tick<'_>, branch: u32) -> Flow<bool> {
+    let mut changed = false;
+    for (node, guard) in tick.program.sentries(branch) {
+        if let Test::Event { name, .. } = &guard.test {
+            changed |= tick.state.event(name).is_some();
+        } else if is_due(tick, node, guard) {
+            let held = tick.cell(node).count & HELD != 0;
+            changed |= ask(tick, node, guard)? != held;
+            tick.cell(node).count |= JUST_ASKED;
+        }
+    }
+    if !changed {
+        forget_answers(tick, branch);
+    }
+    Ok(changed)
+}
+
+pub(super) fn forget_answers(tick: &mut Tick<'_>, branch: u32) {
+    tick.program.sentries(branch).for_each(|(node, _)| tick.cell(node).count &= !JUST_ASKED);
+}
+
+fn is_due(tick: &mut Tick<'_>, node: u32, guard: &Guard) -> bool {
+    let cell = *tick.cell(node);
+    let changed =
+        |key| tick.state.blackboard.slots[tick.slot(node, key) as usize].changed > cell.time;
+    guard.watch.is_empty() || cell.count & KNOWN == 0 || guard.watch.iter().any(changed)
+}
+
+fn ask<'t>(tick: &mut Tick<'t>, node: u32, guard: &'t Guard) -> Flow<bool> {
+    let Test::Condition(call) = &guard.test else { return Ok(false) };
+    let holds = tick.ask(node, call)?;
+    let changes = tick.state.blackboard.changes;
+    let cell = tick.cell(node);
+    (cell.count, cell.time) = (KNOWN | if holds { HELD } else { 0 }, changes);
+    Ok(holds)
+}

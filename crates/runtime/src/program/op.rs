@@ -1,0 +1,302 @@
+//! What a compiled node does, with its fields checked and resolved.
+
+use std::sync::Arc;
+
+use crate::kinds::Field;
+use crate::{Status, Text, Value};
+
+/// How a node's tick ended, when it did not fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Success,
+    Failure,
+    Running,
+}
+
+impl Outcome {
+    pub fn of(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+
+    pub fn status(self) -> Status {
+        match self {
+            Self::Success => Status::Success,
+            Self::Failure => Status::Failure,
+            Self::Running => Status::Running,
+        }
+    }
+}
+
+/// Kinds that mirror each other share a variant: `go_on` is the outcome that moves to the next
+/// child, success for a sequence and failure for a fallback.
+#[derive(Debug, PartialEq)]
+#[repr(u8)] // A plain tag is quicker to branch on than one folded into a field's spare values.
+pub(crate) enum Op {
+    Ordered {
+        go_on: Outcome,
+    },
+    Reactive {
+        go_on: Outcome,
+    },
+    Random {
+        go_on: Outcome,
+    },
+    SequenceWithMemory,
+    Parallel(Thresholds),
+    ReactiveParallel(Thresholds),
+    IfThenElse,
+    WhileDoElse,
+    Utility {
+        inertia: Number,
+        temperature: Number,
+    },
+    Switch(KeyRef),
+    /// What the child's success and failure become.
+    Recast {
+        success: Outcome,
+        failure: Outcome,
+    },
+    Repeat {
+        go_on: Outcome,
+        times: Option<Number>,
+    },
+    Quota(Quota),
+    Cooldown(Cooldown),
+    Timeout(Number),
+    Delay(Number),
+    Chance(Number),
+    Guard(Guard),
+    Service {
+        call: Call,
+        every: Number,
+    },
+    ForEach {
+        list: Source,
+        into: KeyRef,
+        skip_failures: bool,
+    },
+    PickBest(Box<PickBest>),
+    Condition(Call),
+    Action(Call),
+    Subtree {
+        tree: Text,
+        args: Vec<(Text, Operand)>,
+    },
+    Wait(Number),
+    WaitForEvent {
+        event: Text,
+        into: Option<KeyRef>,
+    },
+    Set {
+        key: KeyRef,
+        value: Source,
+    },
+    Log {
+        message: Text,
+        value: Option<Operand>,
+    },
+    Constant(Outcome),
+}
+
+impl Op {
+    /// Whether the rule keeps anything between ticks, and so needs a cell in each agent.
+    pub fn needs_cell(&self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Ordered { .. }
+                | Random { .. }
+                | SequenceWithMemory
+                | IfThenElse
+                | Utility { .. }
+                | Repeat { .. }
+                | Quota(_)
+                | Cooldown(_)
+                | Timeout(_)
+                | Delay(_)
+                | Guard(_)
+                | Service { .. }
+                | ForEach { .. }
+                | Wait(_)
+        )
+    }
+
+    /// The leaves that it calls.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        match self {
+            Self::Condition(call) | Self::Action(call) | Self::Service { call, .. } => {
+                [Some(call), None]
+            }
+            Self::Guard(Guard { test: Test::Condition(call), .. }) => [Some(call), None],
+            Self::ForEach { list: source, .. } | Self::Set { value: source, .. } => {
+                [source.call(), None]
+            }
+            Self::PickBest(pick) => [pick.list.call(), pick.score.call()],
+            _ => [None, None],
+        }
+        .into_iter()
+        .flatten()
+    }
+
+    /// Whether a run begun under `self` can go on under `edited`, a node of the same kind. Lengths,
+    /// counts and thresholds apply from now on; what a leaf or subtree was given cannot be taken back.
+    pub fn carries_over_to(&self, edited: &Self) -> bool {
+        match (self, edited) {
+            (Self::Service { call, .. }, Self::Service { call: edited, .. }) => call == edited,
+            (Self::Guard(guard), Self::Guard(edited)) => guard.test == edited.test,
+            (
+                Self::ForEach { .. } | Self::PickBest(_) | Self::Action(_) | Self::Subtree { .. },
+                _,
+            ) => self == edited,
+            _ => true,
+        }
+    }
+}
+
+/// A key, by its place among the keys of the node's tree.
+#[derive(Clone, Debug)]
+pub(crate) struct KeyRef {
+    pub index: u32,
+    pub name: Text,
+}
+
+/// Declaring another key moves the index and changes nothing.
+impl PartialEq for KeyRef {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Operand {
+    Value(Value),
+    Key(KeyRef),
+}
+
+#[derive(Debug)]
+pub(crate) enum Number {
+    Constant(f64),
+    /// Checked against the field's range each time it is read.
+    Key(KeyRef, &'static Field),
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Constant(a), Self::Constant(b)) => a == b,
+            (Self::Key(a, _), Self::Key(b, _)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+/// Where a list, score or value comes from.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Source {
+    Operand(Operand),
+    Call(Call),
+}
+
+impl Source {
+    fn call(&self) -> Option<&Call> {
+        match self {
+            Self::Call(call) => Some(call),
+            Self::Operand(_) => None,
+        }
+    }
+}
+
+/// One use of a leaf.
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub target: Target,
+    /// Every parameter, with defaults filled in.
+    pub args: Vec<Argument>,
+    /// Numbers the project's calls from zero, so that a VM can keep each one's function at hand.
+    pub serial: u32,
+}
+
+impl PartialEq for Call {
+    fn eq(&self, other: &Self) -> bool {
+        self.target == other.target && self.args == other.args
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Argument {
+    pub name: Text,
+    pub value: Operand,
+    /// What a key's value must fit. Constants were checked when compiled.
+    pub param: Option<Box<crate::Param>>,
+}
+
+#[derive(Debug, PartialEq)]
+#[repr(u8)]
+pub(crate) enum Target {
+    /// By its place in the host's manifest.
+    Rust(u32),
+    Script(Text),
+    /// A whole Lua chunk.
+    Inline(Text),
+    /// Never empty.
+    Mock(Arc<[Status]>),
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Threshold {
+    All,
+    Count(Number),
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Thresholds {
+    pub success: Threshold,
+    pub failure: Threshold,
+}
+
+/// `MaxTries` and `Limit`.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Quota {
+    pub times: Number,
+    pub per_turn: bool,
+    /// The outcome that uses up a time, or `None` when every start does.
+    pub counts: Option<Outcome>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Cooldown {
+    pub length: Number,
+    pub in_turns: bool,
+    pub after_any_ending: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Guard {
+    pub test: Test,
+    pub aborts_own: bool,
+    pub aborts_lower: bool,
+    pub watch: Vec<KeyRef>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Test {
+    Condition(Call),
+    Event { name: Text, into: Option<KeyRef> },
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct PickBest {
+    pub list: Source,
+    pub score: Source,
+    pub into: KeyRef,
+}
+
+/// The field that a node holds for its parent to read.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) enum Carried {
+    #[default]
+    Nothing,
+    Utility(Box<Source>),
+    Weight(Box<Number>),
+    Case(Box<Operand>),
+}

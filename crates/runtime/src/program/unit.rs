@@ -1,0 +1,58 @@
+//! One tree file, compiled. Its subtree calls are not yet expanded.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::op::{Carried, Op};
+use crate::kinds::Kind;
+use crate::{Key, Text};
+
+#[derive(Debug, Default)]
+pub(crate) struct Unit {
+    pub file: String,
+    pub name: Text,
+    /// In preorder, without the disabled ones.
+    pub nodes: Vec<UnitNode>,
+    /// Its own keys, then the shared keys of other trees that it uses.
+    pub keys: Vec<Arc<Key>>,
+    pub key_index: FxHashMap<Text, u32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct UnitNode {
+    /// Shared by every expansion of the tree.
+    pub op: Arc<Op>,
+    pub carried: Carried,
+    /// One past its last descendant.
+    pub end: u32,
+    pub kind: &'static Kind,
+    pub id: Option<Text>,
+    pub name: Option<Text>,
+    /// The leaf or tree that it names.
+    pub leaf: Option<Text>,
+    /// A hash of it and all below it, ids aside. Tells id-less siblings apart across a reload.
+    pub shape: u64,
+    /// Its place among the document's nodes, disabled ones included.
+    pub position: u32,
+    pub line: u32,
+    /// Where its kind is written.
+    pub span: crate::document::Span,
+}
+
+impl Unit {
+    pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        let end = self.nodes[parent].end as usize;
+        let next =
+            move |&child: &usize| Some(self.nodes[child].end as usize).filter(|&next| next < end);
+        std::iter::successors(Some(parent + 1).filter(|&first| first < end), next)
+    }
+
+    /// Its `Subtree` nodes, each with the tree that it calls.
+    pub fn subtree_calls(&self) -> impl Iterator<Item = (usize, &Text)> {
+        self.nodes.iter().enumerate().filter_map(|(index, node)| match &*node.op {
+            Op::Subtree { tree, .. } => Some((index, tree)),
+            _ => None,
+        })
+    }
+}

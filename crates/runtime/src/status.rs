@@ -1,0 +1,36 @@
+//! How a tick of a node ends.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The result of ticking a node or a whole tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It finished, and did what it is for.
+    Success,
+    /// It finished, and did not.
+    Failure,
+    /// It needs more ticks.
+    Running,
+    /// A script went wrong. No node turns a fault into anything else: it stops the agent.
+    Fault,
+}
+
+impl From<bool> for Status {
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Success => "success",
+            Self::Failure => "failure",
+            Self::Running => "running",
+            Self::Fault => "fault",
+        })
+    }
+}

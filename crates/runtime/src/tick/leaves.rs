@@ -1,0 +1,135 @@
+//! Calls a leaf, whether it is Rust, Lua or a mock.
+
+use super::{Flow, Phase, Tick};
+use crate::host::RustLeaf;
+use crate::program::op::{Call, Outcome, Source, Target};
+use crate::{Status, Traced, Value};
+
+/// The compiler matched each call to a leaf of the right kind, in the manifest that the runtime holds.
+const RIGHT_KIND: &str = "a call is compiled against a leaf of its own kind";
+
+impl<'t> Tick<'t> {
+    /// Asks a condition.
+    #[inline(always)]
+    pub fn ask(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
+        let Target::Rust(index) = call.target else { return self.ask_slowly(node, call) };
+        let RustLeaf::Condition(ask) = &self.bindings.leaves[index as usize] else {
+            unreachable!("{RIGHT_KIND}")
+        };
+        let answer = ask(self, node, call, ());
+        self.check()?;
+        Ok(answer)
+    }
+
+    fn ask_slowly(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
+        if let Target::Mock(statuses) = &call.target {
+            return Ok(self.mock(node, statuses)? == Outcome::Success);
+        }
+        (self.current, self.phase) = (Some((node, call)), Phase::Asking);
+        self.vm.ask(self, call).map_err(|error| self.script_fault(node, &error))
+    }
+
+    /// Starts or resumes an action.
+    pub fn act(&mut self, node: u32, call: &'t Call, fresh: bool) -> Flow {
+        self.phase = Phase::Acting;
+        match &call.target {
+            Target::Rust(index) => {
+                let RustLeaf::Action { tick, .. } = &self.bindings.leaves[*index as usize] else {
+                    unreachable!("{RIGHT_KIND}")
+                };
+                let status = tick(self, node, call, fresh);
+                self.check()?;
+                self.outcome(node, status, "the leaf returned a fault")
+            }
+            Target::Mock(statuses) => self.mock(node, statuses),
+            Target::Script(_) | Target::Inline(_) => {
+                self.current = Some((node, call));
+                self.vm.act(self, node, call)
+            }
+        }
+    }
+
+    /// Halts an action that is running.
+    pub fn halt_action(&mut self, node: u32, call: &'t Call) {
+        match call.target {
+            Target::Rust(index) => {
+                let RustLeaf::Action { halt, .. } = &self.bindings.leaves[index as usize] else {
+                    unreachable!("{RIGHT_KIND}")
+                };
+                self.cleaning_up(node, |tick| halt(tick, node, call, ()));
+            }
+            Target::Mock(_) => {}
+            Target::Script(_) | Target::Inline(_) => {
+                self.current = Some((node, call));
+                self.vm.halt(self, node);
+            }
+        }
+    }
+
+    /// Works out a list, a score or a value. Only a score looks at `item`.
+    pub fn evaluate(&mut self, node: u32, source: &'t Source, item: &Value) -> Flow<Value> {
+        let call = match source {
+            Source::Operand(operand) => return Ok(self.operand(node, operand)),
+            Source::Call(call) => call,
+        };
+        if let Target::Rust(index) = call.target {
+            let RustLeaf::Valued(evaluate) = &self.bindings.leaves[index as usize] else {
+                unreachable!("{RIGHT_KIND}")
+            };
+            let value = evaluate(self, node, call, item.clone());
+            return self.check().map(|()| value);
+        }
+        (self.current, self.phase) = (Some((node, call)), Phase::Asking);
+        self.vm.evaluate(self, call, item).map_err(|error| self.script_fault(node, &error))
+    }
+
+    /// A list's items. Nil is as good as an empty list.
+    pub fn items(&mut self, node: u32, source: &'t Source) -> Flow<Value> {
+        match self.evaluate(node, source, &Value::Nil)? {
+            items @ (Value::Nil | Value::List(_)) => Ok(items),
+            other => Err(self.fault(
+                node,
+                &format!("`list` must give a list, but it gave {}", other.described()),
+            )),
+        }
+    }
+
+    /// An item's score, or `None` for a veto.
+    pub fn score(&mut self, node: u32, source: &'t Source, item: &Value) -> Flow<Option<f64>> {
+        let score = match self.evaluate(node, source, item)? {
+            Value::Number(score) if score.is_finite() => Some(score),
+            Value::Nil | Value::Bool(false) => None,
+            other => {
+                return Err(self.fault(
+                    node,
+                    &format!("a score must be a finite number or nil, but it is {other}"),
+                ));
+            }
+        };
+        self.trace(node, || Traced::Scored(item.clone(), score));
+        Ok(score)
+    }
+
+    /// Counts one round of a loop against the budget, which loops within loops could otherwise outrun.
+    pub fn spend_round(&mut self, node: u32) -> Flow<()> {
+        let body = self.nodes[node as usize].end - node;
+        self.vm.charge(body as usize + 8).map_err(|message| self.fault(node, &message))
+    }
+
+    fn mock(&mut self, node: u32, statuses: &[Status]) -> Flow {
+        let ticks = &mut self.state.extras.entry(node).or_default().mock_ticks;
+        let status = statuses[*ticks % statuses.len()];
+        *ticks += 1;
+        self.outcome(node, status, "its mock says to fault")
+    }
+
+    #[inline]
+    fn outcome(&mut self, node: u32, status: Status, fault: &str) -> Flow {
+        match status {
+            Status::Success => Ok(Outcome::Success),
+            Status::Failure => Ok(Outcome::Failure),
+            Status::Running => Ok(Outcome::Running),
+            Status::Fault => Err(self.fault(node, fault)),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The record of one tick, for debuggers.
+
+use crate::{NodeId, Status, Text, Value};
+
+/// Something that happened at a node.
+///
+/// Each `Entered` is followed, in that tick or a later one, by exactly one `Halted` or one `Ticked`
+/// with a status other than running.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Traced {
+    /// It was ticked while not running.
+    Entered,
+    /// Its tick ended.
+    Ticked(Status),
+    /// It was running, and was stopped.
+    Halted,
+    /// It read a key.
+    Read(Text, Value),
+    /// It changed a key.
+    Wrote(Text, Value),
+    /// It called the host.
+    Called {
+        /// The query or command.
+        name: Text,
+        /// Its arguments.
+        args: Vec<Value>,
+        /// What it returned, or why it was refused.
+        result: Result<Value, String>,
+    },
+    /// An item was scored, or with a nil item, the node itself was. No score is a veto.
+    Scored(Value, Option<f64>),
+    /// Its action gave a reason along with its result.
+    Reason(String),
+}
+
+/// Most entries are one of these, so an entry is two numbers and only the rest need `details`.
+static COMMON: [Traced; 6] = [
+    Traced::Ticked(Status::Success),
+    Traced::Ticked(Status::Failure),
+    Traced::Ticked(Status::Running),
+    Traced::Ticked(Status::Fault),
+    Traced::Entered,
+    Traced::Halted,
+];
+const ENTERED: u32 = 4;
+const HALTED: u32 = 5;
+
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    entries: Vec<(u32, u32)>,
+    details: Vec<Traced>,
+}
+
+impl Trace {
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.details.clear();
+    }
+
+    #[inline]
+    pub fn entered(&mut self, node: u32) {
+        self.entries.push((node, ENTERED));
+    }
+
+    #[inline]
+    pub fn ticked(&mut self, node: u32, status: Status) {
+        self.entries.push((node, status as u32));
+    }
+
+    pub fn halted(&mut self, node: u32) {
+        self.entries.push((node, HALTED));
+    }
+
+    pub fn detail(&mut self, node: u32, detail: Traced) {
+        self.entries.push((node, (COMMON.len() + self.details.len()) as u32));
+        self.details.push(detail);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Traced)> {
+        self.entries.iter().map(|&(node, code)| {
+            let code = code as usize;
+            (NodeId(node), COMMON.get(code).unwrap_or_else(|| &self.details[code - COMMON.len()]))
+        })
+    }
+}

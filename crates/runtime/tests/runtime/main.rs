@@ -1,0 +1,15 @@
+//! The runtime, through its public API.
+#![allow(clippy::unwrap_used)]
+
+mod conformance;
+mod diagnostics;
+mod documents;
+mod files;
+mod guard;
+mod host;
+mod lua;
+mod nodes;
+mod properties;
+mod reload;
+mod rig;
+mod save;
