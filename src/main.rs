@@ -1,1 +1,5 @@
-fn main() {}
+//! The `tickwright` command.
+
+fn main() -> std::process::ExitCode {
+    tickwright::main()
+}

@@ -111,11 +111,8 @@ fn play(arena: &Arena, setup: MatchSetup) -> Result<Finished, Error> {
             Step::NeedsHuman => {
                 return Err(Error::Unknown("a person can play only in the editor".to_owned()));
             }
-            Step::Faulted(fault) => {
-                break (
-                    game.to_move().map(|seat| 1 - seat),
-                    Some(Box::new(Forfeit { setup, fault: *fault })),
-                );
+            Step::Faulted(seat, fault) => {
+                break (Some(1 - seat), Some(Box::new(Forfeit { setup, fault: *fault })));
             }
             Step::Over(Outcome::Win(seat)) => break (Some(seat), None),
             Step::Over(_) => break (None, None),

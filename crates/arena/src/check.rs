@@ -44,8 +44,11 @@ pub fn check(arena: &Arena) -> Checked {
     }
     for (world, paths) in by_world {
         let project = Project::compile(sources, &Manifest::new(&world));
+        let ours =
+            project.diagnostics().iter().filter(|found| paths.contains(&found.file())).cloned();
+        // That game may well have a leaf of the name in Rust.
         checked.diagnostics.extend(
-            project.diagnostics().iter().filter(|found| paths.contains(&found.file())).cloned(),
+            ours.map(|found| if found.code() == "unknown-leaf" { found.softened() } else { found }),
         );
     }
     checked

@@ -62,8 +62,8 @@ pub enum Step {
     Thinking,
     /// Nothing happened: a person must [submit](Match::submit) a move.
     NeedsHuman,
-    /// Nothing happened: the mover's tree has a fault, until a [reload](Match::reload).
-    Faulted(Box<Fault>),
+    /// This seat's tree has a fault, and the match waits for a [reload](Match::reload).
+    Faulted(usize, Box<Fault>),
     /// Nothing happened: the game is over.
     Over(Outcome),
 }
@@ -103,19 +103,28 @@ impl Match {
 
     /// Lets the player whose turn it is take one step: a tick for a tree, a move for the others.
     pub fn step(&mut self) -> Step {
+        if let Some(faulted) = self.faulted() {
+            return faulted;
+        }
         let Some(seat) = self.to_move() else {
             return Step::Over(self.outcome().unwrap_or(Outcome::Draw));
         };
         let stalled = match self.players[seat].act(&mut self.stage) {
             Acted::NeedsHuman => return Step::NeedsHuman,
-            Acted::Faulted | Acted::Stepped => false,
+            Acted::Stepped => false,
             Acted::Stalled => self.stage.world.play(Choice::Fallback).is_ok(),
         };
-        match (self.record(seat, stalled), self.agent(seat).and_then(Agent::fault)) {
-            (Some(played), _) => Step::Moved(played),
-            (None, Some(fault)) => Step::Faulted(Box::new(fault.clone())),
-            (None, None) => Step::Thinking,
-        }
+        self.record(seat, stalled)
+            .map(Step::Moved)
+            .or_else(|| self.faulted())
+            .unwrap_or(Step::Thinking)
+    }
+
+    /// A tree can fault in the very tick that passes the turn or wins, so both seats are looked at.
+    fn faulted(&self) -> Option<Step> {
+        (0..2).find_map(|seat| {
+            Some(Step::Faulted(seat, Box::new(self.agent(seat)?.fault()?.clone())))
+        })
     }
 
     /// Makes a person's move.

@@ -60,9 +60,14 @@ impl Diagnostic {
 
     /// A warning about `file`.
     pub fn warning(code: &str, file: &str, message: impl Into<String>) -> Self {
-        let mut diagnostic = Self::error(code, file, message);
-        diagnostic.0.severity = Severity::Warning;
-        diagnostic
+        Self::error(code, file, message).softened()
+    }
+
+    /// The same, as only a warning.
+    #[must_use]
+    pub fn softened(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
     }
 
     /// Adds what to do about it.

@@ -171,7 +171,7 @@ impl<H: 'static> Runtime<H> {
     }
 
     /// Moves every agent to a new version of the project, keeping what running state it can, and
-    /// lets faulted agents go on.
+    /// lets faulted agents go on. The limits stay those that the runtime was made with.
     ///
     /// # Errors
     /// If a script, or a tree that an agent runs, has an error, nothing changes.

@@ -107,6 +107,9 @@ impl Markets {
 
     fn begin_turn(&mut self) {
         (self.turn, self.mover) = (self.turn + 1, 1 - self.mover);
+        if self.outcome().is_some() {
+            return;
+        }
         let side = &mut self.sides[self.mover];
         side.income = MOST_INCOME.min(side.income + 1);
         side.capital = side.income;

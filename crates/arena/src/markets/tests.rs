@@ -157,7 +157,7 @@ fn an_empty_deck_costs_more_each_time_and_the_game_can_be_drawn() {
     game.sides[1].deck.clear();
     (0..5).for_each(|_| play(&mut game, "end"));
     assert_eq!(game.sides[1].health, 30 - 1 - 2 - 3);
-    game.turn = 99;
+    (game.turn, game.mover, game.sides[1].health) = (99, 0, 1);
     play(&mut game, "end");
     assert_eq!(game.outcome(), Some(Outcome::Draw));
 }

@@ -60,7 +60,6 @@ pub(crate) enum Acted {
     /// It has gone too long without a move.
     Stalled,
     NeedsHuman,
-    Faulted,
 }
 
 pub(crate) trait Player {

@@ -35,9 +35,6 @@ impl TreePlayer {
 
 impl Player for TreePlayer {
     fn act(&mut self, stage: &mut Stage) -> Acted {
-        if self.runtime.agent(self.agent).fault().is_some() {
-            return Acted::Faulted;
-        }
         if self.finishes >= STALL_FINISHES || self.ticks >= STALL_TICKS {
             return Acted::Stalled;
         }

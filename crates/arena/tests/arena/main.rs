@@ -90,9 +90,11 @@ fn a_fault_forfeits_in_a_batch_and_waits_for_the_fix_in_a_match() {
     let broken = with_root(r#"Action(lua: "error('oops')")"#);
     let tally = batch(&broken, "it", "random", 4);
     assert_eq!((tally.wins, tally.faults), ([0, 4], 4));
+    let after_its_move = with_root(r#"Action(lua: "world:mulligan(); error('oops')")"#);
+    assert_eq!(batch(&after_its_move, "it", "random", 4).wins, [0, 4]);
 
     let mut game = Match::new(&broken, &tally.first_forfeit.unwrap().setup).unwrap();
-    assert!((0..3).all(|_| matches!(game.step(), Step::Faulted(_))));
+    assert!((0..3).all(|_| matches!(game.step(), Step::Faulted(0, _))));
     game.reload(&with_root("Nonsense()")).unwrap_err();
     game.reload(&with_root(r#"Action(leaf: "mulligan")"#)).unwrap();
     assert!(!next_move(&mut game).0.stalled);

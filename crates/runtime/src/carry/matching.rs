@@ -20,8 +20,9 @@ pub(super) struct Identity {
     pub id: Option<Text>,
     pub name: Option<Text>,
     pub leaf: Option<Text>,
-    /// 32 bits, since JSON readers elsewhere round larger numbers.
+    /// Hashes of its whole branch and of it alone. 32 bits, since JSON readers elsewhere round larger numbers.
     pub shape: u32,
+    pub own_shape: u32,
 }
 
 /// The identities of a program's nodes, in order.
@@ -35,6 +36,7 @@ pub(super) fn outline(program: &Program) -> Vec<Identity> {
             name: source.name.clone(),
             leaf: source.leaf.clone(),
             shape: source.shape as u32,
+            own_shape: source.own_shape as u32,
         }
     });
     identities.collect()

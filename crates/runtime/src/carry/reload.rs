@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::matching::{Identity, Matching, match_nodes, outline};
 use super::transplant::{fates, key_states, move_keys, move_nodes, node_states};
 use crate::agent::{Cell, State};
-use crate::program::op::{Op, Target};
+use crate::program::op::{Call, Op};
 use crate::runtime::{Core, check_host};
-use crate::{Agent, AgentId, Errors, NodePlace, Program, Project, Text};
+use crate::{Agent, AgentId, Errors, NodePlace, Program, Project};
 
 /// What a reload did to a node that was running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,14 +73,15 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(old: &Program, program: Arc<Program>, changed_leaves: &FxHashSet<Text>) -> Self {
+    fn new(old: &Program, program: Arc<Program>, is_rewritten: &dyn Fn(&Call) -> bool) -> Self {
         let before = outline(old);
         let matching = match_nodes(&before, &outline(&program));
-        let changed = old.nodes.iter().zip(&matching.to_new).zip(0..).filter_map(|((step, &new), node)| {
-            let edited = !step.op.carries_over_to(&program.nodes[new? as usize].op);
-            let rewritten = step.op.calls().any(|call| matches!(&call.target, Target::Script(leaf) if changed_leaves.contains(leaf)));
-            (edited || rewritten).then_some(node)
-        });
+        let changed =
+            old.nodes.iter().zip(&matching.to_new).zip(0..).filter_map(|((step, &new), node)| {
+                let edited = !step.op.carries_over_to(&program.nodes[new? as usize].op);
+                let rewritten = step.op.calls().any(is_rewritten);
+                (edited || rewritten).then_some(node)
+            });
         Self { changed: changed.collect(), program, old: before, matching }
     }
 }
@@ -99,11 +100,11 @@ impl Core {
             versions.keys().map(|tree| project.program(tree)).collect::<Result<Vec<_>, _>>()?;
         let modules = self.vm.load_all(project.sources())?;
 
-        let changed_leaves = self.vm.leaves_changed_by(&modules);
+        let is_rewritten = self.vm.rewritten_by(&modules);
         let plans = versions
             .into_iter()
             .zip(programs)
-            .map(|((tree, old), new)| (tree, Plan::new(&old, new, &changed_leaves)));
+            .map(|((tree, old), new)| (tree, Plan::new(&old, new, &is_rewritten)));
         let plans: FxHashMap<_, _> = plans.collect();
         let mut report = Reloaded::default();
         for agent in self.agents.keys().map(AgentId).collect::<Vec<_>>() {

@@ -131,11 +131,20 @@ impl SavedAgent {
         let new_op =
             |old: u32| matching.to_new[old as usize].map(|node| &*program.nodes[node as usize].op);
         let running: Vec<_> = self.running().collect();
-        let is_leaf = |node| {
-            matches!(new_op(node), Some(Op::Action(_) | Op::Wait(_) | Op::WaitForEvent { .. }))
+        let is_edited = |old: u32| {
+            let new =
+                matching.to_new[old as usize].map(|node| program.source(node).own_shape as u32);
+            new != Some(self.outline[old as usize].own_shape)
+        };
+        let restarts = |node| match new_op(node) {
+            Some(Op::Action(_) | Op::Wait(_) | Op::WaitForEvent { .. }) => true,
+            Some(Op::ForEach { .. } | Op::PickBest(_) | Op::Subtree { .. } | Op::Guard(_)) => {
+                is_edited(node)
+            }
+            _ => false,
         };
         let fates: FxHashMap<_, _> =
-            fates(&self.outline, &running, &matching, is_leaf).into_iter().collect();
+            fates(&self.outline, &running, &matching, restarts).into_iter().collect();
         let nodes = self.nodes.iter().map(|saved| {
             let mut held = saved.state();
             if fates.get(&saved.node).is_some_and(|&fate| fate != Fate::Kept) {

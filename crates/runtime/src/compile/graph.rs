@@ -144,7 +144,9 @@ pub(super) fn reachable<'a>(
 /// The first two of these units to share a key under different types.
 fn clash<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Option<[(&'a Unit, &'a Key); 2]> {
     let mut first_seen = BTreeMap::new();
-    let keys = units.into_iter().flat_map(|unit| unit.keys.iter().map(move |key| (unit, &**key)));
+    let keys = units
+        .into_iter()
+        .flat_map(|unit| unit.keys[..unit.own_keys].iter().map(move |key| (unit, &**key)));
     keys.filter(|(_, key)| key.scope == Scope::Shared).find_map(|this| {
         let first = *first_seen.entry(&this.1.name).or_insert(this);
         (first.1.ty != this.1.ty).then_some([first, this])

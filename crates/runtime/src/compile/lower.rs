@@ -17,7 +17,7 @@ use crate::document::{Span, TREE_FIELDS};
 use crate::kinds::{Arity, Field, Kind};
 use crate::program::op::{Carried, KeyRef, Op, Outcome};
 use crate::program::{Unit, UnitNode};
-use crate::{Document, Key, Literal, Manifest, Node, Scope, Status, Text};
+use crate::{Document, Key, KeyType, Literal, Manifest, Node, Scope, Status, Text};
 
 /// What is known of a tree before its nodes are looked at.
 pub(super) struct Declared<'a> {
@@ -86,8 +86,9 @@ fn read_header(document: &Document, report: &Report<'_>) -> Vec<Arc<Key>> {
 pub(super) struct Context<'a> {
     pub scripts: &'a Scripts,
     pub trees: BTreeMap<&'a str, &'a Declared<'a>>,
-    /// The first declaration of each shared key.
-    pub shared: BTreeMap<&'a str, &'a Arc<Key>>,
+    /// Each shared key, for the trees that use it without declaring it. Where declarations disagree,
+    /// its type is left open.
+    pub shared: BTreeMap<&'a str, Arc<Key>>,
     pub mocks: &'a BTreeMap<String, Vec<Status>>,
     /// How many leaf calls have been numbered.
     pub calls: Cell<u32>,
@@ -102,12 +103,17 @@ impl<'a> Context<'a> {
         mocks: &'a BTreeMap<String, Vec<Status>>,
     ) -> Self {
         let keys = trees.iter().filter(|tree| tree.foreign.is_none()).flat_map(|tree| &tree.keys);
-        let shared =
-            keys.filter(|key| key.scope == Scope::Shared).rev().map(|key| (&*key.name, key));
+        let mut shared = BTreeMap::new();
+        for key in keys.filter(|key| key.scope == Scope::Shared) {
+            let first = shared.entry(&*key.name).or_insert_with(|| key.clone());
+            if first.ty != key.ty {
+                Arc::make_mut(first).ty = KeyType::Any;
+            }
+        }
         Self {
             scripts,
             trees: trees.iter().map(|tree| (&*tree.name, tree)).collect(),
-            shared: shared.collect(),
+            shared,
             mocks,
             calls: Cell::new(0),
             inline_texts: RefCell::default(),
@@ -121,6 +127,7 @@ pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
         name: tree.name.as_str().into(),
         nodes: Vec::new(),
         keys: tree.keys.clone(),
+        own_keys: tree.keys.len(),
         key_index: tree.key_index.clone(),
     };
     let Some(document) = tree.document.as_ref().filter(|_| tree.foreign.is_none()) else {
@@ -178,7 +185,7 @@ impl Lowering<'_> {
     pub fn find_key(&mut self, name: &str) -> Option<(KeyRef, Arc<Key>)> {
         let unit = &mut self.unit;
         if !unit.key_index.contains_key(name) {
-            let shared = *self.context.shared.get(name)?;
+            let shared = self.context.shared.get(name)?;
             unit.key_index.insert(name.into(), unit.keys.len() as u32);
             unit.keys.push(shared.clone());
         }
@@ -221,7 +228,7 @@ impl Lowering<'_> {
             self.broken.insert(index);
         }
         self.push(node, position, op, carried);
-        let mut shape = own_shape(node);
+        let mut shape = self.unit.nodes[index].own_shape;
         for child in node.children() {
             // Nothing is known of what an unknown kind wants, so its children are judged alone.
             shape = xxh3_64_with_seed(&self.node(child, kind).to_le_bytes(), shape);
@@ -248,6 +255,7 @@ impl Lowering<'_> {
             name: node.text("name").map(Text::from),
             leaf: node.text("leaf").or(node.text("tree")).map(Text::from),
             shape: 0,
+            own_shape: own_shape(node),
             position,
             line: self.report.lines.number(node.span.range().start) as u32,
             span: node.span,

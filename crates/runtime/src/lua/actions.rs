@@ -1,8 +1,11 @@
 //! Lua actions: each run is a coroutine, with its clean-up kept beside it.
+//!
+//! The coroutine's body is `xpcall`, so no error ever kills it. In a coroutine that the hook has
+//! killed the hook no longer fires, yet clearing its stack would run any `__close` left on it.
 
 use mlua::{Function, MultiValue, Thread};
 
-use super::{ScriptError, Vm};
+use super::{Bound, ScriptError, Vm};
 use crate::agent::{Nanos, has_elapsed};
 use crate::program::op::{Call, Outcome};
 use crate::tick::{Flow, Tick};
@@ -22,6 +25,8 @@ pub(super) struct Pending {
     pub cleanups: Vec<(Function, bool)>,
     /// The start and length of a `ctx:wait`, during which there is no need to resume.
     pub wait: Option<(Nanos, f64)>,
+    /// Where its error arose, if it has had one.
+    pub traceback: String,
 }
 
 impl Vm {
@@ -36,28 +41,19 @@ impl Vm {
         }
         let (run, fresh) = match tick.state.runs.remove(&node) {
             Some(run) => (Ok(run), false),
-            None => (self.start(call), true),
+            None => (self.start(), true),
         };
         let Run { thread, mut pending } =
             self.checked(run, call).map_err(|error| tick.script_fault(node, &error))?;
         pending.wait = None;
         self.shared.pending.replace(pending);
-        let results = self.run(tick, call, |bound| {
-            self.shared.meter.on_thread(&thread, || {
-                if fresh {
-                    thread.resume((&self.facade.ctx, &bound.args))
-                } else {
-                    thread.resume(())
-                }
-            })
-        });
+        let results = self.run(tick, call, |bound| self.resume(&thread, fresh.then_some(bound)));
         let pending = self.shared.pending.take();
         if results.is_ok() && thread.is_resumable() {
             tick.state.runs.insert(node, Run { thread, pending });
             return Ok(Outcome::Running);
         }
         let ending = results.and_then(|results| self.ending(results, call));
-        // Only a coroutine that returned is used again: in one that the hook killed, it no longer fires.
         if ending.is_ok() {
             self.idle_threads.borrow_mut().push(thread);
         }
@@ -79,8 +75,32 @@ impl Vm {
         }
     }
 
-    fn start(&self, call: &Call) -> mlua::Result<Run> {
-        let function = self.bind(call)?.function.clone();
+    /// Gives what the action returned, or nothing if it yielded.
+    fn resume(&self, thread: &Thread, starting: Option<&Bound>) -> mlua::Result<MultiValue> {
+        let handler = &self.shared.tools()?.note_traceback;
+        let mut results: MultiValue = self.shared.meter.on_thread(thread, || match starting {
+            Some(bound) => thread.resume((&bound.function, handler, &self.facade.ctx, &bound.args)),
+            None => thread.resume(()),
+        })?;
+        if thread.is_resumable() || results.pop_front() == Some(mlua::Value::Boolean(true)) {
+            return Ok(results);
+        }
+        let message = match results.pop_front() {
+            Some(mlua::Value::Error(error)) => return Err(*error),
+            Some(mlua::Value::String(message)) => message.to_string_lossy(),
+            other => {
+                format!("`error` was called with {}", self.shared.show(&other.unwrap_or_default()))
+            }
+        };
+        Err(match &*self.shared.pending.borrow().traceback {
+            // Lua calls no handler for an allocation that was refused.
+            "" if message == "not enough memory" => mlua::Error::MemoryError(message),
+            traceback => mlua::Error::RuntimeError(format!("{message}\n{traceback}")),
+        })
+    }
+
+    fn start(&self) -> mlua::Result<Run> {
+        let function = self.shared.tools()?.xpcall.clone();
         let idle = self.idle_threads.borrow_mut().pop();
         let thread = match idle {
             Some(thread) => thread.reset(function).map(|()| thread)?,

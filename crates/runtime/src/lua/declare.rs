@@ -133,7 +133,11 @@ fn read_param(name: &str, fields: &Map) -> Result<Param, String> {
                 return Err(format!("`{field}` cannot be {}", value.described()));
             }
             _ => {
-                return Err(with_hint(format!("a parameter has no field `{field}`"), field, FIELDS));
+                return Err(with_hint(
+                    format!("a parameter has no field `{field}`"),
+                    field,
+                    FIELDS,
+                ));
             }
         }
     }

@@ -18,8 +18,8 @@ use crate::Limits;
 const STEP: c_int = 128;
 /// Allocating this many bytes costs as much as one instruction.
 const BYTES_PER_INSTRUCTION: usize = 16;
-/// Comparing long texts takes time and allocates nothing, so while one lives, every instruction
-/// costs one more for each this many of its bytes.
+/// Comparing long texts takes time and allocates nothing, so while a function holds one, each of its
+/// instructions costs one more for each this many bytes.
 const LONG_TEXT: usize = 16 << 10;
 /// Passing `...` on copies all of it in one instruction.
 const MOST_ARGUMENTS: c_int = 8000;
@@ -43,8 +43,8 @@ pub(super) struct Meter {
     /// The chunk and line at which the hook stopped the script.
     stopped_at: RefCell<Option<(String, usize)>>,
     live_bytes: Cell<usize>,
-    /// The address and size of each live long text.
-    long_texts: RefCell<Vec<(usize, usize)>>,
+    /// Whether there has ever been a long text, and so whether to look for one.
+    has_long_text: Cell<bool>,
     /// The main thread, or the action being resumed. Always alive.
     running: Cell<*mut ffi::lua_State>,
     /// mlua's own allocator, which does the allocating.
@@ -72,7 +72,7 @@ impl Attachment {
             stop: Cell::new(None),
             stopped_at: RefCell::default(),
             live_bytes: Cell::new(lua.used_memory()),
-            long_texts: RefCell::default(),
+            has_long_text: Cell::new(false),
             running: Cell::new(state),
             inner: (inner, inner_data),
         });
@@ -188,7 +188,16 @@ impl Meter {
         // SAFETY: a hook may use the API on its own thread, with a few free stack slots. None of
         // these calls raises an error: scripts cannot have finalizers.
         unsafe {
-            let longest = self.long_texts.borrow().iter().map(|&(_, size)| size).max().unwrap_or(0);
+            let mut longest = 0;
+            for local in (1..).take_while(|_| self.has_long_text.get()) {
+                if ffi::lua_getlocal(state, frame, local).is_null() {
+                    break;
+                }
+                if ffi::lua_type(state, -1) == ffi::LUA_TSTRING {
+                    longest = longest.max(ffi::lua_rawlen(state, -1));
+                }
+                ffi::lua_pop(state, 1);
+            }
             self.spend(ffi::lua_gethookcount(state) as usize * (1 + longest / LONG_TEXT));
             let mut stop = self.stop.get();
             if stop.is_none() && self.live_bytes.get() > self.limits.memory_bytes {
@@ -236,13 +245,11 @@ unsafe extern "C" fn allocate(
     if new > old {
         meter.spend((new - old) / BYTES_PER_INSTRUCTION);
         if is_text && new >= LONG_TEXT {
-            meter.long_texts.borrow_mut().push((moved.addr(), new));
+            meter.has_long_text.set(true);
         }
         if meter.left.get() < 0 || meter.live_bytes.get() > meter.limits.memory_bytes {
             meter.look_soon();
         }
-    } else if old >= LONG_TEXT {
-        meter.long_texts.borrow_mut().retain(|&(address, _)| address != block.addr());
     }
     moved
 }

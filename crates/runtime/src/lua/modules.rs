@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Shared, Vm, compile};
 use crate::diagnostic::Lines;
+use crate::program::op::{Call, Target};
 use crate::sources::{FileKind, module_name};
 use crate::suggest::with_hint;
 use crate::{Diagnostic, Errors, LeafInfo, Sources, Text};
@@ -144,13 +145,24 @@ impl Vm {
         Errors::check(errors).map(|()| modules)
     }
 
-    /// The leaves in force that `next` replaces or drops.
-    pub fn leaves_changed_by(&self, next: &Modules) -> FxHashSet<Text> {
+    /// Tells the calls whose Lua, or a module that it requires, `next` replaces or drops.
+    pub fn rewritten_by(&self, next: &Modules) -> impl Fn(&Call) -> bool + use<> {
         let current = self.shared.modules.borrow();
-        let changed = current.leaves.iter().filter(|(name, leaf)| {
-            !next.leaves.get(*name).is_some_and(|next| Rc::ptr_eq(leaf, next))
+        let changed = current.by_name.iter().filter(|(name, module)| {
+            !next.by_name.get(*name).is_some_and(|next| Rc::ptr_eq(module, next))
         });
-        changed.map(|(name, _)| name.clone()).collect()
+        let (modules, leaves): (Vec<_>, Vec<_>) =
+            changed.map(|(name, module)| (name.clone(), &module.leaves)).unzip();
+        let leaves: FxHashSet<_> =
+            leaves.into_iter().flatten().map(|leaf| leaf.info.signature.name.clone()).collect();
+        move |call| match &call.target {
+            Target::Script(leaf) => leaves.contains(&**leaf),
+            Target::Inline(chunk) => {
+                chunk.contains("require")
+                    && modules.iter().any(|module| chunk.replace('.', "/").contains(module))
+            }
+            Target::Rust(_) | Target::Mock(_) => false,
+        }
     }
 }
 

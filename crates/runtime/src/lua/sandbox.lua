@@ -132,21 +132,28 @@ local function ordered_pairs(t)
   end
 end
 
----Looks at every key on each call, so `pairs` is the quicker way through a large table.
+---The keys of each table that `next` is walking, and the place of each key among them.
+---@type table<table, { keys: any[], places: table<any, integer> }>
+local walks = raw_setmetatable({}, { __mode = "k" })
+
 ---@param t table
 ---@param after any
 ---@return any key
 ---@return any value
 local function ordered_next(t, after)
   if type(t) ~= "table" then error("`next` needs a table, not " .. type(t), 2) end
-  local data, first = data_of(t), nil
-  for key in raw_next, data do
-    if (after == nil or (key ~= after and precedes(after, key))) and (first == nil or precedes(key, first)) then
-      first = key
-    end
+  local data, walk = data_of(t), walks[t]
+  if after == nil or not (walk and walk.places[after]) then
+    walk = { keys = sorted_keys(data), places = {} }
+    for place, key in ipairs(walk.keys) do walk.places[key] = place end
+    walks[t] = walk
   end
-  if first == nil then return nil end
-  return first, rawget(data, first)
+  local place = after == nil and 0 or walk.places[after] or error("`next` was given a key that is not there", 2)
+  for later = place + 1, #walk.keys do
+    local key = walk.keys[later]
+    if rawget(data, key) ~= nil then return key, rawget(data, key) end
+  end
+  return nil
 end
 
 -- Text -----------------------------------------------------------------------------------------------
@@ -422,7 +429,16 @@ local function make_environment(given)
   })
 end
 
+---The message handler of every action.
+---@param problem any
+---@return any
+local function note_traceback(problem)
+  native.note_traceback()
+  return problem
+end
+
 return {
+  note_traceback = note_traceback, xpcall = xpcall,
   framed = framed, make_environment = make_environment, read_only = read_only, refuse_change = refuse_change,
   views = views, yield_tick = yield_tick,
 }

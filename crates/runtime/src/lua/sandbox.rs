@@ -17,6 +17,9 @@ pub(super) struct Tools {
     pub views: Table,
     /// Makes a file's globals.
     pub make_environment: Function,
+    /// Lua's own `xpcall`, and a handler for it that fills in `Pending::traceback`.
+    pub xpcall: Function,
+    pub note_traceback: Function,
 }
 
 /// A table of Rust functions that share the VM's state.
@@ -51,6 +54,10 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     natives.add("loading", |_, shared, ()| Ok(shared.loading.borrow().is_some()))?;
     natives.add("show", |_, shared, value: mlua::Value| Ok(shared.show(&value)))?;
     natives.add("describe", |_, shared, error: mlua::Error| Ok(shared.explain(&error).message))?;
+    natives.add("note_traceback", |lua, shared, ()| {
+        shared.pending.borrow_mut().traceback = lua.traceback(None, 1)?.to_string_lossy();
+        Ok(())
+    })?;
     natives.add("print", print)?;
     natives.add("random", random)?;
     natives.add(
@@ -70,6 +77,8 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         read_only: exports.get("read_only")?,
         views: exports.get("views")?,
         make_environment: exports.get("make_environment")?,
+        xpcall: exports.get("xpcall")?,
+        note_traceback: exports.get("note_traceback")?,
     };
     shared.tools.get_or_init(|| tools);
     Ok(exports)

@@ -27,7 +27,9 @@ pub(super) fn for_each<'t, const T: bool>(
         items.as_list().and_then(|items| items.get(walk.cell(at.node).count as usize))
     {
         if !walk.is_running(at.child()) {
-            walk.spend_round(at.node)?;
+            // Most of a large branch is skipped in any one tick.
+            let branch = walk.nodes[at.node as usize].end - at.node;
+            walk.spend_round(at.node, branch as usize / 16)?;
             walk.write(at.node, into, item.clone())?;
         }
         match walk.visit(at.child())? {
@@ -57,7 +59,7 @@ pub(super) fn pick_best<'t, const T: bool>(
         let items = walk.items(at.node, &pick.list)?;
         let mut best = None;
         for item in items.as_list().unwrap_or_default() {
-            walk.spend_round(at.node)?;
+            walk.spend_round(at.node, 0)?;
             if let Some(score) = walk.score(at.node, &pick.score, item)?
                 && best.is_none_or(|(best, _)| score > best)
             {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::op::{Op, Operand};
 use super::{Children, Frame, NO_NODE, Origin, Program, Slot, Step, Unit};
@@ -15,7 +15,8 @@ impl Program {
         root: &Arc<Unit>,
         unit_named: &'a dyn Fn(&str) -> &'a Arc<Unit>,
     ) -> Self {
-        let mut linker = Linker { program: Self::default(), unit_named };
+        let mut linker =
+            Linker { program: Self::default(), unit_named, undeclared: FxHashSet::default() };
         let frame = linker.open_frame(root, NO_NODE, &[]);
         linker.expand(root, frame, 0, NO_NODE);
         linker.program
@@ -24,6 +25,8 @@ impl Program {
 
 struct Linker<'a> {
     program: Program,
+    /// The shared slots that none of this program's trees has declared so far.
+    undeclared: FxHashSet<u32>,
     unit_named: &'a dyn Fn(&str) -> &'a Arc<Unit>,
 }
 
@@ -55,29 +58,33 @@ impl Linker<'_> {
         let frame = self.program.frames.len() as u32;
         let args: FxHashMap<&str, &Operand> =
             args.iter().map(|(name, arg)| (&**name, arg)).collect();
-        let slots = unit.keys.iter().map(|key| match (key.scope, args.get(&*key.name)) {
-            (Scope::Shared, _) => self.shared_slot(key),
-            (_, Some(Operand::Key(bound))) => {
-                self.program.frame(caller).slots[bound.index as usize]
+        let slots = unit.keys.iter().enumerate().map(|(index, key)| {
+            match (key.scope, args.get(&*key.name)) {
+                (Scope::Shared, _) => self.shared_slot(key, index < unit.own_keys),
+                (_, Some(Operand::Key(bound))) => {
+                    self.program.frame(caller).slots[bound.index as usize]
+                }
+                (_, Some(Operand::Value(given))) => self.new_slot(key, given, frame),
+                (_, None) => self.new_slot(key, &key.default, frame),
             }
-            (_, Some(Operand::Value(given))) => self.new_slot(key, given, frame),
-            (_, None) => self.new_slot(key, &key.default, frame),
         });
         let slots = slots.collect();
         self.program.frames.push(Frame { unit: unit.clone(), caller, slots });
         frame
     }
 
-    /// The first declaration to give a default decides it.
-    fn shared_slot(&mut self, key: &Arc<Key>) -> u32 {
+    /// Among this program's trees, the first declaration to give a default decides it. One from
+    /// elsewhere in the project serves only if there is none.
+    fn shared_slot(&mut self, key: &Arc<Key>, is_declared: bool) -> u32 {
         if let Some(&slot) = self.program.shared.get(&*key.name) {
-            let initial = &mut self.program.slots[slot as usize].initial;
-            if initial.is_nil() {
-                *initial = key.default.clone();
+            let known = &mut self.program.slots[slot as usize];
+            if is_declared && (self.undeclared.remove(&slot) || known.initial.is_nil()) {
+                (known.key, known.initial) = (key.clone(), key.default.clone());
             }
             return slot;
         }
         let slot = self.new_slot(key, &key.default, 0);
+        self.undeclared.extend((!is_declared).then_some(slot));
         self.program.shared.insert(key.name.as_str().into(), slot);
         slot
     }

@@ -16,6 +16,8 @@ pub(crate) struct Unit {
     pub nodes: Vec<UnitNode>,
     /// Its own keys, then the shared keys of other trees that it uses.
     pub keys: Vec<Arc<Key>>,
+    /// How many of them are its own.
+    pub own_keys: usize,
     pub key_index: FxHashMap<Text, u32>,
 }
 
@@ -33,6 +35,8 @@ pub(crate) struct UnitNode {
     pub leaf: Option<Text>,
     /// A hash of it and all below it, ids aside. Tells id-less siblings apart across a reload.
     pub shape: u64,
+    /// The same of it alone.
+    pub own_shape: u64,
     /// Its place among the document's nodes, disabled ones included.
     pub position: u32,
     pub line: u32,

@@ -58,9 +58,14 @@ impl FileKind {
 
 /// Names that editors, file managers and merge tools leave beside real files.
 fn is_litter(name: &str) -> bool {
-    name.starts_with(['.', '#', '~'])
-        || name == "__MACOSX"
-        || ["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"].iter().any(|mark| name.contains(mark))
+    // `git mergetool` writes `guard_BASE_1234.ron`.
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_merge_copy = stem.len() >= unnumbered.len() + 3
+        && ["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"]
+            .iter()
+            .any(|mark| unnumbered.ends_with(mark));
+    name.starts_with(['.', '#', '~']) || name == "__MACOSX" || is_merge_copy
 }
 
 impl Sources {

@@ -86,7 +86,10 @@ impl<'t> Tick<'t> {
     /// A list's items. Nil is as good as an empty list.
     pub fn items(&mut self, node: u32, source: &'t Source) -> Flow<Value> {
         match self.evaluate(node, source, &Value::Nil)? {
-            items @ (Value::Nil | Value::List(_)) => Ok(items),
+            items @ (Value::Nil | Value::List(_)) => match items.weigh() {
+                Ok(_) => Ok(items),
+                Err(why) => Err(self.fault(node, &format!("this list cannot be used: {why}"))),
+            },
             other => Err(self.fault(
                 node,
                 &format!("`list` must give a list, but it gave {}", other.described()),
@@ -111,9 +114,9 @@ impl<'t> Tick<'t> {
     }
 
     /// Counts one round of a loop against the budget, which loops within loops could otherwise outrun.
-    pub fn spend_round(&mut self, node: u32) -> Flow<()> {
-        let body = self.nodes[node as usize].end - node;
-        self.vm.charge(body as usize + 8).map_err(|message| self.fault(node, &message))
+    /// `nodes` is about how many the round looks at.
+    pub fn spend_round(&mut self, node: u32, nodes: usize) -> Flow<()> {
+        self.vm.charge(8 + nodes).map_err(|message| self.fault(node, &message))
     }
 
     fn mock(&mut self, node: u32, statuses: &[Status]) -> Flow {

@@ -119,3 +119,13 @@ fn honest_work_fits_in_the_budget() {
     )
     .expect(&["= S"]);
 }
+
+#[test]
+fn one_agents_long_text_costs_the_others_nothing() {
+    let mut rig = Rig::action(
+        "local held = ctx.bb.flag and ('x'):rep(4e6); ctx:yield(); for _ = 1, 1e6 do end",
+    );
+    rig.set("flag", true).expect(&["= R"]);
+    rig.agent = rig.runtime.spawn("main", Spawn::seed(2)).unwrap();
+    rig.expect(&["= R", "= S"]);
+}

@@ -382,3 +382,18 @@ fn every_kind_has_a_doc_and_an_example_that_runs() {
         );
     }
 }
+
+#[test]
+fn a_shared_key_takes_nothing_from_a_tree_that_the_agent_does_not_run() {
+    let mut files = Sources::new();
+    files.insert("trees/a.ron", r#"Tree(format: 1, blackboard: {"alarm": Bool(default: true, scope: Shared)}, root: Succeed())"#);
+    files.insert("trees/main.ron", r#"Tree(format: 1, blackboard: {"alarm": Number(scope: Shared)}, root: Subtree(tree: "AI_BASE_2"))"#);
+    files.insert(
+        "trees/AI_BASE_2.ron",
+        r#"Tree(format: 1, root: Set(key: "alarm", lua: "bb.alarm or 3"))"#,
+    );
+    assert_eq!(
+        Rig::from(api(), files, &Options::default()).expect(&["= S"]).get("alarm"),
+        3.into()
+    );
+}

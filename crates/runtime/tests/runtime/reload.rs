@@ -155,3 +155,13 @@ fn a_reload_lets_a_faulted_agent_go_on() {
     .unwrap();
     rig.expect(&["7 = S"]);
 }
+
+#[test]
+fn inline_lua_restarts_when_a_module_that_it_requires_changes() {
+    let mut rig = Rig::with_script(
+        r#"Action(lua: "world:say(require('main')); ctx:wait(9)")"#,
+        "return 'old'",
+    );
+    rig.expect(&["old = R"]).reload("scripts/main.lua", "return 'new'").unwrap();
+    rig.expect(&["new = R"]);
+}

@@ -1,0 +1,55 @@
+//! `check`
+
+use serde_json::json;
+use tickwright_arena::{WORLDS, check};
+use tickwright_runtime::Options;
+
+use super::Passed;
+use super::context::{Context, report, say};
+use crate::project;
+use crate::words::count;
+
+/// Reports every mistake in the project's trees, scripts and data, and fails if one is an error
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tickwright check --deny-warnings")]
+pub struct Args {
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
+    let checked = check(&project::arena(WORLDS[0], &context.sources, &Options::default())?);
+    let errors = checked.diagnostics.iter().filter(|found| found.is_error()).count();
+    let warnings = checked.diagnostics.len() - errors;
+    if args.json {
+        let diagnostics = checked.diagnostics.iter().map(|found| {
+            json!({
+                "severity": found.severity(), "code": found.code(), "message": found.message(),
+                "file": found.file(), "line": found.line(), "column": found.column(), "help": found.help(),
+            })
+        });
+        let trees =
+            checked.trees.iter().map(|(path, nodes)| json!({ "path": path, "nodes": nodes }));
+        say(
+            json!({ "diagnostics": diagnostics.collect::<Vec<_>>(), "trees": trees.collect::<Vec<_>>() }),
+        )?;
+    } else {
+        checked.diagnostics.iter().for_each(report);
+        let place = if context.folder.is_some() {
+            ""
+        } else {
+            " of the built-in starter, since this folder is not a project"
+        };
+        say(format_args!(
+            "Checked {}{place}: {}, {}.",
+            count(checked.trees.len(), "tree"),
+            count(errors, "error"),
+            count(warnings, "warning")
+        ))?;
+    }
+    Ok(errors == 0 && (warnings == 0 || !args.deny_warnings))
+}

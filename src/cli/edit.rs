@@ -1,0 +1,45 @@
+//! No command: opens the editor.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use clap::CommandFactory;
+
+use super::context::{WrongCall, not_a_project};
+use super::{Cli, Passed};
+use crate::{editor, project};
+
+pub fn run(open: Option<PathBuf>) -> Result<Passed> {
+    let (folder, file) = match open {
+        None => (Some(PathBuf::from(".")).filter(|here| project::is_project(here)), None),
+        Some(folder) if project::is_project(&folder) => (Some(folder), None),
+        Some(path) => project::locate(&path)
+            .map(|(folder, file)| (Some(folder), Some(file)))
+            .ok_or_else(|| unopenable(&path))?,
+    };
+    editor::open_window(folder, file).map_err(|cause| {
+        anyhow!(
+            "{cause}\n\nThese commands need no window:\n  \
+             tickwright simulate starter random   plays 1,000 games\n  \
+             tickwright play starter greedy       tells one game\n  \
+             tickwright check                     checks a project\n  \
+             tickwright --help                    lists the rest"
+        )
+    })?;
+    Ok(true)
+}
+
+fn unopenable(path: &Path) -> WrongCall {
+    let cli = Cli::command();
+    let commands: Vec<_> = cli.get_subcommands().map(clap::Command::get_name).collect();
+    match tickwright_runtime::suggest(&path.to_string_lossy(), commands) {
+        _ if path.is_file() => WrongCall(format!(
+            "{} is not under the trees or scripts folder of a project",
+            path.display()
+        )),
+        Some(hint) if !path.exists() && path.components().count() == 1 => {
+            WrongCall(format!("`{}` is neither a folder nor a command; {hint}", path.display()))
+        }
+        _ => not_a_project(path),
+    }
+}

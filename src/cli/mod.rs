@@ -1,0 +1,104 @@
+//! The command line: a file for each command.
+//!
+//! Exit 0 is success, 1 is findings or failure, and 2 is a wrong call. Results go to standard
+//! output; progress and diagnostics go to standard error.
+
+mod check;
+mod context;
+mod edit;
+mod export;
+mod fmt;
+mod new;
+mod play;
+mod run;
+mod simulate;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use context::{Context, WrongCall, report};
+use tickwright_runtime::Errors;
+
+/// Behaviour trees for game AI. With no command, opens the editor.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:\n  tickwright new my-npcs && tickwright my-npcs\n  tickwright simulate starter random"
+)]
+struct Cli {
+    /// A project folder, or a tree in one, to open in the editor
+    #[arg(value_name = "DIR or TREE")]
+    open: Option<PathBuf>,
+
+    /// The project [default: the current folder if it is one, else the starter]
+    #[arg(long, global = true, value_name = "DIR")]
+    project: Option<PathBuf>,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::Args),
+    Check(check::Args),
+    Fmt(fmt::Args),
+    Run(run::Args),
+    Play(play::Args),
+    Simulate(simulate::Args),
+    Export(export::Args),
+}
+
+/// Whether a command that ran to its end found nothing wrong.
+type Passed = bool;
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => fail(&error),
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<Passed> {
+    let Some(command) = cli.command else { return edit::run(cli.open.or(cli.project)) };
+    if let Some(stray) = cli.open {
+        return Err(WrongCall(format!(
+            "`{}` comes before the command; to name a project, use --project",
+            stray.display()
+        ))
+        .into());
+    }
+    let context = |file: Option<&str>| Context::find(cli.project.as_deref(), file);
+    match command {
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args, &context(None)?),
+        Command::Fmt(args) => fmt::run(&args, &context(None)?),
+        Command::Run(args) => run::run(&args, &context(Some(&args.tree))?),
+        Command::Play(args) => play::run(&args, &context(args.seats.tree_file())?),
+        Command::Simulate(args) => simulate::run(&args, &context(args.seats.tree_file())?),
+        Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
+    }
+}
+
+fn fail(error: &anyhow::Error) -> ExitCode {
+    use tickwright_arena::Error as ArenaError;
+    // Whoever was reading, such as `head`, has seen enough.
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let from_arena = error.downcast_ref::<ArenaError>();
+    match (from_arena, error.downcast_ref::<Errors>()) {
+        (Some(ArenaError::Files(errors)), _) | (_, Some(errors)) => {
+            errors.diagnostics().iter().for_each(report)
+        }
+        _ => eprintln!("error: {error:#}"),
+    }
+    let wrong_call = error.is::<WrongCall>() || matches!(from_arena, Some(ArenaError::Unknown(_)));
+    ExitCode::from(if wrong_call { 2 } else { 1 })
+}

@@ -1,0 +1,24 @@
+//! `new`
+
+use std::path::PathBuf;
+
+use super::Passed;
+use super::context::say;
+use crate::project::{self, Template};
+
+/// Makes a project from the starter, with completion set up for code editors
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tickwright new my-npcs")]
+pub struct Args {
+    /// Where to make it
+    dir: PathBuf,
+    /// Leave out the starter's trees, scripts and cards
+    #[arg(long)]
+    empty: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Passed> {
+    project::create(&args.dir, if args.empty { Template::Empty } else { Template::Starter })?;
+    say(format_args!("Made a project in {0}. Open it with: tickwright {0}", args.dir.display()))?;
+    Ok(true)
+}

@@ -1,0 +1,156 @@
+//! `run`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde_json::{Value as Json, json};
+use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, TICK, WORLDS};
+use tickwright_runtime::{
+    Agent, Api, Errors, Family, Options, Project, Runtime, Spawn, Status, Traced, Value, decode,
+};
+
+use super::Passed;
+use super::context::{Context, WrongCall, report, report_log, say};
+use crate::project;
+
+/// Ticks one tree, 0.1 s a tick, and shows what its leaves do
+///
+/// A tree that names a built-in world plays there against `greedy`, and is dealt a new game when one ends.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tickwright run starter --ticks 20")]
+pub struct Args {
+    /// The tree's name or path
+    pub tree: String,
+    /// How many ticks
+    #[arg(long, default_value_t = 20)]
+    ticks: u64,
+    /// JSON from a node's name, or its leaf's, to the statuses it cycles through: {"see_enemy": ["failure", "success"]}
+    #[arg(long, value_name = "FILE")]
+    mock: Option<PathBuf>,
+    /// Decides the tree's luck, and the deal
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Print a line of JSON for each tick
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Passed> {
+    let (sources, path, document) = context.document(&args.tree)?;
+    let mut options = Options::default();
+    options.mocks = args.mock.as_deref().map(read_mocks).transpose()?.unwrap_or_default();
+    let world = document.world().unwrap_or_default();
+    if WORLDS.contains(&world) {
+        let arena = project::arena(world, &sources, &options)?;
+        warn_of_idle_mocks(arena.project(), &path, &options)?;
+        return run_in_world(args, &arena, &path);
+    }
+    let api = Api::<()>::new(world);
+    let project = Project::compile_with(&sources, api.manifest(), &options);
+    warn_of_idle_mocks(&project, &path, &options)?;
+    let mut runtime = Runtime::new(&api, &project)?;
+    let agent = runtime.spawn(&path, Spawn::seed(args.seed))?;
+    runtime.set_tracing(agent, true);
+    for tick in 1..=args.ticks {
+        runtime.tick(agent, &mut (), TICK);
+        runtime.drain_log().for_each(report_log);
+        if !show_tick(args, tick, runtime.agent(agent))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn run_in_world(args: &Args, arena: &Arena, tree: &str) -> Result<Passed> {
+    let mut setup =
+        MatchSetup::new([PlayerSpec::Tree(tree.to_owned()), PlayerSpec::Greedy], args.seed);
+    let mut tick = 0;
+    while tick < args.ticks {
+        let mut game = Match::new(arena, &setup)?;
+        game.set_tracing(true);
+        while let Some(seat) = game.to_move().filter(|_| tick < args.ticks) {
+            let stalled = matches!(game.step(), Step::Moved(played) if played.stalled);
+            game.drain_log(seat).for_each(report_log);
+            if stalled {
+                eprintln!("The tree stalled, and the world moved for it.");
+            } else if let Some(agent) = game.agent(seat) {
+                tick += 1;
+                if !show_tick(args, tick, agent)? {
+                    return Ok(false);
+                }
+            }
+        }
+        setup.seed = setup.seed.wrapping_add(1);
+    }
+    Ok(true)
+}
+
+fn read_mocks(file: &Path) -> Result<BTreeMap<String, Vec<Status>>> {
+    let name = file.display().to_string();
+    let bytes =
+        std::fs::read(file).map_err(|error| WrongCall(format!("cannot read {name}: {error}")))?;
+    serde_json::from_str(&decode(&name, &bytes).map_err(Errors::from)?)
+        .map_err(|error| anyhow!("in {name}: {error}\nA mock file reads like this: {{\"see_enemy\": [\"failure\", \"success\"]}}"))
+}
+
+/// A misspelt mock would otherwise leave the real leaf running, with nothing to show it.
+fn warn_of_idle_mocks(project: &Project, tree: &str, options: &Options) -> Result<()> {
+    let program = project.program(tree)?;
+    let files: std::collections::BTreeSet<_> =
+        program.nodes().map(|node| program.node(node).file).collect();
+    let texts: Vec<_> =
+        files.into_iter().filter_map(|file| project.sources().get(file)?.ok()).collect();
+    for name in options
+        .mocks
+        .keys()
+        .filter(|name| texts.iter().all(|text| !text.contains(&format!("\"{name}\""))))
+    {
+        eprintln!("warning: the mock `{name}` names no node or leaf of this tree");
+    }
+    Ok(())
+}
+
+/// False if the agent has faulted.
+fn show_tick(args: &Args, tick: u64, agent: &Agent) -> Result<bool> {
+    let mut root = Status::Fault;
+    let mut events = Vec::new();
+    for (id, traced) in agent.trace() {
+        let node = agent.program().node(id);
+        let is_leaf = node.kind.family == Family::Leaf && node.kind.name != "Subtree";
+        match *traced {
+            Traced::Ticked(status) => {
+                root = status;
+                events.extend(is_leaf.then_some((node.label, Some(status))));
+            }
+            Traced::Halted if is_leaf => events.push((node.label, None)),
+            _ => {}
+        }
+    }
+    if args.json {
+        let keys = agent.blackboard().filter(|entry| entry.subtree.is_none());
+        let blackboard: serde_json::Map<_, _> =
+            keys.map(|entry| (entry.key.name.clone(), to_json(entry.value))).collect();
+        let events = events.iter().map(|(name, status)| json!({ "event": status.map_or("halt", |_| "tick"), "name": name, "status": status }));
+        say(
+            json!({ "tick": tick, "root": root, "blackboard": blackboard, "events": events.collect::<Vec<_>>() }),
+        )?;
+    } else {
+        let events = events.iter().map(|(name, status)| {
+            format!("{name}: {}", status.map_or("halted".to_owned(), |status| status.to_string()))
+        });
+        say(format_args!("{tick:4}  {root:7}  {}", events.collect::<Vec<_>>().join(", ")))?;
+    }
+    Ok(agent.fault().inspect(|fault| report(&fault.diagnostic)).is_none())
+}
+
+fn to_json(value: &Value) -> Json {
+    match value {
+        Value::Nil => Json::Null,
+        Value::Bool(flag) => json!(flag),
+        Value::Number(number) => value.as_integer().map_or(json!(number), Json::from),
+        Value::Text(text) => json!(text),
+        Value::List(items) => items.iter().map(to_json).collect(),
+        Value::Map(map) => map.iter().map(|(name, item)| (name, to_json(item))).collect(),
+    }
+}

@@ -1,0 +1,179 @@
+//! What panels ask for, and how the app does it.
+
+use std::path::PathBuf;
+
+use egui::ViewportCommand;
+use tickwright_runtime::Node;
+
+use super::App;
+use super::commands::Command;
+use super::live::Control;
+use super::model::search::Place;
+use super::model::{Edit, Id, Keep, TreeOp};
+use super::state::Editor;
+use super::ui::Dialog;
+use crate::project::{self, Template};
+
+/// A step away from the open project, which has to wait while there is unsaved work.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leave {
+    Quit,
+    Close,
+    Open(PathBuf),
+    Create(PathBuf, Template),
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Run(Command),
+    Edit(Edit),
+    /// An edit that is one undo step with those before it from the same widget.
+    Gesture(Edit, egui::Id),
+    /// Puts nodes into the tree on the canvas, at the selection.
+    Add(Vec<Node>),
+    /// The same, from RON text.
+    Paste(String),
+    Select(Vec<Id>),
+    Fold(Id),
+    Camera(Option<([f32; 2], f32)>),
+    Show(String, Place),
+    CloseTab(String),
+    /// The code view, or else the canvas, has been clicked or typed in.
+    Using {
+        code: bool,
+    },
+    Resolve(String, Keep),
+    Control(Control),
+    Dialog(Dialog),
+    ExportSvg(PathBuf),
+    /// Asks about unsaved work first.
+    Leave(Leave),
+    SaveAndLeave(Leave),
+    DiscardAndLeave(Leave),
+}
+
+impl App {
+    /// The error is for the user.
+    pub(super) fn perform(
+        &mut self,
+        action: Action,
+        context: &egui::Context,
+    ) -> Result<(), String> {
+        let has_unsaved = self
+            .editor
+            .as_ref()
+            .is_some_and(|editor| editor.workspace.files.dirty().next().is_some());
+        match action {
+            Action::Run(command) => return self.run(command, context),
+            Action::Dialog(dialog) => self.dialog = Some(dialog),
+            Action::Leave(leave) if has_unsaved => self.dialog = Some(Dialog::Unsaved(leave)),
+            Action::Leave(leave) | Action::DiscardAndLeave(leave) => {
+                return self.leave(leave, context);
+            }
+            Action::SaveAndLeave(leave) => {
+                return self.run(Command::Save, context).and_then(|()| self.leave(leave, context));
+            }
+            action => {
+                if let Some(note) = self
+                    .editor
+                    .as_mut()
+                    .map(|editor| editor.perform(action, context))
+                    .transpose()?
+                    .flatten()
+                {
+                    self.notices.tell(note);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, leave: Leave, context: &egui::Context) -> Result<(), String> {
+        let next = match &leave {
+            Leave::Quit | Leave::Close => None,
+            Leave::Open(folder) if project::is_project(folder) => Some(folder),
+            Leave::Open(folder) => {
+                return Err(format!(
+                    "{} is not a project: it has no trees folder",
+                    folder.display()
+                ));
+            }
+            Leave::Create(folder, template) => project::create(folder, *template)
+                .map(|()| Some(folder))
+                .map_err(|error| format!("{error:#}"))?,
+        };
+        self.store_view();
+        if let Some(mut left) = self.editor.take() {
+            left.workspace.discard();
+        }
+        if leave == Leave::Quit {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        next.map_or(Ok(()), |folder| self.open(folder, None, context))
+    }
+}
+
+impl Editor {
+    /// May give something to tell the user.
+    fn perform(
+        &mut self,
+        action: Action,
+        context: &egui::Context,
+    ) -> Result<Option<String>, String> {
+        match action {
+            Action::Edit(edit) => self.edit(edit, None)?,
+            Action::Gesture(edit, widget) => self.edit(edit, Some(widget.value()))?,
+            Action::Add(nodes) => {
+                let tree = self.tree().ok_or("open or make a tree first")?.to_owned();
+                let spot = self
+                    .outline()
+                    .spot_for(self.selection.last())
+                    .ok_or(super::commands::NO_ROOM)?;
+                self.edit(Edit::Tree(tree, TreeOp::Insert(spot, nodes)), None)?;
+            }
+            Action::Paste(text) => {
+                return self.perform(Action::Add(super::commands::pasted_nodes(&text)?), context);
+            }
+            Action::Select(selection) => self.selection = selection,
+            Action::Fold(id) => {
+                let folded = &mut self.tree_view().folded;
+                if !folded.remove(&id) {
+                    folded.insert(id);
+                }
+            }
+            Action::Camera(camera) => self.tree_view().camera = camera,
+            Action::Show(path, place) => self.show(&path, place),
+            Action::CloseTab(path) => self.close_tab(&path),
+            Action::Using { code } => self.in_code = code,
+            Action::Control(control) => {
+                self.live.follow(&self.workspace);
+                self.live.control(control);
+            }
+            Action::Resolve(path, keep) => {
+                let backup =
+                    self.workspace.resolve(&path, keep).map_err(|error| format!("{error:#}"))?;
+                self.tidy();
+                return Ok(Some(format!("the other version is kept in {backup}")));
+            }
+            Action::ExportSvg(file) => {
+                let tree = self.tree().unwrap_or_default();
+                let look = super::svg::Look {
+                    top_down: self.view.top_down,
+                    dark: context.theme() == egui::Theme::Dark,
+                };
+                crate::save::write(
+                    &file,
+                    &super::svg::draw(tree, self.workspace.files.document(tree)?, look),
+                )
+                .map_err(|error| format!("{error:#}"))?;
+                return Ok(Some(format!("wrote {}", file.display())));
+            }
+            Action::Run(_)
+            | Action::Dialog(_)
+            | Action::Leave(_)
+            | Action::SaveAndLeave(_)
+            | Action::DiscardAndLeave(_) => {}
+        }
+        Ok(None)
+    }
+}

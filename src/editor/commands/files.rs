@@ -1,0 +1,105 @@
+//! The File menu.
+
+use tickwright_arena::WORLDS;
+use tickwright_runtime::{FileKind, tree_name};
+
+use super::Command;
+use crate::editor::action::{Action, Leave};
+use crate::editor::model::{Edit, file_path};
+use crate::editor::prefs::Prefs;
+use crate::editor::state::Editor;
+use crate::editor::ui::{Choice, Dialog, Notices, Purpose};
+use crate::words::count;
+
+pub(super) fn run(
+    command: Command,
+    editor: Option<&mut Editor>,
+    prefs: &Prefs,
+    notices: &mut Notices,
+) -> Result<Option<Action>, String> {
+    let beside =
+        editor.as_ref().and_then(|editor| editor.workspace.folder.parent()).map(ToOwned::to_owned);
+    Ok(Some(match (command, editor) {
+        (Command::NewProject, _) => Dialog::folder(Purpose::NewProject, beside, "my-npcs"),
+        (Command::OpenProject, _) => Dialog::folder(Purpose::OpenProject, beside, ""),
+        (Command::OpenRecent, _) => {
+            let open = |folder: &std::path::PathBuf| {
+                Choice::new(
+                    folder.display().to_string(),
+                    "",
+                    Action::Leave(Leave::Open(folder.clone())),
+                )
+            };
+            Dialog::pick("Open a recent project", prefs.recent.iter().map(open).collect())
+        }
+        (Command::CloseProject, _) => Action::Leave(Leave::Close),
+        (Command::Quit, _) | (_, None) => Action::Leave(Leave::Quit),
+        (_, Some(editor)) => return in_project(command, editor, notices),
+    }))
+}
+
+fn in_project(
+    command: Command,
+    editor: &mut Editor,
+    notices: &mut Notices,
+) -> Result<Option<Action>, String> {
+    let file = editor.current_file().unwrap_or_default().to_owned();
+    let create = |title, kind| {
+        Dialog::prompt(title, "", move |name| Edit::Create {
+            path: file_path(kind, name),
+            world: Some(WORLDS[0].to_owned()),
+        })
+    };
+    Ok(Some(match command {
+        Command::NewTree => create("New tree", FileKind::Tree),
+        Command::NewScript => create("New script", FileKind::Script),
+        Command::RenameFile => rename_file_prompt(&file),
+        Command::DeleteFile => Action::Edit(Edit::Delete(file)),
+        Command::CloseTab => Action::CloseTab(file),
+        Command::ExportSvg => {
+            let name =
+                format!("{}.svg", tree_name(editor.tree().unwrap_or_default()).replace('/', "-"));
+            Dialog::folder(Purpose::ExportSvg, Some(editor.workspace.folder.clone()), &name)
+        }
+        Command::OpenExternally => {
+            save(editor)?;
+            let file = editor.workspace.folder.join(file);
+            return open::that_detached(&file)
+                .map(|()| None)
+                .map_err(|error| format!("no program is set to open {}: {error}", file.display()));
+        }
+        _ => {
+            let saved = save(editor)?;
+            notices.tell(if saved == 0 {
+                "everything is already saved".to_owned()
+            } else {
+                format!("saved {}", count(saved, "file"))
+            });
+            return Ok(None);
+        }
+    }))
+}
+
+/// Gives how many files were written.
+fn save(editor: &mut Editor) -> Result<usize, String> {
+    let unsaved = editor.workspace.files.dirty().count();
+    let errors = editor.workspace.save();
+    editor.tidy();
+    if errors.is_empty() {
+        Ok(unsaved)
+    } else {
+        Err(format!("{}. Your edits are still here.", errors.join(". ")))
+    }
+}
+
+pub fn rename_file_prompt(path: &str) -> Action {
+    let (from, kind) = (path.to_owned(), FileKind::of(path).unwrap_or(FileKind::Tree));
+    let name = path
+        .split_once('/')
+        .and_then(|(_, rest)| rest.rsplit_once('.'))
+        .map_or("", |(name, _)| name);
+    Dialog::prompt("Rename the file, and every use of it", name, move |name| Edit::RenameFile {
+        from: from.clone(),
+        to: file_path(kind, name),
+    })
+}

@@ -1,0 +1,136 @@
+//! Every command, with its menu, label and shortcut.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::Needs;
+
+pub const MENUS: [&str; 7] = ["File", "Edit", "Node", "Go", "View", "Match", "Help"];
+
+pub struct Spec {
+    pub command: Command,
+    pub menu: &'static str,
+    pub label: &'static str,
+    pub shortcut: Option<KeyboardShortcut>,
+    /// Whether the shortcut is a key that a text field would want for itself.
+    pub canvas_only: bool,
+    pub needs: Needs,
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+/// Each row is `Command, label, what it needs, (where its shortcut works, modifiers, key)`.
+macro_rules! commands {
+    (@shortcut) => { (None, false) };
+    (@shortcut anywhere $modifiers:ident $key:ident) => { (Some(KeyboardShortcut::new($modifiers, Key::$key)), false) };
+    (@shortcut canvas $modifiers:ident $key:ident) => { (Some(KeyboardShortcut::new($modifiers, Key::$key)), true) };
+    ($($menu:literal { $($name:ident, $label:literal, $needs:ident $(, $place:ident $modifiers:ident $key:ident)?;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command { $($($name,)*)* }
+
+        /// In the order of the enum.
+        pub const COMMANDS: &[Spec] = &[$($({
+            let (shortcut, canvas_only) = commands!(@shortcut $($place $modifiers $key)?);
+            Spec { command: Command::$name, menu: $menu, label: $label, shortcut, canvas_only, needs: Needs::$needs }
+        },)*)*];
+    };
+}
+
+commands! {
+    "File" {
+        NewTree, "New tree…", Project, anywhere CTRL N;
+        NewScript, "New script…", Project;
+        Save, "Save", Project, anywhere CTRL S;
+        RenameFile, "Rename file…", File;
+        DeleteFile, "Delete file", File;
+        CloseTab, "Close tab", File, anywhere CTRL W;
+        OpenExternally, "Open in my editor", File, anywhere CTRL E;
+        ExportSvg, "Export tree as SVG…", Tree;
+        NewProject, "New project…", Nothing, anywhere CTRL_SHIFT N;
+        OpenProject, "Open project…", Nothing, anywhere CTRL_SHIFT O;
+        OpenRecent, "Open recent project…", Nothing;
+        CloseProject, "Close project", Project;
+        Quit, "Quit", Nothing, anywhere CTRL Q;
+    }
+    "Edit" {
+        Undo, "Undo", Project, anywhere CTRL Z;
+        Redo, "Redo", Project, anywhere CTRL_SHIFT Z;
+        Cut, "Cut", Selection, canvas CTRL X;
+        Copy, "Copy", Selection, canvas CTRL C;
+        Paste, "Paste", Tree, canvas CTRL V;
+        Duplicate, "Duplicate", Selection, canvas CTRL D;
+        Delete, "Delete", Selection, canvas PLAIN Delete;
+        SelectAll, "Select all", Tree, canvas CTRL A;
+        ToggleComment, "Toggle comment", Script, anywhere CTRL Slash;
+        RenameLeaf, "Rename leaf everywhere…", Leaf, canvas SHIFT F2;
+        RenameKey, "Rename key everywhere…", Tree;
+    }
+    "Node" {
+        Add, "Add node…", Tree, canvas PLAIN A;
+        AddAfter, "Add node after…", Selection, canvas SHIFT A;
+        NewCondition, "New condition…", Tree, canvas PLAIN C;
+        NewAction, "New action…", Tree, canvas PLAIN N;
+        NewKey, "New blackboard key…", Tree, canvas PLAIN B;
+        EditNode, "Edit in the inspector", Selection, canvas PLAIN F2;
+        Wrap, "Wrap in…", Selection, canvas PLAIN W;
+        Unwrap, "Unwrap", Selection, canvas SHIFT W;
+        ChangeKind, "Change kind…", Selection, canvas PLAIN K;
+        Disable, "Disable or enable", Selection, canvas PLAIN D;
+        Fold, "Fold or unfold", Selection, canvas PLAIN Period;
+        MoveUp, "Move up", Selection, canvas ALT ArrowUp;
+        MoveDown, "Move down", Selection, canvas ALT ArrowDown;
+        MoveLeft, "Move left", Selection, canvas ALT ArrowLeft;
+        MoveRight, "Move right", Selection, canvas ALT ArrowRight;
+        Extract, "Extract as a subtree…", Selection, canvas PLAIN X;
+        Inline, "Inline the subtree", Subtree, canvas SHIFT X;
+    }
+    "Go" {
+        OpenFile, "Go to file…", Project, anywhere CTRL O;
+        Definition, "Go to definition or subtree", Selection, canvas PLAIN Enter;
+        Back, "Back to the caller", Tree, canvas PLAIN Backspace;
+        Find, "Find in this file…", File, anywhere CTRL F;
+        FindInProject, "Find in the project…", Project, anywhere CTRL_SHIFT F;
+        FindUses, "Find uses…", Tree, canvas PLAIN U;
+        NextProblem, "Go to the next problem", Project, anywhere PLAIN F8;
+        ShowTree, "Go to the canvas", Project, anywhere CTRL T;
+        SelectUp, "Select up", Tree, canvas PLAIN ArrowUp;
+        SelectDown, "Select down", Tree, canvas PLAIN ArrowDown;
+        SelectLeft, "Select left", Tree, canvas PLAIN ArrowLeft;
+        SelectRight, "Select right", Tree, canvas PLAIN ArrowRight;
+        ExtendUp, "Also select up", Tree, canvas SHIFT ArrowUp;
+        ExtendDown, "Also select down", Tree, canvas SHIFT ArrowDown;
+        ExtendLeft, "Also select left", Tree, canvas SHIFT ArrowLeft;
+        ExtendRight, "Also select right", Tree, canvas SHIFT ArrowRight;
+    }
+    "View" {
+        Design, "Design workspace", Project, anywhere CTRL Num1;
+        Script, "Script workspace", Project, anywhere CTRL Num2;
+        Test, "Test workspace", Project, anywhere CTRL Num3;
+        ResetLayout, "Reset this workspace", Project;
+        Fit, "Zoom to fit", Tree, canvas PLAIN F;
+        ZoomIn, "Zoom in", Tree, canvas PLAIN I;
+        ZoomOut, "Zoom out", Tree, canvas PLAIN O;
+        Orientation, "Turn the tree: left to right, or top down", Project, canvas PLAIN R;
+        Theme, "Switch theme: dark or light", Nothing, anywhere CTRL_SHIFT L;
+        Larger, "Larger interface", Nothing, anywhere CTRL Equals;
+        Smaller, "Smaller interface", Nothing, anywhere CTRL Minus;
+        NormalSize, "Normal-sized interface", Nothing, anywhere CTRL Num0;
+    }
+    "Match" {
+        Play, "Play or pause", Project, anywhere PLAIN F5;
+        Step, "Step", Project, anywhere PLAIN F6;
+        Restart, "Restart", Project, anywhere PLAIN F7;
+        NewDeal, "New deal", Project, anywhere SHIFT F7;
+        Faster, "Faster", Project;
+        Slower, "Slower", Project;
+        SeatTree, "Let this tree play", Tree;
+        PlayAgainstTree, "Play against this tree", Tree;
+    }
+    "Help" {
+        Palette, "Command palette…", Nothing, anywhere CTRL P;
+        Shortcuts, "Keyboard and mouse", Nothing, anywhere PLAIN F1;
+    }
+}

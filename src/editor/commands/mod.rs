@@ -1,0 +1,171 @@
+//! The one list of commands behind the menus, the shortcuts and the command palette.
+
+mod files;
+mod list;
+mod navigate;
+mod nodes;
+mod window;
+
+use egui::{Event, KeyboardShortcut};
+pub use files::rename_file_prompt;
+pub use list::{COMMANDS, Command, MENUS, Spec};
+pub use navigate::show_leaf;
+pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt, uses_picker};
+use tickwright_runtime::Node;
+pub use window::SPEEDS;
+
+use super::App;
+use super::action::Action;
+use super::model::Row;
+use super::state::Editor;
+use super::ui::CANVAS;
+
+/// What a command needs before it can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Nothing,
+    Project,
+    File,
+    Script,
+    Tree,
+    Selection,
+    /// A selected node that names a leaf.
+    Leaf,
+    /// A selected `Subtree` node.
+    Subtree,
+}
+
+impl Command {
+    pub fn spec(self) -> &'static Spec {
+        &COMMANDS[self as usize]
+    }
+
+    /// Why it cannot run now, if it cannot.
+    pub fn obstacle(self, editor: Option<&Editor>) -> Option<&'static str> {
+        let needs = self.spec().needs;
+        let Some(editor) = editor else {
+            return (needs != Needs::Nothing).then_some("open a project first");
+        };
+        let outline = editor.outline();
+        let selected = editor.selected(&outline);
+        let [undo, redo] = editor.workspace.history_labels();
+        let (fine, otherwise) = match (self, needs) {
+            (Self::Undo, _) => (undo.is_some(), "there is nothing to undo"),
+            (Self::Redo, _) => (redo.is_some(), "there is nothing to redo"),
+            (Self::Back, _) => (!editor.trail.is_empty(), "this tree was not opened from a caller"),
+            (_, Needs::Nothing | Needs::Project) => (true, ""),
+            (_, Needs::File) => (editor.current_file().is_some(), "open a file first"),
+            (_, Needs::Script) => (editor.view.text.is_some(), "open a script first"),
+            (_, Needs::Tree) => (editor.tree().is_some(), "open or make a tree first"),
+            (_, Needs::Selection) => (selected.is_some(), "select a node first"),
+            (_, Needs::Leaf) => {
+                (selected.and_then(Row::leaf).is_some(), "select a node that names a leaf first")
+            }
+            (_, Needs::Subtree) => (
+                selected.is_some_and(|row| row.node.text("tree").is_some()),
+                "select a Subtree node first",
+            ),
+        };
+        (!fine).then_some(otherwise)
+    }
+
+    pub fn shortcut_text(self, context: &egui::Context) -> String {
+        self.spec().shortcut.map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default()
+    }
+}
+
+impl App {
+    pub(super) fn run(&mut self, command: Command, context: &egui::Context) -> Result<(), String> {
+        if let Some(obstacle) = command.obstacle(self.editor.as_ref()) {
+            return Err(obstacle.to_owned());
+        }
+        let follow_up = match (command.spec().menu, &mut self.editor) {
+            ("File", editor) => {
+                files::run(command, editor.as_mut(), &self.prefs, &mut self.notices)?
+            }
+            ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
+            ("Go", Some(editor)) => navigate::run(command, editor)?,
+            (_, editor) => window::run(command, editor.as_mut(), &mut self.prefs, context),
+        };
+        follow_up.map_or(Ok(()), |action| self.perform(action, context))
+    }
+}
+
+/// Takes the key presses that are shortcuts, before any widget can see them.
+pub fn read_shortcuts(context: &egui::Context, editor: Option<&Editor>, actions: &mut Vec<Action>) {
+    // Plain keys are the canvas's only while no field or button has the keyboard.
+    let on_canvas = editor.is_some_and(|editor| !editor.in_code)
+        && context
+            .memory(|memory| memory.focused())
+            .is_none_or(|focused| focused == egui::Id::unique(CANVAS))
+        && !egui::Popup::is_any_open(context);
+    context.input_mut(|input| {
+        input.events.retain(|event| {
+            let action = match event {
+                Event::Key { key, pressed: true, modifiers, .. } => {
+                    // On many keyboards `+` and `/` are typed with Shift.
+                    let fits = |shortcut: KeyboardShortcut| {
+                        let is_symbol =
+                            matches!(key, egui::Key::Plus | egui::Key::Equals | egui::Key::Slash);
+                        shortcut.logical_key == *key
+                            && if is_symbol {
+                                modifiers.matches_logically(shortcut.modifiers)
+                            } else {
+                                modifiers.matches_exact(shortcut.modifiers)
+                            }
+                    };
+                    let spec = COMMANDS.iter().find(|spec| {
+                        spec.shortcut.is_some_and(fits) && (on_canvas || !spec.canvas_only)
+                    });
+                    spec.map(|spec| Action::Run(spec.command))
+                }
+                Event::Copy if on_canvas => Some(Action::Run(Command::Copy)),
+                Event::Cut if on_canvas => Some(Action::Run(Command::Cut)),
+                Event::Paste(text) if on_canvas => Some(Action::Paste(text.clone())),
+                _ => None,
+            };
+            action.map(|action| actions.push(action)).is_none()
+        });
+    });
+}
+
+/// The nodes in text from the clipboard, which may be a whole tree file.
+pub fn pasted_nodes(text: &str) -> Result<Vec<Node>, String> {
+    // Chat programs put code between fences.
+    let text = text.trim().trim_start_matches("```ron").trim_matches('`');
+    let nodes = match tickwright_runtime::Document::parse("", text) {
+        Ok(document) => Vec::from_iter(document.root),
+        Err(_) => Node::parse_all(text)
+            .map_err(|why| format!("the clipboard does not hold nodes: {why}"))?,
+    };
+    let is_node = |node: &Node| {
+        tickwright_runtime::Kind::named(node.kind()).is_some()
+            || text.contains(&format!("{}(", node.kind()))
+    };
+    if nodes.is_empty() || !nodes.iter().all(is_node) {
+        Err("the clipboard does not hold nodes".to_owned())
+    } else {
+        Ok(nodes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_shortcut_or_a_label_and_each_is_in_a_menu() {
+        for (place, spec) in COMMANDS.iter().enumerate() {
+            assert!(MENUS.contains(&spec.menu), "{}", spec.label);
+            for other in &COMMANDS[..place] {
+                assert!(
+                    other.label != spec.label
+                        && (spec.shortcut.is_none() || other.shortcut != spec.shortcut),
+                    "{} and {}",
+                    other.label,
+                    spec.label
+                );
+            }
+        }
+    }
+}

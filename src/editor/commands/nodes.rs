@@ -1,0 +1,229 @@
+//! The Edit and Node menus.
+
+use tickwright_runtime::{FileKind, Kind, LeafKind, Literal, Node};
+
+use super::Command;
+use super::navigate::Heading;
+use crate::editor::action::Action;
+use crate::editor::model::{
+    Edit, Home, Id, Named, Outline, Spot, TreeOp, catalog, file_path, label, search,
+};
+use crate::editor::state::{Editor, Reveal};
+use crate::editor::ui::{Choice, Dialog, Panel};
+
+pub(super) fn run(
+    command: Command,
+    editor: &mut Editor,
+    context: &egui::Context,
+) -> Result<Option<Action>, String> {
+    let (outline, ids) = (editor.outline(), editor.selection.clone());
+    let tree = editor.tree().unwrap_or_default().to_owned();
+    let id = ids.last().cloned().unwrap_or_default();
+    let row = outline.find(&id);
+    let edit = |op| Action::Edit(Edit::Tree(tree.clone(), op));
+    let copy = || {
+        context.copy_text(
+            outline
+                .outermost(&ids)
+                .into_iter()
+                .map(|row| outline.rows[row].node.to_ron())
+                .collect(),
+        )
+    };
+    Ok(Some(match command {
+        Command::Undo | Command::Redo => {
+            let applied = if command == Command::Undo {
+                editor.workspace.undo(&ids)
+            } else {
+                editor.workspace.redo(&ids)
+            };
+            editor.retraced(applied);
+            return Ok(None);
+        }
+        Command::Copy => {
+            copy();
+            return Ok(None);
+        }
+        Command::Cut => {
+            copy();
+            edit(TreeOp::Remove(ids))
+        }
+        Command::Paste => {
+            editor.in_code = false;
+            context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            return Ok(None);
+        }
+        Command::ToggleComment | Command::EditNode => {
+            let wanted = if command == Command::EditNode {
+                (Panel::Inspector, Reveal::Name)
+            } else {
+                (Panel::Code, Reveal::ToggleComment)
+            };
+            editor.summons = Some((wanted.0, Some(wanted.1)));
+            return Ok(None);
+        }
+        Command::Duplicate => edit(TreeOp::Duplicate(ids)),
+        Command::Delete => edit(TreeOp::Remove(ids)),
+        Command::SelectAll => {
+            Action::Select(outline.rows.iter().map(|row| row.id.clone()).collect())
+        }
+        Command::RenameLeaf => {
+            let from = editor.selected(&outline).and_then(|row| row.leaf()).unwrap_or_default();
+            Dialog::prompt("Rename the leaf, and every use of it", &from.clone(), move |to| {
+                Edit::RenameLeaf { from: from.clone(), to: to.to_owned() }
+            })
+        }
+        Command::RenameKey => {
+            let keys = editor.workspace.files.document(&tree)?.keys().into_iter();
+            Dialog::pick(
+                "Rename which key?",
+                keys.map(|key| {
+                    Choice::new(&key.name, &key.doc, rename_key_prompt(&tree, &key.name))
+                })
+                .collect(),
+            )
+        }
+        Command::Add => add_picker(editor, outline.spot_for(ids.last()).ok_or(NO_ROOM)?),
+        Command::AddAfter => {
+            add_picker(editor, row.and_then(|row| outline.spot_after(row)).ok_or(NO_ROOM)?)
+        }
+        Command::NewCondition => new_leaf_prompt(
+            LeafKind::Condition,
+            &tree,
+            Home::At(outline.spot_for(ids.last()).ok_or(NO_ROOM)?),
+        ),
+        Command::NewAction => new_leaf_prompt(
+            LeafKind::Action,
+            &tree,
+            Home::At(outline.spot_for(ids.last()).ok_or(NO_ROOM)?),
+        ),
+        Command::NewKey => {
+            editor.summons = Some((Panel::Blackboard, None));
+            Dialog::prompt("New blackboard key", "", move |name| {
+                Edit::Tree(tree.clone(), TreeOp::AddKey(name.to_owned()))
+            })
+        }
+        Command::Wrap => kind_picker("Wrap in", outline.outermost(&ids).len(), |kind| {
+            edit(TreeOp::Wrap(ids.clone(), kind))
+        }),
+        Command::Unwrap => edit(TreeOp::Unwrap(id)),
+        Command::ChangeKind => {
+            kind_picker("Change to", row.map_or(0, |row| outline.children(row).count()), |kind| {
+                edit(TreeOp::ChangeKind(id.clone(), kind))
+            })
+        }
+        Command::Disable => {
+            let disable = !editor.selected(&outline).is_some_and(|row| row.node.is_disabled());
+            edit(TreeOp::SetFields(
+                ids,
+                vec![("disabled".to_owned(), disable.then_some(Literal::Bool(true)))],
+            ))
+        }
+        Command::Fold => Action::Fold(id),
+        Command::Extract => {
+            let name = editor
+                .selected(&outline)
+                .map(|row| label::title(&row.node).to_lowercase().replace(' ', "_"))
+                .unwrap_or_default();
+            let extract = move |name: &str| Edit::Extract {
+                tree: tree.clone(),
+                node: id.clone(),
+                into: file_path(FileKind::Tree, name),
+            };
+            Dialog::prompt("Extract as the subtree", &name, extract)
+        }
+        Command::Inline => Action::Edit(Edit::Inline { tree, node: id }),
+        _ => {
+            let Some(spot) = Heading::of(command, editor.view.top_down)
+                .and_then(|heading| destination(&outline, &ids, heading))
+            else {
+                return Ok(None);
+            };
+            edit(TreeOp::Move(ids, spot))
+        }
+    }))
+}
+
+pub const NO_ROOM: &str = "there is no room here; wrap the node in a Sequence first (W)";
+
+/// Past a sibling, out beside the parent, or in under the sibling before.
+fn destination(outline: &Outline, ids: &[Id], heading: Heading) -> Option<Spot> {
+    let rows = outline.outermost(ids);
+    let (&first, &last) = (rows.first()?, rows.last()?);
+    let parent = outline.rows[first].parent?;
+    let previous = outline.children(parent).take_while(|&sibling| sibling < first).last();
+    match heading {
+        Heading::Earlier => Some(outline.beside(previous?, 0)),
+        Heading::Later => outline
+            .children(parent)
+            .find(|&sibling| sibling > last)
+            .map(|next| outline.beside(next, 1)),
+        Heading::Out => outline.spot_after(parent),
+        // Through any decorators, to the first node that can take them.
+        Heading::In => (previous?..first)
+            .find(|&row| !outline.rows[row].is_decorator() || outline.rows[row].room() > 0)
+            .map(|row| outline.under(row)),
+    }
+}
+
+fn add_picker(editor: &Editor, spot: Spot) -> Action {
+    let tree = editor.tree().unwrap_or_default();
+    let offers =
+        catalog::offers(&editor.workspace.files, &editor.live.checked.manifest, Some(tree));
+    let add = |node: Node| {
+        Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::Insert(spot.clone(), vec![node])))
+    };
+    let offers = offers.into_iter().map(|offer| {
+        Choice::new(offer.title, offer.doc, add(offer.node.clone()))
+            .of_kind(Kind::named(offer.node.kind()))
+    });
+    let new_leaves = [LeafKind::Condition, LeafKind::Action].map(|kind| {
+        Choice::new(
+            format!("New {}…", kind.name()),
+            "Writes a Lua leaf, and adds it here.",
+            new_leaf_prompt(kind, tree, Home::At(spot.clone())),
+        )
+    });
+    Dialog::pick("Add a node", offers.chain(new_leaves).collect())
+}
+
+/// The kinds that can hold so many children.
+fn kind_picker(
+    title: &'static str,
+    children: usize,
+    choose: impl Fn(&'static str) -> Action,
+) -> Action {
+    let fitting = Kind::ALL.iter().filter(|kind| kind.arity.most() >= children);
+    Dialog::pick(
+        title,
+        fitting
+            .map(|kind| Choice::new(kind.name, kind.doc, choose(kind.name)).of_kind(Some(kind)))
+            .collect(),
+    )
+}
+
+pub fn new_leaf_prompt(kind: LeafKind, tree: &str, home: Home) -> Action {
+    let tree = tree.to_owned();
+    Dialog::prompt(&format!("New {}", kind.name()), "", move |name| Edit::NewLeaf {
+        kind,
+        name: name.to_owned(),
+        tree: tree.clone(),
+        home: home.clone(),
+    })
+}
+
+pub fn rename_key_prompt(tree: &str, key: &str) -> Action {
+    let (tree, from) = (tree.to_owned(), key.to_owned());
+    Dialog::prompt("Rename the key, and every use of it", key, move |to| Edit::RenameKey {
+        tree: tree.clone(),
+        from: from.clone(),
+        to: to.to_owned(),
+    })
+}
+
+pub fn uses_picker(editor: &Editor, what: Named, name: &str) -> Action {
+    Dialog::pick(
+        &format!("Uses of {name}"),
+        search::uses(&editor.workspace.files, what, name).into_iter().map(Choice::from).collect(),
+    )
+}

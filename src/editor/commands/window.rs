@@ -1,0 +1,89 @@
+//! The View, Match and Help menus.
+
+use tickwright_arena::PlayerSpec;
+use tickwright_runtime::tree_name;
+
+use super::{COMMANDS, Command};
+use crate::editor::action::Action;
+use crate::editor::live::Control;
+use crate::editor::prefs::Prefs;
+use crate::editor::state::{Editor, Reveal};
+use crate::editor::ui::{Choice, Dialog, Panel, Space};
+
+pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
+
+pub(super) fn run(
+    command: Command,
+    editor: Option<&mut Editor>,
+    prefs: &mut Prefs,
+    context: &egui::Context,
+) -> Option<Action> {
+    match command {
+        Command::Design => prefs.docks.current = Space::Design,
+        Command::Script => prefs.docks.current = Space::Script,
+        Command::Test => prefs.docks.current = Space::Test,
+        Command::ResetLayout => prefs.docks.reset(),
+        Command::Theme => prefs.light = !prefs.light,
+        Command::Larger => prefs.scale_by(0.1),
+        Command::Smaller => prefs.scale_by(-0.1),
+        Command::NormalSize => prefs.scale = None,
+        Command::Shortcuts => return Some(Action::Dialog(Dialog::Shortcuts)),
+        Command::Palette => {
+            let choices = COMMANDS.iter().filter(|spec| spec.command != command).map(|spec| {
+                let choice = Choice::new(
+                    spec.label,
+                    spec.command.shortcut_text(context),
+                    Action::Run(spec.command),
+                );
+                choice.unless(spec.command.obstacle(editor.as_deref()))
+            });
+            return Some(Dialog::pick("Run a command", choices.collect()));
+        }
+        _ => return in_project(command, editor?),
+    }
+    prefs.apply(context);
+    None
+}
+
+fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
+    let live = &editor.live;
+    let (mut setup, this_tree) =
+        (live.setup.clone(), PlayerSpec::Tree(tree_name(editor.tree().unwrap_or_default())));
+    let control = match command {
+        Command::Fit => return Some(Action::Camera(None)),
+        Command::ZoomIn | Command::ZoomOut => {
+            editor.summons = Some((
+                Panel::Tree,
+                Some(Reveal::Zoom(if command == Command::ZoomIn { 1.25 } else { 0.8 })),
+            ));
+            return None;
+        }
+        Command::Orientation => {
+            editor.view.top_down ^= true;
+            editor.view.trees.values_mut().for_each(|view| view.camera = None);
+            return None;
+        }
+        Command::Play => {
+            if live.frame().is_some_and(|frame| frame.result.is_some()) {
+                setup.seed = setup.seed.wrapping_add(1);
+                editor.live.control(Control::Deal(setup));
+            }
+            Control::Playing(!editor.live.playing)
+        }
+        Command::Step => Control::Step,
+        Command::Faster => Control::Speed(SPEEDS.into_iter().find(|&speed| speed > live.speed)?),
+        Command::Slower => Control::Speed(SPEEDS.into_iter().rfind(|&speed| speed < live.speed)?),
+        _ => {
+            match command {
+                Command::NewDeal => setup.seed = setup.seed.wrapping_add(1),
+                Command::SeatTree => {
+                    setup.players[usize::from(setup.players[0] == PlayerSpec::Human)] = this_tree
+                }
+                Command::PlayAgainstTree => setup.players = [PlayerSpec::Human, this_tree],
+                _ => {}
+            }
+            Control::Deal(setup)
+        }
+    };
+    Some(Action::Control(control))
+}

@@ -1,0 +1,185 @@
+//! What the editor holds of each file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tickwright_runtime::{Diagnostic, Document, FileKind, Node};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A file's content. Cheap to clone, which is all that an undo step is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    /// Every node has an id of its own, whether or not it has one on disk yet.
+    Tree(#[serde(serialize_with = "as_ron", deserialize_with = "from_ron")] Document),
+    /// A script, a data file, or a tree that does not parse.
+    Text(Arc<str>),
+    /// What cannot be decoded, or was written by a newer release. It is shown and never written.
+    Locked { text: Arc<str>, why: Diagnostic },
+}
+
+impl Content {
+    pub fn read(path: &str, text: Result<&str, &Diagnostic>) -> Self {
+        let text = match text {
+            Ok(text) => text,
+            Err(why) => return Self::Locked { text: "".into(), why: why.clone() },
+        };
+        match (FileKind::of(path) == Some(FileKind::Tree)).then(|| Document::parse(path, text)) {
+            Some(Ok(mut document)) => {
+                // Seeded by the path, so that selection and folds outlive a reload of a file with no ids.
+                let mut ids = Ids::new(&document, xxh3_64_with_seed(path.as_bytes(), 0));
+                let mut seen = HashSet::new();
+                document.root.iter_mut().for_each(|root| {
+                    ids.give(root, &mut |id| id.is_none_or(|id| !seen.insert(id.to_owned())))
+                });
+                Self::Tree(document)
+            }
+            Some(Err(why)) if why.code() == "newer-format" => {
+                Self::Locked { text: text.into(), why }
+            }
+            _ => Self::Text(text.into()),
+        }
+    }
+
+    pub fn text(&self) -> Arc<str> {
+        match self {
+            Self::Tree(document) => document.to_ron().into(),
+            Self::Text(text) | Self::Locked { text, .. } => text.clone(),
+        }
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        match self {
+            Self::Tree(document) => Some(document),
+            _ => None,
+        }
+    }
+}
+
+fn as_ron<S: Serializer>(document: &Document, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&document.to_ron())
+}
+
+fn from_ron<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Document, D::Error> {
+    Document::parse("", &String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+/// One path of the project.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct File {
+    /// `None` once it is deleted.
+    pub content: Option<Content>,
+    /// What the disk held when it was last read or written. `None` if it has never been there.
+    pub saved: Option<Content>,
+    /// Whether the two differ.
+    pub dirty: bool,
+    /// Whether the disk changed under unsaved edits. Until that is settled, saving skips the file.
+    pub conflict: bool,
+}
+
+/// By path within the project.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Files(pub BTreeMap<String, File>);
+
+impl Files {
+    pub fn content(&self, path: &str) -> Option<&Content> {
+        self.0.get(path)?.content.as_ref()
+    }
+
+    /// Those that exist, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Content)> {
+        self.0.iter().filter_map(|(path, file)| Some((path.as_str(), file.content.as_ref()?)))
+    }
+
+    pub fn trees(&self) -> impl Iterator<Item = (&str, &Document)> {
+        self.iter().filter_map(|(path, content)| Some((path, content.document()?)))
+    }
+
+    pub fn scripts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.iter().filter_map(|(path, content)| match content {
+            Content::Text(text) if FileKind::of(path) == Some(FileKind::Script) => {
+                Some((path, &**text))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn document(&self, path: &str) -> Result<&Document, String> {
+        self.content(path)
+            .and_then(Content::document)
+            .ok_or_else(|| format!("{path} is not open as a tree"))
+    }
+
+    /// The path of the tree that a `Subtree` node names.
+    pub fn tree_path(&self, name: &str) -> Option<&str> {
+        let name = tickwright_runtime::tree_name(name);
+        self.iter().map(|(path, _)| path).find(|path| {
+            FileKind::of(path) == Some(FileKind::Tree)
+                && tickwright_runtime::tree_name(path) == name
+        })
+    }
+
+    pub fn is_dirty(&self, path: &str) -> bool {
+        self.0.get(path).is_some_and(|file| file.dirty)
+    }
+
+    pub fn dirty(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.0.iter().filter(|(_, file)| file.dirty).map(|(path, file)| (path.as_str(), file))
+    }
+
+    pub(super) fn set(&mut self, path: &str, content: Option<Content>) {
+        let file = self.0.entry(path.to_owned()).or_default();
+        file.dirty = content != file.saved;
+        file.conflict &= file.dirty;
+        file.content = content;
+    }
+}
+
+/// Makes short ids that a document does not have yet.
+pub(super) struct Ids {
+    document: Document,
+    /// Collected on first use, since most files that are read need no new id.
+    taken: Option<HashSet<u64>>,
+    state: u64,
+}
+
+impl Ids {
+    fn new(document: &Document, seed: u64) -> Self {
+        Self { document: document.clone(), taken: None, state: seed }
+    }
+
+    pub fn random(document: &Document) -> Self {
+        Self::new(document, std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0))
+    }
+
+    /// Gives a node and all below it new ids.
+    pub fn renew(&mut self, node: &mut Node) {
+        self.give(node, &mut |_| true);
+    }
+
+    fn give(&mut self, node: &mut Node, needs_one: &mut dyn FnMut(Option<&str>) -> bool) {
+        if needs_one(node.id()) {
+            node.set_field("id", Some(self.next().as_str().into()));
+        }
+        if !node.children().is_empty() {
+            node.children_mut().iter_mut().for_each(|child| self.give(child, needs_one));
+        }
+    }
+
+    fn next(&mut self) -> String {
+        const LETTERS: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz123456789";
+        let hash = |id: &str| xxh3_64_with_seed(id.as_bytes(), 0);
+        let taken = self
+            .taken
+            .get_or_insert_with(|| self.document.nodes().filter_map(Node::id).map(hash).collect());
+        loop {
+            self.state = xxh3_64_with_seed(b"id", self.state);
+            let id: String = (0..4)
+                .map(|place| char::from(LETTERS[(self.state >> (5 * place)) as usize % 32]))
+                .collect();
+            if taken.insert(hash(&id)) {
+                return id;
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Keeps the workspace and the disk in step, so that neither's changes are ever lost to the other.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use anyhow::{Context, Result, bail};
+use tickwright_runtime::{Document, FileKind, MAX_FILE_BYTES, Sources};
+
+use super::{Content, Workspace};
+use crate::save;
+
+/// Which version of a file stays in use after a conflict. The other is kept in a backup beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Mine,
+    Theirs,
+}
+
+impl Workspace {
+    /// Takes in what is on disk now, and gives the paths that were reloaded. A change to a clean file
+    /// is an undo step. A change to an edited one is a conflict, and leaves the edits as they are.
+    pub fn disk_changed(&mut self, disk: Sources) -> Vec<String> {
+        let paths = [&self.disk, &disk].into_iter().flat_map(|sources| {
+            [FileKind::Tree, FileKind::Script, FileKind::Data]
+                .into_iter()
+                .flat_map(|kind| sources.files(kind).map(|(path, _)| path))
+        });
+        let changed: BTreeSet<_> =
+            paths.filter(|path| self.disk.get(path) != disk.get(path)).map(str::to_owned).collect();
+        let mut reloads = Vec::new();
+        for path in &changed {
+            let theirs = disk.get(path).map(|text| Content::read(path, text));
+            let file = self.files.0.entry(path.clone()).or_default();
+            if file.dirty {
+                file.dirty = file.content != theirs;
+                // If they only deleted it, there is nothing of theirs for a save to overwrite.
+                file.conflict = file.dirty && theirs.is_some();
+            } else {
+                reloads.push((path.clone(), theirs.clone()));
+            }
+            file.saved = theirs;
+        }
+        self.disk = disk;
+        if !changed.is_empty() {
+            self.touch();
+        }
+        self.replace("outside change", reloads).paths
+    }
+
+    /// Writes every edited file, valid or not, and gives what went wrong. Whatever could not be
+    /// written stays edited.
+    pub fn save(&mut self) -> Vec<String> {
+        // The watcher may not have reported a change yet, and it must not be written over.
+        match Sources::read(&self.folder) {
+            Ok(disk) => drop(self.disk_changed(disk)),
+            Err(error) => return vec![error.to_string()],
+        }
+        let (mut writes, deletions): (Vec<_>, Vec<_>) = self
+            .files
+            .dirty()
+            .map(|(path, _)| path.to_owned())
+            .partition(|path| self.files.content(path).is_some());
+        let mut save_each = |paths: &mut dyn Iterator<Item = String>| {
+            paths
+                .filter_map(|path| self.save_file(&path).err())
+                .map(|error| format!("{error:#}"))
+                .collect::<Vec<_>>()
+        };
+        let mut errors = save_each(&mut writes.drain(..));
+        // A rename is a write and a deletion, and the old file must outlast a write that failed.
+        if errors.is_empty() {
+            errors = save_each(&mut deletions.into_iter());
+        }
+        self.end_gesture();
+        self.touch();
+        errors
+    }
+
+    fn save_file(&mut self, path: &str) -> Result<()> {
+        let Some(file) = self.files.0.get(path) else { return Ok(()) };
+        match (&file.saved, &file.content) {
+            _ if file.conflict => {
+                bail!("{path} has changed on disk too; choose which version to keep")
+            }
+            (Some(Content::Locked { why, .. }), _) | (_, Some(Content::Locked { why, .. })) => {
+                bail!("{path} is left as it is: {}", why.message())
+            }
+            // What is on disk does not parse, and may be someone's unfinished work.
+            (Some(Content::Text(text)), Some(Content::Tree(_)))
+                if Document::parse(path, text).is_err() =>
+            {
+                self.back_up(path, Keep::Mine)?;
+            }
+            _ => {}
+        }
+        let (target, content) = (self.folder.join(path), file.content.clone());
+        match content.as_ref().map(Content::text) {
+            Some(text) if text.len() > MAX_FILE_BYTES => bail!(
+                "{path} would be over the limit of {} MiB; split it first",
+                MAX_FILE_BYTES >> 20
+            ),
+            Some(text) => {
+                save::write(&target, &text)?;
+                self.disk.insert(path, &*text);
+            }
+            None => {
+                fs::remove_file(&target)
+                    .with_context(|| format!("cannot delete {}", target.display()))?;
+                self.disk.remove(path);
+            }
+        }
+        self.files
+            .0
+            .entry(path.to_owned())
+            .and_modify(|file| (file.saved, file.dirty) = (content, false));
+        Ok(())
+    }
+
+    /// Settles a conflict, and gives the path of the backup that holds the other version.
+    pub fn resolve(&mut self, path: &str, keep: Keep) -> Result<String> {
+        let backup = self.back_up(path, keep)?;
+        let file = self.files.0.entry(path.to_owned()).or_default();
+        file.conflict = false;
+        if keep == Keep::Theirs {
+            let theirs = file.saved.clone();
+            self.replace("taking the version on disk", vec![(path.to_owned(), theirs)]);
+        }
+        self.touch();
+        Ok(backup)
+    }
+
+    /// Writes the version that is not kept beside the file, under a name that no project reads.
+    fn back_up(&self, path: &str, keep: Keep) -> Result<String> {
+        let whose = if keep == Keep::Mine { "theirs" } else { "mine" };
+        let backup = (1..)
+            .map(|copy| format!("{path}.{whose}-{copy}.bak"))
+            .find(|backup| !self.folder.join(backup).exists())
+            .unwrap_or_default();
+        let (original, copy) = (self.folder.join(path), self.folder.join(&backup));
+        match keep {
+            Keep::Mine => drop(
+                fs::copy(&original, &copy)
+                    .with_context(|| format!("cannot write {}", copy.display()))?,
+            ),
+            Keep::Theirs => save::write(
+                &copy,
+                &self.files.content(path).map(Content::text).unwrap_or_default(),
+            )?,
+        }
+        Ok(backup)
+    }
+}

@@ -1,0 +1,239 @@
+//! Every change that can be made to a project.
+
+use std::sync::Arc;
+
+use tickwright_runtime::{Document, FileKind, LeafKind};
+
+use super::catalog::leaf_node;
+use super::syntax::quoted;
+use super::{Content, Files, Id, Outline, Spot, TreeOp, rename, subtrees};
+
+/// Paths are within the project.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Tree(String, TreeOp),
+    SetText(String, Arc<str>),
+    /// Opens as a tree a file that was being mended as text.
+    Reparse(String),
+    Create {
+        path: String,
+        world: Option<String>,
+    },
+    Delete(String),
+    /// Also renames every call or `require` of it.
+    RenameFile {
+        from: String,
+        to: String,
+    },
+    RenameLeaf {
+        from: String,
+        to: String,
+    },
+    RenameKey {
+        tree: String,
+        from: String,
+        to: String,
+    },
+    /// Moves a branch to a new tree, and calls that in its place.
+    Extract {
+        tree: String,
+        node: Id,
+        into: String,
+    },
+    /// Replaces a `Subtree` node with a copy of the tree that it calls.
+    Inline {
+        tree: String,
+        node: Id,
+    },
+    /// Writes a working leaf, and puts it to use.
+    NewLeaf {
+        kind: LeafKind,
+        name: String,
+        tree: String,
+        home: Home,
+    },
+}
+
+/// Where a new leaf is first used.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Home {
+    /// In a node of its own.
+    At(Spot),
+    /// In a field of a node.
+    In(Id, &'static str),
+}
+
+/// What an edit comes to.
+#[derive(Default)]
+pub(super) struct Effect {
+    /// The new content of each file, or `None` to delete it. The one to show comes first.
+    pub changes: Vec<(String, Option<Content>)>,
+    pub selection: Option<Vec<Id>>,
+}
+
+impl Effect {
+    pub fn put(&mut self, path: &str, content: Content) {
+        self.changes.push((path.to_owned(), Some(content)));
+    }
+
+    fn of(path: &str, content: Option<Content>) -> Self {
+        Self { changes: vec![(path.to_owned(), content)], selection: None }
+    }
+}
+
+impl Edit {
+    /// For "Undo …".
+    pub(super) fn label(&self) -> &'static str {
+        match self {
+            Self::Tree(_, op) => op.label(),
+            Self::SetText(..) => "typing",
+            Self::Reparse(_) => "opening as a tree",
+            Self::Create { .. } => "new file",
+            Self::Delete(_) => "deleting a file",
+            Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => "rename",
+            Self::Extract { .. } => "extract",
+            Self::Inline { .. } => "inline",
+            Self::NewLeaf { .. } => "new leaf",
+        }
+    }
+
+    /// Works out the new contents, or says why the edit cannot be made. Nothing is changed.
+    pub(super) fn effect(
+        self,
+        files: &Files,
+        outline_of: &dyn Fn(&str) -> Arc<Outline>,
+    ) -> Result<Effect, String> {
+        let in_tree = |path: &str, op: TreeOp| {
+            let (document, selection) = op.apply(files.document(path)?, &outline_of(path))?;
+            Ok(Effect { selection, ..Effect::of(path, Some(Content::Tree(document))) })
+        };
+        match self {
+            Self::Tree(path, op) => in_tree(&path, op),
+            Self::SetText(path, text) => match files.content(&path) {
+                Some(Content::Text(_)) => Ok(Effect::of(&path, Some(Content::Text(text)))),
+                _ => Err(format!("{path} cannot be edited as text")),
+            },
+            Self::Reparse(path) => {
+                let text = files.content(&path).map(Content::text).unwrap_or_default();
+                Document::parse(&path, &text).map_err(|error| error.message().to_owned())?;
+                Ok(Effect::of(&path, Some(Content::read(&path, Ok(&text)))))
+            }
+            Self::Create { path, world } => {
+                check_free(files, &path)?;
+                let mut document = Document::default();
+                document.set_world(world.as_deref());
+                let is_tree = FileKind::of(&path) == Some(FileKind::Tree);
+                Ok(Effect::of(
+                    &path,
+                    Some(if is_tree { Content::Tree(document) } else { Content::Text("".into()) }),
+                ))
+            }
+            Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),
+            Self::RenameFile { from, to } => check_free(files, &to)
+                .and_then(|()| rename::file(files, &from, &to, movable(files, &from)?)),
+            Self::RenameLeaf { from, to } => rename::leaf(files, &from, &to),
+            Self::RenameKey { tree, from, to } => rename::key(files, &tree, &from, &to),
+            Self::Extract { tree, node, into } => check_free(files, &into)
+                .and_then(|()| subtrees::extract(files, &tree, &outline_of(&tree), &node, &into)),
+            Self::Inline { tree, node } => {
+                subtrees::inline(files, &tree, &outline_of(&tree), &node)
+            }
+            Self::NewLeaf { kind, name, tree, home } => {
+                rename::check_leaf_name(files, &name)?;
+                let op = match home {
+                    Home::At(spot) => {
+                        TreeOp::Insert(spot, leaf_node(kind, &name).into_iter().collect())
+                    }
+                    Home::In(node, field) => TreeOp::set_field(
+                        &outline_of(&tree),
+                        node,
+                        field,
+                        Some(name.as_str().into()),
+                    ),
+                };
+                let mut effect = in_tree(&tree, op)?;
+                let (path, text) = with_new_leaf(files, &tree, kind, &name)?;
+                effect.put(&path, Content::Text(text.into()));
+                Ok(effect)
+            }
+        }
+    }
+}
+
+/// The path of a new file from the name that a person typed: `trees/guards/night.ron` from `guards/night`.
+pub fn file_path(kind: FileKind, typed: &str) -> String {
+    let (folder, extension) = match kind {
+        FileKind::Script => ("scripts/", ".lua"),
+        FileKind::Data => ("data/", ".ron"),
+        _ => ("trees/", ".ron"),
+    };
+    let name = typed.trim().replace('\\', "/");
+    let name = name.strip_prefix(folder).unwrap_or(&name);
+    format!("{folder}{}{extension}", name.strip_suffix(extension).unwrap_or(name))
+}
+
+fn check_free(files: &Files, path: &str) -> Result<(), String> {
+    let (stem, _) = path.rsplit_once('.').unwrap_or((path, ""));
+    if stem.split('/').any(|part| part.trim().is_empty()) {
+        return Err("it needs a name".to_owned());
+    }
+    if FileKind::of(path).is_none() {
+        return Err("a name cannot start with `.`, `#` or `~`".to_owned());
+    }
+    if let Some(odd) = path.chars().find(|&c| c.is_control() || "<>:\"|?*".contains(c)) {
+        return Err(format!("a name cannot hold {odd:?}, which some systems forbid"));
+    }
+    // Windows and macOS would take two names that differ only in case for one file.
+    match files.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase()) {
+        Some((other, _)) => Err(format!("{other} already exists")),
+        None => Ok(()),
+    }
+}
+
+/// The content of a file that the editor could write back if it had to.
+fn movable<'a>(files: &'a Files, path: &str) -> Result<&'a Content, String> {
+    match files.content(path) {
+        Some(Content::Locked { why, .. }) => {
+            Err(format!("{path} is left alone: {}", why.message()))
+        }
+        other => other.ok_or_else(|| format!("{path} does not exist")),
+    }
+}
+
+/// A tree's new leaves go at the end of the script with its name.
+fn with_new_leaf(
+    files: &Files,
+    tree: &str,
+    kind: LeafKind,
+    name: &str,
+) -> Result<(String, String), String> {
+    let path = file_path(FileKind::Script, &tickwright_runtime::tree_name(tree));
+    let existing = files
+        .content(&path)
+        .map(|_| movable(files, &path))
+        .transpose()?
+        .map(Content::text)
+        .unwrap_or_default();
+    let (doc, parameters, body) = match kind {
+        LeafKind::Condition => ("True when", "ctx, args", "return true"),
+        LeafKind::List => ("The items that", "ctx, args", "return {}"),
+        LeafKind::Score => ("Prefers", "ctx, args, item", "return 1"),
+        _ => (
+            "Does",
+            "ctx, args",
+            "-- Return nothing to succeed, or false and a reason to fail.\n    return true",
+        ),
+    };
+    let leaf = format!(
+        "{}({}, {{\n  doc = \"{doc} ...\",\n  run = function({parameters})\n    {body}\n  end,\n}})\n",
+        kind.name(),
+        quoted(name)
+    );
+    // A module ends with its `return`, and nothing may follow that.
+    let split = existing.rfind("\nreturn ").map_or(existing.len(), |at| at + 1);
+    let parts = [existing[..split].trim_end(), leaf.trim_end(), existing[split..].trim_end()];
+    Ok((
+        path,
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n",
+    ))
+}

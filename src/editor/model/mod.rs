@@ -1,0 +1,33 @@
+//! The open project, with no egui in it: files, edits, undo, saving and recovery.
+//!
+//! An [`Edit`] is the only way to change a file. It computes new contents from old ones, and the
+//! [`Workspace`] applies them as one undo step, however many files they touch.
+
+pub mod catalog;
+mod content;
+mod disk;
+mod edit;
+mod history;
+mod journal;
+pub mod label;
+pub mod layout;
+mod outline;
+mod rename;
+pub mod search;
+mod sidecar;
+mod subtrees;
+pub mod syntax;
+#[cfg(test)]
+mod tests;
+mod tree_ops;
+pub mod typing;
+mod workspace;
+
+pub use content::{Content, File, Files};
+pub use disk::Keep;
+pub use edit::{Edit, Home, file_path};
+pub use outline::{Id, Outline, Row, Spot};
+pub use rename::{Named, arguments, references};
+pub use sidecar::{Sidecar, TreeView};
+pub use tree_ops::TreeOp;
+pub use workspace::{Applied, Workspace};

@@ -1,0 +1,89 @@
+//! Finds text, or the uses of a name, in trees and scripts.
+
+use tickwright_runtime::Node;
+
+use super::label::{summary, title};
+use super::{Content, Files, Id, Named, references, syntax, typing};
+use crate::words::clipped;
+
+/// More than anyone reads.
+const MOST_HITS: usize = 200;
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Top,
+    Node(Id),
+    /// From 1.
+    Line(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub path: String,
+    pub place: Place,
+    pub text: String,
+}
+
+fn hits<'a>(
+    files: impl Iterator<Item = (&'a str, &'a Content)>,
+    in_node: &dyn Fn(&Node) -> bool,
+    in_text: &dyn Fn(&str) -> Vec<usize>,
+) -> Vec<Hit> {
+    let found = files.flat_map(|(path, content)| {
+        let hit = |place, text: &str| Hit { path: path.to_owned(), place, text: clipped(text, 70) };
+        if let Content::Tree(document) = content {
+            let nodes = document.nodes().filter(|node| in_node(node)).take(MOST_HITS);
+            return nodes
+                .map(|node| {
+                    hit(
+                        Place::Node(node.id().unwrap_or_default().into()),
+                        &format!("{} {}", title(node), summary(node)),
+                    )
+                })
+                .collect();
+        }
+        let text = content.text();
+        let mut lines: Vec<_> = in_text(&text)
+            .into_iter()
+            .take(MOST_HITS)
+            .map(|at| text[..at].matches('\n').count())
+            .collect();
+        lines.dedup();
+        lines
+            .into_iter()
+            .map(|line| hit(Place::Line(line + 1), text.lines().nth(line).unwrap_or_default()))
+            .collect::<Vec<_>>()
+    });
+    found.take(MOST_HITS).collect()
+}
+
+/// In one file, or with `None` in all.
+pub fn text(files: &Files, within: Option<&str>, needle: &str) -> Vec<Hit> {
+    let has = |text: &str| !typing::occurrences(text, needle).is_empty();
+    let in_node = |node: &Node| {
+        has(node.kind())
+            || node.fields().named().any(|(name, value)| name != "id" && has(&value.to_string()))
+    };
+    let in_text =
+        |text: &str| typing::occurrences(text, needle).into_iter().map(|span| span.start).collect();
+    hits(
+        files.iter().filter(|(path, _)| within.is_none_or(|within| within == *path)),
+        &in_node,
+        &in_text,
+    )
+}
+
+pub fn uses(files: &Files, what: Named, name: &str) -> Vec<Hit> {
+    let in_node =
+        |node: &Node| references(node).iter().any(|(named, used)| *named == what && used == name);
+    let in_text = |text: &str| {
+        let found = match what {
+            Named::Key => syntax::key_uses(text),
+            Named::Leaf => syntax::leaf_declarations(text),
+            Named::Tree => Vec::new(),
+        };
+        found.into_iter().filter(|(_, used)| *used == name).map(|(span, _)| span.start).collect()
+    };
+    hits(files.iter(), &in_node, &in_text)
+}

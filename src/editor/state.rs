@@ -1,0 +1,307 @@
+//! An open project and how it is being looked at. Panels read this; only actions change it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tickwright_arena::PlayerSpec;
+use tickwright_runtime::{FileKind, Sources, Watcher, tree_name};
+
+use super::live::{Control, Live};
+use super::model::search::Place;
+use super::model::{Applied, Content, Edit, Id, Outline, Row, Sidecar, TreeView, Workspace};
+use super::ui::Panel;
+
+/// Something for a panel to bring into view, once.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reveal {
+    Selection,
+    Line(usize),
+    /// Put the keyboard in the inspector's name field.
+    Name,
+    /// Open the code view's find bar.
+    Find,
+    ToggleComment,
+    /// Multiply the canvas's zoom.
+    Zoom(f32),
+}
+
+pub struct Editor {
+    pub workspace: Workspace,
+    watcher: Option<Watcher>,
+    pub live: Live,
+    pub view: Sidecar,
+    /// In the tree on the canvas. The last is the one that the inspector shows.
+    pub selection: Vec<Id>,
+    /// The trees that were entered to reach the one on the canvas, outermost first.
+    pub trail: Vec<String>,
+    /// Whether the code view, rather than the canvas, was the last to be used.
+    pub in_code: bool,
+    /// How often "next problem" has been used.
+    pub problems_visited: usize,
+    /// The panel that should come to the front, and what it should show.
+    pub summons: Option<(Panel, Option<Reveal>)>,
+}
+
+impl Editor {
+    /// Also gives things that the user should be told.
+    pub fn open(
+        folder: &Path,
+        file: Option<&str>,
+        context: &egui::Context,
+    ) -> std::io::Result<(Self, Vec<String>)> {
+        let waker = || {
+            let context = context.clone();
+            move || context.request_repaint()
+        };
+        let (watcher, disk, unwatched) = match Watcher::start(folder, waker()) {
+            Ok((watcher, disk)) => (Some(watcher), disk, None),
+            Err(error) => (
+                None,
+                Sources::read(folder)?,
+                Some(format!("changes by other programs will show only when you save: {error}")),
+            ),
+        };
+        let (workspace, mut notes) = Workspace::open(folder.to_owned(), disk);
+        let (mut view, is_newer) = Sidecar::read(folder);
+        notes.extend(unwatched.into_iter().chain(is_newer.then(|| {
+            "a newer release stored this project's tabs and zoom; they are left alone".to_owned()
+        })));
+        let files = &workspace.files;
+        let candidates = [
+            file,
+            view.tree.as_deref(),
+            Some("trees/starter.ron"),
+            files.trees().map(|(path, _)| path).min_by_key(|path| path.matches('/').count()),
+        ];
+        let tree = candidates
+            .into_iter()
+            .flatten()
+            .find(|path| files.document(path).is_ok())
+            .map(str::to_owned);
+        view.text = view.text.or_else(|| {
+            files
+                .scripts()
+                .map(|(path, _)| path.to_owned())
+                .min_by_key(|path| path.matches('/').count())
+        });
+        view.open.extend(view.text.clone().filter(|text| !view.open.contains(text)));
+        let live = Live::start(&workspace, tree.as_deref(), waker());
+        let mut editor = Self {
+            workspace,
+            watcher,
+            live,
+            view,
+            selection: Vec::new(),
+            trail: Vec::new(),
+            in_code: false,
+            problems_visited: 0,
+            summons: None,
+        };
+        tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
+        editor.tidy();
+        Ok((editor, notes))
+    }
+
+    /// Takes in what has happened on disk and in the match, and gives any trouble.
+    pub fn poll(&mut self) -> Option<String> {
+        self.live.poll();
+        match self.watcher.as_ref().and_then(Watcher::poll) {
+            Some(Ok(disk)) => {
+                self.workspace.disk_changed(disk);
+                self.tidy();
+                None
+            }
+            Some(Err(error)) => Some(error.to_string()),
+            None => self.workspace.journal_error(),
+        }
+    }
+
+    /// The path of the tree on the canvas.
+    pub fn tree(&self) -> Option<&str> {
+        self.view.tree.as_deref()
+    }
+
+    /// The file that commands such as "rename file" mean.
+    pub fn current_file(&self) -> Option<&str> {
+        if self.in_code { self.view.text.as_deref() } else { self.tree() }
+    }
+
+    pub fn outline(&self) -> Arc<Outline> {
+        self.workspace.outline(self.tree().unwrap_or_default())
+    }
+
+    /// The node that the inspector shows.
+    pub fn selected<'a>(&self, outline: &'a Outline) -> Option<&'a Row> {
+        outline.row(self.selection.last()?)
+    }
+
+    pub fn tree_view(&mut self) -> &mut TreeView {
+        self.view.trees.entry(self.view.tree.clone().unwrap_or_default()).or_default()
+    }
+
+    /// Brings a file, and a place in it, into view.
+    pub fn show(&mut self, path: &str, place: Place) {
+        let Some(content) = self.workspace.files.content(path) else { return };
+        if !self.view.open.iter().any(|open| open == path) {
+            self.view.open.push(path.to_owned());
+        }
+        self.in_code = content.document().is_none();
+        if self.in_code {
+            self.view.text = Some(path.to_owned());
+            self.summons = Some((
+                Panel::Code,
+                if let Place::Line(line) = place { Some(Reveal::Line(line)) } else { None },
+            ));
+            return;
+        }
+        if self.tree() != Some(path) {
+            self.view.tree = Some(path.to_owned());
+            self.selection.clear();
+            self.trail.truncate(self.trail.iter().position(|above| above == path).unwrap_or(0));
+            if let Some(seat) = [self.live.watched, 1 - self.live.watched]
+                .into_iter()
+                .find(|&seat| self.live.tree_in(seat) == Some(&tree_name(path)))
+            {
+                self.live.control(Control::Watch(seat));
+            }
+        }
+        self.summons = Some((Panel::Tree, None));
+        if let Place::Node(id) = place {
+            self.select_and_reveal(vec![id]);
+        }
+    }
+
+    /// Opens a subtree, leaving a trail back to its caller.
+    pub fn enter(&mut self, path: &str) {
+        let trail = self
+            .trail
+            .iter()
+            .cloned()
+            .chain(self.view.tree.clone())
+            .take_while(|above| above != path)
+            .collect();
+        self.show(path, Place::Top);
+        self.trail = trail;
+    }
+
+    pub fn select_and_reveal(&mut self, selection: Vec<Id>) {
+        let outline = self.outline();
+        for above in selection
+            .iter()
+            .filter_map(|id| outline.find(id))
+            .flat_map(|row| outline.lineage(row).skip(1))
+        {
+            self.tree_view().folded.remove(&outline.rows[above].id);
+        }
+        (self.selection, self.summons) = (selection, Some((Panel::Tree, Some(Reveal::Selection))));
+    }
+
+    pub fn close_tab(&mut self, path: &str) {
+        self.view.open.retain(|open| open != path);
+        self.tidy();
+    }
+
+    pub fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<(), String> {
+        let applied = self.workspace.apply(edit.clone(), gesture, &self.selection)?;
+        match &edit {
+            Edit::Create { path, .. } | Edit::Reparse(path) => self.show(path, Place::Top),
+            Edit::RenameFile { from, to } => self.follow_rename(from, to),
+            _ => {}
+        }
+        if let Some(selection) = applied.selection {
+            self.select_and_reveal(selection);
+        }
+        if let (Edit::NewLeaf { name, .. }, Some(script)) = (&edit, applied.paths.last()) {
+            let text = self.workspace.files.content(script).map(Content::text).unwrap_or_default();
+            let declared = text.rfind(&super::model::syntax::quoted(name)).unwrap_or(0);
+            let body =
+                text[declared..].find("    return").map_or(declared, |offset| declared + offset);
+            self.show(script, Place::Line(text[..body].matches('\n').count() + 1));
+        }
+        // The first tree of an empty project is the one that its author wants to see play.
+        if let Edit::Create { path, .. } = &edit
+            && FileKind::of(path) == Some(FileKind::Tree)
+            && (0..2).all(|seat| self.live.tree_in(seat).is_none())
+        {
+            self.seat(0, PlayerSpec::Tree(tree_name(path)));
+        }
+        self.tidy();
+        Ok(())
+    }
+
+    pub fn seat(&mut self, seat: usize, player: PlayerSpec) {
+        let mut setup = self.live.setup.clone();
+        setup.players[seat] = player;
+        self.live.follow(&self.workspace);
+        self.live.control(Control::Deal(setup));
+    }
+
+    fn follow_rename(&mut self, from: &str, to: &str) {
+        let view = &mut self.view;
+        view.open
+            .iter_mut()
+            .chain(&mut view.tree)
+            .chain(&mut view.text)
+            .filter(|path| *path == from)
+            .for_each(|path| *path = to.to_owned());
+        if let Some(kept) = view.trees.remove(from) {
+            view.trees.insert(to.to_owned(), kept);
+        }
+        for seat in 0..2 {
+            if self.live.tree_in(seat) == Some(&tree_name(from)) {
+                self.seat(seat, PlayerSpec::Tree(tree_name(to)));
+            }
+        }
+    }
+
+    /// Shows what an undo or a redo changed, since it may be in another file.
+    pub fn retraced(&mut self, applied: Option<Applied>) {
+        let Some(applied) = applied else { return };
+        if let (Some("rename"), [to, .., from]) = (Some(applied.label), &applied.paths[..])
+            && self.workspace.files.content(from).is_none()
+        {
+            self.follow_rename(from, to);
+        }
+        if let Some(first) = applied
+            .paths
+            .first()
+            .filter(|_| !applied.paths.iter().any(|path| Some(&**path) == self.current_file()))
+        {
+            self.show(first, Place::Top);
+        }
+        if let Some(selection) = applied.selection.filter(|_| !self.in_code) {
+            self.select_and_reveal(selection);
+        }
+        self.tidy();
+    }
+
+    /// Drops whatever refers to a file or node that is gone, and moves a tree that no longer
+    /// parses to the code view, and back.
+    pub fn tidy(&mut self) {
+        let (files, view) = (&self.workspace.files, &mut self.view);
+        view.open.retain(|path| files.content(path).is_some());
+        let is_tree = |path: &String| files.document(path).is_ok();
+        let changed_form =
+            [view.tree.clone().filter(|tree| !is_tree(tree)), view.text.clone().filter(is_tree)];
+        for (chosen, wanted) in [(&mut view.tree, true), (&mut view.text, false)] {
+            let fits = |path: &&String| is_tree(path) == wanted;
+            *chosen = view
+                .open
+                .iter()
+                .filter(fits)
+                .find(|path| chosen.as_ref() == Some(path))
+                .or(view.open.iter().rfind(fits))
+                .cloned();
+        }
+        for path in changed_form
+            .into_iter()
+            .flatten()
+            .filter(|path| self.view.open.contains(path))
+            .collect::<Vec<_>>()
+        {
+            self.show(&path, Place::Top);
+        }
+        let outline = self.outline();
+        self.selection.retain(|id| outline.find(id).is_some());
+    }
+}

@@ -1,0 +1,189 @@
+//! The keys of the tree on the canvas: their declarations, and what they hold in the live match.
+
+use egui::{Button, DragValue, Ui};
+use egui_phosphor::regular as icons;
+use tickwright_runtime::{Key, KeyType, Literal, Scope, Value, tree_name};
+
+use super::Cx;
+use super::inspector::{Shape, value_editor};
+use super::widgets::{hint, named};
+use crate::editor::action::Action;
+use crate::editor::commands::{Command, rename_key_prompt, uses_picker};
+use crate::editor::live::Control;
+use crate::editor::model::{Edit, Named, TreeOp};
+use crate::words::clipped;
+
+pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let Some((tree, document)) = cx
+        .editor
+        .tree()
+        .and_then(|tree| Some((tree, cx.editor.workspace.files.document(tree).ok()?)))
+    else {
+        return hint(ui, "Open a tree to see its keys.");
+    };
+    let live = &cx.editor.live;
+    ui.horizontal(|ui| {
+        cx.command_button(ui, Button::new(format!("{} Key", icons::PLUS)), Command::NewKey);
+        if (0..2).all(|seat| live.tree_in(seat).is_some()) {
+            ui.weak("Watching");
+            for seat in 0..2 {
+                if ui
+                    .selectable_label(live.watched == seat, live.name(seat))
+                    .on_hover_text("Show this seat's keys, and light its nodes")
+                    .clicked()
+                {
+                    cx.push(Action::Control(Control::Watch(seat)));
+                }
+            }
+        }
+    });
+    let keys = document.keys();
+    if keys.is_empty() {
+        return hint(
+            ui,
+            "Keys are what a tree remembers, and the numbers that you tune. Scripts read them from ctx.bb.",
+        );
+    }
+    let name = tree_name(tree);
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for key in &keys {
+            let held = live.frame().into_iter().flat_map(|frame| &frame.blackboard);
+            let now = held
+                .filter(|held| {
+                    held.name == key.name && (held.tree == name || key.scope == Scope::Shared)
+                })
+                .map(|held| &held.value)
+                .next();
+            let mut edited = key.clone();
+            ui.push_id(&key.name, |ui| ui.horizontal(|ui| row(ui, cx, tree, &mut edited, now)));
+            if edited != *key {
+                cx.push(Action::Gesture(
+                    Edit::Tree(tree.to_owned(), TreeOp::SetKey(edited)),
+                    ui.scope_id().with(&key.name),
+                ));
+            }
+        }
+    });
+}
+
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&Value>) {
+    let third = ((ui.available_width() - 40.0) / 3.0).max(60.0);
+    let cell = |ui: &mut Ui, width: f32, content: &mut dyn FnMut(&mut Ui)| {
+        ui.allocate_ui_with_layout(
+            egui::vec2(width, 22.0),
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_width(width);
+                content(ui);
+            },
+        );
+    };
+    let menu = egui::containers::menu::MenuButton::from_button(
+        Button::new(icons::GEAR).frame_when_inactive(false),
+    );
+    let stays_open = egui::containers::menu::MenuConfig::new()
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    let settings_name = format!("Settings of {}", key.name);
+    named(
+        menu.config(stays_open).ui(ui, |ui| settings(ui, cx, tree, key)).0,
+        &settings_name,
+        "Type, scope, range, rename and delete",
+    );
+    let about = format!("{} {}. {}", key.scope.name(), key.ty.name(), key.doc);
+    cell(ui, third * 0.7, &mut |ui| {
+        drop(ui.add(egui::Label::new(&key.name).truncate()).on_hover_text(&about))
+    });
+    cell(ui, third * 1.3, &mut |ui| {
+        let default = Some(Literal::from(&key.default)).filter(|_| !key.default.is_nil());
+        let edited = value_editor(
+            ui,
+            &format!("Default of {}", key.name),
+            "What it holds until it is written",
+            &Shape::of_key(key),
+            default.as_ref(),
+        );
+        key.default = edited
+            .map_or(Some(key.default.clone()), |value| {
+                value.map_or(Some(Value::Nil), |value| value.to_value())
+            })
+            .filter(|value| key.ty.accepts(value))
+            .unwrap_or(key.default.clone());
+    });
+    if let Some(now) = now.map(Value::to_string) {
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(format!("now {}", clipped(&now, 200))).color(cx.theme.teal()),
+            )
+            .truncate(),
+        );
+    }
+}
+
+fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
+    ui.horizontal(|ui| {
+        KeyType::ALL.iter().for_each(|&ty| {
+            drop(ui.selectable_value(&mut key.ty, ty, ty.name()).on_hover_text("What it may hold"))
+        })
+    });
+    ui.horizontal(|ui| {
+        for (&scope, tip) in Scope::ALL.iter().zip([
+            "Seen by this tree alone",
+            "Given by the tree that calls this one",
+            "Seen by all of one agent's trees",
+        ]) {
+            ui.selectable_value(&mut key.scope, scope, scope.name()).on_hover_text(tip);
+        }
+    });
+    if !key.ty.accepts(&key.default) {
+        key.default = Value::Nil;
+    }
+    if key.ty == KeyType::Number {
+        ui.horizontal(|ui| {
+            let mut has_range = key.tune.is_some();
+            ui.checkbox(&mut has_range, "Range")
+                .on_hover_text("The span within which it makes sense to tune it");
+            key.tune = has_range.then(|| key.tune.unwrap_or((0.0, 1.0)));
+            if let Some((low, high)) = &mut key.tune {
+                named(
+                    ui.add(
+                        DragValue::new(low)
+                            .speed(0.1)
+                            .range(f64::MIN..=*high - 0.01)
+                            .clamp_existing_to_range(false),
+                    ),
+                    "Lowest",
+                    "",
+                );
+                named(
+                    ui.add(
+                        DragValue::new(high)
+                            .speed(0.1)
+                            .range(*low + 0.01..=f64::MAX)
+                            .clamp_existing_to_range(false),
+                    ),
+                    "Highest",
+                    "",
+                );
+            }
+        });
+    } else {
+        key.tune = None;
+    }
+    named(
+        ui.add(egui::TextEdit::singleline(&mut key.doc).hint_text("What it is for")),
+        "What it is for",
+        "",
+    );
+    ui.separator();
+    let chosen = [ui.button("Rename everywhere…"), ui.button("Find uses…"), ui.button("Delete")]
+        .iter()
+        .position(egui::Response::clicked);
+    if let Some(chosen) = chosen {
+        cx.push(match chosen {
+            0 => rename_key_prompt(tree, &key.name),
+            1 => uses_picker(cx.editor, Named::Key, &key.name),
+            _ => Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::RemoveKey(key.name.clone()))),
+        });
+        ui.close();
+    }
+}

@@ -1,0 +1,60 @@
+//! From the tree's own coordinates to the screen's.
+//!
+//! Text is drawn at its final size rather than scaled, so it is sharp at every zoom.
+
+use egui::{Pos2, Rect, Vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The canvas, on the screen.
+    pub screen: Rect,
+    /// The point of the tree in its middle.
+    pub centre: Pos2,
+    pub zoom: f32,
+}
+
+impl Camera {
+    const CLOSEST: f32 = 2.5;
+    const MARGIN: f32 = 18.0;
+
+    /// Shows all of `bounds`, at no more than a little over life size.
+    pub fn fitting(screen: Rect, bounds: Rect) -> Self {
+        let room = (screen.size() - Vec2::splat(2.0 * Self::MARGIN)).max(Vec2::splat(1.0));
+        Self { screen, centre: bounds.center(), zoom: (room / bounds.size()).min_elem().min(1.2) }
+    }
+
+    pub fn to_screen(self, point: Pos2) -> Pos2 {
+        self.screen.center() + (point - self.centre) * self.zoom
+    }
+
+    pub fn to_tree(self, point: Pos2) -> Pos2 {
+        self.centre + (point - self.screen.center()) / self.zoom
+    }
+
+    pub fn rect_to_screen(self, rect: Rect) -> Rect {
+        Rect::from_min_max(self.to_screen(rect.min), self.to_screen(rect.max))
+    }
+
+    /// The part of the tree that is on the screen.
+    pub fn window(self) -> Rect {
+        Rect::from_center_size(self.centre, self.screen.size() / self.zoom)
+    }
+
+    /// Keeps the point under `anchor` where it is. It can always go out far enough to show `bounds`.
+    pub fn zoom_by(&mut self, factor: f32, anchor: Pos2, bounds: Rect) {
+        let held = self.to_tree(anchor);
+        let furthest = Self::fitting(self.screen, bounds).zoom.min(0.2);
+        self.zoom = (self.zoom * factor).clamp(furthest, Self::CLOSEST);
+        self.centre += held - self.to_tree(anchor);
+    }
+
+    /// Moves as little as it must to show a node, at a size that can be read.
+    pub fn reveal(&mut self, node: Rect) {
+        if self.zoom < 0.35 {
+            (self.centre, self.zoom) = (node.center(), 0.9);
+        }
+        let (window, wanted) = (self.window(), node.expand(Self::MARGIN / 2.0 / self.zoom));
+        self.centre +=
+            (wanted.min - window.min).min(Vec2::ZERO) + (wanted.max - window.max).max(Vec2::ZERO);
+    }
+}

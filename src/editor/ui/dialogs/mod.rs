@@ -1,0 +1,247 @@
+//! The modal dialogs. At most one is open, and each works by keyboard alone.
+
+mod folder;
+mod picker;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, Modifiers, TextEdit, Ui};
+pub use folder::Purpose;
+pub use picker::Choice;
+
+use super::widgets::{heading, primary, unless};
+use crate::editor::action::{Action, Leave};
+use crate::editor::commands::{COMMANDS, MENUS};
+use crate::editor::model::Edit;
+use crate::editor::state::Editor;
+use crate::editor::theme::Theme;
+use crate::words::capitalised;
+
+#[derive(Clone)]
+pub enum Dialog {
+    Picker(picker::Picker),
+    Prompt(Prompt),
+    Folder(folder::Folder),
+    Unsaved(Leave),
+    Shortcuts,
+}
+
+/// What a dialog made of a frame.
+enum Reply {
+    Open,
+    Cancelled,
+    Done(Box<Action>),
+}
+
+impl From<Action> for Reply {
+    fn from(action: Action) -> Self {
+        Self::Done(Box::new(action))
+    }
+}
+
+impl Dialog {
+    /// Chooses from a list, narrowed by fuzzy typing.
+    pub fn pick(title: &str, choices: Vec<Choice>) -> Action {
+        Self::search(title, move |_, query| {
+            super::widgets::fuzzy(&choices, query, Choice::title).into_iter().cloned().collect()
+        })
+    }
+
+    /// Chooses from whatever is found for what is typed.
+    pub fn search(
+        title: &str,
+        find: impl Fn(Option<&Editor>, &str) -> Vec<Choice> + 'static,
+    ) -> Action {
+        Action::Dialog(Self::Picker(picker::Picker::new(title, Rc::new(find))))
+    }
+
+    /// Asks for a name, and says as it is typed whether the edit made from it would work.
+    pub fn prompt(title: &str, text: &str, edit: impl Fn(&str) -> Edit + 'static) -> Action {
+        Action::Dialog(Self::Prompt(Prompt {
+            title: title.to_owned(),
+            text: text.to_owned(),
+            edit: Rc::new(edit),
+            verdict: None,
+        }))
+    }
+
+    pub fn folder(purpose: Purpose, start: Option<PathBuf>, name: &str) -> Action {
+        Action::Dialog(Self::Folder(folder::Folder::new(purpose, start, name)))
+    }
+
+    /// Says whether it is still open.
+    pub fn show(
+        &mut self,
+        context: &egui::Context,
+        editor: Option<&Editor>,
+        theme: Theme,
+        actions: &mut Vec<Action>,
+    ) -> bool {
+        let id = egui::Id::unique("dialog");
+        let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
+        let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
+        let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
+            ui.set_width(if matches!(self, Self::Shortcuts) { 860.0 } else { 540.0 });
+            match self {
+                Self::Picker(picker) => picker.ui(ui, editor, theme),
+                Self::Prompt(prompt) => prompt.ui(ui, editor, theme),
+                Self::Folder(folder) => folder.ui(ui, theme),
+                Self::Unsaved(leave) => unsaved(ui, editor, theme, leave),
+                Self::Shortcuts => shortcuts(ui),
+            }
+        });
+        let dismissed = shown.should_close();
+        match shown.inner {
+            Reply::Open if !dismissed => return true,
+            Reply::Done(action) => actions.push(*action),
+            _ => {}
+        }
+        false
+    }
+}
+
+/// Takes a key press for the dialog.
+fn pressed(ui: &Ui, key: Key) -> bool {
+    ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+/// A text field that has the keyboard, with all its text selected at first.
+fn text_field(ui: &mut Ui, text: &mut String, name: &str, is_new: bool) -> egui::Response {
+    let id = egui::Id::unique(("dialog field", name));
+    if is_new {
+        let mut state = egui::text_edit::TextEditState::default();
+        state.cursor.set_char_range(Some(CCursorRange::two(
+            CCursor::new(0),
+            CCursor::new(text.chars().count()),
+        )));
+        state.store(ui.ctx(), id);
+    }
+    let response = ui
+        .add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(6))
+        .accessible_name(name);
+    if is_new || ui.memory(|memory| memory.focused().is_none()) {
+        response.request_focus();
+    }
+    response
+}
+
+/// OK and Cancel. Enter is as good as OK, unless there is an obstacle.
+fn confirm(
+    ui: &mut Ui,
+    theme: Theme,
+    label: &str,
+    entered: bool,
+    obstacle: Option<&str>,
+    action: impl FnOnce() -> Action,
+) -> Reply {
+    ui.add_space(4.0);
+    let buttons = ui.horizontal(|ui| {
+        let clicks = (
+            unless(ui.add_enabled(obstacle.is_none(), primary(label, theme)), obstacle).clicked(),
+            ui.button("Cancel").clicked(),
+        );
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(capitalised(obstacle.unwrap_or_default())).color(theme.amber()),
+            )
+            .wrap(),
+        );
+        clicks
+    });
+    match buttons.inner {
+        (_, true) => Reply::Cancelled,
+        (clicked, _) if (clicked || entered) && obstacle.is_none() => action().into(),
+        _ => Reply::Open,
+    }
+}
+
+#[derive(Clone)]
+pub struct Prompt {
+    title: String,
+    text: String,
+    edit: Rc<dyn Fn(&str) -> Edit>,
+    /// On the text as it stands. `None` before the first frame.
+    verdict: Option<Result<(), String>>,
+}
+
+impl Prompt {
+    fn ui(&mut self, ui: &mut Ui, editor: Option<&Editor>, theme: Theme) -> Reply {
+        ui.heading(&self.title);
+        let entered = pressed(ui, Key::Enter);
+        if text_field(ui, &mut self.text, "New name", self.verdict.is_none()).changed()
+            || self.verdict.is_none()
+        {
+            self.verdict =
+                editor.map(|editor| editor.workspace.check((self.edit)(self.text.trim())));
+        }
+        let obstacle = self.verdict.as_ref().and_then(|verdict| verdict.as_ref().err());
+        confirm(ui, theme, "OK", entered, obstacle.map(String::as_str), || {
+            Action::Edit((self.edit)(self.text.trim()))
+        })
+    }
+}
+
+fn unsaved(ui: &mut Ui, editor: Option<&Editor>, theme: Theme, leave: &Leave) -> Reply {
+    ui.heading("Save your changes first?");
+    editor
+        .iter()
+        .flat_map(|editor| editor.workspace.files.dirty())
+        .take(12)
+        .for_each(|(path, _)| drop(ui.weak(path)));
+    ui.add_space(6.0);
+    let buttons = ui.horizontal(|ui| {
+        [ui.add(primary("Save", theme)), ui.button("Discard the changes"), ui.button("Cancel")]
+            .map(|button| button.clicked())
+    });
+    match buttons.inner {
+        [_, true, _] => Action::DiscardAndLeave(leave.clone()).into(),
+        [_, _, true] => Reply::Cancelled,
+        [save, ..] if save || pressed(ui, Key::Enter) => Action::SaveAndLeave(leave.clone()).into(),
+        _ => Reply::Open,
+    }
+}
+
+fn shortcuts(ui: &mut Ui) -> Reply {
+    const MOUSE: [(&str, &str); 6] = [
+        ("Select; add to the selection", "Click; Ctrl+click"),
+        ("Box select", "Drag the background"),
+        ("Move or reparent", "Drag a node"),
+        ("Pan", "Right or middle drag"),
+        ("Zoom", "Wheel"),
+        ("Go to definition", "Double-click"),
+    ];
+    let line = |ui: &mut Ui, what: &str, how: &str| {
+        egui::Sides::new().height(16.0).show(
+            ui,
+            |ui| ui.small(what),
+            |ui| ui.label(egui::RichText::new(how).small().weak()),
+        )
+    };
+    ui.heading("Keyboard and mouse");
+    egui::ScrollArea::vertical()
+        .max_height(ui.ctx().content_rect().height() - 190.0)
+        .min_scrolled_height(ui.ctx().content_rect().height() - 190.0)
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
+            ui.columns(3, |columns| {
+                heading(&mut columns[0], "Mouse on the canvas");
+                MOUSE.into_iter().for_each(|(what, how)| drop(line(&mut columns[0], what, how)));
+                for (menu, column) in MENUS.into_iter().zip([0, 0, 1, 2, 1, 2, 2]) {
+                    let ui = &mut columns[column];
+                    heading(ui, menu);
+                    for spec in
+                        COMMANDS.iter().filter(|spec| spec.menu == menu && spec.shortcut.is_some())
+                    {
+                        line(
+                            ui,
+                            spec.label.split(':').next().unwrap_or_default(),
+                            &spec.command.shortcut_text(ui.ctx()),
+                        );
+                    }
+                }
+            });
+        });
+    if ui.button("Close").clicked() { Reply::Cancelled } else { Reply::Open }
+}

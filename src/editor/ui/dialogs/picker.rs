@@ -1,0 +1,127 @@
+//! Type to narrow a list, and press Enter: quick-add, the command palette and finding.
+
+use std::rc::Rc;
+
+use egui::{Key, Sense, Ui};
+use tickwright_runtime::Kind;
+
+use super::{Reply, pressed, text_field};
+use crate::editor::action::Action;
+use crate::editor::model::search::{Hit, Place};
+use crate::editor::state::Editor;
+use crate::editor::theme::Theme;
+use crate::editor::ui::widgets::{ListRow, unless};
+
+#[derive(Clone)]
+pub struct Choice {
+    title: String,
+    detail: String,
+    kind: Option<&'static Kind>,
+    obstacle: Option<&'static str>,
+    action: Action,
+}
+
+impl Choice {
+    pub fn new(title: impl Into<String>, detail: impl Into<String>, action: Action) -> Self {
+        Self { title: title.into(), detail: detail.into(), kind: None, obstacle: None, action }
+    }
+
+    /// Shows the icon of a kind of node.
+    pub fn of_kind(self, kind: Option<&'static Kind>) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Disables it for a reason.
+    pub fn unless(self, obstacle: Option<&'static str>) -> Self {
+        Self { obstacle, ..self }
+    }
+
+    pub(super) fn title(&self) -> &str {
+        &self.title
+    }
+}
+
+impl From<Hit> for Choice {
+    fn from(hit: Hit) -> Self {
+        let detail = if let Place::Line(line) = hit.place {
+            format!("{}:{line}", hit.path)
+        } else {
+            hit.path.clone()
+        };
+        Self::new(hit.text, detail, Action::Show(hit.path, hit.place))
+    }
+}
+
+type Find = Rc<dyn Fn(Option<&Editor>, &str) -> Vec<Choice>>;
+
+#[derive(Clone)]
+pub struct Picker {
+    title: String,
+    query: String,
+    find: Find,
+    /// For the query as it stands. `None` before the first frame.
+    found: Option<Vec<Choice>>,
+    selected: usize,
+}
+
+impl Picker {
+    pub(super) fn new(title: &str, find: Find) -> Self {
+        Self { title: title.to_owned(), query: String::new(), find, found: None, selected: 0 }
+    }
+
+    pub(super) fn ui(&mut self, ui: &mut Ui, editor: Option<&Editor>, theme: Theme) -> Reply {
+        const HEIGHT: f32 = 14.0 * ListRow::HEIGHT;
+        ui.heading(&self.title);
+        let [entered, up, down] =
+            [Key::Enter, Key::ArrowUp, Key::ArrowDown].map(|key| pressed(ui, key));
+        let typed = text_field(ui, &mut self.query, "Search", self.found.is_none()).changed();
+        if typed {
+            (self.found, self.selected) = (None, 0);
+        }
+        let found = self.found.get_or_insert_with(|| (self.find)(editor, &self.query));
+        self.selected = (self.selected + usize::from(down))
+            .saturating_sub(usize::from(up))
+            .min(found.len().saturating_sub(1));
+        let mut chosen = found.get(self.selected).filter(|_| entered);
+        egui::ScrollArea::vertical()
+            .max_height(HEIGHT)
+            .min_scrolled_height(HEIGHT)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for (place, choice) in found.iter().enumerate() {
+                    let icon =
+                        choice.kind.map_or((theme.muted(), ""), |kind| theme.of_kind(Some(kind)));
+                    let row = ListRow {
+                        icon,
+                        title: &choice.title,
+                        detail: &choice.detail,
+                        selected: place == self.selected,
+                    };
+                    let response = unless(
+                        ui.add_enabled_ui(choice.obstacle.is_none(), |ui| {
+                            row.show(ui, theme, Sense::CLICK)
+                        })
+                        .inner,
+                        choice.obstacle,
+                    );
+                    if row.selected && (up || down || typed) {
+                        response.scroll_to_me(None);
+                    }
+                    chosen = chosen.or(response.clicked().then_some(choice));
+                }
+                if found.is_empty() {
+                    ui.weak(if self.query.is_empty() {
+                        "Nothing yet."
+                    } else {
+                        "Nothing matches."
+                    });
+                }
+            });
+        if let Some(choice) = found.get(self.selected).filter(|choice| choice.kind.is_some()) {
+            ui.separator();
+            ui.weak(&choice.detail);
+        }
+        chosen.map_or(Reply::Open, |choice| choice.action.clone().into())
+    }
+}

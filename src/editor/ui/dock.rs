@@ -1,0 +1,203 @@
+//! The workspaces: arrangements of panels that can be changed, are remembered, and can be reset.
+
+use egui::{CornerRadius, Stroke, Ui};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use egui_phosphor::regular as icons;
+use serde::{Deserialize, Serialize};
+
+use super::{Cx, blackboard, browser, canvas, code, inspector, log, palette, problems, table};
+use crate::editor::state::Reveal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Panel {
+    Tree,
+    Code,
+    Table,
+    Palette,
+    Project,
+    Inspector,
+    Blackboard,
+    Log,
+    Problems,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Space {
+    #[default]
+    Design,
+    Script,
+    Test,
+}
+
+impl Space {
+    /// Every workspace has every panel, so that anything can be summoned, and shows at most five.
+    fn layout(self) -> DockState<Panel> {
+        use Panel::*;
+        let root = NodeIndex::root();
+        let mut dock;
+        match self {
+            Self::Design => {
+                dock = DockState::new(vec![Tree, Code]);
+                let tree = dock.main_surface_mut();
+                let [centre, left] = tree.split_left(root, 0.205, vec![Palette, Project]);
+                tree.split_below(left, 0.44, vec![Inspector]);
+                let [_, right] = tree.split_right(centre, 0.54, vec![Table]);
+                tree.split_below(right, 0.69, vec![Log, Blackboard, Problems]);
+            }
+            Self::Script => {
+                dock = DockState::new(vec![Code]);
+                let tree = dock.main_surface_mut();
+                let [centre, _] = tree.split_left(root, 0.17, vec![Project, Palette]);
+                let [code, right] = tree.split_right(centre, 0.57, vec![Table]);
+                tree.split_below(code, 0.78, vec![Problems, Log, Blackboard]);
+                tree.split_below(right, 0.58, vec![Tree, Inspector]);
+            }
+            Self::Test => {
+                dock = DockState::new(vec![Table]);
+                let tree = dock.main_surface_mut();
+                let [table, left] = tree.split_left(root, 0.42, vec![Tree, Code]);
+                tree.split_below(table, 0.79, vec![Log, Problems]);
+                tree.split_below(left, 0.68, vec![Blackboard, Inspector, Palette, Project]);
+            }
+        }
+        dock
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Docks {
+    pub current: Space,
+    layouts: [DockState<Panel>; 3],
+}
+
+impl Default for Docks {
+    fn default() -> Self {
+        Self {
+            current: Space::Design,
+            layouts: [Space::Design, Space::Script, Space::Test].map(Space::layout),
+        }
+    }
+}
+
+impl Docks {
+    pub fn reset(&mut self) {
+        self.layouts[self.current as usize] = self.current.layout();
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        panels: &mut Panels,
+        summons: Option<(Panel, Option<Reveal>)>,
+    ) {
+        let dock = &mut self.layouts[self.current as usize];
+        if let Some(path) = summons.as_ref().and_then(|(panel, _)| dock.find_tab(panel)) {
+            dock.set_active_tab(path).ok();
+        }
+        let theme = cx.theme;
+        let mut style = egui_dock::Style::from_egui(ui.style());
+        style.main_surface_border_stroke = Stroke::NONE;
+        (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) =
+            (theme.backdrop(), theme.backdrop(), 26.0);
+        (style.tab_bar.corner_radius, style.tab.tab_body.corner_radius) =
+            (CornerRadius::ZERO, CornerRadius::ZERO);
+        (style.separator.color_idle, style.separator.color_hovered, style.separator.width) =
+            (theme.backdrop(), theme.accent(), 3.0);
+        (style.tab.tab_body.bg_fill, style.tab.tab_body.stroke, style.separator.extra) =
+            (theme.panel(), Stroke::NONE, 110.0);
+        let tab = &mut style.tab;
+        for (look, fill, text) in [
+            (&mut tab.active, theme.panel(), theme.text()),
+            (&mut tab.focused, theme.panel(), theme.text()),
+            (&mut tab.hovered, theme.control(), theme.text()),
+            (&mut tab.inactive, theme.backdrop(), theme.muted()),
+        ] {
+            (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
+        }
+        DockArea::new(dock)
+            .id(egui::Id::unique(("dock", self.current as usize)))
+            .style(style)
+            .show_close_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .tab_context_menus(false)
+            .show_inside(ui, &mut Viewer { cx, panels, summons });
+    }
+}
+
+/// What the panels keep from frame to frame.
+#[derive(Default)]
+pub struct Panels {
+    canvas: canvas::Canvas,
+    code: code::Code,
+    table: table::Table,
+    palette: palette::Palette,
+}
+
+struct Viewer<'a, 'c> {
+    cx: &'a mut Cx<'c>,
+    panels: &'a mut Panels,
+    summons: Option<(Panel, Option<Reveal>)>,
+}
+
+impl TabViewer for Viewer<'_, '_> {
+    type Tab = Panel;
+
+    fn id(&mut self, panel: &mut Panel) -> egui::Id {
+        egui::Id::unique(*panel)
+    }
+
+    fn title(&mut self, panel: &mut Panel) -> egui::WidgetText {
+        let icon = match panel {
+            Panel::Tree => icons::TREE_STRUCTURE,
+            Panel::Code => icons::CODE,
+            Panel::Table => icons::CARDS,
+            Panel::Palette => icons::SHAPES,
+            Panel::Project => icons::FOLDER,
+            Panel::Inspector => icons::SLIDERS_HORIZONTAL,
+            Panel::Blackboard => icons::CHALKBOARD_SIMPLE,
+            Panel::Log => icons::LIST_BULLETS,
+            Panel::Problems => icons::WARNING,
+        };
+        match self.cx.editor.live.problems().count() {
+            count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
+            _ => format!("{icon} {panel:?}").into(),
+        }
+    }
+
+    fn on_tab_button(&mut self, panel: &mut Panel, response: &egui::Response) {
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{panel:?} panel"))
+        });
+        if response.clicked() && matches!(panel, Panel::Tree | Panel::Code) {
+            self.cx.push(crate::editor::action::Action::Using { code: *panel == Panel::Code });
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
+        let cx = &mut *self.cx;
+        cx.reveal =
+            self.summons.take_if(|(summoned, _)| summoned == panel).and_then(|(_, reveal)| reveal);
+        match panel {
+            Panel::Tree => self.panels.canvas.ui(ui, cx),
+            Panel::Code => self.panels.code.ui(ui, cx),
+            Panel::Table => self.panels.table.ui(ui, cx),
+            Panel::Palette => self.panels.palette.ui(ui, cx),
+            Panel::Project => browser::ui(ui, cx),
+            Panel::Inspector => inspector::ui(ui, cx),
+            Panel::Blackboard => blackboard::ui(ui, cx),
+            Panel::Log => log::ui(ui, cx),
+            Panel::Problems => problems::ui(ui, cx),
+        }
+    }
+
+    fn is_closeable(&self, _: &Panel) -> bool {
+        false
+    }
+
+    /// Each panel scrolls the part of itself that should.
+    fn scroll_bars(&self, _: &Panel) -> [bool; 2] {
+        [false, false]
+    }
+}

@@ -1,0 +1,395 @@
+//! The rows of the inspector: one for each field of a kind, and each parameter of a leaf or subtree.
+
+use egui::{Align, Layout, TextEdit, Ui, vec2};
+use egui_phosphor::regular as icons;
+use tickwright_runtime::{
+    Entries, Field, FieldType, Key, KeyType, LeafKind, Literal, Node, Scope, tree_name,
+};
+
+use super::values::{Edited, Shape, value_editor};
+use crate::editor::commands::{new_leaf_prompt, show_leaf};
+use crate::editor::model::syntax::Language;
+use crate::editor::model::{Home, arguments};
+use crate::editor::ui::Cx;
+use crate::editor::ui::code::highlighted;
+use crate::editor::ui::widgets::{icon_button, named};
+
+/// What a row edits.
+struct Slot<'a> {
+    name: &'a str,
+    doc: &'a str,
+    shape: Shape,
+    value: Option<&'a Literal>,
+    /// What applies while there is no value.
+    default: Option<Literal>,
+    takes_key: bool,
+}
+
+pub(super) struct Form<'a, 'c> {
+    pub cx: &'a mut Cx<'c>,
+    pub node: &'a Node,
+    pub keys: Vec<Key>,
+}
+
+/// A label, and beside it an editor with room for one button after it.
+pub(super) fn labelled<R>(
+    ui: &mut Ui,
+    name: &str,
+    doc: &str,
+    editor: impl FnOnce(&mut Ui) -> R,
+    button: impl FnOnce(&mut Ui),
+) -> R {
+    let (total, across) = (ui.available_width(), Layout::left_to_right(Align::Center));
+    let label = (total * 0.3).clamp(64.0, 110.0);
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.allocate_ui_with_layout(vec2(label, 22.0), across, |ui| {
+            ui.set_width(label);
+            ui.add(egui::Label::new(egui::RichText::new(name).weak()).truncate())
+                .on_hover_text(doc);
+        });
+        let edited = ui.allocate_ui_with_layout(vec2(total - label - 38.0, 22.0), across, |ui| {
+            ui.set_width(total - label - 38.0);
+            editor(ui)
+        });
+        button(ui);
+        edited.inner
+    });
+    row.inner
+}
+
+impl Form<'_, '_> {
+    pub fn field(&mut self, ui: &mut Ui, field: &Field) -> Edited {
+        let value = self.node.field(field.name);
+        let slot = |shape, takes_key| Slot {
+            name: field.name,
+            doc: field.doc,
+            shape,
+            value,
+            default: None,
+            takes_key,
+        };
+        let words = |words: &[&str]| {
+            words
+                .iter()
+                .map(|&word| (Literal::Word(word.to_owned()), word.to_owned()))
+                .collect::<Vec<_>>()
+        };
+        match field.ty {
+            FieldType::Bool => self.row(ui, &slot(Shape::Bool, false)),
+            FieldType::Text => self.row(ui, &slot(Shape::Text, false)),
+            FieldType::Number { max, whole } => {
+                self.row(ui, &slot(Shape::Number { min: 0.0, max, whole }, true))
+            }
+            FieldType::Choice(choices) => self.row(
+                ui,
+                &Slot {
+                    default: Some(Literal::Word(choices[0].to_owned())),
+                    ..slot(Shape::OneOf(words(choices)), false)
+                },
+            ),
+            FieldType::Threshold => {
+                let counts = (2..self.node.children().len()).map(|count| {
+                    (Literal::call("Count", [Literal::Number(count as f64)]), count.to_string())
+                });
+                let choices = words(&["All", "Any"]).into_iter().chain(counts).collect();
+                self.row(
+                    ui,
+                    &Slot {
+                        default: Some(Literal::Word("All".to_owned())),
+                        ..slot(Shape::OneOf(choices), false)
+                    },
+                )
+            }
+            FieldType::KeyName => {
+                self.row(ui, &slot(Shape::texts(self.keys.iter().map(|key| &*key.name)), false))
+            }
+            FieldType::KeyNames => self.key_names(ui, field, value),
+            FieldType::Tree => {
+                let others = self
+                    .cx
+                    .editor
+                    .workspace
+                    .files
+                    .trees()
+                    .filter(|(path, _)| Some(*path) != self.cx.editor.tree());
+                let names: Vec<_> = others.map(|(path, _)| tree_name(path)).collect();
+                self.row(ui, &slot(Shape::texts(names.iter().map(String::as_str)), false))
+            }
+            FieldType::Leaf(kind) => self.leaf(ui, field, kind, value, Vec::new()),
+            FieldType::Lua => self.lua(ui, field.name, field.doc, value),
+            FieldType::Args => {
+                let args = self.arguments(ui, self.node.text("leaf"), arguments(self.node))?;
+                Some((!args.is_empty()).then_some(Literal::Map(args)))
+            }
+            FieldType::Source(kind) => self.source(ui, field, kind, value),
+            _ => self.row(ui, &slot(Shape::Any, true)),
+        }
+    }
+
+    /// A field that the node's kind does not have.
+    pub fn stray(&self, ui: &mut Ui, name: &str, value: &Literal) -> Edited {
+        self.row(
+            ui,
+            &Slot {
+                name,
+                doc: "This kind has no such field.",
+                shape: Shape::Any,
+                value: Some(value),
+                default: None,
+                takes_key: false,
+            },
+        )
+    }
+
+    fn row(&self, ui: &mut Ui, slot: &Slot<'_>) -> Edited {
+        let wanted = slot.shape.key_type();
+        let fitting = self.keys.iter().filter(|key| {
+            slot.takes_key && (key.ty == wanted || key.ty == KeyType::Any || wanted == KeyType::Any)
+        });
+        let keys: Vec<_> = fitting
+            .map(|key| (Literal::key(&key.name), format!("{} {}", icons::KEY, key.name)))
+            .collect();
+        let (is_key, mut from_menu) = (slot.value.and_then(Literal::as_key).is_some(), None);
+        let editor = |ui: &mut Ui| {
+            let shape = if is_key { &Shape::OneOf(keys.clone()) } else { &slot.shape };
+            value_editor(ui, slot.name, slot.doc, shape, slot.value.or(slot.default.as_ref()))
+        };
+        let menu = |ui: &mut Ui| {
+            if !slot.takes_key && slot.value.is_none() {
+                return;
+            }
+            let button =
+                egui::Button::new(if slot.takes_key { icons::KEY } else { icons::DOTS_THREE })
+                    .frame_when_inactive(false);
+            let (response, _) =
+                egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+                    keys.iter()
+                        .filter(|(_, label)| ui.button(label).clicked())
+                        .for_each(|(key, _)| from_menu = Some(Some(key.clone())));
+                    if slot.takes_key && keys.is_empty() {
+                        ui.weak("No key of this type yet. Add one in the Blackboard panel.");
+                    }
+                    if slot.value.is_some()
+                        && ui
+                            .button(if slot.default.is_some() {
+                                "Use the default"
+                            } else {
+                                "Clear"
+                            })
+                            .clicked()
+                    {
+                        from_menu = Some(None);
+                    }
+                });
+            named(
+                response,
+                &format!("Source of {}", slot.name),
+                if slot.takes_key { "Take it from a key, or clear it" } else { "Clear it" },
+            );
+        };
+        let edited = labelled(ui, slot.name, slot.doc, editor, menu);
+        edited.or(from_menu)
+    }
+
+    fn key_names(&self, ui: &mut Ui, field: &Field, value: Option<&Literal>) -> Edited {
+        let mut names: Vec<_> = if let Some(Literal::List(names)) = value {
+            names.values().cloned().collect()
+        } else {
+            Vec::new()
+        };
+        let toggles = |ui: &mut Ui| {
+            let toggled = |key: &&Key| {
+                ui.selectable_label(names.contains(&key.name.as_str().into()), &key.name)
+                    .on_hover_text(field.doc)
+                    .clicked()
+            };
+            self.keys.iter().filter(toggled).last()
+        };
+        let toggled: Literal =
+            labelled(ui, field.name, field.doc, |ui| ui.horizontal_wrapped(toggles).inner, |_| {})?
+                .name
+                .as_str()
+                .into();
+        match names.iter().position(|name| *name == toggled) {
+            Some(place) => drop(names.remove(place)),
+            None => names.push(toggled),
+        }
+        Some((!names.is_empty()).then(|| Literal::List(names.into_iter().collect())))
+    }
+
+    /// A choice among the leaves of a kind and `others`, with a button that goes to the leaf or writes a new one.
+    fn leaf(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        kind: LeafKind,
+        value: Option<&Literal>,
+        others: Vec<(Literal, String)>,
+    ) -> Edited {
+        let editor = self.cx.editor;
+        let leaves = editor.live.checked.manifest.leaves.iter().filter(|leaf| leaf.kind == kind);
+        let mut choices: Vec<_> = leaves
+            .map(|leaf| (Literal::from(&*leaf.signature.name), leaf.signature.name.clone()))
+            .collect();
+        choices.sort_by(|a, b| a.1.cmp(&b.1));
+        let new_leaf = Literal::Word("new".to_owned());
+        choices.extend(
+            others.into_iter().chain([(new_leaf.clone(), format!("New {}…", kind.name()))]),
+        );
+        let leaf = value.and_then(Literal::as_text);
+        let go = |ui: &mut Ui| {
+            if let Some(leaf) = leaf.filter(|_| {
+                icon_button(ui, icons::CODE, &format!("Go to the {}'s code", kind.name())).clicked()
+            }) {
+                self.cx.actions.extend(show_leaf(editor, leaf));
+            }
+        };
+        let edited = labelled(
+            ui,
+            field.name,
+            field.doc,
+            |ui| value_editor(ui, field.name, field.doc, &Shape::OneOf(choices), value),
+            go,
+        );
+        if let Some(leaf) = leaf
+            .and_then(|leaf| editor.live.checked.manifest.leaf(leaf))
+            .filter(|leaf| !leaf.signature.doc.is_empty())
+        {
+            ui.small(&leaf.signature.doc);
+        }
+        if edited == Some(Some(new_leaf)) {
+            let home = Home::In(editor.selection.last()?.clone(), field.name);
+            self.cx.push(new_leaf_prompt(kind, editor.tree()?, home));
+            return None;
+        }
+        edited
+    }
+
+    fn lua(&self, ui: &mut Ui, name: &str, doc: &str, value: Option<&Literal>) -> Edited {
+        let mut code = value.and_then(Literal::as_text).unwrap_or_default().to_owned();
+        let theme = self.cx.theme;
+        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
+            let mut job = highlighted(text.as_str(), Language::Lua, theme);
+            job.wrap.max_width = width;
+            ui.painter().layout_job(job)
+        };
+        let field = TextEdit::multiline(&mut code)
+            .hint_text(doc)
+            .desired_rows(1)
+            .desired_width(f32::INFINITY)
+            .layouter(&mut layouter);
+        let changed =
+            named(ui.add(field), &format!("Inline {name}"), "Lua, which sees ctx, bb and world")
+                .changed();
+        changed.then(|| (!code.is_empty()).then_some(Literal::Text(code)))
+    }
+
+    /// The rows of a leaf's parameters, or of a subtree's when there is no leaf.
+    fn arguments(&self, ui: &mut Ui, leaf: Option<&str>, mut args: Entries) -> Option<Entries> {
+        let editor = self.cx.editor;
+        let params = leaf
+            .and_then(|leaf| editor.live.checked.manifest.leaf(leaf))
+            .map_or(&[][..], |leaf| &leaf.signature.params);
+        let callee = self.node.text("tree").and_then(|name| {
+            editor.workspace.files.document(editor.workspace.files.tree_path(name)?).ok()
+        });
+        let keys: Vec<_> = callee
+            .into_iter()
+            .flat_map(|callee| callee.keys())
+            .filter(|key| key.scope == Scope::Param)
+            .collect();
+        let declared = params
+            .iter()
+            .map(|param| (&*param.name, &*param.doc, Shape::of_param(param), &param.default));
+        let declared: Vec<_> = declared
+            .chain(keys.iter().map(|key| (&*key.name, &*key.doc, Shape::of_key(key), &key.default)))
+            .collect();
+        let given = args.clone();
+        let strays: Vec<_> = given
+            .named()
+            .filter(|(name, _)| declared.iter().all(|known| known.0 != *name))
+            .collect();
+        let mut edits = Vec::new();
+        for (name, doc, shape, default) in declared {
+            let default = (!default.is_nil()).then(|| default.into());
+            edits.extend(
+                self.row(
+                    ui,
+                    &Slot { name, doc, shape, value: given.get(name), default, takes_key: true },
+                )
+                .map(|value| (name, value)),
+            );
+        }
+        edits.extend(
+            strays
+                .into_iter()
+                .filter_map(|(name, value)| Some((name, self.stray(ui, name, value)?))),
+        );
+        let (name, value) = edits.pop()?;
+        args.put(name, value);
+        Some(args)
+    }
+
+    /// A list or a score: a leaf with its arguments, inline Lua, a key or a value.
+    fn source(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        kind: LeafKind,
+        value: Option<&Literal>,
+    ) -> Edited {
+        let is_list = kind == LeafKind::List;
+        let as_lua = Literal::call("Lua", [if is_list { "{}" } else { "1" }.into()]);
+        let as_value =
+            if is_list { Literal::List(Entries::default()) } else { Literal::Number(1.0) };
+        let (chosen, args) = match value {
+            Some(Literal::Call(call, parts)) if call == "Leaf" => {
+                (parts.values().next(), parts.values().nth(1))
+            }
+            Some(code) if code.unwrap_call("Lua").is_some() => (Some(&as_lua), None),
+            None | Some(Literal::Text(_)) => (value, None),
+            Some(_) => (Some(&as_value), None),
+        };
+        let others = vec![
+            (as_lua.clone(), "Inline Lua".to_owned()),
+            (as_value.clone(), "A value or a key".to_owned()),
+        ];
+        let picked = self.leaf(ui, field, kind, chosen, others);
+        let detail = ui.push_id(field.name, |ui| match chosen? {
+            Literal::Text(leaf) => {
+                let args = self.arguments(
+                    ui,
+                    Some(leaf),
+                    if let Some(Literal::Map(args)) = args {
+                        args.clone()
+                    } else {
+                        Entries::default()
+                    },
+                )?;
+                Some(Some(if args.is_empty() {
+                    leaf.as_str().into()
+                } else {
+                    Literal::call("Leaf", [leaf.as_str().into(), Literal::Map(args)])
+                }))
+            }
+            chosen if *chosen == as_lua => {
+                let code =
+                    self.lua(ui, field.name, "A Lua expression", value?.unwrap_call("Lua"))?;
+                Some(Some(Literal::call("Lua", [code.unwrap_or("".into())])))
+            }
+            _ => self.row(
+                ui,
+                &Slot {
+                    name: "value",
+                    doc: field.doc,
+                    shape: if is_list { Shape::Any } else { Shape::AMOUNT },
+                    value,
+                    default: None,
+                    takes_key: true,
+                },
+            ),
+        });
+        picked.or(detail.inner)
+    }
+}

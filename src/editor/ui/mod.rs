@@ -1,0 +1,68 @@
+//! The panels. Each is a small struct or function that reads the editor and pushes actions.
+
+mod blackboard;
+mod browser;
+mod canvas;
+mod code;
+mod dialogs;
+mod dock;
+mod inspector;
+mod log;
+mod notices;
+mod palette;
+mod problems;
+mod shell;
+mod table;
+mod tabs;
+mod welcome;
+mod widgets;
+
+pub use canvas::CANVAS;
+pub use dialogs::{Choice, Dialog, Purpose};
+pub use dock::{Docks, Panel, Panels, Space};
+pub use notices::Notices;
+pub use problems::show_problem;
+pub use shell::project_screen;
+pub use welcome::welcome;
+
+use super::action::Action;
+use super::commands::Command;
+use super::state::{Editor, Reveal};
+use super::theme::Theme;
+
+/// What every panel is given.
+struct Cx<'a> {
+    editor: &'a Editor,
+    theme: Theme,
+    /// What this panel has been asked to bring into view, in this frame.
+    reveal: Option<Reveal>,
+    actions: &'a mut Vec<Action>,
+}
+
+impl Cx<'_> {
+    fn push(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    /// A button for a command, which shows its shortcut or says why it is disabled.
+    fn command_button(&mut self, ui: &mut egui::Ui, button: egui::Button<'_>, command: Command) {
+        let (label, obstacle) = (command.spec().label, command.obstacle(Some(self.editor)));
+        let response = ui.add_enabled(obstacle.is_none(), button).on_hover_ui(|ui| {
+            ui.horizontal(|ui| (ui.label(label), ui.weak(command.shortcut_text(ui.ctx()))));
+        });
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, obstacle.is_none(), label)
+        });
+        if widgets::unless(response, obstacle).clicked() {
+            self.push(Action::Run(command));
+        }
+    }
+
+    fn icon_button(&mut self, ui: &mut egui::Ui, icon: &str, command: Command) {
+        self.command_button(ui, egui::Button::new(icon).frame_when_inactive(false), command);
+    }
+
+    fn menu_item(&mut self, ui: &mut egui::Ui, command: Command) {
+        widgets::menu_item(ui, command, Some(self.editor), self.actions);
+    }
+}

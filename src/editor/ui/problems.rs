@@ -1,0 +1,63 @@
+//! Every error and warning in the project, and the fault that the match is waiting on.
+
+use egui::{Sense, Ui};
+use tickwright_runtime::Diagnostic;
+
+use super::Cx;
+use super::widgets::{ListRow, hint};
+use crate::editor::action::Action;
+use crate::editor::model::search::Place;
+use crate::editor::theme::Theme;
+use crate::editor::worker::Problem;
+use crate::words::capitalised;
+
+/// Goes to its node if it is in a tree, and otherwise to its line.
+pub fn show_problem(problem: &Problem) -> Action {
+    let place = match &problem.node {
+        Some((tree, node)) if tree == problem.diagnostic.file() => Place::Node(node.clone()),
+        _ => problem.diagnostic.line().map_or(Place::Top, Place::Line),
+    };
+    Action::Show(problem.diagnostic.file().to_owned(), place)
+}
+
+/// A diagnostic in words, for a tooltip or the inspector.
+pub fn explain(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
+    let (colour, icon) = theme.of_severity(diagnostic.is_error());
+    ui.colored_label(colour, format!("{icon} {}", capitalised(diagnostic.message())));
+    if let Some(help) = diagnostic.help() {
+        ui.weak(capitalised(help));
+    }
+}
+
+pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let (live, theme) = (&cx.editor.live, cx.theme);
+    let count = live.problems().count();
+    if count == 0 {
+        return hint(ui, "No problems. Mistakes in trees and scripts show here as you make them.");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        ListRow::HEIGHT,
+        count,
+        |ui, rows| {
+            for problem in live.problems().take(rows.end).skip(rows.start) {
+                let found = &problem.diagnostic;
+                let place = format!("{}:{}", found.file(), found.line().unwrap_or(1));
+                let row = ListRow {
+                    icon: theme.of_severity(found.is_error()),
+                    title: &capitalised(found.message()),
+                    detail: &place,
+                    selected: false,
+                };
+                let response = row.show(ui, theme, Sense::click()).on_hover_ui(|ui| {
+                    explain(ui, theme, found);
+                    ui.weak(&place);
+                });
+                if response.clicked() {
+                    cx.push(show_problem(problem));
+                }
+            }
+        },
+    );
+}

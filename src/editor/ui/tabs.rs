@@ -1,0 +1,64 @@
+//! What stands above the canvas and the code view: a tab for each open file, and any conflict.
+
+use egui::Ui;
+use egui_phosphor::regular as icons;
+
+use super::Cx;
+use super::widgets::{banner, icon_button};
+use crate::editor::action::Action;
+use crate::editor::model::Keep;
+use crate::editor::model::search::Place;
+
+/// The open trees, or else the open texts.
+pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
+    let (view, files) = (&cx.editor.view, &cx.editor.workspace.files);
+    let chosen = if trees { &view.tree } else { &view.text };
+    egui::ScrollArea::horizontal().id_salt("file tabs").auto_shrink([false, true]).show(ui, |ui| {
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for path in view.open.iter().filter(|path| files.document(path).is_ok() == trees) {
+                let is_chosen = chosen.as_ref() == Some(path);
+                let name = format!(
+                    "{}{}",
+                    path.rsplit('/').next().unwrap_or_default(),
+                    if files.is_dirty(path) { " •" } else { "" }
+                );
+                let tab = ui.selectable_label(is_chosen, name).on_hover_text(path);
+                if tab.clicked() {
+                    cx.push(Action::Show(path.clone(), Place::Top));
+                }
+                if tab.middle_clicked()
+                    || (is_chosen
+                        && icon_button(ui, icons::X, "Close this tab; its edits are kept")
+                            .clicked())
+                {
+                    cx.push(Action::CloseTab(path.clone()));
+                }
+            }
+        });
+    });
+}
+
+/// Shown in whichever view is in front, since saving is held up until each is settled.
+pub fn conflicts(ui: &mut Ui, cx: &mut Cx<'_>) {
+    for (path, _) in cx.editor.workspace.files.dirty().filter(|(_, file)| file.conflict) {
+        banner(
+            ui,
+            cx.theme,
+            false,
+            &format!(
+                "{path} was changed on disk while you were editing it. The version that you do not pick is kept as a backup."
+            ),
+            |ui| {
+                for (keep, label, tip) in [
+                    (Keep::Mine, "Keep mine", "Your edits will be saved over it"),
+                    (Keep::Theirs, "Take theirs", "Load the file from disk"),
+                ] {
+                    if ui.button(label).on_hover_text(tip).clicked() {
+                        cx.push(Action::Resolve(path.to_owned(), keep));
+                    }
+                }
+            },
+        );
+    }
+}

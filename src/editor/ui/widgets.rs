@@ -1,0 +1,188 @@
+//! Small pieces that several panels use.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Color32, FontId, Galley, Painter, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2,
+};
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Config, Matcher, Utf32Str};
+
+use crate::editor::action::Action;
+use crate::editor::commands::Command;
+use crate::editor::state::Editor;
+use crate::editor::theme::Theme;
+use crate::words::capitalised;
+
+/// Says on hover why a control is disabled.
+pub fn unless(response: Response, obstacle: Option<&str>) -> Response {
+    match obstacle {
+        Some(obstacle) => response.on_disabled_hover_text(capitalised(obstacle)),
+        None => response,
+    }
+}
+
+/// Gives a control that shows no words of its own a name for screen readers, and a tooltip.
+pub fn named(response: Response, name: &str, tip: &str) -> Response {
+    response.accessible_name(name).on_hover_text(if tip.is_empty() { name } else { tip })
+}
+
+/// A button that is only an icon.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    named(ui.add(egui::Button::new(icon).frame_when_inactive(false)), name, "")
+}
+
+/// The one button of a view that most people want.
+pub fn primary(text: &str, theme: Theme) -> egui::Button<'static> {
+    egui::Button::new(RichText::new(text).color(theme.on_accent())).fill(theme.accent())
+}
+
+pub fn menu_item(
+    ui: &mut Ui,
+    command: Command,
+    editor: Option<&Editor>,
+    actions: &mut Vec<Action>,
+) {
+    let obstacle = command.obstacle(editor);
+    let history = editor.map(|editor| editor.workspace.history_labels()).unwrap_or_default();
+    let label = match (command, history) {
+        (Command::Undo, [Some(step), _]) | (Command::Redo, [_, Some(step)]) => {
+            format!("{} {step}", command.spec().label)
+        }
+        _ => command.spec().label.to_owned(),
+    };
+    let button = egui::Button::new(label).shortcut_text(command.shortcut_text(ui.ctx()));
+    if unless(ui.add_enabled(obstacle.is_none(), button), obstacle).clicked() {
+        actions.push(Action::Run(command));
+    }
+}
+
+/// What an empty panel says.
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add_space((ui.available_height() / 2.0 - 50.0).clamp(6.0, 240.0));
+    ui.vertical_centered(|ui| ui.weak(text));
+    ui.add_space(6.0);
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(text.to_uppercase()).size(10.5).weak().extra_letter_spacing(0.6));
+}
+
+/// Text on at most `rows` lines, cut short with an ellipsis.
+pub fn fitted(
+    painter: &Painter,
+    text: &str,
+    size: f32,
+    colour: Color32,
+    width: f32,
+    rows: usize,
+) -> Arc<Galley> {
+    // Every distinct size takes room in the font atlas, and zooming passes through them all.
+    let mut job = LayoutJob::simple(
+        text.to_owned(),
+        FontId::proportional((size * 2.0).round() / 2.0),
+        colour,
+        width,
+    );
+    job.wrap = TextWrapping {
+        max_width: width,
+        max_rows: rows,
+        break_anywhere: rows == 1,
+        ..Default::default()
+    };
+    painter.layout_job(job)
+}
+
+/// One line of a list: an icon, a title, and fainter words after it.
+pub struct ListRow<'a> {
+    pub icon: (Color32, &'a str),
+    pub title: &'a str,
+    pub detail: &'a str,
+    pub selected: bool,
+}
+
+impl ListRow<'_> {
+    pub const HEIGHT: f32 = 22.0;
+
+    pub fn show(&self, ui: &mut Ui, theme: Theme, sense: Sense) -> Response {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), Self::HEIGHT), sense);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, ui.is_enabled(), self.selected, self.title)
+        });
+        if !ui.is_rect_visible(rect) {
+            return response;
+        }
+        let painter = ui.painter();
+        if self.selected || response.hovered() || response.has_focus() {
+            painter.rect_filled(
+                rect,
+                4.0,
+                if self.selected { ui.visuals().selection.bg_fill } else { theme.hover() },
+            );
+        }
+        let mut left = rect.left() + 5.0;
+        for (text, size, colour, gap) in [
+            (self.icon.1, 14.0, self.icon.0, 6.0),
+            (self.title, 13.5, theme.text(), 10.0),
+            (self.detail, 12.0, theme.muted(), 0.0),
+        ] {
+            if !text.is_empty() && rect.right() - left > 24.0 {
+                let galley = fitted(painter, text, size, colour, rect.right() - left - 4.0, 1);
+                let place = pos2(left, rect.center().y - galley.size().y / 2.0);
+                left += galley.size().x + gap;
+                painter.galley(place, galley, colour);
+            }
+        }
+        response
+    }
+}
+
+/// The items whose names hold the letters of `query` in order, best first.
+pub fn fuzzy<'a, T>(items: &'a [T], query: &str, name: impl Fn(&T) -> &str) -> Vec<&'a T> {
+    let (pattern, mut matcher, mut buffer) = (
+        Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart),
+        Matcher::new(Config::DEFAULT),
+        Vec::new(),
+    );
+    let mut scored: Vec<_> = items
+        .iter()
+        .filter_map(|item| {
+            Some((pattern.score(Utf32Str::new(name(item), &mut buffer), &mut matcher)?, item))
+        })
+        .collect();
+    if !query.trim().is_empty() {
+        scored.sort_by_key(|&(score, item)| {
+            (
+                !name(item).eq_ignore_ascii_case(query.trim()),
+                std::cmp::Reverse(score),
+                name(item).len(),
+            )
+        });
+    }
+    scored.into_iter().map(|(_, item)| item).collect()
+}
+
+/// A strip across a panel with something that must not be missed, and what can be done about it.
+pub fn banner(
+    ui: &mut Ui,
+    theme: Theme,
+    is_error: bool,
+    text: &str,
+    buttons: impl FnOnce(&mut Ui),
+) {
+    let (colour, icon) = theme.of_severity(is_error);
+    egui::Frame::new().fill(theme.tint(colour, 0.15)).inner_margin(6).corner_radius(4).show(
+        ui,
+        |ui| {
+            ui.set_width(ui.available_width());
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(colour, icon);
+                ui.label(text);
+                buttons(ui);
+            });
+        },
+    );
+}

@@ -1,0 +1,110 @@
+//! The thread that owns the Lua VMs and the world, so that nothing a script does can freeze the window.
+
+mod messages;
+mod session;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Instant;
+
+pub use messages::*;
+use session::Session;
+
+/// The editor's end. The thread ends when this is dropped.
+pub struct Worker {
+    requests: Sender<Request>,
+    events: Receiver<Event>,
+}
+
+impl Worker {
+    /// `wake` is called after each event.
+    pub fn start(wake: impl Fn() + Send + 'static) -> Self {
+        let ((requests, inbox), (outbox, events)) = (channel(), channel());
+        std::thread::spawn(move || {
+            serve(&inbox, &|event| {
+                outbox.send(event).ok();
+                wake();
+            });
+        });
+        Self { requests, events }
+    }
+
+    pub fn send(&self, request: Request) {
+        self.requests.send(request).ok();
+    }
+
+    pub fn poll(&self) -> Option<Event> {
+        self.events.try_recv().ok()
+    }
+}
+
+fn serve(inbox: &Receiver<Request>, emit: &dyn Fn(Event)) {
+    let mut session = Session::new(emit);
+    loop {
+        let first = match session.due {
+            Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
+            None => inbox.recv().map_err(RecvTimeoutError::from),
+        };
+        if first.as_ref().is_err_and(|error| *error == RecvTimeoutError::Disconnected) {
+            return;
+        }
+        let mut requests =
+            first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>().into_iter().peekable();
+        let served = catch_unwind(AssertUnwindSafe(|| {
+            while let Some(request) = requests.next() {
+                // While a slider is dragged, loads come faster than a large project compiles.
+                if !matches!(
+                    (&request, requests.peek()),
+                    (Request::Load { .. }, Some(Request::Load { .. }))
+                ) {
+                    session.handle(request);
+                }
+            }
+            session.step_if_due();
+        }));
+        if let Err(panic) = served {
+            let cause = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            session.abandon(cause.unwrap_or("no message"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tickwright_arena::{MatchSetup, PlayerSpec};
+
+    use super::*;
+    use crate::editor::model::Files;
+    use crate::project::STARTER;
+
+    #[test]
+    fn a_panic_ends_the_match_and_not_the_worker_and_every_message_survives_serialising() {
+        fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(message: &T) -> T {
+            serde_json::from_str(&serde_json::to_string(message).unwrap()).unwrap()
+        }
+        let worker = Worker::start(|| {});
+        let ask = |request, wanted: &dyn Fn(&Event) -> bool| {
+            worker.send(through_json(&request));
+            while !wanted(&through_json(&worker.events.recv().unwrap())) {}
+        };
+        let start = || {
+            Request::Start(MatchSetup::new(
+                [PlayerSpec::Tree("starter".into()), PlayerSpec::Random],
+                1,
+            ))
+        };
+        ask(Request::Load { disk: STARTER.clone(), files: Files::default() }, &|event| {
+            matches!(event, Event::Checked(_))
+        });
+        ask(start(), &|event| matches!(event, Event::Started));
+        ask(
+            Request::Panic,
+            &|event| matches!(event, Event::NoMatch(why) if why.contains("on purpose")),
+        );
+        ask(start(), &|event| matches!(event, Event::Started));
+        ask(Request::Step, &|event| matches!(event, Event::Frame(frame) if frame.moves == 1));
+    }
+}

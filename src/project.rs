@@ -1,0 +1,91 @@
+//! Project folders, and the starter project that is built into the binary.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, bail};
+use include_dir::{Dir, include_dir};
+use tickwright_arena::{Arena, WORLDS};
+use tickwright_runtime::{FileKind, Options, Sources};
+
+use crate::save;
+
+static FOLDERS: [(&str, Dir<'_>); 3] = [
+    ("trees", include_dir!("$CARGO_MANIFEST_DIR/trees")),
+    ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
+    ("data", include_dir!("$CARGO_MANIFEST_DIR/data")),
+];
+
+/// The starter project.
+pub static STARTER: LazyLock<Sources> = LazyLock::new(|| {
+    let mut sources = Sources::new();
+    for (name, top) in &FOLDERS {
+        let mut folders = vec![top];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            folder.files().for_each(|file| {
+                sources.insert(&format!("{name}/{}", file.path().display()), file.contents())
+            });
+        }
+    }
+    sources
+});
+
+/// What a new project starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Template {
+    /// The starter's trees, scripts, cards and decks.
+    Starter,
+    /// No trees and no scripts.
+    Empty,
+}
+
+/// Git keeps no empty folders, so a project that has no scripts yet may have only `trees/`.
+pub fn is_project(folder: &Path) -> bool {
+    folder.join("trees").is_dir()
+}
+
+/// Compiles a project for a built-in world.
+pub fn arena(
+    world: &str,
+    sources: &Sources,
+    options: &Options,
+) -> Result<Arena, tickwright_arena::Error> {
+    Arena::new(world, sources, &STARTER, options)
+}
+
+/// The project that holds a file, and the file's path within it.
+pub fn locate(file: &Path) -> Option<(PathBuf, String)> {
+    let file = std::path::absolute(file).ok().filter(|file| file.is_file())?;
+    file.ancestors().skip(1).filter(|folder| is_project(folder)).find_map(|folder| {
+        let path = file.strip_prefix(folder).ok()?.to_string_lossy().replace('\\', "/");
+        FileKind::of(&path).map(|_| (folder.to_owned(), path))
+    })
+}
+
+/// Makes a project. If any of its files is there already, nothing is written.
+pub fn create(folder: &Path, template: Template) -> Result<()> {
+    let definitions =
+        arena(WORLDS[0], &Sources::new(), &Options::default())?.project().manifest().to_luals();
+    let mut files = vec![
+        (".luarc.json", include_str!("../.luarc.json")),
+        ("luals/tickwright.lua", &definitions),
+    ];
+    if template == Template::Starter {
+        let starter = [FileKind::Tree, FileKind::Script, FileKind::Data]
+            .into_iter()
+            .flat_map(|kind| STARTER.files(kind));
+        files.extend(starter.filter_map(|(path, text)| Some((path, text.ok()?))));
+    }
+    if is_project(folder) {
+        bail!("{} is a project already; nothing was written", folder.display());
+    }
+    if let Some((taken, _)) = files.iter().find(|(path, _)| folder.join(path).exists()) {
+        bail!("{} is already there; nothing was written", folder.join(taken).display());
+    }
+    for top in ["trees", "scripts"].map(|top| folder.join(top)) {
+        std::fs::create_dir_all(&top)
+            .with_context(|| format!("cannot make the folder {}", top.display()))?;
+    }
+    files.into_iter().try_for_each(|(path, text)| save::write(&folder.join(path), text))
+}

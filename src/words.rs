@@ -1,0 +1,20 @@
+//! Small pieces of English that the editor and the command line share.
+
+/// `1 tree`, `2 trees`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The text with its first letter in capitals, to open a sentence.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// At most `most` characters on one line, ending in an ellipsis if there were more.
+pub fn clipped(text: &str, most: usize) -> String {
+    let mut letters =
+        text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let kept: String = letters.by_ref().take(most).collect();
+    if letters.next().is_some() { kept + "…" } else { kept }
+}
