@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 /// Keeps what the user chose for an existing file: its permissions, its line ends, and where it links to.
 pub fn write(path: &Path, text: &str) -> Result<()> {
-    let has_crlf = fs::read(path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
+    let has_crlf = fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
     let text = if has_crlf { &text.replace('\n', "\r\n") } else { text };
     replace(path, |file| file.write_all(text.as_bytes()))
         .with_context(|| format!("cannot write {}", path.display()))

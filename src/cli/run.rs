@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow};
 use serde_json::{Value as Json, json};
 use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, TICK, WORLDS};
 use tickwright_runtime::{
-    Agent, Api, Errors, Family, Options, Project, Runtime, Spawn, Status, Traced, Value, decode,
+    Agent, Api, Document, Errors, Family, Options, Project, Runtime, Spawn, Status, Traced, Value,
+    decode,
 };
 
 use super::Passed;
@@ -99,14 +100,18 @@ fn warn_of_idle_mocks(project: &Project, tree: &str, options: &Options) -> Resul
     let program = project.program(tree)?;
     let files: std::collections::BTreeSet<_> =
         program.nodes().map(|node| program.node(node).file).collect();
-    let texts: Vec<_> =
-        files.into_iter().filter_map(|file| project.sources().get(file)?.ok()).collect();
-    for name in options
-        .mocks
-        .keys()
-        .filter(|name| texts.iter().all(|text| !text.contains(&format!("\"{name}\""))))
-    {
-        eprintln!("warning: the mock `{name}` names no node or leaf of this tree");
+    let documents: Vec<_> = files
+        .into_iter()
+        .filter_map(|file| Document::parse(file, project.sources().get(file)?.ok()?).ok())
+        .collect();
+    let callers = documents
+        .iter()
+        .flat_map(Document::nodes)
+        .filter(|node| node.text("leaf").or(node.text("lua")).is_some());
+    let known: Vec<_> =
+        callers.flat_map(|node| [node.text("name"), node.text("leaf")]).flatten().collect();
+    for name in options.mocks.keys().filter(|name| !known.contains(&name.as_str())) {
+        eprintln!("warning: the mock `{name}` names no condition or action of this tree");
     }
     Ok(())
 }

@@ -104,6 +104,10 @@ fn replay_command(
         format!("--seed={}", setup.seed),
     ];
     words.extend(
+        (args.seats.world != tickwright_arena::WORLDS[0])
+            .then(|| format!("--world={}", args.seats.world)),
+    );
+    words.extend(
         ["a", "b"]
             .iter()
             .zip(&setup.decks)

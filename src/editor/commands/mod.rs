@@ -55,7 +55,9 @@ impl Command {
             (Self::Back, _) => (!editor.trail.is_empty(), "this tree was not opened from a caller"),
             (_, Needs::Nothing | Needs::Project) => (true, ""),
             (_, Needs::File) => (editor.current_file().is_some(), "open a file first"),
-            (_, Needs::Script) => (editor.view.text.is_some(), "open a script first"),
+            (_, Needs::Script) => {
+                (editor.in_code && editor.view.text.is_some(), "click in a script first")
+            }
             (_, Needs::Tree) => (editor.tree().is_some(), "open or make a tree first"),
             (_, Needs::Selection) => (selected.is_some(), "select a node first"),
             (_, Needs::Leaf) => {
@@ -107,7 +109,8 @@ pub fn read_shortcuts(context: &egui::Context, editor: Option<&Editor>, actions:
                     let fits = |shortcut: KeyboardShortcut| {
                         let is_symbol =
                             matches!(key, egui::Key::Plus | egui::Key::Equals | egui::Key::Slash);
-                        shortcut.logical_key == *key
+                        (shortcut.logical_key == *key
+                            || (shortcut.logical_key, *key) == (egui::Key::Equals, egui::Key::Plus))
                             && if is_symbol {
                                 modifiers.matches_logically(shortcut.modifiers)
                             } else {

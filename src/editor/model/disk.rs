@@ -121,6 +121,13 @@ impl Workspace {
         let backup = self.back_up(path, keep)?;
         let file = self.files.0.entry(path.to_owned()).or_default();
         file.conflict = false;
+        // What we cannot read is never written over, so it lives on only as the backup.
+        if keep == Keep::Mine && matches!(file.saved, Some(Content::Locked { .. })) {
+            fs::remove_file(self.folder.join(path))
+                .with_context(|| format!("cannot move {path} aside"))?;
+            file.saved = None;
+            self.disk.remove(path);
+        }
         if keep == Keep::Theirs {
             let theirs = file.saved.clone();
             self.replace("taking the version on disk", vec![(path.to_owned(), theirs)]);

@@ -178,7 +178,10 @@ fn check_free(files: &Files, path: &str) -> Result<(), String> {
         return Err("it needs a name".to_owned());
     }
     if FileKind::of(path).is_none() {
-        return Err("a name cannot start with `.`, `#` or `~`".to_owned());
+        return Err(
+            "a name cannot start with `.`, `#` or `~`, or look like a merge tool's leftover"
+                .to_owned(),
+        );
     }
     if let Some(odd) = path.chars().find(|&c| c.is_control() || "<>:\"|?*".contains(c)) {
         return Err(format!("a name cannot hold {odd:?}, which some systems forbid"));

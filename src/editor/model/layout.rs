@@ -12,7 +12,7 @@ const HEIGHT: f32 = 42.0;
 const STRIP: f32 = 24.0;
 const STRIP_GAP: f32 = 2.0;
 const SIBLING_GAP: f32 = 12.0;
-const LEVEL_GAP: f32 = 52.0;
+const LEVEL_GAP: f32 = 42.0;
 
 /// By row of the outline.
 #[derive(Default)]

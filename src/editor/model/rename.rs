@@ -89,6 +89,24 @@ fn for_each_node(node: &mut Node, change: &mut dyn FnMut(&mut Node)) {
     node.children_mut().iter_mut().for_each(|child| for_each_node(child, change));
 }
 
+fn rewrite_inline_lua(node: &mut Node, rewrite: &dyn Fn(&str) -> String) {
+    let fields = node.fields().named().filter_map(|(name, value)| {
+        let mut rewritten = value.clone();
+        let lua = match &mut rewritten {
+            Literal::Call(call, entries) if call == "Lua" => entries.values_mut().next()?,
+            other => Some(other).filter(|_| name == "lua")?,
+        };
+        if let Literal::Text(text) = lua {
+            *text = rewrite(text);
+        }
+        (rewritten != *value).then(|| (name.to_owned(), rewritten))
+    });
+    fields
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|(name, value)| node.set_field(&name, Some(value)));
+}
+
 fn with_keys_renamed(lua: &str, rename: &mut dyn FnMut(&str) -> Option<String>) -> String {
     let access = |name: String| {
         if is_identifier(&name) { format!(".{name}") } else { format!("[{}]", quoted(&name)) }
@@ -166,17 +184,20 @@ pub(super) fn file(
             |_, document| swap(document, Named::Tree, &tree_name(from), &tree_name(to)),
             str::to_owned,
         ),
-        Some(FileKind::Script) => across(
-            files,
-            moved,
-            |_, _| {},
-            |text| {
+        Some(FileKind::Script) => {
+            let in_lua = |text: &str| {
                 let required = syntax::first_arguments(text, &["require"])
                     .into_iter()
                     .filter(|(_, name)| module(name) == module(from));
                 replaced(text, required.map(|(span, _)| (span, quoted(&module(to)))))
-            },
-        ),
+            };
+            let in_tree = |_: &str, document: &mut Document| {
+                document.root.iter_mut().for_each(|root| {
+                    for_each_node(root, &mut |node| rewrite_inline_lua(node, &in_lua))
+                });
+            };
+            across(files, moved, in_tree, in_lua)
+        }
         _ => Ok(moved),
     }
 }

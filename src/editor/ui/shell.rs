@@ -216,11 +216,10 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
             (colour, format!("{icon} {}, {}", count(errors, "error"), count(warnings, "warning")))
         }
     };
-    cx.command_button(
-        ui,
-        Button::new(egui::RichText::new(text).color(colour)).frame_when_inactive(false),
-        Command::NextProblem,
-    );
+    let summary = Button::new(egui::RichText::new(text).color(colour)).frame_when_inactive(false);
+    if ui.add(summary).on_hover_text("Go to the next problem (F8)").clicked() {
+        cx.push(Action::Run(Command::NextProblem));
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         match cx.editor.workspace.files.dirty().count() {
             0 => drop(ui.weak("All saved")),

@@ -13,19 +13,24 @@ use crate::{Text, Value};
 /// What converting one item costs, in instructions.
 const ITEM_COST: usize = 8;
 
-/// Read-only tables: empty proxies that stand for a table of data.
+/// Conversions that are remembered. A view is a read-only proxy that stands for a table of data.
 #[derive(Default)]
 pub(super) struct Views {
     /// Recent views by the address of their list or map, so that `bb.list[i]` in a loop does not
     /// convert the list each time round. Holding the value keeps its address from being reused.
     recent: RefCell<FxHashMap<usize, (Value, Table)>>,
+    /// Names by their address in Lua. Holding each keeps its address from being reused.
+    names: RefCell<FxHashMap<usize, (mlua::LuaString, Text)>>,
 }
 
 impl Views {
     const MOST_RECENT: usize = 16;
+    const MOST_NAMES: usize = 1024;
+    /// Lua does not share texts longer than this.
+    const LONGEST_NAME: usize = 40;
 }
 
-#[inline]
+#[inline(always)]
 fn scalar(lua: &Lua, value: &Value) -> Option<mlua::Result<mlua::Value>> {
     Some(Ok(match value {
         Value::Nil => mlua::Value::Nil,
@@ -39,14 +44,43 @@ fn scalar(lua: &Lua, value: &Value) -> Option<mlua::Result<mlua::Value>> {
 }
 
 impl Shared {
-    /// As plain tables, which the script may sort or change: for the results of queries.
+    /// Does something with the name of a key, argument or event. Lua keeps one copy of each short
+    /// text, so a name is known again by its address, which costs far less than reading it.
     #[inline]
+    pub(super) fn with_name<R>(
+        &self,
+        name: &mlua::Value,
+        work: impl FnOnce(&str) -> mlua::Result<R>,
+    ) -> mlua::Result<R> {
+        let Some(name) = name.as_string() else {
+            return Err(mlua::Error::RuntimeError(format!(
+                "a name is needed here, as text, not {}",
+                name.type_name()
+            )));
+        };
+        if let Some((_, known)) = self.views.names.borrow().get(&name.to_pointer().addr()) {
+            return work(known);
+        }
+        work(&self.learn_name(name)?)
+    }
+
+    #[cold]
+    fn learn_name(&self, name: &mlua::LuaString) -> mlua::Result<Text> {
+        let (text, mut names) = (text_of(name)?, self.views.names.borrow_mut());
+        if text.len() <= Views::LONGEST_NAME && names.len() < Views::MOST_NAMES {
+            names.insert(name.to_pointer().addr(), (name.clone(), text.clone()));
+        }
+        Ok(text)
+    }
+
+    /// As plain tables, which the script may sort or change: for the results of queries.
+    #[inline(always)]
     pub(super) fn to_copy(&self, lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         scalar(lua, value).unwrap_or_else(|| self.table(lua, value, None).map(mlua::Value::Table))
     }
 
     /// As read-only tables: for what is stored, where a change would be silently lost.
-    #[inline]
+    #[inline(always)]
     pub(super) fn to_view(&self, lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         scalar(lua, value).unwrap_or_else(|| self.view(lua, value).map(mlua::Value::Table))
     }

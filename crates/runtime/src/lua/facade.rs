@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlua::{Function, IntoLuaMulti, Lua, LuaString, MultiValue, Table};
+use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table};
 
 use super::sandbox::Natives;
 use super::{OUR_CHUNK, Shared, compile};
@@ -70,13 +70,15 @@ pub(super) fn install(
 /// The blackboard, arguments and memory.
 fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
     natives.add("read", |lua, shared, (_, key): (Receiver, mlua::Value)| {
-        let value =
-            with_name(&key, |key| shared.for_leaf(|tick, node, _| tick.read_named(node, key)))?;
+        let value = shared
+            .with_name(&key, |key| shared.for_leaf(|tick, node, _| tick.read_named(node, key)))?;
         shared.to_view(lua, &value)
     })?;
     natives.add("write", |_, shared, (_, key, value): (Receiver, mlua::Value, mlua::Value)| {
         let value = shared.to_value(value)?;
-        with_name(&key, |key| shared.for_leaf(|tick, node, _| tick.write_named(node, key, value)))
+        shared.with_name(&key, |key| {
+            shared.for_leaf(|tick, node, _| tick.write_named(node, key, value))
+        })
     })?;
     natives.add("all_keys", |lua, shared, ()| {
         let keys = shared.for_leaf(|tick, node, _| {
@@ -89,7 +91,7 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
         shared.to_copy(lua, &keys)
     })?;
     natives.add("argument", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        let value = with_name(&name, |name| {
+        let value = shared.with_name(&name, |name| {
             shared.for_leaf(|tick, node, call| tick.argument(node, call, name))
         })?;
         shared.to_view(lua, &value)
@@ -105,15 +107,16 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
         shared.to_copy(lua, &arguments)
     })?;
     natives.add("recall", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        let value =
-            with_name(&name, |name| shared.for_leaf(|tick, node, _| Ok(tick.recall(node, name))))?;
+        let value = shared.with_name(&name, |name| {
+            shared.for_leaf(|tick, node, _| Ok(tick.recall(node, name)))
+        })?;
         shared.to_view(lua, &value)
     })?;
     natives.add(
         "remember",
         |_, shared, (_, name, value): (Receiver, mlua::Value, mlua::Value)| {
             let value = shared.to_value(value)?;
-            with_name(&name, |name| {
+            shared.with_name(&name, |name| {
                 shared.for_leaf(|tick, node, _| tick.remember(node, name, value))
             })
         },
@@ -131,7 +134,7 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
 /// The fields and methods of `ctx` itself.
 fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
     natives.add("member", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        let value = with_name(&name, |name| {
+        let value = shared.with_name(&name, |name| {
             shared.for_leaf(|tick, _, _| match name {
                 "time" => Ok(seconds(tick.state.now).into()),
                 "dt" => Ok(seconds(tick.state.dt).into()),
@@ -144,7 +147,7 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
     })?;
     natives.add("event", |lua, shared, (this, name): (mlua::Value, mlua::Value)| {
         needs_colon(&this, "ctx", "event")?;
-        let payload = with_name(&name, |name| {
+        let payload = shared.with_name(&name, |name| {
             shared.for_leaf(|tick, _, _| Ok(tick.state.event(name).cloned()))
         })?;
         shared.to_view(
@@ -159,7 +162,9 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
             needs_colon(&this, "ctx", "emit")?;
             shared.charge(CALL_COST)?;
             let payload = shared.to_value(payload)?;
-            with_name(&name, |name| shared.for_leaf(|tick, _, _| tick.state.emit(name, payload)))
+            shared.with_name(&name, |name| {
+                shared.for_leaf(|tick, _, _| tick.state.emit(name, payload))
+            })
         },
     )?;
     for (method, only_on_halt) in [("on_halt", true), ("on_exit", false)] {
@@ -214,8 +219,7 @@ fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<
                 needs_colon(&mlua::Value::Nil, "world", &name)?;
             }
             shared.charge(CALL_COST)?;
-            let answer = shared
-                .for_leaf(|tick, node, _| tick.call_host(node, index, std::iter::empty())?)?;
+            let answer = shared.for_leaf(|tick, node, _| tick.ask_host(node, index))?;
             shared.to_copy(lua, &answer)
         });
     }
@@ -248,17 +252,6 @@ fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<
             Err(reason) => (mlua::Value::Nil, reason).into_lua_multi(lua),
         }
     })
-}
-
-#[inline]
-fn with_name<R>(name: &mlua::Value, work: impl FnOnce(&str) -> mlua::Result<R>) -> mlua::Result<R> {
-    match name.as_string().map(LuaString::to_str) {
-        Some(Ok(name)) => work(&name),
-        _ => Err(mlua::Error::RuntimeError(format!(
-            "a name is needed here, as text, not {}",
-            name.type_name()
-        ))),
-    }
 }
 
 fn needs_colon(receiver: &mlua::Value, table: &str, method: &str) -> mlua::Result<()> {

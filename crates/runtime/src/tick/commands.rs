@@ -23,6 +23,17 @@ struct Intent {
 }
 
 impl Tick<'_> {
+    /// Makes a query that takes no arguments, with none of the bookkeeping unless it is traced.
+    #[inline]
+    pub fn ask_host(&mut self, node: u32, call: usize) -> Result<Value, String> {
+        match &self.bindings.calls[call] {
+            HostCall::Query(answer) if self.state.trace.is_none() => {
+                Ok(answer(&*self.host, &Request { entity: self.state.entity, args: &[] }))
+            }
+            _ => self.call_host(node, call, std::iter::empty()).flatten(),
+        }
+    }
+
     /// The outer error is the caller's mistake; the inner one is the host's refusal.
     pub fn call_host(
         &mut self,

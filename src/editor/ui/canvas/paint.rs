@@ -188,7 +188,7 @@ impl Picture<'_> {
         let summary = if zoom >= SUMMARY_ZOOM { summary(&row.node) } else { String::new() };
         // With nothing else in the box, the title can afford to stay readable for longer.
         let size =
-            if is_strip { 12.0 } else { 13.5 } * if zoom < SUMMARY_ZOOM { 1.25 } else { 1.0 };
+            if is_strip { 13.0 } else { 14.5 } * if zoom < SUMMARY_ZOOM { 1.25 } else { 1.0 };
         let title = fitted(painter, title(&row.node), size * zoom, theme.text(), area.width(), 1);
         let (first, second) = match (is_strip, summary.is_empty()) {
             (false, false) => (
@@ -204,7 +204,7 @@ impl Picture<'_> {
         if !summary.is_empty() && area.right() - second.x > 22.0 * zoom {
             put(
                 second,
-                fitted(painter, &summary, 11.0 * zoom, theme.muted(), area.right() - second.x, 1),
+                fitted(painter, &summary, 11.8 * zoom, theme.muted(), area.right() - second.x, 1),
             );
         }
     }

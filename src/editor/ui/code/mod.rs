@@ -77,6 +77,7 @@ impl Code {
 
         let was_finding = self.find.open;
         let found = self.find.ui(ui, &original, &(start..end), cx.reveal == Some(Reveal::Find));
+        let error_was_shown = self.error_shown;
         let moved = self
             .go_to(cx, path, &original, &problems)
             .map(|at| Typed { text: original.to_string(), selection: at..at });
@@ -90,7 +91,13 @@ impl Code {
             )));
             state.store(ui.ctx(), id);
         }
-        if matches!(cx.reveal, Some(Reveal::Line(_))) || (was_finding && !self.find.open) {
+        let is_free = ui
+            .memory(|memory| memory.focused())
+            .is_none_or(|focused| focused == egui::Id::unique(super::CANVAS));
+        if (self.error_shown && !error_was_shown && is_free)
+            || matches!(cx.reveal, Some(Reveal::Line(_)))
+            || (was_finding && !self.find.open)
+        {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let scroll_to = typed.as_ref().map(|typed| typed.selection.clone());
@@ -196,7 +203,9 @@ impl Code {
         let locked = if sheet.writable { String::new() } else { text.clone() };
         let mut read_only = locked.as_str();
         let buffer: &mut dyn egui::TextBuffer = if sheet.writable { text } else { &mut read_only };
-        let output = TextEdit::multiline(buffer)
+        let selected =
+            TextEditState::load(ui.ctx(), sheet.id).and_then(|state| state.cursor.char_range());
+        let mut output = TextEdit::multiline(buffer)
             .id(sheet.id)
             .font(highlight::FONT)
             .event_filter(egui::EventFilter {
@@ -211,6 +220,11 @@ impl Code {
             .layouter(&mut layouter)
             .show(ui);
         let response = output.response.response.accessible_name("Code");
+        // A field that has no focus drops its selection, which the find bar works by.
+        if self.find.open && !response.has_focus() {
+            output.state.cursor.set_char_range(selected);
+            output.state.clone().store(ui.ctx(), sheet.id);
+        }
         if response.has_focus()
             && !cx.editor.in_code
             && (response.changed() || response.is_pointer_button_down_on())

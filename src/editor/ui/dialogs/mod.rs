@@ -110,18 +110,18 @@ fn pressed(ui: &Ui, key: Key) -> bool {
 /// A text field that has the keyboard, with all its text selected at first.
 fn text_field(ui: &mut Ui, text: &mut String, name: &str, is_new: bool) -> egui::Response {
     let id = egui::Id::unique(("dialog field", name));
-    if is_new {
+    // A dialog's first frame only measures it, and a field that has no focus drops its selection.
+    let takes_focus = is_new || ui.memory(|memory| memory.focused().is_none());
+    let response = ui
+        .add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(6))
+        .accessible_name(name);
+    if takes_focus {
         let mut state = egui::text_edit::TextEditState::default();
         state.cursor.set_char_range(Some(CCursorRange::two(
             CCursor::new(0),
             CCursor::new(text.chars().count()),
         )));
         state.store(ui.ctx(), id);
-    }
-    let response = ui
-        .add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(6))
-        .accessible_name(name);
-    if is_new || ui.memory(|memory| memory.focused().is_none()) {
         response.request_focus();
     }
     response

@@ -66,6 +66,24 @@ fn whole_tree(
             TreeOp::SetWorld(Some(world).filter(|world| !world.is_empty())),
         )));
     }
+    if ui
+        .button("Another game…")
+        .on_hover_text("Name the world of your own game, as its `Api` does")
+        .clicked()
+    {
+        let tree = tree.to_owned();
+        let set = move |world: &str| {
+            Edit::Tree(
+                tree.clone(),
+                TreeOp::SetWorld(Some(world.to_owned()).filter(|world| !world.is_empty())),
+            )
+        };
+        cx.push(super::Dialog::prompt(
+            "The world's name",
+            document.world().unwrap_or_default(),
+            set,
+        ));
+    }
     let problems = cx
         .editor
         .live

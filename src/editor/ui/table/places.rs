@@ -44,9 +44,12 @@ impl Places {
     }
 }
 
-/// The place of one of `count` cards in a row. They overlap when there is no room.
+/// The place of one of `count` cards in a row. Short of room they shrink, and only then overlap.
 pub fn slot(row: Rect, index: usize, count: usize) -> Rect {
-    let size = vec2(row.height() * ASPECT, row.height());
+    let fitting = (row.width() / count.max(1) as f32 - 5.0) / ASPECT;
+    let height = fitting.max(row.height().min(58.0)).min(row.height());
+    let (size, row) =
+        (vec2(height * ASPECT, height), row.shrink2(vec2(0.0, (row.height() - height) / 2.0)));
     let gaps = count.saturating_sub(1) as f32;
     let step = (size.x + 6.0).min((row.width() - size.x) / gaps.max(1.0));
     Rect::from_min_size(

@@ -1,0 +1,188 @@
+---@meta
+-- Tickwright's Lua API, for completion and type checks. Generated: changes here will be lost.
+-- luacheck: no unused args, no max line length, globals condition action list score
+
+---What a leaf can reach. It stays valid across yields.
+---@class Context
+---@field bb table<string, any> The blackboard. Only declared keys exist, and tables read from it are read-only.
+---@field world World The game.
+---@field memory table<string, any> Plain values for this agent and node, kept through halts, reloads and saves.
+---@field profile table<string, any> Read-only settings from the game.
+---@field time number Game seconds since this agent's first tick.
+---@field dt number Game seconds since the previous tick.
+local Context = {}
+
+---Stops here until the next tick, leaving the action running.
+function Context:yield() end
+
+---Stops here until this much game time has passed.
+---@param seconds number
+function Context:wait(seconds) end
+
+---Runs `cleanup` if this action is halted. The last one added runs first, and none may yield.
+---@param cleanup fun()
+function Context:on_halt(cleanup) end
+
+---Runs `cleanup` however this action ends. The last one added runs first, and none may yield.
+---@param cleanup fun()
+function Context:on_exit(cleanup) end
+
+---The payload of an event that came for this tick (true if it has none), or nil.
+---@param name string
+---@return any
+function Context:event(name) end
+
+---Sends this agent an event, which every node sees throughout its next tick.
+---@param name string
+---@param payload? any
+function Context:emit(name, payload) end
+
+---@alias Args table<string, any>
+
+---@class Param
+---@field type "boolean"|"number"|"integer"|"text"|"list"|"any"|"bool"|"string"
+---@field doc? string What it means.
+---@field default? any Its value when the tree gives none.
+---@field optional? boolean Whether it may be nil.
+---@field min? number
+---@field max? number
+---@field choices? string[] The only texts allowed.
+
+---@class Declaration
+---@field doc? string What the leaf does, for the palette.
+---@field params? table<string, Param>
+
+---@alias ConditionFunction fun(ctx: Context, args: Args): any
+---@class ConditionDeclaration: Declaration
+---@field run ConditionFunction
+
+---@alias ActionFunction fun(ctx: Context, args: Args): boolean?, string?
+---@class ActionDeclaration: Declaration
+---@field run ActionFunction
+
+---@alias ListFunction fun(ctx: Context, args: Args): any[]?
+---@class ListDeclaration: Declaration
+---@field run ListFunction
+
+---@alias ScoreFunction fun(ctx: Context, args: Args, item: any): number?
+---@class ScoreDeclaration: Declaration
+---@field run ScoreFunction
+
+---Declares a question. It succeeds when its result is anything but nil or false.
+---@param name string
+---@param leaf ConditionFunction|ConditionDeclaration
+function condition(name, leaf) end
+
+---Declares something to do. It succeeds by returning nothing or true, and fails by returning false or nil, with a reason.
+---@param name string
+---@param leaf ActionFunction|ActionDeclaration
+function action(name, leaf) end
+
+---Declares a source of items for ForEach and PickBest.
+---@param name string
+---@param leaf ListFunction|ListDeclaration
+function list(name, leaf) end
+
+---Declares a rating for PickBest and Utility. Higher is better, and nil rules the item out.
+---@param name string
+---@param leaf ScoreFunction|ScoreDeclaration
+function score(name, leaf) end
+
+---One of the two players.
+---@class Investor
+---@field health integer The game is lost at 0.
+---@field capital integer Dollars that can be spent now.
+---@field income integer Dollars that capital was last refilled to.
+---@field hand_size integer Cards in hand.
+---@field deck_size integer Cards left to draw.
+
+---A card in a hand or discard pile, or a company on a board.
+---@class Card
+---@field id integer What commands call it; the card itself will do too. 0 in a discard pile.
+---@field name string
+---@field cost integer In dollars.
+---@field attack integer The damage that it deals.
+---@field health integer The damage that would end it.
+---@field sector "tech"|"energy"|"banking"|"farming"|"retail"|"media"
+---@field defender boolean Whether it must be attacked first.
+---@field insured boolean Whether it will ignore the next damage.
+---@field ready boolean Whether it could attack now; in a hand, as soon as it is bought.
+
+---An attack that may be made now.
+---@class Attack
+---@field attacker Card
+---@field target? Card Nil for the rival investor.
+
+---The game, as this agent may see and change it.
+---@class World
+local World = {}
+
+---Our own investor.
+---@return Investor
+function World:me() end
+
+---The rival investor.
+---@return Investor
+function World:opponent() end
+
+---The turn, counting both players'. It is 0 during the mulligan.
+---@return integer
+function World:turn() end
+
+---Whether the opening hands are still being chosen.
+---@return boolean
+function World:is_mulligan() end
+
+---The cards in our hand.
+---@return Card[]
+function World:hand() end
+
+---Our companies.
+---@return Card[]
+function World:board() end
+
+---The rival's companies.
+---@return Card[]
+function World:opponent_board() end
+
+---Our discard pile, oldest first.
+---@return Card[]
+function World:discard() end
+
+---The cards in our hand that we can buy now.
+---@return Card[]
+function World:playable() end
+
+---Every attack that we can make now.
+---@return Attack[]
+function World:attacks() end
+
+---Exchanges these cards of the opening hand.
+---@param cards? (Card|integer)[] With none, the hand is kept.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:mulligan(cards) end
+
+---Buys a company from our hand.
+---@param card Card|integer
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:buy(card) end
+
+---Attacks with one of our companies.
+---@param attacker Card|integer
+---@param target? Card|integer With none, the rival investor.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:attack(attacker, target) end
+
+---Passes the turn to the rival.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:end_turn() end
+
+---Adds to the think time recorded with our next move. It costs no ticks.
+---@param seconds number
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:think(seconds) end

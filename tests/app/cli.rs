@@ -1,0 +1,218 @@
+//! The commands, run as the real binary.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+
+pub fn tickwright(folder: &Path, arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tickwright"));
+    command.args(arguments.split_whitespace()).current_dir(folder);
+    command
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap()
+}
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (path, text) in files {
+            fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+            fs::write(folder.path().join(path), text).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// Standard output and standard error.
+    #[track_caller]
+    fn run(&self, arguments: &str, code: i32) -> (String, String) {
+        let output = tickwright(self.0.path(), arguments);
+        let (out, err) =
+            (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{arguments}\n{out}\n{err}");
+        (out, err)
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str, code: i32) -> Vec<Value> {
+        self.run(&format!("{arguments} --json"), code)
+            .0
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+}
+
+#[test]
+fn simulate_gives_the_same_result_in_two_processes_and_with_any_jobs_in_any_folder() {
+    let folder = Folder::with(&[]);
+    let run = |options| {
+        folder.json(&format!("simulate trees/starter.ron greedy --games 40 {options}"), 0).remove(0)
+    };
+    let report = run("--seed 3 --jobs 1");
+    assert_eq!((&report, &report), (&run("--seed 3 --jobs 1"), &run("--seed 3 --jobs 2")));
+    assert_ne!(report["hash"], run("--seed 4")["hash"]);
+    for field in [
+        "games",
+        "wins",
+        "draws",
+        "first_seat_wins",
+        "faults",
+        "stalls",
+        "score",
+        "pairs",
+        "elo",
+        "elo_interval",
+    ] {
+        assert!(!report[field].is_null(), "{field} in {report}");
+    }
+}
+
+#[test]
+fn play_tells_a_game() {
+    let folder = Folder::with(&[]);
+    let game = folder.json("play starter random --seed 2 --deck-b reborn", 0).remove(0);
+    assert_eq!(
+        (&game["winner"], &game["moves"][0]["seat"], &game["moves"][0]["think_seconds"]),
+        (&json!(0), &json!(0), &json!(0.1))
+    );
+    assert!(
+        folder
+            .run("play starter random --seed 2 --deck-b reborn", 0)
+            .0
+            .contains(game["hash"].as_str().unwrap())
+    );
+}
+
+#[test]
+fn a_new_project_is_clean_and_canonical_and_is_never_made_over_another() {
+    let folder = Folder::with(&[]);
+    folder.run("new é", 0);
+    folder.run("check --deny-warnings --project é", 0);
+    folder.run("--project é fmt --check", 0);
+    folder.run("play é/trees/rusher.ron greedy", 0);
+    assert!(folder.run("new é", 1).1.contains("nothing was written"));
+}
+
+#[test]
+fn check_reports_everything_and_fails_on_errors() {
+    let folder = Folder::with(&[
+        ("trees/a.ron", "Tree(format: 1,\nroot: Inverter(child: Action(leaf: \"nope\")))"),
+        ("trees/b.ron", "Tree(format: 1, blackboard: {\"idle\": Any()}, root: Fail())"),
+    ]);
+    let report = folder.json("check", 1).remove(0);
+    let found: Vec<_> = report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| json!([found["severity"], found["code"], found["file"], found["line"]]))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            json!(["error", "unknown-leaf", "trees/a.ron", 2]),
+            json!(["warning", "unused-key", "trees/b.ron", 1])
+        ]
+    );
+    assert_eq!(
+        report["trees"],
+        json!([{"path": "trees/a.ron", "nodes": 2}, {"path": "trees/b.ron", "nodes": 1}])
+    );
+    fs::remove_file(folder.0.path().join("trees/a.ron")).unwrap();
+    folder.run("check", 0);
+    folder.run("check --deny-warnings", 1);
+}
+
+#[test]
+fn fmt_rewrites_once_and_leaves_alone_what_it_cannot_read() {
+    let folder = Folder::with(&[
+        ("trees/a.ron", "// Why.\nTree(format:1,root:Fail())"),
+        ("trees/b.ron", "Tree(format: 9)"),
+    ]);
+    assert_eq!(folder.run("fmt --check", 1).0, "Would format trees/a.ron\n");
+    assert_eq!(
+        (folder.run("fmt", 1).0.as_str(), folder.run("fmt", 1).0.as_str()),
+        ("Formatted trees/a.ron\n", "")
+    );
+    let read = |name| fs::read_to_string(folder.0.path().join("trees").join(name)).unwrap();
+    assert_eq!(
+        (read("a.ron").as_str(), read("b.ron").as_str()),
+        ("// Why.\nTree(\n    format: 1,\n    root: Fail(),\n)\n", "Tree(format: 9)")
+    );
+}
+
+#[test]
+fn run_ticks_a_tree_with_mocks_that_need_no_script() {
+    let tree = r#"Tree(format: 1, blackboard: {"n": Number(default: 2)}, root: ReactiveSequence(children: [
+        Condition(leaf: "see_enemy"), Action(name: "Chase", leaf: "go")]))"#;
+    let folder = Folder::with(&[
+        ("guard.ron", tree),
+        ("m.json", "\u{feff}{\"see_enemy\": [\"success\", \"failure\"], \"Chase\": [\"running\"]}"),
+    ]);
+    let ticks = folder.json("run guard.ron --ticks 3 --mock m.json", 0);
+    assert_eq!(
+        ticks.iter().map(|tick| &tick["root"]).collect::<Vec<_>>(),
+        ["running", "failure", "running"]
+    );
+    assert_eq!(ticks[1]["blackboard"], json!({"n": 2}));
+    let events = json!([{"event": "tick", "name": "see_enemy", "status": "failure"}, {"event": "halt", "name": "Chase", "status": null}]);
+    assert_eq!(ticks[1]["events"], events);
+    assert_eq!(folder.json("run starter --ticks 150", 0).len(), 150);
+}
+
+#[test]
+fn a_faulting_game_is_reported_with_the_command_that_replays_it() {
+    let folder = Folder::with(&[(
+        "trees/it.ron",
+        r#"Tree(format: 1, world: "markets", root: Action(lua: "error('oops')"))"#,
+    )]);
+    let (_, told) = folder.run("simulate random it --games 2", 1);
+    let command = told.lines().find_map(|line| line.trim().strip_prefix("tickwright ")).unwrap();
+    assert!(folder.run(command, 1).1.contains("oops"));
+    assert_eq!(folder.json("run it", 1)[0]["root"], "fault");
+}
+
+#[test]
+fn export_keeps_a_users_text_as_text() {
+    let folder = Folder::with(&[(
+        "trees/it.ron",
+        r#"Tree(format: 1, root: Inverter(child: Log(name: "<a>&\u{1}", message: "</svg>")))"#,
+    )]);
+    let svg = folder.run("export it", 0).0;
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    assert!(picture.descendants().any(|node| node.text() == Some("<a>&\u{fffd}")), "{svg}");
+}
+
+#[test]
+fn a_wrong_call_exits_2_and_names_the_cause() {
+    let folder = Folder::with(&[]);
+    for (arguments, part) in [
+        ("simulate startr random", "did you mean `starter`?"),
+        ("play random random --deck-a clown", "did you mean `clone`?"),
+        ("play random random --world chess", "no world `chess`"),
+        ("simulate random random --games 0", "--games"),
+        ("check --project nowhere", "does not exist"),
+        ("run starter --mock none.json", "none.json"),
+        ("chekc", "did you mean `check`?"),
+    ] {
+        assert!(folder.run(arguments, 2).1.contains(part), "{arguments}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_it_says_so_and_lists_what_needs_no_window() {
+    let (_, told) = Folder::with(&[]).run("", 1);
+    assert!(
+        told.contains("no display")
+            && told.contains("tickwright simulate")
+            && !told.contains(".rs"),
+        "{told}"
+    );
+}

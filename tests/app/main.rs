@@ -1,0 +1,10 @@
+//! The application as its users meet it: the window through egui_kittest, and the real binary.
+#![allow(clippy::unwrap_used)]
+
+mod canvas;
+mod cli;
+mod code;
+mod generated;
+mod playing;
+mod safety;
+mod window;

@@ -1,0 +1,149 @@
+//! The live match.
+
+use egui::Key;
+
+use crate::window::*;
+
+const STARTER: &str = "trees/starter.ron";
+
+impl Window {
+    /// Steps the match until the log has one more line.
+    fn next_move(&mut self) -> String {
+        let moves = |window: &Self| {
+            let lines = window
+                .labels()
+                .into_iter()
+                .filter(|label| label.starts_with("Starter ") || label.starts_with("Greedy "));
+            lines.filter(|label| label.ends_with('.')).collect::<Vec<_>>()
+        };
+        let before = moves(self).len();
+        moves(self.keys(&[Key::F6]).wait("a move", |window| moves(window).len() > before))
+            .pop()
+            .unwrap()
+    }
+
+    /// Steps through the opponent's turn.
+    fn next_move_of_starter(&mut self) -> String {
+        std::iter::repeat_with(|| self.next_move())
+            .find(|told| told.starts_with("Starter"))
+            .unwrap()
+    }
+}
+
+#[test]
+fn add_a_node_save_rewrite_its_lua_on_disk_and_the_npc_plays_differently_in_the_same_match() {
+    let play = |rewrite: bool| {
+        let mut window = Window::on(STARTER);
+        let script =
+            |answer| format!("condition('feels_like_shopping', function() return {answer} end)");
+        std::fs::write(window.path("scripts/mood.lua"), script(true)).unwrap();
+        window
+            .wait_for("feels_like_shopping")
+            .click("Invest node")
+            .keys(&[Key::W])
+            .answer("sequence");
+        window.drag("feels_like_shopping", "Invest node", [0.5, 0.1]);
+        assert!(window.shape(STARTER).contains("Sequence(feels_like_shopping Invest(buy))"));
+        window.wait_for("No problems");
+        assert!((0..3).any(|_| window.next_move_of_starter().contains("ends the turn")));
+        if rewrite {
+            std::fs::write(
+                window.path("scripts/mood.lua"),
+                script(false) + "\ncondition('rewritten', print)",
+            )
+            .unwrap();
+            window.wait_for("rewritten");
+        }
+        let told = window.next_move_of_starter();
+        assert!(window.shows("Turn 3") || window.shows("Turn 4"));
+        (told, window.shows("feels_like_shopping node, failed"))
+    };
+    let (unchanged, changed) = (play(false), play(true));
+    assert!(unchanged.0.contains("buys") && !unchanged.1, "{unchanged:?}");
+    assert!(!changed.0.contains("buys") && changed.1, "{changed:?}");
+}
+
+#[test]
+fn an_edit_on_the_canvas_reaches_the_match_without_a_save() {
+    let mut window = Window::on(STARTER);
+    let before = window.on_disk(STARTER);
+    window
+        .click("Opening node")
+        .keys(&[Key::D])
+        .wait_for("Reloaded")
+        .keys(&[Key::F6])
+        .wait_for("the mulligan comes first");
+    assert_eq!(window.on_disk(STARTER), before);
+}
+
+#[test]
+fn a_broken_file_shows_its_line_while_the_last_good_version_plays_on() {
+    let mut window = Window::on(STARTER);
+    std::fs::write(window.path("scripts/turn.lua"), "\n\nif then").unwrap();
+    window.wait_for("The last good version plays on. scripts/turn.lua:3");
+    window.next_move();
+    assert!(window.shows("mulligan node, succeeded"));
+}
+
+#[test]
+fn a_script_that_loops_leaves_the_window_working_and_the_match_waits_for_the_fix() {
+    let mut window = Window::on(STARTER);
+    let good = window.on_disk("scripts/turn.lua");
+    std::fs::write(
+        window.path("scripts/turn.lua"),
+        good.replace("return ctx.world:is_mulligan()", "while true do end"),
+    )
+    .unwrap();
+    window
+        .wait_for("Reloaded")
+        .keys(&[Key::F5])
+        .wait_for("waiting for a fix")
+        .wait_for("is_mulligan node, faulted");
+    window.chord(CTRL, Key::Z).wait_for("Turn 1");
+}
+
+/// Beehave #170 and Groot2 #21: a flood of agents, and a monitor that a reload cuts off.
+#[test]
+fn only_the_watched_seat_is_shown_and_it_stays_watched_through_a_reload() {
+    let mut window = Window::on(STARTER);
+    window
+        .click("Second seat")
+        .click(" starter")
+        .keys(&[Key::F6])
+        .wait_for("mulligan node, succeeded");
+    window
+        .click("Blackboard panel")
+        .click("Starter 2")
+        .wait("no light", |window| !window.shows("node, succeeded"));
+    window
+        .click("end_turn node")
+        .keys(&[Key::F2])
+        .write("Pass")
+        .wait_for("Reloaded")
+        .keys(&[Key::F6])
+        .wait_for("mulligan node, succeeded");
+}
+
+#[test]
+fn a_person_plays_a_whole_game_by_mouse() {
+    let mut window = Window::on(STARTER);
+    window
+        .command("play against")
+        .click("Speed")
+        .click("16×")
+        .wait_for("click any cards")
+        .click("Keep this hand");
+    let (mut bought, mut attacked) = (0, 0);
+    while !window.wait("our turn", |window| !window.shows(" to move")).shows(" wins") {
+        if window.shows("can be bought") {
+            window.click("can be bought");
+            bought += 1;
+        } else if window.shows("can attack") {
+            window.click("can attack").click("a target");
+            attacked += 1;
+        } else {
+            window.click("End turn");
+        }
+    }
+    assert!(bought > 2 && attacked > 0, "{bought} {attacked}");
+}
