@@ -186,3 +186,9 @@ pub fn banner(
         },
     );
 }
+
+/// Whether no field, dialog or menu has the keyboard, so that the view last used may take it back.
+pub fn keyboard_is_free(ui: &Ui) -> bool {
+    ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+        && !egui::Popup::is_any_open(ui.ctx())
+}

@@ -145,6 +145,9 @@ impl<'a> Session<'a> {
             .map(|live| live.game.reload(&arena).inspect(|_| live.ids = ids.clone()));
         self.latest = Some((arena, ids));
         match reloaded {
+            Some(Ok(report)) if report.changes.is_empty() => {
+                (self.emit)(Event::Reloaded(Ok("the next move uses your edit".to_owned())))
+            }
             Some(Ok(report)) => (self.emit)(Event::Reloaded(Ok(report.to_string()))),
             Some(Err(errors)) => errors
                 .diagnostics()

@@ -16,7 +16,7 @@ use egui_phosphor::regular as icons;
 use paint::Picture;
 use tickwright_runtime::tree_name;
 
-use super::widgets::{hint, primary};
+use super::widgets::{hint, keyboard_is_free, primary};
 use super::{Cx, tabs};
 use crate::editor::action::Action;
 use crate::editor::commands::Command;
@@ -260,9 +260,7 @@ impl Canvas {
 
 /// While the canvas has the keyboard, the arrow keys are its own and do not move egui's focus.
 fn take_keyboard(ui: &Ui, cx: &mut Cx<'_>, response: &Response) {
-    let is_free = !cx.editor.in_code
-        && ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
-        && !egui::Popup::is_any_open(ui.ctx());
+    let is_free = !cx.editor.in_code && keyboard_is_free(ui);
     if is_free || response.is_pointer_button_down_on() || cx.reveal == Some(Reveal::Selection) {
         response.request_focus();
     }

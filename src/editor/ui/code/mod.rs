@@ -18,7 +18,7 @@ use marks::{Page, cursor_at, line_offset, offset_of};
 use tickwright_runtime::{Diagnostic, FileKind};
 
 use super::problems::explain;
-use super::widgets::{banner, hint, primary};
+use super::widgets::{banner, hint, keyboard_is_free, primary};
 use super::{Cx, tabs};
 use crate::editor::action::Action;
 use crate::editor::commands::Command;
@@ -77,7 +77,6 @@ impl Code {
 
         let was_finding = self.find.open;
         let found = self.find.ui(ui, &original, &(start..end), cx.reveal == Some(Reveal::Find));
-        let error_was_shown = self.error_shown;
         let moved = self
             .go_to(cx, path, &original, &problems)
             .map(|at| Typed { text: original.to_string(), selection: at..at });
@@ -91,10 +90,7 @@ impl Code {
             )));
             state.store(ui.ctx(), id);
         }
-        let is_free = ui
-            .memory(|memory| memory.focused())
-            .is_none_or(|focused| focused == egui::Id::unique(super::CANVAS));
-        if (self.error_shown && !error_was_shown && is_free)
+        if (editor.in_code && keyboard_is_free(ui))
             || matches!(cx.reveal, Some(Reveal::Line(_)))
             || (was_finding && !self.find.open)
         {
