@@ -295,7 +295,7 @@ impl From<Vec<(Text, Value)>> for Map {
     fn from(mut entries: Vec<(Text, Value)>) -> Self {
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
             entries.reverse();
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.sort_by(|a, b| a.0.bytes().cmp(b.0.bytes()));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
         // As in Lua, an entry that is nil is no entry.

@@ -89,7 +89,10 @@ impl Vm {
             Some(mlua::Value::Error(error)) => return Err(*error),
             Some(mlua::Value::String(message)) => message.to_string_lossy(),
             other => {
-                format!("`error` was called with {}", self.shared.show(&other.unwrap_or_default()))
+                format!(
+                    "`error` was called with {}",
+                    self.shared.show(&self.lua, &other.unwrap_or_default())
+                )
             }
         };
         Err(match &*self.shared.pending.borrow().traceback {
@@ -120,7 +123,7 @@ impl Vm {
             Some(other) => {
                 let message = format!(
                     "an action returns nothing or true to succeed, and false or nil to fail, but this one returned {}",
-                    self.shared.show(other)
+                    self.shared.show(&self.lua, other)
                 );
                 return Err(self.blame(&mlua::Error::RuntimeError(message), call));
             }
@@ -128,7 +131,7 @@ impl Vm {
         let reason = results.get(1).filter(|reason| !reason.is_nil()).map(|reason| {
             match reason.as_string() {
                 Some(text) => Log::clip(&text.to_string_lossy()),
-                None => self.shared.show(reason),
+                None => self.shared.show(&self.lua, reason),
             }
         });
         Ok((outcome, reason))

@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use mlua::{Function, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::Shared;
+use super::{Shared, tables};
 use crate::log::Log;
-use crate::value::{EXACT, Scale, exact_integer, not_finite};
+use crate::value::{EXACT, Scale, exact_integer};
 use crate::{Text, Value};
 
 /// What converting one item costs, in instructions.
@@ -17,8 +17,8 @@ const ITEM_COST: usize = 8;
 #[derive(Default)]
 pub(super) struct Views {
     /// Recent views by the address of their list or map, so that `bb.list[i]` in a loop does not
-    /// convert the list each time round. Holding the value keeps its address from being reused.
-    recent: RefCell<FxHashMap<usize, (Value, Table)>>,
+    /// convert the list each time round. With each is its own address. Holding the value keeps its address from being reused.
+    recent: RefCell<FxHashMap<usize, (Value, Table, usize)>>,
     /// Names by their address in Lua. Holding each keeps its address from being reused.
     names: RefCell<FxHashMap<usize, (mlua::LuaString, Text)>>,
 }
@@ -28,6 +28,12 @@ impl Views {
     const MOST_NAMES: usize = 1024;
     /// Lua does not share texts longer than this.
     const LONGEST_NAME: usize = 40;
+
+    /// What a recent view stands for.
+    fn original(&self, table: &Table) -> Option<Value> {
+        let address = table.to_pointer().addr();
+        self.recent.borrow().values().find(|known| known.2 == address).map(|known| known.0.clone())
+    }
 }
 
 #[inline(always)]
@@ -90,7 +96,7 @@ impl Shared {
             Value::Map(map) => map.address(),
             _ => value.as_list().unwrap_or_default().as_ptr().addr(),
         };
-        if let Some((_, view)) = self.views.recent.borrow().get(&address) {
+        if let Some((_, view, _)) = self.views.recent.borrow().get(&address) {
             return Ok(view.clone());
         }
         let view = self.table(lua, value, Some(&self.tools()?.read_only))?;
@@ -98,109 +104,44 @@ impl Shared {
         if recent.len() == Views::MOST_RECENT {
             recent.clear();
         }
-        recent.insert(address, (value.clone(), view.clone()));
+        recent.insert(address, (value.clone(), view.clone(), view.to_pointer().addr()));
         Ok(view)
     }
 
     fn table(&self, lua: &Lua, value: &Value, protect: Option<&Function>) -> mlua::Result<Table> {
-        let item = |item: &Value| {
-            scalar(lua, item)
-                .unwrap_or_else(|| self.table(lua, item, protect).map(mlua::Value::Table))
-        };
-        let table = if let Value::Map(map) = value {
-            self.charge(ITEM_COST * map.iter().len())?;
-            let table = lua.create_table_with_capacity(0, map.iter().len())?;
-            map.iter().try_for_each(|(name, value)| table.raw_set(name, item(value)?))?;
-            table
-        } else {
-            let items = value.as_list().unwrap_or_default();
-            self.charge(ITEM_COST * items.len())?;
-            let table = lua.create_table_with_capacity(items.len(), 0)?;
-            items
-                .iter()
-                .zip(1..)
-                .try_for_each(|(value, index)| table.raw_seti(index, item(value)?))?;
-            table
-        };
-        protect.map_or(Ok(table.clone()), |protect| protect.call(table))
+        self.charge(
+            ITEM_COST
+                * items_in(value).ok_or_else(|| {
+                    mlua::Error::runtime("the game gave a value that nests too deep")
+                })?,
+        )?;
+        tables::build(lua, value, protect)
     }
 
     /// Copies a value out of Lua.
-    pub(super) fn to_value(&self, value: mlua::Value) -> mlua::Result<Value> {
+    pub(super) fn to_value(&self, lua: &Lua, value: &mlua::Value) -> mlua::Result<Value> {
+        match value {
+            mlua::Value::Nil => return Ok(Value::Nil),
+            mlua::Value::Boolean(flag) => return Ok(Value::Bool(*flag)),
+            mlua::Value::Integer(whole) if (-EXACT..=EXACT).contains(whole) => {
+                return Ok(Value::Number(*whole as f64));
+            }
+            mlua::Value::Number(number) if number.is_finite() => return Ok(Value::Number(*number)),
+            // An item that a score is handed mostly goes straight back to the host.
+            mlua::Value::Table(table) if let Some(known) = self.views.original(table) => {
+                return self.charge(ITEM_COST * items_in(&known).unwrap_or(0)).map(|()| known);
+            }
+            _ => {}
+        }
         let mut scale = Scale::default();
-        let value = self.copy_out(value, &mut scale, 0);
+        let value = tables::read(lua, value, &self.tools()?.views, &mut scale)?;
         self.charge(scale.bytes * ITEM_COST / size_of::<Value>())?;
-        value
-    }
-
-    fn copy_out(&self, value: mlua::Value, scale: &mut Scale, depth: usize) -> mlua::Result<Value> {
-        scale
-            .add(value.as_string().map_or(0, |text| text.as_bytes().len()), depth)
-            .map_err(|why| refuse(&why))?;
-        Ok(match value {
-            mlua::Value::Nil => Value::Nil,
-            mlua::Value::Boolean(flag) => Value::Bool(flag),
-            mlua::Value::Integer(whole) if (-EXACT..=EXACT).contains(&whole) => {
-                Value::Number(whole as f64)
-            }
-            mlua::Value::Integer(whole) => {
-                return Err(refuse(&format!("{whole} is too large to keep exactly")));
-            }
-            mlua::Value::Number(number) if number.is_finite() => Value::Number(number),
-            mlua::Value::Number(number) => return Err(refuse(&not_finite(number))),
-            mlua::Value::String(text) => Value::Text(text_of(&text)?),
-            mlua::Value::Table(table) => self.copy_table(&self.data_of(table)?, scale, depth)?,
-            other => {
-                return Err(refuse(&format!(
-                    "it holds a {}, and only plain data can be kept",
-                    other.type_name()
-                )));
-            }
-        })
-    }
-
-    /// The table behind a view, or the table itself.
-    pub(super) fn data_of(&self, table: Table) -> mlua::Result<Table> {
-        if !table.has_metatable() {
-            return Ok(table);
-        }
-        match self.tools()?.views.raw_get(&table)? {
-            mlua::Value::Table(data) => Ok(data),
-            mlua::Value::Function(snapshot) => snapshot.call(()),
-            _ => Ok(table),
-        }
-    }
-
-    fn copy_table(&self, table: &Table, scale: &mut Scale, depth: usize) -> mlua::Result<Value> {
-        let length = table.raw_len();
-        let (mut items, mut entries) = (Vec::new(), Vec::new());
-        table.for_each(|key: mlua::Value, item: mlua::Value| {
-            let item = self.copy_out(item, scale, depth + 1)?;
-            match key {
-                mlua::Value::String(name) => {
-                    scale.add(name.as_bytes().len(), depth).map_err(|why| refuse(&why))?;
-                    entries.push((text_of(&name)?, item));
-                }
-                mlua::Value::Integer(index) if index >= 1 && index as usize <= length => {
-                    items.push((index, item))
-                }
-                _ => return Err(refuse(NEITHER)),
-            }
-            Ok(())
-        })?;
-        if items.len() < length || (length > 0 && !entries.is_empty()) {
-            return Err(refuse(NEITHER));
-        }
-        if entries.is_empty() {
-            items.sort_unstable_by_key(|&(index, _)| index);
-            return Ok(Value::list(items.into_iter().map(|(_, item)| item)));
-        }
-        Ok(Value::Map(entries.into()))
+        value.map_err(|why| refuse(&why))
     }
 
     /// A value as a designer would want to read it, and never with an address.
-    pub(super) fn show(&self, value: &mlua::Value) -> String {
-        match self.to_value(value.clone()) {
+    pub(super) fn show(&self, lua: &Lua, value: &mlua::Value) -> String {
+        match self.to_value(lua, value) {
             Ok(value) => Log::clip(&value.to_string()),
             Err(_) => value
                 .as_number()
@@ -209,7 +150,25 @@ impl Shared {
     }
 }
 
-const NEITHER: &str = "a table must be either a list with no gaps or a map with text keys";
+/// How many entries a value has at all depths, unless it nests deeper than is safe to walk.
+fn items_in(value: &Value) -> Option<usize> {
+    fn count(value: &Value, levels: usize) -> Option<usize> {
+        let within = |item| {
+            Some(
+                1 + if matches!(item, &Value::List(_) | &Value::Map(_)) {
+                    count(item, levels.checked_sub(1)?)?
+                } else {
+                    0
+                },
+            )
+        };
+        match value {
+            Value::Map(map) => map.iter().map(|(_, item)| within(item)).sum(),
+            _ => value.as_list().unwrap_or_default().iter().map(within).sum(),
+        }
+    }
+    count(value, 100)
+}
 
 fn text_of(text: &mlua::LuaString) -> mlua::Result<Text> {
     text.to_str()

@@ -35,7 +35,7 @@ pub(super) fn declare(
     let mut signature = Signature::new(&name, "");
     let function = match leaf {
         mlua::Value::Function(function) => function,
-        mlua::Value::Table(table) => read_table(shared, &table, &mut signature)?,
+        mlua::Value::Table(table) => read_table(lua, shared, &table, &mut signature)?,
         other => {
             return Err(mistake(format!(
                 "`{name}` needs a function, or a table with `run`, not {}",
@@ -60,7 +60,12 @@ pub(super) fn declare(
     Ok(())
 }
 
-fn read_table(shared: &Shared, table: &Table, signature: &mut Signature) -> mlua::Result<Function> {
+fn read_table(
+    lua: &Lua,
+    shared: &Shared,
+    table: &Table,
+    signature: &mut Signature,
+) -> mlua::Result<Function> {
     const FIELDS: [&str; 3] = ["doc", "params", "run"];
     let name = signature.name.clone();
     let fields = table.pairs::<mlua::Value, mlua::Value>().map(|pair| {
@@ -74,12 +79,12 @@ fn read_table(shared: &Shared, table: &Table, signature: &mut Signature) -> mlua
             FIELDS,
         )));
     }
-    match shared.to_value(table.raw_get("doc")?)? {
+    match shared.to_value(lua, &table.raw_get("doc")?)? {
         Value::Nil => {}
         Value::Text(doc) => signature.doc = doc.to_string(),
         _ => return Err(mistake(format!("the `doc` of `{name}` must be text"))),
     }
-    match shared.to_value(table.raw_get("params")?)? {
+    match shared.to_value(lua, &table.raw_get("params")?)? {
         Value::Map(params) => {
             for (param, declared) in params.iter() {
                 let read =

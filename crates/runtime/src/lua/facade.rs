@@ -74,12 +74,15 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
             .with_name(&key, |key| shared.for_leaf(|tick, node, _| tick.read_named(node, key)))?;
         shared.to_view(lua, &value)
     })?;
-    natives.add("write", |_, shared, (_, key, value): (Receiver, mlua::Value, mlua::Value)| {
-        let value = shared.to_value(value)?;
-        shared.with_name(&key, |key| {
-            shared.for_leaf(|tick, node, _| tick.write_named(node, key, value))
-        })
-    })?;
+    natives.add(
+        "write",
+        |lua, shared, (_, key, value): (Receiver, mlua::Value, mlua::Value)| {
+            let value = shared.to_value(lua, &value)?;
+            shared.with_name(&key, |key| {
+                shared.for_leaf(|tick, node, _| tick.write_named(node, key, value))
+            })
+        },
+    )?;
     natives.add("all_keys", |lua, shared, ()| {
         let keys = shared.for_leaf(|tick, node, _| {
             let names = tick.program.key_names(node).into_iter();
@@ -114,8 +117,8 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
     })?;
     natives.add(
         "remember",
-        |_, shared, (_, name, value): (Receiver, mlua::Value, mlua::Value)| {
-            let value = shared.to_value(value)?;
+        |lua, shared, (_, name, value): (Receiver, mlua::Value, mlua::Value)| {
+            let value = shared.to_value(lua, &value)?;
             shared.with_name(&name, |name| {
                 shared.for_leaf(|tick, node, _| tick.remember(node, name, value))
             })
@@ -158,10 +161,10 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
     })?;
     natives.add(
         "emit",
-        |_, shared, (this, name, payload): (mlua::Value, mlua::Value, mlua::Value)| {
+        |lua, shared, (this, name, payload): (mlua::Value, mlua::Value, mlua::Value)| {
             needs_colon(&this, "ctx", "emit")?;
             shared.charge(CALL_COST)?;
-            let payload = shared.to_value(payload)?;
+            let payload = shared.to_value(lua, &payload)?;
             shared.with_name(&name, |name| {
                 shared.for_leaf(|tick, _, _| tick.state.emit(name, payload))
             })
@@ -191,10 +194,10 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
             })
         })?;
     }
-    natives.add("start_wait", |_, shared, (this, length): (mlua::Value, mlua::Value)| {
+    natives.add("start_wait", |lua, shared, (this, length): (mlua::Value, mlua::Value)| {
         needs_colon(&this, "ctx", "wait")?;
         let Some(length) = shared
-            .to_value(length)
+            .to_value(lua, &length)
             .ok()
             .and_then(|length| length.as_number())
             .filter(|&length| length >= 0.0)
@@ -242,9 +245,9 @@ fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<
             mlua::Value::Table(entity)
                 if takes_id.get(place) == Some(&true) && entity.contains_key("id")? =>
             {
-                shared.to_value(entity.get("id")?)
+                shared.to_value(lua, &entity.get("id")?)
             }
-            arg => shared.to_value(arg),
+            arg => shared.to_value(lua, &arg),
         });
         let args = args.collect::<mlua::Result<Vec<_>>>()?;
         match shared.for_leaf(|tick, node, _| tick.call_host(node, index, args.into_iter()))? {

@@ -17,6 +17,7 @@ mod meter;
 mod modules;
 mod pattern;
 mod sandbox;
+mod tables;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -182,7 +183,8 @@ impl Vm {
     ) -> Result<Value, Box<ScriptError>> {
         self.run(tick, call, |bound| {
             let item = self.shared.to_view(&self.lua, item)?;
-            self.shared.to_value(bound.function.call((&self.facade.ctx, &bound.args, item))?)
+            self.shared
+                .to_value(&self.lua, &bound.function.call((&self.facade.ctx, &bound.args, item))?)
         })
     }
 

@@ -52,7 +52,7 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     natives.add("charge", |_, shared, instructions: f64| shared.charge(instructions as usize))?;
     natives.add("charge_pattern", charge_pattern)?;
     natives.add("loading", |_, shared, ()| Ok(shared.loading.borrow().is_some()))?;
-    natives.add("show", |_, shared, value: mlua::Value| Ok(shared.show(&value)))?;
+    natives.add("show", |lua, shared, value: mlua::Value| Ok(shared.show(lua, &value)))?;
     natives.add("describe", |_, shared, error: mlua::Error| Ok(shared.explain(&error).message))?;
     natives.add("note_traceback", |lua, shared, ()| {
         shared.pending.borrow_mut().traceback = lua.traceback(None, 1)?.to_string_lossy();
