@@ -93,25 +93,59 @@ function score(name, leaf) end
 ---@field health integer The game is lost at 0.
 ---@field capital integer Dollars that can be spent now.
 ---@field income integer Dollars that capital was last refilled to.
+---@field debt integer Dollars owed.
+---@field credit integer Dollars that can still be borrowed.
 ---@field hand_size integer Cards in hand.
 ---@field deck_size integer Cards left to draw.
 
----A card in a hand or discard pile, or a company on a board.
+---A card in a hand or discard pile, or a company on a board. Its numbers are today's.
 ---@class Card
 ---@field id integer What commands call it; the card itself will do too. 0 in a discard pile.
 ---@field name string
 ---@field cost integer In dollars.
 ---@field attack integer The damage that it deals.
 ---@field health integer The damage that would end it.
+---@field worth number What it adds to `evaluate` on a board.
 ---@field sector "tech"|"energy"|"banking"|"farming"|"retail"|"media"
+---@field is_event boolean Whether it is an event, with no attack, health or worth.
 ---@field defender boolean Whether it must be attacked first.
 ---@field insured boolean Whether it will ignore the next damage.
 ---@field ready boolean Whether it could attack now; in a hand, as soon as it is bought.
 
----An attack that may be made now.
----@class Attack
----@field attacker Card
----@field target? Card Nil for the rival investor.
+---A move. Scripts can write their own: `{ kind = "borrow", amount = 1000 }`.
+---@class Move
+---@field kind "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"
+---@field name? string In words, for logs and the debugger.
+---@field card? integer The id of the card that is bought, or of the attacker.
+---@field target? integer The id of the company aimed at. An attack without one is on the rival.
+---@field amount? integer Dollars spent, borrowed or repaid.
+---@field cards? integer[] The ids that a mulligan exchanges.
+
+---A move that has been made.
+---@class Played
+---@field kind "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"
+---@field ours boolean Whether we made it.
+---@field turn integer When.
+---@field card? string The name of the card that was bought, or of the attacker.
+---@field target? string The name of the company aimed at.
+---@field amount? integer Dollars borrowed or repaid, or cards exchanged.
+
+---A change to the market, for both investors.
+---@class Trend
+---@field name string Of the card that began it.
+---@field sector? "tech"|"energy"|"banking"|"farming"|"retail"|"media" Nil for every sector.
+---@field attack integer Added to companies' attack.
+---@field cost integer Added to prices.
+---@field rate integer Added to the rate.
+---@field turns integer How many are left, counting this one and both players'.
+
+---The position after some moves, with a guess at any hidden card that they touch.
+---@class Forecast
+---@field me Investor
+---@field opponent Investor
+---@field board Card[]
+---@field opponent_board Card[]
+---@field result? "won"|"lost"|"drawn" Nil while the game goes on.
 
 ---The game, as this agent may see and change it.
 ---@class World
@@ -137,6 +171,10 @@ function World:is_mulligan() end
 ---@return Card[]
 function World:hand() end
 
+---The cards in our hand that we can buy now.
+---@return Card[]
+function World:playable() end
+
 ---Our companies.
 ---@return Card[]
 function World:board() end
@@ -149,13 +187,77 @@ function World:opponent_board() end
 ---@return Card[]
 function World:discard() end
 
----The cards in our hand that we can buy now.
+---The rival's discard pile, oldest first.
 ---@return Card[]
-function World:playable() end
+function World:opponent_discard() end
 
----Every attack that we can make now.
----@return Attack[]
-function World:attacks() end
+---Interest a turn, in per cent.
+---@return integer
+function World:rate() end
+
+---What is moving the market, oldest first.
+---@return Trend[]
+function World:trends() end
+
+---The attack of our companies that are ready, added up.
+---@return integer
+function World:reach() end
+
+---The attack of all the rival's companies, added up.
+---@return integer
+function World:threat() end
+
+---How far ahead we are, in points of attack and health, as `greedy` reckons.
+---@return number
+function World:evaluate() end
+
+---The card in our hand, or the company on either board, that has this id.
+---@param id Card|integer
+---@return Card?
+function World:card(id) end
+
+---Whether a card in our hand, or a company on either board, has an effect of this kind.
+---@param card Card|integer
+---@param effect "damage"|"heal"|"draw"|"buff"|"weaken"|"grant"|"summon"|"clone"|"revive"|"return"|"discard"|"capital"|"rate"|"forgive"|"market"|"in_debt"
+---@return boolean
+function World:does(card, effect) end
+
+---The moves of both players so far, oldest first.
+---@param most? integer Gives only so many of the latest.
+---@return Played[]
+function World:history(most) end
+
+---The moves that we may make: purchases, attacks, loans, and ending the turn.
+---@param kind? "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"|"fight"|"face" Gives only these. An attack on a company is a fight, and one on the rival is face.
+---@param after? Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return Move[]
+function World:moves(kind, after) end
+
+---What the moves would add to `evaluate`. Nil if one is not legal.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return number?
+function World:gain(moves) end
+
+---The position after the moves. Nil if one is not legal.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return Forecast?
+function World:what_if(moves) end
+
+---The health that the moves would take from the rival. Nil if one is not legal.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return integer?
+function World:damage(moves) end
+
+---Why the moves cannot be made. Nil if they can.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return string?
+function World:why_not(moves) end
+
+---Makes any move, such as one that `moves` gave.
+---@param move Move
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:make(move) end
 
 ---Exchanges these cards of the opening hand.
 ---@param cards? (Card|integer)[] With none, the hand is kept.
@@ -163,11 +265,12 @@ function World:attacks() end
 ---@return string? reason # Why it was refused.
 function World:mulligan(cards) end
 
----Buys a company from our hand.
+---Buys a company or an event from our hand.
 ---@param card Card|integer
+---@param target? Card|integer For a card that is aimed.
 ---@return true? done
 ---@return string? reason # Why it was refused.
-function World:buy(card) end
+function World:buy(card, target) end
 
 ---Attacks with one of our companies.
 ---@param attacker Card|integer
@@ -175,6 +278,18 @@ function World:buy(card) end
 ---@return true? done
 ---@return string? reason # Why it was refused.
 function World:attack(attacker, target) end
+
+---Adds to this turn's capital, and to our debt.
+---@param amount integer In dollars, in steps of 1000.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:borrow(amount) end
+
+---Pays off debt, unless we have borrowed this turn.
+---@param amount integer In dollars, in steps of 1000.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:repay(amount) end
 
 ---Passes the turn to the rival.
 ---@return true? done

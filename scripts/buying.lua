@@ -1,26 +1,51 @@
--- Choosing and buying companies.
+-- Choosing what to buy.
 
-list("affordable_cards", {
-  doc = "The cards in hand that we can buy now.",
-  run = function(ctx) return ctx.world:playable() end,
-})
+-- About what a dollar buys, in points of attack and health.
+local POINTS_A_DOLLAR = 0.002
 
-score("fills_budget", {
-  doc = "Prefers the card that, together with the best second card, leaves the least capital idle.",
-  ---@param card Card
-  run = function(ctx, _, card)
-    local left = ctx.world:me().capital - card.cost
-    local second = 0
-    for _, other in ipairs(ctx.world:playable()) do
-      if other.id ~= card.id and other.cost <= left then second = math.max(second, other.cost) end
+list("purchases", {
+  doc = "Every card that we can buy now, once for each target that it could have.",
+  params = {
+    that = {
+      type = "text", optional = true, doc = "Gives only the cards with this effect.",
+      choices = { "damage", "heal", "draw", "buff", "weaken", "summon", "clone", "revive", "return", "discard", "market" },
+    },
+  },
+  run = function(ctx, args)
+    local moves = ctx.world:moves("buy")
+    if not args.that then return moves end
+    ---@type Move[]
+    local wanted = {}
+    for _, move in ipairs(moves) do
+      if ctx.world:does(move.card, args.that) then table.insert(wanted, move) end
     end
-    -- Of two cards that go together, the dearer comes first.
-    return card.cost + 0.9 * second
+    return wanted
   end,
 })
 
-action("buy", {
-  doc = "Buys a card.",
-  params = { card = { type = "any", doc = "A card in hand, such as the one that a PickBest chose." } },
-  run = function(ctx, args) return ctx.world:buy(args.card) end,
+score("fills_budget", {
+  doc = "Prefers the purchase that gains most, counting the second card that the change would buy.",
+  params = { at_least = { type = "number", default = 0, doc = "Holds back cards that gain less." } },
+  ---@param move Move
+  run = function(ctx, args, move)
+    local gain = ctx.world:gain(move)
+    if not gain or gain < args.at_least then return nil end
+    local second = 0
+    for _, after in ipairs(ctx.world:moves("buy", move)) do
+      second = math.max(second, after.amount)
+    end
+    return gain + second * POINTS_A_DOLLAR
+  end,
+})
+
+score("dearest", {
+  doc = "Prefers the purchase that costs most.",
+  ---@param move Move
+  run = function(_, _, move) return move.amount end,
+})
+
+score("cheapest", {
+  doc = "Prefers the purchase that costs least, so that many cards get played.",
+  ---@param move Move
+  run = function(_, _, move) return move.amount and -move.amount end,
 })

@@ -1,58 +1,45 @@
 -- Attacking the rival, and the rival's companies.
 
-local worth = require("lib.worth")
+list("fights", {
+  doc = "Every attack that we can make on one of the rival's companies.",
+  run = function(ctx) return ctx.world:moves("fight") end,
+})
 
-condition("has_lethal", {
-  doc = "True when our ready companies can finish the rival this turn.",
-  run = function(ctx)
-    local damage = 0
-    for _, attack in ipairs(ctx.world:attacks()) do
-      if not attack.target then damage = damage + attack.attacker.attack end
-    end
-    return damage >= ctx.world:opponent().health
+score("fight_gain", {
+  doc = "What a fight gains over sending the same company at the rival.",
+  params = {
+    at_least = { type = "number", optional = true, doc = "Rules out fights that gain less." },
+  },
+  ---@param fight Move
+  run = function(ctx, args, fight)
+    -- With a Defender in the way the rival cannot be reached, and wearing it down is worth a little more.
+    local instead = ctx.world:gain({ kind = "attack", card = fight.card }) or -2
+    local gain = assert(ctx.world:gain(fight)) - instead
+    if args.at_least and gain < args.at_least then return nil end
+    return gain
+  end,
+})
+
+score("biggest_threat", {
+  doc = "Prefers the move that is aimed at the company with the most attack.",
+  ---@param move Move
+  run = function(ctx, _, move) return move.target and assert(ctx.world:card(move.target)).attack end,
+})
+
+score("hurts_rival", {
+  doc = "Prefers the move that takes most health from the rival, and rules out those that take none.",
+  ---@param move Move
+  run = function(ctx, _, move)
+    local damage = ctx.world:damage(move) or 0
+    return damage > 0 and damage
   end,
 })
 
 action("attack_face", {
   doc = "Attacks the rival investor with one company.",
   run = function(ctx)
-    for _, attack in ipairs(ctx.world:attacks()) do
-      if not attack.target then return ctx.world:attack(attack.attacker) end
-    end
-    return false, "no company can reach the rival"
+    local attack = ctx.world:moves("face")[1]
+    if not attack then return false, "no company can reach the rival" end
+    return ctx.world:make(attack)
   end,
-})
-
-list("fights", {
-  doc = "Every attack that we can make on one of the rival's companies.",
-  run = function(ctx)
-    ---@type Attack[]
-    local fights = {}
-    for _, attack in ipairs(ctx.world:attacks()) do
-      if attack.target then table.insert(fights, attack) end
-    end
-    return fights
-  end,
-})
-
-score("fight_gain", {
-  doc = "What the rival loses in a fight, less what we lose.",
-  params = {
-    at_least = { type = "number", optional = true, doc = "Rules out fights that gain less." },
-  },
-  ---@param fight Attack
-  run = function(_, args, fight)
-    local ours, theirs = fight.attacker, assert(fight.target)
-    local gain = worth.lost(theirs, ours.attack) - worth.lost(ours, theirs.attack)
-    -- A Defender stands in everyone's way, so wearing it down is worth a little more.
-    if theirs.defender then gain = gain + 2 end
-    if args.at_least and gain < args.at_least then return nil end
-    return gain
-  end,
-})
-
-action("attack", {
-  doc = "Makes an attack.",
-  params = { fight = { type = "any", doc = "An attack, such as the one that a PickBest chose." } },
-  run = function(ctx, args) return ctx.world:attack(args.fight.attacker, args.fight.target) end,
 })

@@ -38,6 +38,7 @@ pub enum Action {
     Camera(Option<([f32; 2], f32)>),
     Show(String, Place),
     CloseTab(String),
+    ChooseDeck(String),
     /// The code view, or else the canvas, has been clicked or typed in.
     Using {
         code: bool,
@@ -143,6 +144,7 @@ impl Editor {
             }
             Action::Camera(camera) => self.tree_view().camera = camera,
             Action::Show(path, place) => self.show(&path, place),
+            Action::ChooseDeck(name) => self.deck = Some(name),
             Action::CloseTab(path) => self.close_tab(&path),
             Action::Using { code } => self.in_code = code,
             Action::Control(control) => {

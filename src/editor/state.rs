@@ -36,6 +36,8 @@ pub struct Editor {
     pub trail: Vec<String>,
     /// Whether the code view, rather than the canvas, was the last to be used.
     pub in_code: bool,
+    /// The one in the deck builder, unless that is the default.
+    pub deck: Option<String>,
     /// How often "next problem" has been used.
     pub problems_visited: usize,
     /// The panel that should come to the front, and what it should show.
@@ -94,6 +96,7 @@ impl Editor {
             selection: Vec::new(),
             trail: Vec::new(),
             in_code: false,
+            deck: None,
             problems_visited: 0,
             summons: None,
         };
@@ -206,6 +209,10 @@ impl Editor {
         match &edit {
             Edit::Create { path, .. } | Edit::Reparse(path) => self.show(path, Place::Top),
             Edit::RenameFile { from, to } => self.follow_rename(from, to),
+            Edit::NewCard(_) => applied.paths.iter().for_each(|path| self.show(path, Place::Top)),
+            Edit::NewDeck { name, .. } => {
+                (self.deck, self.summons) = (Some(name.to_lowercase()), Some((Panel::Decks, None)))
+            }
             _ => {}
         }
         if let Some(selection) = applied.selection {

@@ -108,6 +108,10 @@ impl Theme {
         if is_error { (self.red(), icons::X_CIRCLE) } else { (self.amber(), icons::WARNING) }
     }
 
+    pub fn of_seat(self, seat: usize) -> Color32 {
+        if seat == 0 { self.blue() } else { self.orange() }
+    }
+
     pub fn of_sector(self, sector: Sector) -> (Color32, &'static str) {
         match sector {
             Sector::Tech => (self.blue(), icons::CPU),

@@ -221,6 +221,12 @@ fn the_welcome_screen_makes_a_project_and_remembers_it() {
 fn every_panel_draws_in_every_workspace_and_both_themes_and_an_idle_window_rests() {
     let mut window = Window::on("trees/starter.ron");
     window.click("Pick a fight node");
+    window
+        .chord(CTRL, Key::Num4)
+        .wait_for("ready to play")
+        .command("rules")
+        .wait_for("How to play")
+        .keys(&[Key::Escape]);
     for workspace in [Key::Num1, Key::Num2, Key::Num3] {
         window.chord(CTRL, workspace).chord(CTRL | Modifiers::SHIFT, Key::L);
         for panel in [

@@ -49,7 +49,7 @@ fn double_clicking_a_leaf_goes_to_its_definition_and_renaming_it_reaches_the_scr
         .wait_for("No problems");
     assert!(
         window.saved("scripts/turn.lua").contains("action(\"redraw\"")
-            && window.on_disk("trees/rusher.ron").contains("\"redraw\"")
+            && window.on_disk("trees/shared/mulligan.ron").contains("\"redraw\"")
     );
 }
 

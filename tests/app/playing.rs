@@ -43,7 +43,7 @@ fn add_a_node_save_rewrite_its_lua_on_disk_and_the_npc_plays_differently_in_the_
             .keys(&[Key::W])
             .answer("sequence");
         window.drag("feels_like_shopping", "Invest node", [0.5, 0.1]);
-        assert!(window.shape(STARTER).contains("Sequence(feels_like_shopping Invest(buy))"));
+        assert!(window.shape(STARTER).contains("Sequence(feels_like_shopping Invest(make_move))"));
         window.wait_for("No problems");
         assert!((0..3).any(|_| window.next_move_of_starter().contains("ends the turn")));
         if rewrite {
@@ -133,11 +133,14 @@ fn a_person_plays_a_whole_game_by_mouse() {
         .click("16×")
         .wait_for("click any cards")
         .click("Keep this hand");
+    window.wait_for("Turn 1").click("Borrow").wait_for("$1,000 of debt");
     let (mut bought, mut attacked) = (0, 0);
     while !window.wait("our turn", |window| !window.shows(" to move")).shows(" wins") {
         if window.shows("can be bought") {
             window.click("can be bought");
             bought += 1;
+        } else if window.shows("can be aimed") {
+            window.click("can be aimed").click("a target");
         } else if window.shows("can attack") {
             window.click("can attack").click("a target");
             attacked += 1;
@@ -146,4 +149,6 @@ fn a_person_plays_a_whole_game_by_mouse() {
         }
     }
     assert!(bought > 2 && attacked > 0, "{bought} {attacked}");
+    window.click("Rematch").wait_for("click any cards");
+    assert!(window.shows("Starter keeps") || window.shows("Starter exchanges"));
 }

@@ -70,10 +70,16 @@ impl Arena {
 
     /// What is wrong in the trees, the scripts and the data.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.project
-            .diagnostics()
-            .iter()
-            .chain(self.dealer.as_ref().err().into_iter().flat_map(Errors::diagnostics))
+        let of_data = match &self.dealer {
+            Ok(dealer) => dealer.diagnostics(),
+            Err(errors) => errors.diagnostics().iter().collect(),
+        };
+        self.project.diagnostics().iter().chain(of_data)
+    }
+
+    /// Every card of Fantasy Markets, as printed. Empty while a card file has an error.
+    pub fn cards(&self) -> Vec<markets::CardView> {
+        self.dealer.as_ref().map(|dealer| dealer.cards()).unwrap_or_default()
     }
 
     /// The decks to choose from, the default first.

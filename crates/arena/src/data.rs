@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use tickwright_runtime::{Diagnostic, FileKind, Sources, suggest};
 
 /// The version of every data file that this release reads.
-const FORMAT: u32 = 1;
+const FORMAT: i32 = 1;
 const NEWER: &str = "it needs a newer release of Tickwright";
 
 /// A project's data, with the starter's behind it.
@@ -18,33 +18,52 @@ pub(crate) struct Data<'a> {
 }
 
 /// One data file.
+#[derive(Clone, Copy)]
 pub(crate) struct File<'a> {
     pub path: &'a str,
     text: Result<&'a str, &'a Diagnostic>,
-    pub from_starter: bool,
 }
 
 impl<'a> Data<'a> {
-    /// The files in a folder of `data/`, by their names in lower case and without `.ron`.
+    /// The files in a folder of `data/`, by name. A project's file hides the starter's.
     pub fn folder(self, folder: &str) -> BTreeMap<String, File<'a>> {
-        let prefix = format!("data/{folder}/");
-        let all = [(self.starter, true), (self.project, false)].into_iter().flat_map(
-            |(sources, from_starter)| {
-                sources.files(FileKind::Data).map(move |(path, text)| File {
-                    path,
-                    text,
-                    from_starter,
-                })
-            },
-        );
-        all.filter_map(|file| {
-            Some((file.path.strip_prefix(&prefix)?.rsplit_once('.')?.0.to_lowercase(), file))
-        })
-        .collect()
+        File::all_in(self.starter, folder).chain(File::all_in(self.project, folder)).collect()
     }
 }
 
-impl File<'_> {
+/// Why a data file must be left as it is, if it was written by a newer release.
+pub fn newer_data(path: &str, text: &str) -> Option<Diagnostic> {
+    let after_name = &text[text.find("format")? + "format".len()..];
+    let digits = after_name
+        .trim_start()
+        .strip_prefix(':')?
+        .trim_start()
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?;
+    let message = newer(digits.parse().ok().filter(|&format| format > FORMAT)?);
+    Some(Diagnostic::error("newer-format", path, message))
+}
+
+fn newer(format: i32) -> String {
+    format!("this file has format {format}, and this release reads up to {FORMAT}; {NEWER}")
+}
+
+impl<'a> File<'a> {
+    pub fn new(path: &'a str, text: &'a str) -> Self {
+        Self { path, text: Ok(text) }
+    }
+
+    /// The files in a folder of `data/`, with their names in lower case and without `.ron`.
+    pub fn all_in(sources: &'a Sources, folder: &str) -> impl Iterator<Item = (String, Self)> {
+        let prefix = format!("data/{folder}/");
+        sources.files(FileKind::Data).filter_map(move |(path, text)| {
+            Some((
+                path.strip_prefix(&prefix)?.rsplit_once('.')?.0.to_lowercase(),
+                Self { path, text },
+            ))
+        })
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         let text = self.text.map_err(Clone::clone)?;
         let options = ron::Options::default()
@@ -71,11 +90,26 @@ impl File<'_> {
         })
     }
 
-    /// An error at the last place where `name` stands in quotes, or else at the top.
+    /// An error at a quoted name: where it is declared as an `id`, or else where it last stands.
     pub fn error(&self, name: &str, message: String) -> Diagnostic {
         let (text, quoted) = (self.text.unwrap_or_default(), format!("\"{name}\""));
-        let span = text.rfind(&quoted).map_or(0..0, |start| start..start + quoted.len());
-        Diagnostic::error("bad-data", self.path, message).at(text, span)
+        let is_declared =
+            |start: &usize| text[..*start].trim_end_matches([' ', '\t', ':']).ends_with("id");
+        let start = text
+            .rmatch_indices(&quoted)
+            .map(|(start, _)| start)
+            .find(is_declared)
+            .or(text.rfind(&quoted));
+        Diagnostic::error("bad-data", self.path, message)
+            .at(text, start.map_or(0..0, |start| start..start + quoted.len()))
+    }
+
+    /// An error at a field.
+    pub fn error_at(&self, field: &str, message: String) -> Diagnostic {
+        let text = self.text.unwrap_or_default();
+        let start = text.find(&format!("{field}:"));
+        Diagnostic::error("bad-data", self.path, message)
+            .at(text, start.map_or(0..0, |start| start..start + field.len()))
     }
 }
 
@@ -85,11 +119,9 @@ pub(crate) struct Format;
 
 impl<'de> Deserialize<'de> for Format {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match whole(deserializer, 1, u32::MAX)? {
+        match whole(deserializer, 1, i32::MAX)? {
             FORMAT => Ok(Self),
-            newer => Err(D::Error::custom(format_args!(
-                "this file has format {newer}, and this release reads up to {FORMAT}; {NEWER}"
-            ))),
+            format => Err(D::Error::custom(newer(format))),
         }
     }
 }
@@ -97,12 +129,12 @@ impl<'de> Deserialize<'de> for Format {
 /// Reads a whole number within bounds, whether it is written `5` or `5.0`.
 pub(crate) fn whole<'de, D: Deserializer<'de>>(
     deserializer: D,
-    min: u32,
-    max: u32,
-) -> Result<u32, D::Error> {
+    min: i32,
+    max: i32,
+) -> Result<i32, D::Error> {
     let number = f64::deserialize(deserializer)?;
     if number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(&number) {
-        return Ok(number as u32);
+        return Ok(number as i32);
     }
     Err(D::Error::custom(format_args!(
         "this must be a whole number from {min} to {max}, but it is {number}"

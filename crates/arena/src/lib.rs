@@ -17,6 +17,7 @@ mod world;
 pub use arena::{Arena, Error, WORLDS};
 pub use batch::{Batch, Forfeit, Tally};
 pub use check::{Checked, check};
+pub use data::newer_data;
 pub use matches::{Match, MatchSetup, Played, Step};
 pub use players::{PlayerSpec, TICK};
 pub use rating::Rating;

@@ -72,6 +72,8 @@ pub enum Step {
 pub struct Match {
     stage: Stage,
     players: [Box<dyn Player>; 2],
+    setup: MatchSetup,
+    narrated: bool,
 }
 
 impl Match {
@@ -85,20 +87,20 @@ impl Match {
 
     /// Unless it is `narrated`, moves come with no notation or story.
     pub(crate) fn start(arena: &Arena, setup: &MatchSetup, narrated: bool) -> Result<Self, Error> {
-        let dealer = arena.dealer.clone()?;
-        let offered = dealer.decks();
-        let deck = |seat: usize| {
-            let wanted = setup.decks[seat].as_ref().or(offered.first()).map_or("", String::as_str);
-            let found = offered.iter().find(|deck| **deck == wanted.to_lowercase());
-            found
-                .map(String::as_str)
-                .ok_or_else(|| Error::unknown("deck", wanted, offered.iter().map(String::as_str)))
-        };
-        let world = dealer.deal(setup.seed, [deck(0)?, deck(1)?], narrated);
+        let world = arena.dealer.clone()?.deal(
+            setup.seed,
+            setup.decks.each_ref().map(Option::as_deref),
+            narrated,
+        )?;
         let player = |seat: usize| {
             setup.players[seat].seat(arena, seat, derive(setup.seed, Stream::Player, seat))
         };
-        Ok(Self { stage: Stage { world, thinking: 0.0 }, players: [player(0)?, player(1)?] })
+        Ok(Self {
+            stage: Stage { world, thinking: 0.0 },
+            players: [player(0)?, player(1)?],
+            setup: setup.clone(),
+            narrated,
+        })
     }
 
     /// Lets the player whose turn it is take one step: a tick for a tree, a move for the others.
@@ -148,11 +150,21 @@ impl Match {
         Some(Played { seat, notation: made.notation, story: made.story, think_seconds, stalled })
     }
 
-    /// Moves every tree in the match to a new version of the project. The cards stay as dealt.
+    /// Moves every tree and card in the match to a new version of the project. A changed deck is
+    /// dealt only if no move has been made yet.
     ///
     /// # Errors
-    /// If a script or either tree has an error, neither seat changes.
+    /// If a script, a card, or either seat's tree or deck has an error, nothing changes.
     pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
+        let dealer = arena.dealer.clone()?;
+        let fresh = match dealer.deal(
+            self.setup.seed,
+            self.setup.decks.each_ref().map(Option::as_deref),
+            self.narrated,
+        ) {
+            Err(Error::Files(errors)) => return Err(errors),
+            other => other.ok(),
+        };
         for agent in (0..2).filter_map(|seat| self.agent(seat)) {
             arena.project().program(agent.program().tree())?;
         }
@@ -160,7 +172,17 @@ impl Match {
         for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
             report.changes.extend(tree.runtime.reload(arena.project(), &mut self.stage)?.changes);
         }
+        match fresh.filter(|_| self.stage.world.moves() == 0) {
+            Some(fresh) => self.stage.world = fresh,
+            None => dealer.refresh(&mut *self.stage.world),
+        }
         Ok(report)
+    }
+
+    /// For the benchmark: plays copies of the game to their ends at random, and gives the number of moves.
+    #[doc(hidden)]
+    pub fn random_playouts(&self, playouts: usize, seed: u64) -> usize {
+        self.stage.world.random_playouts(playouts, &mut rand::SeedableRng::seed_from_u64(seed))
     }
 
     /// The seat that must move, unless the game is over.

@@ -1,13 +1,16 @@
 //! What a match needs of a world, and the adapter that makes any [`Game`] one.
 
 use std::any::Any;
+use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 
+use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
-use tickwright_search::{Game, Outcome, Rng, greedy_move, random_move};
+use tickwright_runtime::Diagnostic;
+use tickwright_search::{Game, Outcome, Rng, greedy_move, playout, random_move};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::markets;
+use crate::{Error, markets};
 
 /// A position, as plain data for drawing. It shows everything, hidden cards included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,10 @@ pub(crate) trait World: Any {
     fn play(&mut self, choice: Choice<'_>) -> Result<(), String>;
     /// The move made since the last call, if there was one.
     fn take_move(&mut self) -> Option<Made>;
+    /// Plays on at random from here to the end so many times, and gives the number of moves.
+    fn random_playouts(&self, playouts: usize, rng: &mut Rng) -> usize;
+    /// How many moves have been made.
+    fn moves(&self) -> usize;
     /// Of every move so far and the position now.
     fn hash(&self) -> u64;
     fn view(&self) -> View;
@@ -49,6 +56,9 @@ pub(crate) struct Made {
 pub(crate) trait Playable:
     Game<Move: Hash + std::fmt::Display + std::str::FromStr<Err = String>> + Hash + 'static
 {
+    /// What both seats remember of a move.
+    type Memo;
+
     /// Why a seat may not make a move, in words for a designer.
     fn check(&self, seat: usize, chosen: Self::Move) -> Result<(), String>;
     /// A move that is always legal, for a tree that stalls.
@@ -57,31 +67,65 @@ pub(crate) trait Playable:
     fn evaluate(&self, seat: usize) -> f64;
     /// How many guesses at hidden cards `greedy` needs here.
     fn samples(&self) -> usize;
+    /// Of a move that is about to be made.
+    fn memo(&self, chosen: Self::Move) -> Self::Memo;
     /// Tells of the move that led to `after`, with the mover left out: "buys Copy Shop".
     fn narrate(&self, chosen: Self::Move, after: &Self) -> String;
-    fn view(&self, last: Option<Self::Move>) -> View;
+    fn view(&self, last: Option<&Self::Memo>) -> View;
 }
 
 pub(crate) struct GameWorld<G: Playable> {
-    pub game: G,
-    last: Option<G::Move>,
+    game: G,
+    history: Vec<G::Memo>,
+    /// By seat, made on first use after each move.
+    guesses: [OnceCell<G>; 2],
     made: Option<Made>,
     /// Batches have no use for words.
     narrated: bool,
-    history: Xxh3,
+    hasher: Xxh3,
 }
+
+const SAME_WORLD: &str = "a world's API and dealer are used only with that world";
 
 impl<G: Playable> GameWorld<G> {
     pub fn new(game: G, narrated: bool) -> Self {
-        Self { game, last: None, made: None, narrated, history: Xxh3::new() }
+        Self {
+            game,
+            history: Vec::new(),
+            guesses: Default::default(),
+            made: None,
+            narrated,
+            hasher: Xxh3::new(),
+        }
+    }
+
+    pub fn of_mut(world: &mut dyn World) -> &mut Self {
+        (world as &mut dyn Any).downcast_mut().expect(SAME_WORLD)
+    }
+
+    pub fn history(&self) -> &[G::Memo] {
+        &self.history
+    }
+
+    /// A position that a seat could be in. It depends only on what that seat knows.
+    pub fn guess(&self, seat: usize) -> G {
+        let sample = || {
+            G::sample(&self.game.observe(seat), &mut Rng::seed_from_u64(self.history.len() as u64))
+        };
+        self.guesses[seat].get_or_init(sample).clone()
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut G)) {
+        change(&mut self.game);
+        self.guesses = Default::default();
     }
 
     pub fn make(&mut self, seat: usize, chosen: G::Move) -> Result<(), String> {
         self.game.check(seat, chosen)?;
         let before = self.narrated.then(|| self.game.clone());
-        self.game.apply(chosen);
-        chosen.hash(&mut self.history);
-        self.last = Some(chosen);
+        self.history.push(self.game.memo(chosen));
+        self.change(|game| game.apply(chosen));
+        chosen.hash(&mut self.hasher);
         let (notation, story) = before
             .map(|before| (chosen.to_string(), before.narrate(chosen, &self.game)))
             .unwrap_or_default();
@@ -118,14 +162,27 @@ impl<G: Playable> World for GameWorld<G> {
         self.made.take()
     }
 
+    fn random_playouts(&self, playouts: usize, rng: &mut Rng) -> usize {
+        let (mut game, mut moves) = (self.game.clone(), Vec::new());
+        let lengths = (0..playouts).map(|_| {
+            game.clone_from(&self.game);
+            playout(&mut game, &mut moves, rng)
+        });
+        lengths.sum()
+    }
+
+    fn moves(&self) -> usize {
+        self.history.len()
+    }
+
     fn hash(&self) -> u64 {
-        let mut hasher = self.history.clone();
+        let mut hasher = self.hasher.clone();
         self.game.hash(&mut hasher);
         hasher.finish()
     }
 
     fn view(&self) -> View {
-        self.game.view(self.last)
+        self.game.view(self.history.last())
     }
 }
 
@@ -137,17 +194,16 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    const SAME_WORLD: &str = "a world's API is used only with that world";
+    pub fn of<G: Playable>(&self) -> &GameWorld<G> {
+        (&*self.world as &dyn Any).downcast_ref().expect(SAME_WORLD)
+    }
 
     pub fn game<G: Playable>(&self) -> &G {
-        &(&*self.world as &dyn Any).downcast_ref::<GameWorld<G>>().expect(Self::SAME_WORLD).game
+        &self.of().game
     }
 
     pub fn make<G: Playable>(&mut self, seat: usize, chosen: G::Move) -> Result<(), String> {
-        (&mut *self.world as &mut dyn Any)
-            .downcast_mut::<GameWorld<G>>()
-            .expect(Self::SAME_WORLD)
-            .make(seat, chosen)
+        GameWorld::<G>::of_mut(&mut *self.world).make(seat, chosen)
     }
 }
 
@@ -155,6 +211,17 @@ impl Stage {
 pub(crate) trait Dealer: Send + Sync {
     /// The decks to choose from, the default first.
     fn decks(&self) -> Vec<String>;
-    /// `decks` are by seat, and among those offered.
-    fn deal(&self, seed: u64, decks: [&str; 2], narrated: bool) -> Box<dyn World>;
+    /// Every card, as printed.
+    fn cards(&self) -> Vec<markets::CardView>;
+    /// What is wrong in files that only some games need.
+    fn diagnostics(&self) -> Vec<&Diagnostic>;
+    /// `decks` are by seat, with `None` for the default.
+    fn deal(
+        &self,
+        seed: u64,
+        decks: [Option<&str>; 2],
+        narrated: bool,
+    ) -> Result<Box<dyn World>, Error>;
+    /// Brings a game in progress up to date with this data.
+    fn refresh(&self, world: &mut dyn World);
 }

@@ -7,4 +7,4 @@ mod game;
 mod simple;
 
 pub use game::{Game, Outcome, Rng};
-pub use simple::{greedy_move, random_move};
+pub use simple::{greedy_move, playout, random_move};

@@ -11,6 +11,18 @@ pub fn random_move<G: Game>(observation: &G::Observation, rng: &mut Rng) -> Opti
     moves.choose(rng).copied()
 }
 
+/// Plays at random to the end of the game, and gives the number of moves. `moves` is scratch space.
+pub fn playout<G: Game>(game: &mut G, moves: &mut Vec<G::Move>, rng: &mut Rng) -> usize {
+    let mut made = 0;
+    loop {
+        moves.clear();
+        game.legal_moves(moves);
+        let Some(&chosen) = moves.choose(rng) else { return made };
+        game.apply(chosen);
+        made += 1;
+    }
+}
+
 /// The move after which `evaluate(position, mover)` is highest, added up over `samples` guesses at
 /// what is hidden. Ties go to the first. `None` once the game is over.
 pub fn greedy_move<G: Game>(

@@ -53,6 +53,22 @@ fn in_project(
     Ok(Some(match command {
         Command::NewTree => create("New tree", FileKind::Tree),
         Command::NewScript => create("New script", FileKind::Script),
+        Command::NewCard => Dialog::prompt("New card", "", |name| Edit::NewCard(name.to_owned())),
+        Command::NewDeck | Command::CopyDeck => {
+            let like = editor
+                .deck
+                .as_ref()
+                .or(editor.live.checked.decks.first())
+                .filter(|_| command == Command::CopyDeck)
+                .cloned();
+            let title = like
+                .as_ref()
+                .map_or("New deck".to_owned(), |deck| format!("A copy of the deck {deck}"));
+            Dialog::prompt(&title, "", move |name| Edit::NewDeck {
+                name: name.to_owned(),
+                like: like.clone(),
+            })
+        }
         Command::RenameFile => rename_file_prompt(&file),
         Command::DeleteFile => Action::Edit(Edit::Delete(file)),
         Command::CloseTab => Action::CloseTab(file),

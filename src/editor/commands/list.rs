@@ -43,6 +43,9 @@ commands! {
     "File" {
         NewTree, "New tree…", Project, anywhere CTRL N;
         NewScript, "New script…", Project;
+        NewCard, "New card…", Project;
+        NewDeck, "New deck…", Project;
+        CopyDeck, "Copy this deck…", Project;
         Save, "Save", Project, anywhere CTRL S;
         RenameFile, "Rename file…", File;
         DeleteFile, "Delete file", File;
@@ -109,6 +112,7 @@ commands! {
         Design, "Design workspace", Project, anywhere CTRL Num1;
         Script, "Script workspace", Project, anywhere CTRL Num2;
         Test, "Test workspace", Project, anywhere CTRL Num3;
+        Cards, "Cards workspace: the deck builder", Project, anywhere CTRL Num4;
         ResetLayout, "Reset this workspace", Project;
         Fit, "Zoom to fit", Tree, canvas PLAIN F;
         ZoomIn, "Zoom in", Tree, canvas PLAIN I;
@@ -124,6 +128,7 @@ commands! {
         Step, "Step", Project, anywhere PLAIN F6;
         Restart, "Restart", Project, anywhere PLAIN F7;
         NewDeal, "New deal", Project, anywhere SHIFT F7;
+        Rematch, "Rematch: a new deal, with the seats changed", Project;
         Faster, "Faster", Project;
         Slower, "Slower", Project;
         SeatTree, "Let this tree play", Tree;
@@ -132,5 +137,6 @@ commands! {
     "Help" {
         Palette, "Command palette…", Nothing, anywhere CTRL P;
         Shortcuts, "Keyboard and mouse", Nothing, anywhere PLAIN F1;
+        Rules, "Rules of Fantasy Markets", Nothing;
     }
 }

@@ -22,6 +22,11 @@ pub(super) fn run(
         Command::Design => prefs.docks.current = Space::Design,
         Command::Script => prefs.docks.current = Space::Script,
         Command::Test => prefs.docks.current = Space::Test,
+        Command::Cards => {
+            prefs.docks.current = Space::Cards;
+            editor?.summons = Some((Panel::Decks, None));
+        }
+        Command::Rules => return Some(Action::Dialog(Dialog::Rules)),
         Command::ResetLayout => prefs.docks.reset(),
         Command::Theme => prefs.light = !prefs.light,
         Command::Larger => prefs.scale_by(0.1),
@@ -76,6 +81,11 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
         _ => {
             match command {
                 Command::NewDeal => setup.seed = setup.seed.wrapping_add(1),
+                Command::Rematch => {
+                    setup = setup.swapped();
+                    setup.seed = setup.seed.wrapping_add(1);
+                    editor.live.control(Control::Playing(true));
+                }
                 Command::SeatTree => {
                     setup.players[usize::from(setup.players[0] == PlayerSpec::Human)] = this_tree
                 }

@@ -37,6 +37,11 @@ impl Content {
             Some(Err(why)) if why.code() == "newer-format" => {
                 Self::Locked { text: text.into(), why }
             }
+            None if FileKind::of(path) == Some(FileKind::Data)
+                && let Some(why) = tickwright_arena::newer_data(path, text) =>
+            {
+                Self::Locked { text: text.into(), why }
+            }
             _ => Self::Text(text.into()),
         }
     }

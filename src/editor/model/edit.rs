@@ -6,7 +6,7 @@ use tickwright_runtime::{Document, FileKind, LeafKind};
 
 use super::catalog::leaf_node;
 use super::syntax::quoted;
-use super::{Content, Files, Id, Outline, Spot, TreeOp, rename, subtrees};
+use super::{Content, Files, Id, Outline, Spot, TreeOp, decks, rename, subtrees};
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,19 @@ pub enum Edit {
     Inline {
         tree: String,
         node: Id,
+    },
+    /// Writes a file with one working card of this name.
+    NewCard(String),
+    /// Empty, or a copy of another.
+    NewDeck {
+        name: String,
+        like: Option<String>,
+    },
+    /// A deck of the starter's becomes the project's own.
+    SetCopies {
+        deck: String,
+        card: String,
+        copies: usize,
     },
     /// Writes a working leaf, and puts it to use.
     NewLeaf {
@@ -88,7 +101,8 @@ impl Edit {
             Self::Tree(_, op) => op.label(),
             Self::SetText(..) => "typing",
             Self::Reparse(_) => "opening as a tree",
-            Self::Create { .. } => "new file",
+            Self::Create { .. } | Self::NewCard(_) | Self::NewDeck { .. } => "new file",
+            Self::SetCopies { .. } => "changing a deck",
             Self::Delete(_) => "deleting a file",
             Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => "rename",
             Self::Extract { .. } => "extract",
@@ -127,6 +141,18 @@ impl Edit {
                     &path,
                     Some(if is_tree { Content::Tree(document) } else { Content::Text("".into()) }),
                 ))
+            }
+            Self::NewCard(name) => new_text(
+                files,
+                &file_path(FileKind::Data, &format!("cards/{name}")),
+                decks::new_card(&name).into(),
+            ),
+            Self::NewDeck { name, like } => {
+                new_text(files, &decks::path_of(&name), decks::copy_of(files, like.as_deref()))
+            }
+            Self::SetCopies { deck, card, copies } => {
+                let (path, text) = decks::with_copies(files, &deck, &card, copies)?;
+                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
             }
             Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),
             Self::RenameFile { from, to } => check_free(files, &to)
@@ -170,6 +196,10 @@ pub fn file_path(kind: FileKind, typed: &str) -> String {
     let name = typed.trim().replace('\\', "/");
     let name = name.strip_prefix(folder).unwrap_or(&name);
     format!("{folder}{}{extension}", name.strip_suffix(extension).unwrap_or(name))
+}
+
+fn new_text(files: &Files, path: &str, text: Arc<str>) -> Result<Effect, String> {
+    check_free(files, path).map(|()| Effect::of(path, Some(Content::Text(text))))
 }
 
 fn check_free(files: &Files, path: &str) -> Result<(), String> {

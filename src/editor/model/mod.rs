@@ -5,6 +5,7 @@
 
 pub mod catalog;
 mod content;
+pub mod decks;
 mod disk;
 mod edit;
 mod history;

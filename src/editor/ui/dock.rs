@@ -5,7 +5,9 @@ use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use egui_phosphor::regular as icons;
 use serde::{Deserialize, Serialize};
 
-use super::{Cx, blackboard, browser, canvas, code, inspector, log, palette, problems, table};
+use super::{
+    Cx, blackboard, browser, canvas, code, decks, inspector, log, palette, problems, table,
+};
 use crate::editor::state::Reveal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,18 +21,20 @@ pub enum Panel {
     Blackboard,
     Log,
     Problems,
+    Decks,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Space {
     #[default]
     Design,
     Script,
     Test,
+    Cards,
 }
 
 impl Space {
-    /// Every workspace has every panel, so that anything can be summoned, and shows at most five.
+    /// Each shows at most five panels, with all that editing may summon behind them.
     fn layout(self) -> DockState<Panel> {
         use Panel::*;
         let root = NodeIndex::root();
@@ -59,29 +63,23 @@ impl Space {
                 tree.split_below(table, 0.79, vec![Log, Problems]);
                 tree.split_below(left, 0.68, vec![Blackboard, Inspector, Palette, Project]);
             }
+            Self::Cards => {
+                dock = DockState::new(vec![Decks, Code, Tree, Table, Project, Problems]);
+            }
         }
         dock
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Docks {
     pub current: Space,
-    layouts: [DockState<Panel>; 3],
-}
-
-impl Default for Docks {
-    fn default() -> Self {
-        Self {
-            current: Space::Design,
-            layouts: [Space::Design, Space::Script, Space::Test].map(Space::layout),
-        }
-    }
+    layouts: std::collections::BTreeMap<Space, DockState<Panel>>,
 }
 
 impl Docks {
     pub fn reset(&mut self) {
-        self.layouts[self.current as usize] = self.current.layout();
+        self.layouts.remove(&self.current);
     }
 
     pub(super) fn show(
@@ -91,9 +89,12 @@ impl Docks {
         panels: &mut Panels,
         summons: Option<(Panel, Option<Reveal>)>,
     ) {
-        let dock = &mut self.layouts[self.current as usize];
-        if let Some(path) = summons.as_ref().and_then(|(panel, _)| dock.find_tab(panel)) {
-            dock.set_active_tab(path).ok();
+        let dock = self.layouts.entry(self.current).or_insert_with(|| self.current.layout());
+        if let Some((panel, _)) = summons {
+            match dock.find_tab(&panel) {
+                Some(path) => drop(dock.set_active_tab(path)),
+                None => dock.push_to_first_leaf(panel),
+            }
         }
         let theme = cx.theme;
         let mut style = egui_dock::Style::from_egui(ui.style());
@@ -133,6 +134,7 @@ pub struct Panels {
     code: code::Code,
     table: table::Table,
     palette: palette::Palette,
+    decks: decks::Decks,
 }
 
 struct Viewer<'a, 'c> {
@@ -159,6 +161,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Blackboard => icons::CHALKBOARD_SIMPLE,
             Panel::Log => icons::LIST_BULLETS,
             Panel::Problems => icons::WARNING,
+            Panel::Decks => icons::CARDS_THREE,
         };
         match self.cx.editor.live.problems().count() {
             count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
@@ -189,6 +192,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Blackboard => blackboard::ui(ui, cx),
             Panel::Log => log::ui(ui, cx),
             Panel::Problems => problems::ui(ui, cx),
+            Panel::Decks => self.panels.decks.ui(ui, cx),
         }
     }
 

@@ -22,10 +22,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         |ui, rows| {
             for entry in live.log.range(rows) {
                 let icon = match entry.tone {
-                    Tone::Move => (
-                        if entry.seat == Some(0) { theme.blue() } else { theme.orange() },
-                        icons::CARET_RIGHT,
-                    ),
+                    Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), icons::CARET_RIGHT),
                     Tone::Print => (theme.muted(), icons::CHAT_TEXT),
                     Tone::Note => (theme.amber(), icons::FLAG_CHECKERED),
                     Tone::Warning | Tone::Error => theme.of_severity(entry.tone == Tone::Error),

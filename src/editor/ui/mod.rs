@@ -4,6 +4,7 @@ mod blackboard;
 mod browser;
 mod canvas;
 mod code;
+mod decks;
 mod dialogs;
 mod dock;
 mod inspector;

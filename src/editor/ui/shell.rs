@@ -1,11 +1,11 @@
 //! What surrounds the panels: the menus, the transport bar and the status bar.
 
-use egui::{Align, Button, ComboBox, Layout, Margin, Ui, vec2};
+use egui::{Align, Button, Layout, Margin, Ui, vec2};
 use egui_phosphor::regular as icons;
 use tickwright_arena::PlayerSpec;
 use tickwright_runtime::tree_name;
 
-use super::widgets::{menu_item, named, primary};
+use super::widgets::{combo, menu_item, named, primary};
 use super::{Cx, Panel, Panels, Space, show_problem};
 use crate::editor::action::Action;
 use crate::editor::commands::{COMMANDS, Command, MENUS, SPEEDS};
@@ -17,9 +17,9 @@ use crate::editor::worker::Problem;
 use crate::words::{capitalised, count};
 
 /// The commands that start a new group within their menu.
-const AFTER_SEPARATOR: [Command; 16] = {
+const AFTER_SEPARATOR: &[Command] = {
     use Command::*;
-    [
+    &[
         Save,
         OpenExternally,
         NewProject,
@@ -94,6 +94,7 @@ pub(super) fn menu_bar(
 fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
     (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (12.0, 2.0);
     for (space, command) in [
+        (Space::Cards, Command::Cards),
         (Space::Test, Command::Test),
         (Space::Script, Command::Script),
         (Space::Design, Command::Design),
@@ -183,27 +184,6 @@ fn player_label(player: &PlayerSpec) -> String {
         PlayerSpec::Tree(tree) => format!("{} {tree}", icons::TREE_STRUCTURE),
         built_in => format!("{} {built_in}", icons::ROBOT),
     }
-}
-
-fn combo<T: PartialEq>(
-    ui: &mut Ui,
-    name: &str,
-    tip: &str,
-    chosen: &mut T,
-    choices: impl IntoIterator<Item = (T, String)>,
-    width: f32,
-) {
-    let choices: Vec<_> = choices.into_iter().collect();
-    let shown = choices
-        .iter()
-        .find(|(choice, _)| choice == chosen)
-        .map_or("…".to_owned(), |(_, label)| label.clone());
-    let menu = ComboBox::from_id_salt(name).width(width).selected_text(shown).show_ui(ui, |ui| {
-        choices
-            .into_iter()
-            .for_each(|(choice, label)| drop(ui.selectable_value(chosen, choice, label)));
-    });
-    named(menu.response, name, tip);
 }
 
 fn status(ui: &mut Ui, cx: &mut Cx<'_>) {

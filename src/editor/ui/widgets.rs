@@ -192,3 +192,26 @@ pub fn keyboard_is_free(ui: &Ui) -> bool {
     ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
         && !egui::Popup::is_any_open(ui.ctx())
 }
+
+/// A drop-down list of values, each with its label.
+pub fn combo<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    tip: &str,
+    chosen: &mut T,
+    choices: impl IntoIterator<Item = (T, String)>,
+    width: f32,
+) {
+    let choices: Vec<_> = choices.into_iter().collect();
+    let shown = choices
+        .iter()
+        .find(|(choice, _)| choice == chosen)
+        .map_or("…".to_owned(), |(_, label)| label.clone());
+    let menu =
+        egui::ComboBox::from_id_salt(name).width(width).selected_text(shown).show_ui(ui, |ui| {
+            choices
+                .into_iter()
+                .for_each(|(choice, label)| drop(ui.selectable_value(chosen, choice, label)));
+        });
+    named(menu.response, name, tip);
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tickwright_arena::markets::CardView;
 use tickwright_arena::{MatchSetup, View};
 use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
 
@@ -50,6 +51,7 @@ pub struct Checked {
     pub problems: Vec<Problem>,
     pub manifest: Manifest,
     pub decks: Vec<String>,
+    pub cards: Vec<CardView>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -137,6 +137,7 @@ impl<'a> Session<'a> {
             problems,
             manifest: arena.project().manifest().clone(),
             decks: arena.decks(),
+            cards: arena.cards(),
         })));
 
         let reloaded = self

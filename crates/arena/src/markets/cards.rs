@@ -1,26 +1,17 @@
 //! What is printed on a card.
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::Text;
 
-use crate::data::whole;
-
-/// Money moves in steps of this many dollars, and the rules count in steps.
-pub(super) const STEP: u32 = 1000;
-
-/// `$2,000`.
-pub fn dollars(amount: u32) -> String {
-    match amount / 1000 {
-        0 => format!("${amount}"),
-        thousands => format!("${thousands},{:03}", amount % 1000),
-    }
-}
+use super::effects::{Effect, Target, Whose};
+use super::numbers::{Amount, Money, Stat};
 
 /// A company's line of business.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Sector {
+    #[default]
     Tech,
     Energy,
     Banking,
@@ -30,6 +21,9 @@ pub enum Sector {
 }
 
 impl Sector {
+    /// Every sector.
+    pub const ALL: &[Self] =
+        &[Self::Tech, Self::Energy, Self::Banking, Self::Farming, Self::Retail, Self::Media];
     pub(super) const NAMES: [&str; 6] = ["tech", "energy", "banking", "farming", "retail", "media"];
 
     /// As scripts see it.
@@ -51,6 +45,9 @@ pub enum Keyword {
 }
 
 impl Keyword {
+    /// Every keyword.
+    pub const ALL: &[Self] = &[Self::Defender, Self::Rush, Self::Insured];
+
     /// What it means, for a tooltip.
     pub fn meaning(self) -> &'static str {
         match self {
@@ -61,67 +58,115 @@ impl Keyword {
     }
 }
 
-/// Something that a company does when it is bought or goes bankrupt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) enum Effect {
-    /// So many copies of this company join its owner's board.
-    Clone(#[serde(deserialize_with = "amount")] i16),
-    /// The dearest company in the owner's discard pile that costs no more than this comes back.
-    Revive {
-        #[serde(deserialize_with = "price")]
-        up_to: u8,
-    },
-    Draw(#[serde(deserialize_with = "amount")] i16),
-    /// To the rival investor.
-    Damage(#[serde(deserialize_with = "amount")] i16),
-    Heal(#[serde(deserialize_with = "amount")] i16),
-    /// The owner's other companies.
-    Buff {
-        #[serde(default, deserialize_with = "stat")]
-        attack: i16,
-        #[serde(default, deserialize_with = "stat")]
-        health: i16,
-    },
-}
-
-impl Effect {
-    fn text(self) -> String {
-        match self {
-            Self::Clone(1) => "add a copy".to_owned(),
-            Self::Clone(copies) => format!("add {copies} copies"),
-            Self::Revive { up_to } => {
-                format!("revive a company up to {}", dollars(u32::from(up_to) * STEP))
-            }
-            Self::Draw(1) => "draw a card".to_owned(),
-            Self::Draw(cards) => format!("draw {cards} cards"),
-            Self::Damage(damage) => format!("hit the rival for {damage}"),
-            Self::Heal(health) => format!("gain {health} health"),
-            Self::Buff { attack, health } => format!("your others get +{attack}/+{health}"),
-        }
-    }
+/// When effects happen. All of an event's happen on purchase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Trigger {
+    Purchase,
+    Bankruptcy,
+    TurnStart,
+    TurnEnd,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, rename = "Company")]
+#[serde(from = "Written")]
 pub(super) struct Card {
     /// What decks call it.
     pub id: String,
-    pub name: String,
-    /// In steps.
-    #[serde(deserialize_with = "price")]
-    pub cost: u8,
-    #[serde(deserialize_with = "stat")]
-    pub attack: i16,
-    #[serde(deserialize_with = "amount")]
-    pub health: i16,
+    pub name: Text,
+    /// In dollars.
+    pub cost: i32,
     pub sector: Sector,
-    #[serde(default)]
+    pub is_event: bool,
+    pub attack: i16,
+    pub health: i16,
     pub keywords: Vec<Keyword>,
-    #[serde(default)]
-    pub on_purchase: Vec<Effect>,
-    #[serde(default)]
-    pub on_bankruptcy: Vec<Effect>,
+    /// By [`Trigger`].
+    pub triggers: [Vec<Effect>; 4],
+    /// Whose companies its buyer picks a target among, if it takes one.
+    pub aim: Option<Whose>,
+}
+
+/// A card as its file has it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Card")]
+enum Written {
+    Company {
+        id: String,
+        name: Text,
+        cost: Money,
+        attack: Stat,
+        health: Amount,
+        sector: Sector,
+        #[serde(default)]
+        keywords: Vec<Keyword>,
+        #[serde(default)]
+        on_purchase: Vec<Effect>,
+        #[serde(default)]
+        on_bankruptcy: Vec<Effect>,
+        #[serde(default)]
+        on_turn_start: Vec<Effect>,
+        #[serde(default)]
+        on_turn_end: Vec<Effect>,
+    },
+    Event {
+        id: String,
+        name: Text,
+        cost: Money,
+        sector: Sector,
+        effects: Vec<Effect>,
+    },
+}
+
+impl From<Written> for Card {
+    fn from(written: Written) -> Self {
+        let mut card = match written {
+            Written::Company {
+                id,
+                name,
+                cost,
+                attack,
+                health,
+                sector,
+                keywords,
+                on_purchase,
+                on_bankruptcy,
+                on_turn_start,
+                on_turn_end,
+            } => Self {
+                id,
+                name,
+                cost: cost.0,
+                sector,
+                is_event: false,
+                attack: attack.0,
+                health: health.0,
+                keywords: Keyword::ALL
+                    .iter()
+                    .copied()
+                    .filter(|keyword| keywords.contains(keyword))
+                    .collect(),
+                triggers: [on_purchase, on_bankruptcy, on_turn_start, on_turn_end],
+                aim: None,
+            },
+            Written::Event { id, name, cost, sector, effects } => Self {
+                id,
+                name,
+                cost: cost.0,
+                sector,
+                is_event: true,
+                attack: 0,
+                health: 0,
+                keywords: Vec::new(),
+                triggers: [effects, Vec::new(), Vec::new(), Vec::new()],
+                aim: None,
+            },
+        };
+        let aim = card.effects().find_map(|(_, effect)| {
+            if let Target::Chosen(whose) = effect.target()? { Some(whose) } else { None }
+        });
+        card.aim = aim;
+        card
+    }
 }
 
 impl Card {
@@ -129,43 +174,67 @@ impl Card {
         self.keywords.contains(&keyword)
     }
 
-    pub fn price(&self) -> u32 {
-        u32::from(self.cost) * STEP
+    pub fn on(&self, trigger: Trigger) -> &[Effect] {
+        &self.triggers[trigger as usize]
     }
 
-    /// Made from what the card does, so that it cannot say anything else.
-    pub fn rules_text(&self) -> String {
-        let triggers =
-            [("Bought", &self.on_purchase), ("Bankrupt", &self.on_bankruptcy)].into_iter();
-        let triggers =
-            triggers.filter(|(_, effects)| !effects.is_empty()).map(|(when, effects)| {
-                format!(
-                    "{when}: {}.",
-                    effects.iter().map(|effect| effect.text()).collect::<Vec<_>>().join(", ")
-                )
-            });
-        self.keywords
-            .iter()
-            .map(|keyword| format!("{keyword:?}."))
-            .chain(triggers)
-            .collect::<Vec<_>>()
-            .join(" ")
+    /// Every effect, those within others included.
+    pub fn effects(&self) -> impl Iterator<Item = (Trigger, &Effect)> {
+        use Trigger::*;
+        [Purchase, Bankruptcy, TurnStart, TurnEnd].into_iter().flat_map(|trigger| {
+            self.on(trigger).iter().flat_map(Effect::and_inner).map(move |effect| (trigger, effect))
+        })
     }
-}
 
-fn stat<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i16, D::Error> {
-    whole(deserializer, 0, 99).map(|stat| stat as i16)
-}
-
-fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i16, D::Error> {
-    whole(deserializer, 1, 99).map(|amount| amount as i16)
-}
-
-fn price<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
-    match whole(deserializer, 0, u32::from(super::state::MOST_INCOME) * STEP)? {
-        price if price.is_multiple_of(STEP) => Ok((price / STEP) as u8),
-        price => Err(D::Error::custom(format_args!(
-            "a price is in dollars, in steps of {STEP}, and {price} is not"
-        ))),
+    /// What it would print and could not do.
+    pub fn mistake(&self) -> Option<&'static str> {
+        if self.id.trim().is_empty() || self.name.trim().is_empty() {
+            return Some("a card needs an id and a name");
+        }
+        if self.is_event && self.on(Trigger::Purchase).is_empty() {
+            return Some("an event needs at least one effect");
+        }
+        self.effects().find_map(|(trigger, effect)| match (effect, effect.target()) {
+            (Effect::InDebt(inner), _) if inner.is_empty() => {
+                Some("`InDebt` needs at least one effect")
+            }
+            (Effect::InDebt(inner), _)
+                if inner.iter().any(|inner| matches!(inner, Effect::InDebt(_))) =>
+            {
+                Some("`InDebt` cannot hold another `InDebt`")
+            }
+            (Effect::Buff(attack, health, _) | Effect::Weaken(attack, health, _), _)
+                if attack.0 + health.0 == 0 =>
+            {
+                Some("a change of 0 attack and 0 health does nothing")
+            }
+            (Effect::Forgive(debt), _) if debt.0 % 1000 != 0 => {
+                Some("debt is forgiven in steps of 1000")
+            }
+            (Effect::Rate(change), _) if change.0 == 0 => Some("a `Rate` of 0 does nothing"),
+            (Effect::Market { attack, cost, rate, .. }, _)
+                if (attack.0, cost.0, rate.0) == (0, 0, 0) =>
+            {
+                Some("a `Market` needs `attack`, `cost` or `rate`")
+            }
+            (Effect::Damage(..) | Effect::Heal(..), Some(Target::Owner | Target::Rival)) => None,
+            (_, Some(Target::Owner | Target::Rival)) => {
+                Some("only `Damage` and `Heal` can be aimed at an investor")
+            }
+            (_, Some(Target::Itself)) if self.is_event => {
+                Some("an event is no company, so it cannot aim at `Itself`")
+            }
+            (Effect::Clone(..), Some(Target::Itself)) => None,
+            (_, Some(Target::Itself)) if trigger == Trigger::Bankruptcy => {
+                Some("a bankrupt company has left the board, so only `Clone` can aim at `Itself`")
+            }
+            (_, Some(Target::Chosen(_))) if trigger != Trigger::Purchase => Some(
+                "a target is chosen only on purchase; use `Strongest`, `Weakest` or `All` here",
+            ),
+            (_, Some(Target::Chosen(whose))) if Some(whose) != self.aim => {
+                Some("a card has one chosen target, so each `Chosen` must name the same side")
+            }
+            _ => None,
+        })
     }
 }

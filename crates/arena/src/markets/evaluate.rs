@@ -1,18 +1,21 @@
-//! How good a position is, for `greedy`. The method is set out in docs/markets.md.
+//! How good a position is, for `greedy` and for scripts. The method is set out in docs/markets.md.
 
-use tickwright_search::{Game, Outcome};
+use tickwright_search::Outcome;
 
-use super::state::{Company, Markets};
+use super::cards::Trigger;
+use super::state::{Company, Markets, STEP};
 
 const WIN: f64 = 1000.0;
 /// Health counts by its square root, so the last points matter more than the first: one is worth
 /// about half a point of attack at 30 health, and more than a whole one under 7.
 const HEALTH: f64 = 5.0;
-/// Less than any company is worth, so buying always gains.
+/// Less than any company is worth, so buying one always gains.
 const CARD_IN_HAND: f64 = 1.0;
+/// A dollar buys about 1/500 of a point, and a debt is reckoned to cost this many turns' interest.
+const TURNS_OF_INTEREST: f64 = 3.0;
 
 pub(super) fn position(game: &Markets, seat: usize) -> f64 {
-    match game.outcome() {
+    match game.result() {
         Some(Outcome::Win(winner)) => {
             if winner == seat {
                 WIN
@@ -28,21 +31,29 @@ pub(super) fn position(game: &Markets, seat: usize) -> f64 {
 fn standing(game: &Markets, seat: usize) -> f64 {
     let side = &game.sides[seat];
     HEALTH * f64::from(side.health).sqrt()
-        + side.board.iter().map(company).sum::<f64>()
+        + side.board.iter().map(|company| worth(game, company)).sum::<f64>()
         + CARD_IN_HAND * side.hand.len() as f64
+        - TURNS_OF_INTEREST * f64::from(game.interest(seat)) / 500.0
+        - f64::from(side.debt / STEP) / 4.0
 }
 
-fn company(company: &Company) -> f64 {
-    let insurance = if company.insured { f64::from(company.attack) / 2.0 } else { 0.0 };
-    1.0 + f64::from(company.attack)
-        + f64::from(company.health)
-        + insurance
-        + f64::from(company.defender)
+/// A trend is passing, so it counts for half.
+pub(super) fn worth(game: &Markets, company: &Company) -> f64 {
+    let attack = f64::from(company.attack + game.attack_of(company)) / 2.0;
+    let has =
+        |trigger| f64::from(!company.is_copy && !game.card(company.kind).on(trigger).is_empty());
+    let triggers =
+        2.0 * (has(Trigger::TurnStart) + has(Trigger::TurnEnd)) + has(Trigger::Bankruptcy);
+    let insurance = if company.insured { 0.5 + attack / 2.0 } else { 0.0 };
+    1.0 + attack + f64::from(company.health) + insurance + f64::from(company.defender) + triggers
 }
 
 /// Until a seat's first turn, cheaper cards are better.
 fn opening_hand(game: &Markets, seat: usize) -> f64 {
     let side = &game.sides[seat];
-    let costs = side.hand.iter().map(|held| f64::from(game.card(held.kind).cost.max(2)));
+    let costs = side
+        .hand
+        .iter()
+        .map(|held| f64::from(game.card(held.kind).cost.max(2 * STEP)) / f64::from(STEP));
     if side.income == 0 { -costs.sum::<f64>() } else { 0.0 }
 }

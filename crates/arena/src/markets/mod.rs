@@ -4,20 +4,30 @@
 mod api;
 mod cards;
 mod catalogue;
+mod deck;
+mod effects;
 mod evaluate;
+mod knowledge;
+mod legal;
 mod moves;
 mod narrate;
+mod numbers;
+mod reprint;
+mod resolve;
 mod rules;
 mod state;
 mod table;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub(crate) use api::api;
-pub use cards::{Keyword, Sector, dollars};
+pub use cards::{Keyword, Sector};
 pub(crate) use catalogue::load;
+pub use deck::Deck;
 pub use moves::Move;
-pub use table::{CardView, Investor, Table};
+pub use numbers::dollars;
+pub use table::{CardView, Investor, Table, TrendView};
 
 use crate::View;
 use crate::world::Playable;
@@ -25,6 +35,8 @@ use crate::world::Playable;
 pub(crate) const NAME: &str = "markets";
 
 impl Playable for state::Markets {
+    type Memo = narrate::Memo;
+
     fn check(&self, seat: usize, chosen: Move) -> Result<(), String> {
         self.refusal(seat, chosen).map_or(Ok(()), |reason| Err(reason.to_owned()))
     }
@@ -42,11 +54,15 @@ impl Playable for state::Markets {
         if self.is_mulligan() { 16 } else { 1 }
     }
 
+    fn memo(&self, chosen: Move) -> Self::Memo {
+        narrate::Memo::of(self, chosen)
+    }
+
     fn narrate(&self, chosen: Move, after: &Self) -> String {
         narrate::story(self, chosen, after)
     }
 
-    fn view(&self, last: Option<Move>) -> View {
-        View::Markets(Table::of(self, last))
+    fn view(&self, last: Option<&Self::Memo>) -> View {
+        View::Markets(Table::of(self, last.map(|memo| memo.chosen)))
     }
 }

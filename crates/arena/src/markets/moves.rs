@@ -12,8 +12,13 @@ pub enum Move {
     /// Exchanges cards of the opening hand: bit 0 for the first, and so on. Written `mulligan 1 3`,
     /// counting from 1, or `keep`.
     Mulligan(u8),
-    /// Buys a company from the hand. Written `buy 7`.
-    Buy(u16),
+    /// Buys a company or an event from the hand. Written `buy 7`, or with a target `buy 7 12`.
+    Buy {
+        /// The mover's card.
+        card: u16,
+        /// The company that it is aimed at.
+        target: Option<u16>,
+    },
     /// Attacks a company, or with no target the rival investor. Written `attack 7 12` or `attack 7`.
     Attack {
         /// The mover's company.
@@ -21,26 +26,53 @@ pub enum Move {
         /// The rival's company.
         target: Option<u16>,
     },
+    /// Borrows so many dollars. Written `borrow 2000`.
+    Borrow(u16),
+    /// Written `repay 1000`.
+    Repay(u16),
     /// Written `end`.
     EndTurn,
 }
 
+impl Move {
+    pub(super) const KINDS: [&str; 6] = ["mulligan", "buy", "attack", "borrow", "repay", "end"];
+
+    /// As scripts see it.
+    pub(super) fn kind(self) -> &'static str {
+        Self::KINDS[match self {
+            Self::Mulligan(_) => 0,
+            Self::Buy { .. } => 1,
+            Self::Attack { .. } => 2,
+            Self::Borrow(_) => 3,
+            Self::Repay(_) => 4,
+            Self::EndTurn => 5,
+        }]
+    }
+
+    /// The card that is bought or attacks, and what it is aimed at.
+    pub fn cards(self) -> Option<(u16, Option<u16>)> {
+        match self {
+            Self::Buy { card, target } | Self::Attack { attacker: card, target } => {
+                Some((card, target))
+            }
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Mulligan(0) { "keep" } else { self.kind() })?;
+        let mut number = |number: u16| write!(f, " {number}");
         match *self {
-            Self::Mulligan(0) => f.write_str("keep"),
             Self::Mulligan(places) => {
-                f.write_str("mulligan")?;
-                (0..8)
-                    .filter(|place| places >> place & 1 == 1)
-                    .try_for_each(|place| write!(f, " {}", place + 1))
+                (1..=8).filter(|place| places >> (place - 1) & 1 == 1).try_for_each(number)
             }
-            Self::Buy(card) => write!(f, "buy {card}"),
-            Self::Attack { attacker, target: None } => write!(f, "attack {attacker}"),
-            Self::Attack { attacker, target: Some(target) } => {
-                write!(f, "attack {attacker} {target}")
+            Self::Buy { card, target } | Self::Attack { attacker: card, target } => {
+                std::iter::once(card).chain(target).try_for_each(number)
             }
-            Self::EndTurn => f.write_str("end"),
+            Self::Borrow(dollars) | Self::Repay(dollars) => number(dollars),
+            Self::EndTurn => Ok(()),
         }
     }
 }
@@ -56,14 +88,17 @@ impl FromStr for Move {
             ("mulligan", Ok(places)) if places.iter().all(|place| (1..=8).contains(place)) => {
                 Ok(Self::Mulligan(places.iter().fold(0, |mask, place| mask | 1 << (place - 1))))
             }
-            ("buy", Ok(&[card])) => Ok(Self::Buy(card)),
-            ("attack", Ok(&[attacker])) => Ok(Self::Attack { attacker, target: None }),
-            ("attack", Ok(&[attacker, target])) => {
-                Ok(Self::Attack { attacker, target: Some(target) })
+            ("buy", Ok(ids @ ([_] | [_, _]))) => {
+                Ok(Self::Buy { card: ids[0], target: ids.get(1).copied() })
             }
+            ("attack", Ok(ids @ ([_] | [_, _]))) => {
+                Ok(Self::Attack { attacker: ids[0], target: ids.get(1).copied() })
+            }
+            ("borrow", Ok(&[dollars])) => Ok(Self::Borrow(dollars)),
+            ("repay", Ok(&[dollars])) => Ok(Self::Repay(dollars)),
             ("end", Ok([])) => Ok(Self::EndTurn),
             _ => Err(format!(
-                "`{notation}` is not a move; write `keep`, `mulligan 1 3`, `buy 7`, `attack 7`, `attack 7 12` or `end`"
+                "`{notation}` is not a move; write `keep`, `mulligan 1 3`, `buy 7`, `buy 7 12`, `attack 7`, `attack 7 12`, `borrow 1000`, `repay 1000` or `end`"
             )),
         }
     }

@@ -1,263 +1,198 @@
-//! Which moves are legal, and what they do.
+//! What each move does.
 
-use arrayvec::ArrayVec;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use tickwright_search::{Game, Rng};
+use tickwright_search::Rng;
+use tinyvec::ArrayVec;
 
-use super::cards::{Card, Effect};
-use super::state::{Company, Held, Kind, MOST_INCOME, Markets, STARTING_HEALTH};
-use super::{Keyword, Move};
+use super::Move;
+use super::cards::{Card, Trigger};
+use super::resolve::Source;
+use super::state::{Company, Kind, MOST_INCOME, MOST_ON_BOARD, Markets, Position, STEP};
 
-impl Markets {
-    /// Buys, then attacks, then ending the turn. The game must not be over.
-    pub fn list_moves(&self, moves: &mut Vec<Move>) {
-        let (mine, theirs) = (&self.sides[self.mover], &self.sides[1 - self.mover]);
-        if self.is_mulligan() {
-            return moves.extend((0..1 << mine.hand.len()).map(Move::Mulligan));
-        }
-        if !mine.board.is_full() {
-            let affordable =
-                mine.hand.iter().filter(|held| self.card(held.kind).cost <= mine.spendable());
-            moves.extend(affordable.map(|held| Move::Buy(held.id)));
-        }
-        let defended = theirs.has_defender();
-        for &Company { id: attacker, .. } in
-            mine.board.iter().filter(|company| company.can_attack())
-        {
-            let companies = theirs
-                .board
-                .iter()
-                .filter(|target| target.defender || !defended)
-                .map(|target| Some(target.id));
-            moves.extend(
-                companies
-                    .chain((!defended).then_some(None))
-                    .map(|target| Move::Attack { attacker, target }),
-            );
-        }
-        moves.push(Move::EndTurn);
+/// Bankruptcies can revive companies that cause more. Past this many in one move, triggers do nothing.
+const MOST_TRIGGERS: u8 = 60;
+/// Each this many dollars of unpaid interest, or part of it, costs one health.
+const DOLLARS_A_HEALTH: u32 = 250;
+
+/// One move being made.
+pub(super) struct Play<'a> {
+    pub cards: &'a [Card],
+    pub at: &'a mut Position,
+    triggers_left: u8,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(game: &'a mut Markets) -> Self {
+        Self { cards: &game.cards, at: &mut game.position, triggers_left: MOST_TRIGGERS }
     }
 
-    /// Why a seat may not make a move, if it may not.
-    pub fn refusal(&self, seat: usize, chosen: Move) -> Option<&'static str> {
-        let (mine, theirs) = (&self.sides[seat], &self.sides[1 - seat]);
-        let unless = |fine: bool, reason| (!fine).then_some(reason);
-        match chosen {
-            _ if self.outcome().is_some() => Some("the game is over"),
-            _ if seat != self.mover => Some("it is not your turn"),
-            Move::Mulligan(_) if !self.is_mulligan() => Some("the mulligan is over"),
-            Move::Mulligan(places) => {
-                unless(places >> mine.hand.len() == 0, "your hand has no such card")
-            }
-            _ if self.is_mulligan() => Some("the mulligan comes first"),
-            Move::Buy(id) => match mine.hand.iter().find(|held| held.id == id) {
-                None => Some("that card is not in your hand"),
-                Some(_) if mine.board.is_full() => Some("your board is full"),
-                Some(held) => unless(
-                    self.card(held.kind).cost <= mine.spendable(),
-                    "you do not have the capital",
-                ),
-            },
-            Move::Attack { attacker, target } => {
-                match (mine.company(attacker), target.map(|target| theirs.company(target))) {
-                    (None, _) => Some("that company is not on your board"),
-                    (Some(company), _) if company.attack == 0 => Some("that company has no attack"),
-                    (Some(company), _) if !company.ready => {
-                        Some("that company cannot attack until your next turn")
-                    }
-                    (_, Some(None)) => Some("that target is not on your rival's board"),
-                    (_, target) => unless(
-                        target.flatten().is_some_and(|target| target.defender)
-                            || !theirs.has_defender(),
-                        "a Defender must be attacked first",
-                    ),
-                }
-            }
-            Move::EndTurn => None,
-        }
+    pub fn card(&self, kind: Kind) -> &'a Card {
+        &self.cards[usize::from(kind)]
     }
 
     /// The move must be legal.
-    pub fn make(&mut self, chosen: Move) {
+    pub fn make(mut self, chosen: Move) {
+        let mover = self.at.mover();
+        let mine = &mut self.at.sides[mover];
         match chosen {
             Move::Mulligan(places) => self.mulligan(places),
-            Move::Buy(id) => self.buy(id),
+            Move::Buy { card, target } => self.buy(card, target),
             Move::Attack { attacker, target } => self.attack(attacker, target),
-            Move::EndTurn => self.begin_turn(),
+            Move::Borrow(dollars) => {
+                mine.debt += i32::from(dollars);
+                mine.capital += i32::from(dollars);
+                self.at.has_borrowed = true;
+            }
+            Move::Repay(dollars) => {
+                mine.debt -= i32::from(dollars);
+                mine.spend(dollars.into());
+            }
+            Move::EndTurn => self.end_turn(),
         }
     }
 
     /// The new cards are drawn before the old ones are shuffled back, so they cannot be the same.
     fn mulligan(&mut self, places: u8) {
-        let seat = self.mover;
-        let mut returned = ArrayVec::<Kind, 8>::new();
-        for place in (0..self.sides[seat].hand.len()).rev().filter(|place| places >> place & 1 == 1)
+        let seat = self.at.mover();
+        let mut returned = ArrayVec::<[Kind; 8]>::new();
+        for place in
+            (0..self.at.sides[seat].hand.len()).rev().filter(|place| places >> place & 1 == 1)
         {
-            returned.push(self.sides[seat].hand.remove(place).kind);
-            self.draw(seat);
+            returned.push(self.at.sides[seat].hand.remove(place).kind);
+            self.at.draw(seat);
         }
-        let side = &mut self.sides[seat];
+        let side = &mut self.at.sides[seat];
         if !returned.is_empty() {
             side.deck.extend(returned);
             side.deck.shuffle(&mut Rng::seed_from_u64(side.shuffle));
         }
-        if seat == 0 { self.mover = 1 } else { self.begin_turn() }
+        if seat == 0 { self.at.seat = 1 } else { self.begin_turn() }
+    }
+
+    fn end_turn(&mut self) {
+        self.trigger_board(Trigger::TurnEnd);
+        self.at.trends.retain_mut(|trend| {
+            trend.turns -= 1;
+            trend.turns > 0
+        });
+        if self.at.result().is_none() {
+            self.begin_turn();
+        }
     }
 
     fn begin_turn(&mut self) {
-        (self.turn, self.mover) = (self.turn + 1, 1 - self.mover);
-        if self.outcome().is_some() {
+        let at = &mut *self.at;
+        (at.turn, at.seat, at.purchases, at.has_borrowed) = (at.turn + 1, 1 - at.seat, 0, false);
+        if at.result().is_some() {
             return;
         }
-        let side = &mut self.sides[self.mover];
-        side.income = MOST_INCOME.min(side.income + 1);
+        let (seat, interest) = (at.mover(), at.interest(at.mover()));
+        let side = &mut at.sides[seat];
+        side.income = MOST_INCOME.min(side.income + STEP);
         side.capital = side.income;
-        side.board.iter_mut().for_each(|company| company.ready = true);
-        self.draw(self.mover);
+        let paid = interest.min(side.spendable());
+        side.spend(paid);
+        side.hurt(interest.abs_diff(paid).div_ceil(DOLLARS_A_HEALTH) as i16);
+        side.board
+            .iter_mut()
+            .for_each(|company| (company.ready, company.has_attacked) = (true, false));
+        at.draw(seat);
+        self.trigger_board(Trigger::TurnStart);
     }
 
-    pub fn draw(&mut self, seat: usize) {
-        let id = self.new_id();
-        let side = &mut self.sides[seat];
-        match side.deck.pop() {
-            Some(kind) if side.hand.is_full() => side.discard.push(kind),
-            Some(kind) => side.hand.push(Held { id, kind }),
-            None => {
-                side.fatigue = side.fatigue.saturating_add(1);
-                side.health = side.health.saturating_sub(side.fatigue);
-            }
-        }
-    }
-
-    fn new_id(&mut self) -> u16 {
-        let id = self.next_id;
-        self.next_id = id.wrapping_add(1);
-        id
-    }
-
-    fn buy(&mut self, id: u16) {
-        let seat = self.mover;
-        let Some(place) = self.sides[seat].hand.iter().position(|held| held.id == id) else {
+    /// An event reaches the discard pile after its effects.
+    fn buy(&mut self, id: u16, chosen: Option<u16>) {
+        let seat = self.at.mover();
+        let Some(place) = self.at.sides[seat].hand.iter().position(|held| held.id == id) else {
             return;
         };
-        let held = self.sides[seat].hand.remove(place);
-        let cost = self.card(held.kind).cost;
-        let side = &mut self.sides[seat];
-        side.reserve -= cost.saturating_sub(side.capital);
-        side.capital = side.capital.saturating_sub(cost);
-        self.found(seat, held, false);
-        self.trigger(seat, held, |card| &card.on_purchase);
-    }
-
-    /// Puts a company on a board, if there is room.
-    fn found(&mut self, seat: usize, held: Held, is_copy: bool) {
-        let company = Company::new(held, self.card(held.kind), is_copy);
-        self.sides[seat].board.try_push(company).ok();
+        let kind = self.at.sides[seat].hand.remove(place).kind;
+        let (card, price) = (self.card(kind), self.at.price_of(self.card(kind)));
+        self.at.purchases += 1;
+        self.at.sides[seat].spend(price);
+        if !card.is_event {
+            self.at.sides[seat].board.push(Company::new(id, kind, card, false));
+        }
+        self.trigger(Source { seat, id, kind, chosen }, Trigger::Purchase);
+        if card.is_event {
+            self.at.sides[seat].discard.push(kind);
+        }
+        self.settle();
     }
 
     fn attack(&mut self, attacker: u16, target: Option<u16>) {
-        let [first, second] = &mut self.sides;
-        let (mine, theirs) = if self.mover == 0 { (first, second) } else { (second, first) };
-        let Some(attacker) = mine.board.iter_mut().find(|company| company.id == attacker) else {
+        let (seat, rival) = (self.at.mover(), 1 - self.at.mover());
+        let place = |seat: usize, id| {
+            self.at.sides[seat].board.iter().position(|company| Some(company.id) == id)
+        };
+        let (Some(attacker), target) = (place(seat, Some(attacker)), place(rival, target)) else {
             return;
         };
-        attacker.ready = false;
-        match theirs.board.iter_mut().find(|company| Some(company.id) == target) {
-            None => theirs.health = theirs.health.saturating_sub(attacker.attack),
+        let blow = self.at.attack_of(&self.at.sides[seat].board[attacker]);
+        let answer =
+            target.map_or(0, |target| self.at.attack_of(&self.at.sides[rival].board[target]));
+        let attacker = &mut self.at.sides[seat].board[attacker];
+        (attacker.ready, attacker.has_attacked) = (false, true);
+        attacker.take(answer);
+        match target {
+            None => self.at.sides[rival].hurt(blow),
             Some(target) => {
-                target.take(attacker.attack);
-                attacker.take(target.attack);
-                self.bankrupt(self.mover);
-                self.bankrupt(1 - self.mover);
+                self.at.sides[rival].board[target].take(blow);
+                self.settle();
             }
         }
     }
 
-    /// A company reaches the discard pile after its trigger, so it cannot revive itself. No effect
-    /// harms a company, so one bankruptcy never causes another.
-    fn bankrupt(&mut self, seat: usize) {
-        let Some(place) = self.sides[seat].board.iter().position(|company| company.health <= 0)
-        else {
-            return;
+    fn trigger(&mut self, source: Source, trigger: Trigger) {
+        let effects = self.card(source.kind).on(trigger);
+        if !effects.is_empty() && self.triggers_left > 0 {
+            self.triggers_left -= 1;
+            effects.iter().for_each(|effect| self.resolve(source, effect));
+        }
+    }
+
+    /// For the companies that the mover had when it began, oldest first.
+    fn trigger_board(&mut self, trigger: Trigger) {
+        let seat = self.at.mover();
+        let has_it = |company: &&Company| {
+            !company.is_copy && !self.card(company.kind).on(trigger).is_empty()
         };
-        let Company { id, kind, is_copy, .. } = self.sides[seat].board.remove(place);
-        if !is_copy {
-            self.trigger(seat, Held { id, kind }, |card| &card.on_bankruptcy);
-            self.sides[seat].discard.push(kind);
-        }
-    }
-
-    fn trigger(&mut self, seat: usize, source: Held, effects: fn(&Card) -> &[Effect]) {
-        for place in 0..effects(self.card(source.kind)).len() {
-            self.take_effect(seat, source, effects(self.card(source.kind))[place]);
-        }
-    }
-
-    fn take_effect(&mut self, seat: usize, source: Held, effect: Effect) {
-        match effect {
-            Effect::Clone(copies) => {
-                for _ in 0..self.sides[seat].board.remaining_capacity().min(copies as usize) {
-                    let id = self.new_id();
-                    self.found(seat, Held { id, ..source }, true);
-                }
-            }
-            Effect::Revive { up_to } => {
-                let side = &self.sides[seat];
-                let costs = side.discard.iter().map(|&kind| self.card(kind).cost).enumerate();
-                if let Some((place, _)) = costs
-                    .filter(|&(_, cost)| cost <= up_to && !side.board.is_full())
-                    .max_by_key(|&(_, cost)| cost)
-                {
-                    let revived =
-                        Held { id: self.new_id(), kind: self.sides[seat].discard.remove(place) };
-                    self.found(seat, revived, false);
-                }
-            }
-            Effect::Draw(cards) => (0..cards).for_each(|_| self.draw(seat)),
-            Effect::Damage(damage) => {
-                self.sides[1 - seat].health = self.sides[1 - seat].health.saturating_sub(damage)
-            }
-            Effect::Heal(health) => {
-                self.sides[seat].health = STARTING_HEALTH.min(self.sides[seat].health + health)
-            }
-            Effect::Buff { attack, health } => {
-                for company in
-                    self.sides[seat].board.iter_mut().filter(|company| company.id != source.id)
-                {
-                    (company.attack, company.health) = (
-                        company.attack.saturating_add(attack),
-                        company.health.saturating_add(health),
-                    );
-                }
+        let mut waiting = ArrayVec::<[(u16, Kind); MOST_ON_BOARD]>::new();
+        self.at.sides[seat]
+            .board
+            .iter()
+            .filter(has_it)
+            .for_each(|company| waiting.push((company.id, company.kind)));
+        for &(id, kind) in &waiting {
+            if self.at.sides[seat].company(id).is_some() && self.at.result().is_none() {
+                self.trigger(Source { seat, id, kind, chosen: None }, trigger);
+                self.settle();
             }
         }
     }
-}
 
-impl Company {
-    pub fn new(Held { id, kind }: Held, card: &Card, is_copy: bool) -> Self {
-        let [ready, insured, defender] =
-            [Keyword::Rush, Keyword::Insured, Keyword::Defender].map(|keyword| card.has(keyword));
-        Self {
-            id,
-            kind,
-            attack: card.attack,
-            health: card.health,
-            ready,
-            insured,
-            defender,
-            is_copy,
-        }
-    }
-
-    pub fn can_attack(&self) -> bool {
-        self.ready && self.attack > 0
-    }
-
-    fn take(&mut self, damage: i16) {
-        if damage > 0 && !std::mem::take(&mut self.insured) {
-            self.health -= damage;
+    /// All the bankrupt companies leave together. Then, the mover's first, each has its trigger and
+    /// only afterwards joins the discard pile, so that it cannot revive itself.
+    fn settle(&mut self) {
+        while self.at.sides.iter().any(|side| side.board.iter().any(|company| company.health <= 0))
+        {
+            let mut fallen = ArrayVec::<[(u8, u16, Kind); 2 * MOST_ON_BOARD]>::new();
+            for seat in [self.at.seat, 1 - self.at.seat] {
+                self.at.sides[usize::from(seat)].board.retain(|company| {
+                    if company.health <= 0 && !company.is_copy {
+                        fallen.push((seat, company.id, company.kind));
+                    }
+                    company.health > 0
+                });
+            }
+            for &(seat, id, kind) in &fallen {
+                self.trigger(
+                    Source { seat: seat.into(), id, kind, chosen: None },
+                    Trigger::Bankruptcy,
+                );
+                self.at.sides[usize::from(seat)].discard.push(kind);
+            }
         }
     }
 }

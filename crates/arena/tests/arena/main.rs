@@ -135,10 +135,25 @@ fn mistakes_in_cards_and_decks_come_with_their_line() {
     };
     let deck = |cards| format!("Deck(format: 1, cards: {{\n{cards}}})");
     for (path, text, part) in [
-        ("data/cards/x.ron", card("cost: 1500, sector: Tech"), "steps of 1000"),
+        ("data/cards/x.ron", card("cost: 1200, sector: Tech"), "steps of 500"),
         ("data/cards/x.ron", card("cost: 1000, sector: Teck"), "did you mean `Tech`?"),
         ("data/cards/x.ron", "Cards(\nformat: 2, new: <>)".to_owned(), "newer release"),
-        ("data/decks/x.ron", deck(r#""dam": 4"#), "0 to 3"),
+        (
+            "data/cards/x.ron",
+            card("cost: 0, sector: Tech, on_turn_end: [Damage(1, Chosen(Theirs))]"),
+            "only on purchase",
+        ),
+        (
+            "data/cards/x.ron",
+            card("cost: 0, sector: Tech, on_purchase: [Buff(1, 1, Rival)]"),
+            "aimed at an investor",
+        ),
+        (
+            "data/cards/x.ron",
+            card("cost: 0, sector: Tech, on_purchase: [Summon(1, \"dm\")]"),
+            "did you mean `dam`?",
+        ),
+        ("data/decks/x.ron", deck(r#""dam": 4"#), "at most 3"),
         ("data/decks/x.ron", deck(r#""dam": 3, "dam": 3"#), "listed twice"),
         ("data/decks/x.ron", deck(r#""copy_shp": 3"#), "did you mean `copy_shop`?"),
     ] {
@@ -148,4 +163,70 @@ fn mistakes_in_cards_and_decks_come_with_their_line() {
             "{found}"
         );
     }
+}
+
+#[test]
+fn a_bad_deck_stops_only_the_matches_that_use_it_and_a_changed_one_is_dealt_before_the_first_move()
+{
+    let mut game = Match::new(
+        &arena(&[("data/decks/short.ron", "Deck(format: 1, cards: {})")]),
+        &setup("random", "random"),
+    )
+    .unwrap();
+    assert!(
+        game.reload(&arena(&[("data/decks/clone.ron", "Deck(format: 1, cards: {})")]))
+            .unwrap_err()
+            .to_string()
+            .contains("20 to 50")
+    );
+    let other =
+        arena(&[("data/decks/clone.ron", include_str!("../../../../data/decks/reborn.ron"))]);
+    let dealt = game.hash();
+    game.reload(&other).unwrap();
+    assert_ne!(game.hash(), dealt);
+    next_move(&mut game);
+    let moved = game.hash();
+    game.reload(&arena(&[])).unwrap();
+    assert_eq!(game.hash(), moved);
+}
+
+#[test]
+fn every_leaf_of_the_library_works_through_whole_games() {
+    let starter = arena(&[]);
+    let branch = |leaf: &tickwright_runtime::LeafInfo| {
+        let (name, pick) = (&leaf.signature.name, r#"into: "move", child: Succeed()"#);
+        match leaf.kind.name() {
+            "condition" => format!(r#"Condition(leaf: "{name}")"#),
+            "list" => format!(r#"PickBest(list: "{name}", score: "at_random", {pick})"#),
+            "score" => format!(r#"PickBest(list: "legal_moves", score: "{name}", {pick})"#),
+            _ if name == "make_move" || name == "end_turn" => "Succeed()".to_owned(),
+            _ => format!(r#"Chance(probability: 0.2, child: Action(leaf: "{name}"))"#),
+        }
+    };
+    let leaves = &starter.project().manifest().leaves;
+    let branches: String =
+        leaves.iter().map(|leaf| format!("ForceSuccess(child: {}),", branch(leaf))).collect();
+    let tree = format!(
+        r#"Tree(format: 1, blackboard: {{"move": Any()}}, root: Sequence(children: [{branches} Subtree(tree: "rusher")]))"#
+    );
+    let tally = batch(&arena(&[("trees/it.ron", &tree)]), "it", "starter", 4);
+    assert_eq!((tally.first_forfeit, leaves.len() >= 25), (None, true));
+}
+
+#[test]
+fn forecasts_follow_several_moves_and_change_nothing() {
+    let lua = r#"
+        if world:is_mulligan() then return world:make({ kind = 'mulligan', cards = { world:hand()[1] } }) end
+        local loan = { kind = 'borrow', amount = 3000 }
+        local buy = world:moves('buy', loan)[1]
+        local after = world:what_if({ loan, buy })
+        print(after.me.debt, after.me.capital + buy.amount, world:me().debt, world:gain(loan) < 0, world:what_if({ loan, loan }))
+        print(world:why_not({ loan, loan }), world:why_not({ kind = 'end' }), #world:history(), world:history(2)[1].amount)
+        world:end_turn()"#;
+    let mut game =
+        Match::new(&with_root(&format!(r#"Action(lua: "{lua}")"#)), &setup("it", "greedy"))
+            .unwrap();
+    (0..3).for_each(|_| drop(next_move(&mut game)));
+    let printed: Vec<_> = game.drain_log(0).map(|line| line.text).collect();
+    assert_eq!(printed, ["3000 4000 0 true nil", "debt cannot go over $3,000 nil 2 1"]);
 }

@@ -26,6 +26,7 @@ pub enum Dialog {
     Folder(folder::Folder),
     Unsaved(Leave),
     Shortcuts,
+    Rules,
 }
 
 /// What a dialog made of a frame.
@@ -83,13 +84,21 @@ impl Dialog {
         let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
         let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
-            ui.set_width(if matches!(self, Self::Shortcuts) { 860.0 } else { 540.0 });
+            ui.set_width(match self {
+                Self::Shortcuts => 860.0,
+                Self::Rules => 680.0,
+                _ => 540.0,
+            });
             match self {
                 Self::Picker(picker) => picker.ui(ui, editor, theme),
                 Self::Prompt(prompt) => prompt.ui(ui, editor, theme),
                 Self::Folder(folder) => folder.ui(ui, theme),
                 Self::Unsaved(leave) => unsaved(ui, editor, theme, leave),
                 Self::Shortcuts => shortcuts(ui),
+                Self::Rules => {
+                    super::table::rules::page(ui, theme);
+                    close_button(ui)
+                }
             }
         });
         let dismissed = shown.should_close();
@@ -243,5 +252,9 @@ fn shortcuts(ui: &mut Ui) -> Reply {
                 }
             });
         });
+    close_button(ui)
+}
+
+fn close_button(ui: &mut Ui) -> Reply {
     if ui.button("Close").clicked() { Reply::Cancelled } else { Reply::Open }
 }

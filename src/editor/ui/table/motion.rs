@@ -9,7 +9,7 @@ use super::card;
 use crate::editor::theme::Theme;
 
 /// At normal speed.
-const SECONDS: f64 = 0.7;
+const SECONDS: f64 = 0.8;
 
 /// Something on the table that has a place and health.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,8 +23,9 @@ pub enum Piece {
 pub struct Placed {
     pub rect: Rect,
     pub health: i32,
-    /// For a company on a board, to draw as it goes.
-    pub company: Option<CardView>,
+    /// To draw as it goes.
+    pub card: Option<CardView>,
+    pub on_board: bool,
 }
 
 #[derive(Default)]
@@ -34,6 +35,8 @@ pub struct Motion {
     before: BTreeMap<Piece, Placed>,
     now: BTreeMap<Piece, Placed>,
     lunge: Option<(Piece, Piece)>,
+    /// The card just bought.
+    bought: Option<Piece>,
     began: f64,
     /// From 0 to 1.
     progress: f32,
@@ -63,12 +66,17 @@ impl Motion {
                 )),
                 _ => None,
             };
+            self.bought = if let Some(Move::Buy { card, .. }) = last.0 {
+                Some(Piece::Card(card))
+            } else {
+                None
+            };
             (self.position, self.began) = (position, time);
         }
         self.progress = if self.before.is_empty() {
             1.0
         } else {
-            ((time - self.began) * f64::from(speed.max(1.0)) / SECONDS).min(1.0) as f32
+            ((time - self.began) * f64::from(speed) / SECONDS).min(1.0) as f32
         };
         self.progress < 1.0
     }
@@ -96,15 +104,15 @@ impl Motion {
         }
     }
 
-    /// Draws the companies that are gone, and each change of health.
-    pub fn paint(&self, painter: &Painter, theme: Theme) {
+    /// Draws the companies that are gone, an event as it is played, and each change of health.
+    pub fn paint(&self, painter: &Painter, table: Rect, theme: Theme) {
         if self.progress >= 1.0 {
             return;
         }
         for (&piece, before) in &self.before {
             let (mut painter, now) = (painter.clone(), self.now.get(&piece));
             painter.multiply_opacity((2.5 * (1.0 - self.progress)).min(1.0));
-            if let (None, Some(company)) = (now, &before.company) {
+            if let (None, Some(company), true) = (now, &before.card, before.on_board) {
                 card::face(
                     &painter,
                     self.rect(piece, before.rect.scale_from_center(0.7)),
@@ -113,10 +121,11 @@ impl Motion {
                     Some(theme.red()),
                 );
             }
-            let change = now
-                .map_or(if before.company.is_some() { -before.health } else { 0 }, |now| {
-                    now.health - before.health
-                });
+            let change = if before.on_board && now.is_none_or(|now| now.on_board) {
+                now.map_or(0, |now| now.health) - before.health
+            } else {
+                0
+            };
             if change != 0 && self.progress > 0.2 {
                 let at = before.rect.center() - vec2(0.0, 18.0 * self.progress);
                 painter.circle_filled(
@@ -132,6 +141,26 @@ impl Motion {
                     theme.canvas(),
                 );
             }
+        }
+        let played = self
+            .bought
+            .filter(|piece| !self.now.contains_key(piece))
+            .and_then(|piece| self.before.get(&piece));
+        if let Some(Placed { rect, card: Some(card), .. }) = played {
+            let height = (table.height() * 0.5).min(230.0);
+            let shown = Rect::from_center_size(
+                table.right_center() - vec2(height * 0.45, 0.0),
+                vec2(height * card::ASPECT, height),
+            );
+            let mut painter = painter.clone();
+            painter.multiply_opacity((8.0 * (1.0 - self.progress)).min(1.0));
+            card::face(
+                &painter,
+                rect.lerp_towards(&shown, (self.progress * 6.0).min(1.0)),
+                card,
+                theme,
+                Some(theme.amber()),
+            );
         }
     }
 }

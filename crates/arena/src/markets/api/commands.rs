@@ -1,0 +1,76 @@
+//! What a seat can do.
+
+use tickwright_runtime::{Api, Param, ParamType, Request, Signature};
+
+use super::{card_param, integer, records, seat, small, typed};
+use crate::markets::Move;
+use crate::markets::state::Markets;
+use crate::world::Stage;
+
+type Reader = fn(&Markets, &Request<'_>) -> Result<Move, String>;
+
+pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
+    let returned = Param::new("cards", ParamType::List)
+        .lua_type("(Card|integer)[]")
+        .optional()
+        .doc("With none, the hand is kept.");
+    let amount = || integer("amount", "In dollars, in steps of 1000.").range(0.0, u16::MAX.into());
+    let moves: [(Signature, Reader); 7] = [
+        (
+            Signature::new("make", "Makes any move, such as one that `moves` gave.")
+                .param(typed("move", "Move", "")),
+            |game, request| records::to_move(game, seat(request), request.arg(0)),
+        ),
+        (
+            Signature::new("mulligan", "Exchanges these cards of the opening hand.")
+                .param(returned),
+            |game, request| records::mulligan(game, seat(request), request.arg(0)),
+        ),
+        (
+            Signature::new("buy", "Buys a company or an event from our hand.")
+                .param(card_param("card", ""))
+                .param(card_param("target", "For a card that is aimed.").optional()),
+            |_, request| {
+                Ok(Move::Buy {
+                    card: small(request, 0).unwrap_or_default(),
+                    target: small(request, 1),
+                })
+            },
+        ),
+        (
+            Signature::new("attack", "Attacks with one of our companies.")
+                .param(card_param("attacker", ""))
+                .param(card_param("target", "With none, the rival investor.").optional()),
+            |_, request| {
+                Ok(Move::Attack {
+                    attacker: small(request, 0).unwrap_or_default(),
+                    target: small(request, 1),
+                })
+            },
+        ),
+        (
+            Signature::new("borrow", "Adds to this turn's capital, and to our debt.")
+                .param(amount()),
+            |_, request| Ok(Move::Borrow(small(request, 0).unwrap_or_default())),
+        ),
+        (
+            Signature::new("repay", "Pays off debt, unless we have borrowed this turn.")
+                .param(amount()),
+            |_, request| Ok(Move::Repay(small(request, 0).unwrap_or_default())),
+        ),
+        (Signature::new("end_turn", "Passes the turn to the rival."), |_, _| Ok(Move::EndTurn)),
+    ];
+    let api = moves.into_iter().fold(api, |api, (signature, read)| {
+        api.move_command(signature, move |stage, request| {
+            stage.make::<Markets>(seat(request), read(stage.game(), request)?)
+        })
+    });
+    api.intent(
+        Signature::new(
+            "think",
+            "Adds to the think time recorded with our next move. It costs no ticks.",
+        )
+        .param(Param::number("seconds").range(0.0, 600.0)),
+        |stage, request| stage.thinking += request.number(0),
+    )
+}

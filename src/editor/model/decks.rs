@@ -1,0 +1,146 @@
+//! Edits deck files in place, so that their comments and order stay.
+
+use std::sync::Arc;
+
+use tickwright_arena::markets::Deck;
+use tickwright_runtime::{FileKind, Literal};
+
+use super::syntax::{Language, Token, tokens};
+use super::{Files, file_path};
+use crate::project::STARTER;
+
+const EMPTY: &str = "Deck(\n    format: 1,\n    cards: {\n    },\n)\n";
+
+pub fn path_of(name: &str) -> String {
+    file_path(FileKind::Data, &format!("decks/{name}"))
+}
+
+/// A deck's path and text: the project's own, or else the starter's.
+pub fn source(files: &Files, name: &str) -> Option<(String, Arc<str>)> {
+    let path = path_of(name);
+    let own = files.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase());
+    match own {
+        Some((path, content)) => Some((path.to_owned(), content.text())),
+        None => Some((path.clone(), STARTER.get(&path)?.ok()?.into())),
+    }
+}
+
+/// The text of a new deck.
+pub(super) fn copy_of(files: &Files, name: Option<&str>) -> Arc<str> {
+    name.and_then(|name| source(files, name)).map_or(EMPTY.into(), |(_, text)| text)
+}
+
+/// The text of a file with one new card.
+pub(super) fn new_card(name: &str) -> String {
+    let id: String = name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_");
+    format!(
+        "Cards(\n    format: 1,\n    cards: [\n        Company(\n            id: {},\n            name: {},\n            cost: 3000,\n            attack: 2,\n            \
+         health: 3,\n            sector: Tech,\n            // Defender, Rush or Insured.\n            keywords: [],\n            \
+         // Also on_bankruptcy, on_turn_start and on_turn_end.\n            on_purchase: [Damage(1, Chosen(Theirs))],\n        ),\n    ],\n)\n",
+        quoted(&id),
+        quoted(name)
+    )
+}
+
+fn quoted(text: &str) -> String {
+    Literal::from(text).to_string()
+}
+
+/// Why a deck may not have so many of a card. Taking cards out is always allowed.
+pub fn obstacle(deck: &Deck, card: &str, copies: usize) -> Option<String> {
+    match copies.checked_sub(deck.copies(card))? {
+        0 => None,
+        _ if copies > Deck::MOST_COPIES => {
+            Some(format!("a deck has at most {} of a card", Deck::MOST_COPIES))
+        }
+        added => (deck.size() + added > *Deck::SIZE.end())
+            .then(|| format!("a deck has at most {} cards", Deck::SIZE.end())),
+    }
+}
+
+/// The deck's path and new text.
+pub(super) fn with_copies(
+    files: &Files,
+    name: &str,
+    card: &str,
+    copies: usize,
+) -> Result<(String, String), String> {
+    let (path, text) = source(files, name).ok_or_else(|| format!("there is no deck `{name}`"))?;
+    let deck = Deck::parse(&path, &text)
+        .map_err(|error| format!("{path} must be mended first: {}", error.message()))?;
+    if let Some(obstacle) = obstacle(&deck, card, copies) {
+        return Err(obstacle);
+    }
+    // The file parses, so its only texts are the entries' ids, in order, each before `: number`.
+    let code: Vec<_> = tokens(&text, Language::Ron)
+        .filter(|(token, _)| !matches!(token, Token::Blank | Token::Comment))
+        .collect();
+    let entries = (0..code.len()).filter(|&place| code[place].0 == Token::Text);
+    let entry = entries.zip(&deck.cards).find(|(_, (id, _))| id == card).map(|(place, _)| place);
+    let is = |place: usize, symbol: &str| {
+        code.get(place).is_some_and(|(_, span)| text[span.clone()] == *symbol)
+    };
+    let mut text = text.to_string();
+    match entry {
+        Some(place) => {
+            let last = (place + 2..code.len())
+                .take_while(|&next| !is(next, ",") && !is(next, "}"))
+                .last()
+                .unwrap_or(place + 2);
+            let (start, end) =
+                (code[place].1.start, code[last + usize::from(is(last + 1, ","))].1.end);
+            match text[..start].trim_end_matches([' ', '\t']) {
+                _ if copies > 0 => text
+                    .replace_range(code[place + 2].1.start..code[last].1.end, &copies.to_string()),
+                before if before.ends_with('\n') && text[end..].starts_with('\n') => {
+                    text.replace_range(before.len()..=end, "")
+                }
+                _ => text.replace_range(start..end, ""),
+            }
+        }
+        None if copies == 0 => {}
+        None => {
+            let close = (1..code.len())
+                .rfind(|&place| is(place, "}"))
+                .ok_or("this deck has no list of cards")?;
+            let needs_comma = !is(close - 1, ",") && !is(close - 1, "{");
+            let (start, end) = (text[..code[close].1.start].trim_end().len(), code[close].1.start);
+            text.replace_range(start..end, &format!("\n        {}: {copies},\n    ", quoted(card)));
+            if needs_comma {
+                text.insert(code[close - 1].1.end, ',');
+            }
+        }
+    }
+    Ok((path, text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editor::model::Content;
+
+    #[test]
+    fn an_edit_touches_only_its_entry_and_keeps_to_the_rules() {
+        let edited = |cards: &str, card, copies| {
+            let mut files = Files::default();
+            files.set(
+                "data/decks/It.ron",
+                Some(Content::Text(format!("Deck(format: 1, cards: {{{cards}}})").into())),
+            );
+            with_copies(&files, "it", card, copies)
+                .map(|(_, text)| text[24..text.len() - 2].to_owned())
+        };
+        assert_eq!(edited("/* \"a\": 1 */ \"a\": 2.0", "a", 3).unwrap(), "/* \"a\": 1 */ \"a\": 3");
+        assert_eq!(
+            edited("\n  \"a\": 1,\n  \"b\": 1, // Why.\n", "a", 0).unwrap(),
+            "\n  \"b\": 1, // Why.\n"
+        );
+        assert_eq!(
+            edited("\"a\": 1 // Why.\n", "b\"", 1).unwrap(),
+            "\"a\": 1, // Why.\n        r#\"b\"\"#: 1,\n    "
+        );
+        assert!(edited("\"a\": 3", "a", 4).unwrap_err().contains("at most 3"));
+        assert!(edited("\"a\": 50", "b", 1).unwrap_err().contains("at most 50"));
+        assert_eq!(edited("\"a\": 60", "a", 59).unwrap(), "\"a\": 59");
+    }
+}
