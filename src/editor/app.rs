@@ -7,6 +7,7 @@ use egui::ViewportCommand;
 
 use super::action::{Action, Leave};
 use super::commands;
+use super::keyboard::Keyboard;
 use super::model::Edit;
 use super::prefs::Prefs;
 use super::state::Editor;
@@ -25,6 +26,7 @@ pub struct App {
     pub(super) dialog: Option<Dialog>,
     pub(super) notices: Notices,
     panels: Panels,
+    keyboard: Keyboard,
     title: String,
     /// When the last edit of a gesture was made, and the last one of code.
     gestured_at: f64,
@@ -49,6 +51,7 @@ impl App {
             dialog: None,
             notices: Notices::default(),
             panels: Panels::default(),
+            keyboard: Keyboard::default(),
             title: String::new(),
             gestured_at: f64::NEG_INFINITY,
             typed_at: f64::NEG_INFINITY,
@@ -167,6 +170,12 @@ impl eframe::App for App {
         }
         self.keep_pace(context);
         self.retitle(context);
+    }
+
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.keyboard.pace(&mut input.events) {
+            context.request_repaint();
+        }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

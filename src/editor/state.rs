@@ -16,6 +16,8 @@ use super::ui::Panel;
 pub enum Reveal {
     Selection,
     Line(usize),
+    /// A line that is there to be typed over.
+    Placeholder(usize),
     /// Put the keyboard in the inspector's name field.
     Name,
     /// Open the code view's find bar.
@@ -223,7 +225,11 @@ impl Editor {
             let declared = text.rfind(&super::model::syntax::quoted(name)).unwrap_or(0);
             let body =
                 text[declared..].find("    return").map_or(declared, |offset| declared + offset);
-            self.show(script, Place::Line(text[..body].matches('\n').count() + 1));
+            self.show(script, Place::Top);
+            self.summons = Some((
+                Panel::Code,
+                Some(Reveal::Placeholder(text[..body].matches('\n').count() + 1)),
+            ));
         }
         // The first tree of an empty project is the one that its author wants to see play.
         if let Edit::Create { path, .. } = &edit

@@ -21,6 +21,7 @@ fn a_new_leaf_works_at_once_and_is_written_with_completion_and_indenting() {
         .keys(&[Key::Enter])
         .write("end")
         .keys(&[Key::Enter])
+        .write("return true")
         .wait_for("No problems");
     let text = window.saved("scripts/small.lua");
     assert!(

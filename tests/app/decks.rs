@@ -12,12 +12,8 @@ fn a_deck_is_built_within_the_rules_and_dealt() {
     assert!(!window.shows("Market Stall,"));
     (0..4).for_each(|_| _ = window.click("Lemonade Stand, $"));
     assert!(window.shows("at most 3 of a card") && window.shows("Cost curve: [0, 3, 0,"));
-    assert!(
-        window
-            .click("Take out Lemonade Stand")
-            .saved("data/decks/Mine.ron")
-            .contains("\n        \"lemonade_stand\": 2,\n")
-    );
+    let text = window.click("Take out Lemonade Stand").saved("data/decks/Mine.ron");
+    assert!(text.contains("\n        \"lemonade_stand\": 2,\n"), "{text}");
 
     window
         .click("Deck")

@@ -142,11 +142,10 @@ impl Edit {
                     Some(if is_tree { Content::Tree(document) } else { Content::Text("".into()) }),
                 ))
             }
-            Self::NewCard(name) => new_text(
-                files,
-                &file_path(FileKind::Data, &format!("cards/{name}")),
-                decks::new_card(&name).into(),
-            ),
+            Self::NewCard(name) => {
+                let (path, text) = decks::new_card(&name);
+                new_text(files, &path, text.into())
+            }
             Self::NewDeck { name, like } => {
                 new_text(files, &decks::path_of(&name), decks::copy_of(files, like.as_deref()))
             }

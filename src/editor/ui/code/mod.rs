@@ -77,9 +77,14 @@ impl Code {
 
         let was_finding = self.find.open;
         let found = self.find.ui(ui, &original, &(start..end), cx.reveal == Some(Reveal::Find));
-        let moved = self
-            .go_to(cx, path, &original, &problems)
-            .map(|at| Typed { text: original.to_string(), selection: at..at });
+        let moved = self.go_to(cx, path, &original, &problems).map(|at| {
+            let length = if matches!(cx.reveal, Some(Reveal::Placeholder(_))) {
+                original[at..].find('\n').unwrap_or(0)
+            } else {
+                0
+            };
+            Typed { text: original.to_string(), selection: at..at + length }
+        });
         let typed = found
             .or_else(|| self.keys(ui, cx, path, &original, start..end, has_keyboard))
             .or(moved);
@@ -91,7 +96,7 @@ impl Code {
             state.store(ui.ctx(), id);
         }
         if (editor.in_code && keyboard_is_free(ui))
-            || matches!(cx.reveal, Some(Reveal::Line(_)))
+            || matches!(cx.reveal, Some(Reveal::Line(_) | Reveal::Placeholder(_)))
             || (was_finding && !self.find.open)
         {
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -133,9 +138,12 @@ impl Code {
             .and_then(|first| first.line())
             .filter(|_| FileKind::of(path) == Some(FileKind::Tree) && !self.error_shown);
         self.error_shown |= error.is_some();
-        if let Some(line) =
-            if let Some(Reveal::Line(line)) = cx.reveal { Some(line) } else { error }
+        if let Some(line) = if let Some(Reveal::Line(line) | Reveal::Placeholder(line)) = cx.reveal
         {
+            Some(line)
+        } else {
+            error
+        } {
             let rest = &text[line_offset(text, line)..];
             return Some(text.len() - rest.trim_start_matches([' ', '\t']).len());
         }
@@ -172,16 +180,8 @@ impl Code {
         {
             return Some(typed);
         }
-        // With other typing ahead of it in this frame, a key would act at the wrong place, so it is left to do its plain job.
-        let is_first = |key| {
-            let is_typing = |event: &&egui::Event| {
-                matches!(event, egui::Event::Text(_) | egui::Event::Key { pressed: true, .. })
-            };
-            ui.input(|input| matches!(input.events.iter().find(is_typing), Some(egui::Event::Key { key: first, .. }) if *first == key))
-        };
-        let pressed = |modifiers, key| {
-            has_keyboard && is_first(key) && ui.input_mut(|input| take_one(input, modifiers, key))
-        };
+        let pressed =
+            |modifiers, key| has_keyboard && ui.input_mut(|input| take_one(input, modifiers, key));
         if pressed(Modifiers::NONE, Key::Enter) {
             Some(typing::new_line(text, selection, language))
         } else if pressed(Modifiers::SHIFT, Key::Tab) {
