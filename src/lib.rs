@@ -6,6 +6,7 @@
 mod cli;
 mod editor;
 mod project;
+mod replays;
 mod save;
 mod words;
 

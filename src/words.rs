@@ -18,3 +18,19 @@ pub fn clipped(text: &str, most: usize) -> String {
     let kept: String = letters.by_ref().take(most).collect();
     if letters.next().is_some() { kept + "…" } else { kept }
 }
+
+/// Any text, for XML's content or attributes.
+pub fn xml_escaped(text: &str) -> String {
+    let forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace(forbidden, "\u{fffd}")
+}
+
+/// What a scenario goes by: its path without the folder or the extension.
+pub fn scenario_name(path: &str) -> &str {
+    let name = path.strip_prefix(tickwright_arena::scenario::FOLDER).unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

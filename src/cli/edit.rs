@@ -7,10 +7,23 @@ use clap::CommandFactory;
 
 use super::context::{WrongCall, not_a_project};
 use super::{Cli, Passed};
-use crate::{editor, project};
+use crate::{editor, project, replays};
 
-pub fn run(open: Option<PathBuf>) -> Result<Passed> {
-    let (folder, file) = match open {
+pub fn run(open: Option<PathBuf>, named: Option<PathBuf>) -> Result<Passed> {
+    let (folder, file) = match open.or(named.clone()) {
+        Some(file) if replays::is_replay(&file) => {
+            replays::read(&file)?;
+            let file = std::path::absolute(file)?;
+            let near = file
+                .ancestors()
+                .map(Path::to_owned)
+                .chain([PathBuf::from(".")])
+                .find(|folder| project::is_project(folder));
+            let no_project = || {
+                WrongCall("a replay opens in a project, and this one lies in none; name any with --project".to_owned())
+            };
+            (Some(named.or(near).ok_or_else(no_project)?), Some(file.display().to_string()))
+        }
         None => (Some(PathBuf::from(".")).filter(|here| project::is_project(here)), None),
         Some(folder) if project::is_project(&folder) => (Some(folder), None),
         Some(path) => project::locate(&path)

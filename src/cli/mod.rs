@@ -10,8 +10,10 @@ mod export;
 mod fmt;
 mod new;
 mod play;
+mod replay;
 mod run;
 mod simulate;
+mod test;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,7 +29,7 @@ use tickwright_runtime::Errors;
     after_help = "Examples:\n  tickwright new my-npcs && tickwright my-npcs\n  tickwright simulate starter random"
 )]
 struct Cli {
-    /// A project folder, or a tree in one, to open in the editor
+    /// A project folder, a tree in one, or a replay, to open in the editor
     #[arg(value_name = "DIR or TREE")]
     open: Option<PathBuf>,
 
@@ -46,7 +48,9 @@ enum Command {
     Fmt(fmt::Args),
     Run(run::Args),
     Play(play::Args),
+    Replay(replay::Args),
     Simulate(simulate::Args),
+    Test(test::Args),
     Export(export::Args),
 }
 
@@ -63,7 +67,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<Passed> {
-    let Some(command) = cli.command else { return edit::run(cli.open.or(cli.project)) };
+    let Some(command) = cli.command else { return edit::run(cli.open, cli.project) };
     if let Some(stray) = cli.open {
         return Err(WrongCall(format!(
             "`{}` comes before the command; to name a project, use --project",
@@ -79,6 +83,8 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         Command::Run(args) => run::run(&args, &context(Some(&args.tree))?),
         Command::Play(args) => play::run(&args, &context(args.seats.tree_file())?),
         Command::Simulate(args) => simulate::run(&args, &context(args.seats.tree_file())?),
+        Command::Replay(args) => replay::run(&args),
+        Command::Test(args) => test::run(&args, &context(None)?),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
     }
 }

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use egui::ViewportCommand;
+use tickwright_arena::scenario::Captured;
 use tickwright_runtime::Node;
 
 use super::App;
 use super::commands::Command;
 use super::live::Control;
 use super::model::search::Place;
-use super::model::{Edit, Id, Keep, TreeOp};
+use super::model::{Breakpoints, Edit, Id, Keep, TreeOp};
 use super::state::Editor;
-use super::ui::Dialog;
+use super::ui::{Dialog, Panel};
 use crate::project::{self, Template};
 
 /// A step away from the open project, which has to wait while there is unsaved work.
@@ -45,6 +46,14 @@ pub enum Action {
     },
     Resolve(String, Keep),
     Control(Control),
+    /// Brings a panel to the front of its tabs.
+    Front(Panel),
+    Breakpoints(Breakpoints),
+    /// Shows a tree as it was at the moment being looked at, or with `None` today's again.
+    AsItWas(Option<String>),
+    /// Adds a scenario to the project, and saves it.
+    KeepTest(Captured),
+    Tell(Result<String, String>),
     Dialog(Dialog),
     ExportSvg(PathBuf),
     /// Asks about unsaved work first.
@@ -67,6 +76,8 @@ impl App {
         match action {
             Action::Run(command) => return self.run(command, context),
             Action::Dialog(dialog) => self.dialog = Some(dialog),
+            Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
+            Action::Tell(news) => self.notices.tell(news?),
             Action::Leave(leave) if has_unsaved => self.dialog = Some(Dialog::Unsaved(leave)),
             Action::Leave(leave) | Action::DiscardAndLeave(leave) => {
                 return self.leave(leave, context);
@@ -149,6 +160,7 @@ impl Editor {
             Action::Using { code } => self.in_code = code,
             Action::Control(control) => {
                 self.live.follow(&self.workspace);
+                self.attend();
                 self.live.control(control);
             }
             Action::Resolve(path, keep) => {
@@ -158,19 +170,39 @@ impl Editor {
                 return Ok(Some(format!("the other version is kept in {backup}")));
             }
             Action::ExportSvg(file) => {
-                let tree = self.tree().unwrap_or_default();
+                let (tree, document) = self.document().ok_or("open a tree first")?;
                 let look = super::svg::Look {
                     top_down: self.view.top_down,
                     dark: context.theme() == egui::Theme::Dark,
                 };
-                crate::save::write(
-                    &file,
-                    &super::svg::draw(tree, self.workspace.files.document(tree)?, look),
-                )
-                .map_err(|error| format!("{error:#}"))?;
+                crate::save::write(&file, &super::svg::draw(tree, document, look))
+                    .map_err(|error| format!("{error:#}"))?;
                 return Ok(Some(format!("wrote {}", file.display())));
             }
+            Action::Breakpoints(breakpoints) => self.view.breakpoints = breakpoints,
+            Action::AsItWas(tree) => {
+                self.past.wanted = tree.clone();
+                tree.iter().for_each(|tree| self.show(tree, Place::Top));
+                self.recall_past();
+                self.tidy();
+            }
+            Action::KeepTest(Captured { name, text, is_faithful, .. }) => {
+                let path = self
+                    .workspace
+                    .apply(Edit::NewScenario { name, text }, None, &self.selection)?
+                    .paths
+                    .concat();
+                self.workspace.save_new(&path).map_err(|error| format!("{error:#}"))?;
+                let doubt = "but the move turned on something that a test does not hold, such as a cooldown, memory or luck";
+                return if is_faithful {
+                    Ok(Some(format!("wrote {path}")))
+                } else {
+                    Err(format!("wrote {path}, {doubt}"))
+                };
+            }
             Action::Run(_)
+            | Action::Front(_)
+            | Action::Tell(_)
             | Action::Dialog(_)
             | Action::Leave(_)
             | Action::SaveAndLeave(_)

@@ -8,11 +8,13 @@ use egui::ViewportCommand;
 use super::action::{Action, Leave};
 use super::commands;
 use super::keyboard::Keyboard;
+use super::live::Control;
 use super::model::Edit;
 use super::prefs::Prefs;
 use super::state::Editor;
 use super::theme::Theme;
 use super::ui::{self, Dialog, Notices, Panels};
+use super::worker::Request;
 
 /// A pause in typing that lets the match have the text.
 const TYPING_PAUSE: f64 = 0.3;
@@ -138,12 +140,22 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
-        if let Some(trouble) = self.editor.as_mut().and_then(Editor::poll) {
+        let mut actions = Vec::new();
+        if let Some(trouble) = self.editor.as_mut().and_then(|editor| editor.poll(&mut actions)) {
             self.notices.warn(trouble);
         }
         // An idle window draws no frames, so a pause may have gone by since the last one.
         self.keep_pace(context);
-        let mut actions = Vec::new();
+        let dropped = context.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .iter()
+                .map(|file| file.path().to_owned())
+                .find(|file| crate::replays::is_replay(file))
+        });
+        actions
+            .extend(dropped.map(|file| Action::Control(Control::Debug(Request::OpenReplay(file)))));
         if self.editor.is_some() && context.input(|input| input.viewport().close_requested()) {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Action::Leave(Leave::Quit));
@@ -169,6 +181,7 @@ impl eframe::App for App {
             }
         }
         self.keep_pace(context);
+        self.editor.iter_mut().for_each(Editor::attend);
         self.retitle(context);
     }
 

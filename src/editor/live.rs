@@ -1,19 +1,24 @@
 //! The editor's view of the live match: what the worker last said, and the transport's settings.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
+use tickwright_arena::scenario::Verdict;
 use tickwright_arena::{MatchSetup, PlayerSpec};
 use tickwright_runtime::{Diagnostic, tree_name};
 
+use super::action::Action;
+use super::model::search::Place;
 use super::model::{Id, Workspace};
-use super::worker::{Checked, Event, Frame, LogEntry, Problem, Request, Tone, Worker};
+use super::worker::{
+    Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone, Worker,
+};
 use crate::words::capitalised;
 
 const MOST_LOG_ENTRIES: usize = 2000;
 
 /// A use of the transport bar or the table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Control {
     Playing(bool),
     Step,
@@ -21,6 +26,10 @@ pub enum Control {
     Deal(MatchSetup),
     Move(String),
     Watch(usize),
+    /// Rewinds, and plays.
+    PlayOn,
+    /// Something to be done with the match paused.
+    Debug(Request),
 }
 
 pub struct Live {
@@ -40,6 +49,12 @@ pub struct Live {
     pub games: u64,
     pub last_reload: Option<Result<String, Diagnostic>>,
     pub log: VecDeque<LogEntry>,
+    /// The last moment that it shares with this line, and its moves after that.
+    pub old_line: Option<(usize, Vec<LogEntry>)>,
+    /// By path. A scenario keeps its last verdict until it has a new one.
+    pub tests: BTreeMap<String, Option<Verdict>>,
+    /// As last sent.
+    attention: Attention,
 }
 
 impl Live {
@@ -64,6 +79,9 @@ impl Live {
             games: 0,
             last_reload: None,
             log: VecDeque::new(),
+            old_line: None,
+            tests: BTreeMap::new(),
+            attention: Attention::default(),
         };
         live.follow(workspace);
         live.control(Control::Deal(setup));
@@ -80,6 +98,13 @@ impl Live {
         }
     }
 
+    pub fn attend(&mut self, attention: Attention) {
+        if attention != self.attention {
+            self.attention = attention.clone();
+            self.worker.send(Request::Attend(attention));
+        }
+    }
+
     pub fn control(&mut self, control: Control) {
         match control {
             Control::Playing(playing) => {
@@ -87,14 +112,27 @@ impl Live {
                 self.worker.send(Request::Play(playing.then_some(self.speed)));
             }
             Control::Step => {
-                self.control(Control::Playing(false));
-                self.worker.send(Request::Step);
+                self.control(Control::Debug(Request::Seek(Seek::Forward(Stride::Tick))))
+            }
+            Control::Debug(request) => {
+                if self.playing {
+                    self.control(Control::Playing(false));
+                }
+                self.worker.send(request);
+            }
+            Control::PlayOn => {
+                self.playing = true;
+                self.worker.send(Request::Rewind(Some(self.speed)));
             }
             Control::Speed(speed) => {
                 self.speed = speed;
                 self.control(Control::Playing(self.playing));
             }
-            Control::Deal(setup) => {
+            Control::Deal(mut setup) => {
+                // A scenario is restarted as it is, and left by any other change.
+                if setup != self.setup {
+                    setup.scenario = None;
+                }
                 self.setup = setup.clone();
                 self.worker.send(Request::Start(setup));
                 let seats = [self.watched, 1 - self.watched];
@@ -115,8 +153,8 @@ impl Live {
         }
     }
 
-    /// Takes in all that the worker has said.
-    pub fn poll(&mut self) {
+    /// Takes in all that the worker has said, and adds what the editor should do about it.
+    pub fn poll(&mut self, actions: &mut Vec<Action>) {
         while let Some(event) = self.worker.poll() {
             match event {
                 Event::Checked(checked) => {
@@ -134,27 +172,46 @@ impl Live {
                 }
                 Event::Reloaded(result) => self.last_reload = Some(result),
                 Event::NoMatch(why) => self.frame = Err(why),
-                Event::Started => {
-                    (self.games, self.last_reload) = (self.games + 1, None);
-                    self.log.clear();
+                Event::Started(setup) => self.started(setup),
+                Event::OldLine(line) => self.old_line = line,
+                Event::Frame(frame) => (self.watched, self.frame) = (frame.watched, Ok(frame)),
+                Event::Logged(entries) => {
+                    self.log.extend(entries);
+                    // Moves are what the timeline is made of, so only chatter goes.
+                    let mut excess = self.log.len().saturating_sub(MOST_LOG_ENTRIES);
+                    self.log.retain(|entry| {
+                        entry.tone == Tone::Move
+                            || excess.checked_sub(1).map(|left| excess = left).is_none()
+                    });
                 }
-                Event::Frame(frame) => {
-                    if frame.result.is_some()
-                        && self.playing
-                        && self.frame.as_ref().is_ok_and(|last| last.result.is_none())
-                    {
-                        self.control(Control::Playing(false));
-                    }
-                    self.frame = Ok(frame);
+                Event::Paused => self.playing = false,
+                Event::Reached((tree, node)) => actions.push(Action::Show(tree, Place::Node(node))),
+                Event::ReplayOpened(tree) => {
+                    actions.extend(tree.map(|tree| Action::AsItWas(Some(tree))))
                 }
-                Event::Logged(entry) => {
-                    if self.log.len() == MOST_LOG_ENTRIES {
-                        self.log.pop_front();
-                    }
-                    self.log.push_back(entry);
+                Event::Testing(paths) => {
+                    self.tests = paths
+                        .into_iter()
+                        .map(|path| (path.clone(), self.tests.remove(&path).flatten()))
+                        .collect()
                 }
+                Event::Tested(path, verdict) => drop(self.tests.insert(path, Some(verdict))),
+                Event::Captured(captured) => actions.push(Action::KeepTest(captured)),
+                Event::Told(news) => actions.push(Action::Tell(news)),
             }
         }
+    }
+
+    /// A replay or a scenario brings a setup of its own, in words that the transport bar may not use.
+    fn started(&mut self, mut setup: MatchSetup) {
+        for (player, deck) in setup.players.iter_mut().zip(&mut setup.decks) {
+            if let PlayerSpec::Tree(tree) = player {
+                *tree = tree_name(tree);
+            }
+            *deck = deck.take().or_else(|| self.checked.decks.first().cloned());
+        }
+        (self.setup, self.games, self.last_reload) = (setup, self.games + 1, None);
+        self.log.clear();
     }
 
     pub fn frame(&self) -> Option<&Frame> {
@@ -194,7 +251,10 @@ impl Live {
     }
 
     pub fn person_to_move(&self) -> Option<usize> {
-        self.frame()?.to_move.filter(|&seat| self.setup.players[seat] == PlayerSpec::Human)
+        self.frame()
+            .filter(|frame| frame.past.is_none())?
+            .to_move
+            .filter(|&seat| self.setup.players[seat] == PlayerSpec::Human)
     }
 
     /// What the table and the log call a seat.

@@ -10,6 +10,7 @@ mod commands;
 mod keyboard;
 mod live;
 mod model;
+mod past;
 mod prefs;
 mod state;
 pub mod svg;

@@ -4,12 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tickwright_arena::PlayerSpec;
-use tickwright_runtime::{FileKind, Sources, Watcher, tree_name};
+use tickwright_runtime::{Document, FileKind, Sources, Watcher, tree_name};
 
+use super::action::Action;
 use super::live::{Control, Live};
 use super::model::search::Place;
-use super::model::{Applied, Content, Edit, Id, Outline, Row, Sidecar, TreeView, Workspace};
+use super::model::{
+    Applied, Content, Edit, Id, NodeRef, Outline, Row, Sidecar, TreeView, Workspace,
+};
+use super::past::Past;
 use super::ui::Panel;
+use super::worker::{Attention, Request};
 
 /// Something for a panel to bring into view, once.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +45,8 @@ pub struct Editor {
     pub in_code: bool,
     /// The one in the deck builder, unless that is the default.
     pub deck: Option<String>,
+    pub past: Past,
+    pub shows_profile: bool,
     /// How often "next problem" has been used.
     pub problems_visited: usize,
     /// The panel that should come to the front, and what it should show.
@@ -99,17 +106,23 @@ impl Editor {
             trail: Vec::new(),
             in_code: false,
             deck: None,
+            past: Past::default(),
+            shows_profile: false,
             problems_visited: 0,
             summons: None,
         };
         tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
         editor.tidy();
+        if let Some(replay) = file.map(Path::new).filter(|file| crate::replays::is_replay(file)) {
+            editor.live.control(Control::Debug(Request::OpenReplay(replay.to_owned())));
+        }
         Ok((editor, notes))
     }
 
     /// Takes in what has happened on disk and in the match, and gives any trouble.
-    pub fn poll(&mut self) -> Option<String> {
-        self.live.poll();
+    pub fn poll(&mut self, actions: &mut Vec<Action>) -> Option<String> {
+        self.live.poll(actions);
+        self.recall_past();
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(Ok(disk)) => {
                 self.workspace.disk_changed(disk);
@@ -123,7 +136,29 @@ impl Editor {
 
     /// The path of the tree on the canvas.
     pub fn tree(&self) -> Option<&str> {
-        self.view.tree.as_deref()
+        self.past.shown().map(|(path, ..)| path).or(self.view.tree.as_deref())
+    }
+
+    /// The path and the document of the tree on the canvas.
+    pub fn document(&self) -> Option<(&str, &Document)> {
+        let tree = self.tree()?;
+        Some((
+            tree,
+            self.past
+                .shown()
+                .map(|(_, document, _)| document)
+                .or_else(|| self.workspace.files.document(tree).ok())?,
+        ))
+    }
+
+    pub fn selected_node(&self) -> Option<NodeRef> {
+        Some((self.tree()?.to_owned(), self.selection.last()?.clone()))
+    }
+
+    /// Passes on to the worker what is being looked at.
+    pub fn attend(&mut self) {
+        let (node, breakpoints) = (self.selected_node(), self.view.breakpoints.clone());
+        self.live.attend(Attention { node, wants_profile: self.shows_profile, breakpoints });
     }
 
     /// The file that commands such as "rename file" mean.
@@ -132,7 +167,10 @@ impl Editor {
     }
 
     pub fn outline(&self) -> Arc<Outline> {
-        self.workspace.outline(self.tree().unwrap_or_default())
+        self.past.shown().map_or_else(
+            || self.workspace.outline(self.tree().unwrap_or_default()),
+            |(.., outline)| outline.clone(),
+        )
     }
 
     /// The node that the inspector shows.
@@ -141,12 +179,21 @@ impl Editor {
     }
 
     pub fn tree_view(&mut self) -> &mut TreeView {
-        self.view.trees.entry(self.view.tree.clone().unwrap_or_default()).or_default()
+        self.view.trees.entry(self.tree().unwrap_or_default().to_owned()).or_default()
     }
 
     /// Brings a file, and a place in it, into view.
     pub fn show(&mut self, path: &str, place: Place) {
-        let Some(content) = self.workspace.files.content(path) else { return };
+        if self.past.wanted.is_some() && FileKind::of(path) == Some(FileKind::Tree) {
+            self.past.wanted = Some(path.to_owned());
+            self.recall_past();
+        }
+        let Some(content) = self.workspace.files.content(path) else {
+            if let (Place::Node(id), true) = (place, self.tree() == Some(path)) {
+                self.select_and_reveal(vec![id]);
+            }
+            return;
+        };
         if !self.view.open.iter().any(|open| open == path) {
             self.view.open.push(path.to_owned());
         }
@@ -159,13 +206,14 @@ impl Editor {
             ));
             return;
         }
-        if self.tree() != Some(path) {
+        if self.view.tree.as_deref() != Some(path) {
             self.view.tree = Some(path.to_owned());
             self.selection.clear();
             self.trail.truncate(self.trail.iter().position(|above| above == path).unwrap_or(0));
             if let Some(seat) = [self.live.watched, 1 - self.live.watched]
                 .into_iter()
                 .find(|&seat| self.live.tree_in(seat) == Some(&tree_name(path)))
+                .filter(|&seat| seat != self.live.watched)
             {
                 self.live.control(Control::Watch(seat));
             }
@@ -207,6 +255,14 @@ impl Editor {
     }
 
     pub fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<(), String> {
+        if self.past.shown().is_some()
+            && matches!(
+                edit,
+                Edit::Tree(..) | Edit::Extract { .. } | Edit::Inline { .. } | Edit::NewLeaf { .. }
+            )
+        {
+            return Err("this is the tree as it was; go back to today's to edit it".to_owned());
+        }
         let applied = self.workspace.apply(edit.clone(), gesture, &self.selection)?;
         match &edit {
             Edit::Create { path, .. } | Edit::Reparse(path) => self.show(path, Place::Top),
@@ -255,6 +311,7 @@ impl Editor {
             .iter_mut()
             .chain(&mut view.tree)
             .chain(&mut view.text)
+            .chain(view.breakpoints.nodes.iter_mut().map(|breakpoint| &mut breakpoint.node.0))
             .filter(|path| *path == from)
             .for_each(|path| *path = to.to_owned());
         if let Some(kept) = view.trees.remove(from) {

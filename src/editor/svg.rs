@@ -10,6 +10,7 @@ use super::model::label::{role, summary, title};
 use super::model::layout::Layout;
 use super::theme::Theme;
 use crate::words::clipped;
+use crate::words::xml_escaped;
 
 #[derive(Clone, Copy)]
 pub struct Look {
@@ -26,7 +27,7 @@ pub fn draw(path: &str, document: &Document, look: Look) -> String {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{width}" height="{height}" font-family="sans-serif">"#
         ),
-        format!("<title>{}</title>", escaped(&tree_name(path))),
+        format!("<title>{}</title>", xml_escaped(&tree_name(path))),
         format!(
             r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{}"/>"#,
             hex(theme.canvas())
@@ -43,7 +44,7 @@ fn link(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> Option<
         .link(layout.boxes[parent], layout.boxes[row])
         .map(|point| format!("{} {}", point.x, point.y));
     let (at, muted) = (layout.role_anchor(layout.boxes[row]), hex(theme.muted()));
-    let role = escaped(&role(outline, row).unwrap_or_default());
+    let role = xml_escaped(&role(outline, row).unwrap_or_default());
     Some(format!(
         r#"<path d="M{from} C{bend} {other_bend} {to}" fill="none" stroke="{muted}"/><text x="{}" y="{}" font-size="10" text-anchor="end" fill="{muted}">{role}</text>"#,
         at.x,
@@ -58,7 +59,7 @@ fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String 
     let (title, summary) = (title(&row.node), summary(&row.node));
     let text = |line: &str, dy: f32, size: f32, colour| {
         // About how many letters of that size fit across a box.
-        let line = escaped(&clipped(line, (300.0 / size) as usize));
+        let line = xml_escaped(&clipped(line, (300.0 / size) as usize));
         format!(
             r#"<text x="{}" y="{}" font-size="{size}" fill="{}">{line}</text>"#,
             rect.left() + 12.0,
@@ -76,7 +77,7 @@ fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String 
     format!(
         r#"<g opacity="{}"><title>{}</title><rect x="{}" y="{}" width="{}" height="{}" rx="{}" fill="{}" stroke="{}"/>{labels}</g>"#,
         if row.disabled { 0.4 } else { 1.0 },
-        escaped([title, &summary, row.node.text("note").unwrap_or_default()].join("\n").trim()),
+        xml_escaped([title, &summary, row.node.text("note").unwrap_or_default()].join("\n").trim()),
         rect.left(),
         rect.top(),
         rect.width(),
@@ -89,13 +90,4 @@ fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String 
 
 fn hex(colour: Color32) -> String {
     format!("#{:02x}{:02x}{:02x}", colour.r(), colour.g(), colour.b())
-}
-
-/// Text stays text. XML has no way at all to hold most control characters.
-fn escaped(text: &str) -> String {
-    let forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(forbidden, "\u{fffd}")
 }

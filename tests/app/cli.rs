@@ -216,3 +216,59 @@ fn with_no_display_it_says_so_and_lists_what_needs_no_window() {
         "{told}"
     );
 }
+
+#[test]
+fn a_recorded_game_is_verified_anywhere_and_a_file_that_is_not_ours_is_never_written_over() {
+    let folder =
+        Folder::with(&[("notes.txt", "mine"), ("new.replay", "{\"tickwright_replay\":9}")]);
+    let game = folder.json("play starter random --record game.replay", 0);
+    fs::create_dir(folder.0.path().join("trees")).unwrap();
+    assert_eq!(folder.json("replay game.replay", 0), game);
+    let text = fs::read_to_string(folder.0.path().join("game.replay")).unwrap();
+    for (name, text, part) in [
+        ("cut", text[..5000].to_owned(), "cut off"),
+        ("other", text.replacen("\"seed\":1", "\"seed\":2", 1), "at move 1"),
+    ] {
+        fs::write(folder.0.path().join(name), text).unwrap();
+        assert!(folder.run(&format!("replay {name}"), 1).1.contains(part), "{name}");
+    }
+    for file in ["notes.txt", "new.replay"] {
+        assert!(
+            folder
+                .run(&format!("play random random --record {file}"), 1)
+                .1
+                .contains("is left as it is")
+        );
+    }
+    assert!(folder.run("replay new.replay", 1).1.contains("newer release"));
+}
+
+#[test]
+fn test_writes_junit_that_keeps_a_users_text_as_text_and_fails_when_it_should() {
+    let scenario = r#"Scenario(format: 1, tree: "it", must_run: ["<\"a\">&"])"#;
+    let tree = r#"Tree(format: 1, root: Fallback(children: [Succeed(), Fail(name: "<\"a\">&")]))"#;
+    let folder = Folder::with(&[
+        ("trees/it.ron", tree),
+        ("data/scenarios/a&b.ron", scenario),
+        ("data/scenarios/bad.ron", "Scenario("),
+    ]);
+    assert_eq!(folder.json("test --junit out.xml", 1)[0]["failed"], 2);
+    let xml = fs::read_to_string(folder.0.path().join("out.xml")).unwrap();
+    let report = roxmltree::Document::parse(&xml).unwrap();
+    let attribute = |tag, name| {
+        report.descendants().find(|node| node.has_tag_name(tag)).unwrap().attribute(name).unwrap()
+    };
+    assert_eq!(
+        [
+            attribute("testcase", "name"),
+            attribute("failure", "message"),
+            attribute("testsuite", "errors")
+        ],
+        ["a&b", "`<\"a\">&` did not run", "1"]
+    );
+    folder.run("test nothing", 2);
+    assert!(
+        Folder::with(&[("trees/it.ron", tree)]).run("test", 1).1.contains("nothing was tested")
+    );
+    Folder::with(&[]).run("test lethal", 0);
+}

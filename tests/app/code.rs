@@ -15,7 +15,7 @@ fn a_new_leaf_works_at_once_and_is_written_with_completion_and_indenting() {
         .wait_for("No problems");
     window.write("if ctx.wo").keys(&[Key::Tab]).write(":is_m");
     assert!(window.shows("Whether the opening hands"));
-    window.keys(&[Key::Enter]).write("() then").keys(&[Key::Enter]).wait_for("1 error");
+    window.keys(&[Key::Enter]).write("() then").keys(&[Key::Enter]).wait_for("scripts/small.lua:6");
     window
         .write("return false")
         .keys(&[Key::Enter])

@@ -4,6 +4,7 @@
 mod canvas;
 mod cli;
 mod code;
+mod debugger;
 mod decks;
 mod generated;
 mod playing;

@@ -45,7 +45,7 @@ fn add_a_node_save_rewrite_its_lua_on_disk_and_the_npc_plays_differently_in_the_
         window.drag("feels_like_shopping", "Invest node", [0.5, 0.1]);
         assert!(window.shape(STARTER).contains("Sequence(feels_like_shopping Invest(make_move))"));
         window.wait_for("No problems");
-        assert!((0..3).any(|_| window.next_move_of_starter().contains("ends the turn")));
+        assert!((0..6).any(|_| window.next_move_of_starter().contains("ends the turn")));
         if rewrite {
             std::fs::write(
                 window.path("scripts/mood.lua"),
@@ -54,8 +54,13 @@ fn add_a_node_save_rewrite_its_lua_on_disk_and_the_npc_plays_differently_in_the_
             .unwrap();
             window.wait_for("rewritten");
         }
-        let told = window.next_move_of_starter();
-        assert!(window.shows("Turn 3") || window.shows("Turn 4"));
+        let mut told = String::new();
+        for _ in 0..2 {
+            let turn = std::iter::repeat_with(|| window.next_move_of_starter())
+                .take_while(|told| !told.contains("ends the turn"));
+            told.extend(turn);
+        }
+        assert!(window.shows("Turn 6"));
         (told, window.shows("feels_like_shopping node, failed"))
     };
     let (unchanged, changed) = (play(false), play(true));

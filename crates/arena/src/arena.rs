@@ -1,5 +1,6 @@
 //! A project made ready for one world.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use tickwright_runtime::{Api, Diagnostic, Errors, Options, Project, Sources, sug
 
 use crate::data::Data;
 use crate::markets;
+use crate::scenario::Scenario;
 use crate::world::{Dealer, Stage};
 
 /// The names of the built-in worlds, the default first.
@@ -41,6 +43,8 @@ pub struct Arena {
     pub(crate) api: Api<Stage>,
     project: Project,
     pub(crate) dealer: Result<Arc<dyn Dealer>, Errors>,
+    pub(crate) starter: Sources,
+    pub(crate) options: Options,
 }
 
 impl Arena {
@@ -60,7 +64,33 @@ impl Arena {
             markets::NAME => (markets::api(), markets::load(data)),
             _ => return Err(Error::unknown("world", world, WORLDS.iter().copied())),
         };
-        Ok(Self { project: Project::compile_with(sources, api.manifest(), options), api, dealer })
+        Ok(Self {
+            project: Project::compile_with(sources, api.manifest(), options),
+            api,
+            dealer,
+            starter: starter.clone(),
+            options: options.clone(),
+        })
+    }
+
+    /// The same files, compiled with a scenario's mocks and for its tree's world.
+    pub(crate) fn staged(&self, scenario: Option<&Scenario>) -> Cow<'_, Self> {
+        let (Some(scenario), sources) = (scenario, self.project.sources()) else {
+            return Cow::Borrowed(self);
+        };
+        let world = scenario.world(sources);
+        if scenario.mocks.is_empty() && world == self.api.manifest().world {
+            return Cow::Borrowed(self);
+        }
+        let mut staged = Self {
+            api: if WORLDS.contains(&&*world) { self.api.clone() } else { Api::new(&world) },
+            ..self.clone()
+        };
+        staged.options.mocks.extend(scenario.mocks.iter().map(|(name, statuses)| {
+            (name.clone(), statuses.iter().map(|mocked| mocked.0).collect())
+        }));
+        staged.project = Project::compile_with(sources, staged.api.manifest(), &staged.options);
+        Cow::Owned(staged)
     }
 
     /// The compiled trees and scripts.

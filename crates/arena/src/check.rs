@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use tickwright_runtime::{Diagnostic, Document, FileKind, Manifest, Project, suggest};
 
-use crate::{Arena, WORLDS};
+use crate::scenario::{self, Scenario};
+use crate::{Arena, Error, WORLDS};
 
 /// The result of [`check`].
 #[derive(Clone, Debug, Default)]
@@ -41,6 +42,13 @@ pub fn check(arena: &Arena) -> Checked {
             .at(text, start..start + world.len() + 2);
         checked.diagnostics.push(warning.with_help(suggest(world, WORLDS.iter().copied())));
         by_world.entry(world.to_owned()).or_default().push(path);
+    }
+    for path in scenario::paths(sources).filter(|_| arena.dealer.is_ok()) {
+        if let Err(Error::Files(errors)) =
+            Scenario::read(sources, path).and_then(|(scenario, file)| scenario.stage(arena, &file))
+        {
+            checked.diagnostics.extend_from_slice(errors.diagnostics());
+        }
     }
     for (world, paths) in by_world {
         let project = Project::compile(sources, &Manifest::new(&world));

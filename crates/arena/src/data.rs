@@ -53,6 +53,10 @@ impl<'a> File<'a> {
         Self { path, text: Ok(text) }
     }
 
+    pub fn at(sources: &'a Sources, path: &'a str) -> Option<Self> {
+        Some(Self { path, text: sources.get(path)? })
+    }
+
     /// The files in a folder of `data/`, with their names in lower case and without `.ron`.
     pub fn all_in(sources: &'a Sources, folder: &str) -> impl Iterator<Item = (String, Self)> {
         let prefix = format!("data/{folder}/");
@@ -114,7 +118,7 @@ impl<'a> File<'a> {
 }
 
 /// The `format` field, which comes first so that it is checked before the rest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Format;
 
 impl<'de> Deserialize<'de> for Format {
@@ -139,4 +143,9 @@ pub(crate) fn whole<'de, D: Deserializer<'de>>(
     Err(D::Error::custom(format_args!(
         "this must be a whole number from {min} to {max}, but it is {number}"
     )))
+}
+
+/// Any text as a RON string.
+pub(crate) fn quoted(text: &str) -> String {
+    tickwright_runtime::Literal::from(text).to_string()
 }

@@ -5,12 +5,16 @@
 
 mod arena;
 mod batch;
+mod blank;
 mod check;
 mod data;
 pub mod markets;
 mod matches;
+mod meddle;
 mod players;
 mod rating;
+pub mod replay;
+pub mod scenario;
 mod seed;
 mod world;
 

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Agent, Errors, Fault, LogLine, Reloaded};
 use tickwright_search::Outcome;
 
-use crate::players::{Acted, Player};
+use crate::players::{Acted, Player, TreePlayer};
+use crate::scenario::{Scenario, failure};
 use crate::seed::{Stream, derive};
 use crate::world::{Choice, Stage};
 use crate::{Arena, Error, PlayerSpec, View};
@@ -19,12 +20,15 @@ pub struct MatchSetup {
     pub decks: [Option<String>; 2],
     /// Decides the deal and every player's luck.
     pub seed: u64,
+    /// The path of a scenario to start from, in place of a deal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
 }
 
 impl MatchSetup {
     /// A match with the default decks.
     pub fn new(players: [PlayerSpec; 2], seed: u64) -> Self {
-        Self { players, decks: [None, None], seed }
+        Self { players, decks: [None, None], seed, scenario: None }
     }
 
     /// The same deal with the players, and their decks, in each other's seats.
@@ -44,6 +48,8 @@ pub struct Played {
     pub seat: usize,
     /// As [`Match::submit`] takes it.
     pub notation: String,
+    /// As a scenario spells it: `attack steel_mill -> rival`.
+    pub pattern: String,
     /// In plain words, with the mover left out: "buys Copy Shop for $2,000".
     pub story: String,
     /// The game time that it took.
@@ -74,6 +80,8 @@ pub struct Match {
     players: [Box<dyn Player>; 2],
     setup: MatchSetup,
     narrated: bool,
+    /// As it was when the match began.
+    scenario: Option<Scenario>,
 }
 
 impl Match {
@@ -87,20 +95,33 @@ impl Match {
 
     /// Unless it is `narrated`, moves come with no notation or story.
     pub(crate) fn start(arena: &Arena, setup: &MatchSetup, narrated: bool) -> Result<Self, Error> {
-        let world = arena.dealer.clone()?.deal(
-            setup.seed,
-            setup.decks.each_ref().map(Option::as_deref),
-            narrated,
-        )?;
+        let read = setup
+            .scenario
+            .as_ref()
+            .map(|path| Scenario::read(arena.project().sources(), path))
+            .transpose()?;
+        let arena = &*arena.staged(read.as_ref().map(|(scenario, _)| scenario));
+        let world = match &read {
+            Some((scenario, file)) => scenario.stage(arena, file)?,
+            None => arena.dealer.clone()?.deal(
+                setup.seed,
+                setup.decks.each_ref().map(Option::as_deref),
+                narrated,
+            )?,
+        };
         let player = |seat: usize| {
             setup.players[seat].seat(arena, seat, derive(setup.seed, Stream::Player, seat))
         };
-        Ok(Self {
-            stage: Stage { world, thinking: 0.0 },
-            players: [player(0)?, player(1)?],
-            setup: setup.clone(),
-            narrated,
-        })
+        let (stage, players) = (Stage { world, thinking: 0.0 }, [player(0)?, player(1)?]);
+        let mut game = Self { stage, players, setup: setup.clone(), narrated, scenario: None };
+        if let Some((scenario, file)) = read {
+            for (name, value) in &scenario.blackboard {
+                let (tree, key) = name.rsplit_once(':').unwrap_or((&scenario.tree, name));
+                game.set(0, tree, key, &value.0).map_err(|why| failure(file.error(name, why)))?;
+            }
+            game.scenario = Some(scenario);
+        }
+        Ok(game)
     }
 
     /// Lets the player whose turn it is take one step: a tick for a tree, a move for the others.
@@ -122,11 +143,26 @@ impl Match {
             .unwrap_or(Step::Thinking)
     }
 
-    /// A tree can fault in the very tick that passes the turn or wins, so both seats are looked at.
     fn faulted(&self) -> Option<Step> {
-        (0..2).find_map(|seat| {
-            Some(Step::Faulted(seat, Box::new(self.agent(seat)?.fault()?.clone())))
-        })
+        self.fault().map(|(seat, fault)| Step::Faulted(seat, Box::new(fault.clone())))
+    }
+
+    /// The fault that the match is waiting on, and whose it is. A tree can fault in the very tick that
+    /// passes the turn or wins, so it need not be the mover's.
+    pub fn fault(&self) -> Option<(usize, &Fault)> {
+        (0..2).find_map(|seat| Some((seat, self.agent(seat)?.fault()?)))
+    }
+
+    pub(crate) fn turn(&self) -> u32 {
+        self.stage.world.turn()
+    }
+
+    pub(crate) fn scene(&self) -> Option<String> {
+        self.stage.world.scene()
+    }
+
+    pub(crate) fn tree_in(&mut self, seat: usize) -> Option<(&mut TreePlayer, &mut Stage)> {
+        Some((self.players.get_mut(seat)?.tree_mut()?, &mut self.stage))
     }
 
     /// Makes a person's move.
@@ -147,7 +183,14 @@ impl Match {
         let turn_passed = self.to_move() != Some(seat);
         self.players[seat].moved(&mut self.stage, turn_passed);
         self.stage.thinking = 0.0;
-        Some(Played { seat, notation: made.notation, story: made.story, think_seconds, stalled })
+        Some(Played {
+            seat,
+            notation: made.notation,
+            pattern: made.pattern,
+            story: made.story,
+            think_seconds,
+            stalled,
+        })
     }
 
     /// Moves every tree and card in the match to a new version of the project. A changed deck is
@@ -156,12 +199,14 @@ impl Match {
     /// # Errors
     /// If a script, a card, or either seat's tree or deck has an error, nothing changes.
     pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
+        let arena = &*arena.staged(self.scenario.as_ref());
         let dealer = arena.dealer.clone()?;
         let fresh = match dealer.deal(
             self.setup.seed,
             self.setup.decks.each_ref().map(Option::as_deref),
             self.narrated,
         ) {
+            _ if self.scenario.is_some() => None,
             Err(Error::Files(errors)) => return Err(errors),
             other => other.ok(),
         };
@@ -174,7 +219,8 @@ impl Match {
         }
         match fresh.filter(|_| self.stage.world.moves() == 0) {
             Some(fresh) => self.stage.world = fresh,
-            None => dealer.refresh(&mut *self.stage.world),
+            None if self.stage.world.has_moves() => dealer.refresh(&mut *self.stage.world),
+            None => {}
         }
         Ok(report)
     }

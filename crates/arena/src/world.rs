@@ -18,12 +18,18 @@ use crate::{Error, markets};
 pub enum View {
     /// Fantasy Markets.
     Markets(markets::Table),
+    /// A world that is not built in, where a scenario ticks a tree with nothing around it.
+    Blank,
 }
 
 /// A game in progress, whatever its rules.
 pub(crate) trait World: Any {
     fn to_move(&self) -> Option<usize>;
     fn outcome(&self) -> Option<Outcome>;
+    /// Where there are none, a tree cannot stall.
+    fn has_moves(&self) -> bool {
+        true
+    }
     /// Makes a move for the seat whose turn it is, or says why it cannot be made.
     fn play(&mut self, choice: Choice<'_>) -> Result<(), String>;
     /// The move made since the last call, if there was one.
@@ -35,6 +41,9 @@ pub(crate) trait World: Any {
     /// Of every move so far and the position now.
     fn hash(&self) -> u64;
     fn view(&self) -> View;
+    fn turn(&self) -> u32;
+    /// The position as a scenario writes it.
+    fn scene(&self) -> Option<String>;
 }
 
 /// A way to pick a move without knowing the game's type.
@@ -47,7 +56,9 @@ pub(crate) enum Choice<'a> {
 }
 
 /// A move that has been made.
+#[derive(Default)]
 pub(crate) struct Made {
+    pub pattern: String,
     pub notation: String,
     pub story: String,
 }
@@ -72,6 +83,11 @@ pub(crate) trait Playable:
     /// Tells of the move that led to `after`, with the mover left out: "buys Copy Shop".
     fn narrate(&self, chosen: Self::Move, after: &Self) -> String;
     fn view(&self, last: Option<&Self::Memo>) -> View;
+    fn turn(&self) -> u32;
+    /// A move that is about to be made, as a scenario spells it.
+    fn pattern(&self, chosen: Self::Move) -> String;
+    /// The position as a scenario writes it.
+    fn scene(&self) -> String;
 }
 
 pub(crate) struct GameWorld<G: Playable> {
@@ -126,10 +142,12 @@ impl<G: Playable> GameWorld<G> {
         self.history.push(self.game.memo(chosen));
         self.change(|game| game.apply(chosen));
         chosen.hash(&mut self.hasher);
-        let (notation, story) = before
-            .map(|before| (chosen.to_string(), before.narrate(chosen, &self.game)))
-            .unwrap_or_default();
-        self.made = Some(Made { notation, story });
+        let told = |before: G| Made {
+            pattern: before.pattern(chosen),
+            notation: chosen.to_string(),
+            story: before.narrate(chosen, &self.game),
+        };
+        self.made = Some(before.map(told).unwrap_or_default());
         Ok(())
     }
 }
@@ -184,6 +202,14 @@ impl<G: Playable> World for GameWorld<G> {
     fn view(&self) -> View {
         self.game.view(self.history.last())
     }
+
+    fn turn(&self) -> u32 {
+        self.game.turn()
+    }
+
+    fn scene(&self) -> Option<String> {
+        Some(self.game.scene())
+    }
 }
 
 /// The host that trees are ticked against. An agent's entity is its seat.
@@ -222,6 +248,8 @@ pub(crate) trait Dealer: Send + Sync {
         decks: [Option<&str>; 2],
         narrated: bool,
     ) -> Result<Box<dyn World>, Error>;
+    /// Sets up a scenario's position.
+    fn stage(&self, scene: &markets::Scene) -> Result<Box<dyn World>, markets::Mistake>;
     /// Brings a game in progress up to date with this data.
     fn refresh(&self, world: &mut dyn World);
 }

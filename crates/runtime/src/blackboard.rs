@@ -3,7 +3,7 @@
 use crate::program::Program;
 use crate::{Key, Value};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Blackboard {
     pub slots: Box<[Stored]>,
     /// How many changes there have been.

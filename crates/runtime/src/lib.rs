@@ -44,6 +44,7 @@ mod agent;
 mod blackboard;
 mod carry;
 mod compile;
+mod debug;
 mod diagnostic;
 mod document;
 mod host;

@@ -13,8 +13,8 @@ use crate::lua::Vm;
 use crate::program::op::Outcome;
 use crate::tick::{Phase, Scratch, Tick, Walk};
 use crate::{
-    Agent, Api, Diagnostic, Errors, LogKind, LogLine, Project, Reloaded, SavedAgent, Spawn, Status,
-    Value,
+    Agent, Api, Diagnostic, Errors, LogKind, LogLine, NodeId, Project, Reloaded, SavedAgent, Spawn,
+    Status, Value,
 };
 
 /// An agent of one [`Runtime`]. It is never reused for another.
@@ -24,7 +24,7 @@ pub struct AgentId(pub(crate) DefaultKey);
 /// A value that the game tried to give an agent, and that it may not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Rejected(String);
+pub struct Rejected(pub(crate) String);
 
 /// Runs agents against a host of type `H`.
 ///
@@ -35,7 +35,7 @@ pub struct Rejected(String);
 /// A method given the id of an agent that has been despawned panics, as indexing does. So does one
 /// given a project that was compiled against another [`Api`]'s manifest.
 pub struct Runtime<H> {
-    core: Core,
+    pub(crate) core: Core,
     host: PhantomData<fn(&mut H)>,
 }
 
@@ -121,7 +121,7 @@ impl<H: 'static> Runtime<H> {
     /// Halts an agent, and makes it as it was when spawned.
     pub fn reset(&mut self, agent: AgentId, host: &mut H) {
         self.halt(agent, host);
-        let Agent { program, state } = self.core.agents.get_mut(agent.0).expect(ALIVE);
+        let Agent { program, state } = self.core.agent_mut(agent);
         *state = State { trace: state.trace.take(), ..State::new(program, state.spawn()) };
     }
 
@@ -135,14 +135,7 @@ impl<H: 'static> Runtime<H> {
         key: &str,
         value: impl Into<Value>,
     ) -> Result<(), Rejected> {
-        let Agent { program, state } = self.core.agents.get_mut(agent.0).expect(ALIVE);
-        let slot =
-            program.slot_named(0, key).ok_or_else(|| Rejected(program.undeclared(0, key)))?;
-        state
-            .blackboard
-            .set(slot, &program.slots[slot as usize].key, &value.into())
-            .map(drop)
-            .map_err(Rejected)
+        self.set_at(agent, NodeId(0), key, value)
     }
 
     /// Sends an event, which every node sees throughout the agent's next tick. Of several with one
@@ -227,8 +220,12 @@ impl Core {
         }
     }
 
+    pub fn agent_mut(&mut self, agent: AgentId) -> &mut Agent {
+        self.agents.get_mut(agent.0).expect(ALIVE)
+    }
+
     fn state(&mut self, agent: AgentId) -> &mut State {
-        &mut self.agents.get_mut(agent.0).expect(ALIVE).state
+        &mut self.agent_mut(agent).state
     }
 
     fn tick(&mut self, agent: AgentId, host: &mut dyn Any, dt: Duration) -> Status {
@@ -261,7 +258,7 @@ impl Core {
         tick.apply_intents();
     }
 
-    fn begin<'t>(&'t mut self, agent: AgentId, host: &'t mut dyn Any) -> Tick<'t> {
+    pub fn begin<'t>(&'t mut self, agent: AgentId, host: &'t mut dyn Any) -> Tick<'t> {
         let Agent { program, state } = self.agents.get_mut(agent.0).expect(ALIVE);
         self.vm.refill();
         Tick {

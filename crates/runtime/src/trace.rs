@@ -15,7 +15,9 @@ pub enum Traced {
     Ticked(Status),
     /// It was running, and was stopped.
     Halted,
-    /// It read a key.
+    /// It did not run, since its result is [forced](crate::Runtime::force).
+    Forced,
+    /// It read a key. A parameter that is bound to its caller's key goes by the caller's name.
     Read(Text, Value),
     /// It changed a key.
     Wrote(Text, Value),
@@ -50,12 +52,17 @@ const HALTED: u32 = 5;
 pub(crate) struct Trace {
     entries: Vec<(u32, u32)>,
     details: Vec<Traced>,
+    /// What each call into Lua took of the budget.
+    pub costs: Vec<(u32, usize)>,
+    /// Each node that is forced, and whether it succeeds. Kept here so that an untraced tick never looks.
+    pub forced: Vec<(u32, bool)>,
 }
 
 impl Trace {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.details.clear();
+        self.costs.clear();
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::Needs;
 
-pub const MENUS: [&str; 7] = ["File", "Edit", "Node", "Go", "View", "Match", "Help"];
+pub const MENUS: [&str; 8] = ["File", "Edit", "Node", "Go", "View", "Match", "Debug", "Help"];
 
 pub struct Spec {
     pub command: Command,
@@ -133,6 +133,31 @@ commands! {
         Slower, "Slower", Project;
         SeatTree, "Let this tree play", Tree;
         PlayAgainstTree, "Play against this tree", Tree;
+    }
+    "Debug" {
+        NextNode, "On a node", Match, anywhere PLAIN F10;
+        NextMove, "On a move", Match, anywhere PLAIN F11;
+        NextTurn, "On a turn", Match, anywhere PLAIN F12;
+        BackNode, "Back a node", Past, anywhere SHIFT F10;
+        BackTick, "Back a tick", Past, anywhere SHIFT F6;
+        BackMove, "Back a move", Past, anywhere SHIFT F11;
+        BackTurn, "Back a turn", Past, anywhere SHIFT F12;
+        Present, "Go to the latest moment", Match;
+        PlayOn, "Play on from here: make this move again, with your edits", Past, anywhere SHIFT F5;
+        TakeBack, "Take this move back", Past;
+        SwitchLines, "Switch to the old line", Match;
+        Why, "Why?", Project, canvas PLAIN Y;
+        Profile, "Show or hide the profile", Project, canvas PLAIN P;
+        Breakpoint, "Set or clear a breakpoint", Selection, anywhere PLAIN F9;
+        Breakpoints, "All breakpoints", Project, anywhere SHIFT F9;
+        ForceSuccess, "Force to succeed", Selection;
+        ForceFailure, "Force to fail", Selection;
+        Unforce, "Stop forcing", Selection;
+        KeepMove, "Keep as a test: this move must be played", Decision;
+        BanMove, "Keep as a test: this move must not be played", Decision;
+        KeepNode, "Keep as a test: this node must run", Decision;
+        SaveReplay, "Save the replay…", Match;
+        OpenReplay, "Open a replay…", Project;
     }
     "Help" {
         Palette, "Command palette…", Nothing, anywhere CTRL P;

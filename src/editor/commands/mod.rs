@@ -1,11 +1,13 @@
 //! The one list of commands behind the menus, the shortcuts and the command palette.
 
+mod debug;
 mod files;
 mod list;
 mod navigate;
 mod nodes;
 mod window;
 
+pub use debug::set_key_prompt;
 use egui::{Event, KeyboardShortcut};
 pub use files::rename_file_prompt;
 pub use list::{COMMANDS, Command, MENUS, Spec};
@@ -33,6 +35,11 @@ pub enum Needs {
     Leaf,
     /// A selected `Subtree` node.
     Subtree,
+    Match,
+    /// A move or a tick behind the moment being looked at.
+    Past,
+    /// A move by a tree.
+    Decision,
 }
 
 impl Command {
@@ -48,11 +55,32 @@ impl Command {
         };
         let outline = editor.outline();
         let selected = editor.selected(&outline);
+        let frame = editor.live.frame();
         let [undo, redo] = editor.workspace.history_labels();
         let (fine, otherwise) = match (self, needs) {
             (Self::Undo, _) => (undo.is_some(), "there is nothing to undo"),
             (Self::Redo, _) => (redo.is_some(), "there is nothing to redo"),
             (Self::Back, _) => (!editor.trail.is_empty(), "this tree was not opened from a caller"),
+            (Self::Present, _) => (
+                frame.is_some_and(|frame| {
+                    frame.past.is_some() && (frame.step < frame.steps || frame.remark.is_some())
+                }),
+                "this is the latest moment",
+            ),
+            (Self::SwitchLines, _) => (
+                editor.live.old_line.is_some(),
+                "rewind first; what is taken back becomes the old line",
+            ),
+            (Self::KeepNode, _) if selected.is_none() => (false, "select a node first"),
+            (_, Needs::Match) => (frame.is_some(), "there is no match"),
+            (_, Needs::Past) => (
+                frame.is_some_and(|frame| frame.step > 0 || frame.past.is_some()),
+                "nothing has happened yet",
+            ),
+            (_, Needs::Decision) => (
+                frame.is_some_and(|frame| frame.why.subject.is_some()),
+                "let a tree make a move first",
+            ),
             (_, Needs::Nothing | Needs::Project) => (true, ""),
             (_, Needs::File) => (editor.current_file().is_some(), "open a file first"),
             (_, Needs::Script) => {
@@ -86,6 +114,7 @@ impl App {
                 files::run(command, editor.as_mut(), &self.prefs, &mut self.notices)?
             }
             ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
+            ("Debug", Some(editor)) => debug::run(command, editor),
             ("Go", Some(editor)) => navigate::run(command, editor)?,
             (_, editor) => window::run(command, editor.as_mut(), &mut self.prefs, context),
         };

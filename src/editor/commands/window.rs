@@ -69,7 +69,7 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
             return None;
         }
         Command::Play => {
-            if live.frame().is_some_and(|frame| frame.result.is_some()) {
+            if live.frame().is_some_and(|frame| frame.result.is_some() && frame.past.is_none()) {
                 setup.seed = setup.seed.wrapping_add(1);
                 editor.live.control(Control::Deal(setup));
             }
@@ -84,7 +84,8 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
                 Command::Rematch => {
                     setup = setup.swapped();
                     setup.seed = setup.seed.wrapping_add(1);
-                    editor.live.control(Control::Playing(true));
+                    editor.live.control(Control::Deal(setup));
+                    return Some(Action::Control(Control::Playing(true)));
                 }
                 Command::SeatTree => {
                     setup.players[usize::from(setup.players[0] == PlayerSpec::Human)] = this_tree

@@ -76,6 +76,14 @@ impl Workspace {
         errors
     }
 
+    /// Writes a file that has just been made, and no other.
+    pub fn save_new(&mut self, path: &str) -> Result<()> {
+        if self.folder.join(path).exists() {
+            bail!("{path} has just appeared on disk");
+        }
+        self.save_file(path).inspect(|()| self.touch())
+    }
+
     fn save_file(&mut self, path: &str) -> Result<()> {
         let Some(file) = self.files.0.get(path) else { return Ok(()) };
         match (&file.saved, &file.content) {

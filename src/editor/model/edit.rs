@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use tickwright_runtime::{Document, FileKind, LeafKind};
+use tickwright_arena::scenario::FOLDER;
+use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
 
 use super::catalog::leaf_node;
 use super::syntax::quoted;
-use super::{Content, Files, Id, Outline, Spot, TreeOp, decks, rename, subtrees};
+use super::{Content, Files, Id, Named, Outline, Spot, TreeOp, decks, rename, scenarios, subtrees};
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +48,11 @@ pub enum Edit {
     },
     /// Writes a file with one working card of this name.
     NewCard(String),
+    /// Writes a file, under another name if that is taken.
+    NewScenario {
+        name: String,
+        text: String,
+    },
     /// Empty, or a copy of another.
     NewDeck {
         name: String,
@@ -103,6 +109,7 @@ impl Edit {
             Self::Reparse(_) => "opening as a tree",
             Self::Create { .. } | Self::NewCard(_) | Self::NewDeck { .. } => "new file",
             Self::SetCopies { .. } => "changing a deck",
+            Self::NewScenario { .. } => "new test",
             Self::Delete(_) => "deleting a file",
             Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => "rename",
             Self::Extract { .. } => "extract",
@@ -146,6 +153,22 @@ impl Edit {
                 let (path, text) = decks::new_card(&name);
                 new_text(files, &path, text.into())
             }
+            Self::NewScenario { name, text } => {
+                let paths = (1..1000).map(|copy| {
+                    format!(
+                        "{FOLDER}{name}{}.ron",
+                        if copy == 1 { String::new() } else { format!("_{copy}") }
+                    )
+                });
+                new_text(
+                    files,
+                    &paths
+                        .into_iter()
+                        .find(|path| check_free(files, path).is_ok())
+                        .unwrap_or_default(),
+                    text.into(),
+                )
+            }
             Self::NewDeck { name, like } => {
                 new_text(files, &decks::path_of(&name), decks::copy_of(files, like.as_deref()))
             }
@@ -155,9 +178,20 @@ impl Edit {
             }
             Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),
             Self::RenameFile { from, to } => check_free(files, &to)
-                .and_then(|()| rename::file(files, &from, &to, movable(files, &from)?)),
-            Self::RenameLeaf { from, to } => rename::leaf(files, &from, &to),
-            Self::RenameKey { tree, from, to } => rename::key(files, &tree, &from, &to),
+                .and_then(|()| rename::file(files, &from, &to, movable(files, &from)?))
+                .map(|effect| {
+                    scenarios::rename(
+                        files,
+                        effect,
+                        (Named::Tree, ""),
+                        &tree_name(&from),
+                        &tree_name(&to),
+                    )
+                }),
+            Self::RenameLeaf { from, to } => rename::leaf(files, &from, &to)
+                .map(|effect| scenarios::rename(files, effect, (Named::Leaf, ""), &from, &to)),
+            Self::RenameKey { tree, from, to } => rename::key(files, &tree, &from, &to)
+                .map(|effect| scenarios::rename(files, effect, (Named::Key, &tree), &from, &to)),
             Self::Extract { tree, node, into } => check_free(files, &into)
                 .and_then(|()| subtrees::extract(files, &tree, &outline_of(&tree), &node, &into)),
             Self::Inline { tree, node } => {
@@ -239,7 +273,7 @@ fn with_new_leaf(
     kind: LeafKind,
     name: &str,
 ) -> Result<(String, String), String> {
-    let path = file_path(FileKind::Script, &tickwright_runtime::tree_name(tree));
+    let path = file_path(FileKind::Script, &tree_name(tree));
     let existing = files
         .content(&path)
         .map(|_| movable(files, &path))

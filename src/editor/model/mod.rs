@@ -3,6 +3,7 @@
 //! An [`Edit`] is the only way to change a file. It computes new contents from old ones, and the
 //! [`Workspace`] applies them as one undo step, however many files they touch.
 
+mod breakpoints;
 pub mod catalog;
 mod content;
 pub mod decks;
@@ -14,6 +15,7 @@ pub mod label;
 pub mod layout;
 mod outline;
 mod rename;
+mod scenarios;
 pub mod search;
 mod sidecar;
 mod subtrees;
@@ -24,6 +26,7 @@ mod tree_ops;
 pub mod typing;
 mod workspace;
 
+pub use breakpoints::{Breakpoint, Breakpoints, NodeRef, When};
 pub use content::{Content, File, Files};
 pub use disk::Keep;
 pub use edit::{Edit, Home, file_path};

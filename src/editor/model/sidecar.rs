@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Id;
+use super::{Breakpoints, Id};
 use crate::save;
 
 pub(super) const FOLDER: &str = ".tickwright";
@@ -69,6 +69,7 @@ pub struct Sidecar {
     pub tree: Option<String>,
     pub text: Option<String>,
     pub top_down: bool,
+    pub breakpoints: Breakpoints,
 }
 
 impl Sidecar {

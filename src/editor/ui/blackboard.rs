@@ -8,17 +8,12 @@ use super::Cx;
 use super::inspector::{Shape, value_editor};
 use super::widgets::{hint, named};
 use crate::editor::action::Action;
-use crate::editor::commands::{Command, rename_key_prompt, uses_picker};
+use crate::editor::commands::{Command, rename_key_prompt, set_key_prompt, uses_picker};
 use crate::editor::live::Control;
 use crate::editor::model::{Edit, Named, TreeOp};
-use crate::words::clipped;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let Some((tree, document)) = cx
-        .editor
-        .tree()
-        .and_then(|tree| Some((tree, cx.editor.workspace.files.document(tree).ok()?)))
-    else {
+    let Some((tree, document)) = cx.editor.document() else {
         return hint(ui, "Open a tree to see its keys.");
     };
     let live = &cx.editor.live;
@@ -52,7 +47,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                 .filter(|held| {
                     held.name == key.name && (held.tree == name || key.scope == Scope::Shared)
                 })
-                .map(|held| &held.value)
+                .map(|held| held.value.as_str())
                 .next();
             let mut edited = key.clone();
             ui.push_id(&key.name, |ui| ui.horizontal(|ui| row(ui, cx, tree, &mut edited, now)));
@@ -66,7 +61,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&Value>) {
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str>) {
     let third = ((ui.available_width() - 40.0) / 3.0).max(60.0);
     let cell = |ui: &mut Ui, width: f32, content: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui_with_layout(
@@ -109,13 +104,14 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&Val
             .filter(|value| key.ty.accepts(value))
             .unwrap_or(key.default.clone());
     });
-    if let Some(now) = now.map(Value::to_string) {
-        ui.add(
-            egui::Label::new(
-                egui::RichText::new(format!("now {}", clipped(&now, 200))).color(cx.theme.teal()),
-            )
-            .truncate(),
-        );
+    if let Some(now) = now {
+        let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
+        let button = ui.add(Button::new(text).frame_when_inactive(false).truncate());
+        if named(button, &format!("{} is now {now}", key.name), "Click to change it in the match")
+            .clicked()
+        {
+            cx.push(set_key_prompt(tree, key, now));
+        }
     }
 }
 
@@ -174,6 +170,14 @@ fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
         "What it is for",
         "",
     );
+    let breakpoints = &cx.editor.view.breakpoints;
+    if ui
+        .checkbox(&mut breakpoints.keys.contains(&key.name), "Pause when it changes")
+        .on_hover_text("A breakpoint on this key")
+        .changed()
+    {
+        cx.push(Action::Breakpoints(breakpoints.clone().toggled_key(&key.name)));
+    }
     ui.separator();
     let chosen = [ui.button("Rename everywhere…"), ui.button("Find uses…"), ui.button("Delete")]
         .iter()

@@ -6,7 +6,8 @@ use egui_phosphor::regular as icons;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cx, blackboard, browser, canvas, code, decks, inspector, log, palette, problems, table,
+    Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, log, palette, problems,
+    scenarios, table, timeline, why,
 };
 use crate::editor::state::Reveal;
 
@@ -22,6 +23,9 @@ pub enum Panel {
     Log,
     Problems,
     Decks,
+    Why,
+    Breakpoints,
+    Tests,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,24 +48,25 @@ impl Space {
                 dock = DockState::new(vec![Tree, Code]);
                 let tree = dock.main_surface_mut();
                 let [centre, left] = tree.split_left(root, 0.205, vec![Palette, Project]);
-                tree.split_below(left, 0.44, vec![Inspector]);
+                tree.split_below(left, 0.44, vec![Inspector, Why]);
                 let [_, right] = tree.split_right(centre, 0.54, vec![Table]);
-                tree.split_below(right, 0.69, vec![Log, Blackboard, Problems]);
+                tree.split_below(right, 0.69, vec![Log, Blackboard, Problems, Tests]);
             }
             Self::Script => {
                 dock = DockState::new(vec![Code]);
                 let tree = dock.main_surface_mut();
                 let [centre, _] = tree.split_left(root, 0.17, vec![Project, Palette]);
                 let [code, right] = tree.split_right(centre, 0.57, vec![Table]);
-                tree.split_below(code, 0.78, vec![Problems, Log, Blackboard]);
+                tree.split_below(code, 0.78, vec![Problems, Log, Blackboard, Tests, Why]);
                 tree.split_below(right, 0.58, vec![Tree, Inspector]);
             }
             Self::Test => {
                 dock = DockState::new(vec![Table]);
                 let tree = dock.main_surface_mut();
-                let [table, left] = tree.split_left(root, 0.42, vec![Tree, Code]);
-                tree.split_below(table, 0.79, vec![Log, Problems]);
-                tree.split_below(left, 0.68, vec![Blackboard, Inspector, Palette, Project]);
+                let [table, left] = tree.split_left(root, 0.44, vec![Tree, Code]);
+                let [_, log] = tree.split_below(table, 0.72, vec![Log, Problems]);
+                tree.split_right(log, 0.6, vec![Tests, Breakpoints]);
+                tree.split_below(left, 0.6, vec![Why, Blackboard, Inspector, Palette, Project]);
             }
             Self::Cards => {
                 dock = DockState::new(vec![Decks, Code, Tree, Table, Project, Problems]);
@@ -82,6 +87,16 @@ impl Docks {
         self.layouts.remove(&self.current);
     }
 
+    /// A panel that this workspace lacks joins the log, or else the first group of tabs.
+    pub fn bring_to_front(&mut self, panel: Panel) {
+        let dock = self.layouts.entry(self.current).or_insert_with(|| self.current.layout());
+        match (dock.find_tab(&panel), dock.find_tab(&Panel::Log)) {
+            (Some(path), _) => drop(dock.set_active_tab(path)),
+            (None, Some(log)) => dock[log.surface][log.node].append_tab(panel),
+            (None, None) => dock.push_to_first_leaf(panel),
+        }
+    }
+
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
@@ -89,13 +104,8 @@ impl Docks {
         panels: &mut Panels,
         summons: Option<(Panel, Option<Reveal>)>,
     ) {
+        summons.iter().for_each(|&(panel, _)| self.bring_to_front(panel));
         let dock = self.layouts.entry(self.current).or_insert_with(|| self.current.layout());
-        if let Some((panel, _)) = summons {
-            match dock.find_tab(&panel) {
-                Some(path) => drop(dock.set_active_tab(path)),
-                None => dock.push_to_first_leaf(panel),
-            }
-        }
         let theme = cx.theme;
         let mut style = egui_dock::Style::from_egui(ui.style());
         style.main_surface_border_stroke = Stroke::NONE;
@@ -135,6 +145,8 @@ pub struct Panels {
     table: table::Table,
     palette: palette::Palette,
     decks: decks::Decks,
+    log: log::Log,
+    pub(super) timeline: timeline::Timeline,
 }
 
 struct Viewer<'a, 'c> {
@@ -162,6 +174,9 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Log => icons::LIST_BULLETS,
             Panel::Problems => icons::WARNING,
             Panel::Decks => icons::CARDS_THREE,
+            Panel::Why => icons::QUESTION,
+            Panel::Breakpoints => icons::RECORD,
+            Panel::Tests => icons::FLASK,
         };
         match self.cx.editor.live.problems().count() {
             count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
@@ -190,7 +205,10 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Project => browser::ui(ui, cx),
             Panel::Inspector => inspector::ui(ui, cx),
             Panel::Blackboard => blackboard::ui(ui, cx),
-            Panel::Log => log::ui(ui, cx),
+            Panel::Log => self.panels.log.ui(ui, cx),
+            Panel::Why => why::ui(ui, cx),
+            Panel::Breakpoints => breakpoints::ui(ui, cx),
+            Panel::Tests => scenarios::ui(ui, cx),
             Panel::Problems => problems::ui(ui, cx),
             Panel::Decks => self.panels.decks.ui(ui, cx),
         }

@@ -1,45 +1,175 @@
-//! The match in plain words, with whatever the trees print.
+//! The match in plain words, with whatever the trees print, and the old line beside it.
 
-use egui::{Sense, Ui};
+use egui::{Button, Response, Sense, Ui};
 use egui_phosphor::regular as icons;
 
-use super::Cx;
-use super::widgets::{ListRow, hint};
+use super::widgets::{ListRow, hint, icon_button};
+use super::{Cx, Panel};
 use crate::editor::action::Action;
+use crate::editor::commands::Command;
 use crate::editor::model::search::Place;
-use crate::editor::worker::Tone;
+use crate::editor::worker::{Frame, LogEntry, Request, Seek, Tone};
 
-pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (live, theme) = (&cx.editor.live, cx.theme);
-    if live.log.is_empty() {
-        return hint(ui, "Press Play. Each move is told here, with whatever the scripts print.");
+#[derive(Default)]
+pub struct Log {
+    compares: bool,
+    /// The row that was last scrolled to.
+    followed: Option<usize>,
+}
+
+impl Log {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let live = &cx.editor.live;
+        let Some(frame) = live.frame().filter(|_| !live.log.is_empty() || live.old_line.is_some())
+        else {
+            return hint(
+                ui,
+                "Press Play. Each move is told here, with whatever the scripts print. Click one to see why it was made.",
+            );
+        };
+        if let Some((fork, old)) = &live.old_line {
+            self.difference(ui, cx, frame);
+            if self.compares {
+                return side_by_side(ui, cx, frame, *fork, old);
+            }
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let current = live.log.iter().rposition(|entry| entry.moment <= frame.at);
+        let mut area =
+            egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(frame.past.is_none());
+        // A row that has just been clicked is in view, and must stay under the pointer.
+        if let Some(row) = current.filter(|_| {
+            std::mem::replace(&mut self.followed, current) != current
+                && !ui.rect_contains_pointer(ui.max_rect())
+        }) {
+            let room = ui.available_height();
+            area = area.vertical_scroll_offset(
+                (ListRow::HEIGHT * row as f32 - room / 2.0)
+                    .min(ListRow::HEIGHT * live.log.len() as f32 - room)
+                    .max(0.0),
+            );
+        }
+        area.show_rows(ui, ListRow::HEIGHT, live.log.len(), |ui, rows| {
+            live.log.range(rows).for_each(|entry| our_row(ui, cx, frame, entry))
+        });
     }
+
+    fn difference(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
+        let (live, theme) = (&cx.editor.live, cx.theme);
+        let (text, colour) = match &frame.difference {
+            Some((_, was)) => (
+                format!("First difference, in turn {}. Before, {}", was.turn, live.sentence(was)),
+                theme.amber(),
+            ),
+            None => ("No difference from the old line so far.".to_owned(), theme.blue()),
+        };
+        egui::Frame::new().fill(theme.tint(colour, 0.15)).inner_margin(4).corner_radius(4).show(
+            ui,
+            |ui| {
+                ui.horizontal(|ui| {
+                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                        ui.spacing_mut().item_spacing.x = 2.0;
+                        if icon_button(ui, icons::X, "Forget the old line").clicked() {
+                            cx.ask(Request::ForgetOldLine);
+                        }
+                        cx.command_button(
+                            ui,
+                            Button::new(icons::SWAP).frame_when_inactive(false),
+                            Command::SwitchLines,
+                        );
+                        ui.toggle_value(&mut self.compares, "Compare")
+                            .on_hover_text("Show the old line beside this one");
+                        ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+                            let label = ui.add(
+                                egui::Label::new(egui::RichText::new(text).size(12.5))
+                                    .wrap()
+                                    .sense(Sense::click()),
+                            );
+                            if let Some((moment, _)) =
+                                frame.difference.as_ref().filter(|_| label.clicked())
+                            {
+                                cx.ask(Request::Seek(Seek::To(*moment)));
+                            }
+                        });
+                    });
+                });
+            },
+        );
+    }
+}
+
+/// Move for move, from where the lines part.
+fn side_by_side(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, fork: usize, old: &[LogEntry]) {
+    let shared =
+        cx.editor.live.log.iter().filter(|entry| matches!(entry.tone, Tone::Move | Tone::Note));
+    let ours: Vec<_> = shared.skip_while(|entry| entry.moment <= fork).collect();
+    ui.columns(2, |columns| {
+        columns
+            .iter_mut()
+            .zip(["This line", "The old line"])
+            .for_each(|(ui, title)| drop(ui.weak(title)))
+    });
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+    egui::ScrollArea::vertical().id_salt("lines").auto_shrink(false).show_rows(
         ui,
         ListRow::HEIGHT,
-        live.log.len(),
+        ours.len().max(old.len()),
         |ui, rows| {
-            for entry in live.log.range(rows) {
-                let icon = match entry.tone {
-                    Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), icons::CARET_RIGHT),
-                    Tone::Print => (theme.muted(), icons::CHAT_TEXT),
-                    Tone::Note => (theme.amber(), icons::FLAG_CHECKERED),
-                    Tone::Warning | Tone::Error => theme.of_severity(entry.tone == Tone::Error),
+            ui.columns(2, |columns| {
+                rows.clone()
+                    .filter_map(|place| ours.get(place))
+                    .for_each(|entry| our_row(&mut columns[0], cx, frame, entry));
+                let differs = |entry: &LogEntry| {
+                    frame.difference.as_ref().is_some_and(|(_, was)| was.moment == entry.moment)
                 };
-                let sentence = live.sentence(entry);
-                let response = ListRow { icon, title: &sentence, detail: "", selected: false }
-                    .show(ui, theme, Sense::click())
-                    .on_hover_ui(|ui| {
-                        ui.label(&sentence);
-                        if entry.node.is_some() {
-                            ui.weak("Click to see the node that did it.");
-                        }
-                    });
-                if let Some((tree, node)) = entry.node.clone().filter(|_| response.clicked()) {
-                    cx.push(Action::Show(tree, Place::Node(node)));
-                }
-            }
+                rows.filter_map(|place| old.get(place))
+                    .for_each(|entry| drop(row(&mut columns[1], cx, entry, differs(entry), "")));
+            });
         },
     );
+}
+
+fn our_row(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, entry: &LogEntry) {
+    let is_a_trees_move = entry.tone == Tone::Move && entry.node.is_some();
+    let differs = frame.difference.as_ref().is_some_and(|&(moment, _)| moment == entry.moment);
+    let is_current =
+        entry.tone == Tone::Move && entry.moment == frame.at && (frame.past.is_some() || differs);
+    ui.set_opacity(if entry.moment > frame.at { 0.45 } else { 1.0 });
+    if row(
+        ui,
+        cx,
+        entry,
+        is_current,
+        if is_a_trees_move { "Click to see why." } else { "Click to go to this moment." },
+    )
+    .clicked()
+    {
+        cx.ask(Request::Seek(Seek::To(entry.moment)));
+        match entry.node.clone() {
+            Some((tree, _)) if is_a_trees_move => cx.actions.extend([
+                Action::Show(tree, Place::Top),
+                Action::Select(Vec::new()),
+                Action::Front(Panel::Why),
+            ]),
+            Some((tree, node)) => cx.push(Action::Show(tree, Place::Node(node))),
+            None => {}
+        }
+    }
+}
+
+fn row(ui: &mut Ui, cx: &Cx<'_>, entry: &LogEntry, selected: bool, tip: &str) -> Response {
+    let (theme, sentence) = (cx.theme, cx.editor.live.sentence(entry));
+    let icon = match entry.tone {
+        Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), icons::CARET_RIGHT),
+        Tone::Print => (theme.muted(), icons::CHAT_TEXT),
+        Tone::Note => (theme.amber(), icons::FLAG_CHECKERED),
+        Tone::Meddling => (theme.teal(), icons::HAND),
+        Tone::Warning | Tone::Error => theme.of_severity(entry.tone == Tone::Error),
+    };
+    ListRow { icon, title: &sentence, detail: "", selected }
+        .show(ui, theme, Sense::click())
+        .on_hover_ui(|ui| {
+            ui.label(&sentence);
+            ui.weak(format!("Turn {}. {tip}", entry.turn));
+        })
 }

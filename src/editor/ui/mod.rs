@@ -1,6 +1,7 @@
 //! The panels. Each is a small struct or function that reads the editor and pushes actions.
 
 mod blackboard;
+mod breakpoints;
 mod browser;
 mod canvas;
 mod code;
@@ -12,10 +13,13 @@ mod log;
 mod notices;
 mod palette;
 mod problems;
+mod scenarios;
 mod shell;
 mod table;
 mod tabs;
+mod timeline;
 mod welcome;
+mod why;
 mod widgets;
 
 pub use canvas::CANVAS;
@@ -28,8 +32,10 @@ pub use welcome::welcome;
 
 use super::action::Action;
 use super::commands::Command;
+use super::live::Control;
 use super::state::{Editor, Reveal};
 use super::theme::Theme;
+use super::worker::Request;
 
 /// What every panel is given.
 struct Cx<'a> {
@@ -43,6 +49,11 @@ struct Cx<'a> {
 impl Cx<'_> {
     fn push(&mut self, action: Action) {
         self.actions.push(action);
+    }
+
+    /// Pauses the match, and asks something of it.
+    fn ask(&mut self, request: Request) {
+        self.push(Action::Control(Control::Debug(request)));
     }
 
     /// A button for a command, which shows its shortcut or says why it is disabled.

@@ -49,7 +49,7 @@ impl Notices {
         }
         egui::Area::new(egui::Id::unique("notices"))
             .order(egui::Order::Tooltip)
-            .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0))
+            .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -72.0))
             .show(context, |ui| {
                 ui.set_max_width(620.0);
                 self.0.retain(|notice| {

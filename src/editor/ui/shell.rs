@@ -36,6 +36,12 @@ const AFTER_SEPARATOR: &[Command] = {
         Theme,
         Faster,
         SeatTree,
+        BackNode,
+        Present,
+        Why,
+        Breakpoint,
+        KeepMove,
+        SaveReplay,
     ]
 };
 
@@ -65,6 +71,9 @@ pub fn project_screen(
         .frame(bar)
         .show_separator_line(false)
         .show(ui, |ui| ui.horizontal(|ui| status(ui, cx)));
+    egui::Panel::bottom("timeline")
+        .frame(bar.fill(theme.panel()))
+        .show(ui, |ui| ui.horizontal(|ui| panels.timeline.ui(ui, cx)));
     egui::CentralPanel::no_frame().show(ui, |ui| prefs.docks.show(ui, cx, panels, summons));
 }
 
@@ -173,6 +182,23 @@ fn transport(ui: &mut Ui, cx: &mut Cx<'_>) {
         .update_while_editing(false);
     named(ui.add(seed), "Seed", "The same seed gives the same deal");
     cx.icon_button(ui, icons::SHUFFLE, Command::NewDeal);
+    if let Some(path) = &live.setup.scenario {
+        let label = format!(
+            "{} {} {}",
+            icons::FLASK,
+            crate::words::clipped(crate::words::scenario_name(path), 24),
+            icons::X
+        );
+        if named(
+            ui.selectable_label(true, label),
+            "Leave this test",
+            "The match starts from this test. Click to deal a whole game.",
+        )
+        .clicked()
+        {
+            setup.scenario = None;
+        }
+    }
     if setup != live.setup {
         cx.push(Action::Control(Control::Deal(setup)));
     }
@@ -200,6 +226,7 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
     if ui.add(summary).on_hover_text("Go to the next problem (F8)").clicked() {
         cx.push(Action::Run(Command::NextProblem));
     }
+    super::scenarios::summary(ui, cx);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         match cx.editor.workspace.files.dirty().count() {
             0 => drop(ui.weak("All saved")),

@@ -1,15 +1,18 @@
 //! What the editor and its worker say to each other. All of it is plain, serialisable data.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use tickwright_arena::markets::CardView;
+use tickwright_arena::replay::NodeProfile;
+use tickwright_arena::scenario::{Captured, Expect, Verdict};
 use tickwright_arena::{MatchSetup, View};
 use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
 
-use crate::editor::model::{Files, Id};
+use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
     /// The project as the editor has it: what is on disk, and the edits on top.
     Load {
@@ -20,7 +23,6 @@ pub enum Request {
     Start(MatchSetup),
     /// Steps by itself at this speed, or with `None` pauses.
     Play(Option<f32>),
-    Step,
     /// A person's move, in the world's notation.
     Move {
         seat: usize,
@@ -28,9 +30,59 @@ pub enum Request {
     },
     /// The seat whose nodes and blackboard to report.
     Watch(usize),
+    /// What else to put in each frame, and where to pause.
+    Attend(Attention),
+    Seek(Seek),
+    /// Takes back the decision being looked at, and all after it, and keeps them as the old line.
+    /// With a speed, it then plays.
+    Rewind(Option<f32>),
+    /// Makes the old line the one that is looked at and played on, and this one the old.
+    SwitchLines,
+    ForgetOldLine,
+    /// For the watched seat. In the past, it rewinds first.
+    Meddle(Meddling),
+    /// Writes the decision being looked at as a scenario.
+    Capture(Expect),
+    OpenScenario(String),
+    OpenReplay(PathBuf),
+    SaveReplay(PathBuf),
     /// A bug in the worker.
     #[cfg(test)]
     Panic,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attention {
+    /// The node to explain.
+    pub node: Option<NodeRef>,
+    pub wants_profile: bool,
+    pub breakpoints: Breakpoints,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stride {
+    Node,
+    Tick,
+    #[default]
+    Move,
+    Turn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Seek {
+    /// A moment. Any past the last is the present.
+    To(usize),
+    /// The moment of the players' so-manyth step.
+    Step(usize),
+    Back(Stride),
+    /// From the present, this plays on.
+    Forward(Stride),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Meddling {
+    Set { tree: String, key: String, value: Value },
+    Force(NodeRef, Option<bool>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,9 +92,24 @@ pub enum Event {
     Reloaded(Result<String, Diagnostic>),
     /// There is no match, for this reason.
     NoMatch(String),
-    Started,
+    /// Another match, or another line of this one, is on the table. Its log follows.
+    Started(MatchSetup),
+    /// The last moment that the old line shares with this one, and its moves after that.
+    OldLine(Option<(usize, Vec<LogEntry>)>),
     Frame(Box<Frame>),
-    Logged(LogEntry),
+    Logged(Vec<LogEntry>),
+    /// It has stopped playing of its own accord.
+    Paused,
+    /// This node should come into view.
+    Reached(NodeRef),
+    /// A replay has been opened, whose first tree is in this file.
+    ReplayOpened(Option<String>),
+    /// These are the project's scenarios, and they are about to be played.
+    Testing(Vec<String>),
+    Tested(String, Verdict),
+    Captured(Captured),
+    /// Something for the user: what was done, or why it could not be.
+    Told(Result<String, String>),
 }
 
 /// What the compiler made of the project.
@@ -58,10 +125,13 @@ pub struct Checked {
 pub struct Problem {
     pub diagnostic: Diagnostic,
     /// The tree and node that it is about. For a fault, that need not be the diagnostic's file.
-    pub node: Option<(String, Id)>,
+    pub node: Option<NodeRef>,
 }
 
-/// The match as it stands.
+/// Something for each of some nodes, by tree file.
+pub type ByNode<T> = BTreeMap<String, BTreeMap<Id, T>>;
+
+/// The match at the moment that is being looked at.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Frame {
     pub view: View,
@@ -71,9 +141,24 @@ pub struct Frame {
     pub fault: Option<Problem>,
     /// How many moves have been made.
     pub moves: usize,
-    /// Of the watched seat only, by tree file.
-    pub lights: BTreeMap<String, BTreeMap<Id, Light>>,
+    /// The moment.
+    pub at: usize,
+    /// How many steps the players have taken by it, and in all.
+    pub step: usize,
+    pub steps: usize,
+    /// The project as it was then, if this is the past or a replay.
+    pub past: Option<Sources>,
+    /// Why it is paused here, or which step of a tick this is.
+    pub remark: Option<String>,
+    /// The first move that is not the old line's: its moment, and what was played in its place.
+    pub difference: Option<(usize, LogEntry)>,
+    /// The rest is of this seat only.
+    pub watched: usize,
+    pub lights: ByNode<Light>,
     pub blackboard: Vec<LiveKey>,
+    pub forced: Vec<(NodeRef, bool)>,
+    pub profile: ByNode<NodeProfile>,
+    pub why: Reasons,
 }
 
 /// What a node last did.
@@ -90,7 +175,27 @@ pub struct LiveKey {
     /// The tree that declares it.
     pub tree: String,
     pub name: String,
-    pub value: Value,
+    pub value: String,
+}
+
+/// The watched seat's latest tick, explained.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Reasons {
+    /// The move that it made, or that it made none. `None` if there is no such tick.
+    pub subject: Option<LogEntry>,
+    pub path: Vec<Reason>,
+    /// Of the node that was asked about.
+    pub node: Option<(NodeRef, Reason)>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Reason {
+    pub node: Option<NodeRef>,
+    pub status: Option<Status>,
+    pub depth: usize,
+    pub is_aside: bool,
+    pub text: String,
+    pub evidence: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,13 +205,19 @@ pub enum Tone {
     Warning,
     Error,
     Note,
+    /// A designer's own doing.
+    Meddling,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LogEntry {
+    pub moment: usize,
+    /// How many steps the players had taken by then.
+    pub step: usize,
+    pub turn: u32,
     pub tone: Tone,
     pub seat: Option<usize>,
     pub text: String,
-    /// The tree and node that it came from.
-    pub node: Option<(String, Id)>,
+    /// The node that it came from.
+    pub node: Option<NodeRef>,
 }

@@ -1,5 +1,6 @@
 //! The thread that owns the Lua VMs and the world, so that nothing a script does can freeze the window.
 
+mod game;
 mod messages;
 mod session;
 
@@ -41,7 +42,7 @@ impl Worker {
 fn serve(inbox: &Receiver<Request>, emit: &dyn Fn(Event)) {
     let mut session = Session::new(emit);
     loop {
-        let first = match session.due {
+        let first = match session.due() {
             Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
             None => inbox.recv().map_err(RecvTimeoutError::from),
         };
@@ -52,15 +53,16 @@ fn serve(inbox: &Receiver<Request>, emit: &dyn Fn(Event)) {
             first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>().into_iter().peekable();
         let served = catch_unwind(AssertUnwindSafe(|| {
             while let Some(request) = requests.next() {
-                // While a slider is dragged, loads come faster than a large project compiles.
+                // While a slider or the timeline is dragged, requests come faster than a large project allows.
                 if !matches!(
                     (&request, requests.peek()),
                     (Request::Load { .. }, Some(Request::Load { .. }))
+                        | (Request::Seek(Seek::Step(_)), Some(Request::Seek(Seek::Step(_))))
                 ) {
                     session.handle(request);
                 }
             }
-            session.step_if_due();
+            session.do_what_is_due();
         }));
         if let Err(panic) = served {
             let cause = panic
@@ -99,12 +101,15 @@ mod tests {
         ask(Request::Load { disk: STARTER.clone(), files: Files::default() }, &|event| {
             matches!(event, Event::Checked(_))
         });
-        ask(start(), &|event| matches!(event, Event::Started));
+        ask(start(), &|event| matches!(event, Event::Started(_)));
         ask(
             Request::Panic,
             &|event| matches!(event, Event::NoMatch(why) if why.contains("on purpose")),
         );
-        ask(start(), &|event| matches!(event, Event::Started));
-        ask(Request::Step, &|event| matches!(event, Event::Frame(frame) if frame.moves == 1));
+        ask(start(), &|event| matches!(event, Event::Started(_)));
+        ask(
+            Request::Seek(Seek::Forward(Stride::Tick)),
+            &|event| matches!(event, Event::Frame(frame) if frame.moves == 1),
+        );
     }
 }

@@ -1,67 +1,65 @@
-//! The live match, and the project that it is played from.
+//! The project as the worker has it, and each request.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use tickwright_arena::{
-    Arena, Error, Match, MatchSetup, Outcome, Played, Step, TICK, WORLDS, check,
-};
-use tickwright_runtime::{Agent, Diagnostic, LogKind, Options, Sources, Status, Traced};
+use tickwright_arena::replay::Recorder;
+use tickwright_arena::{Arena, Error, MatchSetup, TICK, WORLDS, check, scenario};
+use tickwright_runtime::{Diagnostic, Options, Sources};
 
-use super::{Checked, Event, Frame, Light, LiveKey, LogEntry, Problem, Request, Tone};
-use crate::editor::model::{Files, Id};
-use crate::project;
+use super::game::{Game, Line, Pace};
+use super::{Attention, Checked, Event, Problem, Request, Seek};
+use crate::editor::model::Files;
+use crate::{project, replays};
 
 /// How long a move stays on the table before the next, at normal speed.
 const MOVE_PAUSE: Duration = Duration::from_millis(900);
-/// A node stays lit for this many ticks.
-const OLDEST_LIGHT: u8 = 2;
-
-/// The ids of each tree's nodes, by position. The editor has ids that files on disk may not.
-#[derive(Clone, Default)]
-struct NodeIds(BTreeMap<String, Vec<Id>>);
-
-impl NodeIds {
-    fn of(files: &Files) -> Self {
-        let trees = files.trees().map(|(path, tree)| {
-            (
-                path.to_owned(),
-                tree.nodes().map(|node| node.id().unwrap_or_default().into()).collect(),
-            )
-        });
-        Self(trees.collect())
-    }
-
-    fn get(&self, file: &str, position: usize) -> Option<(String, Id)> {
-        Some((file.to_owned(), self.0.get(file)?.get(position)?.clone()))
-    }
-}
-
-struct Game {
-    game: Match,
-    /// Of the version that is running, which is the last good one.
-    ids: NodeIds,
-    lights: [BTreeMap<(String, Id), Light>; 2],
-    moves: usize,
-}
+/// The scenarios wait for a pause in the edits.
+const TEST_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Session<'a> {
     emit: &'a dyn Fn(Event),
-    latest: Option<(Arena, NodeIds)>,
+    latest: Option<Arena>,
     setup: Option<MatchSetup>,
-    game: Option<Game>,
+    game: Option<Game<'a>>,
+    attention: Attention,
     speed: Option<f32>,
     watched: usize,
-    /// When to take the next step.
-    pub due: Option<Instant>,
+    step_due: Option<Instant>,
+    /// They are played one at a time, between other work.
+    untested: VecDeque<String>,
+    tests_due: Instant,
 }
 
 impl<'a> Session<'a> {
     pub fn new(emit: &'a dyn Fn(Event)) -> Self {
-        Self { emit, latest: None, setup: None, game: None, speed: None, watched: 0, due: None }
+        Self {
+            emit,
+            latest: None,
+            setup: None,
+            game: None,
+            attention: Attention::default(),
+            speed: None,
+            watched: 0,
+            step_due: None,
+            untested: VecDeque::new(),
+            tests_due: Instant::now(),
+        }
+    }
+
+    /// When there is next something to do without being asked.
+    pub fn due(&self) -> Option<Instant> {
+        self.step_due.into_iter().chain(self.untested.front().map(|_| self.tests_due)).min()
     }
 
     pub fn handle(&mut self, request: Request) {
+        if let Err(why) = self.try_handle(request) {
+            (self.emit)(Event::Told(Err(why)));
+        }
+        self.show();
+    }
+
+    fn try_handle(&mut self, request: Request) -> Result<(), String> {
         match request {
             Request::Load { disk, files } => self.load(disk, &files),
             Request::Start(setup) => {
@@ -69,51 +67,104 @@ impl<'a> Session<'a> {
                 self.deal();
             }
             Request::Play(speed) => {
-                let resumed = self.speed.is_none();
-                self.speed = speed;
-                self.schedule(if resumed { Duration::ZERO } else { MOVE_PAUSE / 2 });
+                let was_paused = std::mem::replace(&mut self.speed, speed).is_none();
+                self.schedule(if was_paused { Duration::ZERO } else { MOVE_PAUSE / 2 });
             }
-            // A tree may think for many ticks, and a step is one of them.
-            Request::Step => drop(self.step()),
-            Request::Move { seat, notation } => {
-                match self.game.as_mut().map(|live| live.game.submit(seat, &notation)) {
-                    Some(Ok(played)) => {
-                        self.tell(&played, None);
-                        self.schedule(MOVE_PAUSE);
-                    }
-                    Some(Err(why)) => {
-                        self.log(Tone::Warning, Some(seat), format!("cannot do that: {why}"), None)
-                    }
-                    None => {}
-                }
+            Request::Watch(seat) => {
+                self.watched = seat.min(1);
+                self.game.iter_mut().for_each(|game| game.watched = seat.min(1));
             }
-            Request::Watch(seat) => self.watched = seat.min(1),
+            Request::Attend(attention) => self.attention = attention,
+            Request::OpenScenario(path) => {
+                let (verdict, recorder) = scenario::run(
+                    self.latest.as_ref().ok_or("the project is still loading")?,
+                    &path,
+                );
+                let game = self.begin(Line::Live(Box::new(
+                    recorder.ok_or_else(|| verdict.failures.join("\n"))?,
+                )));
+                game.watched = 0;
+                game.seek(Seek::To(verdict.moment), &Default::default());
+            }
+            Request::OpenReplay(file) => {
+                let replay = replays::read(&file).map_err(|error| format!("{error:#}"))?;
+                let seat = (0..2).find(|&seat| replay.chart(0, seat).is_some()).unwrap_or(0);
+                let tree = replay
+                    .chart(0, seat)
+                    .and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
+                self.begin(Line::Recorded(replay)).watched = seat;
+                self.show();
+                (self.emit)(Event::ReplayOpened(tree));
+            }
             #[cfg(test)]
             Request::Panic => panic!("on purpose"),
+            request => return self.handle_in_game(request),
         }
-        self.show();
+        Ok(())
     }
 
-    pub fn step_if_due(&mut self) {
-        if self.due.is_some_and(|due| due <= Instant::now()) {
-            self.due = None;
-            if let Some(pause) = self.step() {
-                self.schedule(pause);
+    fn handle_in_game(&mut self, request: Request) -> Result<(), String> {
+        let (game, arena) =
+            self.game.as_mut().zip(self.latest.as_ref()).ok_or("there is no match")?;
+        match request {
+            Request::Move { seat, notation } => game.submit(seat, &notation)?,
+            Request::Seek(seek) => game.seek(seek, &self.attention.breakpoints),
+            Request::Rewind(speed) => {
+                self.speed = None;
+                game.rewind(arena).inspect_err(|_| (self.emit)(Event::Paused))?;
+                self.speed = speed;
+            }
+            Request::SwitchLines => game.switch_lines(arena)?,
+            Request::ForgetOldLine => game.forget_old_line(),
+            Request::Meddle(meddling) => game.meddle(meddling, arena)?,
+            Request::Capture(expect) => (self.emit)(Event::Captured(scenario::capture(
+                arena,
+                game.replay(),
+                game.subject().ok_or("no tree has moved yet")?,
+                &expect,
+            )?)),
+            Request::SaveReplay(file) => {
+                replays::write(&file, game.replay()).map_err(|error| format!("{error:#}"))?;
+                (self.emit)(Event::Told(Ok(format!("wrote {}", file.display()))));
+            }
+            _ => {}
+        }
+        self.schedule(MOVE_PAUSE);
+        Ok(())
+    }
+
+    pub fn do_what_is_due(&mut self) {
+        if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
+            match self.game.as_mut().map(|game| game.advance(&self.attention.breakpoints)) {
+                Some(Pace::Moved) => self.schedule(MOVE_PAUSE),
+                Some(Pace::Thinking) => self.schedule(TICK),
+                Some(Pace::Pause) => {
+                    self.speed = None;
+                    (self.emit)(Event::Paused);
+                }
+                Some(Pace::Waiting) | None => {}
             }
             self.show();
+        } else if let Some((path, arena)) = self
+            .untested
+            .pop_front_if(|_| self.tests_due <= Instant::now())
+            .zip(self.latest.as_ref())
+        {
+            let (verdict, _) = scenario::run(arena, &path);
+            (self.emit)(Event::Tested(path, verdict));
         }
     }
 
     /// After a panic the match may be in any state, so it goes.
     pub fn abandon(&mut self, cause: &str) {
-        (self.game, self.setup, self.due) = (None, None, None);
+        (self.game, self.setup, self.step_due) = (None, None, None);
         (self.emit)(Event::NoMatch(format!(
             "The match ended on an error in Tickwright itself ({cause}). Your work is safe. Restart to play again."
         )));
     }
 
     fn schedule(&mut self, pause: Duration) {
-        self.due = self.speed.map(|speed| Instant::now() + pause.div_f32(speed.max(0.01)));
+        self.step_due = self.speed.map(|speed| Instant::now() + pause.div_f32(speed.max(0.01)));
     }
 
     fn load(&mut self, mut sources: Sources, files: &Files) {
@@ -123,190 +174,82 @@ impl<'a> Session<'a> {
                 None => sources.remove(path),
             }
         }
-        if self.latest.as_ref().is_some_and(|(arena, _)| *arena.project().sources() == sources) {
+        if self.latest.as_ref().is_some_and(|arena| *arena.project().sources() == sources) {
             return;
         }
         let Ok(arena) = project::arena(WORLDS[0], &sources, &Options::default()) else { return };
-        let ids = NodeIds::of(files);
-        let problem = |diagnostic: Diagnostic| Problem {
-            node: diagnostic.node().and_then(|node| ids.get(diagnostic.file(), node)),
-            diagnostic,
-        };
-        let problems = check(&arena).diagnostics.into_iter().map(problem).collect();
-        (self.emit)(Event::Checked(Box::new(Checked {
-            problems,
-            manifest: arena.project().manifest().clone(),
-            decks: arena.decks(),
-            cards: arena.cards(),
-        })));
-
-        let reloaded = self
-            .game
-            .as_mut()
-            .map(|live| live.game.reload(&arena).inspect(|_| live.ids = ids.clone()));
-        self.latest = Some((arena, ids));
-        match reloaded {
-            Some(Ok(report)) if report.changes.is_empty() => {
-                (self.emit)(Event::Reloaded(Ok("the next move uses your edit".to_owned())))
-            }
-            Some(Ok(report)) => (self.emit)(Event::Reloaded(Ok(report.to_string()))),
-            Some(Err(errors)) => errors
-                .diagnostics()
-                .iter()
-                .take(1)
-                .for_each(|first| (self.emit)(Event::Reloaded(Err(first.clone())))),
+        (self.emit)(Event::Checked(Box::new(checked(&arena, files))));
+        (self.untested, self.tests_due) =
+            (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
+        (self.emit)(Event::Testing(self.untested.iter().cloned().collect()));
+        let arena = self.latest.insert(arena);
+        match &mut self.game {
+            Some(game) => game.reload(arena),
             None => self.deal(),
         }
         // A match that was waiting on a fault goes on.
-        if self.due.is_none() {
+        if self.step_due.is_none() {
             self.schedule(TICK);
         }
     }
 
     fn deal(&mut self) {
-        let (Some((arena, ids)), Some(setup)) = (&self.latest, &self.setup) else { return };
+        let (Some(arena), Some(setup)) = (&self.latest, &self.setup) else { return };
         self.game = None;
-        match Match::new(arena, setup) {
-            Ok(mut game) => {
-                game.set_tracing(true);
-                self.game =
-                    Some(Game { game, ids: ids.clone(), lights: Default::default(), moves: 0 });
-                (self.emit)(Event::Started);
-                self.schedule(MOVE_PAUSE);
+        let why = match Recorder::new(arena, setup) {
+            Ok(recorder) => {
+                self.begin(Line::Live(Box::new(recorder)));
+                return;
             }
             Err(Error::Files(errors)) => {
                 let first = errors
                     .diagnostics()
                     .first()
                     .map(|first| format!("{}: {}", first.file(), first.message()));
-                (self.emit)(Event::NoMatch(format!(
+                format!(
                     "The game will be dealt once this is mended.\n{}",
                     first.unwrap_or_default()
-                )));
-            }
-            Err(other) => {
-                (self.emit)(Event::NoMatch(crate::words::capitalised(&other.to_string())))
-            }
-        }
-    }
-
-    /// Gives the pause before the next step, unless there is none to take.
-    fn step(&mut self) -> Option<Duration> {
-        let live = self.game.as_mut()?;
-        let seat = live.game.to_move()?;
-        let had_fault =
-            (0..2).any(|seat| live.game.agent(seat).is_some_and(|agent| agent.fault().is_some()));
-        let step = live.game.step();
-        let ticked = !had_fault && !matches!(&step, Step::Moved(played) if played.stalled);
-        let mover = live
-            .game
-            .agent(seat)
-            .filter(|_| ticked)
-            .and_then(|agent| light_up(&mut live.lights[seat], agent, &live.ids));
-        let logged: Vec<_> = live
-            .game
-            .drain_log(seat)
-            .map(|line| {
-                let tone = match line.kind {
-                    LogKind::Fault => Tone::Error,
-                    LogKind::Refusal => Tone::Warning,
-                    _ => Tone::Print,
-                };
-                (
-                    tone,
-                    line.text,
-                    line.origin.and_then(|(_, node)| live.ids.get(&node.file, node.position)),
                 )
-            })
-            .collect();
-        logged.into_iter().for_each(|(tone, text, node)| self.log(tone, Some(seat), text, node));
-        match step {
-            Step::Moved(played) => {
-                self.tell(&played, mover);
-                Some(MOVE_PAUSE)
             }
-            Step::Thinking => Some(TICK),
-            _ => None,
-        }
+            Err(other) => crate::words::capitalised(&other.to_string()),
+        };
+        (self.emit)(Event::NoMatch(why));
     }
 
-    fn tell(&mut self, played: &Played, node: Option<(String, Id)>) {
-        self.game.iter_mut().for_each(|live| live.moves += 1);
-        if played.stalled {
-            self.log(
-                Tone::Warning,
-                Some(played.seat),
-                "the tree has stalled, so a move is made for it".to_owned(),
-                None,
-            );
-        }
-        self.log(Tone::Move, Some(played.seat), played.story.clone(), node);
-        match self.game.as_ref().and_then(|live| live.game.outcome()) {
-            Some(Outcome::Win(seat)) => self.log(Tone::Note, Some(seat), "wins".to_owned(), None),
-            Some(_) => self.log(Tone::Note, None, "The game is a draw".to_owned(), None),
-            None => {}
-        }
+    fn begin(&mut self, line: Line) -> &mut Game<'a> {
+        self.schedule(MOVE_PAUSE);
+        self.game.insert(Game::new(line, self.watched, self.emit))
     }
 
-    fn log(&self, tone: Tone, seat: Option<usize>, text: String, node: Option<(String, Id)>) {
-        (self.emit)(Event::Logged(LogEntry { tone, seat, text, node }));
-    }
-
-    fn show(&self) {
-        let Some(Game { game, ids, lights, moves }) = &self.game else { return };
-        let fault = (0..2).find_map(|seat| game.agent(seat)?.fault());
-        let keys = game.agent(self.watched).into_iter().flat_map(|agent| {
-            agent.blackboard().map(|entry| LiveKey {
-                tree: entry.subtree.unwrap_or(agent.program().tree()).to_owned(),
-                name: entry.key.name.clone(),
-                value: entry.value.clone(),
-            })
-        });
-        let mut by_file = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for ((file, id), light) in &lights[self.watched] {
-            by_file.entry(file.clone()).or_default().insert(id.clone(), *light);
+    fn show(&mut self) {
+        if let Some(game) = &mut self.game {
+            (self.emit)(Event::Frame(Box::new(game.frame(&self.attention))));
         }
-        (self.emit)(Event::Frame(Box::new(Frame {
-            view: game.view(),
-            to_move: game.to_move(),
-            result: game
-                .outcome()
-                .map(|outcome| if let Outcome::Win(seat) = outcome { Some(seat) } else { None }),
-            fault: fault.map(|fault| Problem {
-                diagnostic: fault.diagnostic.clone(),
-                node: ids.get(&fault.node.file, fault.node.position),
-            }),
-            moves: *moves,
-            lights: by_file,
-            blackboard: keys.collect(),
-        })));
     }
 }
 
-/// Ages the lights by the tick just taken, and gives the node that last issued a command in it.
-fn light_up(
-    lights: &mut BTreeMap<(String, Id), Light>,
-    agent: &Agent,
-    ids: &NodeIds,
-) -> Option<(String, Id)> {
-    lights.retain(|_, light| {
-        light.age += 1;
-        light.age <= OLDEST_LIGHT
-    });
-    let mut mover = None;
-    for (node, traced) in agent.trace() {
-        let node = agent.program().node(node);
-        let status: Option<Status> = match traced {
-            Traced::Ticked(status) => Some(*status),
-            Traced::Halted => None,
-            Traced::Called { result: Ok(_), .. } if node.kind.name == "Action" => {
-                mover = ids.get(node.file, node.position);
-                continue;
-            }
-            _ => continue,
+/// The editor has ids that files on disk may not.
+fn checked(arena: &Arena, files: &Files) -> Checked {
+    let mut ids = std::collections::BTreeMap::<_, Vec<_>>::new();
+    let problem = |diagnostic: Diagnostic| {
+        let file = diagnostic.file().to_owned();
+        let of_file = || {
+            files
+                .document(&file)
+                .iter()
+                .flat_map(|tree| tree.nodes())
+                .map(|node| node.id().unwrap_or_default())
+                .collect()
         };
-        lights
-            .extend(ids.get(node.file, node.position).map(|node| (node, Light { status, age: 0 })));
+        let id = diagnostic
+            .node()
+            .and_then(|node| ids.entry(file.clone()).or_insert_with(of_file).get(node).copied());
+        Problem { node: id.map(|id| (file.clone(), id.into())), diagnostic }
+    };
+    Checked {
+        problems: check(arena).diagnostics.into_iter().map(problem).collect(),
+        manifest: arena.project().manifest().clone(),
+        decks: arena.decks(),
+        cards: arena.cards(),
     }
-    mover
 }

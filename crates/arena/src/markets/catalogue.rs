@@ -9,7 +9,7 @@ use tickwright_runtime::{Diagnostic, Errors, suggest};
 use super::cards::Card;
 use super::effects::Effect;
 use super::state::{Kind, Markets};
-use super::{CardView, deck};
+use super::{CardView, Mistake, Scene, deck};
 use crate::Error;
 use crate::data::{Data, File, Format};
 use crate::world::{Dealer, GameWorld, World};
@@ -149,6 +149,10 @@ impl Dealer for Catalogue {
         narrated: bool,
     ) -> Result<Box<dyn World>, Error> {
         Ok(Box::new(GameWorld::new(self.game(seed, decks)?, narrated)))
+    }
+
+    fn stage(&self, scene: &Scene) -> Result<Box<dyn World>, Mistake> {
+        Ok(Box::new(GameWorld::new(scene.stage(self.cards.clone())?, true)))
     }
 
     fn refresh(&self, world: &mut dyn World) {

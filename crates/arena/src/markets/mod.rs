@@ -12,9 +12,11 @@ mod legal;
 mod moves;
 mod narrate;
 mod numbers;
+pub(crate) mod pattern;
 mod reprint;
 mod resolve;
 mod rules;
+mod scene;
 mod state;
 mod table;
 #[cfg(test)]
@@ -27,6 +29,7 @@ pub(crate) use catalogue::load;
 pub use deck::Deck;
 pub use moves::Move;
 pub use numbers::dollars;
+pub(crate) use scene::{Mistake, Scene};
 pub use table::{CardView, Investor, Table, TrendView};
 
 use crate::View;
@@ -60,6 +63,18 @@ impl Playable for state::Markets {
 
     fn narrate(&self, chosen: Move, after: &Self) -> String {
         narrate::story(self, chosen, after)
+    }
+
+    fn turn(&self) -> u32 {
+        self.position.turn.into()
+    }
+
+    fn pattern(&self, chosen: Move) -> String {
+        pattern::of(self, chosen)
+    }
+
+    fn scene(&self) -> String {
+        scene::write(self)
     }
 
     fn view(&self, last: Option<&Self::Memo>) -> View {

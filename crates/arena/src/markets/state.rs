@@ -25,7 +25,7 @@ pub(super) const MOST_IN_DECK: usize = 50;
 pub(super) const MOST_ON_BOARD: usize = 7;
 const MOST_IN_HAND: usize = 10;
 const MOST_TRENDS: usize = 3;
-const STARTING_RATE: i16 = 25;
+pub(super) const STARTING_RATE: i16 = 25;
 const SECOND_SEATS_BONUS: i32 = 1500;
 const OPENING_HANDS: [usize; 2] = [3, 4];
 /// The game is drawn when this turn would begin.

@@ -35,7 +35,8 @@ impl TreePlayer {
 
 impl Player for TreePlayer {
     fn act(&mut self, stage: &mut Stage) -> Acted {
-        if self.finishes >= STALL_FINISHES || self.ticks >= STALL_TICKS {
+        if (self.finishes >= STALL_FINISHES || self.ticks >= STALL_TICKS) && stage.world.has_moves()
+        {
             return Acted::Stalled;
         }
         self.ticks += 1;

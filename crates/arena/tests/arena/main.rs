@@ -1,6 +1,10 @@
 //! Matches and batches, with the starter project.
 #![allow(clippy::unwrap_used)]
 
+mod replays;
+mod scenarios;
+mod why;
+
 use tickwright_arena::*;
 use tickwright_runtime::{Options, Sources};
 

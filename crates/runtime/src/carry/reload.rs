@@ -159,6 +159,13 @@ impl Core {
         state.fault = None;
         if let Some(trace) = &mut state.trace {
             trace.clear();
+            trace.forced = trace
+                .forced
+                .iter()
+                .filter_map(|&(node, succeeds)| {
+                    Some((plan.matching.to_new[node as usize]?, succeeds))
+                })
+                .collect();
         }
         *program = plan.program.clone();
     }

@@ -174,6 +174,16 @@ impl Vm {
         self.run(tick, call, |bound| bound.function.call((&self.facade.ctx, &bound.args)))
     }
 
+    /// Works out a call that is no part of the project, and so has no place among those that are bound.
+    pub fn inspect(&self, tick: &mut Tick<'_>, call: &Call) -> Result<Value, Box<ScriptError>> {
+        let run = |bound: Bound| {
+            self.shared
+                .lent
+                .lend(tick, || self.shared.to_value(&self.lua, &bound.function.call(())?))
+        };
+        self.checked(self.prepare(call).and_then(run), call)
+    }
+
     /// Works out a list, a score or a value.
     pub fn evaluate(
         &self,
@@ -195,7 +205,11 @@ impl Vm {
         call: &Call,
         run: impl FnOnce(&Bound) -> mlua::Result<R>,
     ) -> Result<R, Box<ScriptError>> {
+        let budget = self.shared.meter.left();
         let result = self.bind(call).and_then(|bound| self.shared.lent.lend(tick, || run(bound)));
+        if let (Some(trace), Some((node, _))) = (&mut tick.state.trace, tick.current) {
+            trace.costs.push((node, budget.saturating_sub(self.shared.meter.left())));
+        }
         self.checked(result, call)
     }
 

@@ -19,9 +19,12 @@ impl Tick<'_> {
         self.program.slot_named(node, name).ok_or_else(|| self.program.undeclared(node, name))
     }
 
-    fn read_slot(&mut self, node: u32, slot: u32, name: &str) -> Value {
+    fn read_slot(&mut self, node: u32, slot: u32) -> Value {
+        let program = self.program;
         let value = self.state.blackboard.get(slot).clone();
-        self.trace(node, || Traced::Read(name.into(), value.clone()));
+        self.trace(node, || {
+            Traced::Read(program.slots[slot as usize].key.name.as_str().into(), value.clone())
+        });
         value
     }
 
@@ -34,7 +37,7 @@ impl Tick<'_> {
     }
 
     pub fn read_named(&mut self, node: u32, name: &str) -> Result<Value, String> {
-        Ok(self.read_slot(node, self.slot_named(node, name)?, name))
+        Ok(self.read_slot(node, self.slot_named(node, name)?))
     }
 
     pub fn write_named(&mut self, node: u32, name: &str, value: Value) -> Result<(), String> {
@@ -48,7 +51,7 @@ impl Tick<'_> {
     }
 
     pub fn read(&mut self, node: u32, key: &KeyRef) -> Value {
-        self.read_slot(node, self.slot(node, key), &key.name)
+        self.read_slot(node, self.slot(node, key))
     }
 
     pub fn write(&mut self, node: u32, key: &KeyRef, value: Value) -> Flow<()> {

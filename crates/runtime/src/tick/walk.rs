@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use super::{Faulted, Flow, Tick};
 use crate::agent::Mark;
 use crate::program::op::{Op, Outcome};
-use crate::{Status, nodes};
+use crate::{Status, Traced, nodes};
 
 /// The node that a rule is working on.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,12 @@ impl<const TRACED: bool> Walk<'_, TRACED> {
     /// Ticks a node.
     #[inline(always)]
     pub fn visit(&mut self, node: u32) -> Flow {
+        if TRACED
+            && self.state.trace.as_ref().is_some_and(|trace| !trace.forced.is_empty())
+            && let Some(flow) = self.visit_forced(node)
+        {
+            return flow;
+        }
         // Conditions are most of all visits, and never run on, so they skip the bookkeeping.
         let Op::Condition(call) = &*self.0.nodes[node as usize].op else {
             return self.visit_stateful(node);
@@ -41,6 +47,19 @@ impl<const TRACED: bool> Walk<'_, TRACED> {
         let flow = self.0.ask(node, call).map(Outcome::of);
         self.ticked(node, flow);
         flow
+    }
+
+    #[cold]
+    fn visit_forced(&mut self, node: u32) -> Option<Flow> {
+        let &(_, succeeds) =
+            self.state.trace.as_ref()?.forced.iter().find(|&&(forced, _)| forced == node)?;
+        self.halt(node);
+        self.entered(node);
+        self.trace(node, || Traced::Forced);
+        let flow = self.check().map(|()| Outcome::of(succeeds));
+        self.state.marks[node as usize] = Mark::Idle;
+        self.ticked(node, flow);
+        Some(flow)
     }
 
     fn visit_stateful(&mut self, node: u32) -> Flow {

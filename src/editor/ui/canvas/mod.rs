@@ -4,6 +4,7 @@ mod camera;
 mod dropping;
 mod minimap;
 mod paint;
+mod profile;
 mod scene;
 
 use camera::Camera;
@@ -83,6 +84,12 @@ impl Canvas {
             live: &editor.live,
             lights,
             selected,
+            breakpoints: &editor.view.breakpoints,
+            profile: editor
+                .live
+                .frame()
+                .filter(|_| editor.shows_profile)
+                .map(|frame| profile::Profile::of(&frame.profile, tree)),
         }
         .paint(ui, &painter);
         if self.scene.outline.rows.is_empty() {
@@ -284,6 +291,13 @@ fn header(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
             ui.spacing_mut().item_spacing.x = 0.0;
             cx.icon_button(ui, icons::CORNERS_OUT, Command::Fit);
             cx.icon_button(ui, icons::ARROW_ELBOW_RIGHT_DOWN, Command::Orientation);
+            cx.command_button(
+                ui,
+                egui::Button::new(icons::GAUGE)
+                    .frame_when_inactive(cx.editor.shows_profile)
+                    .selected(cx.editor.shows_profile),
+                Command::Profile,
+            );
             cx.icon_button(ui, icons::MAGNIFYING_GLASS, Command::Find);
             cx.icon_button(ui, icons::PLUS, Command::Add);
             tabs::file_tabs(ui, cx, true);
@@ -301,6 +315,23 @@ fn header(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
         });
     }
     tabs::conflicts(ui, cx);
+    if cx.editor.past.differs() {
+        let is_shown = cx.editor.past.shown().is_some();
+        let (text, label) = if is_shown {
+            ("This is the tree as it was then.", "Back to today's")
+        } else {
+            ("This tree has changed since.", "Show it as it was")
+        };
+        ui.horizontal(|ui| {
+            ui.colored_label(
+                cx.theme.amber(),
+                format!("{} {text}", icons::CLOCK_COUNTER_CLOCKWISE),
+            );
+            if ui.small_button(label).on_hover_text("The past cannot be edited").clicked() {
+                cx.push(Action::AsItWas((!is_shown).then(|| tree.to_owned())));
+            }
+        });
+    }
 }
 
 fn context_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
@@ -310,6 +341,7 @@ fn context_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
         &[Definition, FindUses, RenameLeaf],
         &[Wrap, Unwrap, ChangeKind, Disable, Fold, Extract, Inline],
         &[Cut, Copy, Paste, Duplicate, Delete],
+        &[Why, Breakpoint, ForceSuccess, ForceFailure, Unforce],
     ];
     let on_background: &[&[Command]] = &[
         &[Add, NewCondition, NewAction, Paste],

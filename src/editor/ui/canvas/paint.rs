@@ -12,10 +12,11 @@ use rustc_hash::FxHashSet;
 use tickwright_runtime::Status;
 
 use super::camera::Camera;
+use super::profile::Profile;
 use super::scene::Scene;
 use crate::editor::live::Live;
 use crate::editor::model::label::{role, summary, title};
-use crate::editor::model::{Id, Row};
+use crate::editor::model::{Breakpoints, Id, Row};
 use crate::editor::theme::Theme;
 use crate::editor::ui::problems::explain;
 use crate::editor::ui::widgets::fitted;
@@ -33,6 +34,8 @@ pub struct Picture<'a> {
     pub live: &'a Live,
     pub lights: Option<&'a BTreeMap<Id, Light>>,
     pub selected: FxHashSet<usize>,
+    pub breakpoints: &'a Breakpoints,
+    pub profile: Option<Profile<'a>>,
 }
 
 impl Picture<'_> {
@@ -180,6 +183,7 @@ impl Picture<'_> {
             text.max.x -= 16.0 * zoom;
         }
         self.words(&painter, row, text, is_strip);
+        self.profile.iter().for_each(|profile| profile.paint(&painter, &row.id, rect, zoom, theme));
         self.badges(&painter, place, rect);
     }
 
@@ -223,6 +227,24 @@ impl Picture<'_> {
             let centre = pos2(rect.right() - (8.0 + 19.0 * f32::from(slot)) * zoom, rect.top());
             painter.circle_filled(centre, 8.5 * zoom, colour);
             painter.text(centre, Align2::CENTER_CENTER, icon, self.font(13.0), theme.canvas());
+        }
+        let is_this = |(tree, id): &(String, Id)| tree == self.tree && *id == row.id;
+        let breakpoint = self
+            .breakpoints
+            .nodes
+            .iter()
+            .any(|breakpoint| is_this(&breakpoint.node))
+            .then(|| (theme.red(), icons::PAUSE));
+        let forced = self
+            .live
+            .frame()
+            .and_then(|frame| frame.forced.iter().find(|(node, _)| is_this(node)))
+            .map(|_| (theme.teal(), icons::PUSH_PIN));
+        for ((colour, icon), slot) in breakpoint.into_iter().chain(forced).zip(0_u8..) {
+            let centre =
+                pos2(rect.left() + (4.0 + 19.0 * f32::from(slot)) * zoom, rect.top() + 2.0 * zoom);
+            painter.circle_filled(centre, 8.5 * zoom, colour);
+            painter.text(centre, Align2::CENTER_CENTER, icon, self.font(11.0), theme.canvas());
         }
         if self.scene.layout.folded[place] {
             let (at, align) = if self.scene.layout.top_down {
@@ -272,6 +294,7 @@ impl Picture<'_> {
                     .or(row.kind.map(|kind| kind.doc))
                     .unwrap_or_default(),
             );
+            self.profile.iter().for_each(|profile| drop(ui.label(profile.describe(&row.id))));
             if let Some(note) = row.node.text("note") {
                 ui.colored_label(self.theme.blue(), format!("{} {note}", icons::NOTE));
             }

@@ -7,15 +7,20 @@ use egui_phosphor::regular as icons;
 
 use super::{Reply, confirm, pressed, text_field};
 use crate::editor::action::{Action, Leave};
+use crate::editor::live::Control;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::ListRow;
+use crate::editor::worker::Request;
 use crate::project::{Template, is_project};
+use crate::replays;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     OpenProject,
     NewProject,
     ExportSvg,
+    SaveReplay,
+    OpenReplay,
 }
 
 #[derive(Clone)]
@@ -50,10 +55,15 @@ impl Folder {
             Purpose::OpenProject => ("Open a project", "Open"),
             Purpose::NewProject => ("New project", "Create"),
             Purpose::ExportSvg => ("Export the tree as SVG", "Export"),
+            Purpose::SaveReplay => ("Save the replay", "Save"),
+            Purpose::OpenReplay => ("Open a replay", "Open"),
         };
         ui.heading(title);
-        let (entered, is_new, is_named) =
-            (pressed(ui, Key::Enter), self.listing.is_none(), self.purpose != Purpose::OpenProject);
+        let (entered, is_new, is_named) = (
+            pressed(ui, Key::Enter),
+            self.listing.is_none(),
+            !matches!(self.purpose, Purpose::OpenProject | Purpose::OpenReplay),
+        );
         if is_named {
             text_field(ui, &mut self.name, "New name", is_new);
             ui.weak("In the folder");
@@ -64,7 +74,7 @@ impl Folder {
             self.place = folder.display().to_string();
         }
         if is_new || typed || entering.is_some() {
-            self.listing = Some(list(&self.folder()));
+            self.listing = Some(list(&self.folder(), self.purpose == Purpose::OpenReplay));
             ui.ctx().request_repaint();
         }
         if self.purpose == Purpose::NewProject {
@@ -78,27 +88,30 @@ impl Folder {
             Purpose::OpenProject if !is_project(&target) => {
                 Some("this folder is not a project: it has no trees folder")
             }
+            Purpose::OpenReplay if !target.is_file() => Some("choose a .replay file"),
             _ if is_named && self.name.trim().is_empty() => Some("it needs a name"),
             Purpose::NewProject if is_project(&target) => {
                 Some("there is a project of that name already")
             }
             _ => None,
         };
-        let replaces = self.purpose == Purpose::ExportSvg && target.is_file();
+        let replaces = is_named && target.is_file();
+        let action = match self.purpose {
+            Purpose::OpenProject => Action::Leave(Leave::Open(target)),
+            Purpose::NewProject => Action::Leave(Leave::Create(
+                target,
+                if self.empty { Template::Empty } else { Template::Starter },
+            )),
+            Purpose::ExportSvg => Action::ExportSvg(target),
+            Purpose::SaveReplay => Action::Control(Control::Debug(Request::SaveReplay(target))),
+            Purpose::OpenReplay => Action::Control(Control::Debug(Request::OpenReplay(target))),
+        };
         confirm(
             ui,
             theme,
             if replaces { "Replace the file" } else { verb },
             entered && !replaces,
-            obstacle,
-            || match self.purpose {
-                Purpose::OpenProject => Action::Leave(Leave::Open(target)),
-                Purpose::NewProject => Action::Leave(Leave::Create(
-                    target,
-                    if self.empty { Template::Empty } else { Template::Starter },
-                )),
-                Purpose::ExportSvg => Action::ExportSvg(target),
-            },
+            obstacle.map_or(Ok(action), Err),
         )
     }
 
@@ -117,6 +130,8 @@ impl Folder {
                 let clicked = up.into_iter().chain(inside).filter(|(_, title, is_project)| {
                     let (icon, detail) = if *is_project {
                         ((theme.blue(), icons::TREE_STRUCTURE), "a project")
+                    } else if title.ends_with(replays::EXTENSION) {
+                        ((theme.orange(), icons::FILM_STRIP), "")
                     } else {
                         ((theme.muted(), icons::FOLDER), "")
                     };
@@ -130,7 +145,7 @@ impl Folder {
     }
 }
 
-fn list(folder: &Path) -> Vec<(PathBuf, bool)> {
+fn list(folder: &Path, with_replays: bool) -> Vec<(PathBuf, bool)> {
     let entries = folder
         .read_dir()
         .into_iter()
@@ -139,7 +154,7 @@ fn list(folder: &Path) -> Vec<(PathBuf, bool)> {
         .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let mut folders: Vec<_> = entries
         .map(|entry| entry.path())
-        .filter(|path| path.is_dir())
+        .filter(|path| path.is_dir() || (with_replays && replays::is_replay(path)))
         .map(|path| (path.clone(), is_project(&path)))
         .collect();
     folders.sort();

@@ -60,10 +60,19 @@ impl Dialog {
 
     /// Asks for a name, and says as it is typed whether the edit made from it would work.
     pub fn prompt(title: &str, text: &str, edit: impl Fn(&str) -> Edit + 'static) -> Action {
+        Self::ask(title, text, move |text| Ok(Action::Edit(edit(text))))
+    }
+
+    /// Asks for a line of text, and says as it is typed what is wrong with it.
+    pub fn ask(
+        title: &str,
+        text: &str,
+        answer: impl Fn(&str) -> Result<Action, String> + 'static,
+    ) -> Action {
         Action::Dialog(Self::Prompt(Prompt {
             title: title.to_owned(),
             text: text.to_owned(),
-            edit: Rc::new(edit),
+            answer: Rc::new(answer),
             verdict: None,
         }))
     }
@@ -142,9 +151,9 @@ fn confirm(
     theme: Theme,
     label: &str,
     entered: bool,
-    obstacle: Option<&str>,
-    action: impl FnOnce() -> Action,
+    action: Result<Action, &str>,
 ) -> Reply {
+    let obstacle = action.as_ref().err().copied();
     ui.add_space(4.0);
     let buttons = ui.horizontal(|ui| {
         let clicks = (
@@ -161,18 +170,20 @@ fn confirm(
     });
     match buttons.inner {
         (_, true) => Reply::Cancelled,
-        (clicked, _) if (clicked || entered) && obstacle.is_none() => action().into(),
+        (clicked, _) if clicked || entered => action.map_or(Reply::Open, Reply::from),
         _ => Reply::Open,
     }
 }
+
+type Answer = Rc<dyn Fn(&str) -> Result<Action, String>>;
 
 #[derive(Clone)]
 pub struct Prompt {
     title: String,
     text: String,
-    edit: Rc<dyn Fn(&str) -> Edit>,
+    answer: Answer,
     /// On the text as it stands. `None` before the first frame.
-    verdict: Option<Result<(), String>>,
+    verdict: Option<Result<Box<Action>, String>>,
 }
 
 impl Prompt {
@@ -183,12 +194,18 @@ impl Prompt {
             || self.verdict.is_none()
         {
             self.verdict =
-                editor.map(|editor| editor.workspace.check((self.edit)(self.text.trim())));
+                Some((self.answer)(self.text.trim()).and_then(|action| match (&action, editor) {
+                    (Action::Edit(edit), Some(editor)) => {
+                        editor.workspace.check(edit.clone()).map(|()| Box::new(action))
+                    }
+                    _ => Ok(Box::new(action)),
+                }));
         }
-        let obstacle = self.verdict.as_ref().and_then(|verdict| verdict.as_ref().err());
-        confirm(ui, theme, "OK", entered, obstacle.map(String::as_str), || {
-            Action::Edit((self.edit)(self.text.trim()))
-        })
+        let verdict = self
+            .verdict
+            .as_ref()
+            .map_or(Err(""), |verdict| verdict.as_deref().map_err(String::as_str));
+        confirm(ui, theme, "OK", entered, verdict.cloned())
     }
 }
 
@@ -237,7 +254,7 @@ fn shortcuts(ui: &mut Ui) -> Reply {
             ui.columns(3, |columns| {
                 heading(&mut columns[0], "Mouse on the canvas");
                 MOUSE.into_iter().for_each(|(what, how)| drop(line(&mut columns[0], what, how)));
-                for (menu, column) in MENUS.into_iter().zip([0, 0, 1, 2, 1, 2, 2]) {
+                for (menu, column) in MENUS.into_iter().zip([0, 0, 1, 2, 1, 0, 2, 1]) {
                     let ui = &mut columns[column];
                     heading(ui, menu);
                     for spec in

@@ -20,9 +20,7 @@ use crate::words::count;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let editor = cx.editor;
-    let Some((tree, document)) =
-        editor.tree().and_then(|tree| Some((tree, editor.workspace.files.document(tree).ok()?)))
-    else {
+    let Some((tree, document)) = editor.document() else {
         return hint(ui, "Open a tree, and select a node to edit it here.");
     };
     let outline = editor.outline();
@@ -157,6 +155,9 @@ fn node(
         .desired_width(f32::INFINITY);
     if named(ui.add(note_field), "Note", "A remark for whoever reads this tree").changed() {
         edits.push(("note", as_text(note)));
+    }
+    if let Some(reason) = super::why::of_selection(cx).filter(|_| !cx.editor.live.playing) {
+        super::why::verdict(ui, theme, reason, |_| {});
     }
     if let Some(kind) = row.kind {
         heading(ui, &format!("About {}", kind.name));

@@ -83,7 +83,19 @@ pub fn face(painter: &Painter, rect: Rect, card: &CardView, theme: Theme, glow: 
         (&card.text, if card.text.len() > 70 { 5.6 } else { 6.4 }, theme.muted(), 5),
     ];
     for (text, size, colour, rows) in lines.into_iter().take(1 + usize::from(has_text)) {
-        let galley = fitted(painter, text, size * unit, colour, rect.width() - 7.0 * unit, rows);
+        // A long word is set smaller, not broken.
+        let (room, longest) = (
+            rect.width() - 7.0 * unit,
+            text.split(' ').map(|word| word.chars().count()).max().unwrap_or(1),
+        );
+        let galley = fitted(
+            painter,
+            text,
+            (size * unit).min(room / (0.53 * longest as f32)),
+            colour,
+            room,
+            rows,
+        );
         let place = pos2(rect.center().x - galley.size().x / 2.0, top);
         top += galley.size().y + unit;
         painter.galley(place, galley, colour);

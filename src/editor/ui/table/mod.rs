@@ -167,7 +167,9 @@ impl Table {
         }
         self.motion.paint(ui.painter(), area, cx.theme);
         self.arrow(ui, cx, &scene);
-        if let Some(winner) = frame.result.filter(|_| self.dismissed != Some(live.games)) {
+        if let Some(winner) =
+            frame.result.filter(|_| self.dismissed != Some(live.games) && frame.past.is_none())
+        {
             self.ending(ui, cx, &scene, area, winner);
         }
     }

@@ -21,7 +21,8 @@ impl Places {
             area.center(),
             vec2(area.width(), area.height().min(area.width() * 1.25)),
         );
-        let middle = 62.0;
+        // A wide table has room for the market and the buttons in one row.
+        let middle = if area.width() > 660.0 { 38.0 } else { 62.0 };
         let unit = (area.height() - middle - 16.0).max(40.0) / 100.0;
         let mut top = area.top();
         let mut band = |height: f32, gap: f32| {
@@ -31,7 +32,7 @@ impl Places {
         let (their_hand, their_board) = (band(23.0 * unit, 8.0), band(24.0 * unit, 0.0));
         let (middle, our_board, our_hand) =
             (band(middle, 0.0), band(24.0 * unit, 8.0), band(29.0 * unit, 0.0));
-        let portrait = (area.width() * 0.27).clamp(116.0, 200.0);
+        let portrait = (area.width() * 0.27).min(23.0 * unit * 1.9).clamp(116.0, 200.0);
         let [ours, theirs] =
             [our_hand, their_hand].map(|band| band.split_left_right_at_x(band.left() + portrait));
         let beside = |hand: Rect| hand.with_min_x(hand.left() + 8.0);

@@ -17,7 +17,13 @@ impl Table {
     pub(super) fn strip(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &Scene<'_>) {
         let strip = scene.places.middle.shrink2(vec2(0.0, 5.0));
         ui.painter().rect_filled(strip, 6.0, cx.theme.panel().gamma_multiply(0.5));
-        let (upper, lower) = strip.shrink2(vec2(6.0, 1.0)).split_top_bottom_at_fraction(0.46);
+        let inner = strip.shrink2(vec2(6.0, 1.0));
+        let (upper, lower) = if strip.height() < 40.0 {
+            let (market, turn) = inner.split_left_right_at_fraction(0.42);
+            (market, turn.with_min_x(turn.left() + 10.0))
+        } else {
+            inner.split_top_bottom_at_fraction(0.46)
+        };
         let mut row = |rect: Rect| {
             let mut row = ui.new_child(
                 UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)),

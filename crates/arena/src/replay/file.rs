@@ -1,0 +1,168 @@
+//! Replay files: JSON Lines, with a header, a line for each moment, and a last line that counts them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::{MAX_DEPTH, MAX_FILE_BYTES, decode};
+
+use super::{Header, Input, Moment, Replay};
+
+const FORMAT: u64 = 1;
+
+/// Why a replay cannot be read or written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// It is some other file.
+    #[error("this is not a Tickwright replay")]
+    NotAReplay,
+    /// It has this format, which is too new.
+    #[error(
+        "this replay has format {0}, and this release reads up to {FORMAT}; it needs a newer release of Tickwright"
+    )]
+    Newer(u64),
+    /// It stops in this line.
+    #[error("this replay is cut off at line {0}; was it copied or written only in part?")]
+    CutOff(usize),
+    /// This line is wrong, for this reason.
+    #[error("this replay is damaged at line {0}: {1}")]
+    Damaged(usize, String),
+    /// It is past [`Replay::MAX_BYTES`].
+    #[error("this replay is over the limit of {} MiB", Replay::MAX_BYTES >> 20)]
+    TooLarge,
+}
+
+#[derive(Serialize, Deserialize)]
+struct First<H> {
+    tickwright_replay: u64,
+    #[serde(flatten)]
+    header: H,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Last {
+    moments: usize,
+}
+
+impl Replay {
+    /// The largest file that is written or read.
+    pub const MAX_BYTES: usize = 256 << 20;
+
+    /// The text of its file.
+    ///
+    /// # Errors
+    /// Fails if that would be too large to read again.
+    pub fn to_text(&self) -> Result<String, ReplayError> {
+        fn line(item: &impl Serialize) -> Result<String, ReplayError> {
+            serde_json::to_string(item)
+                .map(|line| line + "\n")
+                .map_err(|error| ReplayError::Damaged(0, error.to_string()))
+        }
+        let mut text = line(&First { tickwright_replay: FORMAT, header: &self.header })?;
+        for written in
+            self.moments.iter().map(line).chain([line(&Last { moments: self.moments.len() })])
+        {
+            text += &written?;
+            if text.len() > Self::MAX_BYTES {
+                return Err(ReplayError::TooLarge);
+            }
+        }
+        Ok(text)
+    }
+
+    /// Reads a file. Nothing is played.
+    ///
+    /// # Errors
+    /// Says what is wrong with it, and at which line.
+    pub fn parse(bytes: &[u8]) -> Result<Self, ReplayError> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(ReplayError::TooLarge);
+        }
+        let decoded = (bytes.len() <= MAX_FILE_BYTES).then(|| decode("", bytes).ok()).flatten();
+        let bytes = decoded.as_ref().map_or(bytes, String::as_bytes);
+        let lines: Vec<_> = (1..)
+            .zip(bytes.split(|&byte| byte == b'\n'))
+            .filter(|(_, line)| !line.trim_ascii().is_empty())
+            .collect();
+        let &(_, first) = lines.first().ok_or(ReplayError::NotAReplay)?;
+        match format_of(first).ok_or(ReplayError::NotAReplay)? {
+            newer if newer > FORMAT => return Err(ReplayError::Newer(newer)),
+            _ => {}
+        }
+        let [_, moments @ .., (last_line, last)] = &lines[..] else {
+            return Err(ReplayError::CutOff(1));
+        };
+        let count = serde_json::from_slice::<Last>(last)
+            .map_err(|_| ReplayError::CutOff(*last_line))?
+            .moments;
+        let header: Header = read::<First<Header>>(1, first)?.header;
+        let mut replay = Self { header, moments: Vec::new() };
+        let mut nodes = [0; 2];
+        for &(number, line) in moments {
+            let moment = read(number, line)?;
+            check(&moment, replay.moments.is_empty(), &mut nodes)
+                .map_err(|why| ReplayError::Damaged(number, why.to_owned()))?;
+            replay.moments.push(Arc::new(moment));
+        }
+        if count != moments.len() || count == 0 {
+            return Err(ReplayError::Damaged(
+                *last_line,
+                format!("it should have {count} moments, and has {}", moments.len()),
+            ));
+        }
+        Ok(replay)
+    }
+}
+
+/// Looks no further than the number, since a newer format may go on in any way.
+fn format_of(first_line: &[u8]) -> Option<u64> {
+    let start = String::from_utf8_lossy(&first_line[..first_line.len().min(80)]);
+    let after_name =
+        start.split_once("\"tickwright_replay\"")?.1.trim_start_matches([' ', '\t', ':']);
+    after_name.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+fn read<T: serde::de::DeserializeOwned>(number: usize, line: &[u8]) -> Result<T, ReplayError> {
+    serde_json::from_slice(line).map_err(|error| {
+        ReplayError::Damaged(
+            number,
+            error.to_string().replace(" at line 1 column ", ", at column "),
+        )
+    })
+}
+
+/// All that viewers rely on. `nodes` is the size of each seat's chart so far.
+fn check(moment: &Moment, is_first: bool, nodes: &mut [usize; 2]) -> Result<(), &'static str> {
+    if is_first && !matches!(moment.input, Input::Load(_)) {
+        return Err("it does not open with the deal");
+    }
+    for (size, chart) in nodes.iter_mut().zip(&moment.charts) {
+        let mut depths: Vec<usize> = Vec::new();
+        for node in chart.iter().flat_map(|chart| &chart.nodes) {
+            let depth = node.parent.map_or(Some(0), |parent| Some(depths.get(parent)? + 1));
+            depths.push(
+                depth.filter(|&depth| depth <= 2 * MAX_DEPTH).ok_or("its tree is not a tree")?,
+            );
+        }
+        *size = if chart.is_some() { depths.len() } else { *size };
+    }
+    let logged = moment.detail.iter().flat_map(|detail| &detail.log).map(|line| line.seat);
+    let named = [
+        moment.seat,
+        moment.to_move,
+        moment.winner,
+        moment.played.as_ref().map(|played| played.seat),
+        moment.fault.as_ref().map(|fault| fault.0),
+    ];
+    if named.into_iter().flatten().chain(logged).any(|seat| seat > 1) {
+        return Err("it names a seat that does not exist");
+    }
+    let mut noted = moment.detail.iter().flat_map(|detail| {
+        detail.notes.iter().map(|note| note.0).chain(detail.costs.iter().map(|cost| cost.0))
+    });
+    if noted.any(|node| moment.seat.is_none_or(|seat| node >= nodes[seat])) {
+        return Err("it names a node that does not exist");
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! The record of a match: enough to look at any moment without playing it, and to play it again.
+//!
+//! A replay is a list of moments. Each holds one input and what it changed, so the state at a moment
+//! is found by looking back. Nothing in it refers to a project, and a [`Recorder`] makes one.
+
+mod file;
+mod moment;
+mod profile;
+mod recorder;
+mod verify;
+mod why;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use file::ReplayError;
+pub use moment::{Chart, Charted, Detail, Input, Line, Moment, Note};
+pub use profile::{NodeProfile, Profile};
+pub use recorder::Recorder;
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::{Sources, Status};
+pub use verify::Mismatch;
+pub use why::{Remark, Why};
+
+use crate::{MatchSetup, Played, View};
+
+/// Goes up whenever the same files, seed and inputs would give another match.
+const RULES: u32 = 1;
+/// Where the files that stood behind the project's are kept among its own.
+const STARTER: &str = "starter/";
+
+/// What decides a match, apart from its moments' inputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Header {
+    rules: u32,
+    release: String,
+    world: String,
+    setup: MatchSetup,
+    instructions: u64,
+    memory_bytes: usize,
+    mocks: BTreeMap<String, Vec<Status>>,
+}
+
+/// A match, moment by moment. There is always a first moment, the deal. Cheap to clone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    header: Header,
+    moments: Vec<Arc<Moment>>,
+}
+
+impl Replay {
+    /// Who played, with what.
+    pub fn setup(&self) -> &MatchSetup {
+        &self.header.setup
+    }
+
+    /// Every moment, in order.
+    pub fn moments(&self) -> &[Arc<Moment>] {
+        &self.moments
+    }
+
+    /// The place of the last moment.
+    pub fn end(&self) -> usize {
+        self.moments.len().saturating_sub(1)
+    }
+
+    /// Every move, with the place of its moment.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = (usize, &Played)> {
+        self.moments
+            .iter()
+            .enumerate()
+            .filter_map(|(at, moment)| Some((at, moment.played.as_ref()?)))
+    }
+
+    /// A moment and those before it, the latest first.
+    fn back_from(&self, at: usize) -> impl Iterator<Item = (usize, &Moment)> {
+        self.moments[..=at.min(self.end())]
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(at, moment)| (at, &**moment))
+    }
+
+    /// The position after a moment.
+    pub fn view(&self, at: usize) -> &View {
+        self.back_from(at).find_map(|(_, moment)| moment.view.as_deref()).unwrap_or(&View::Blank)
+    }
+
+    /// The tree that was in a seat after a moment.
+    pub fn chart(&self, at: usize, seat: usize) -> Option<&Arc<Chart>> {
+        self.back_from(at).find_map(|(_, moment)| moment.charts.get(seat)?.as_ref())
+    }
+
+    /// What a seat's keys held after a moment, in the order of its chart's.
+    pub fn keys(&self, at: usize, seat: usize) -> Vec<&str> {
+        let mut values = vec![None; self.chart(at, seat).map_or(0, |chart| chart.keys.len())];
+        for (_, moment) in self.back_from(at) {
+            for (_, key, value) in moment.keys.iter().filter(|(whose, ..)| *whose == seat) {
+                values.get_mut(*key).map(|known| known.get_or_insert(value.as_str()));
+            }
+            if moment.charts.get(seat).is_none_or(Option::is_some) {
+                break;
+            }
+        }
+        values.into_iter().map(|value| value.unwrap_or("nil")).collect()
+    }
+
+    /// The moment that loaded the files which were in force at another.
+    pub fn version(&self, at: usize) -> usize {
+        self.back_from(at)
+            .find(|(_, moment)| matches!(moment.input, Input::Load(_)))
+            .map_or(0, |(at, _)| at)
+    }
+
+    /// The project's files as they were after a moment.
+    pub fn sources(&self, at: usize) -> Sources {
+        split(&self.files(at)).0
+    }
+
+    fn files(&self, at: usize) -> Files {
+        let mut files = Files::new();
+        self.moments.iter().take(at + 1).for_each(|moment| moment.input.apply_to(&mut files));
+        files
+    }
+
+    /// The latest moment up to this one at which a player acted.
+    pub fn last_step(&self, at: usize) -> Option<usize> {
+        self.back_from(at).find(|(_, moment)| moment.input.is_step()).map(|(at, _)| at)
+    }
+
+    /// The first step of the decision that was being made at a moment. A tree may take many to make one move.
+    pub fn decision(&self, at: usize) -> Option<usize> {
+        let last = self.last_step(at)?;
+        let since_last_move =
+            self.back_from(last).take_while(|&(at, moment)| at == last || moment.played.is_none());
+        since_last_move.filter(|(_, moment)| moment.input.is_step()).last().map(|(at, _)| at)
+    }
+
+    /// A seat's ticks up to a moment, the latest first, as far back as they are still on record.
+    pub fn ticks(&self, at: usize, seat: usize) -> impl Iterator<Item = (usize, &Detail)> {
+        let steps = self
+            .back_from(at)
+            .filter(move |(_, moment)| moment.seat == Some(seat) && moment.input == Input::Step);
+        steps.filter_map(|(at, moment)| {
+            Some((at, moment.detail.as_ref().filter(|detail| !detail.notes.is_empty())?))
+        })
+    }
+
+    /// The moments of the first move that two lines of one match do not share: this one's, and the other's.
+    pub fn first_difference(&self, other: &Self) -> Option<(usize, usize)> {
+        let mut pairs = self.moves().zip(other.moves());
+        pairs
+            .find(|((_, ours), (_, theirs))| {
+                (ours.seat, &ours.notation) != (theirs.seat, &theirs.notation)
+            })
+            .map(|(ours, theirs)| (ours.0, theirs.0))
+    }
+}
+
+/// Texts by path.
+type Files = BTreeMap<String, Arc<str>>;
+
+/// The project's files, and the starter's.
+fn split(files: &Files) -> (Sources, Sources) {
+    let (mut project, mut starter) = (Sources::new(), Sources::new());
+    for (path, text) in files {
+        match path.strip_prefix(STARTER) {
+            Some(path) => starter.insert(path, &**text),
+            None => project.insert(path, &**text),
+        }
+    }
+    (project, starter)
+}

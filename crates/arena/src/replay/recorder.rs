@@ -1,0 +1,288 @@
+//! A match that keeps its own replay.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use tickwright_runtime::{Errors, FileKind, Reloaded, Value};
+use tickwright_search::Outcome;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::moment::{notes, shown};
+use super::{Chart, Detail, Files, Header, Input, Line, Moment, RULES, Replay, STARTER};
+use crate::{Arena, Error, Match, MatchSetup, Played, Step};
+
+/// How much detail a replay keeps.
+const MOST_DETAIL_BYTES: usize = 32 << 20;
+
+/// A [`Match`], and the [`Replay`] of all that has been done to it.
+#[derive(Debug)]
+pub struct Recorder {
+    game: Match,
+    pub(super) replay: Replay,
+    arena: Arena,
+    files: Files,
+    /// By seat, as last recorded.
+    keys: [Vec<Value>; 2],
+    detail_bytes: usize,
+    pub(super) most_detail_bytes: usize,
+    /// No moment before this has any detail left.
+    oldest_detail: usize,
+}
+
+impl Recorder {
+    /// Deals, and seats the players.
+    ///
+    /// # Errors
+    /// Fails as [`Match::new`] does.
+    pub fn new(arena: &Arena, setup: &MatchSetup) -> Result<Self, Error> {
+        let mut game = Match::new(arena, setup)?;
+        game.set_tracing(true);
+        let header = Header {
+            rules: RULES,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            world: arena.project().manifest().world.clone(),
+            setup: setup.clone(),
+            instructions: arena.options.limits.instructions,
+            memory_bytes: arena.options.limits.memory_bytes,
+            mocks: arena.options.mocks.clone(),
+        };
+        let mut recorder = Self {
+            game,
+            replay: Replay { header, moments: Vec::new() },
+            arena: arena.clone(),
+            files: Files::new(),
+            keys: Default::default(),
+            detail_bytes: 0,
+            most_detail_bytes: MOST_DETAIL_BYTES,
+            oldest_detail: 0,
+        };
+        recorder.record_load();
+        Ok(recorder)
+    }
+
+    /// The match as it stands.
+    pub fn game(&self) -> &Match {
+        &self.game
+    }
+
+    /// All that has happened so far.
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// Whether these are the files that the match is running on.
+    pub fn runs_on(&self, arena: &Arena) -> bool {
+        self.arena.project().sources() == arena.project().sources() && files_of(arena) == self.files
+    }
+
+    /// As [`Match::step`]. A step in which nothing happens is not recorded.
+    pub fn step(&mut self) -> Step {
+        let (seat, turn, was_stuck) =
+            (self.game.to_move(), self.game.turn(), self.game.fault().is_some());
+        let step = self.game.step();
+        match &step {
+            Step::Moved(played) => self.record(Input::Step, seat, turn, Some(played.clone())),
+            Step::Thinking | Step::Faulted(..) if !was_stuck => {
+                self.record(Input::Step, seat, turn, None)
+            }
+            _ => {}
+        }
+        step
+    }
+
+    /// As [`Match::submit`].
+    ///
+    /// # Errors
+    /// Says why the move is not legal. Nothing changes.
+    pub fn submit(&mut self, seat: usize, notation: &str) -> Result<Played, String> {
+        let turn = self.game.turn();
+        let played = self.game.submit(seat, notation)?;
+        self.record(Input::Move(played.notation.clone()), Some(seat), turn, Some(played.clone()));
+        Ok(played)
+    }
+
+    /// As [`Match::reload`].
+    ///
+    /// # Errors
+    /// If the new version has an error, nothing changes and nothing is recorded.
+    pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
+        let report = self.game.reload(arena)?;
+        self.arena = arena.clone();
+        self.record_load();
+        Ok(report)
+    }
+
+    /// Writes a key that the tree in this file can see, wherever that tree is called.
+    ///
+    /// # Errors
+    /// Says why the key cannot be written.
+    pub fn set(&mut self, seat: usize, tree: &str, key: &str, value: Value) -> Result<(), String> {
+        self.game.set(seat, tree, key, &value)?;
+        self.record(
+            Input::Set { tree: tree.to_owned(), key: key.to_owned(), value },
+            Some(seat),
+            self.game.turn(),
+            None,
+        );
+        Ok(())
+    }
+
+    /// Makes a node succeed or fail without running, until it is set free with `None`.
+    ///
+    /// # Errors
+    /// Fails if that seat runs no such node.
+    pub fn force(
+        &mut self,
+        seat: usize,
+        tree: &str,
+        position: usize,
+        succeeds: Option<bool>,
+    ) -> Result<(), String> {
+        self.game.force(seat, tree, position, succeeds)?;
+        self.record(
+            Input::Force { tree: tree.to_owned(), position, succeeds },
+            Some(seat),
+            self.game.turn(),
+            None,
+        );
+        Ok(())
+    }
+
+    /// Works out a Lua expression as a node of the seat's [`Chart`] would see it. Nothing is changed or recorded.
+    ///
+    /// # Errors
+    /// Gives the expression's mistake.
+    pub fn inspect(&mut self, seat: usize, node: usize, expression: &str) -> Result<Value, String> {
+        self.game.inspect(seat, node, expression)
+    }
+
+    fn record_load(&mut self) {
+        let files = files_of(&self.arena);
+        let changed = files
+            .iter()
+            .filter(|&(path, text)| self.files.get(path) != Some(text))
+            .map(|(path, text)| (path.clone(), Some(text.clone())));
+        let gone = self
+            .files
+            .keys()
+            .filter(|&path| !files.contains_key(path))
+            .map(|path| (path.clone(), None));
+        let input = Input::Load(changed.chain(gone).collect());
+        input.apply_to(&mut self.files);
+        self.record(input, None, self.game.turn(), None);
+    }
+
+    fn record(&mut self, input: Input, seat: Option<usize>, turn: u32, played: Option<Played>) {
+        let (is_load, is_first, last) =
+            (matches!(input, Input::Load(_)), self.replay.moments.is_empty(), self.replay.end());
+        let charts = [0, 1].map(|seat| {
+            let chart = Chart::of(
+                self.game.agent(seat).filter(|_| is_load)?,
+                self.arena.project().sources(),
+            );
+            (is_first || self.replay.chart(last, seat).is_none_or(|known| **known != chart))
+                .then(|| Arc::new(chart))
+        });
+        let view = (is_load || played.is_some())
+            .then(|| self.game.view())
+            .filter(|view| is_first || view != self.replay.view(last));
+        let ticked = seat.filter(|_| {
+            input == Input::Step && !played.as_ref().is_some_and(|played| played.stalled)
+        });
+        let moment = Moment {
+            detail: Some(self.detail(ticked)).filter(|detail| *detail != Detail::default()),
+            keys: self.changed_keys(&charts),
+            hash: format!("{:016x}", self.hash()).into(),
+            to_move: self.game.to_move(),
+            winner: self.game.outcome().and_then(|outcome| {
+                if let Outcome::Win(seat) = outcome { Some(seat) } else { None }
+            }),
+            fault: self.game.fault().map(|(seat, fault)| Box::new((seat, fault.clone()))),
+            view: view.map(Arc::new),
+            input,
+            seat,
+            turn,
+            played,
+            charts,
+        };
+        self.detail_bytes += moment.detail.as_ref().map_or(0, Detail::bytes);
+        self.replay.moments.push(Arc::new(moment));
+        // The latest tick stays whatever its size, which the Lua budget bounds.
+        while self.detail_bytes > self.most_detail_bytes && self.oldest_detail < self.replay.end() {
+            let dropped = Arc::make_mut(&mut self.replay.moments[self.oldest_detail]).detail.take();
+            self.detail_bytes -= dropped.as_ref().map_or(0, Detail::bytes);
+            self.oldest_detail += 1;
+        }
+    }
+
+    fn detail(&mut self, ticked: Option<usize>) -> Detail {
+        let mut detail = Detail::default();
+        if let Some(agent) = ticked.and_then(|seat| self.game.agent(seat)) {
+            let calls = &self.arena.project().manifest().calls;
+            detail.notes = notes(agent, |name| {
+                calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
+            });
+            detail.costs = agent.costs().map(|(node, cost)| (node.index(), cost)).collect();
+        }
+        for seat in 0..2 {
+            let lines = self.game.drain_log(seat);
+            detail.log.extend(lines.map(|line| Line {
+                seat,
+                kind: line.kind,
+                node: line.origin.map(|(_, node)| (node.file, node.position)),
+                text: line.text,
+            }));
+        }
+        detail
+    }
+
+    /// With a new chart come all of its keys.
+    fn changed_keys(&mut self, charts: &[Option<Arc<Chart>>; 2]) -> Vec<(usize, usize, String)> {
+        let mut changed = Vec::new();
+        for (seat, known) in self.keys.iter_mut().enumerate() {
+            let now: Vec<_> = self
+                .game
+                .agent(seat)
+                .into_iter()
+                .flat_map(|agent| agent.blackboard())
+                .map(|entry| entry.value.clone())
+                .collect();
+            let is_news = |&(key, value): &(usize, &Value)| {
+                charts[seat].is_some() || known.get(key) != Some(value)
+            };
+            changed.extend(
+                now.iter()
+                    .enumerate()
+                    .filter(is_news)
+                    .map(|(key, value)| (seat, key, shown(value))),
+            );
+            *known = now;
+        }
+        changed
+    }
+
+    fn hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        self.game.hash().hash(&mut hasher);
+        self.keys.iter().flatten().for_each(|value| shown(value).hash(&mut hasher));
+        (0..2)
+            .filter_map(|seat| self.game.agent(seat))
+            .flat_map(|agent| agent.running())
+            .for_each(|node| node.hash(&mut hasher));
+        hasher.finish()
+    }
+}
+
+/// A file that cannot be decoded is left out: if the match needed it, it could not be running.
+fn files_of(arena: &Arena) -> Files {
+    let ours = [FileKind::Tree, FileKind::Script, FileKind::Data]
+        .into_iter()
+        .flat_map(|kind| arena.project().sources().files(kind));
+    let ours = ours.map(|(path, text)| (path.to_owned(), text));
+    let behind =
+        arena.starter.files(FileKind::Data).map(|(path, text)| (format!("{STARTER}{path}"), text));
+    let scenarios = format!("{STARTER}{}", crate::scenario::FOLDER);
+    ours.chain(behind.filter(|(path, _)| !path.starts_with(&scenarios)))
+        .filter_map(|(path, text)| Some((path, text.ok()?.into())))
+        .collect()
+}

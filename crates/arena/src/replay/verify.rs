@@ -1,0 +1,128 @@
+//! Plays a replay's inputs again in a fresh VM, to check it or to go on from some moment.
+
+use tickwright_runtime::Options;
+
+use super::{Files, Input, Moment, RULES, Recorder, Replay, split};
+use crate::Arena;
+
+/// The first place at which a match, played again, parts from its replay.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{what}")]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The place of the moment.
+    pub moment: usize,
+    /// What differs, and where, in words.
+    pub what: String,
+}
+
+impl Recorder {
+    /// The match as it stood after a moment of a replay, ready to go on.
+    ///
+    /// # Errors
+    /// Fails if the rules have changed since it was recorded, or it does not come out the same.
+    pub fn resume(replay: &Replay, at: usize) -> Result<Self, Mismatch> {
+        let header = &replay.header;
+        if header.rules != RULES {
+            let what = format!(
+                "it was played under version {} of the rules, by Tickwright {}, and this release has version {RULES}; it can still be viewed",
+                header.rules, header.release
+            );
+            return Err(Mismatch { moment: 0, what });
+        }
+        let mut options = Options::default();
+        (options.limits.instructions, options.limits.memory_bytes, options.mocks) =
+            (header.instructions, header.memory_bytes, header.mocks.clone());
+        let mut files = Files::new();
+        let mut load = |input: &Input| {
+            input.apply_to(&mut files);
+            let (project, starter) = split(&files);
+            Arena::new(&header.world, &project, &starter, &options)
+                .map_err(|error| error.to_string())
+        };
+        let dealt = load(&replay.moments[0].input)
+            .and_then(|arena| Self::new(&arena, &header.setup).map_err(|error| error.to_string()));
+        let mut recorder =
+            dealt.map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
+        let is_same_release = header.release == recorder.replay.header.release;
+        for (place, then) in replay.moments.iter().enumerate().take(at + 1) {
+            let seat = then.seat.unwrap_or(0);
+            let done = match &then.input {
+                _ if place == 0 => Ok(()),
+                Input::Load(_) => load(&then.input).and_then(|arena| {
+                    recorder.reload(&arena).map(drop).map_err(|errors| errors.to_string())
+                }),
+                Input::Step => Ok(_ = recorder.step()),
+                Input::Move(notation) => recorder
+                    .submit(seat, notation)
+                    .map(drop)
+                    .map_err(|why| format!("`{notation}` is refused: {why}")),
+                Input::Set { tree, key, value } => recorder.set(seat, tree, key, value.clone()),
+                Input::Force { tree, position, succeeds } => {
+                    recorder.force(seat, tree, *position, *succeeds)
+                }
+            };
+            let now =
+                recorder.replay.moments.get(place).ok_or("the match takes no step here".to_owned());
+            done.and(now)
+                .and_then(|now| compare(then, now, is_same_release))
+                .map_err(|what| replay.mismatch(place, &what))?;
+        }
+        Ok(recorder)
+    }
+}
+
+impl Replay {
+    fn mismatch(&self, moment: usize, what: &str) -> Mismatch {
+        let number = self.moves().take_while(|&(at, _)| at < moment).count() + 1;
+        Mismatch {
+            moment,
+            what: format!(
+                "at move {number}, in turn {} (moment {moment}), {what}",
+                self.moments[moment].turn
+            ),
+        }
+    }
+}
+
+/// Hashes and wording hold only within a release. Moves and results hold under one version of the rules.
+fn compare(then: &Moment, now: &Moment, is_same_release: bool) -> Result<(), String> {
+    let move_of = |moment: &Moment| {
+        moment.played.as_ref().map_or("no move".to_owned(), |played| {
+            format!("`{}` by seat {}", played.notation, played.seat)
+        })
+    };
+    let fault_of = |moment: &Moment| {
+        moment
+            .fault
+            .as_ref()
+            .map_or("no fault".to_owned(), |fault| format!("a fault in {}", fault.1.node))
+    };
+    let result_of = |moment: &Moment| match (moment.winner, moment.to_move) {
+        (Some(seat), _) => format!("a win for seat {seat}"),
+        (_, Some(seat)) => format!("seat {seat} to move"),
+        _ => "a draw".to_owned(),
+    };
+    for tell in [move_of, fault_of, result_of] {
+        if tell(then) != tell(now) {
+            return Err(format!(
+                "the replay has {}, and playing it again gives {}",
+                tell(then),
+                tell(now)
+            ));
+        }
+    }
+    let notes = |moment: &Moment| moment.detail.as_ref().map(|detail| detail.notes.clone());
+    let differences = [
+        (then.played != now.played, "the move's timing or story"),
+        (then.view != now.view, "the position"),
+        (then.keys != now.keys, "a blackboard value"),
+        (then.charts != now.charts, "a tree"),
+        (then.detail.is_some() && notes(then) != notes(now), "the trace"),
+        (then.hash != now.hash, "the hash of the state"),
+    ];
+    match differences.into_iter().find(|&(differs, _)| differs && is_same_release) {
+        Some((_, what)) => Err(format!("{what} differs from the replay's")),
+        None => Ok(()),
+    }
+}

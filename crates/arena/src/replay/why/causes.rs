@@ -1,0 +1,225 @@
+//! What each kind of node means by its result, and by passing over a child.
+
+use tickwright_runtime::Status;
+
+use super::Why;
+use super::evidence::rounded;
+use crate::replay::Note;
+
+impl Why<'_> {
+    fn was_forced(&self, node: usize) -> bool {
+        self.notes.contains(&(node, Note::Forced))
+    }
+
+    /// The node, at or under one that was ticked, whose result settled that one's.
+    pub(super) fn culprit(&self, node: usize) -> usize {
+        let decider = |&node: &usize| {
+            let (tried, status) = (self.tried(node), self.statuses[node]);
+            match self.kind(node) {
+                "Parallel" | "ReactiveParallel" => {
+                    tried.into_iter().rfind(|&child| self.statuses[child] == status)
+                }
+                // What there is to say of these is whom they chose.
+                "PickBest" if status == Some(Status::Success) => None,
+                _ => tried.last().copied(),
+            }
+        };
+        std::iter::successors(Some(node), decider).last().unwrap_or(node)
+    }
+
+    /// "“Finish it” failed, because “has_lethal” was false". `with_values` adds what that went by.
+    pub(super) fn outcome(&self, node: usize, with_values: bool) -> String {
+        let culprit = self.culprit(node);
+        let values = if with_values { self.values(culprit) } else { String::new() };
+        if culprit == node {
+            return format!("{}{values}", self.deed(node));
+        }
+        let is_fallback = self.kind(node).contains("Fallback")
+            && self.statuses[node] == Some(Status::Failure)
+            && self.tried(node).len() > 1;
+        let link = match self.statuses[node] {
+            _ if is_fallback => " in every branch; in the last,",
+            Some(Status::Failure | Status::Fault) => ", because",
+            _ => ":",
+        };
+        format!(
+            "{} {}{link} {}{values}",
+            self.name(node),
+            verb(self.statuses[node]),
+            self.deed(culprit)
+        )
+    }
+
+    /// In brackets, to follow a deed.
+    fn values(&self, node: usize) -> String {
+        const MOST: usize = 3;
+        let mut inputs = self.inputs(node);
+        if inputs.len() > MOST {
+            inputs.splice(MOST.., ["…".to_owned()]);
+        }
+        if inputs.is_empty() { String::new() } else { format!(" ({})", inputs.join("; ")) }
+    }
+
+    /// What a node did of its own accord.
+    fn deed(&self, node: usize) -> String {
+        let (status, run) = (self.statuses[node], self.run_of(node));
+        let reason = run.iter().rev().find_map(|(.., note)| match note {
+            Note::Reason(reason) => Some(reason),
+            _ => None,
+        });
+        let fault =
+            self.replay.moments[self.at].fault.as_ref().filter(|_| status == Some(Status::Fault));
+        let failed = status == Some(Status::Failure);
+        let deed = match (self.kind(node), &self.candidates(node)[..]) {
+            _ if self.was_forced(node) => {
+                format!("was forced to {}", if failed { "fail" } else { "succeed" })
+            }
+            _ if let Some(fault) = fault => format!("faulted: {}", fault.1.diagnostic.message()),
+            _ if let Some(reason) = reason => format!("{}: {reason}", verb(status)),
+            ("Condition", _) => format!("was {}", !failed),
+            ("PickBest", []) if failed => "had nothing to choose from".to_owned(),
+            ("PickBest", [(only, None)]) => format!("ruled out its one candidate, {only}"),
+            ("PickBest", all @ [(_, None), ..]) => {
+                format!("ruled out all {} candidates", all.len())
+            }
+            ("PickBest", [(best, Some(score)), (next, Some(other)), ..]) => {
+                format!("chose {best} at {}, over {next} at {}", rounded(*score), rounded(*other))
+            }
+            ("PickBest", [(best, Some(score)), ..]) => {
+                format!("chose {best} at {}", rounded(*score))
+            }
+            ("ForEach", _) if status == Some(Status::Success) => "had an empty list".to_owned(),
+            ("Guard", _) if failed => "did not hold".to_owned(),
+            ("Cooldown", _) if failed => "was still cooling down".to_owned(),
+            ("Limit" | "MaxTries", _) if failed => "had used up its tries".to_owned(),
+            ("Chance", _) if failed => "lost its roll".to_owned(),
+            ("Timeout", _) if failed => "ran out of time".to_owned(),
+            ("Utility", _) if failed => "ruled out every branch".to_owned(),
+            ("Switch", _) if failed => "had no case for its key".to_owned(),
+            ("Delay" | "Wait" | "WaitForEvent", _) if status == Some(Status::Running) => {
+                "is still waiting".to_owned()
+            }
+            _ => verb(status).to_owned(),
+        };
+        format!("{} {deed}", self.name(node))
+    }
+
+    /// What kept a node from being ticked, and the node that is to blame.
+    pub(super) fn obstacle(&self, node: usize) -> (String, usize) {
+        let opening = format!(
+            "{} {}",
+            self.name(node),
+            if self.notes.contains(&(node, Note::Halted)) { "was halted" } else { "did not run" }
+        );
+        let branch = self
+            .chart
+            .lineage(node)
+            .take_while(|&above| self.statuses[above].is_none())
+            .last()
+            .unwrap_or(node);
+        let Some(parent) = self.chart.nodes[branch].parent else { return (opening, node) };
+        let (tried, within) = (self.tried(parent), self.name(parent));
+        let because = |text: String, culprit| (format!("{opening}, because {text}"), culprit);
+        let Some(&last) = tried.last() else {
+            return match self.utility(branch) {
+                Some(None) => {
+                    because(format!("its score ruled it out{}", self.values(branch)), branch)
+                }
+                _ => because(format!("{}{}", self.deed(parent), self.values(parent)), parent),
+            };
+        };
+        let (rival, outcome) = (self.name(last), self.outcome(last, true));
+        match self.kind(parent) {
+            _ if self.statuses[last] == Some(Status::Fault) => because(outcome, self.culprit(last)),
+            "Utility" => match (self.utility(branch), self.utility(last).flatten()) {
+                (Some(Some(ours)), Some(theirs)) => {
+                    let edge = if theirs < ours {
+                        ", and inertia or temperature made up the gap"
+                    } else if theirs == ours {
+                        ", and comes first"
+                    } else {
+                        ""
+                    };
+                    because(
+                        format!(
+                            "{rival} scored {} to {} for {}{edge}{}",
+                            rounded(theirs),
+                            rounded(ours),
+                            self.name(branch),
+                            self.values(branch)
+                        ),
+                        parent,
+                    )
+                }
+                (Some(None), _) => because(
+                    format!(
+                        "the score of {} ruled it out{}",
+                        self.name(branch),
+                        self.values(branch)
+                    ),
+                    branch,
+                ),
+                _ => because(
+                    format!("{} has already run and failed under {within}", self.name(branch)),
+                    parent,
+                ),
+            },
+            "Switch" => because(format!("{within} went to {rival}{}", self.values(parent)), parent),
+            "IfThenElse" | "WhileDoElse" if tried[0] == parent + 1 => because(
+                format!(
+                    "the test of {within} went the other way: {}",
+                    self.outcome(tried[0], true)
+                ),
+                self.culprit(tried[0]),
+            ),
+            "IfThenElse" => because(format!("{within} had already chosen {rival}"), parent),
+            "RandomFallback" | "RandomSequence" => {
+                because(format!("{within} drew {rival} instead"), parent)
+            }
+            _ if branch < tried[0] => because(
+                format!(
+                    "{within} was past it, having finished {} in an earlier tick",
+                    self.name(branch)
+                ),
+                parent,
+            ),
+            "Parallel" | "ReactiveParallel" => {
+                because(format!("{within} no longer needed it: {outcome}"), self.culprit(last))
+            }
+            // What let a rival branch through is its conditions, more than its last action.
+            kind if kind.contains("Fallback") => {
+                let gate = self.tried(last).into_iter().find(|&child| {
+                    self.kind(child) == "Condition" && self.statuses[child] == Some(Status::Success)
+                });
+                match gate {
+                    Some(gate) => because(
+                        format!(
+                            "{rival} comes first and {}: {}",
+                            verb(self.statuses[last]),
+                            self.outcome(gate, true)
+                        ),
+                        gate,
+                    ),
+                    None => because(
+                        format!("an earlier branch took the tick: {outcome}"),
+                        self.culprit(last),
+                    ),
+                }
+            }
+            _ if self.statuses[last] == Some(Status::Success) => {
+                because(format!("{within} leaves its next child to the next tick"), parent)
+            }
+            _ => because(outcome, self.culprit(last)),
+        }
+    }
+}
+
+fn verb(status: Option<Status>) -> &'static str {
+    match status {
+        Some(Status::Success) => "succeeded",
+        Some(Status::Failure) => "failed",
+        Some(Status::Running) => "is running",
+        Some(Status::Fault) => "faulted",
+        None => "did not run",
+    }
+}

@@ -1,0 +1,144 @@
+//! What a node read, asked and scored, and who wrote the values.
+
+use super::Why;
+use crate::replay::{Input, Note};
+
+/// A list of candidates is cut off after this many, and a node's other evidence after twice as many.
+const MOST: usize = 6;
+
+impl<'a> Why<'a> {
+    /// A node's notes since it was last entered, which may have been some ticks ago. Each has its
+    /// moment and its place there. A `Utility` decides afresh on every tick.
+    pub(super) fn run_of(&self, node: usize) -> Vec<(usize, usize, &'a Note)> {
+        let version = self.replay.version(self.at);
+        let ticks = self.replay.ticks(self.at, self.seat).take_while(|&(at, _)| at > version);
+        let mut run = Vec::new();
+        for (at, detail) in
+            ticks.take(if self.statuses[node].is_some() && self.kind(node) != "Guard" {
+                1200
+            } else {
+                1
+            })
+        {
+            for (place, (_, note)) in
+                detail.notes.iter().enumerate().rev().filter(|(_, (noted, _))| *noted == node)
+            {
+                if *note == Note::Entered {
+                    run.reverse();
+                    return run;
+                }
+                run.push((at, place, note));
+            }
+        }
+        run.reverse();
+        run
+    }
+
+    /// The score that a child of a `Utility` got in this tick, if it was asked for one.
+    pub(super) fn utility(&self, node: usize) -> Option<Option<f64>> {
+        self.notes.iter().rev().find_map(|(noted, note)| match note {
+            Note::Scored(item, score) if *noted == node && item.is_empty() => Some(*score),
+            _ => None,
+        })
+    }
+
+    /// The items that a node scored, the best first.
+    pub(super) fn candidates(&self, node: usize) -> Vec<(&'a str, Option<f64>)> {
+        let scored = self.run_of(node).into_iter().filter_map(|(.., note)| match note {
+            Note::Scored(item, score) if !item.is_empty() => Some((item.as_str(), *score)),
+            _ => None,
+        });
+        let mut scored: Vec<_> = scored.collect();
+        scored.sort_by(|a, b| b.1.partial_cmp(&a.1).unwrap_or(std::cmp::Ordering::Equal));
+        scored
+    }
+
+    /// The arguments, keys and answers that a node went by, the latest of each.
+    pub(super) fn inputs(&self, node: usize) -> Vec<String> {
+        let (run, mut seen) = (self.run_of(node), std::collections::BTreeSet::new());
+        let mut latest: Vec<_> = run.iter().rev().filter(|(.., note)| matches!(note, Note::Read(name, _) | Note::Asked(name, _) if seen.insert(name))).collect();
+        latest.reverse();
+        latest.sort_by_key(|(.., note)| matches!(note, Note::Asked(..)));
+        let told = latest.into_iter().take(2 * MOST).filter_map(|&(at, place, note)| match note {
+            Note::Read(key, value) => {
+                Some(format!("{key} is {value}, {}", self.writer(key, value, at, place)))
+            }
+            Note::Asked(query, answer) => Some(format!("{query} gave {answer}")),
+            _ => None,
+        });
+        let given = Some(self.chart.nodes[node].given.clone()).filter(|given| !given.is_empty());
+        given.into_iter().chain(told).collect()
+    }
+
+    pub(super) fn evidence(&self, node: usize) -> Vec<String> {
+        let score = |score: Option<f64>| {
+            score.map_or("is ruled out".to_owned(), |score| format!("scores {}", rounded(score)))
+        };
+        let candidates = self.candidates(node);
+        let mut lines: Vec<_> = candidates
+            .iter()
+            .take(MOST)
+            .map(|(item, scored)| format!("{item} {}", score(*scored)))
+            .collect();
+        lines.extend(
+            (candidates.len() > MOST).then(|| format!("and {} more", candidates.len() - MOST)),
+        );
+        let children = (node + 1..self.chart.nodes.len()).filter(|&child| {
+            self.kind(node) == "Utility" && self.chart.nodes[child].parent == Some(node)
+        });
+        lines.extend(
+            children
+                .filter_map(|child| {
+                    Some(format!("{} {}", self.name(child), score(self.utility(child)?)))
+                })
+                .take(2 * MOST),
+        );
+        lines.extend(self.inputs(node));
+        let deeds = self.run_of(node).into_iter().rev().filter_map(|(.., note)| match note {
+            Note::Wrote(key, value) if candidates.is_empty() => {
+                Some(format!("set {key} to {value}"))
+            }
+            Note::Did(command) => Some(format!("did {command}")),
+            Note::Refused(command, reason) => Some(format!("{command} was refused: {reason}")),
+            _ => None,
+        });
+        lines.extend(deeds.take(MOST).collect::<Vec<_>>().into_iter().rev());
+        lines
+    }
+
+    /// Who last gave a key the value that was read at a place in a moment. Keys of different trees
+    /// can share a name, so the value must agree too.
+    fn writer(&self, key: &str, value: &str, read_at: usize, read_place: usize) -> String {
+        let mut has_gap = false;
+        for (at, moment) in
+            self.replay.back_from(read_at).filter(|(_, moment)| moment.seat == Some(self.seat))
+        {
+            let when = if at == self.at {
+                "in this tick".to_owned()
+            } else {
+                format!("in turn {}", moment.turn)
+            };
+            if matches!(&moment.input, Input::Set { key: set, value: given, .. } if set == key && crate::replay::moment::shown(given) == value)
+            {
+                return format!("set by you {when}");
+            }
+            has_gap |= moment.input == Input::Step
+                && moment.detail.is_none()
+                && moment.played.as_ref().is_none_or(|played| !played.stalled);
+            let notes = moment.detail.as_ref().map_or(&[][..], |detail| &detail.notes);
+            let before = if at == read_at { &notes[..read_place] } else { notes };
+            let wrote = before.iter().rfind(|(_, note)| matches!(note, Note::Wrote(name, written) if name == key && written == value));
+            if let Some(writer) =
+                wrote.and_then(|&(node, _)| self.replay.chart(at, self.seat)?.nodes.get(node))
+            {
+                return format!("written by “{}” {when}", writer.label);
+            }
+        }
+        if has_gap { "unchanged for as long as the trace goes back" } else { "as it was given" }
+            .to_owned()
+    }
+}
+
+pub(super) fn rounded(score: f64) -> String {
+    crate::replay::moment::shown(&score.into())
+}

@@ -1,0 +1,209 @@
+//! Plays a scenario, and holds what happened against what should have.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::{Diagnostic, Document, suggest};
+
+use super::{Scenario, Span, failure, setup};
+use crate::data::File;
+use crate::markets::pattern;
+use crate::replay::{Note, Recorder, Replay};
+use crate::{Arena, Error, Step};
+
+/// What came of a scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Each expectation that was not met, or why it could not be played.
+    pub failures: Vec<String>,
+    /// The mistakes in its file or in those that it needs, if that is why.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The moves that were made, as a scenario spells them.
+    pub played: Vec<String>,
+    /// The moment of its match that best shows what went wrong, or else the last.
+    pub moment: usize,
+}
+
+/// Plays the scenario in a file of the project. Also gives the match, unless it could not begin.
+pub fn run(arena: &Arena, path: &str) -> (Verdict, Option<Recorder>) {
+    match play(arena, path) {
+        Ok((verdict, recorder)) => (verdict, Some(recorder)),
+        Err(Error::Files(errors)) => {
+            let diagnostics = errors.diagnostics().to_vec();
+            let failures = diagnostics.iter().map(|found| {
+                format!("{}:{}: {}", found.file(), found.line().unwrap_or(1), found.message())
+            });
+            (Verdict { failures: failures.collect(), diagnostics, ..Verdict::default() }, None)
+        }
+        Err(other) => (Verdict { failures: vec![other.to_string()], ..Verdict::default() }, None),
+    }
+}
+
+/// Deals the scenario, and finds every mistake in it that does not need it played.
+fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>), Error> {
+    let sources = arena.project().sources();
+    let (scenario, file) = Scenario::read(sources, path)?;
+    let recorder = Recorder::new(arena, &setup(sources, path)?).map_err(|error| match error {
+        Error::Unknown(message) => failure(file.error(&scenario.tree, message)),
+        other => other,
+    })?;
+    let names = node_names(recorder.replay());
+    scenario.check(arena, &file, &names).map_err(failure)?;
+    Ok((scenario, recorder, names))
+}
+
+/// A node's name, its leaf or tree, and its id.
+type Names = [Option<String>; 3];
+
+/// Of each node of the first seat's chart.
+fn node_names(replay: &Replay) -> Vec<Names> {
+    let (sources, mut files) = (replay.sources(0), std::collections::BTreeMap::<_, Vec<_>>::new());
+    let nodes = replay.chart(0, 0).into_iter().flat_map(|chart| &chart.nodes).map(|node| {
+        let names = |written: &tickwright_runtime::Node| {
+            [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()]
+                .map(|name| name.map(str::to_owned))
+        };
+        let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
+        files
+            .entry(&node.file)
+            .or_insert_with(|| parse().iter().flat_map(Document::nodes).map(names).collect())
+            .get(node.position)
+            .cloned()
+            .unwrap_or_default()
+    });
+    nodes.collect()
+}
+
+impl Scenario {
+    /// A misspelt name in a `must_not` would otherwise pass for ever.
+    fn check(&self, arena: &Arena, file: &File<'_>, names: &[Names]) -> Result<(), Diagnostic> {
+        let (moves, nodes) = (
+            self.must_play.iter().chain(&self.must_not_play),
+            self.must_run.iter().chain(&self.must_not_run),
+        );
+        let expects_moves = moves.clone().next().is_some() || self.must_win;
+        let has_moves = crate::WORLDS.contains(&&*self.world(arena.project().sources()));
+        match () {
+            () if !expects_moves && nodes.clone().next().is_none() => {
+                return Err(file
+                    .error_at("tree", "this scenario expects nothing".to_owned())
+                    .with_help(
+                    "add `must_play`, `must_not_play`, `must_run`, `must_not_run` or `must_win`"
+                        .to_owned(),
+                ));
+            }
+            () if !has_moves && (expects_moves || self.position.is_some()) => {
+                return Err(file.error_at(
+                    "tree",
+                    "this tree's world is not built in, so it has no position and no moves"
+                        .to_owned(),
+                ));
+            }
+            () if self.ticks == Some(0) => {
+                return Err(file.error_at("ticks", "`ticks` must be at least 1".to_owned()));
+            }
+            () => {}
+        }
+        let known = names.iter().flatten().flatten().map(String::as_str);
+        if let Some(unknown) =
+            nodes.chain(self.mocks.keys()).find(|name| known.clone().all(|known| known != *name))
+        {
+            return Err(file
+                .error(
+                    unknown,
+                    format!("the tree has no node with the name, leaf or id `{unknown}`"),
+                )
+                .with_help(suggest(unknown, known)));
+        }
+        let cards = if expects_moves { arena.cards() } else { Vec::new() };
+        moves.into_iter().try_for_each(|written| {
+            pattern::check(written, &cards).map_err(|why| file.error(written, why))
+        })
+    }
+}
+
+fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
+    let (scenario, mut recorder, names) = prepare(arena, path)?;
+    let has_moves = crate::WORLDS.contains(&&*scenario.world(arena.project().sources()));
+    let most_ticks = scenario.ticks.map_or(if has_moves { usize::MAX } else { 1 }, usize::from);
+    let mut failures = Vec::new();
+    for _ in 0..most_ticks {
+        match recorder.step() {
+            Step::Moved(played) if played.stalled => {
+                failures.push((recorder.replay().end(), "the tree stalled".to_owned()))
+            }
+            Step::Moved(_)
+                if scenario.within == Span::Turn && recorder.game().to_move() == Some(0) =>
+            {
+                continue;
+            }
+            Step::Thinking => continue,
+            _ => {}
+        }
+        break;
+    }
+    let (replay, end) = (recorder.replay(), recorder.replay().end());
+    failures.extend(recorder.game().fault().map(|(_, fault)| (end, fault.to_string())));
+
+    let played: Vec<_> = replay.moves().map(|(_, played)| played.pattern.clone()).collect();
+    let first_move = replay.moves().next().map_or(end, |(at, _)| at);
+    let mut later = played.iter();
+    if let Some(missed) =
+        scenario.must_play.iter().find(|wanted| !later.any(|made| pattern::matches(wanted, made)))
+    {
+        let order = if played.iter().any(|made| pattern::matches(missed, made)) {
+            " at that point"
+        } else {
+            ""
+        };
+        failures.push((
+            first_move,
+            format!("it did not play `{missed}`{order}, but `{}`", played.join("`, `")),
+        ));
+    }
+    for banned in &scenario.must_not_play {
+        let made = replay.moves().find(|(_, played)| pattern::matches(banned, &played.pattern));
+        failures.extend(made.map(|(at, played)| {
+            (at, format!("it played `{}`, which it must not", played.pattern))
+        }));
+    }
+    let ran_at = |name: &String| {
+        let nodes: BTreeSet<_> = (0..names.len())
+            .filter(|&node| names[node].iter().flatten().any(|known| known == name))
+            .collect();
+        replay
+            .ticks(end, 0)
+            .filter(|(_, tick)| {
+                tick.notes
+                    .iter()
+                    .any(|(node, note)| matches!(note, Note::Ticked(_)) && nodes.contains(node))
+            })
+            .last()
+            .map(|(at, _)| at)
+    };
+    failures.extend(
+        scenario
+            .must_run
+            .iter()
+            .filter(|name| ran_at(name).is_none())
+            .map(|name| (first_move, format!("`{name}` did not run"))),
+    );
+    failures.extend(
+        scenario
+            .must_not_run
+            .iter()
+            .filter_map(|name| Some((ran_at(name)?, format!("`{name}` ran, which it must not")))),
+    );
+    if scenario.must_win && replay.moments()[end].winner != Some(0) {
+        failures.push((first_move, format!("it did not win, after `{}`", played.join("`, `"))));
+    }
+    let moment = failures.first().map_or(end, |&(at, _)| at);
+    let verdict = Verdict {
+        failures: failures.into_iter().map(|(_, failure)| failure).collect(),
+        diagnostics: Vec::new(),
+        played,
+        moment,
+    };
+    Ok((verdict, recorder))
+}

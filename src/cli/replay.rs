@@ -1,0 +1,38 @@
+//! `replay`
+
+use std::path::PathBuf;
+
+use tickwright_arena::replay::Recorder;
+
+use super::Passed;
+use super::context::WrongCall;
+use super::play::tell;
+use crate::replays;
+
+/// Plays a recorded match again from its own files, and names the first difference
+///
+/// To watch it instead, open it in the editor: `tickwright FILE`.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  tickwright play starter greedy --record game.replay\n  tickwright replay game.replay"
+)]
+pub struct Args {
+    /// A replay, from `play --record` or the editor
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Passed> {
+    if !args.file.is_file() {
+        return Err(WrongCall(format!("there is no file {}", args.file.display())).into());
+    }
+    let replay = replays::read(&args.file)?;
+    let again = Recorder::resume(&replay, replay.end()).map_err(|mismatch| {
+        anyhow::anyhow!("{} is not verified: {mismatch}", args.file.display())
+    })?;
+    tell(&again, args.json)?;
+    eprintln!("Verified: it plays the same again.");
+    Ok(true)
+}

@@ -1,0 +1,100 @@
+//! `test`
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use serde_json::json;
+use tickwright_arena::WORLDS;
+use tickwright_arena::scenario::{self, FOLDER, Verdict};
+use tickwright_runtime::Options;
+
+use super::Passed;
+use super::context::{Context, WrongCall, report, say};
+use crate::words::{count, scenario_name, xml_escaped};
+use crate::{project, save};
+
+/// Plays the scenarios in data/scenarios, and fails if a tree does not do as one expects
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tickwright test lethal --junit results.xml")]
+pub struct Args {
+    /// Plays only those whose paths hold this text
+    filter: Option<String>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
+    let arena = project::arena(WORLDS[0], &context.sources, &Options::default())?;
+    let filter =
+        args.filter.as_deref().unwrap_or_default().trim_start_matches("./").replace('\\', "/");
+    let paths = scenario::paths(&context.sources).filter(|path| path.contains(&filter));
+    let results: Vec<_> = paths.map(|path| (path, scenario::run(&arena, path).0)).collect();
+    match &args.filter {
+        Some(filter) if results.is_empty() => {
+            return Err(WrongCall(format!("no scenario's path holds `{filter}`")).into());
+        }
+        None if results.is_empty() => {
+            anyhow::bail!("there are no scenarios in {FOLDER}, so nothing was tested")
+        }
+        _ => {}
+    }
+    let failed = results.iter().filter(|(_, verdict)| !verdict.failures.is_empty()).count();
+    if let Some(file) = &args.junit {
+        save::write(file, &junit(&results, failed))?;
+    }
+    if args.json {
+        let scenarios = results.iter().map(|(path, verdict)| json!({ "path": path, "passed": verdict.failures.is_empty(), "failures": verdict.failures, "played": verdict.played }));
+        say(
+            json!({ "passed": results.len() - failed, "failed": failed, "scenarios": scenarios.collect::<Vec<_>>() }),
+        )?;
+        return Ok(failed == 0);
+    }
+    let mut reported = std::collections::HashSet::new();
+    for (path, verdict) in &results {
+        say(format_args!(
+            "{} {}",
+            if verdict.failures.is_empty() { "ok    " } else { "FAILED" },
+            scenario_name(path)
+        ))?;
+        verdict.failures.iter().try_for_each(|failure| say(format_args!("         {failure}")))?;
+        verdict.diagnostics.iter().filter(|&found| reported.insert(found)).for_each(report);
+    }
+    say(format_args!(
+        "{}: {} passed, {failed} failed.",
+        count(results.len(), "scenario"),
+        results.len() - failed
+    ))?;
+    Ok(failed == 0)
+}
+
+fn junit(results: &[(&str, Verdict)], failed: usize) -> String {
+    let errors = results.iter().filter(|(_, verdict)| !verdict.diagnostics.is_empty()).count();
+    let counts =
+        format!(r#"tests="{}" failures="{}" errors="{errors}""#, results.len(), failed - errors);
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite name=\"scenarios\" {counts}>\n"
+    );
+    for (path, verdict) in results {
+        _ = write!(
+            xml,
+            r#"    <testcase classname="scenarios" name="{}" file="{}">"#,
+            xml_escaped(scenario_name(path)),
+            xml_escaped(path)
+        );
+        if let Some(first) = verdict.failures.first() {
+            let tag = if verdict.diagnostics.is_empty() { "failure" } else { "error" };
+            _ = write!(
+                xml,
+                r#"<{tag} message="{}">{}</{tag}>"#,
+                xml_escaped(first),
+                xml_escaped(&verdict.failures.join("\n"))
+            );
+        }
+        xml += "</testcase>\n";
+    }
+    xml + "  </testsuite>\n</testsuites>\n"
+}

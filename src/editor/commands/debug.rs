@@ -1,0 +1,106 @@
+//! The Debug menu.
+
+use tickwright_arena::scenario::Expect;
+use tickwright_runtime::{Key, Literal, Value};
+
+use super::Command;
+use crate::editor::action::Action;
+use crate::editor::live::Control;
+use crate::editor::model::Outline;
+use crate::editor::state::Editor;
+use crate::editor::ui::{Dialog, Panel, Purpose};
+use crate::editor::worker::{Meddling, Request, Seek, Stride};
+
+pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
+    let ask = |request| Some(Action::Control(Control::Debug(request)));
+    let seek = |seek| ask(Request::Seek(seek));
+    let force = |succeeds| ask(Request::Meddle(Meddling::Force(editor.selected_node()?, succeeds)));
+    match command {
+        Command::NextNode => seek(Seek::Forward(Stride::Node)),
+        Command::NextMove => seek(Seek::Forward(Stride::Move)),
+        Command::NextTurn => seek(Seek::Forward(Stride::Turn)),
+        Command::BackNode => seek(Seek::Back(Stride::Node)),
+        Command::BackTick => seek(Seek::Back(Stride::Tick)),
+        Command::BackMove => seek(Seek::Back(Stride::Move)),
+        Command::BackTurn => seek(Seek::Back(Stride::Turn)),
+        Command::Present => seek(Seek::To(usize::MAX)),
+        Command::TakeBack => ask(Request::Rewind(None)),
+        Command::PlayOn => Some(Action::Control(Control::PlayOn)),
+        Command::SwitchLines => ask(Request::SwitchLines),
+        Command::Why => Some(Action::Front(Panel::Why)),
+        Command::Breakpoint => Some(Action::Breakpoints(
+            editor.view.breakpoints.clone().toggled(editor.selected_node()?),
+        )),
+        Command::Breakpoints => Some(Action::Front(Panel::Breakpoints)),
+        Command::ForceSuccess => force(Some(true)),
+        Command::ForceFailure => force(Some(false)),
+        Command::Unforce => force(None),
+        Command::Profile => {
+            editor.shows_profile ^= true;
+            None
+        }
+        Command::KeepMove => ask(Request::Capture(Expect::SameMove)),
+        Command::BanMove => ask(Request::Capture(Expect::OtherMove)),
+        Command::KeepNode => ask(Request::Capture(Expect::Runs(unique_name(
+            &editor.outline(),
+            editor.selection.last()?,
+        )?))),
+        Command::SaveReplay => {
+            let name = format!(
+                "{}-{}-{}.replay",
+                editor.live.name(0),
+                editor.live.name(1),
+                editor.live.setup.seed
+            )
+            .to_lowercase()
+            .replace(' ', "");
+            Some(Dialog::folder(Purpose::SaveReplay, Some(editor.workspace.folder.clone()), &name))
+        }
+        Command::OpenReplay => {
+            Some(Dialog::folder(Purpose::OpenReplay, Some(editor.workspace.folder.clone()), ""))
+        }
+        _ => None,
+    }
+}
+
+/// What a scenario can call a node: the most readable name that no other in its tree answers to.
+fn unique_name(outline: &Outline, id: &str) -> Option<String> {
+    const FIELDS: [&str; 4] = ["name", "leaf", "tree", "id"];
+    let is_unique = |name: &&str| {
+        outline
+            .rows
+            .iter()
+            .filter(|row| FIELDS.iter().any(|field| row.node.text(field) == Some(name)))
+            .count()
+            == 1
+    };
+    FIELDS
+        .iter()
+        .filter_map(|field| outline.row(id)?.node.text(field))
+        .find(is_unique)
+        .map(str::to_owned)
+}
+
+/// Asks what a key should hold in the live match.
+pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
+    let (tree, key) = (tree.to_owned(), key.clone());
+    let start = if Literal::parse(now).is_ok() && now != "nil" { now } else { "" };
+    Dialog::ask(&format!("What should {} hold now?", key.name), start, move |text| {
+        let value = match Literal::parse(text) {
+            _ if text.is_empty() || text == "nil" => Value::Nil,
+            Ok(literal) if let Some(value) = literal.to_value() => value,
+            _ if text.starts_with(['[', '{', '"']) => {
+                return Err("that is not a whole value yet".to_owned());
+            }
+            _ => text.into(),
+        };
+        if !key.ty.accepts(&value) {
+            return Err(format!("this key is of the type {}", key.ty.name()));
+        }
+        Ok(Action::Control(Control::Debug(Request::Meddle(Meddling::Set {
+            tree: tree.clone(),
+            key: key.name.clone(),
+            value,
+        }))))
+    })
+}

@@ -1,0 +1,61 @@
+//! Where the live match pauses. Nodes go by id, so breakpoints outlive edits and reloads.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+
+/// A tree's path, and a node's id in it.
+pub type NodeRef = (String, Id);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum When {
+    Enter,
+    Success,
+    Failure,
+    Halt,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Breakpoint {
+    pub node: NodeRef,
+    pub when: BTreeSet<When>,
+    /// A Lua expression, or nothing.
+    pub condition: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Breakpoints {
+    pub nodes: Vec<Breakpoint>,
+    /// The names of keys whose changes pause.
+    pub keys: BTreeSet<String>,
+    pub on_fault: bool,
+}
+
+impl Breakpoints {
+    pub fn on(&self, node: &NodeRef) -> Option<&Breakpoint> {
+        self.nodes.iter().find(|breakpoint| breakpoint.node == *node)
+    }
+
+    #[must_use]
+    pub fn toggled(mut self, node: NodeRef) -> Self {
+        if self.nodes.extract_if(.., |breakpoint| breakpoint.node == node).count() == 0 {
+            self.nodes.push(Breakpoint {
+                node,
+                when: [When::Enter].into(),
+                condition: String::new(),
+            });
+        }
+        self
+    }
+
+    #[must_use]
+    pub fn toggled_key(mut self, key: &str) -> Self {
+        if !self.keys.remove(key) {
+            self.keys.insert(key.to_owned());
+        }
+        self
+    }
+}

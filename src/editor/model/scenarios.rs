@@ -1,0 +1,68 @@
+//! Keeps scenario files in step with renames. Only the names change, and comments stay.
+
+use tickwright_arena::scenario::FOLDER;
+use tickwright_runtime::{Literal, tree_name};
+
+use super::edit::Effect;
+use super::syntax::{Language, Token, tokens};
+use super::{Content, Files, Named};
+
+/// Adds each scenario that uses the name. A key's `tree` is the one that declares it.
+pub(super) fn rename(
+    files: &Files,
+    mut effect: Effect,
+    (what, tree): (Named, &str),
+    from: &str,
+    to: &str,
+) -> Effect {
+    for (path, content) in files.iter().filter(|(path, _)| path.starts_with(FOLDER)) {
+        let Content::Text(text) = content else { continue };
+        let texts = texts_by_field(text);
+        let is_ours = texts
+            .iter()
+            .any(|(field, _, name, _)| *field == "tree" && tree_name(name) == tree_name(tree));
+        let mut renamed = text.to_string();
+        for (field, is_entry, name, span) in texts.into_iter().rev() {
+            let (owner, key) = name.rsplit_once(':').unwrap_or(("", &name));
+            let new = match (what, field, is_entry) {
+                (Named::Tree, "tree", _) if tree_name(&name) == from => to.to_owned(),
+                (Named::Tree, "blackboard", true) if owner == from => format!("{to}:{key}"),
+                (Named::Key, "blackboard", true) if name == from && is_ours => to.to_owned(),
+                (Named::Key, "blackboard", true) if key == from && owner == tree_name(tree) => {
+                    format!("{owner}:{to}")
+                }
+                (Named::Tree | Named::Leaf, "must_run" | "must_not_run", _)
+                | (Named::Leaf, "mocks", true)
+                    if name == from =>
+                {
+                    to.to_owned()
+                }
+                _ => continue,
+            };
+            renamed.replace_range(span, &Literal::Text(new).to_string());
+        }
+        if renamed != **text {
+            effect.put(path, Content::Text(renamed.into()));
+        }
+    }
+    effect
+}
+
+/// Each quoted text: the top-level field that it is under, whether it names an entry of that, what it says, and where.
+fn texts_by_field(text: &str) -> Vec<(&str, bool, String, std::ops::Range<usize>)> {
+    let (mut texts, mut field, mut depth) = (Vec::new(), "", 0);
+    for (token, span) in tokens(text, Language::Ron) {
+        let (written, is_label) =
+            (&text[span.clone()], text[span.end..].trim_start().starts_with(':'));
+        match (token, written) {
+            (Token::Symbol, "(" | "[" | "{") => depth += 1,
+            (Token::Symbol, ")" | "]" | "}") => depth -= 1,
+            (Token::Text, _) if let Ok(Literal::Text(name)) = Literal::parse(written) => {
+                texts.push((field, is_label && depth == 2, name, span))
+            }
+            (Token::Name | Token::Keyword, _) if is_label && depth == 1 => field = written,
+            _ => {}
+        }
+    }
+    texts
+}

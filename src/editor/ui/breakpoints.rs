@@ -1,0 +1,81 @@
+//! Every breakpoint, and every node whose result is forced.
+
+use egui::{Button, TextEdit, Ui};
+use egui_phosphor::regular as icons;
+
+use super::Cx;
+use super::widgets::{heading, icon_button, named};
+use crate::editor::action::Action;
+use crate::editor::commands::Command;
+use crate::editor::model::search::Place;
+use crate::editor::model::{Breakpoint, NodeRef, When, label};
+use crate::editor::worker::{Meddling, Request};
+
+pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let mut edited = cx.editor.view.breakpoints.clone();
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            cx.command_button(ui, Button::new("On the selected node"), Command::Breakpoint);
+            ui.checkbox(&mut edited.on_fault, "On a fault").on_hover_text("Pause at the node. Otherwise the match goes on as soon as the fault is mended.");
+        });
+        if edited.nodes.is_empty() && edited.keys.is_empty() {
+            ui.weak("Select a node and press F9 to pause there. For a key, use its settings in the Blackboard.");
+        }
+        edited.nodes.retain_mut(|breakpoint| ui.push_id(breakpoint.node.clone(), |ui| on_node(ui, cx, breakpoint)).inner);
+        edited.keys.retain(|key| {
+            let row = ui.horizontal(|ui| (icon_button(ui, icons::X, &format!("Remove the breakpoint on {key}")).clicked(), ui.label(format!("When {key} changes"))));
+            !row.inner.0
+        });
+        let forced = cx.editor.live.frame().map_or(&[][..], |frame| &frame.forced);
+        if !forced.is_empty() {
+            heading(ui, "Forced");
+        }
+        for (node, succeeds) in forced {
+            ui.horizontal(|ui| {
+                if icon_button(ui, icons::X, "Stop forcing it").clicked() {
+                    cx.ask(Request::Meddle(Meddling::Force(node.clone(), None)));
+                }
+                link(ui, cx, node);
+                ui.weak(if *succeeds { "succeeds" } else { "fails" });
+            });
+        }
+    });
+    if edited != cx.editor.view.breakpoints {
+        cx.push(Action::Breakpoints(edited));
+    }
+}
+
+/// Says whether it stays.
+fn on_node(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut Breakpoint) -> bool {
+    ui.separator();
+    let removed = ui.horizontal_wrapped(|ui| {
+        let removed = icon_button(ui, icons::X, "Remove this breakpoint").clicked();
+        link(ui, cx, &breakpoint.node);
+        for when in [When::Enter, When::Success, When::Failure, When::Halt] {
+            let mut is_on = breakpoint.when.remove(&when);
+            ui.toggle_value(&mut is_on, format!("{when:?}"))
+                .on_hover_text("Pause after a tick in which this happens to the node");
+            breakpoint.when.extend(is_on.then_some(when));
+        }
+        removed
+    });
+    let field = TextEdit::singleline(&mut breakpoint.condition)
+        .code_editor()
+        .lock_focus(false)
+        .hint_text("Only if, as Lua: world:me().health < 10")
+        .desired_width(f32::INFINITY);
+    named(
+        ui.add(field),
+        "Condition of the breakpoint",
+        "Asked after the tick, with bb and world as this node sees them",
+    );
+    !removed.inner
+}
+
+fn link(ui: &mut Ui, cx: &mut Cx<'_>, (tree, id): &NodeRef) {
+    let outline = cx.editor.workspace.outline(tree);
+    let title = outline.row(id).map_or("A node that has gone", |row| label::title(&row.node));
+    if ui.link(title).on_hover_text(tree).clicked() {
+        cx.push(Action::Show(tree.clone(), Place::Node(id.clone())));
+    }
+}

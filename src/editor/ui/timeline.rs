@@ -1,0 +1,123 @@
+//! The bar that moves the table, the tree, the blackboard and the log through the match together.
+
+use egui::{Align, Button, Label, Layout, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui_phosphor::regular as icons;
+
+use super::Cx;
+use super::widgets::{combo, primary};
+use crate::editor::commands::Command;
+use crate::editor::worker::{Frame, Request, Seek, Stride, Tone};
+
+#[derive(Default)]
+pub struct Timeline {
+    stride: Stride,
+}
+
+impl Timeline {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(frame) = cx.editor.live.frame() else {
+            return drop(ui.weak("The match's timeline will be here."));
+        };
+        let [back, forward] = match self.stride {
+            Stride::Node => [Command::BackNode, Command::NextNode],
+            Stride::Tick => [Command::BackTick, Command::Step],
+            Stride::Move => [Command::BackMove, Command::NextMove],
+            Stride::Turn => [Command::BackTurn, Command::NextTurn],
+        };
+        ui.spacing_mut().item_spacing.x = 4.0;
+        cx.command_button(ui, Button::new(icons::CARET_LEFT), back);
+        let strides = [Stride::Node, Stride::Tick, Stride::Move, Stride::Turn]
+            .map(|stride| (stride, format!("{stride:?}")));
+        combo(ui, "Step by", "How far the arrows go", &mut self.stride, strides, 66.0);
+        cx.command_button(ui, Button::new(icons::CARET_RIGHT), forward);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let label = format!("{} Play on from here", icons::CLOCK_COUNTER_CLOCKWISE);
+            cx.command_button(
+                ui,
+                if frame.past.is_some() { primary(&label, cx.theme) } else { Button::new(label) },
+                Command::PlayOn,
+            );
+            cx.command_button(ui, Button::new("Now"), Command::Present);
+            let place = format!(
+                "Move {} of {}",
+                frame.moves,
+                cx.editor.live.log.iter().filter(|entry| entry.tone == Tone::Move).count()
+            );
+            let (text, colour) = frame
+                .remark
+                .as_ref()
+                .map_or((&place, cx.theme.muted()), |remark| (remark, cx.theme.amber()));
+            let width = if frame.remark.is_some() {
+                (ui.available_width() * 0.4).min(380.0)
+            } else {
+                124.0
+            };
+            ui.add_sized(
+                [width, 22.0],
+                Label::new(egui::RichText::new(text).color(colour)).truncate(),
+            );
+            track(ui, cx, frame);
+        });
+    }
+}
+
+/// A mark for each move, in its seat's colour.
+fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
+    /// A short match does not stretch to fill the bar.
+    const LEAST_SPAN: usize = 60;
+    let (live, theme) = (&cx.editor.live, cx.theme);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
+    let (span, inner) = (frame.steps.max(LEAST_SPAN) as f32, rect.shrink2(vec2(8.0, 0.0)));
+    let x_of = |step: usize| inner.left() + inner.width() * step as f32 / span;
+    let step_at =
+        |x: f32| (((x - inner.left()) / inner.width() * span).round() as usize).min(frame.steps);
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 5.0, theme.canvas());
+    let width = (inner.width() / span * 0.6).clamp(1.0, 6.0);
+    for entry in &live.log {
+        let (colour, height) = match entry.tone {
+            Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), 10.0),
+            Tone::Error => (theme.red(), 18.0),
+            Tone::Meddling => (theme.teal(), 18.0),
+            _ => continue,
+        };
+        let mark =
+            Rect::from_center_size(pos2(x_of(entry.step), rect.center().y), vec2(width, height));
+        painter.rect_filled(
+            mark,
+            1.0,
+            colour.gamma_multiply(if entry.moment > frame.at { 0.35 } else { 0.9 }),
+        );
+    }
+    if let Some(entry) = frame
+        .difference
+        .as_ref()
+        .and_then(|(moment, _)| live.log.iter().find(|entry| entry.moment == *moment))
+    {
+        painter.circle_stroke(
+            pos2(x_of(entry.step), rect.center().y),
+            8.5,
+            Stroke::new(2.0, theme.amber()),
+        );
+    }
+    painter.vline(x_of(frame.step), rect.y_range(), Stroke::new(2.0, theme.text()));
+
+    if let Some(wanted) = response
+        .interact_pointer_pos()
+        .map(|pointer| step_at(pointer.x))
+        .filter(|&wanted| wanted != frame.step)
+    {
+        cx.ask(Request::Seek(Seek::Step(wanted)));
+    }
+    if let Some(hovered) = response.hover_pos().map(|pointer| step_at(pointer.x)) {
+        let entry =
+            live.log.iter().rfind(|entry| entry.step <= hovered && entry.tone == Tone::Move);
+        response.on_hover_text_at_pointer(
+            entry.map_or("Drag to go through the match.".to_owned(), |entry| {
+                format!("Turn {}: {}", entry.turn, live.sentence(entry))
+            }),
+        );
+    }
+}

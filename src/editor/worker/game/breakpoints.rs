@@ -1,0 +1,50 @@
+//! Ticks are atomic, so a breakpoint is looked for once the tick is over, and then shown at its place in it.
+
+use tickwright_arena::replay::Note;
+use tickwright_runtime::Status;
+
+use super::{Cursor, Game, Line};
+use crate::editor::model::{Breakpoints, When};
+
+impl Game<'_> {
+    /// Says whether the tick just taken hit one, and if so goes to it.
+    pub(super) fn stops_at(&mut self, breakpoints: &Breakpoints) -> bool {
+        let Line::Live(recorder) = &mut self.line else { return false };
+        let at = recorder.replay().end();
+        let moment = recorder.replay().moments()[at].clone();
+        let Some((seat, detail)) = moment.seat.zip(moment.detail.as_ref()) else { return false };
+        let hit = detail.notes.iter().enumerate().find_map(|(place, (node, note))| {
+            let when = match note {
+                Note::Wrote(key, _) if breakpoints.keys.contains(key) => {
+                    return Some((place, String::new()));
+                }
+                Note::Ticked(Status::Fault) if breakpoints.on_fault => {
+                    return Some((place, String::new()));
+                }
+                _ if breakpoints.nodes.is_empty() => return None,
+                Note::Entered => When::Enter,
+                Note::Ticked(Status::Success) => When::Success,
+                Note::Ticked(Status::Failure) => When::Failure,
+                Note::Halted => When::Halt,
+                _ => return None,
+            };
+            let breakpoint = breakpoints
+                .on(&self.names.of_charted(recorder.replay(), at, seat, *node)?)
+                .filter(|breakpoint| breakpoint.when.contains(&when))?;
+            match (!breakpoint.condition.trim().is_empty())
+                .then(|| recorder.inspect(seat, *node, &breakpoint.condition))
+            {
+                Some(Ok(answer)) if !answer.is_truthy() => None,
+                // A condition that cannot be asked must not pass for one that is false.
+                Some(Err(mistake)) => {
+                    Some((place, format!(", whose condition has a mistake ({mistake})")))
+                }
+                _ => Some((place, String::new())),
+            }
+        });
+        hit.map(|(note, trouble)| {
+            self.stop_at(Cursor { moment: at, note: Some(note) }, &format!("Breakpoint{trouble}: "))
+        })
+        .is_some()
+    }
+}

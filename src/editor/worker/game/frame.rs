@@ -1,0 +1,217 @@
+//! Works out all that the editor shows of the moment being looked at.
+
+use tickwright_arena::replay::{NodeProfile, Note, Remark, Replay, Why};
+use tickwright_runtime::Status;
+
+use super::{Game, Line, log};
+use crate::editor::model::NodeRef;
+use crate::editor::worker::{
+    Attention, ByNode, Event, Frame, Light, LiveKey, LogEntry, Problem, Reason, Reasons, Tone,
+};
+
+/// A node stays lit for this many ticks.
+const LIT_TICKS: usize = 3;
+
+impl Game<'_> {
+    /// First sends the log of any moments that are new.
+    pub fn frame(&mut self, attention: &Attention) -> Frame {
+        let (at, end) = (self.at(), self.replay().end());
+        let steps_by = |replay: &Replay, end: usize| {
+            replay.moments()[..end].iter().filter(|moment| moment.input.is_step()).count()
+        };
+        let (mut steps, mut news) = (steps_by(self.replay(), self.told), Vec::new());
+        for moment in self.told..=end {
+            steps += usize::from(self.replay().moments()[moment].input.is_step());
+            news.extend(
+                log::entries(self.line.replay(), moment, &mut self.names)
+                    .into_iter()
+                    .map(|entry| LogEntry { step: steps, ..entry }),
+            );
+        }
+        self.told = end + 1;
+        if !news.is_empty() {
+            (self.emit)(Event::Logged(news));
+        }
+        let (lights, why, forced) =
+            (self.lights(), self.reasons(attention.node.as_ref()), self.forced());
+        let profile = if attention.wants_profile { self.profile() } else { ByNode::new() };
+
+        let replay = self.line.replay();
+        // Part of the way through a tick, its move may be yet to come.
+        let mover = replay.moments()[at].detail.as_ref().and_then(|detail| detail.mover());
+        let shown = at.saturating_sub(usize::from(
+            self.cursor
+                .and_then(|cursor| cursor.note)
+                .zip(mover)
+                .is_some_and(|(note, mover)| note < mover),
+        ));
+        let moment = &replay.moments()[shown];
+        let fault = moment.fault.as_deref().map(|(_, fault)| Problem {
+            diagnostic: fault.diagnostic.clone(),
+            node: self.names.of(replay, at, &fault.node.file, fault.node.position),
+        });
+        let difference = self.old.as_ref().and_then(|old| {
+            replay
+                .first_difference(&old.replay)
+                .and_then(|(ours, theirs)| Some((ours, log::the_move(&old.replay, theirs)?)))
+        });
+        Frame {
+            view: replay.view(shown).clone(),
+            to_move: moment.to_move,
+            result: moment.to_move.is_none().then_some(moment.winner),
+            moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
+            step: steps_by(replay, at + 1),
+            past: self.cursor.map(|_| replay.sources(at)),
+            remark: self.remark.clone(),
+            watched: self.watched,
+            blackboard: self.blackboard(),
+            at,
+            steps,
+            fault,
+            difference,
+            lights,
+            forced,
+            profile,
+            why,
+        }
+    }
+
+    /// The notes of the tick at a moment that have happened by the cursor.
+    fn so_far<'n>(&self, moment: usize, notes: &'n [(usize, Note)]) -> &'n [(usize, Note)] {
+        let last =
+            self.cursor.filter(|cursor| cursor.moment == moment).and_then(|cursor| cursor.note);
+        last.and_then(|last| notes.get(..=last)).unwrap_or(notes)
+    }
+
+    fn lights(&mut self) -> ByNode<Light> {
+        let (replay, mut lights) = (self.line.replay(), ByNode::new());
+        let ticks: Vec<_> = replay.ticks(self.at(), self.watched).take(LIT_TICKS).collect();
+        for (age, &(at, tick)) in ticks.iter().enumerate().rev() {
+            for (node, note) in self.so_far(at, &tick.notes) {
+                let status = match note {
+                    Note::Entered => Some(Status::Running),
+                    Note::Ticked(status) => Some(*status),
+                    Note::Halted => None,
+                    _ => continue,
+                };
+                if let Some((file, id)) = self.names.of_charted(replay, at, self.watched, *node) {
+                    lights.entry(file).or_default().insert(id, Light { status, age: age as u8 });
+                }
+            }
+        }
+        lights
+    }
+
+    fn blackboard(&self) -> Vec<LiveKey> {
+        let (replay, at) = (self.replay(), self.at());
+        let within =
+            self.cursor.and_then(|cursor| cursor.note).and(replay.moments()[at].detail.as_ref());
+        let (mut values, Some(chart)) =
+            (replay.keys(at, self.watched), replay.chart(at, self.watched))
+        else {
+            return Vec::new();
+        };
+        if let Some(tick) = within {
+            for ((value, before), (_, name)) in values
+                .iter_mut()
+                .zip(replay.keys(at.saturating_sub(1), self.watched))
+                .zip(&chart.keys)
+                .filter(|((now, before), _)| *now != before)
+            {
+                let written = self.so_far(at, &tick.notes).iter().rev().find_map(|(_, note)| {
+                    if let Note::Wrote(key, value) = note
+                        && key == name
+                    {
+                        Some(value.as_str())
+                    } else {
+                        None
+                    }
+                });
+                *value = written.unwrap_or(before);
+            }
+        }
+        chart
+            .keys
+            .iter()
+            .zip(values)
+            .map(|((tree, name), value)| LiveKey {
+                tree: tree.clone(),
+                name: name.clone(),
+                value: value.to_owned(),
+            })
+            .collect()
+    }
+
+    /// As things stand now, which is what playing on will meet.
+    fn forced(&mut self) -> Vec<(NodeRef, bool)> {
+        let Line::Live(recorder) = &self.line else { return Vec::new() };
+        let (replay, forced) = (
+            recorder.replay(),
+            recorder.game().agent(self.watched).into_iter().flat_map(|agent| agent.forced()),
+        );
+        let mut forced: Vec<_> = forced
+            .filter_map(|(node, succeeds)| {
+                Some((
+                    self.names.of_charted(replay, replay.end(), self.watched, node.index())?,
+                    succeeds,
+                ))
+            })
+            .collect();
+        forced.sort();
+        forced.dedup();
+        forced
+    }
+
+    /// Over the whole match.
+    fn profile(&mut self) -> ByNode<NodeProfile> {
+        let (replay, (profiles, added)) = (self.line.replay(), &mut self.profiles);
+        for (at, moment) in
+            replay.moments().iter().enumerate().skip(std::mem::replace(added, replay.end() + 1))
+        {
+            if let Some((seat, tick)) = moment.seat.zip(moment.detail.as_ref()) {
+                profiles[seat].add(tick, |node| self.names.of_charted(replay, at, seat, node));
+            }
+        }
+        let mut by_node = ByNode::new();
+        profiles[self.watched].iter().for_each(|((file, id), counts)| {
+            _ = by_node.entry(file.clone()).or_default().insert(id.clone(), *counts)
+        });
+        by_node
+    }
+
+    fn reasons(&mut self, asked: Option<&NodeRef>) -> Reasons {
+        let replay = self.line.replay();
+        let Some(why) = Why::of(replay, self.at(), self.watched) else { return Reasons::default() };
+        let at = why.moment();
+        let position = asked.and_then(|node| self.names.position(replay, at, node));
+        let mut reason = |Remark { node, status, depth, is_aside, text, evidence, .. }| Reason {
+            node: self.names.of_charted(replay, at, self.watched, node),
+            status,
+            depth,
+            is_aside,
+            text,
+            evidence,
+        };
+        let node = asked.map(|node| {
+            let absence = match position {
+                _ if why.chart().nodes.iter().all(|charted| *charted.file != *node.0) => {
+                    "The seat being watched does not run this tree."
+                }
+                None => "This node was not in the tree at that time.",
+                Some(_) => "This node did not run, because it, or one above it, was disabled.",
+            };
+            let remark = position.and_then(|position| why.node(&node.0, position));
+            (
+                node.clone(),
+                remark.map_or_else(
+                    || Reason { text: absence.to_owned(), ..Reason::default() },
+                    &mut reason,
+                ),
+            )
+        });
+        let subject = log::the_move(replay, at).unwrap_or_else(|| {
+            log::entry(replay, at, Tone::Note, "makes no move in this tick".to_owned())
+        });
+        Reasons { subject: Some(subject), path: why.path().into_iter().map(reason).collect(), node }
+    }
+}

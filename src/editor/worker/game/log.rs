@@ -1,0 +1,84 @@
+//! The lines of the log that each moment comes to.
+
+use tickwright_arena::replay::{Input, Replay};
+use tickwright_runtime::LogKind;
+
+use super::names::Names;
+use crate::editor::worker::{LogEntry, Tone};
+
+pub fn entry(replay: &Replay, moment: usize, tone: Tone, text: String) -> LogEntry {
+    let (turn, seat) = (replay.moments()[moment].turn, replay.moments()[moment].seat);
+    LogEntry { moment, step: 0, turn, tone, seat, text, node: None }
+}
+
+pub fn the_move(replay: &Replay, moment: usize) -> Option<LogEntry> {
+    Some(entry(replay, moment, Tone::Move, replay.moments()[moment].played.as_ref()?.story.clone()))
+}
+
+fn ending(replay: &Replay, at: usize) -> Option<LogEntry> {
+    let moment = Some(&replay.moments()[at])
+        .filter(|moment| moment.played.is_some() && moment.to_move.is_none())?;
+    Some(LogEntry {
+        seat: moment.winner,
+        ..entry(
+            replay,
+            at,
+            Tone::Note,
+            moment.winner.map_or("The game is a draw", |_| "wins").to_owned(),
+        )
+    })
+}
+
+pub fn moves_after(replay: &Replay, fork: usize) -> Vec<LogEntry> {
+    (fork + 1..=replay.end())
+        .flat_map(|at| [the_move(replay, at), ending(replay, at)])
+        .flatten()
+        .collect()
+}
+
+pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
+    let moment = &replay.moments()[at];
+    let lines = moment.detail.iter().flat_map(|detail| &detail.log).map(|line| {
+        let tone = match line.kind {
+            LogKind::Fault => Tone::Error,
+            LogKind::Refusal => Tone::Warning,
+            _ => Tone::Print,
+        };
+        let node =
+            line.node.as_ref().and_then(|(file, position)| names.of(replay, at, file, *position));
+        LogEntry { seat: Some(line.seat), node, ..entry(replay, at, tone, line.text.clone()) }
+    });
+    let mut entries: Vec<_> = lines.collect();
+    let chart = moment.seat.and_then(|seat| replay.chart(at, seat));
+    entries.extend(match &moment.input {
+        Input::Set { key, value, .. } => {
+            Some(entry(replay, at, Tone::Meddling, format!("{key} is set to {value}")))
+        }
+        Input::Force { tree, position, succeeds } => {
+            let label = chart
+                .and_then(|chart| Some(&*chart.nodes[chart.find(tree, *position).next()?].label))
+                .unwrap_or_default();
+            let fate = succeeds.map_or("no longer forced", |succeeds| {
+                if succeeds { "forced to succeed" } else { "forced to fail" }
+            });
+            Some(entry(replay, at, Tone::Meddling, format!("“{label}” is {fate}")))
+        }
+        _ if moment.played.as_ref().is_some_and(|played| played.stalled) => Some(entry(
+            replay,
+            at,
+            Tone::Warning,
+            "the tree has stalled, so a move is made for it".to_owned(),
+        )),
+        _ => None,
+    });
+    let root = moment
+        .seat
+        .and_then(|seat| names.of_charted(replay, at, seat, 0).filter(|_| moment.played.is_some()));
+    entries.extend(
+        the_move(replay, at)
+            .map(|entry| LogEntry { node: root, ..entry })
+            .into_iter()
+            .chain(ending(replay, at)),
+    );
+    entries
+}

@@ -1,0 +1,185 @@
+//! The match on the table: its line of play, the place in it that is being looked at, and an old
+//! line to compare it with. Looking at the past reads the replay; only rewinding plays it again.
+
+mod breakpoints;
+mod frame;
+mod log;
+mod names;
+mod rewind;
+mod seek;
+
+use tickwright_arena::replay::{Profile, Recorder, Replay};
+use tickwright_arena::{Arena, Step};
+
+use super::Event;
+use crate::editor::model::{Breakpoints, NodeRef};
+
+pub(super) enum Line {
+    Live(Box<Recorder>),
+    /// From a file. It becomes live when it is rewound.
+    Recorded(Replay),
+}
+
+impl Line {
+    fn replay(&self) -> &Replay {
+        match self {
+            Self::Live(recorder) => recorder.replay(),
+            Self::Recorded(replay) => replay,
+        }
+    }
+}
+
+/// What came of one step forward.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    Moved,
+    Thinking,
+    /// For a person, or for a fault to be mended.
+    Waiting,
+    /// There is something to look at.
+    Pause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Cursor {
+    moment: usize,
+    /// Part of the way through its tick: just after this note.
+    note: Option<usize>,
+}
+
+struct OldLine {
+    replay: Replay,
+    /// The last moment that both lines share.
+    fork: usize,
+    /// While the lines agree, a person's moves are made again for them, until they make one themselves.
+    repeats_moves: bool,
+}
+
+pub(super) struct Game<'a> {
+    emit: &'a dyn Fn(Event),
+    line: Line,
+    old: Option<OldLine>,
+    /// `None` follows the present.
+    cursor: Option<Cursor>,
+    pub watched: usize,
+    remark: Option<String>,
+    names: names::Names,
+    /// How many moments the editor has had the log of.
+    told: usize,
+    /// By seat, and how many moments have been added to them.
+    profiles: ([Profile<NodeRef>; 2], usize),
+}
+
+impl<'a> Game<'a> {
+    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event)) -> Self {
+        let cursor = matches!(line, Line::Recorded(_)).then_some(Cursor { moment: 0, note: None });
+        let mut game = Self {
+            emit,
+            line,
+            old: None,
+            cursor,
+            watched,
+            remark: None,
+            names: Default::default(),
+            told: 0,
+            profiles: Default::default(),
+        };
+        game.announce();
+        game
+    }
+
+    /// Forgets all that was worked out from the line that was here before.
+    fn announce(&mut self) {
+        (self.names, self.told, self.profiles, self.remark) = Default::default();
+        (self.emit)(Event::Started(self.replay().setup().clone()));
+        (self.emit)(Event::OldLine(
+            self.old.as_ref().map(|old| (old.fork, log::moves_after(&old.replay, old.fork))),
+        ));
+    }
+
+    pub fn replay(&self) -> &Replay {
+        self.line.replay()
+    }
+
+    fn at(&self) -> usize {
+        self.cursor.map_or(self.replay().end(), |cursor| cursor.moment)
+    }
+
+    /// The moment of the watched seat's latest tick, up to the one being looked at.
+    pub fn subject(&self) -> Option<usize> {
+        self.replay().ticks(self.at(), self.watched).next().map(|(at, _)| at)
+    }
+
+    /// A replay stays as it was recorded.
+    pub fn reload(&mut self, arena: &Arena) {
+        let Line::Live(recorder) = &mut self.line else { return };
+        (self.emit)(Event::Reloaded(match recorder.reload(arena) {
+            Ok(report) if report.changes.is_empty() => {
+                Ok("the next move uses your edit".to_owned())
+            }
+            Ok(report) => Ok(report.to_string()),
+            Err(errors) => match errors.diagnostics().first() {
+                Some(first) => Err(first.clone()),
+                None => return,
+            },
+        }));
+    }
+
+    pub fn submit(&mut self, seat: usize, notation: &str) -> Result<(), String> {
+        let (Line::Live(recorder), None) = (&mut self.line, self.cursor) else {
+            return Err("this is the past; rewind to play from here".to_owned());
+        };
+        recorder.submit(seat, notation)?;
+        self.old.iter_mut().for_each(|old| old.repeats_moves = false);
+        self.remark = None;
+        Ok(())
+    }
+
+    /// One step on: through the replay in the past, and in the match itself at the present.
+    pub fn advance(&mut self, breakpoints: &Breakpoints) -> Pace {
+        self.remark = None;
+        if let Some(next) = self.cursor.and_then(|cursor| self.next_step(cursor)) {
+            self.go_to(next);
+            return if self.replay().moments()[next].played.is_some() {
+                Pace::Moved
+            } else {
+                Pace::Thinking
+            };
+        }
+        let Line::Live(recorder) = &mut self.line else { return Pace::Pause };
+        self.cursor = None;
+        let (end, moves) = (recorder.replay().end(), recorder.replay().moves().count());
+        if recorder.step() == Step::NeedsHuman
+            && let Some(old) = self.old.as_ref().filter(|old| {
+                old.repeats_moves && recorder.replay().first_difference(&old.replay).is_none()
+            })
+            && let Some((_, played)) = old.replay.moves().nth(moves)
+        {
+            recorder.submit(played.seat, &played.notation).ok();
+        }
+        let (replay, now) = (self.replay(), self.replay().end());
+        let moment = replay.moments()[now].clone();
+        let differs = self
+            .old
+            .as_ref()
+            .and_then(|old| replay.first_difference(&old.replay))
+            .is_some_and(|(at, _)| at == now);
+        match () {
+            () if now == end => {
+                if moment.to_move.is_none() {
+                    Pace::Pause
+                } else {
+                    Pace::Waiting
+                }
+            }
+            () if self.stops_at(breakpoints) => Pace::Pause,
+            () if differs => {
+                self.watch_actor(now);
+                Pace::Pause
+            }
+            () if moment.to_move.is_none() => Pace::Pause,
+            () if moment.played.is_some() => Pace::Moved,
+            () => Pace::Thinking,
+        }
+    }
+}

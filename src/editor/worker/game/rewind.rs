@@ -1,0 +1,97 @@
+//! Changes the past: takes decisions back, goes between lines, and meddles with an agent.
+
+use tickwright_arena::Arena;
+use tickwright_arena::replay::{Input, Recorder, Replay};
+
+use super::{Game, Line, OldLine};
+use crate::editor::worker::{Event, Meddling};
+
+fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
+    Recorder::resume(replay, at)
+        .map_err(|mismatch| format!("this match cannot be played on: {mismatch}"))
+}
+
+impl Game<'_> {
+    /// To just before the decision being looked at, with today's trees and scripts.
+    pub fn rewind(&mut self, arena: &Arena) -> Result<(), String> {
+        let replay = self.replay().clone();
+        let fork = replay.decision(self.at()).map_or(0, |first| first - 1);
+        let mut recorder = resume(&replay, fork)?;
+        let is_stale = !recorder.runs_on(arena);
+        if is_stale {
+            recorder.reload(arena).map_err(|errors| {
+                let first = errors
+                    .diagnostics()
+                    .first()
+                    .map(|first| format!("{}: {}", first.file(), first.message()));
+                format!("mend this first: {}", first.unwrap_or_default())
+            })?;
+        }
+        // What a designer has set since the last step was meant for whatever comes next.
+        let last = replay.last_step(usize::MAX).unwrap_or(0);
+        for moment in replay.moments().iter().skip(last.max(fork) + 1) {
+            let seat = moment.seat.unwrap_or(0);
+            match &moment.input {
+                Input::Set { tree, key, value } => {
+                    recorder.set(seat, tree, key, value.clone()).ok()
+                }
+                Input::Force { tree, position, succeeds } => {
+                    recorder.force(seat, tree, *position, *succeeds).ok()
+                }
+                _ => None,
+            };
+        }
+        // A second try at one decision is still compared with what first happened there.
+        let first_try = self.old.take().filter(|old| {
+            old.fork <= fork && replay.first_difference(&old.replay).is_none_or(|(at, _)| at > fork)
+        });
+        let (replay, shared) = first_try.map_or((replay, fork), |old| (old.replay, old.fork));
+        self.old = Some(OldLine { replay, fork: shared, repeats_moves: true });
+        self.take_up(recorder);
+        Ok(())
+    }
+
+    pub fn switch_lines(&mut self, arena: &Arena) -> Result<(), String> {
+        let old = self.old.as_mut().ok_or("there is no old line")?;
+        let mut recorder = resume(&old.replay, old.replay.end())?;
+        let reloaded = (!recorder.runs_on(arena)).then(|| recorder.reload(arena));
+        (old.replay, old.repeats_moves) = (self.line.replay().clone(), false);
+        let difference = recorder.replay().first_difference(&old.replay);
+        self.take_up(recorder);
+        if let Some(first) =
+            reloaded.and_then(Result::err).and_then(|errors| errors.diagnostics().first().cloned())
+        {
+            (self.emit)(Event::Reloaded(Err(first)));
+        }
+        difference.into_iter().for_each(|(at, _)| self.go_to(at));
+        Ok(())
+    }
+
+    pub fn forget_old_line(&mut self) {
+        self.old = None;
+        (self.emit)(Event::OldLine(None));
+    }
+
+    fn take_up(&mut self, recorder: Recorder) {
+        (self.line, self.cursor) = (Line::Live(Box::new(recorder)), None);
+        self.announce();
+    }
+
+    /// Done in the past, or part of the way through a tick, it acts on the decision being looked at.
+    pub fn meddle(&mut self, meddling: Meddling, arena: &Arena) -> Result<(), String> {
+        if self.cursor.is_some() {
+            self.rewind(arena)?;
+        }
+        let Line::Live(recorder) = &mut self.line else { return Ok(()) };
+        match meddling {
+            Meddling::Set { tree, key, value } => recorder.set(self.watched, &tree, &key, value),
+            Meddling::Force(node, succeeds) => {
+                let position = self
+                    .names
+                    .position(recorder.replay(), recorder.replay().end(), &node)
+                    .ok_or("that node is not in the version that is running")?;
+                recorder.force(self.watched, &node.0, position, succeeds)
+            }
+        }
+    }
+}
