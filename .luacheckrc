@@ -5,3 +5,7 @@ exclude_files = { "target" }
 local leaves = { "action", "condition", "list", "score" }
 files["scripts"] = { read_globals = leaves }
 files["examples"] = { read_globals = leaves }
+
+-- Definition files declare classes for the language server, and never use them.
+files["luals"] = { ignore = { "241" } }
+files["crates/runtime/src/manifest/built_in.lua"] = { ignore = { "241" } }

@@ -8,7 +8,9 @@ list("purchases", {
   params = {
     that = {
       type = "text", optional = true, doc = "Gives only the cards with this effect.",
-      choices = { "damage", "heal", "draw", "buff", "weaken", "summon", "clone", "revive", "return", "discard", "market" },
+      choices = {
+        "damage", "heal", "draw", "buff", "weaken", "summon", "clone", "revive", "return", "discard", "market",
+      },
     },
   },
   run = function(ctx, args)

@@ -31,7 +31,8 @@ score("hurts_rival", {
   ---@param move Move
   run = function(ctx, _, move)
     local damage = ctx.world:damage(move) or 0
-    return damage > 0 and damage
+    if damage == 0 then return nil end
+    return damage
   end,
 })
 

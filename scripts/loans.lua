@@ -25,7 +25,8 @@ score("loan_gain", {
   ---@param loan Move
   run = function(ctx, args, loan)
     local gain = plans.best_purchase(ctx.world, loan) - plans.best_purchase(ctx.world)
-    return gain >= args.at_least and gain
+    if gain < args.at_least then return nil end
+    return gain
   end,
 })
 

@@ -14,7 +14,7 @@ condition("rival_is_low", {
 
 condition("in_danger", {
   doc = "True when the rival's companies have the attack to finish us next turn.",
-  params = { margin = { type = "number", default = 0, min = 0, max = 30, doc = "Damage to allow for from their hand." } },
+  params = { margin = { type = "number", default = 0, min = 0, max = 30, doc = "Allows for cards in their hand." } },
   run = function(ctx, args) return ctx.world:threat() + args.margin >= ctx.world:me().health end,
 })
 

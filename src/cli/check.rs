@@ -9,7 +9,7 @@ use super::context::{Context, report, say};
 use crate::project;
 use crate::words::count;
 
-/// Reports every mistake in the project's trees, scripts and data, and fails if one is an error
+/// Reports the mistakes in the project's trees, scripts and data, and fails if one is an error
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tickwright check --deny-warnings")]
 pub struct Args {

@@ -33,6 +33,11 @@ pub fn run(args: &Args) -> anyhow::Result<Passed> {
         anyhow::anyhow!("{} is not verified: {mismatch}", args.file.display())
     })?;
     tell(&again, args.json)?;
-    eprintln!("Verified: it plays the same again.");
+    match replay.other_release() {
+        None => eprintln!("Verified: it plays the same again."),
+        Some(release) => eprintln!(
+            "Its moves, faults and result are verified. Release {release} recorded it, so its hashes, positions and traces were not compared."
+        ),
+    }
     Ok(true)
 }

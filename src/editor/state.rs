@@ -267,6 +267,9 @@ impl Editor {
         match &edit {
             Edit::Create { path, .. } | Edit::Reparse(path) => self.show(path, Place::Top),
             Edit::RenameFile { from, to } => self.follow_rename(from, to),
+            Edit::RenameKey { from, to, .. } if self.view.breakpoints.keys.remove(from) => {
+                _ = self.view.breakpoints.keys.insert(to.clone())
+            }
             Edit::NewCard(_) => applied.paths.iter().for_each(|path| self.show(path, Place::Top)),
             Edit::NewDeck { name, .. } => {
                 (self.deck, self.summons) = (Some(name.to_lowercase()), Some((Panel::Decks, None)))

@@ -79,14 +79,14 @@ impl Arena {
             return Cow::Borrowed(self);
         };
         let world = scenario.world(sources);
-        if scenario.mocks.is_empty() && world == self.api.manifest().world {
+        if scenario.mocks.0.is_empty() && world == self.api.manifest().world {
             return Cow::Borrowed(self);
         }
         let mut staged = Self {
             api: if WORLDS.contains(&&*world) { self.api.clone() } else { Api::new(&world) },
             ..self.clone()
         };
-        staged.options.mocks.extend(scenario.mocks.iter().map(|(name, statuses)| {
+        staged.options.mocks.extend(scenario.mocks.0.iter().map(|(name, statuses)| {
             (name.clone(), statuses.iter().map(|mocked| mocked.0).collect())
         }));
         staged.project = Project::compile_with(sources, staged.api.manifest(), &staged.options);

@@ -1,8 +1,8 @@
 //! Reads the RON files under a project's `data/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde::de::{DeserializeOwned, Error as _};
+use serde::de::{DeserializeOwned, Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use tickwright_runtime::{Diagnostic, FileKind, Sources, suggest};
 
@@ -148,4 +148,39 @@ pub(crate) fn whole<'de, D: Deserializer<'de>>(
 /// Any text as a RON string.
 pub(crate) fn quoted(text: &str) -> String {
     tickwright_runtime::Literal::from(text).to_string()
+}
+
+/// A map with texts for names, in the file's order. Serde's own would silently drop an entry that is listed twice.
+#[derive(Clone, Debug)]
+pub(crate) struct Listed<T>(pub Vec<(String, T)>);
+
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Listed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Listed<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a map, with its names in quotes")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        let mut seen = BTreeSet::new();
+        while let Some(name) = map.next_key::<String>()? {
+            if !seen.insert(name.clone()) {
+                return Err(A::Error::custom(format_args!("`{name}` is listed twice")));
+            }
+            self.0.push((name, map.next_value()?));
+        }
+        Ok(self)
+    }
 }

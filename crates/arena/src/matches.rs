@@ -115,7 +115,7 @@ impl Match {
         let (stage, players) = (Stage { world, thinking: 0.0 }, [player(0)?, player(1)?]);
         let mut game = Self { stage, players, setup: setup.clone(), narrated, scenario: None };
         if let Some((scenario, file)) = read {
-            for (name, value) in &scenario.blackboard {
+            for (name, value) in &scenario.blackboard.0 {
                 let (tree, key) = name.rsplit_once(':').unwrap_or((&scenario.tree, name));
                 game.set(0, tree, key, &value.0).map_err(|why| failure(file.error(name, why)))?;
             }

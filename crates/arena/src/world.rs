@@ -17,7 +17,7 @@ use crate::{Error, markets};
 #[non_exhaustive]
 pub enum View {
     /// Fantasy Markets.
-    Markets(markets::Table),
+    Markets(Box<markets::Table>),
     /// A world that is not built in, where a scenario ticks a tree with nothing around it.
     Blank,
 }

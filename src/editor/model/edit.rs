@@ -183,15 +183,15 @@ impl Edit {
                     scenarios::rename(
                         files,
                         effect,
-                        (Named::Tree, ""),
+                        Named::Tree,
                         &tree_name(&from),
                         &tree_name(&to),
                     )
                 }),
             Self::RenameLeaf { from, to } => rename::leaf(files, &from, &to)
-                .map(|effect| scenarios::rename(files, effect, (Named::Leaf, ""), &from, &to)),
+                .map(|effect| scenarios::rename(files, effect, Named::Leaf, &from, &to)),
             Self::RenameKey { tree, from, to } => rename::key(files, &tree, &from, &to)
-                .map(|effect| scenarios::rename(files, effect, (Named::Key, &tree), &from, &to)),
+                .map(|effect| scenarios::rename(files, effect, Named::Key, &from, &to)),
             Self::Extract { tree, node, into } => check_free(files, &into)
                 .and_then(|()| subtrees::extract(files, &tree, &outline_of(&tree), &node, &into)),
             Self::Inline { tree, node } => {

@@ -7,20 +7,21 @@ use super::edit::Effect;
 use super::syntax::{Language, Token, tokens};
 use super::{Content, Files, Named};
 
-/// Adds each scenario that uses the name. A key's `tree` is the one that declares it.
+/// Adds each scenario that uses the name. A key is renamed in the trees that `effect` changes.
 pub(super) fn rename(
     files: &Files,
     mut effect: Effect,
-    (what, tree): (Named, &str),
+    what: Named,
     from: &str,
     to: &str,
 ) -> Effect {
+    let trees: Vec<_> = effect.changes.iter().map(|(path, _)| tree_name(path)).collect();
     for (path, content) in files.iter().filter(|(path, _)| path.starts_with(FOLDER)) {
         let Content::Text(text) = content else { continue };
         let texts = texts_by_field(text);
         let is_ours = texts
             .iter()
-            .any(|(field, _, name, _)| *field == "tree" && tree_name(name) == tree_name(tree));
+            .any(|(field, _, name, _)| *field == "tree" && trees.contains(&tree_name(name)));
         let mut renamed = text.to_string();
         for (field, is_entry, name, span) in texts.into_iter().rev() {
             let (owner, key) = name.rsplit_once(':').unwrap_or(("", &name));
@@ -28,7 +29,9 @@ pub(super) fn rename(
                 (Named::Tree, "tree", _) if tree_name(&name) == from => to.to_owned(),
                 (Named::Tree, "blackboard", true) if owner == from => format!("{to}:{key}"),
                 (Named::Key, "blackboard", true) if name == from && is_ours => to.to_owned(),
-                (Named::Key, "blackboard", true) if key == from && owner == tree_name(tree) => {
+                (Named::Key, "blackboard", true)
+                    if key == from && trees.contains(&tree_name(owner)) =>
+                {
                     format!("{owner}:{to}")
                 }
                 (Named::Tree | Named::Leaf, "must_run" | "must_not_run", _)

@@ -62,7 +62,7 @@ fn on_node(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut Breakpoint) -> bool {
     let field = TextEdit::singleline(&mut breakpoint.condition)
         .code_editor()
         .lock_focus(false)
-        .hint_text("Only if, as Lua: world:me().health < 10")
+        .hint_text("Only if, after the tick: bb.greed > 2")
         .desired_width(f32::INFINITY);
     named(
         ui.add(field),

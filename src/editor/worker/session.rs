@@ -92,7 +92,7 @@ impl<'a> Session<'a> {
                 let tree = replay
                     .chart(0, seat)
                     .and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
-                self.begin(Line::Recorded(replay)).watched = seat;
+                self.begin(Line::Recorded(Box::new(replay))).watched = seat;
                 self.show();
                 (self.emit)(Event::ReplayOpened(tree));
             }

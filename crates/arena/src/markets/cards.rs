@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickwright_runtime::Text;
 
 use super::effects::{Effect, Target, Whose};
-use super::numbers::{Amount, Money, Stat};
+use super::numbers::{Amount, Money, Stat, Within};
 
 /// A company's line of business.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -210,6 +210,11 @@ impl Card {
             }
             (Effect::Forgive(debt), _) if debt.0 % 1000 != 0 => {
                 Some("debt is forgiven in steps of 1000")
+            }
+            (Effect::Capital(_) | Effect::Market { turns: Within(1), .. }, _)
+                if trigger == Trigger::TurnEnd =>
+            {
+                Some("what lasts only for this turn is of no use once the turn ends")
             }
             (Effect::Rate(change), _) if change.0 == 0 => Some("a `Rate` of 0 does nothing"),
             (Effect::Market { attack, cost, rate, .. }, _)

@@ -1,17 +1,15 @@
 //! Deck files, and the rules that a deck must keep to.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use tickwright_runtime::{Diagnostic, Errors, suggest};
 
 use super::cards::Card;
 use super::catalogue::kind_of;
 use super::numbers::Within;
 use super::state::{Kind, MOST_IN_DECK};
-use crate::data::{File, Format};
+use crate::data::{File, Format, Listed};
 
 /// A deck as its file lists it, whether or not it keeps to the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,27 +24,7 @@ pub struct Deck {
 struct Written {
     #[serde(rename = "format")]
     _format: Format,
-    #[serde(deserialize_with = "listed")]
-    cards: Vec<(String, usize)>,
-}
-
-/// A map as its entries, since reading it as a map would silently drop a card listed twice.
-fn listed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, usize)>, D::Error> {
-    struct Entries;
-    impl<'de> Visitor<'de> for Entries {
-        type Value = Vec<(String, usize)>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a map from a card's id to its number of copies")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            let entries =
-                std::iter::from_fn(|| map.next_entry::<String, Within<0, 999>>().transpose());
-            entries.map(|entry| entry.map(|(id, copies)| (id, copies.0 as usize))).collect()
-        }
-    }
-    deserializer.deserialize_map(Entries)
+    cards: Listed<Within<0, 999>>,
 }
 
 impl Deck {
@@ -64,7 +42,9 @@ impl Deck {
     }
 
     fn read(file: &File<'_>) -> Result<Self, Diagnostic> {
-        file.parse().map(|Written { cards, .. }| Self { cards })
+        file.parse().map(|Written { cards, .. }| Self {
+            cards: cards.0.into_iter().map(|(id, copies)| (id, copies.0 as usize)).collect(),
+        })
     }
 
     /// How many cards it has.
@@ -88,9 +68,6 @@ pub(super) fn load(file: &File<'_>, cards: &[Card]) -> Result<Vec<Kind>, Errors>
                 file.error(id, format!("there is no card `{id}`"))
                     .with_help(suggest(id, cards.iter().map(|card| &*card.id))),
             ),
-            Some(kind) if kinds.insert(kind, *copies).is_some() => {
-                Some(file.error(id, format!("`{id}` is listed twice")))
-            }
             Some(_) if *copies > Deck::MOST_COPIES => Some(file.error(
                 id,
                 format!(
@@ -98,7 +75,7 @@ pub(super) fn load(file: &File<'_>, cards: &[Card]) -> Result<Vec<Kind>, Errors>
                     Deck::MOST_COPIES
                 ),
             )),
-            Some(_) => None,
+            Some(kind) => kinds.insert(kind, *copies).and(None),
         });
     }
     if !Deck::SIZE.contains(&deck.size()) {

@@ -78,6 +78,6 @@ impl Playable for state::Markets {
     }
 
     fn view(&self, last: Option<&Self::Memo>) -> View {
-        View::Markets(Table::of(self, last.map(|memo| memo.chosen)))
+        View::Markets(Box::new(Table::of(self, last.map(|memo| memo.chosen))))
     }
 }

@@ -1,6 +1,7 @@
 //! Moves as scenarios spell them, by card and not by id: `attack steel_mill -> dam#2`.
 //!
-//! A pattern matches every move that agrees with it as far as it goes, and `*` stands for any card.
+//! A pattern matches every move that agrees with it as far as it goes, and `*` stands for any card. A
+//! mulligan's cards are in any order, and if any are named, all must be.
 
 use tickwright_runtime::suggest;
 
@@ -72,7 +73,7 @@ fn split(pattern: &str) -> (&str, Vec<&str>) {
 
 fn unnumbered(word: &str) -> &str {
     word.rsplit_once('#')
-        .filter(|(_, number)| number.parse::<u8>().is_ok())
+        .filter(|(_, number)| number.parse::<std::num::NonZeroU8>().is_ok())
         .map_or(word, |(key, _)| key)
 }
 
@@ -87,7 +88,13 @@ pub(crate) fn matches(pattern: &str, made: &str) -> bool {
     };
     match verb {
         _ if verb != done => false,
-        "mulligan" => wanted.iter().all(|card| words.iter().any(|word| agrees((card, word)))),
+        "mulligan" => {
+            let (mut left, named) = (words.clone(), wanted.iter().filter(|card| **card != "*"));
+            let are_there = named.into_iter().all(|card| {
+                left.iter().position(|word| word == card).map(|place| left.remove(place)).is_some()
+            });
+            wanted.is_empty() || (are_there && wanted.len() == words.len())
+        }
         _ => wanted.len() <= words.len() && wanted.iter().zip(&words).all(agrees),
     }
 }
@@ -103,7 +110,23 @@ pub(crate) fn check(pattern: &str, cards: &[CardView]) -> Result<(), String> {
                 .unwrap_or_default()
         )),
     };
-    match (split(pattern).0, &split(pattern).1[..]) {
+    let known = |word: &str| cards.iter().find(|card| card.key == unnumbered(word));
+    let (verb, words) = split(pattern);
+    let companies = &words[if verb == "attack" {
+        0
+    } else if verb == "buy" {
+        words.len().min(1)
+    } else {
+        words.len()
+    }..];
+    if let Some(event) = companies.iter().filter_map(|word| known(word)).find(|card| card.is_event)
+    {
+        return Err(format!("`{}` is an event, so it is never on a board", event.key));
+    }
+    match (verb, &words[..]) {
+        ("buy", [bought, _]) if known(bought).is_some_and(|card| !card.is_aimed) => {
+            Err(format!("`{bought}` takes no target"))
+        }
         ("keep" | "end", []) | ("borrow" | "repay", [] | ["1000" | "2000" | "3000"]) => Ok(()),
         ("attack", [attacker, RIVAL]) => card(attacker),
         ("buy" | "attack", words @ ([] | [_] | [_, _])) | ("mulligan", words) => {

@@ -38,6 +38,8 @@ struct Investor {
     income: Option<Within<0, 10_000>>,
     debt: Within<0, 3000>,
     hand: Vec<String>,
+    /// What the last draw from an empty deck cost.
+    fatigue: Within<0, 99>,
     /// Cards in hand beyond those named.
     unseen: Within<0, 10>,
     board: Vec<String>,
@@ -61,7 +63,8 @@ fn kind(cards: &[Card], key: &str) -> Result<Kind, Mistake> {
         .ok_or_else(|| (key.to_owned(), format!("there is no card `{key}`{}", hint())))
 }
 
-/// `steel_mill`, or with what has become of it, `steel_mill 5/2 insured tired`.
+/// `steel_mill`, or with what has become of it, `steel_mill 5/2 insured tired`. A third number
+/// is what healing stops at.
 fn company(cards: &[Card], id: u16, written: &str) -> Result<Company, Mistake> {
     let (mut key, mut changes) = (written.trim(), Vec::new());
     while let Some((before, word)) = key.rsplit_once(' ').filter(|_| kind_of(cards, key).is_none())
@@ -77,12 +80,18 @@ fn company(cards: &[Card], id: u16, written: &str) -> Result<Company, Mistake> {
     let mut company = Company { ready: true, ..Company::new(id, kind, card, false) };
     for change in changes {
         let stats = change
-            .split_once('/')
-            .and_then(|(attack, health)| Some((attack.parse().ok()?, health.parse().ok()?)));
-        match (change, stats) {
-            (_, Some((attack @ 0..=999, health @ 1..=999))) => {
+            .split('/')
+            .map(|number| number.parse().ok())
+            .collect::<Option<Vec<i16>>>()
+            .unwrap_or_default();
+        match (change, &stats[..]) {
+            (_, &[attack @ 0..=999, health @ 1..=999]) => {
                 (company.attack, company.health, company.full_health) =
                     (attack, health, card.health.max(health))
+            }
+            (_, &[attack @ 0..=999, health @ 1..=999, full @ 1..=999]) => {
+                (company.attack, company.health, company.full_health) =
+                    (attack, health, full.max(health))
             }
             ("insured" | "uninsured", _) => company.insured = change == "insured",
             ("defender", _) => company.defender = true,
@@ -142,6 +151,7 @@ impl Scene {
                         income.0.into()
                     }),
                 debt: investor.debt.0.into(),
+                fatigue: investor.fatigue.0,
                 ..Side::default()
             };
             match () {
@@ -219,10 +229,15 @@ pub(super) fn write(game: &Markets) -> String {
         let mut board = side.board.iter().map(|company| {
             let card = game.card(company.kind);
             let printed = Company::new(0, company.kind, card, false);
+            let full = Some(company.full_health)
+                .filter(|&full| full != card.health.max(company.health))
+                .map(|full| format!("/{full}"));
+            let is_changed =
+                full.is_some() || (company.attack, company.health) != (card.attack, card.health);
             let changes = [
                 (
-                    (company.attack, company.health) != (card.attack, card.health),
-                    &*format!(" {}/{}", company.attack, company.health),
+                    is_changed,
+                    &*format!(" {}/{}{}", company.attack, company.health, full.unwrap_or_default()),
                 ),
                 (company.defender && !printed.defender, " defender"),
                 (
@@ -242,13 +257,14 @@ pub(super) fn write(game: &Markets) -> String {
             "        ",
             &[
                 ("health", unless(side.health.into(), STARTING_HEALTH.into())),
-                ("capital", unless(side.spendable(), 0).filter(|_| is_mine)),
+                ("capital", unless(if is_mine { side.spendable().min(30_000) } else { 0 }, 0)),
                 (
                     "income",
                     unless(side.income, MOST_INCOME.min(i32::from(game.turn.div_ceil(2)) * STEP))
                         .filter(|_| is_mine),
                 ),
                 ("debt", unless(side.debt, 0)),
+                ("fatigue", unless(side.fatigue.into(), 0)),
                 ("hand", names(&mut seen().map(|held| key(held.kind)))),
                 ("unseen", unless((side.hand.len() - seen().count()) as i32, 0)),
                 ("board", names(&mut board)),

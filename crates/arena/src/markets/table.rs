@@ -77,6 +77,8 @@ pub struct CardView {
     pub text: String,
     /// An event has no attack or health.
     pub is_event: bool,
+    /// Whether its buyer picks a target.
+    pub is_aimed: bool,
     /// Its price now, in dollars.
     pub cost: u32,
     /// The damage that it deals now.
@@ -136,6 +138,7 @@ impl CardView {
             name: card.name.to_string(),
             text: text::rules_text(card, cards),
             is_event: card.is_event,
+            is_aimed: card.aim.is_some(),
             cost: card.cost as u32,
             attack,
             health,

@@ -13,7 +13,8 @@ pub(super) fn rules_text(card: &Card, cards: &[Card]) -> String {
     ];
     let triggers = triggers.into_iter().filter(|&(trigger, _)| !card.on(trigger).is_empty()).map(
         |(trigger, when)| {
-            let mut text = Words { cards, has_chosen: false }.list(card.on(trigger));
+            let mut text =
+                Words { cards, has_chosen: false, is_event: card.is_event }.list(card.on(trigger));
             if card.is_event {
                 text[..1].make_ascii_uppercase();
             }
@@ -41,7 +42,11 @@ pub(super) fn trend(sector: Option<Sector>, attack: i16, cost: i32, rate: i16) -
             )
         }),
         (rate != 0).then(|| {
-            format!("the rate is {}% {}", rate.abs(), if rate < 0 { "lower" } else { "higher" })
+            format!(
+                "the rate is {} points {}",
+                rate.abs(),
+                if rate < 0 { "lower" } else { "higher" }
+            )
         }),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" and ")
@@ -55,6 +60,7 @@ struct Words<'a> {
     cards: &'a [Card],
     /// Whether the chosen company has been spoken of, so that it is now "that company".
     has_chosen: bool,
+    is_event: bool,
 }
 
 impl Words<'_> {
@@ -106,7 +112,7 @@ impl Words<'_> {
             ),
             Effect::Capital(money) => format!("gain {} this turn", dollars(money.0 as u32)),
             Effect::Rate(change) => format!(
-                "the rate {} by {}%",
+                "the rate {} {} points",
                 if change.0 < 0 { "falls" } else { "rises" },
                 change.0.abs()
             ),
@@ -124,10 +130,13 @@ impl Words<'_> {
     }
 
     fn target(&mut self, target: Target) -> String {
-        let side = |whose| match whose {
-            Whose::Ours => "allied ",
-            Whose::Theirs => "rival ",
-            Whose::Both => "",
+        // A company is never among its own targets.
+        let side = |whose| match (whose, self.is_event) {
+            (Whose::Theirs, _) => "rival ",
+            (Whose::Ours, true) => "allied ",
+            (Whose::Ours, false) => "other allied ",
+            (Whose::Both, true) => "",
+            (Whose::Both, false) => "other ",
         };
         match target {
             Target::Owner => "you".to_owned(),
@@ -136,16 +145,20 @@ impl Words<'_> {
             Target::Chosen(_) if std::mem::replace(&mut self.has_chosen, true) => {
                 "that company".to_owned()
             }
-            Target::Chosen(Whose::Ours) => "an ally".to_owned(),
-            Target::Chosen(whose) => format!("a {}company", side(whose)),
-            Target::All(Whose::Ours) => "all allies".to_owned(),
-            Target::All(Whose::Both) => "all other companies".to_owned(),
+            Target::Chosen(Whose::Theirs) => "a rival company".to_owned(),
+            Target::Chosen(Whose::Ours) => {
+                if self.is_event { "an ally" } else { "another ally" }.to_owned()
+            }
+            Target::Chosen(Whose::Both) => {
+                if self.is_event { "a company" } else { "another company" }.to_owned()
+            }
+            Target::All(Whose::Ours) => {
+                if self.is_event { "all allies" } else { "other allies" }.to_owned()
+            }
             Target::All(whose) => format!("all {}companies", side(whose)),
-            Target::AllIn(whose, sector) => format!(
-                "all {}{} companies",
-                if whose == Whose::Both { "other " } else { side(whose) },
-                sector.name()
-            ),
+            Target::AllIn(whose, sector) => {
+                format!("all {}{} companies", side(whose), sector.name())
+            }
             Target::Strongest(whose) => format!("the strongest {}company", side(whose)),
             Target::Weakest(whose) => format!("the weakest {}company", side(whose)),
         }

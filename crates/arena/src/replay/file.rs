@@ -93,9 +93,12 @@ impl Replay {
         let [_, moments @ .., (last_line, last)] = &lines[..] else {
             return Err(ReplayError::CutOff(1));
         };
-        let count = serde_json::from_slice::<Last>(last)
-            .map_err(|_| ReplayError::CutOff(*last_line))?
-            .moments;
+        if !last.trim_ascii().ends_with(b"}")
+            || !last[..last.len().min(20)].windows(9).any(|word| word == b"\"moments\"")
+        {
+            return Err(ReplayError::CutOff(*last_line));
+        }
+        let count = read::<Last>(*last_line, last)?.moments;
         let header: Header = read::<First<Header>>(1, first)?.header;
         let mut replay = Self { header, moments: Vec::new() };
         let mut nodes = [0; 2];
@@ -117,7 +120,7 @@ impl Replay {
 
 /// Looks no further than the number, since a newer format may go on in any way.
 fn format_of(first_line: &[u8]) -> Option<u64> {
-    let start = String::from_utf8_lossy(&first_line[..first_line.len().min(80)]);
+    let start = String::from_utf8_lossy(first_line);
     let after_name =
         start.split_once("\"tickwright_replay\"")?.1.trim_start_matches([' ', '\t', ':']);
     after_name.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()

@@ -223,7 +223,7 @@ pub(super) fn notes(
     notes
 }
 
-/// A value in a few words. A map with a `name` goes by that, and a number by two decimals.
+/// A value in a few words. A map with a `name` goes by that, and a number within another value by two decimals.
 pub(super) fn shown(value: &Value) -> String {
     const LONGEST: usize = 160;
     fn write(text: &mut String, value: &Value) {
@@ -258,7 +258,10 @@ pub(super) fn shown(value: &Value) -> String {
         text.push('}');
     }
     let mut text = String::new();
-    write(&mut text, value);
+    match value {
+        Value::Number(number) => return number.to_string(),
+        _ => write(&mut text, value),
+    }
     if text.len() > LONGEST {
         text.truncate(text.floor_char_boundary(LONGEST));
         text.push('…');

@@ -264,7 +264,7 @@ impl Recorder {
     fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         self.game.hash().hash(&mut hasher);
-        self.keys.iter().flatten().for_each(|value| shown(value).hash(&mut hasher));
+        self.keys.iter().flatten().for_each(|value| value.to_string().hash(&mut hasher));
         (0..2)
             .filter_map(|seat| self.game.agent(seat))
             .flat_map(|agent| agent.running())

@@ -31,6 +31,15 @@ impl Recorder {
             return Err(Mismatch { moment: 0, what });
         }
         let mut options = Options::default();
+        // A file from someone else must not be able to lift the guard.
+        if header.instructions / 20 > options.limits.instructions
+            || header.memory_bytes / 20 > options.limits.memory_bytes
+        {
+            return Err(Mismatch {
+                moment: 0,
+                what: "it asks for over 20 times the usual limits on Lua".to_owned(),
+            });
+        }
         (options.limits.instructions, options.limits.memory_bytes, options.mocks) =
             (header.instructions, header.memory_bytes, header.mocks.clone());
         let mut files = Files::new();
@@ -44,7 +53,7 @@ impl Recorder {
             .and_then(|arena| Self::new(&arena, &header.setup).map_err(|error| error.to_string()));
         let mut recorder =
             dealt.map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
-        let is_same_release = header.release == recorder.replay.header.release;
+        let is_same_release = replay.other_release().is_none();
         for (place, then) in replay.moments.iter().enumerate().take(at + 1) {
             let seat = then.seat.unwrap_or(0);
             let done = match &then.input {
@@ -73,6 +82,11 @@ impl Recorder {
 }
 
 impl Replay {
+    /// The release that recorded it, if that is not this one. Then only its moves, faults and results can be verified.
+    pub fn other_release(&self) -> Option<&str> {
+        Some(&*self.header.release).filter(|release| *release != env!("CARGO_PKG_VERSION"))
+    }
+
     fn mismatch(&self, moment: usize, what: &str) -> Mismatch {
         let number = self.moves().take_while(|&(at, _)| at < moment).count() + 1;
         Mismatch {
@@ -115,6 +129,7 @@ fn compare(then: &Moment, now: &Moment, is_same_release: bool) -> Result<(), Str
     let notes = |moment: &Moment| moment.detail.as_ref().map(|detail| detail.notes.clone());
     let differences = [
         (then.played != now.played, "the move's timing or story"),
+        ((then.seat, then.turn) != (now.seat, now.turn), "the seat or the turn"),
         (then.view != now.view, "the position"),
         (then.keys != now.keys, "a blackboard value"),
         (then.charts != now.charts, "a tree"),

@@ -3,15 +3,13 @@
 mod capture;
 mod run;
 
-use std::collections::BTreeMap;
-
 pub use capture::{Captured, Expect, capture};
 pub use run::{Verdict, run};
 use serde::{Deserialize, Deserializer};
 use tickwright_runtime::{Diagnostic, Document, FileKind, Sources, Status, Value, tree_name};
 
 use crate::blank::Blank;
-use crate::data::{File, Format};
+use crate::data::{File, Format, Listed};
 use crate::markets::Scene;
 use crate::world::World;
 use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS};
@@ -36,9 +34,9 @@ pub(crate) struct Scenario {
     #[serde(default)]
     pub position: Option<Scene>,
     #[serde(default)]
-    pub blackboard: BTreeMap<String, Plain>,
+    pub blackboard: Listed<Plain>,
     #[serde(default)]
-    pub mocks: BTreeMap<String, Vec<Mocked>>,
+    pub mocks: Listed<Vec<Mocked>>,
     #[serde(default = "one")]
     pub seed: u64,
     #[serde(default)]
@@ -81,19 +79,32 @@ pub(crate) struct Plain(pub Value);
 
 impl<'de> Deserialize<'de> for Plain {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        fn plain(json: serde_json::Value) -> Value {
-            match json {
-                serde_json::Value::Null => Value::Nil,
-                serde_json::Value::Bool(flag) => flag.into(),
-                serde_json::Value::Number(number) => number.as_f64().into(),
-                serde_json::Value::String(text) => text.into(),
-                serde_json::Value::Array(items) => Value::list(items.into_iter().map(plain)),
-                serde_json::Value::Object(entries) => {
-                    Value::map(entries.into_iter().map(|(name, item)| (name, plain(item))))
+        fn plain(written: ron::Value) -> Option<Value> {
+            Some(match written {
+                ron::Value::Unit | ron::Value::Option(None) => Value::Nil,
+                ron::Value::Bool(flag) => flag.into(),
+                ron::Value::Number(number) => {
+                    Some(number.into_f64()).filter(|number| number.is_finite())?.into()
                 }
-            }
+                ron::Value::String(text) => text.into(),
+                ron::Value::Seq(items) => {
+                    Value::List(items.into_iter().map(plain).collect::<Option<_>>()?)
+                }
+                ron::Value::Map(entries) => Value::map(
+                    entries
+                        .into_iter()
+                        .map(|(name, item)| Some((name.into_rust::<String>().ok()?, plain(item)?)))
+                        .collect::<Option<Vec<_>>>()?,
+                ),
+                _ => return None,
+            })
         }
-        serde_json::Value::deserialize(deserializer).map(plain).map(Self)
+        let value = plain(ron::Value::deserialize(deserializer)?);
+        value.map(Self).ok_or_else(|| {
+            serde::de::Error::custom(
+                "a key holds `None`, a boolean, a finite number, text, or a list or map of those",
+            )
+        })
     }
 }
 

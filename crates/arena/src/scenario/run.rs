@@ -53,16 +53,20 @@ fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>)
     Ok((scenario, recorder, names))
 }
 
-/// A node's name, its leaf or tree, and its id.
-type Names = [Option<String>; 3];
+/// A node's name, its leaf or tree, and its id; and whether it calls a leaf that can be mocked.
+type Names = ([Option<String>; 3], bool);
 
 /// Of each node of the first seat's chart.
 fn node_names(replay: &Replay) -> Vec<Names> {
     let (sources, mut files) = (replay.sources(0), std::collections::BTreeMap::<_, Vec<_>>::new());
     let nodes = replay.chart(0, 0).into_iter().flat_map(|chart| &chart.nodes).map(|node| {
         let names = |written: &tickwright_runtime::Node| {
-            [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()]
-                .map(|name| name.map(str::to_owned))
+            let names =
+                [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()];
+            (
+                names.map(|name| name.map(str::to_owned)),
+                written.kind() != "Set" && written.text("leaf").or(written.text("lua")).is_some(),
+            )
         };
         let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
         files
@@ -105,9 +109,9 @@ impl Scenario {
             }
             () => {}
         }
-        let known = names.iter().flatten().flatten().map(String::as_str);
+        let known = names.iter().flat_map(|names| &names.0).flatten().map(String::as_str);
         if let Some(unknown) =
-            nodes.chain(self.mocks.keys()).find(|name| known.clone().all(|known| known != *name))
+            nodes.into_iter().find(|name| known.clone().all(|known| known != *name))
         {
             return Err(file
                 .error(
@@ -115,6 +119,26 @@ impl Scenario {
                     format!("the tree has no node with the name, leaf or id `{unknown}`"),
                 )
                 .with_help(suggest(unknown, known)));
+        }
+        let mockable = names
+            .iter()
+            .filter(|names| names.1)
+            .flat_map(|names| &names.0[..2])
+            .flatten()
+            .map(String::as_str);
+        if let Some(idle) = self
+            .mocks
+            .0
+            .iter()
+            .map(|(name, _)| name)
+            .find(|name| mockable.clone().all(|known| known != *name))
+        {
+            return Err(file
+                .error(
+                    idle,
+                    format!("no condition or action of the tree has the name or leaf `{idle}`"),
+                )
+                .with_help(suggest(idle, mockable)));
         }
         let cards = if expects_moves { arena.cards() } else { Vec::new() };
         moves.into_iter().try_for_each(|written| {
@@ -170,7 +194,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     }
     let ran_at = |name: &String| {
         let nodes: BTreeSet<_> = (0..names.len())
-            .filter(|&node| names[node].iter().flatten().any(|known| known == name))
+            .filter(|&node| names[node].0.iter().flatten().any(|known| known == name))
             .collect();
         replay
             .ticks(end, 0)

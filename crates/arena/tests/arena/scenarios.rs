@@ -62,6 +62,17 @@ fn each_expectation_can_fail() {
 fn a_mistake_in_a_scenario_is_an_error_at_its_line_and_never_a_pass() {
     for (fields, part) in [
         (r#"tree: "starter""#, "expects nothing"),
+        (
+            r#"tree: "starter", mocks: {"h5ta": ["failure"]}, must_win: true"#,
+            "no condition or action",
+        ),
+        (r#"tree: "starter", must_not_play: ["attack audit"]"#, "is an event"),
+        (r#"tree: "starter", must_not_play: ["buy dam -> dam"]"#, "takes no target"),
+        (
+            r#"tree: "starter", blackboard: {"greed": 1, "greed": 2}, must_win: true"#,
+            "listed twice",
+        ),
+        (r#"tree: "starter", blackboard: {"greed": inf}, must_win: true"#, "finite"),
         (r#"tree: "startr", must_win: true"#, "did you mean `starter`?"),
         (r#"tree: "starter", must_not_play: ["buy damm"]"#, "did you mean `dam`?"),
         (r#"tree: "starter", must_not_play: ["sell dam"]"#, "is not a move"),
@@ -128,4 +139,30 @@ fn any_decision_of_a_match_can_be_kept_as_a_test_that_passes_and_its_opposite_fa
             );
         }
     }
+}
+
+#[test]
+fn a_mulligan_is_matched_card_for_card_and_a_key_gets_its_exact_number() {
+    let failures = |wanted| {
+        verdict(&format!(r#"tree: "starter", position: Markets(turn: 0, me: (hand: ["dam", "oil_major", "audit"])), must_play: ["{wanted}"]"#)).failures.len()
+    };
+    assert_eq!(
+        [
+            "mulligan",
+            "mulligan oil_major, dam",
+            "mulligan *, dam",
+            "mulligan dam",
+            "mulligan dam, dam"
+        ]
+        .map(failures),
+        [0, 0, 0, 1, 1]
+    );
+    let arena = arena(&[(
+        PATH,
+        r#"Scenario(format: 1, tree: "starter", blackboard: {"greed": 0.1}, must_run: ["Invest"])"#,
+    )]);
+    assert_eq!(
+        scenario::run(&arena, PATH).1.unwrap().game().agent(0).unwrap().get("greed"),
+        Some(&0.1.into())
+    );
 }

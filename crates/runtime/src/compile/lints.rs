@@ -136,13 +136,11 @@ impl Lint<'_> {
                 Carried::Weight(weight) if **weight == Number::Constant(0.0) => {
                     self.never_runs(child, "its weight is 0".into())
                 }
-                Carried::Case(case) if let Operand::Value(value) = &**case => {
-                    if !cases.insert(Some(value.to_string())) {
-                        self.never_runs(
-                            child,
-                            format!("an earlier child has the case {value} too"),
-                        );
-                    }
+                Carried::Case(case)
+                    if let Operand::Value(value) = &**case
+                        && !cases.insert(Some(value.to_string())) =>
+                {
+                    self.never_runs(child, format!("an earlier child has the case {value} too"));
                 }
                 Carried::Nothing if is_switch && !cases.insert(None) => {
                     self.never_runs(

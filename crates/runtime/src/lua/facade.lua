@@ -11,7 +11,7 @@ local framed, views, yield_tick = sandbox.framed, sandbox.views, sandbox.yield_t
 local function proxy(index, newindex, snapshot)
   local facade = setmetatable({}, { __index = index, __newindex = newindex, __metatable = false })
   views[facade] = snapshot or {}
-  return facade
+  return facade --[[@as table]]
 end
 
 -- A second move in one tick waits for the next.

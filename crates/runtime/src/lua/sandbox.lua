@@ -99,6 +99,7 @@ end
 ---@return any[] keys
 local function sorted_keys(t)
   local keys, count, kind, mixed = {}, 0, nil, false
+  native.charge_slots(t)
   for key in raw_next, t do
     count = count + 1
     keys[count] = key

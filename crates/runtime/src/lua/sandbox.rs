@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
 use rand::RngExt;
 
-use super::{OUR_CHUNK, Shared, compile, declare, frame, lint, pattern};
+use super::{OUR_CHUNK, Shared, compile, declare, frame, lint, pattern, tables};
 use crate::log::Log;
 use crate::{LeafKind, LogKind};
 
@@ -50,6 +50,8 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     let natives = Natives::new(lua, shared)?;
     natives.add("framed", |lua, _, function| frame::framed(lua, function))?;
     natives.add("charge", |_, shared, instructions: f64| shared.charge(instructions as usize))?;
+    natives
+        .add("charge_slots", |_, shared, table: Table| shared.charge(tables::walk_cost(&table)))?;
     natives.add("charge_pattern", charge_pattern)?;
     natives.add("loading", |_, shared, ()| Ok(shared.loading.borrow().is_some()))?;
     natives.add("show", |lua, shared, value: mlua::Value| Ok(shared.show(lua, &value)))?;

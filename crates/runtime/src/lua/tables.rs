@@ -72,6 +72,34 @@ unsafe fn push(state: State, value: &Value, protects: bool) {
     }
 }
 
+/// What walking a table costs beyond its entries, in instructions. Lua looks at every slot, and a
+/// table that has been emptied keeps them all.
+pub(super) fn walk_cost(table: &Table) -> usize {
+    // SAFETY: `table` keeps itself alive.
+    unsafe { slots(table.to_pointer()) / SLOTS_AN_INSTRUCTION }
+}
+
+const SLOTS_AN_INSTRUCTION: usize = 4;
+
+/// The API does not tell a table's capacity, so this reads the start of Lua 5.4's `Table`, which
+/// mlua builds from source. The test below would catch a change of layout.
+///
+/// # Safety
+/// `table` must be the address of a live table.
+unsafe fn slots(table: *const std::ffi::c_void) -> usize {
+    #[repr(C)]
+    struct Head {
+        _next: *const u8,
+        _type_marks_and_flags: [u8; 3],
+        log_of_hash_slots: u8,
+        /// At least half of the array's slots.
+        array_limit: std::ffi::c_uint,
+    }
+    // SAFETY: every table starts with these fields.
+    let head = unsafe { table.cast::<Head>().read() };
+    (1_usize << head.log_of_hash_slots.min(30)).saturating_add(head.array_limit as usize)
+}
+
 /// Copies a value out of Lua, or says why it cannot leave. `views` leads from each proxy to its data.
 pub(super) fn read(
     lua: &Lua,
@@ -148,6 +176,8 @@ unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Va
         }
         ffi::lua_remove(state, if behind == ffi::LUA_TNIL { -1 } else { -2 });
 
+        // Empty slots count towards its size, which bounds the time that one value can take.
+        scale.add(slots(ffi::lua_topointer(state, -1)), 0)?;
         let (mut items, mut entries) = (Vec::new(), Vec::new());
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, -2) != 0 {
@@ -171,5 +201,17 @@ unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Va
             (_, true, _) => Ok(Value::Map(entries.into())),
             _ => Err(NEITHER.to_owned()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tables_capacity_is_read_from_the_right_place() {
+        let lua = Lua::new();
+        let cost = |array, hash| walk_cost(&lua.create_table_with_capacity(array, hash).unwrap());
+        assert_eq!([cost(0, 0), cost(4000, 0), cost(0, 1000), cost(400, 64)], [0, 1000, 256, 116]);
     }
 }

@@ -106,7 +106,7 @@ impl Sources {
     }
 }
 
-/// The name that a tree goes by: `shared/develop` for `trees/shared/develop.ron`.
+/// The name that a tree goes by: `shared/loans` for `trees/shared/loans.ron`.
 ///
 /// The folder and the extension are optional, and a backslash is as good as a slash.
 pub fn tree_name(path: &str) -> String {

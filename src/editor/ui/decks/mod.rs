@@ -106,10 +106,10 @@ fn tile(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, card: &CardView) {
     );
     card::face(ui.painter(), rect, card, theme, (copies > 0).then(|| theme.accent()));
     let response =
-        ui.interact(rect, ui.scope_id().with("card"), Sense::click()).on_hover_ui(|ui| {
-            card::enlarged(ui, card, theme);
-            ui.weak("Click to add a copy. Right-click to edit the card.");
-        });
+        ui.interact(rect, ui.scope_id().with("card"), Sense::click()).on_hover_text_at_pointer(
+            format!("{}\nClick to add a copy. Right-click to edit the card.", card.text)
+                .trim_start(),
+        );
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, card::summary(card)));
     if response.clicked() {
         cx.push(open.set(&card.key, copies + 1));

@@ -100,7 +100,7 @@ impl Table {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
         let (frame, table) = match &live.frame {
-            Ok(frame) if let View::Markets(table) = &frame.view => (&**frame, table),
+            Ok(frame) if let View::Markets(table) = &frame.view => (&**frame, &**table),
             other => {
                 return hint(
                     ui,

@@ -7,11 +7,10 @@ use super::{Cursor, Game, Line};
 use crate::editor::model::{Breakpoints, When};
 
 impl Game<'_> {
-    /// Says whether the tick just taken hit one, and if so goes to it.
-    pub(super) fn stops_at(&mut self, breakpoints: &Breakpoints) -> bool {
-        let Line::Live(recorder) = &mut self.line else { return false };
-        let at = recorder.replay().end();
-        let moment = recorder.replay().moments()[at].clone();
+    /// Says whether a tick hit one, and if so goes to it. A condition can be asked only of the live
+    /// match as it stands, so in the past its breakpoint does not stop.
+    pub(super) fn stops_at(&mut self, at: usize, breakpoints: &Breakpoints) -> bool {
+        let moment = self.replay().moments()[at].clone();
         let Some((seat, detail)) = moment.seat.zip(moment.detail.as_ref()) else { return false };
         let hit = detail.notes.iter().enumerate().find_map(|(place, (node, note))| {
             let when = match note {
@@ -29,18 +28,20 @@ impl Game<'_> {
                 _ => return None,
             };
             let breakpoint = breakpoints
-                .on(&self.names.of_charted(recorder.replay(), at, seat, *node)?)
+                .on(&self.names.of_charted(self.line.replay(), at, seat, *node)?)
                 .filter(|breakpoint| breakpoint.when.contains(&when))?;
-            match (!breakpoint.condition.trim().is_empty())
-                .then(|| recorder.inspect(seat, *node, &breakpoint.condition))
-            {
-                Some(Ok(answer)) if !answer.is_truthy() => None,
-                // A condition that cannot be asked must not pass for one that is false.
-                Some(Err(mistake)) => {
-                    Some((place, format!(", whose condition has a mistake ({mistake})")))
+            let answer = match &mut self.line {
+                _ if breakpoint.condition.trim().is_empty() => Ok(true.into()),
+                Line::Live(recorder) if recorder.replay().last_step(usize::MAX) == Some(at) => {
+                    recorder.inspect(seat, *node, &breakpoint.condition)
                 }
-                _ => Some((place, String::new())),
-            }
+                _ => return None,
+            };
+            // A condition that cannot be asked must not pass for one that is false.
+            answer.map_or_else(
+                |mistake| Some((place, format!(", whose condition has a mistake ({mistake})"))),
+                |answer| answer.is_truthy().then(|| (place, String::new())),
+            )
         });
         hit.map(|(note, trouble)| {
             self.stop_at(Cursor { moment: at, note: Some(note) }, &format!("Breakpoint{trouble}: "))

@@ -17,7 +17,7 @@ use crate::editor::model::{Breakpoints, NodeRef};
 pub(super) enum Line {
     Live(Box<Recorder>),
     /// From a file. It becomes live when it is rewound.
-    Recorded(Replay),
+    Recorded(Box<Replay>),
 }
 
 impl Line {
@@ -139,7 +139,11 @@ impl<'a> Game<'a> {
     pub fn advance(&mut self, breakpoints: &Breakpoints) -> Pace {
         self.remark = None;
         if let Some(next) = self.cursor.and_then(|cursor| self.next_step(cursor)) {
+            let is_new_tick = next > self.at();
             self.go_to(next);
+            if is_new_tick && self.stops_at(next, breakpoints) {
+                return Pace::Pause;
+            }
             return if self.replay().moments()[next].played.is_some() {
                 Pace::Moved
             } else {
@@ -172,7 +176,7 @@ impl<'a> Game<'a> {
                     Pace::Waiting
                 }
             }
-            () if self.stops_at(breakpoints) => Pace::Pause,
+            () if self.stops_at(now, breakpoints) => Pace::Pause,
             () if differs => {
                 self.watch_actor(now);
                 Pace::Pause

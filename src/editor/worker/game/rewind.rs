@@ -27,9 +27,15 @@ impl Game<'_> {
                 format!("mend this first: {}", first.unwrap_or_default())
             })?;
         }
-        // What a designer has set since the last step was meant for whatever comes next.
-        let last = replay.last_step(usize::MAX).unwrap_or(0);
-        for moment in replay.moments().iter().skip(last.max(fork) + 1) {
+        // What a designer set during this decision, or since the last step, was meant for what comes next.
+        let (at, last) = (self.at(), replay.last_step(usize::MAX).unwrap_or(0));
+        for (_, moment) in replay
+            .moments()
+            .iter()
+            .enumerate()
+            .skip(fork + 1)
+            .filter(|&(place, _)| place <= at || place > last)
+        {
             let seat = moment.seat.unwrap_or(0);
             match &moment.input {
                 Input::Set { tree, key, value } => {
@@ -42,9 +48,12 @@ impl Game<'_> {
             };
         }
         // A second try at one decision is still compared with what first happened there.
-        let first_try = self.old.take().filter(|old| {
-            old.fork <= fork && replay.first_difference(&old.replay).is_none_or(|(at, _)| at > fork)
-        });
+        let is_fuller = |old: &OldLine| {
+            replay
+                .first_difference(&old.replay)
+                .map_or(old.replay.moves().count() >= replay.moves().count(), |(at, _)| at > fork)
+        };
+        let first_try = self.old.take().filter(|old| old.fork <= fork && is_fuller(old));
         let (replay, shared) = first_try.map_or((replay, fork), |old| (old.replay, old.fork));
         self.old = Some(OldLine { replay, fork: shared, repeats_moves: true });
         self.take_up(recorder);

@@ -25,7 +25,7 @@ fn effects_on_companies() {
             OURS,
             "s1 1/1, s4 4/3, s2 2/2",
         ),
-        ("Damage(1, All(Both))", "", "Deal 1 to all other companies.", "s2 2/1", "s4 4/4, s2 2/1"),
+        ("Damage(1, All(Both))", "", "Deal 1 to all companies.", "s2 2/1", "s4 4/4, s2 2/1"),
         (
             "Damage(1, AllIn(Theirs, Farming))",
             "",
@@ -105,7 +105,7 @@ fn effects_on_investors() {
     );
     assert_eq!(
         text,
-        "Deal 3 to the rival, gain 99 health, draw 2 cards, the rival discards their dearest card, gain $1,500 this turn, the rate falls by 30%."
+        "Deal 3 to the rival, gain 99 health, draw 2 cards, the rival discards their dearest card, gain $1,500 this turn, the rate falls 30 points."
     );
     assert_eq!(
         (healths(&game), game.sides[0].hand.len(), game.sides[0].spendable(), game.rate()),

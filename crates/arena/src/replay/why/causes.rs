@@ -83,10 +83,14 @@ impl Why<'_> {
                 format!("ruled out all {} candidates", all.len())
             }
             ("PickBest", [(best, Some(score)), (next, Some(other)), ..]) => {
-                format!("chose {best} at {}, over {next} at {}", rounded(*score), rounded(*other))
+                format!(
+                    "chose {best} at {}, over {next} at {}",
+                    rounded(*score, Some(*other)),
+                    rounded(*other, Some(*score))
+                )
             }
             ("PickBest", [(best, Some(score)), ..]) => {
-                format!("chose {best} at {}", rounded(*score))
+                format!("chose {best} at {}", rounded(*score, None))
             }
             ("ForEach", _) if status == Some(Status::Success) => "had an empty list".to_owned(),
             ("Guard", _) if failed => "did not hold".to_owned(),
@@ -143,8 +147,8 @@ impl Why<'_> {
                     because(
                         format!(
                             "{rival} scored {} to {} for {}{edge}{}",
-                            rounded(theirs),
-                            rounded(ours),
+                            rounded(theirs, Some(ours)),
+                            rounded(ours, Some(theirs)),
                             self.name(branch),
                             self.values(branch)
                         ),
@@ -165,6 +169,12 @@ impl Why<'_> {
                 ),
             },
             "Switch" => because(format!("{within} went to {rival}{}", self.values(parent)), parent),
+            "IfThenElse" | "WhileDoElse" if self.statuses[parent + 1] == Some(Status::Running) => {
+                because(
+                    format!("the test of {within} has no answer yet: {outcome}"),
+                    self.culprit(last),
+                )
+            }
             "IfThenElse" | "WhileDoElse" if tried[0] == parent + 1 => because(
                 format!(
                     "the test of {within} went the other way: {}",
@@ -174,7 +184,7 @@ impl Why<'_> {
             ),
             "IfThenElse" => because(format!("{within} had already chosen {rival}"), parent),
             "RandomFallback" | "RandomSequence" => {
-                because(format!("{within} drew {rival} instead"), parent)
+                because(format!("{within} drew {rival} first: {outcome}"), self.culprit(last))
             }
             _ if branch < tried[0] => because(
                 format!(

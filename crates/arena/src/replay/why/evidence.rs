@@ -72,7 +72,9 @@ impl<'a> Why<'a> {
 
     pub(super) fn evidence(&self, node: usize) -> Vec<String> {
         let score = |score: Option<f64>| {
-            score.map_or("is ruled out".to_owned(), |score| format!("scores {}", rounded(score)))
+            score.map_or("is ruled out".to_owned(), |score| {
+                format!("scores {}", rounded(score, None))
+            })
         };
         let candidates = self.candidates(node);
         let mut lines: Vec<_> = candidates
@@ -139,6 +141,11 @@ impl<'a> Why<'a> {
     }
 }
 
-pub(super) fn rounded(score: f64) -> String {
-    crate::replay::moment::shown(&score.into())
+/// To two decimals, or to as many more as tell it from `other`.
+pub(super) fn rounded(score: f64, other: Option<f64>) -> f64 {
+    let to = |number: f64, places| format!("{number:.places$}").parse().unwrap_or(number);
+    let tells_apart = |&places: &usize| {
+        other.is_none_or(|other| other == score || to(other, places) != to(score, places))
+    };
+    (2..15).find(tells_apart).map_or(score, |places| to(score, places))
 }
