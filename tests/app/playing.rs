@@ -7,18 +7,23 @@ use crate::window::*;
 const STARTER: &str = "trees/starter.ron";
 
 impl Window {
-    /// Steps the match until the log has one more line.
+    /// Steps the match by a move, and gives the log's last line.
     fn next_move(&mut self) -> String {
-        let moves = |window: &Self| {
-            let lines = window
+        let count = |window: &Self| {
+            window
                 .labels()
                 .into_iter()
-                .filter(|label| label.starts_with("Starter ") || label.starts_with("Greedy "));
-            lines.filter(|label| label.ends_with('.')).collect::<Vec<_>>()
+                .find(|label| label.starts_with("Move ") && label.contains(" of "))
         };
-        let before = moves(self).len();
-        moves(self.keys(&[Key::F6]).wait("a move", |window| moves(window).len() > before))
-            .pop()
+        let before = count(self);
+        let labels =
+            self.keys(&[Key::F6]).wait("a move", |window| count(window) != before).labels();
+        labels
+            .into_iter()
+            .rfind(|label| {
+                (label.starts_with("Starter ") || label.starts_with("Greedy "))
+                    && label.ends_with('.')
+            })
             .unwrap()
     }
 

@@ -22,10 +22,7 @@ pub(super) fn run(
         Command::Design => prefs.docks.current = Space::Design,
         Command::Script => prefs.docks.current = Space::Script,
         Command::Test => prefs.docks.current = Space::Test,
-        Command::Cards => {
-            prefs.docks.current = Space::Cards;
-            editor?.summons = Some((Panel::Decks, None));
-        }
+        Command::Cards => prefs.docks.bring_to_front(Panel::Decks),
         Command::Rules => return Some(Action::Dialog(Dialog::Rules)),
         Command::ResetLayout => prefs.docks.reset(),
         Command::Theme => prefs.light = !prefs.light,

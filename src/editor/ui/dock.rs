@@ -89,6 +89,10 @@ impl Docks {
 
     /// A panel that this workspace lacks joins the log, or else the first group of tabs.
     pub fn bring_to_front(&mut self, panel: Panel) {
+        // The deck builder needs a whole window.
+        if panel == Panel::Decks {
+            self.current = Space::Cards;
+        }
         let dock = self.layouts.entry(self.current).or_insert_with(|| self.current.layout());
         match (dock.find_tab(&panel), dock.find_tab(&Panel::Log)) {
             (Some(path), _) => drop(dock.set_active_tab(path)),

@@ -13,8 +13,8 @@ use crate::editor::worker::{Frame, LogEntry, Request, Seek, Tone};
 #[derive(Default)]
 pub struct Log {
     compares: bool,
-    /// The row that was last scrolled to.
-    followed: Option<usize>,
+    /// The row that was last scrolled to, and where the panel was then.
+    followed: Option<(Option<usize>, egui::Rect)>,
 }
 
 impl Log {
@@ -39,7 +39,7 @@ impl Log {
             egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(frame.past.is_none());
         // A row that has just been clicked is in view, and must stay under the pointer.
         if let Some(row) = current.filter(|_| {
-            std::mem::replace(&mut self.followed, current) != current
+            self.followed.replace((current, ui.max_rect())) != Some((current, ui.max_rect()))
                 && !ui.rect_contains_pointer(ui.max_rect())
         }) {
             let room = ui.available_height();

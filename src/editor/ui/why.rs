@@ -83,7 +83,7 @@ pub fn verdict(ui: &mut Ui, theme: Theme, reason: &Reason, more: impl FnOnce(&mu
 fn evidence(ui: &mut Ui, reason: &Reason) {
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 14.0);
-        reason.evidence.iter().for_each(|line| {
+        reason.evidence.iter().filter(|line| !reason.text.contains(*line)).for_each(|line| {
             drop(ui.add(Label::new(RichText::new(line).small().weak()).truncate()))
         });
     });

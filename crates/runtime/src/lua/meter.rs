@@ -19,8 +19,9 @@ const STEP: c_int = 128;
 /// Allocating this many bytes costs as much as one instruction.
 const BYTES_PER_INSTRUCTION: usize = 16;
 /// Comparing long texts takes time and allocates nothing, so while a function holds one, each of its
-/// instructions costs one more for each this many bytes.
+/// instructions costs one more for each `COMPARED_AN_INSTRUCTION` bytes.
 const LONG_TEXT: usize = 16 << 10;
+const COMPARED_AN_INSTRUCTION: usize = 2 << 10;
 /// Passing `...` on copies all of it in one instruction.
 const MOST_ARGUMENTS: c_int = 8000;
 /// More calls within calls than any leaf means to make.
@@ -198,7 +199,9 @@ impl Meter {
                 }
                 ffi::lua_pop(state, 1);
             }
-            self.spend(ffi::lua_gethookcount(state) as usize * (1 + longest / LONG_TEXT));
+            self.spend(
+                ffi::lua_gethookcount(state) as usize * (1 + longest / COMPARED_AN_INSTRUCTION),
+            );
             let mut stop = self.stop.get();
             if stop.is_none() && self.live_bytes.get() > self.limits.memory_bytes {
                 ffi::lua_gc(state, ffi::LUA_GCCOLLECT);

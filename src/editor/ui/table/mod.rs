@@ -205,8 +205,14 @@ impl Table {
     }
 
     fn avatar(&self, cx: &Cx<'_>, seat: usize) -> &'static avatar::Avatar {
-        let usual =
-            if cx.editor.live.setup.players[seat] == PlayerSpec::Human { 3 - seat } else { seat };
+        // By who plays and not by seat, so that a rematch keeps the faces.
+        let of = |player: &PlayerSpec| match player {
+            PlayerSpec::Tree(_) => 0,
+            PlayerSpec::Human => 3,
+            _ => 1,
+        };
+        let players = cx.editor.live.setup.players.each_ref().map(of);
+        let usual = if seat == 1 && players[0] == players[1] { 2 } else { players[seat] };
         &avatar::ALL[self.avatars[seat].unwrap_or(usual)]
     }
 }
