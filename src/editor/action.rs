@@ -75,7 +75,10 @@ impl App {
             .is_some_and(|editor| editor.workspace.files.dirty().next().is_some());
         match action {
             Action::Run(command) => return self.run(command, context),
-            Action::Dialog(dialog) => self.dialog = Some(dialog),
+            Action::Dialog(dialog) => {
+                self.dialog = Some(dialog);
+                self.keyboard.dialog_opened();
+            }
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
             Action::Tell(news) => self.notices.tell(news?),
             Action::Leave(leave) if has_unsaved => self.dialog = Some(Dialog::Unsaved(leave)),

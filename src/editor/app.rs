@@ -28,7 +28,7 @@ pub struct App {
     pub(super) dialog: Option<Dialog>,
     pub(super) notices: Notices,
     panels: Panels,
-    keyboard: Keyboard,
+    pub(super) keyboard: Keyboard,
     title: String,
     /// When the last edit of a gesture was made, and the last one of code.
     gestured_at: f64,
@@ -186,7 +186,7 @@ impl eframe::App for App {
     }
 
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        if self.keyboard.pace(&mut input.events) {
+        if self.keyboard.pace(&mut input.events, context.text_edit_focused()) {
             context.request_repaint();
         }
     }

@@ -1,33 +1,51 @@
-//! Keeps fast typing in order.
+//! Keeps fast typing in order when frames are slow.
 //!
-//! Widgets take Enter and Tab before their text field sees the frame's other events. In a slow frame
-//! that would act ahead of what was typed before, so each of those keys gets a frame of its own.
+//! Shortcuts, Enter and Tab are taken before a text field sees the frame's other events, and a dialog
+//! needs some frames to take the keyboard. So each such key gets a frame of its own, and what is typed
+//! after it waits.
 
 use egui::{Event, Key};
+
+/// One to measure the dialog, and one to give its field the focus.
+const FRAMES_TO_OPEN: u8 = 2;
 
 #[derive(Default)]
 pub struct Keyboard {
     held_back: Vec<Event>,
+    frames_to_wait: u8,
 }
 
 impl Keyboard {
-    /// Leaves in `events` what this frame may have, and says whether any are still waiting.
-    pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
+    pub fn dialog_opened(&mut self) {
+        self.frames_to_wait = FRAMES_TO_OPEN;
+    }
+
+    /// Leaves in `events` what this frame may have, and says whether another frame is needed.
+    pub fn pace(&mut self, events: &mut Vec<Event>, is_in_a_field: bool) -> bool {
         events.splice(..0, self.held_back.drain(..));
-        let is_decisive = |event: &Event| {
-            matches!(event, Event::Key { key: Key::Enter | Key::Tab, pressed: true, .. })
-        };
-        let is_typing =
-            |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
-        if let Some(first) = events.iter().position(is_typing) {
-            let ends_the_frame = |event| {
-                if is_decisive(&events[first]) { is_typing(event) } else { is_decisive(event) }
-            };
-            if let Some(offset) = events[first + 1..].iter().position(ends_the_frame) {
-                self.held_back = events.split_off(first + 1 + offset);
+        let mut presses = events.iter().enumerate().filter_map(|(place, event)| match event {
+            Event::Key { key, pressed: true, modifiers, .. } => Some((
+                place,
+                !is_in_a_field
+                    || modifiers.command
+                    || matches!(key, Key::Enter | Key::Tab | Key::Escape),
+            )),
+            _ => None,
+        });
+        let has_text_before =
+            |end: usize| events[..end].iter().any(|event| matches!(event, Event::Text(_)));
+        let end = match presses.next() {
+            Some((first, is_decisive))
+                if self.frames_to_wait > 0 || (is_decisive && has_text_before(first)) =>
+            {
+                Some(first)
             }
-        }
-        !self.held_back.is_empty()
+            Some((_, true)) => presses.next().map(|(place, _)| place),
+            _ => presses.find(|&(_, is_decisive)| is_decisive).map(|(place, _)| place),
+        };
+        self.held_back = end.map(|end| events.split_off(end)).unwrap_or_default();
+        self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
+        !self.held_back.is_empty() || self.frames_to_wait > 0
     }
 }
 
@@ -36,18 +54,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn enter_waits_for_what_came_before_it_and_holds_up_what_follows() {
-        let enter = Event::Key {
-            key: Key::Enter,
+    fn a_shortcut_what_is_typed_into_its_dialog_and_enter_each_get_their_frame() {
+        let press = |key| Event::Key {
+            key,
             physical_key: None,
             pressed: true,
             repeat: false,
             modifiers: Default::default(),
         };
-        let [a, b] = ["a", "b"].map(|text| Event::Text(text.to_owned()));
-        let (mut keyboard, mut events) =
-            (Keyboard::default(), vec![a.clone(), b.clone(), enter.clone(), a.clone()]);
-        let frames = [(); 3].map(|()| (keyboard.pace(&mut events), std::mem::take(&mut events)));
-        assert_eq!(frames, [(true, vec![a.clone(), b]), (true, vec![enter]), (false, vec![a])]);
+        let letter = |key: Key| [press(key), Event::Text(key.name().to_owned())];
+        let mut events = [
+            &letter(Key::A)[..],
+            &letter(Key::B),
+            &letter(Key::C),
+            &[press(Key::Enter)],
+            &letter(Key::D),
+        ]
+        .concat();
+        let mut keyboard = Keyboard::default();
+        let sizes = [false, false, false, true, true, false].into_iter().enumerate().map(
+            |(frame, is_in_a_field)| {
+                if frame == 1 {
+                    keyboard.dialog_opened();
+                }
+                keyboard.pace(&mut events, is_in_a_field);
+                std::mem::take(&mut events).len()
+            },
+        );
+        assert_eq!(sizes.collect::<Vec<_>>(), [2, 0, 0, 4, 1, 2]);
     }
 }

@@ -53,7 +53,8 @@ impl Why<'_> {
     /// In brackets, to follow a deed.
     fn values(&self, node: usize) -> String {
         const MOST: usize = 3;
-        let mut inputs = self.inputs(node);
+        // Scores sum up the many answers that they were worked out from.
+        let mut inputs = self.inputs(node, self.candidates(node).is_empty());
         if inputs.len() > MOST {
             inputs.splice(MOST.., ["…".to_owned()]);
         }

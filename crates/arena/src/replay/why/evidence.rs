@@ -54,7 +54,7 @@ impl<'a> Why<'a> {
     }
 
     /// The arguments, keys and answers that a node went by, the latest of each.
-    pub(super) fn inputs(&self, node: usize) -> Vec<String> {
+    pub(super) fn inputs(&self, node: usize, with_answers: bool) -> Vec<String> {
         let (run, mut seen) = (self.run_of(node), std::collections::BTreeSet::new());
         let mut latest: Vec<_> = run.iter().rev().filter(|(.., note)| matches!(note, Note::Read(name, _) | Note::Asked(name, _) if seen.insert(name))).collect();
         latest.reverse();
@@ -63,7 +63,7 @@ impl<'a> Why<'a> {
             Note::Read(key, value) => {
                 Some(format!("{key} is {value}, {}", self.writer(key, value, at, place)))
             }
-            Note::Asked(query, answer) => Some(format!("{query} gave {answer}")),
+            Note::Asked(query, answer) if with_answers => Some(format!("{query} gave {answer}")),
             _ => None,
         });
         let given = Some(self.chart.nodes[node].given.clone()).filter(|given| !given.is_empty());
@@ -95,7 +95,7 @@ impl<'a> Why<'a> {
                 })
                 .take(2 * MOST),
         );
-        lines.extend(self.inputs(node));
+        lines.extend(self.inputs(node, true));
         let deeds = self.run_of(node).into_iter().rev().filter_map(|(.., note)| match note {
             Note::Wrote(key, value) if candidates.is_empty() => {
                 Some(format!("set {key} to {value}"))
