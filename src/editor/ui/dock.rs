@@ -56,9 +56,8 @@ impl Space {
                 dock = DockState::new(vec![Code]);
                 let tree = dock.main_surface_mut();
                 let [centre, _] = tree.split_left(root, 0.17, vec![Project, Palette]);
-                let [code, right] = tree.split_right(centre, 0.57, vec![Table]);
+                let [code, _] = tree.split_right(centre, 0.57, vec![Table, Tree, Inspector]);
                 tree.split_below(code, 0.78, vec![Problems, Log, Blackboard, Tests, Why]);
-                tree.split_below(right, 0.58, vec![Tree, Inspector]);
             }
             Self::Test => {
                 dock = DockState::new(vec![Table]);

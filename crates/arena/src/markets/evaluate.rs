@@ -24,11 +24,7 @@ pub(super) fn position(game: &Markets, seat: usize) -> f64 {
             }
         }
         Some(_) => 0.0,
-        None => {
-            standing(game, seat) - standing(game, 1 - seat)
-                + opening_hand(game, seat)
-                + passed_turn(game, seat)
-        }
+        None => standing(game, seat) - standing(game, 1 - seat) + opening_hand(game, seat),
     }
 }
 
@@ -50,11 +46,6 @@ pub(super) fn worth(game: &Markets, company: &Company) -> f64 {
         2.0 * (has(Trigger::TurnStart) + has(Trigger::TurnEnd)) + has(Trigger::Bankruptcy);
     let insurance = if company.insured { 0.5 + attack / 2.0 } else { 0.0 };
     1.0 + attack + f64::from(company.health) + insurance + f64::from(company.defender) + triggers
-}
-
-/// The rival draws however a turn ends. Counting that against ending it would make small losses look good.
-fn passed_turn(game: &Markets, seat: usize) -> f64 {
-    if game.mover() == seat || game.is_mulligan() { 0.0 } else { CARD_IN_HAND }
 }
 
 /// Until a seat's first turn, cheaper cards are better.

@@ -251,6 +251,8 @@ fn shortcuts(ui: &mut Ui) -> Reply {
         .min_scrolled_height(ui.ctx().content_rect().height() - 190.0)
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
+            // Clear of the scroll bar.
+            ui.set_width(ui.available_width() - 14.0);
             ui.columns(3, |columns| {
                 heading(&mut columns[0], "Mouse on the canvas");
                 MOUSE.into_iter().for_each(|(what, how)| drop(line(&mut columns[0], what, how)));
