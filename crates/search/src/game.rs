@@ -15,6 +15,16 @@ pub enum Outcome {
     Draw,
 }
 
+impl Outcome {
+    /// 1 for a seat's win, 0 for another's, and a half for a draw.
+    pub fn score(self, seat: usize) -> f64 {
+        match self {
+            Self::Win(winner) => f64::from(winner == seat),
+            Self::Draw => 0.5,
+        }
+    }
+}
+
 /// A position in a turn-based game. Seats count from 0, and one may move several times in a row.
 pub trait Game: Clone {
     /// One decision.
@@ -28,6 +38,23 @@ pub trait Game: Clone {
     /// Adds every legal move to `moves`, always in the same order. There is at least one until the
     /// game is over.
     fn legal_moves(&self, moves: &mut Vec<Self::Move>);
+
+    /// Whether luck picks the next move, as when the mover has chosen to roll a die. The legal moves are
+    /// then its outcomes.
+    fn is_chance(&self) -> bool {
+        false
+    }
+
+    /// How likely one of those outcomes is. They add up to 1.
+    fn probability(&self, _outcome: Self::Move) -> f64 {
+        1.0
+    }
+
+    /// A hash, such as Zobrist's, that is the same for positions that play on alike. With one,
+    /// [`Minimax`](crate::Minimax) orders its moves and searches no position twice.
+    fn key(&self) -> Option<u64> {
+        None
+    }
 
     /// Makes a move, which must be legal.
     fn apply(&mut self, chosen: Self::Move);

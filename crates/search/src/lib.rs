@@ -1,10 +1,35 @@
 //! Choosing moves in any turn-based game that implements [`Game`].
 //!
-//! A player is given a seat's [observation](Game::observe), never the true state, so none can
-//! see hidden cards. All randomness comes from the [`Rng`] passed in.
+//! | Search | For |
+//! |---|---|
+//! | [`random_move`], [`greedy_move`] | yardsticks |
+//! | [`Minimax`] | two sides, nothing hidden, with or without dice |
+//! | [`max_n`] | more than two sides |
+//! | [`Mcts`] | any game, hidden cards included, with no evaluation needed |
+//! | [`Vegas`] | the same, a move deep, with short playouts and an evaluation |
+//! | [`prove_win`] | certainty: a forced win, or none found |
+//!
+//! Those that allow for hidden cards are given a seat's [observation](Game::observe), never the true
+//! state. All randomness comes from the [`Rng`] passed in, and a [`Budget`] counts work and not time, so
+//! a search repeats exactly unless it is given a deadline or is cancelled.
 
+mod analysis;
+mod budget;
 mod game;
+mod max_n;
+mod mcts;
+mod minimax;
+mod prove;
 mod simple;
+mod transpositions;
+mod vegas;
 
+pub use analysis::{Analysis, Candidate};
+pub use budget::Budget;
 pub use game::{Game, Outcome, Rng};
+pub use max_n::max_n;
+pub use mcts::Mcts;
+pub use minimax::{Luck, Minimax};
+pub use prove::prove_win;
 pub use simple::{greedy_move, playout, random_move};
+pub use vegas::Vegas;

@@ -1,5 +1,6 @@
 //! The two yardsticks that look no further than one move.
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::{Game, Rng};
@@ -11,13 +12,27 @@ pub fn random_move<G: Game>(observation: &G::Observation, rng: &mut Rng) -> Opti
     moves.choose(rng).copied()
 }
 
+/// One of the legal moves: by its odds at a chance node, and otherwise each as likely as the next.
+#[inline]
+pub(crate) fn any_of<G: Game>(game: &G, moves: &[G::Move], rng: &mut Rng) -> Option<G::Move> {
+    if !game.is_chance() {
+        return moves.choose(rng).copied();
+    }
+    let mut left: f64 = rng.random();
+    let drawn = moves.iter().find(|&&outcome| {
+        left -= game.probability(outcome);
+        left < 0.0
+    });
+    drawn.or(moves.last()).copied()
+}
+
 /// Plays at random to the end of the game, and gives the number of moves. `moves` is scratch space.
 pub fn playout<G: Game>(game: &mut G, moves: &mut Vec<G::Move>, rng: &mut Rng) -> usize {
     let mut made = 0;
     loop {
         moves.clear();
         game.legal_moves(moves);
-        let Some(&chosen) = moves.choose(rng) else { return made };
+        let Some(chosen) = any_of(game, moves, rng) else { return made };
         game.apply(chosen);
         made += 1;
     }

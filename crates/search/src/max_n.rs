@@ -1,0 +1,62 @@
+//! Max-n: each seat does what is best for itself.
+
+use crate::{Analysis, Budget, Candidate, Game};
+
+/// Looks `depth` moves ahead in a game of `SEATS` seats, with `evaluate` giving every seat's value.
+/// Chance is averaged. A step is one position visited, and if the budget runs out, the result is that
+/// of the deepest search that was completed.
+pub fn max_n<G: Game, const SEATS: usize>(
+    game: &G,
+    depth: u32,
+    budget: &Budget,
+    mut evaluate: impl FnMut(&G) -> [f64; SEATS],
+) -> Analysis<G::Move> {
+    let (mut moves, mut steps) = (Vec::new(), 0);
+    game.legal_moves(&mut moves);
+    let mut analysis = Analysis::unrated(&moves);
+    let Some(seat) = game.to_move() else { return analysis };
+    for depth in 0..depth.max(1) {
+        let rate = |&chosen| {
+            let before = steps;
+            let value = values(game, chosen, depth, (budget, &mut steps), &mut evaluate)?[seat];
+            Some(Candidate { chosen, value, visits: steps - before })
+        };
+        let Some(mut candidates) = moves.iter().map(rate).collect::<Option<Vec<_>>>() else {
+            break;
+        };
+        candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
+        analysis.candidates = candidates;
+    }
+    Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), steps, ..analysis }
+}
+
+/// After a move.
+fn values<G: Game, const SEATS: usize>(
+    game: &G,
+    chosen: G::Move,
+    depth: u32,
+    (budget, steps): (&Budget, &mut u64),
+    evaluate: &mut impl FnMut(&G) -> [f64; SEATS],
+) -> Option<[f64; SEATS]> {
+    budget.allows(steps).then_some(())?;
+    let (mut game, mut moves) = (game.clone(), Vec::new());
+    game.apply(chosen);
+    let Some(mover) = game.to_move().filter(|_| depth > 0 || game.is_chance()) else {
+        return Some(evaluate(&game));
+    };
+    game.legal_moves(&mut moves);
+    let mut result = [if game.is_chance() { 0.0 } else { f64::NEG_INFINITY }; SEATS];
+    for chosen in moves {
+        let values =
+            values(&game, chosen, depth - u32::from(!game.is_chance()), (budget, steps), evaluate)?;
+        if game.is_chance() {
+            result
+                .iter_mut()
+                .zip(values)
+                .for_each(|(mean, value)| *mean += game.probability(chosen) * value);
+        } else if values[mover] > result[mover] {
+            result = values;
+        }
+    }
+    Some(result)
+}
