@@ -51,9 +51,16 @@ pub trait Game: Clone {
     }
 
     /// A hash, such as Zobrist's, that is the same for positions that play on alike. With one,
-    /// [`Minimax`](crate::Minimax) orders its moves and searches no position twice.
+    /// [`Minimax`](crate::Minimax) orders its moves, and neither it nor [`prove_win`](crate::prove_win)
+    /// searches a position twice.
     fn key(&self) -> Option<u64> {
         None
+    }
+
+    /// How many moves further than usual [`Minimax`](crate::Minimax) should look from here, as in an
+    /// ending with few moves to choose from.
+    fn extra_depth(&self) -> u32 {
+        0
     }
 
     /// Makes a move, which must be legal.

@@ -3,7 +3,7 @@
 //! | Search | For |
 //! |---|---|
 //! | [`random_move`], [`greedy_move`] | yardsticks |
-//! | [`Minimax`] | two sides, nothing hidden, with or without dice |
+//! | [`Minimax`] | two sides, with or without dice; with hidden cards, over several guesses at them |
 //! | [`max_n`] | more than two sides |
 //! | [`Mcts`] | any game, hidden cards included, with no evaluation needed |
 //! | [`Vegas`] | the same, a move deep, with short playouts and an evaluation |
@@ -21,15 +21,14 @@ mod mcts;
 mod minimax;
 mod prove;
 mod simple;
-mod transpositions;
 mod vegas;
 
-pub use analysis::{Analysis, Candidate};
+pub use analysis::{Analysis, Candidate, Role, Visit};
 pub use budget::Budget;
 pub use game::{Game, Outcome, Rng};
 pub use max_n::max_n;
 pub use mcts::Mcts;
 pub use minimax::{Luck, Minimax};
 pub use prove::prove_win;
-pub use simple::{greedy_move, playout, random_move};
+pub use simple::{any_of, greedy_move, perft, playout, random_move};
 pub use vegas::Vegas;

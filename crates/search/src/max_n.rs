@@ -25,7 +25,7 @@ pub fn max_n<G: Game, const SEATS: usize>(
             break;
         };
         candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
-        analysis.candidates = candidates;
+        (analysis.candidates, analysis.depth) = (candidates, depth + 1);
     }
     Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), steps, ..analysis }
 }

@@ -1,4 +1,4 @@
-//! The two yardsticks that look no further than one move.
+//! Playing at random, looking one move ahead, and counting moves.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -14,7 +14,7 @@ pub fn random_move<G: Game>(observation: &G::Observation, rng: &mut Rng) -> Opti
 
 /// One of the legal moves: by its odds at a chance node, and otherwise each as likely as the next.
 #[inline]
-pub(crate) fn any_of<G: Game>(game: &G, moves: &[G::Move], rng: &mut Rng) -> Option<G::Move> {
+pub fn any_of<G: Game>(game: &G, moves: &[G::Move], rng: &mut Rng) -> Option<G::Move> {
     if !game.is_chance() {
         return moves.choose(rng).copied();
     }
@@ -59,6 +59,30 @@ pub fn greedy_move<G: Game>(
     };
     let rated = moves.into_iter().map(|chosen| (worth(chosen), chosen));
     rated.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, chosen)| chosen)
+}
+
+/// How many lines of play there are of 1, 2, … `depth` moves, outcomes of chance included. Known counts
+/// are the usual proof that a game's rules are right.
+pub fn perft<G: Game>(game: &G, depth: usize) -> Vec<u64> {
+    fn count<G: Game>(game: &G, counts: &mut [u64], scratch: &mut [Vec<G::Move>]) {
+        let ([here, deeper @ ..], [moves, scratch @ ..]) = (counts, scratch) else { return };
+        moves.clear();
+        game.legal_moves(moves);
+        *here += moves.len() as u64;
+        for &chosen in moves.iter().take(if deeper.is_empty() { 0 } else { usize::MAX }) {
+            count(&after(game, chosen), deeper, scratch);
+        }
+    }
+    let mut counts = vec![0; depth];
+    count(game, &mut counts, &mut vec![Vec::new(); depth]);
+    counts
+}
+
+#[inline]
+pub(crate) fn after<G: Game>(game: &G, chosen: G::Move) -> G {
+    let mut after = game.clone();
+    after.apply(chosen);
+    after
 }
 
 #[cfg(test)]

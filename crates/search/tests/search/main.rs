@@ -83,6 +83,69 @@ fn pruning_ordering_and_the_table_never_change_the_value() {
 }
 
 #[test]
+fn over_several_deals_a_move_is_worth_its_mean() {
+    for seed in 0..40 {
+        let first = Graph::random(seed, 0.1);
+        let other =
+            first.0.iter().map(|place| Place { value: (place.value * 7.0) % 5.0, ..place.clone() });
+        let (seat, deals) = (first.here().mover, [first.clone(), Graph(other.collect(), 0)]);
+        for found in Minimax::to_depth(4).search_deals(&deals, &ample(), Graph::value).candidates {
+            let [a, b] = deals.each_ref().map(|deal| {
+                plain(&Graph(deal.0.clone(), found.chosen), seat, 3, Luck::Average, &|game| {
+                    game.value(seat)
+                })
+            });
+            assert!((found.value - (a + b) / 2.0).abs() < 1e-9, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_drawn_tree_shows_each_cut_off_and_is_the_deepest_pass_that_fits() {
+    let place = |mover, value, next: &[usize]| Place {
+        mover,
+        value,
+        next: next.to_vec(),
+        is_chance: false,
+    };
+    let mut places = vec![place(0, 0.0, &[1, 2]), place(1, 1.0, &[3, 4]), place(1, 0.0, &[5, 6])];
+    places.extend([3.0, 12.0, 2.0, 99.0].map(|value| place(0, value, &[])));
+    let (game, mut search) = (Graph(places.into(), 0), Minimax::to_depth(2));
+    let mut drawn = |most| {
+        search.most_drawn = most;
+        let tree = search.search(&game, &ample(), Graph::value).tree;
+        tree.iter()
+            .map(|visit| (visit.from, visit.role, visit.window.0, visit.value))
+            .collect::<Vec<_>>()
+    };
+    let none = f64::NEG_INFINITY;
+    assert_eq!(
+        drawn(7),
+        [
+            (None, Role::Max, none, 3.0),
+            (Some((0, 1)), Role::Min, none, 3.0),
+            (Some((1, 3)), Role::Leaf, none, 3.0),
+            (Some((1, 4)), Role::Leaf, none, 12.0),
+            (Some((0, 2)), Role::Min, 3.0, 2.0),
+            (Some((4, 5)), Role::Leaf, 3.0, 2.0),
+            (Some((4, 6)), Role::AlphaCut, 3.0, 0.0),
+        ]
+    );
+    assert_eq!((drawn(6).len(), drawn(0).len()), (3, 0));
+}
+
+#[test]
+fn a_monte_carlo_tree_that_is_full_goes_on_refining_what_it_has() {
+    let mut small = Mcts::default();
+    small.most_edges = 5;
+    let analysis = small.search::<Nim>(&Nim(4, 0), &Budget::of(500), &mut rng(1));
+    assert_eq!(
+        (analysis.line[0], analysis.candidates.iter().map(|found| found.visits).sum()),
+        (3, 500u64)
+    );
+}
+
+#[test]
 fn max_n_is_minimax_when_two_seats_are_opposed_and_lets_a_third_look_after_itself() {
     for seed in 0..60 {
         let game = Graph::random(seed, 0.2);
@@ -112,10 +175,13 @@ fn max_n_is_minimax_when_two_seats_are_opposed_and_lets_a_third_look_after_itsel
 #[test]
 fn every_search_finds_the_one_winning_move_from_seven_matches() {
     let (game, budget) = (Nim(7, 0), Budget::of(3000));
+    let one_tree =
+        |budget: &Budget, rng: &mut Rng| Mcts::default().search::<Nim>(&game, budget, rng);
+    let threaded = || Mcts::threaded(3, &budget, &mut rng(1), one_tree);
     let found = [
         Minimax::to_depth(99).search(&game, &budget, won),
         Mcts::default().search::<Nim>(&game, &budget, &mut rng(1)),
-        Mcts::default().search_threaded::<Nim>(&game, &budget, 3, &mut rng(1)),
+        threaded(),
         Vegas::with_length(9)
             .search(&game, &budget, &mut rng(1), |game: &Nim, seat| won(game, seat)),
     ];
@@ -124,7 +190,7 @@ fn every_search_finds_the_one_winning_move_from_seven_matches() {
         [(2, 2); 4]
     );
     assert!(found[0].steps < 200 && found[1..].iter().all(|analysis| analysis.steps == 3000));
-    assert_eq!(found[2], Mcts::default().search_threaded::<Nim>(&game, &budget, 3, &mut rng(1)));
+    assert_eq!(found[2], threaded());
 }
 
 #[test]
@@ -151,18 +217,21 @@ fn monte_carlo_weighs_chance_by_its_odds() {
 fn the_solver_is_never_wrong_on_any_budget_and_with_enough_finds_every_win() {
     for heap in 1..18 {
         assert_eq!(
-            prove_win(&Nim(heap, 0), 99, &ample(), &mut rng(heap.into()), |_| true),
+            prove_win(&Nim(heap, 0), 99, &ample(), &mut rng(heap.into()), |_| true)
+                .line
+                .first()
+                .copied(),
             Some((heap - 1) % 4).filter(|&taken| taken > 0)
         );
     }
-    assert_eq!(prove_win(&Nim(7, 0), 99, &ample(), &mut rng(1), |game| game.0 != 1), None);
+    assert_eq!(prove_win(&Nim(7, 0), 99, &ample(), &mut rng(1), |game| game.0 != 1).best(), None);
     for seed in 0..200 {
         let (game, steps) = (Graph::random(seed, 0.2), if seed % 2 == 0 { u64::MAX } else { seed });
         let is_won = |game: &Graph, seat, depth| {
             plain(game, seat, depth, Luck::Pessimistic, &|game| won(game, seat)) == 1.0
         };
-        match prove_win(&game, 7, &Budget::of(steps), &mut rng(seed), |_| true) {
-            Some(chosen) => {
+        match prove_win(&game, 7, &Budget::of(steps), &mut rng(seed), |_| true).best() {
+            Some(&Candidate { chosen, .. }) => {
                 assert!(is_won(&Graph(game.0.clone(), chosen), game.here().mover, 6), "seed {seed}")
             }
             None => assert!(steps == seed || !is_won(&game, game.here().mover, 7), "seed {seed}"),
@@ -187,7 +256,7 @@ fn a_search_that_is_cancelled_or_out_of_time_still_gives_a_legal_move() {
                 (0, 3, &[1][..])
             );
         }
-        assert_eq!(prove_win(&game, 999, &budget, &mut rng(1), |_| true), None);
+        assert_eq!(prove_win(&game, 999, &budget, &mut rng(1), |_| true).best(), None);
     }
 }
 

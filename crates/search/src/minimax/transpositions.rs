@@ -1,14 +1,14 @@
 //! What minimax remembers of positions, in a fixed amount of memory.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bound {
+pub(super) enum Bound {
     Exact,
     AtLeast,
     AtMost,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
+pub(super) struct Entry {
     pub key: u64,
     pub value: f64,
     pub depth: u32,
@@ -18,7 +18,7 @@ pub(crate) struct Entry {
 }
 
 /// A new entry replaces whatever had its slot.
-pub(crate) struct Transpositions(Vec<Option<Entry>>);
+pub(super) struct Transpositions(Vec<Option<Entry>>);
 
 impl Transpositions {
     pub fn new(slots: usize) -> Self {
