@@ -114,12 +114,13 @@ function score(name, leaf) end
 
 ---A move. Scripts can write their own: `{ kind = "borrow", amount = 1000 }`.
 ---@class Move
----@field kind "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"
+---@field kind "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"|"sow"|"mark"|"take"|"roll"|"hold"
 ---@field name? string In words, for logs and the debugger.
 ---@field card? integer The id of the card that is bought, or of the attacker.
 ---@field target? integer The id of the company aimed at. An attack without one is on the rival.
 ---@field amount? integer Dollars spent, borrowed or repaid.
 ---@field cards? integer[] The ids that a mulligan exchanges.
+---@field number? integer In oware the house, in tic-tac-toe the cell, and in Nim how many matches.
 
 ---A move that has been made.
 ---@class Played
@@ -139,13 +140,36 @@ function score(name, leaf) end
 ---@field rate integer Added to the rate.
 ---@field turns integer How many are left, counting this one and both players'.
 
----The position after some moves, with a guess at any hidden card that they touch.
----@class Forecast
----@field me Investor
----@field opponent Investor
----@field board Card[]
----@field opponent_board Card[]
+---The game as we see it, now or after some moves.
+---@class Position
+---@field our_move boolean Whether we move next.
 ---@field result? "won"|"lost"|"drawn" Nil while the game goes on.
+---@field me Investor In Fantasy Markets, our own investor.
+---@field opponent Investor The rival investor.
+---@field board Card[] Our companies.
+---@field opponent_board Card[] The rival's companies.
+---@field score integer In oware the seeds that we have captured, and in Pig the points that we have banked.
+---@field rival_score integer The same for the rival.
+---@field houses integer[] In oware, the seeds in our row. House 0 is the first.
+---@field rival_houses integer[] The same for the rival.
+---@field cells ("ours"|"theirs"|"free")[] In tic-tac-toe, row by row. Cell 0 is the first.
+---@field heap integer In Nim, the matches that are left.
+---@field stake integer In Pig, the points that the mover has rolled in this turn.
+
+---A move that a search has rated.
+---@class Candidate
+---@field move Move
+---@field value number For us: points from `minimax`, and a chance of winning from the others.
+---@field visits integer The steps that went to it.
+
+---What a search found, beginning with its best move.
+---@class Analysis
+---@field move Move
+---@field value number For us: points from `minimax`, and a chance of winning from the others.
+---@field candidates Candidate[] The best first. Where `minimax` prunes, the others are worth at most their values.
+---@field line Move[] The moves that it expects.
+---@field steps integer The positions, iterations or playouts that it took.
+---@field depth integer How many moves ahead `minimax` looked in full.
 
 ---The game, as this agent may see and change it.
 ---@class World
@@ -158,10 +182,6 @@ function World:me() end
 ---The rival investor.
 ---@return Investor
 function World:opponent() end
-
----The turn, counting both players'. It is 0 during the mulligan.
----@return integer
-function World:turn() end
 
 ---Whether the opening hands are still being chosen.
 ---@return boolean
@@ -207,10 +227,6 @@ function World:reach() end
 ---@return integer
 function World:threat() end
 
----How far ahead we are, in points of attack and health, as `greedy` reckons.
----@return number
-function World:evaluate() end
-
 ---The card in our hand, or the company on either board, that has this id.
 ---@param id Card|integer
 ---@return Card?
@@ -233,31 +249,10 @@ function World:history(most) end
 ---@return Move[]
 function World:moves(kind, after) end
 
----What the moves would add to `evaluate`. Nil if one is not legal.
----@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
----@return number?
-function World:gain(moves) end
-
----The position after the moves. Nil if one is not legal.
----@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
----@return Forecast?
-function World:what_if(moves) end
-
 ---The health that the moves would take from the rival. Nil if one is not legal.
 ---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
 ---@return integer?
 function World:damage(moves) end
-
----Why the moves cannot be made. Nil if they can.
----@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
----@return string?
-function World:why_not(moves) end
-
----Makes any move, such as one that `moves` gave.
----@param move Move
----@return true? done
----@return string? reason # Why it was refused.
-function World:make(move) end
 
 ---Exchanges these cards of the opening hand.
 ---@param cards? (Card|integer)[] With none, the hand is kept.
@@ -296,8 +291,53 @@ function World:repay(amount) end
 ---@return string? reason # Why it was refused.
 function World:end_turn() end
 
+---The game as it stands.
+---@return Position
+function World:position() end
+
+---The turn, counting both players'. It is 0 during a mulligan.
+---@return integer
+function World:turn() end
+
+---How far ahead we are, as `greedy` reckons. A won game is 1000.
+---@return number
+function World:evaluate() end
+
+---What the moves would add to `evaluate`. Nil if one is not legal.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return number?
+function World:gain(moves) end
+
+---The position after the moves, with a guess at any hidden card. Nil if one is not legal.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return Position?
+function World:what_if(moves) end
+
+---Why the moves cannot be made. Nil if they can.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return string?
+function World:why_not(moves) end
+
+---Makes any move, such as one that `moves` gave.
+---@param move Move|string|integer Or as it is written: `4`, `"hold"`.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:make(move) end
+
 ---Adds to the think time recorded with our next move. It costs no ticks.
 ---@param seconds number
 ---@return true? done
 ---@return string? reason # Why it was refused.
 function World:think(seconds) end
+
+---Looks ahead for our best move, on a budget of its own. Nil if it is not our move.
+---@param how string As a player is named: `mcts:500`, `minimax:4`, `vegas:200`.
+---@param evaluation? table<string, number>|fun(position: Position): number Weights to use in place of the usual ones, or a function that says how good a position is for us.
+---@return Analysis?
+function World:search(how, evaluation) end
+
+---Moves that win whatever the rival, the dice or hidden cards do. Nil if none were found.
+---@param within? integer The most moves, counting both players'.
+---@param positions? integer The most to look at.
+---@return Move[]?
+function World:forced_win(within, positions) end

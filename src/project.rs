@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
-use tickwright_arena::{Arena, WORLDS};
+use tickwright_arena::Arena;
 use tickwright_runtime::{FileKind, Options, Sources};
 
 use crate::save;
@@ -45,13 +45,9 @@ pub fn is_project(folder: &Path) -> bool {
     folder.join("trees").is_dir()
 }
 
-/// Compiles a project for a built-in world.
-pub fn arena(
-    world: &str,
-    sources: &Sources,
-    options: &Options,
-) -> Result<Arena, tickwright_arena::Error> {
-    Arena::new(world, sources, &STARTER, options)
+/// A project, with the starter's data behind it.
+pub fn arena(sources: &Sources) -> Arena {
+    Arena::new(sources, &STARTER, &Options::default())
 }
 
 /// The project that holds a file, and the file's path within it.
@@ -65,8 +61,7 @@ pub fn locate(file: &Path) -> Option<(PathBuf, String)> {
 
 /// Makes a project. If any of its files is there already, nothing is written.
 pub fn create(folder: &Path, template: Template) -> Result<()> {
-    let definitions =
-        arena(WORLDS[0], &Sources::new(), &Options::default())?.project().manifest().to_luals();
+    let definitions = arena(&Sources::new()).manifest().to_luals();
     let mut files = vec![
         (".luarc.json", include_str!("../.luarc.json")),
         ("luals/tickwright.lua", &definitions),

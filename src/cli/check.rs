@@ -1,8 +1,7 @@
 //! `check`
 
 use serde_json::json;
-use tickwright_arena::{WORLDS, check};
-use tickwright_runtime::Options;
+use tickwright_arena::check;
 
 use super::Passed;
 use super::context::{Context, report, say};
@@ -22,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let checked = check(&project::arena(WORLDS[0], &context.sources, &Options::default())?);
+    let checked = check(&project::arena(&context.sources));
     let errors = checked.diagnostics.iter().filter(|found| found.is_error()).count();
     let warnings = checked.diagnostics.len() - errors;
     if args.json {

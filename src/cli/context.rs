@@ -4,9 +4,8 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use tickwright_arena::{Arena, MatchSetup, PlayerSpec, WORLDS};
 use tickwright_runtime::{
-    Diagnostic, Document, Errors, FileKind, LogKind, LogLine, Options, Sources, suggest, tree_name,
+    Diagnostic, Document, Errors, FileKind, LogKind, LogLine, Sources, suggest, tree_name,
 };
 
 use crate::project::{self, STARTER};
@@ -101,55 +100,6 @@ pub fn not_a_project(folder: &Path) -> WrongCall {
     let why =
         if folder.exists() { "is not a project: it has no trees folder" } else { "does not exist" };
     WrongCall(format!("{0} {why}; `tickwright new {0}` makes a project there", folder.display()))
-}
-
-/// Who plays, with what, and where.
-#[derive(clap::Args)]
-pub struct Seats {
-    /// The first player: `random`, `greedy`, or a tree's name or path
-    pub a: String,
-    /// The second player
-    pub b: String,
-    /// Decides the deals and every player's luck
-    #[arg(long, default_value_t = 1)]
-    pub seed: u64,
-    /// The game to play
-    #[arg(long, default_value = WORLDS[0])]
-    pub world: String,
-    /// A's deck [default: clone]
-    #[arg(long, value_name = "DECK")]
-    pub deck_a: Option<String>,
-    /// B's deck [default: clone]
-    #[arg(long, value_name = "DECK")]
-    pub deck_b: Option<String>,
-}
-
-impl Seats {
-    /// The first player that is given as a file.
-    pub fn tree_file(&self) -> Option<&str> {
-        [&self.a, &self.b]
-            .into_iter()
-            .map(String::as_str)
-            .find(|player| Path::new(player).is_file())
-    }
-
-    pub fn prepare(&self, context: &Context) -> Result<(Arena, MatchSetup)> {
-        let mut sources = context.sources.clone();
-        let mut player = |given: &str| -> Result<PlayerSpec> {
-            match given.parse()? {
-                PlayerSpec::Human => {
-                    Err(WrongCall("a person can play only in the editor".to_owned()).into())
-                }
-                PlayerSpec::Tree(tree) => {
-                    Ok(PlayerSpec::Tree(context.tree(&tree, &mut sources)?.unwrap_or(tree)))
-                }
-                built_in => Ok(built_in),
-            }
-        };
-        let mut setup = MatchSetup::new([player(&self.a)?, player(&self.b)?], self.seed);
-        setup.decks = [self.deck_a.clone(), self.deck_b.clone()];
-        Ok((project::arena(&self.world, &sources, &Options::default())?, setup))
-    }
 }
 
 pub fn report(diagnostic: &Diagnostic) {

@@ -3,6 +3,7 @@
 //! Exit 0 is success, 1 is findings or failure, and 2 is a wrong call. Results go to standard
 //! output; progress and diagnostics go to standard error.
 
+mod analyse;
 mod check;
 mod context;
 mod edit;
@@ -12,6 +13,7 @@ mod new;
 mod play;
 mod replay;
 mod run;
+mod seats;
 mod simulate;
 mod test;
 
@@ -49,6 +51,7 @@ enum Command {
     Run(run::Args),
     Play(play::Args),
     Replay(replay::Args),
+    Analyse(analyse::Args),
     Simulate(simulate::Args),
     Test(test::Args),
     Export(export::Args),
@@ -83,6 +86,7 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         Command::Run(args) => run::run(&args, &context(Some(&args.tree))?),
         Command::Play(args) => play::run(&args, &context(args.seats.tree_file())?),
         Command::Simulate(args) => simulate::run(&args, &context(args.seats.tree_file())?),
+        Command::Analyse(args) => analyse::run(&args, &context(seats::tree_file(&args.player))?),
         Command::Replay(args) => replay::run(&args),
         Command::Test(args) => test::run(&args, &context(None)?),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),

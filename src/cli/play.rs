@@ -8,7 +8,8 @@ use tickwright_arena::replay::Recorder;
 use tickwright_runtime::LogKind;
 
 use super::Passed;
-use super::context::{Context, Seats, report, say};
+use super::context::{Context, report, say};
+use super::seats::Seats;
 use crate::replays;
 
 /// Plays one game, with A moving first, and tells it move by move

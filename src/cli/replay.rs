@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> anyhow::Result<Passed> {
         return Err(WrongCall(format!("there is no file {}", args.file.display())).into());
     }
     let replay = replays::read(&args.file)?;
-    let again = Recorder::resume(&replay, replay.end()).map_err(|mismatch| {
+    let again = Recorder::verify(&replay).map_err(|mismatch| {
         anyhow::anyhow!("{} is not verified: {mismatch}", args.file.display())
     })?;
     tell(&again, args.json)?;

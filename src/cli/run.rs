@@ -13,7 +13,7 @@ use tickwright_runtime::{
 
 use super::Passed;
 use super::context::{Context, WrongCall, report, report_log, say};
-use crate::project;
+use crate::project::STARTER;
 
 /// Ticks one tree, 0.1 s a tick, and shows what its leaves do
 ///
@@ -43,9 +43,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     options.mocks = args.mock.as_deref().map(read_mocks).transpose()?.unwrap_or_default();
     let world = document.world().unwrap_or_default();
     if WORLDS.contains(&world) {
-        let arena = project::arena(world, &sources, &options)?;
-        warn_of_idle_mocks(arena.project(), &path, &options)?;
-        return run_in_world(args, &arena, &path);
+        let arena = Arena::new(&sources, &STARTER, &options);
+        warn_of_idle_mocks(arena.project(world)?, &path, &options)?;
+        return run_in_world(args, &arena, world, &path);
     }
     let api = Api::<()>::new(world);
     let project = Project::compile_with(&sources, api.manifest(), &options);
@@ -63,9 +63,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     Ok(true)
 }
 
-fn run_in_world(args: &Args, arena: &Arena, tree: &str) -> Result<Passed> {
+fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<Passed> {
     let mut setup =
         MatchSetup::new([PlayerSpec::Tree(tree.to_owned()), PlayerSpec::Greedy], args.seed);
+    setup.world = world.to_owned();
     let mut tick = 0;
     while tick < args.ticks {
         let mut game = Match::new(arena, &setup)?;

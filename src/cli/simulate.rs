@@ -7,7 +7,8 @@ use serde_json::json;
 use tickwright_arena::{Batch, Forfeit, MatchSetup, Tally};
 
 use super::Passed;
-use super::context::{Context, Seats, report, say};
+use super::context::{Context, report, say};
+use super::seats::Seats;
 use crate::words::count;
 
 /// Plays many games, each deal twice with the seats swapped, and says who is stronger
@@ -104,8 +105,7 @@ fn replay_command(
         format!("--seed={}", setup.seed),
     ];
     words.extend(
-        (args.seats.world != tickwright_arena::WORLDS[0])
-            .then(|| format!("--world={}", args.seats.world)),
+        (setup.world != tickwright_arena::WORLDS[0]).then(|| format!("--world={}", setup.world)),
     );
     words.extend(
         ["a", "b"]

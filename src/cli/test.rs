@@ -4,9 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tickwright_arena::WORLDS;
 use tickwright_arena::scenario::{self, FOLDER, Verdict};
-use tickwright_runtime::Options;
 
 use super::Passed;
 use super::context::{Context, WrongCall, report, say};
@@ -28,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let arena = project::arena(WORLDS[0], &context.sources, &Options::default())?;
+    let arena = project::arena(&context.sources);
     let filter =
         args.filter.as_deref().unwrap_or_default().trim_start_matches("./").replace('\\', "/");
     let paths = scenario::paths(&context.sources).filter(|path| path.contains(&filter));

@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use egui::ViewportCommand;
+use tickwright_arena::PlayerSpec;
 use tickwright_arena::scenario::Captured;
-use tickwright_runtime::Node;
+use tickwright_runtime::{Node, tree_name};
 
 use super::App;
 use super::commands::Command;
 use super::live::Control;
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep, TreeOp};
+use super::seating;
 use super::state::Editor;
 use super::ui::{Dialog, Panel};
 use crate::project::{self, Template};
@@ -46,6 +48,8 @@ pub enum Action {
     },
     Resolve(String, Keep),
     Control(Control),
+    /// Deals a game of another world, and opens the tree that plays there.
+    ChangeWorld(&'static str),
     /// Brings a panel to the front of its tabs.
     Front(Panel),
     Breakpoints(Breakpoints),
@@ -165,6 +169,15 @@ impl Editor {
                 self.live.follow(&self.workspace);
                 self.attend();
                 self.live.control(control);
+            }
+            Action::ChangeWorld(world) => {
+                let (mut setup, files) = (self.live.setup.clone(), &self.workspace.files);
+                seating::change_world(&mut setup, world, files);
+                let is_seated =
+                    |path: &&str| setup.players.contains(&PlayerSpec::Tree(tree_name(path)));
+                let tree = files.trees().map(|(path, _)| path).find(is_seated).map(str::to_owned);
+                self.perform(Action::Control(Control::Deal(setup)), context)?;
+                tree.iter().for_each(|tree| self.show(tree, Place::Top));
             }
             Action::Resolve(path, keep) => {
                 let backup =

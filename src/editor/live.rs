@@ -1,10 +1,11 @@
 //! The editor's view of the live match: what the worker last said, and the transport's settings.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use tickwright_arena::scenario::Verdict;
-use tickwright_arena::{MatchSetup, PlayerSpec};
+use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS};
 use tickwright_runtime::{Diagnostic, tree_name};
 
 use super::action::Action;
@@ -45,6 +46,8 @@ pub struct Live {
     by_node: FxHashMap<String, FxHashMap<Id, Vec<usize>>>,
     /// The match, or why there is none.
     pub frame: Result<Box<Frame>, String>,
+    /// The search that the worker is busy with, and since when.
+    pub searching: Option<(Search, Instant)>,
     /// Counts the games dealt.
     pub games: u64,
     pub last_reload: Option<Result<String, Diagnostic>>,
@@ -63,9 +66,7 @@ impl Live {
         tree: Option<&str>,
         wake: impl Fn() + Send + 'static,
     ) -> Self {
-        let first = tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree)));
-        let mut setup = MatchSetup::new([first, PlayerSpec::Greedy], 1);
-        setup.decks = ["clone", "reborn"].map(|deck| Some(deck.to_owned()));
+        let setup = super::seating::first(&workspace.files, tree);
         let mut live = Self {
             worker: Worker::start(wake),
             sent: u64::MAX,
@@ -76,6 +77,7 @@ impl Live {
             checked: Checked::default(),
             by_node: FxHashMap::default(),
             frame: Err("Dealing…".to_owned()),
+            searching: None,
             games: 0,
             last_reload: None,
             log: VecDeque::new(),
@@ -171,10 +173,13 @@ impl Live {
                     }
                 }
                 Event::Reloaded(result) => self.last_reload = Some(result),
-                Event::NoMatch(why) => self.frame = Err(why),
+                Event::NoMatch(why) => (self.frame, self.searching) = (Err(why), None),
+                Event::Searching(search) => self.searching = Some((search, Instant::now())),
                 Event::Started(setup) => self.started(setup),
                 Event::OldLine(line) => self.old_line = line,
-                Event::Frame(frame) => (self.watched, self.frame) = (frame.watched, Ok(frame)),
+                Event::Frame(frame) => {
+                    (self.watched, self.frame, self.searching) = (frame.watched, Ok(frame), None)
+                }
                 Event::Logged(entries) => {
                     self.log.extend(entries);
                     // Moves are what the timeline is made of, so only chatter goes.
@@ -208,7 +213,9 @@ impl Live {
             if let PlayerSpec::Tree(tree) = player {
                 *tree = tree_name(tree);
             }
-            *deck = deck.take().or_else(|| self.checked.decks.first().cloned());
+            *deck = deck.take().or_else(|| {
+                self.checked.decks.first().filter(|_| setup.world == WORLDS[0]).cloned()
+            });
         }
         (self.setup, self.games, self.last_reload) = (setup, self.games + 1, None);
         self.log.clear();
@@ -259,15 +266,14 @@ impl Live {
 
     /// What the table and the log call a seat.
     pub fn name(&self, seat: usize) -> String {
-        let name = match &self.setup.players[seat] {
+        let name = |seat: usize| match &self.setup.players[seat] {
             PlayerSpec::Human => "Player".to_owned(),
+            PlayerSpec::Search(search) => {
+                search.to_string().split(',').next().unwrap_or_default().to_owned()
+            }
             other => capitalised(other.to_string().rsplit('/').next().unwrap_or_default()),
         };
-        if self.setup.players[0] == self.setup.players[1] {
-            format!("{name} {}", seat + 1)
-        } else {
-            name
-        }
+        if name(0) == name(1) { format!("{} {}", name(seat), seat + 1) } else { name(seat) }
     }
 
     /// A line of the log, as a sentence.

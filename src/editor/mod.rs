@@ -12,6 +12,7 @@ mod live;
 mod model;
 mod past;
 mod prefs;
+mod seating;
 mod state;
 pub mod svg;
 mod theme;

@@ -141,7 +141,7 @@ impl Theme {
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
             (vec2(6.0, 5.0), vec2(7.0, 3.0), 22.0);
-        (spacing.tooltip_width, spacing.combo_height) = (380.0, 340.0);
+        (spacing.tooltip_width, spacing.combo_height) = (380.0, 480.0);
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =

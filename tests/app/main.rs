@@ -10,3 +10,4 @@ mod generated;
 mod playing;
 mod safety;
 mod window;
+mod worlds;

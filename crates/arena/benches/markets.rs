@@ -46,7 +46,7 @@ fn arena() -> Arena {
         ),
     );
     sources.insert("trees/never.ron", without_loans);
-    Arena::new("markets", &sources, &starter, &Options::default()).unwrap()
+    Arena::new(&sources, &starter, &Options::default())
 }
 
 fn setup(players: [&str; 2], decks: [&String; 2], seed: u64) -> MatchSetup {

@@ -1,18 +1,19 @@
-//! A project made ready for one world.
+//! A project made ready for the built-in worlds.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use tickwright_runtime::{Api, Diagnostic, Errors, Options, Project, Sources, suggest};
+use tickwright_runtime::{
+    Api, Diagnostic, Document, Errors, FileKind, Manifest, Options, Project, Sources, suggest,
+    tree_name,
+};
 
+use crate::blank::Blank;
 use crate::data::Data;
-use crate::markets;
 use crate::scenario::Scenario;
 use crate::world::{Dealer, Stage};
-
-/// The names of the built-in worlds, the default first.
-pub const WORLDS: &[&str] = &[markets::NAME];
+use crate::{WORLDS, WorldInfo, markets, worlds};
 
 /// Why a match cannot be played.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,7 +22,7 @@ pub enum Error {
     /// A tree, script or data file has errors.
     #[error(transparent)]
     Files(#[from] Errors),
-    /// There is no world, deck or player of the name that was asked for.
+    /// There is no such world, deck, player or move as was asked for.
     #[error("{0}")]
     Unknown(String),
 }
@@ -37,89 +38,145 @@ impl Error {
     }
 }
 
-/// A project compiled for one of the built-in worlds, with that world's data. Cheap to clone.
+/// A project's files, compiled for each built-in world when that is first needed. Cheap to clone.
 #[derive(Clone)]
 pub struct Arena {
-    pub(crate) api: Api<Stage>,
-    project: Project,
-    pub(crate) dealer: Result<Arc<dyn Dealer>, Errors>,
+    sources: Sources,
     pub(crate) starter: Sources,
     pub(crate) options: Options,
+    /// In the order of [`WORLDS`].
+    venues: Arc<[OnceLock<Venue>; WORLDS.len()]>,
+}
+
+/// A project compiled for one world, with that world's data.
+#[derive(Clone)]
+pub(crate) struct Venue {
+    pub api: Api<Stage>,
+    pub project: Project,
+    pub dealer: Result<Arc<dyn Dealer>, Errors>,
 }
 
 impl Arena {
-    /// Compiles `sources`. What their `data/` lacks comes from `starter`. Mistakes in the files do
-    /// not fail this; they are in [`diagnostics`](Self::diagnostics).
+    /// What the `data/` of `sources` lacks comes from `starter`. Mistakes in the files do not fail this;
+    /// [`check`](crate::check) lists them.
+    pub fn new(sources: &Sources, starter: &Sources, options: &Options) -> Self {
+        Self {
+            sources: sources.clone(),
+            starter: starter.clone(),
+            options: options.clone(),
+            venues: Arc::default(),
+        }
+    }
+
+    /// Other files, with the same starter and options.
+    #[must_use]
+    pub fn with_sources(&self, sources: &Sources) -> Self {
+        Self::new(sources, &self.starter, &self.options)
+    }
+
+    /// The project's files.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    fn open(&self, world: &str, options: &Options) -> Venue {
+        let (api, dealer) = match WorldInfo::of(world) {
+            Some(world) => ((world.api)(), self.load(world)),
+            None => (Api::new(world), Ok(Arc::new(Blank) as _)),
+        };
+        Venue {
+            project: Project::compile_with(&self.sources, api.manifest(), options),
+            api,
+            dealer,
+        }
+    }
+
+    fn venue_at(&self, place: usize) -> &Venue {
+        self.venues[place].get_or_init(|| self.open(WORLDS[place], &self.options))
+    }
+
+    pub(crate) fn venue(&self, world: &str) -> Result<&Venue, Error> {
+        let place = WORLDS.iter().position(|known| *known == world);
+        place
+            .map(|place| self.venue_at(place))
+            .ok_or_else(|| Error::unknown("world", world, WORLDS.iter().copied()))
+    }
+
+    /// A world's data. Only the default world has any, so the others need not be compiled for this.
+    pub(crate) fn dealer(&self, world: &WorldInfo) -> Result<Arc<dyn Dealer>, Errors> {
+        if world.name == WORLDS[0] { self.venue_at(0).dealer.clone() } else { self.load(world) }
+    }
+
+    fn load(&self, world: &WorldInfo) -> Result<Arc<dyn Dealer>, Errors> {
+        (world.load)(Data { project: &self.sources, starter: &self.starter })
+    }
+
+    /// With a scenario's mocks, if there is one. Only a scenario can be in a world that is not built in.
+    pub(crate) fn staged(
+        &self,
+        world: &str,
+        scenario: Option<&Scenario>,
+    ) -> Result<Cow<'_, Venue>, Error> {
+        let Some(scenario) =
+            scenario.filter(|scenario| !scenario.mocks.0.is_empty() || !WORLDS.contains(&world))
+        else {
+            return self.venue(world).map(Cow::Borrowed);
+        };
+        let mut options = self.options.clone();
+        let mocks = scenario.mocks.0.iter();
+        options.mocks.extend(mocks.map(|(name, statuses)| {
+            (name.clone(), statuses.iter().map(|mocked| mocked.0).collect())
+        }));
+        Ok(Cow::Owned(self.open(world, &options)))
+    }
+
+    /// The trees and scripts, compiled for a world.
     ///
     /// # Errors
     /// Fails if there is no such world.
-    pub fn new(
-        world: &str,
-        sources: &Sources,
-        starter: &Sources,
-        options: &Options,
-    ) -> Result<Self, Error> {
-        let data = Data { project: sources, starter };
-        let (api, dealer) = match world {
-            markets::NAME => (markets::api(), markets::load(data)),
-            _ => return Err(Error::unknown("world", world, WORLDS.iter().copied())),
-        };
-        Ok(Self {
-            project: Project::compile_with(sources, api.manifest(), options),
-            api,
-            dealer,
-            starter: starter.clone(),
-            options: options.clone(),
-        })
+    pub fn project(&self, world: &str) -> Result<&Project, Error> {
+        Ok(&self.venue(world)?.project)
     }
 
-    /// The same files, compiled with a scenario's mocks and for its tree's world.
-    pub(crate) fn staged(&self, scenario: Option<&Scenario>) -> Cow<'_, Self> {
-        let (Some(scenario), sources) = (scenario, self.project.sources()) else {
-            return Cow::Borrowed(self);
-        };
-        let world = scenario.world(sources);
-        if scenario.mocks.0.is_empty() && world == self.api.manifest().world {
-            return Cow::Borrowed(self);
-        }
-        let mut staged = Self {
-            api: if WORLDS.contains(&&*world) { self.api.clone() } else { Api::new(&world) },
-            ..self.clone()
-        };
-        staged.options.mocks.extend(scenario.mocks.0.iter().map(|(name, statuses)| {
-            (name.clone(), statuses.iter().map(|mocked| mocked.0).collect())
-        }));
-        staged.project = Project::compile_with(sources, staged.api.manifest(), &staged.options);
-        Cow::Owned(staged)
+    /// The scripts' leaves, and all that any of the worlds offers them.
+    pub fn manifest(&self) -> Manifest {
+        let mut manifest = self.venue_at(0).project.manifest().clone();
+        worlds::add_the_others(&mut manifest);
+        manifest
     }
 
-    /// The compiled trees and scripts.
-    pub fn project(&self) -> &Project {
-        &self.project
+    /// The world that a tree names, if it can be read and names one.
+    pub fn world_of(&self, tree: &str) -> Option<String> {
+        let (path, text) = self
+            .sources
+            .files(FileKind::Tree)
+            .find(|(path, _)| tree_name(path) == tree_name(tree))?;
+        Some(Document::parse(path, text.ok()?).ok()?.world()?.to_owned())
     }
 
-    /// What is wrong in the trees, the scripts and the data.
-    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        let of_data = match &self.dealer {
+    /// What is wrong in the scripts, the data, and the trees of the default world.
+    pub(crate) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        let Venue { project, dealer, .. } = self.venue_at(0);
+        let of_data = match dealer {
             Ok(dealer) => dealer.diagnostics(),
             Err(errors) => errors.diagnostics().iter().collect(),
         };
-        self.project.diagnostics().iter().chain(of_data)
+        project.diagnostics().iter().chain(of_data)
     }
 
     /// Every card of Fantasy Markets, as printed. Empty while a card file has an error.
     pub fn cards(&self) -> Vec<markets::CardView> {
-        self.dealer.as_ref().map(|dealer| dealer.cards()).unwrap_or_default()
+        self.venue_at(0).dealer.as_ref().map(|dealer| dealer.cards()).unwrap_or_default()
     }
 
-    /// The decks to choose from, the default first.
+    /// Its decks, the default first.
     pub fn decks(&self) -> Vec<String> {
-        self.dealer.as_ref().map(|dealer| dealer.decks()).unwrap_or_default()
+        self.venue_at(0).dealer.as_ref().map(|dealer| dealer.decks()).unwrap_or_default()
     }
 }
 
 impl fmt::Debug for Arena {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Arena").field("world", &self.api.manifest().world).finish_non_exhaustive()
+        f.debug_struct("Arena").finish_non_exhaustive()
     }
 }

@@ -107,7 +107,7 @@ fn play(arena: &Arena, setup: MatchSetup) -> Result<Finished, Error> {
     let (winner, forfeit) = loop {
         match game.step() {
             Step::Moved(played) => stalls += usize::from(played.stalled),
-            Step::Thinking => {}
+            Step::Thinking | Step::Interrupted => {}
             Step::NeedsHuman => {
                 return Err(Error::Unknown("a person can play only in the editor".to_owned()));
             }

@@ -1,11 +1,13 @@
 //! Checks a whole project, each tree against the world that it names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright_runtime::{Diagnostic, Document, FileKind, Manifest, Project, suggest};
+use tickwright_runtime::{
+    Diagnostic, Document, FileKind, Manifest, Project, Sources, suggest, tree_name,
+};
 
 use crate::scenario::{self, Scenario};
-use crate::{Arena, Error, WORLDS};
+use crate::{Arena, Error, WORLDS, WorldInfo};
 
 /// The result of [`check`].
 #[derive(Clone, Debug, Default)]
@@ -17,13 +19,13 @@ pub struct Checked {
     pub trees: Vec<(String, usize)>,
 }
 
-/// Trees that name no world are checked against `arena`'s. Those that name one that is not built in
+/// Trees that name no world are checked against the default one. Those that name one that is not built in
 /// are checked for all that does not depend on it.
 pub fn check(arena: &Arena) -> Checked {
-    let sources = arena.project().sources();
+    let sources = arena.sources();
     let mut checked =
         Checked { diagnostics: arena.diagnostics().cloned().collect(), trees: Vec::new() };
-    let mut by_world = BTreeMap::<_, Vec<_>>::new();
+    let (mut by_world, mut callees) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
     for (path, text) in sources.files(FileKind::Tree) {
         let Some((text, document)) =
             text.ok().and_then(|text| Some((text, Document::parse(path, text).ok()?)))
@@ -31,19 +33,23 @@ pub fn check(arena: &Arena) -> Checked {
             continue;
         };
         checked.trees.push((path.to_owned(), document.nodes().count()));
-        let Some(world) = document.world().filter(|world| !WORLDS.contains(world)) else {
-            continue;
-        };
-        let start = text.find(&format!("\"{world}\"")).unwrap_or(0);
-        let message = format!(
-            "`{world}` is not a built-in world, so its queries and commands are not checked"
+        callees.insert(
+            tree_name(path),
+            document.nodes().filter_map(|node| node.text("tree")).map(tree_name).collect(),
         );
-        let warning = Diagnostic::warning("unknown-world", path, message)
-            .at(text, start..start + world.len() + 2);
-        checked.diagnostics.push(warning.with_help(suggest(world, WORLDS.iter().copied())));
+        let Some(world) = document.world().filter(|world| *world != WORLDS[0]) else { continue };
         by_world.entry(world.to_owned()).or_default().push(path);
+        if !WORLDS.contains(&world) {
+            let start = text.find(&format!("\"{world}\"")).unwrap_or(0);
+            let message = format!(
+                "`{world}` is not a built-in world, so its queries and commands are not checked"
+            );
+            let warning = Diagnostic::warning("unknown-world", path, message)
+                .at(text, start..start + world.len() + 2);
+            checked.diagnostics.push(warning.with_help(suggest(world, WORLDS.iter().copied())));
+        }
     }
-    for path in scenario::paths(sources).filter(|_| arena.dealer.is_ok()) {
+    for path in scenario::paths(sources) {
         if let Err(Error::Files(errors)) =
             Scenario::read(sources, path).and_then(|(scenario, file)| scenario.stage(arena, &file))
         {
@@ -51,17 +57,43 @@ pub fn check(arena: &Arena) -> Checked {
         }
     }
     for (world, paths) in by_world {
-        let project = Project::compile(sources, &Manifest::new(&world));
+        let built_in = WorldInfo::of(&world).map(|world| (world.api)().manifest().clone());
+        let manifest = built_in.clone().unwrap_or_else(|| Manifest::new(&world));
+        let project = Project::compile(&needed_by(&paths, sources, &callees), &manifest);
         let ours =
             project.diagnostics().iter().filter(|found| paths.contains(&found.file())).cloned();
-        // That game may well have a leaf of the name in Rust.
-        checked.diagnostics.extend(
-            ours.map(|found| if found.code() == "unknown-leaf" { found.softened() } else { found }),
-        );
+        // Another game may well have a leaf of the name in Rust.
+        let is_doubtful = |found: &Diagnostic| built_in.is_none() && found.code() == "unknown-leaf";
+        checked
+            .diagnostics
+            .extend(ours.map(|found| if is_doubtful(&found) { found.softened() } else { found }));
     }
     checked
         .diagnostics
         .sort_by(|a, b| (a.file(), a.line(), a.column()).cmp(&(b.file(), b.line(), b.column())));
     checked.diagnostics.dedup();
     checked
+}
+
+/// Without the trees that some do not call, so that a large one is not compiled again for every world.
+fn needed_by(
+    paths: &[&str],
+    sources: &Sources,
+    callees: &BTreeMap<String, Vec<String>>,
+) -> Sources {
+    let (mut needed, mut waiting) =
+        (BTreeSet::new(), Vec::from_iter(paths.iter().map(|path| tree_name(path))));
+    while let Some(name) = waiting.pop() {
+        match callees.get(&name) {
+            // What is suggested for a name that is not known depends on all the others.
+            None => return sources.clone(),
+            Some(called) if needed.insert(name) => waiting.extend_from_slice(called),
+            Some(_) => {}
+        }
+    }
+    let mut fewer = sources.clone();
+    let unneeded =
+        sources.files(FileKind::Tree).filter(|(path, _)| !needed.contains(&tree_name(path)));
+    unneeded.for_each(|(path, _)| fewer.remove(path));
+    fewer
 }

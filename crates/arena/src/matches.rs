@@ -8,27 +8,39 @@ use crate::players::{Acted, Player, TreePlayer};
 use crate::scenario::{Scenario, failure};
 use crate::seed::{Stream, derive};
 use crate::world::{Choice, Stage};
-use crate::{Arena, Error, PlayerSpec, View};
+use crate::{Arena, Brake, Error, Finding, PlayerSpec, Search, View, WORLDS};
 
 /// Everything that decides a match, apart from the project's files and people's moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MatchSetup {
+    /// The game that is played.
+    pub world: String,
     /// By seat. Seat 0 moves first.
     pub players: [PlayerSpec; 2],
     /// By seat. `None` is the world's default.
     pub decks: [Option<String>; 2],
     /// Decides the deal and every player's luck.
     pub seed: u64,
+    /// Moves that are made before the players take over: `0 3 5`, or `keep, mulligan 1, end`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub moves: String,
     /// The path of a scenario to start from, in place of a deal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
 }
 
 impl MatchSetup {
-    /// A match with the default decks.
+    /// A match of Fantasy Markets, with the default decks.
     pub fn new(players: [PlayerSpec; 2], seed: u64) -> Self {
-        Self { players, decks: [None, None], seed, scenario: None }
+        Self {
+            world: WORLDS[0].to_owned(),
+            players,
+            decks: [None, None],
+            seed,
+            moves: String::new(),
+            scenario: None,
+        }
     }
 
     /// The same deal with the players, and their decks, in each other's seats.
@@ -68,6 +80,8 @@ pub enum Step {
     Thinking,
     /// Nothing happened: a person must [submit](Match::submit) a move.
     NeedsHuman,
+    /// Nothing happened: the [brake](Match::set_brake) stopped a seat's search.
+    Interrupted,
     /// This seat's tree has a fault, and the match waits for a [reload](Match::reload).
     Faulted(usize, Box<Fault>),
     /// Nothing happened: the game is over.
@@ -98,26 +112,28 @@ impl Match {
         let read = setup
             .scenario
             .as_ref()
-            .map(|path| Scenario::read(arena.project().sources(), path))
+            .map(|path| Scenario::read(arena.sources(), path))
             .transpose()?;
-        let arena = &*arena.staged(read.as_ref().map(|(scenario, _)| scenario));
-        let world = match &read {
+        let venue = &*arena.staged(&setup.world, read.as_ref().map(|(scenario, _)| scenario))?;
+        let mut world = match &read {
             Some((scenario, file)) => scenario.stage(arena, file)?,
-            None => arena.dealer.clone()?.deal(
+            None => venue.dealer.clone()?.deal(
                 setup.seed,
                 setup.decks.each_ref().map(Option::as_deref),
                 narrated,
             )?,
         };
+        world.lead_in(&setup.moves).map_err(Error::Unknown)?;
         let player = |seat: usize| {
-            setup.players[seat].seat(arena, seat, derive(setup.seed, Stream::Player, seat))
+            setup.players[seat].seat(venue, seat, derive(setup.seed, Stream::Player, seat))
         };
-        let (stage, players) = (Stage { world, thinking: 0.0 }, [player(0)?, player(1)?]);
+        let (stage, players) = (Stage::new(world, setup.seed, narrated), [player(0)?, player(1)?]);
         let mut game = Self { stage, players, setup: setup.clone(), narrated, scenario: None };
         if let Some((scenario, file)) = read {
             for (name, value) in &scenario.blackboard.0 {
                 let (tree, key) = name.rsplit_once(':').unwrap_or((&scenario.tree, name));
-                game.set(0, tree, key, &value.0).map_err(|why| failure(file.error(name, why)))?;
+                game.set(game.to_move().unwrap_or(0), tree, key, &value.0)
+                    .map_err(|why| failure(file.error(name, why)))?;
             }
             game.scenario = Some(scenario);
         }
@@ -132,7 +148,9 @@ impl Match {
         let Some(seat) = self.to_move() else {
             return Step::Over(self.outcome().unwrap_or(Outcome::Draw));
         };
+        self.stage.searches.begin_step();
         let stalled = match self.players[seat].act(&mut self.stage) {
+            Acted::Interrupted => return Step::Interrupted,
             Acted::NeedsHuman => return Step::NeedsHuman,
             Acted::Stepped => false,
             Acted::Stalled => self.stage.world.play(Choice::Fallback).is_ok(),
@@ -174,6 +192,7 @@ impl Match {
             return Err("it is not your turn".to_owned());
         }
         self.stage.world.play(Choice::Written(notation))?;
+        self.stage.searches.begin_step();
         self.record(seat, false).ok_or_else(|| "no move was made".to_owned())
     }
 
@@ -199,8 +218,10 @@ impl Match {
     /// # Errors
     /// If a script, a card, or either seat's tree or deck has an error, nothing changes.
     pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
-        let arena = &*arena.staged(self.scenario.as_ref());
-        let dealer = arena.dealer.clone()?;
+        let venue = arena
+            .staged(&self.setup.world, self.scenario.as_ref())
+            .expect("this world was known when the match began");
+        let dealer = venue.dealer.clone()?;
         let fresh = match dealer.deal(
             self.setup.seed,
             self.setup.decks.each_ref().map(Option::as_deref),
@@ -211,18 +232,48 @@ impl Match {
             other => other.ok(),
         };
         for agent in (0..2).filter_map(|seat| self.agent(seat)) {
-            arena.project().program(agent.program().tree())?;
+            venue.project.program(agent.program().tree())?;
         }
         let mut report = Reloaded::default();
         for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
-            report.changes.extend(tree.runtime.reload(arena.project(), &mut self.stage)?.changes);
+            report.changes.extend(tree.runtime.reload(&venue.project, &mut self.stage)?.changes);
         }
         match fresh.filter(|_| self.stage.world.moves() == 0) {
             Some(fresh) => self.stage.world = fresh,
-            None if self.stage.world.has_moves() => dealer.refresh(&mut *self.stage.world),
-            None => {}
+            None => dealer.refresh(&mut *self.stage.world),
         }
         Ok(report)
+    }
+
+    /// Lets another thread stop this match's searches.
+    pub fn set_brake(&mut self, brake: &Brake) {
+        self.stage.searches.brake.replace(brake.clone());
+    }
+
+    /// Takes what the searches of the latest step found.
+    pub fn take_findings(&mut self) -> Vec<Finding> {
+        self.stage.searches.take_findings()
+    }
+
+    /// What a search makes of the position for the mover, unless the game is over. No move is made. If the
+    /// brake stops it, this is what it had found by then.
+    pub fn analyse(&self, search: &Search) -> Option<Finding> {
+        self.stage.world.analyse(search, &self.stage.searches)
+    }
+
+    /// What the mover may [submit](Self::submit).
+    pub fn legal_moves(&self) -> Vec<String> {
+        self.stage.world.legal()
+    }
+
+    /// By seat: health, seeds captured, points banked, or else 1 for a win.
+    pub fn scores(&self) -> [i32; 2] {
+        self.stage.world.scores()
+    }
+
+    /// How many lines of play there are of 1, 2, … `depth` moves.
+    pub fn perft(&self, depth: usize) -> Vec<u64> {
+        self.stage.world.perft(depth)
     }
 
     /// For the benchmark: plays copies of the game to their ends at random, and gives the number of moves.

@@ -10,6 +10,10 @@ pub(crate) enum Stream {
     Player,
     /// A pair of games in a batch.
     Pair,
+    /// A seat's dice.
+    Dice,
+    /// The searches in one position of a match.
+    Search,
 }
 
 pub(crate) fn derive(seed: u64, stream: Stream, index: usize) -> u64 {

@@ -68,7 +68,7 @@ pub use carry::{Change, Fate, Reloaded, SavedAgent};
 pub use compile::{Options, Project};
 pub use diagnostic::{Diagnostic, Errors, Severity};
 pub use document::{Document, Entries, Key, KeyType, Literal, Node, Scope};
-pub use host::{Action, Answer, Api, Leaf, Request};
+pub use host::{Action, Answer, Api, Evaluation, Leaf, Request};
 pub use kinds::{Arity, Family, Field, FieldType, Kind};
 pub use limits::{Limits, MAX_DEPTH, MAX_FILE_BYTES};
 pub use log::{Fault, LogKind, LogLine, NodePlace};

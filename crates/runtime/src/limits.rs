@@ -25,7 +25,8 @@ pub(crate) const MAX_EVENTS: usize = 1024;
 #[non_exhaustive]
 pub struct Limits {
     /// Lua instructions for one agent's tick, or for loading one script: 5 million by default.
-    /// Allocation, pattern matching and host calls count against it too.
+    /// Allocation, pattern matching and host calls count against it too. Each call of a search's
+    /// evaluation has as many of its own, and all those of a tick have 100 times as many.
     pub instructions: u64,
     /// Bytes for the whole Lua VM: 64 MiB by default.
     pub memory_bytes: usize,

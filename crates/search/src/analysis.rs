@@ -45,7 +45,7 @@ pub struct Visit<M> {
 }
 
 /// What minimax did with a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Role {
     /// Took the most of its children.

@@ -25,12 +25,14 @@ impl Budget {
     /// Counts one more step in `taken`, unless the search must stop. Once it has refused, it always will.
     #[inline]
     pub(crate) fn allows(&self, taken: &mut u64) -> bool {
+        let is_cancelled =
+            self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed));
         // The clock costs as much as a node of a small game.
-        let is_interrupted = || {
-            self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
-                || self.deadline.is_some_and(|deadline| deadline <= Instant::now())
+        let is_late = || {
+            self.deadline
+                .is_some_and(|deadline| taken.is_multiple_of(64) && deadline <= Instant::now())
         };
-        let allowed = *taken < self.steps && !(taken.is_multiple_of(64) && is_interrupted());
+        let allowed = *taken < self.steps && !is_cancelled && !is_late();
         *taken += u64::from(allowed);
         allowed
     }

@@ -7,7 +7,7 @@ use super::Command;
 use crate::editor::action::Action;
 use crate::editor::live::Control;
 use crate::editor::model::Outline;
-use crate::editor::state::Editor;
+use crate::editor::state::{Editor, Reveal};
 use crate::editor::ui::{Dialog, Panel, Purpose};
 use crate::editor::worker::{Meddling, Request, Seek, Stride};
 
@@ -27,6 +27,11 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::TakeBack => ask(Request::Rewind(None)),
         Command::PlayOn => Some(Action::Control(Control::PlayOn)),
         Command::SwitchLines => ask(Request::SwitchLines),
+        Command::Searches => Some(Action::Front(Panel::Search)),
+        Command::Analyse => {
+            editor.summons = Some((Panel::Search, Some(Reveal::Selection)));
+            None
+        }
         Command::Why => Some(Action::Front(Panel::Why)),
         Command::Breakpoint => Some(Action::Breakpoints(
             editor.view.breakpoints.clone().toggled(editor.selected_node()?),
@@ -53,7 +58,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
                 editor.live.setup.seed
             )
             .to_lowercase()
-            .replace(' ', "");
+            .replace([' ', ':'], "");
             Some(Dialog::folder(Purpose::SaveReplay, Some(editor.workspace.folder.clone()), &name))
         }
         Command::OpenReplay => {

@@ -1,6 +1,6 @@
 //! The File menu.
 
-use tickwright_arena::WORLDS;
+use tickwright_arena::{WORLDS, WorldInfo};
 use tickwright_runtime::{FileKind, tree_name};
 
 use super::Command;
@@ -44,10 +44,11 @@ fn in_project(
     notices: &mut Notices,
 ) -> Result<Option<Action>, String> {
     let file = editor.current_file().unwrap_or_default().to_owned();
+    let world = WorldInfo::of(&editor.live.setup.world).map_or(WORLDS[0], |world| world.name);
     let create = |title, kind| {
         Dialog::prompt(title, "", move |name| Edit::Create {
             path: file_path(kind, name),
-            world: Some(WORLDS[0].to_owned()),
+            world: Some(world.to_owned()),
         })
     };
     Ok(Some(match command {

@@ -131,6 +131,7 @@ commands! {
         Rematch, "Rematch: a new deal, with the seats changed", Project;
         Faster, "Faster", Project;
         Slower, "Slower", Project;
+        World, "Change the world…", Project;
         SeatTree, "Let this tree play", Tree;
         PlayAgainstTree, "Play against this tree", Tree;
     }
@@ -147,6 +148,8 @@ commands! {
         TakeBack, "Take this move back", Past;
         SwitchLines, "Switch to the old line", Match;
         Why, "Why?", Project, canvas PLAIN Y;
+        Searches, "What the search found", Project;
+        Analyse, "Analyse this position", Match;
         Profile, "Show or hide the profile", Project, canvas PLAIN P;
         Breakpoint, "Set or clear a breakpoint", Selection, anywhere PLAIN F9;
         Breakpoints, "All breakpoints", Project, anywhere SHIFT F9;
@@ -162,6 +165,6 @@ commands! {
     "Help" {
         Palette, "Command palette…", Nothing, anywhere CTRL P;
         Shortcuts, "Keyboard and mouse", Nothing, anywhere PLAIN F1;
-        Rules, "Rules of Fantasy Markets", Nothing;
+        Rules, "Rules of the game", Nothing;
     }
 }

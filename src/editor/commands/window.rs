@@ -1,12 +1,13 @@
 //! The View, Match and Help menus.
 
-use tickwright_arena::PlayerSpec;
+use tickwright_arena::{PlayerSpec, WORLDS, WorldInfo};
 use tickwright_runtime::tree_name;
 
 use super::{COMMANDS, Command};
 use crate::editor::action::Action;
 use crate::editor::live::Control;
 use crate::editor::prefs::Prefs;
+use crate::editor::seating;
 use crate::editor::state::{Editor, Reveal};
 use crate::editor::ui::{Choice, Dialog, Panel, Space};
 
@@ -72,10 +73,22 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
             }
             Control::Playing(!editor.live.playing)
         }
+        Command::World => {
+            let worlds = WORLDS.iter().filter_map(|name| WorldInfo::of(name));
+            let choices =
+                worlds.map(|world| Choice::new(world.title, "", Action::ChangeWorld(world.name)));
+            return Some(Dialog::pick("Change the world", choices.collect()));
+        }
         Command::Step => Control::Step,
         Command::Faster => Control::Speed(SPEEDS.into_iter().find(|&speed| speed > live.speed)?),
         Command::Slower => Control::Speed(SPEEDS.into_iter().rfind(|&speed| speed < live.speed)?),
         _ => {
+            let files = &editor.workspace.files;
+            if let (Command::SeatTree | Command::PlayAgainstTree, Some(world)) =
+                (command, editor.tree().and_then(|tree| seating::world_of(files, tree)))
+            {
+                seating::change_world(&mut setup, world, files);
+            }
             match command {
                 Command::NewDeal => setup.seed = setup.seed.wrapping_add(1),
                 Command::Rematch => {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, log, palette, problems,
-    scenarios, table, timeline, why,
+    scenarios, search, table, timeline, why,
 };
 use crate::editor::state::Reveal;
 
@@ -26,6 +26,7 @@ pub enum Panel {
     Why,
     Breakpoints,
     Tests,
+    Search,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,7 +46,7 @@ impl Space {
         let mut dock;
         match self {
             Self::Design => {
-                dock = DockState::new(vec![Tree, Code]);
+                dock = DockState::new(vec![Tree, Code, Search]);
                 let tree = dock.main_surface_mut();
                 let [centre, left] = tree.split_left(root, 0.205, vec![Palette, Project]);
                 tree.split_below(left, 0.44, vec![Inspector, Why]);
@@ -65,7 +66,11 @@ impl Space {
                 let [table, left] = tree.split_left(root, 0.44, vec![Tree, Code]);
                 let [_, log] = tree.split_below(table, 0.72, vec![Log, Problems]);
                 tree.split_right(log, 0.6, vec![Tests, Breakpoints]);
-                tree.split_below(left, 0.6, vec![Why, Blackboard, Inspector, Palette, Project]);
+                tree.split_below(
+                    left,
+                    0.6,
+                    vec![Why, Search, Blackboard, Inspector, Palette, Project],
+                );
             }
             Self::Cards => {
                 dock = DockState::new(vec![Decks, Code, Tree, Table, Project, Problems]);
@@ -149,6 +154,7 @@ pub struct Panels {
     palette: palette::Palette,
     decks: decks::Decks,
     log: log::Log,
+    search: search::SearchPanel,
     pub(super) timeline: timeline::Timeline,
 }
 
@@ -180,6 +186,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Why => icons::QUESTION,
             Panel::Breakpoints => icons::RECORD,
             Panel::Tests => icons::FLASK,
+            Panel::Search => icons::BINOCULARS,
         };
         match self.cx.editor.live.problems().count() {
             count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
@@ -210,6 +217,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Blackboard => blackboard::ui(ui, cx),
             Panel::Log => self.panels.log.ui(ui, cx),
             Panel::Why => why::ui(ui, cx),
+            Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),
             Panel::Tests => scenarios::ui(ui, cx),
             Panel::Problems => problems::ui(ui, cx),

@@ -1,6 +1,7 @@
 //! The panels. Each is a small struct or function that reads the editor and pushes actions.
 
 mod blackboard;
+mod board;
 mod breakpoints;
 mod browser;
 mod canvas;
@@ -14,10 +15,12 @@ mod notices;
 mod palette;
 mod problems;
 mod scenarios;
+mod search;
 mod shell;
 mod table;
 mod tabs;
 mod timeline;
+mod transport;
 mod welcome;
 mod why;
 mod widgets;

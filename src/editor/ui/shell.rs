@@ -1,20 +1,21 @@
-//! What surrounds the panels: the menus, the transport bar and the status bar.
+//! What surrounds the panels: the menus and the status bar.
 
-use egui::{Align, Button, Layout, Margin, Ui, vec2};
+use egui::{Align, Button, Layout, Margin, Ui};
 use egui_phosphor::regular as icons;
-use tickwright_arena::PlayerSpec;
-use tickwright_runtime::tree_name;
 
-use super::widgets::{combo, menu_item, named, primary};
+use super::widgets::menu_item;
 use super::{Cx, Panel, Panels, Space, show_problem};
 use crate::editor::action::Action;
-use crate::editor::commands::{COMMANDS, Command, MENUS, SPEEDS};
+use crate::editor::commands::{COMMANDS, Command, MENUS};
 use crate::editor::live::Control;
 use crate::editor::prefs::Prefs;
 use crate::editor::state::{Editor, Reveal};
 use crate::editor::theme::Theme;
 use crate::editor::worker::Problem;
-use crate::words::{capitalised, count};
+use crate::words::count;
+
+/// A search that is over sooner than this is not worth a mention.
+const PATIENCE: std::time::Duration = std::time::Duration::from_millis(400);
 
 /// The commands that start a new group within their menu.
 const AFTER_SEPARATOR: &[Command] = {
@@ -35,7 +36,7 @@ const AFTER_SEPARATOR: &[Command] = {
         Fit,
         Theme,
         Faster,
-        SeatTree,
+        World,
         BackNode,
         Present,
         Why,
@@ -65,7 +66,7 @@ pub fn project_screen(
         .frame(bar.fill(theme.panel()).inner_margin(Margin::symmetric(8, 5)))
         .show_separator_line(false)
         .show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| transport(ui, cx));
+            ui.horizontal_wrapped(|ui| super::transport::ui(ui, cx));
         });
     egui::Panel::bottom("status")
         .frame(bar)
@@ -116,102 +117,6 @@ fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
     }
 }
 
-fn transport(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let live = &cx.editor.live;
-    let play = if live.playing {
-        format!("{} Pause", icons::PAUSE)
-    } else {
-        format!("{} Play", icons::PLAY)
-    };
-    cx.command_button(ui, primary(&play, cx.theme).min_size(vec2(84.0, 24.0)), Command::Play);
-    cx.command_button(ui, Button::new(format!("{} Step", icons::SKIP_FORWARD)), Command::Step);
-    cx.command_button(
-        ui,
-        Button::new(format!("{} Restart", icons::ARROW_COUNTER_CLOCKWISE)),
-        Command::Restart,
-    );
-
-    let mut speed = live.speed;
-    combo(
-        ui,
-        "Speed",
-        "How fast the match plays",
-        &mut speed,
-        SPEEDS.map(|speed| (speed, format!("{speed}×"))),
-        56.0,
-    );
-    if speed != live.speed {
-        cx.push(Action::Control(Control::Speed(speed)));
-    }
-    ui.separator();
-
-    let mut setup = live.setup.clone();
-    let trees =
-        cx.editor.workspace.files.trees().map(|(path, _)| PlayerSpec::Tree(tree_name(path)));
-    let players: Vec<_> = [PlayerSpec::Human, PlayerSpec::Random, PlayerSpec::Greedy]
-        .into_iter()
-        .chain(trees)
-        .collect();
-    for (seat, which) in ["First", "Second"].into_iter().enumerate() {
-        ui.weak(which);
-        let choices = players.iter().map(|player| (player.clone(), player_label(player)));
-        combo(
-            ui,
-            &format!("{which} seat"),
-            "Who sits in this seat. Changing it deals again.",
-            &mut setup.players[seat],
-            choices,
-            120.0,
-        );
-        let decks = live.checked.decks.iter().map(|deck| (Some(deck.clone()), capitalised(deck)));
-        combo(
-            ui,
-            &format!("{which} deck"),
-            "This seat's deck",
-            &mut setup.decks[seat],
-            decks,
-            76.0,
-        );
-        ui.add_space(4.0);
-    }
-    ui.separator();
-    ui.weak("Seed");
-    let seed = egui::DragValue::new(&mut setup.seed)
-        .speed(0.05)
-        .range(0..=9_999_999_999_u64)
-        .update_while_editing(false);
-    named(ui.add(seed), "Seed", "The same seed gives the same deal");
-    cx.icon_button(ui, icons::SHUFFLE, Command::NewDeal);
-    if let Some(path) = &live.setup.scenario {
-        let label = format!(
-            "{} {} {}",
-            icons::FLASK,
-            crate::words::clipped(crate::words::scenario_name(path), 24),
-            icons::X
-        );
-        if named(
-            ui.selectable_label(true, label),
-            "Leave this test",
-            "The match starts from this test. Click to deal a whole game.",
-        )
-        .clicked()
-        {
-            setup.scenario = None;
-        }
-    }
-    if setup != live.setup {
-        cx.push(Action::Control(Control::Deal(setup)));
-    }
-}
-
-fn player_label(player: &PlayerSpec) -> String {
-    match player {
-        PlayerSpec::Human => format!("{} You", icons::USER),
-        PlayerSpec::Tree(tree) => format!("{} {tree}", icons::TREE_STRUCTURE),
-        built_in => format!("{} {built_in}", icons::ROBOT),
-    }
-}
-
 fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
     let (live, theme) = (&cx.editor.live, cx.theme);
     let errors = live.problems().filter(|problem| problem.diagnostic.is_error()).count();
@@ -227,6 +132,19 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.push(Action::Run(Command::NextProblem));
     }
     super::scenarios::summary(ui, cx);
+    if let Some((search, since)) = &live.searching {
+        match PATIENCE.checked_sub(since.elapsed()) {
+            Some(left) => ui.ctx().request_repaint_after(left),
+            None => {
+                ui.spinner();
+                ui.weak(format!("Searching: {search}, {} s", since.elapsed().as_secs()));
+                if ui.button("Stop").on_hover_text("Stop the search, and pause the match").clicked()
+                {
+                    cx.push(Action::Control(Control::Playing(false)));
+                }
+            }
+        }
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         match cx.editor.workspace.files.dirty().count() {
             0 => drop(ui.weak("All saved")),

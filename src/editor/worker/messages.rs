@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tickwright_arena::markets::CardView;
 use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
-use tickwright_arena::{MatchSetup, View};
+use tickwright_arena::{Finding, MatchSetup, Search, View};
 use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
 
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
@@ -43,6 +43,8 @@ pub enum Request {
     Meddle(Meddling),
     /// Writes the decision being looked at as a scenario.
     Capture(Expect),
+    /// Searches the position being looked at.
+    Analyse(Search),
     OpenScenario(String),
     OpenReplay(PathBuf),
     SaveReplay(PathBuf),
@@ -98,6 +100,8 @@ pub enum Event {
     OldLine(Option<(usize, Vec<LogEntry>)>),
     Frame(Box<Frame>),
     Logged(Vec<LogEntry>),
+    /// This search has begun. A frame follows when it ends.
+    Searching(Search),
     /// It has stopped playing of its own accord.
     Paused,
     /// This node should come into view.
@@ -152,6 +156,7 @@ pub struct Frame {
     pub remark: Option<String>,
     /// The first move that is not the old line's: its moment, and what was played in its place.
     pub difference: Option<(usize, LogEntry)>,
+    pub searched: Option<Searched>,
     /// The rest is of this seat only.
     pub watched: usize,
     pub lights: ByNode<Light>,
@@ -159,6 +164,15 @@ pub struct Frame {
     pub forced: Vec<(NodeRef, bool)>,
     pub profile: ByNode<NodeProfile>,
     pub why: Reasons,
+}
+
+/// The analysis that was asked for of this position, or else the latest searches before it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Searched {
+    pub seat: usize,
+    pub turn: u32,
+    pub was_asked_for: bool,
+    pub findings: Vec<Finding>,
 }
 
 /// What a node last did.

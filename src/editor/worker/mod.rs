@@ -6,31 +6,44 @@ mod session;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 pub use messages::*;
 use session::Session;
+use tickwright_arena::Brake;
 
 /// The editor's end. The thread ends when this is dropped.
 pub struct Worker {
     requests: Sender<Request>,
     events: Receiver<Event>,
+    /// Locked around sending a request and around taking them in, so that it is on only while a request
+    /// that wants it is waiting.
+    brake: Arc<Mutex<Brake>>,
 }
 
 impl Worker {
     /// `wake` is called after each event.
     pub fn start(wake: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), (outbox, events)) = (channel(), channel());
+        let brake = Arc::<Mutex<Brake>>::default();
+        let shared = brake.clone();
         std::thread::spawn(move || {
-            serve(&inbox, &|event| {
+            serve(&inbox, &shared, &|event| {
                 outbox.send(event).ok();
                 wake();
             });
         });
-        Self { requests, events }
+        Self { requests, events, brake }
     }
 
     pub fn send(&self, request: Request) {
+        let brake = locked(&self.brake);
+        match request {
+            Request::Start(_) => brake.abort(),
+            Request::Attend(_) | Request::Watch(_) | Request::Seek(Seek::Forward(_)) => {}
+            _ => brake.pause(),
+        }
         self.requests.send(request).ok();
     }
 
@@ -39,8 +52,18 @@ impl Worker {
     }
 }
 
-fn serve(inbox: &Receiver<Request>, emit: &dyn Fn(Event)) {
-    let mut session = Session::new(emit);
+impl Drop for Worker {
+    fn drop(&mut self) {
+        locked(&self.brake).abort();
+    }
+}
+
+fn locked(brake: &Mutex<Brake>) -> MutexGuard<'_, Brake> {
+    brake.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn serve(inbox: &Receiver<Request>, brake: &Mutex<Brake>, emit: &dyn Fn(Event)) {
+    let mut session = Session::new(emit, locked(brake).clone());
     loop {
         let first = match session.due() {
             Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
@@ -49,8 +72,11 @@ fn serve(inbox: &Receiver<Request>, emit: &dyn Fn(Event)) {
         if first.as_ref().is_err_and(|error| *error == RecvTimeoutError::Disconnected) {
             return;
         }
-        let mut requests =
-            first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>().into_iter().peekable();
+        let mut requests = {
+            let brake = locked(brake);
+            brake.release();
+            first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>().into_iter().peekable()
+        };
         let served = catch_unwind(AssertUnwindSafe(|| {
             while let Some(request) = requests.next() {
                 // While a slider or the timeline is dragged, requests come faster than a large project allows.

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use tickwright_arena::replay::Recorder;
-use tickwright_arena::{Arena, Error, MatchSetup, TICK, WORLDS, check, scenario};
-use tickwright_runtime::{Diagnostic, Options, Sources};
+use tickwright_arena::{Arena, Brake, Error, MatchSetup, TICK, check, scenario};
+use tickwright_runtime::{Diagnostic, Sources};
 
 use super::game::{Game, Line, Pace};
 use super::{Attention, Checked, Event, Problem, Request, Seek};
@@ -19,6 +19,7 @@ const TEST_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Session<'a> {
     emit: &'a dyn Fn(Event),
+    brake: Brake,
     latest: Option<Arena>,
     setup: Option<MatchSetup>,
     game: Option<Game<'a>>,
@@ -32,9 +33,10 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(emit: &'a dyn Fn(Event)) -> Self {
+    pub fn new(emit: &'a dyn Fn(Event), brake: Brake) -> Self {
         Self {
             emit,
+            brake,
             latest: None,
             setup: None,
             game: None,
@@ -80,10 +82,10 @@ impl<'a> Session<'a> {
                     self.latest.as_ref().ok_or("the project is still loading")?,
                     &path,
                 );
-                let game = self.begin(Line::Live(Box::new(
-                    recorder.ok_or_else(|| verdict.failures.join("\n"))?,
-                )));
-                game.watched = 0;
+                let recorder = recorder.ok_or_else(|| verdict.failures.join("\n"))?;
+                let seat = usize::from(recorder.replay().chart(0, 1).is_some());
+                let game = self.begin(Line::Live(Box::new(recorder)));
+                game.watched = seat;
                 game.seek(Seek::To(verdict.moment), &Default::default());
             }
             Request::OpenReplay(file) => {
@@ -114,6 +116,7 @@ impl<'a> Session<'a> {
                 game.rewind(arena).inspect_err(|_| (self.emit)(Event::Paused))?;
                 self.speed = speed;
             }
+            Request::Analyse(search) => game.analyse(&search)?,
             Request::SwitchLines => game.switch_lines(arena)?,
             Request::ForgetOldLine => game.forget_old_line(),
             Request::Meddle(meddling) => game.meddle(meddling, arena)?,
@@ -137,7 +140,7 @@ impl<'a> Session<'a> {
         if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
             match self.game.as_mut().map(|game| game.advance(&self.attention.breakpoints)) {
                 Some(Pace::Moved) => self.schedule(MOVE_PAUSE),
-                Some(Pace::Thinking) => self.schedule(TICK),
+                Some(Pace::Thinking | Pace::Interrupted) => self.schedule(TICK),
                 Some(Pace::Pause) => {
                     self.speed = None;
                     (self.emit)(Event::Paused);
@@ -174,15 +177,14 @@ impl<'a> Session<'a> {
                 None => sources.remove(path),
             }
         }
-        if self.latest.as_ref().is_some_and(|arena| *arena.project().sources() == sources) {
+        if self.latest.as_ref().is_some_and(|arena| *arena.sources() == sources) {
             return;
         }
-        let Ok(arena) = project::arena(WORLDS[0], &sources, &Options::default()) else { return };
-        (self.emit)(Event::Checked(Box::new(checked(&arena, files))));
+        let arena = self.latest.insert(project::arena(&sources));
+        (self.emit)(Event::Checked(Box::new(checked(arena, files))));
         (self.untested, self.tests_due) =
             (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
         (self.emit)(Event::Testing(self.untested.iter().cloned().collect()));
-        let arena = self.latest.insert(arena);
         match &mut self.game {
             Some(game) => game.reload(arena),
             None => self.deal(),
@@ -218,7 +220,7 @@ impl<'a> Session<'a> {
 
     fn begin(&mut self, line: Line) -> &mut Game<'a> {
         self.schedule(MOVE_PAUSE);
-        self.game.insert(Game::new(line, self.watched, self.emit))
+        self.game.insert(Game::new(line, self.watched, self.emit, self.brake.clone()))
     }
 
     fn show(&mut self) {
@@ -248,7 +250,7 @@ fn checked(arena: &Arena, files: &Files) -> Checked {
     };
     Checked {
         problems: check(arena).diagnostics.into_iter().map(problem).collect(),
-        manifest: arena.project().manifest().clone(),
+        manifest: arena.manifest(),
         decks: arena.decks(),
         cards: arena.cards(),
     }

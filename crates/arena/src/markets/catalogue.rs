@@ -9,7 +9,7 @@ use tickwright_runtime::{Diagnostic, Errors, suggest};
 use super::cards::Card;
 use super::effects::Effect;
 use super::state::{Kind, Markets};
-use super::{CardView, Mistake, Scene, deck};
+use super::{CardView, Mistake, Scene, deck, pattern};
 use crate::Error;
 use crate::data::{Data, File, Format};
 use crate::world::{Dealer, GameWorld, World};
@@ -148,11 +148,20 @@ impl Dealer for Catalogue {
         decks: [Option<&str>; 2],
         narrated: bool,
     ) -> Result<Box<dyn World>, Error> {
-        Ok(Box::new(GameWorld::new(self.game(seed, decks)?, narrated)))
+        Ok(Box::new(GameWorld::new(self.game(seed, decks)?, seed, narrated)))
     }
 
-    fn stage(&self, scene: &Scene) -> Result<Box<dyn World>, Mistake> {
-        Ok(Box::new(GameWorld::new(scene.stage(self.cards.clone())?, true)))
+    fn stage(&self, scene: Option<&Scene>, seed: u64) -> Result<Box<dyn World>, Mistake> {
+        let game = scene.unwrap_or(&Scene::default()).stage(self.cards.clone())?;
+        Ok(Box::new(GameWorld::new(game, seed, true)))
+    }
+
+    fn check_pattern(&self, written: &str) -> Result<(), String> {
+        pattern::check(written, &self.cards())
+    }
+
+    fn covers(&self, written: &str, made: &str) -> bool {
+        pattern::matches(written, made)
     }
 
     fn refresh(&self, world: &mut dyn World) {

@@ -4,8 +4,8 @@ use tickwright_search::Outcome;
 
 use super::cards::Trigger;
 use super::state::{Company, Markets, STEP};
+use crate::searching::WIN;
 
-const WIN: f64 = 1000.0;
 /// Health counts by its square root, so the last points matter more than the first: one is worth
 /// about half a point of attack at 30 health, and more than a whole one under 7.
 const HEALTH: f64 = 5.0;
@@ -26,6 +26,45 @@ pub(super) fn position(game: &Markets, seat: usize) -> f64 {
         Some(_) => 0.0,
         None => standing(game, seat) - standing(game, 1 - seat) + opening_hand(game, seat),
     }
+}
+
+/// What a designer can weigh. With these weights they add up to [`position`], once the mulligans are over.
+pub(super) const FEATURES: &[(&str, f64)] = &[
+    ("health", 1.0),
+    ("rival_health", -1.0),
+    ("board", 1.0),
+    ("rival_board", -1.0),
+    ("hand", CARD_IN_HAND),
+    ("rival_hand", -CARD_IN_HAND),
+    ("debt", -1.0),
+    ("rival_debt", 1.0),
+    ("attack", 0.0),
+    ("rival_attack", 0.0),
+];
+
+pub(super) fn measure(game: &Markets, seat: usize, features: &mut [f64]) {
+    for (place, seat) in [seat, 1 - seat].into_iter().enumerate() {
+        let side = &game.sides[seat];
+        let own = [
+            HEALTH * f64::from(side.health).sqrt(),
+            side.board.iter().map(|company| worth(game, company)).sum(),
+            side.hand.len() as f64,
+            TURNS_OF_INTEREST * f64::from(game.interest(seat)) / 500.0
+                + f64::from(side.debt / STEP) / 4.0,
+            side.board.iter().map(|company| f64::from(game.attack_of(company))).sum(),
+        ];
+        features
+            .iter_mut()
+            .skip(place)
+            .step_by(2)
+            .zip(own)
+            .for_each(|(feature, own)| *feature = own);
+    }
+}
+
+/// What the next point is worth to an investor with this much.
+pub(super) fn point_of_health(health: i16) -> f64 {
+    HEALTH / 2.0 / f64::from(health).sqrt()
 }
 
 fn standing(game: &Markets, seat: usize) -> f64 {

@@ -1,11 +1,15 @@
 //! What a seat may know of a position, and the game as search sees it.
 
+use std::hash::{Hash, Hasher};
+
 use rand::seq::SliceRandom;
+use rustc_hash::FxHasher;
 use tickwright_search::{Game, Outcome, Rng};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Move;
 use super::rules::Play;
-use super::state::{Kind, Markets, Pile, Position, Side};
+use super::state::{Company, Kind, Markets, Pile, Position, Side};
 
 /// Deck lists are open. What is hidden is the order of both decks, and which of the rival's unseen
 /// cards are in hand.
@@ -55,6 +59,33 @@ impl Game for Markets {
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
         self.result()
+    }
+
+    /// The same whatever order a turn's moves came in: piles count as sets, and ids not at all. A deck
+    /// counts by its size, so keys tell positions apart only within one deal.
+    fn key(&self) -> Option<u64> {
+        fn mixed(item: impl Hash) -> u64 {
+            let mut hasher = FxHasher::default();
+            item.hash(&mut hasher);
+            xxh3_64(&hasher.finish().to_le_bytes())
+        }
+        let sides = self.sides.each_ref().map(|side| {
+            let board = side.board.iter().map(|company| mixed(Company { id: 0, ..*company }));
+            let hand = side.hand.iter().map(|held| mixed((0u8, held.kind)));
+            let piles = board.chain(hand).chain(side.discard.iter().map(|kind| mixed((1u8, kind))));
+            let numbers =
+                (side.health, side.fatigue, side.capital, side.reserve, side.debt, side.deck.len());
+            (numbers, piles.fold(0, u64::wrapping_add))
+        });
+        Some(mixed((
+            sides,
+            self.trends,
+            self.base_rate,
+            self.turn,
+            self.seat,
+            self.purchases,
+            self.has_borrowed,
+        )))
     }
 
     fn observe(&self, seat: usize) -> Observation {

@@ -18,7 +18,7 @@ impl Position {
 
     /// Why the mover cannot buy a card, whatever its target.
     #[inline]
-    fn obstacle(&self, card: &Card) -> Option<&'static str> {
+    pub fn obstacle(&self, card: &Card) -> Option<&'static str> {
         let mine = &self.sides[self.mover()];
         if self.price_of(card) > mine.spendable() {
             Some("you do not have the capital")

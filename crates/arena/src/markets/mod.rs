@@ -12,11 +12,13 @@ mod legal;
 mod moves;
 mod narrate;
 mod numbers;
-pub(crate) mod pattern;
+mod pattern;
+mod policy;
 mod reprint;
 mod resolve;
 mod rules;
 mod scene;
+mod search;
 mod state;
 mod table;
 #[cfg(test)]
@@ -32,6 +34,8 @@ pub use numbers::dollars;
 pub(crate) use scene::{Mistake, Scene};
 pub use table::{CardView, Investor, Table, TrendView};
 
+use tickwright_runtime::Value;
+
 use crate::View;
 use crate::world::Playable;
 
@@ -40,16 +44,18 @@ pub(crate) const NAME: &str = "markets";
 impl Playable for state::Markets {
     type Memo = narrate::Memo;
 
+    const HAS_LONG_MOVES: bool = true;
+
+    fn parse(notation: &str) -> Result<Move, String> {
+        notation.parse()
+    }
+
     fn check(&self, seat: usize, chosen: Move) -> Result<(), String> {
         self.refusal(seat, chosen).map_or(Ok(()), |reason| Err(reason.to_owned()))
     }
 
     fn fallback(&self) -> Move {
         if self.is_mulligan() { Move::Mulligan(0) } else { Move::EndTurn }
-    }
-
-    fn evaluate(&self, seat: usize) -> f64 {
-        evaluate::position(self, seat)
     }
 
     /// Only a mulligan's worth turns on which cards are drawn.
@@ -73,8 +79,28 @@ impl Playable for state::Markets {
         pattern::of(self, chosen)
     }
 
-    fn scene(&self) -> String {
-        scene::write(self)
+    fn scene(&self, _: &[Self::Memo]) -> String {
+        format!("position: {}", scene::write(self))
+    }
+
+    fn title(&self, chosen: Move) -> String {
+        narrate::title(self, chosen)
+    }
+
+    fn scores(&self) -> [i32; 2] {
+        self.sides.each_ref().map(|side| side.health.max(0).into())
+    }
+
+    fn position(&self, seat: usize) -> Vec<(&'static str, Value)> {
+        api::records::position(self, seat)
+    }
+
+    fn move_record(&self, chosen: Move) -> Value {
+        api::records::from_move(self, chosen)
+    }
+
+    fn read_move(&self, seat: usize, given: &Value) -> Result<Move, String> {
+        api::records::to_move(self, seat, given)
     }
 
     fn view(&self, last: Option<&Self::Memo>) -> View {

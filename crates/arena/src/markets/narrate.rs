@@ -47,6 +47,16 @@ impl Memo {
     }
 }
 
+/// As [`Memo::title`], and for the mover's eyes: it names the cards of a mulligan.
+pub(super) fn title(game: &Markets, chosen: Move) -> String {
+    let Move::Mulligan(places @ 1..) = chosen else { return Memo::of(game, chosen).title() };
+    let hand = game.sides[game.mover()].hand.iter().enumerate();
+    let names = hand
+        .filter(|(place, _)| places >> place & 1 == 1)
+        .map(|(_, held)| &*game.card(held.kind).name);
+    format!("exchange {}", names.collect::<Vec<_>>().join(", "))
+}
+
 pub(super) fn story(before: &Markets, chosen: Move, after: &Markets) -> String {
     let (mover, memo) = (before.mover(), Memo::of(before, chosen));
     let mut parts = vec![match chosen {

@@ -78,7 +78,7 @@ fn unnumbered(word: &str) -> &str {
 }
 
 /// Whether a pattern covers a move that [`of`] spelt.
-pub(crate) fn matches(pattern: &str, made: &str) -> bool {
+pub(super) fn matches(pattern: &str, made: &str) -> bool {
     let ((verb, wanted), (done, words)) = (split(pattern), split(made));
     let agrees = |(&wanted, &word): (&&str, &&str)| {
         wanted == "*"
@@ -100,7 +100,7 @@ pub(crate) fn matches(pattern: &str, made: &str) -> bool {
 }
 
 /// Why a pattern could match no move.
-pub(crate) fn check(pattern: &str, cards: &[CardView]) -> Result<(), String> {
+pub(super) fn check(pattern: &str, cards: &[CardView]) -> Result<(), String> {
     let card = |word: &str| match unnumbered(word) {
         key if key == "*" || cards.iter().any(|card| card.key == key) => Ok(()),
         key => Err(format!(

@@ -12,8 +12,9 @@ use tickwright_search::Rng;
 pub use tree::TICK;
 pub(crate) use tree::TreePlayer;
 
+use crate::arena::Venue;
 use crate::world::{Choice, Stage};
-use crate::{Arena, Error};
+use crate::{Error, Search};
 
 /// A player, by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,18 +26,21 @@ pub enum PlayerSpec {
     Random,
     /// The best single move by the world's evaluation.
     Greedy,
+    /// Minimax, MCTS or Vegas.
+    Search(Search),
     /// A tree, by its name or path.
     Tree(String),
 }
 
 impl FromStr for PlayerSpec {
-    type Err = std::convert::Infallible;
+    type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         Ok(match name {
             "human" => Self::Human,
             "random" => Self::Random,
             "greedy" => Self::Greedy,
+            _ if Search::is_meant(name) => Self::Search(name.parse().map_err(Error::Unknown)?),
             path => Self::Tree(path.to_owned()),
         })
     }
@@ -48,6 +52,7 @@ impl fmt::Display for PlayerSpec {
             Self::Human => "human",
             Self::Random => "random",
             Self::Greedy => "greedy",
+            Self::Search(search) => return search.fmt(f),
             Self::Tree(path) => path,
         })
     }
@@ -60,6 +65,7 @@ pub(crate) enum Acted {
     /// It has gone too long without a move.
     Stalled,
     NeedsHuman,
+    Interrupted,
 }
 
 pub(crate) trait Player {
@@ -81,7 +87,7 @@ pub(crate) trait Player {
 impl PlayerSpec {
     pub(crate) fn seat(
         &self,
-        arena: &Arena,
+        venue: &Venue,
         seat: usize,
         seed: u64,
     ) -> Result<Box<dyn Player>, Error> {
@@ -95,11 +101,12 @@ impl PlayerSpec {
                 choice: |rng| Choice::Greedy(rng),
                 rng: Rng::seed_from_u64(seed),
             }),
+            Self::Search(search) => Box::new(search.clone()),
             Self::Tree(tree) => {
-                Box::new(TreePlayer::new(arena, tree, seat, seed).map_err(|errors| {
+                Box::new(TreePlayer::new(venue, tree, seat, seed).map_err(|errors| {
                     match errors.diagnostics() {
                         [only] if only.code() == "unknown-tree" && only.line().is_none() => {
-                            unknown_player(tree, arena.project().sources())
+                            unknown_player(tree, venue.project.sources())
                         }
                         _ => errors.into(),
                     }
@@ -110,12 +117,19 @@ impl PlayerSpec {
 }
 
 fn unknown_player(name: &str, sources: &Sources) -> Error {
+    if Search::is_meant(&format!("{name}:")) {
+        return Error::Unknown(format!(
+            "`{name}` needs a number: `minimax:4`, `mcts:1000`, `vegas:500`"
+        ));
+    }
     let spell = |path: &str| if name.contains('.') { path.to_owned() } else { tree_name(path) };
     let trees: Vec<_> = sources.files(FileKind::Tree).map(|(path, _)| spell(path)).collect();
     Error::unknown(
         "player or tree",
         name,
-        ["random", "greedy"].into_iter().chain(trees.iter().map(String::as_str)),
+        ["random", "greedy", "minimax:4", "mcts:1000", "vegas:500"]
+            .into_iter()
+            .chain(trees.iter().map(String::as_str)),
     )
 }
 
@@ -135,5 +149,14 @@ struct BuiltIn {
 impl Player for BuiltIn {
     fn act(&mut self, stage: &mut Stage) -> Acted {
         stage.world.play((self.choice)(&mut self.rng)).map_or(Acted::Stalled, |()| Acted::Stepped)
+    }
+}
+
+impl Player for Search {
+    fn act(&mut self, stage: &mut Stage) -> Acted {
+        stage
+            .world
+            .play(Choice::Search(self, &stage.searches))
+            .map_or(Acted::Interrupted, |()| Acted::Stepped)
     }
 }

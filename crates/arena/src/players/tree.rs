@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwright_runtime::{AgentId, Errors, Runtime, Spawn, Status};
 
 use super::{Acted, Player};
-use crate::Arena;
+use crate::arena::Venue;
 use crate::world::Stage;
 
 /// The game time of one tick in a turn-based world.
@@ -24,10 +24,10 @@ pub(crate) struct TreePlayer {
 }
 
 impl TreePlayer {
-    pub fn new(arena: &Arena, tree: &str, seat: usize, seed: u64) -> Result<Self, Errors> {
+    pub fn new(venue: &Venue, tree: &str, seat: usize, seed: u64) -> Result<Self, Errors> {
         // Asking for the program first gives the errors of the tree along with those of the scripts.
-        arena.project().program(tree)?;
-        let mut runtime = Runtime::new(&arena.api, arena.project())?;
+        venue.project.program(tree)?;
+        let mut runtime = Runtime::new(&venue.api, &venue.project)?;
         let agent = runtime.spawn(tree, Spawn::seed(seed).entity(seat as u64))?;
         Ok(Self { runtime, agent, finishes: 0, ticks: 0 })
     }

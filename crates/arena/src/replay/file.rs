@@ -150,7 +150,11 @@ fn check(moment: &Moment, is_first: bool, nodes: &mut [usize; 2]) -> Result<(), 
         }
         *size = if chart.is_some() { depths.len() } else { *size };
     }
-    let logged = moment.detail.iter().flat_map(|detail| &detail.log).map(|line| line.seat);
+    let logged = moment.detail.iter().flat_map(|detail| {
+        let expected =
+            detail.findings.iter().flat_map(|finding| &finding.line).map(|(seat, _)| *seat);
+        detail.log.iter().map(|line| line.seat).chain(expected)
+    });
     let named = [
         moment.seat,
         moment.to_move,

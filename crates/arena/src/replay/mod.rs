@@ -34,7 +34,6 @@ const STARTER: &str = "starter/";
 struct Header {
     rules: u32,
     release: String,
-    world: String,
     setup: MatchSetup,
     instructions: u64,
     memory_bytes: usize,

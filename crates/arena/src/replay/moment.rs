@@ -12,7 +12,7 @@ use tickwright_runtime::{
 };
 
 use super::Files;
-use crate::{Played, View};
+use crate::{Finding, Played, View};
 
 /// Something that was done to a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +113,9 @@ pub struct Detail {
     pub costs: Vec<(usize, u64)>,
     /// What was printed, refused or went wrong.
     pub log: Vec<Line>,
+    /// What its searches found, or that of a seat which is a search.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
 }
 
 impl Detail {
@@ -128,7 +131,7 @@ impl Detail {
         let lines = self.log.iter().map(|line| size_of::<Line>() + line.text.len());
         size_of_val(&self.notes[..])
             + size_of_val(&self.costs[..])
-            + texts.chain(lines).sum::<usize>()
+            + texts.chain(lines).chain(self.findings.iter().map(Finding::bytes)).sum::<usize>()
     }
 
     /// The place among the notes of the command that made this tick's move.

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::moment::{notes, shown};
 use super::{Chart, Detail, Files, Header, Input, Line, Moment, RULES, Replay, STARTER};
-use crate::{Arena, Error, Match, MatchSetup, Played, Step};
+use crate::{Arena, Brake, Error, Match, MatchSetup, Played, Step};
 
 /// How much detail a replay keeps.
 const MOST_DETAIL_BYTES: usize = 32 << 20;
@@ -40,7 +40,6 @@ impl Recorder {
         let header = Header {
             rules: RULES,
             release: env!("CARGO_PKG_VERSION").to_owned(),
-            world: arena.project().manifest().world.clone(),
             setup: setup.clone(),
             instructions: arena.options.limits.instructions,
             memory_bytes: arena.options.limits.memory_bytes,
@@ -72,7 +71,7 @@ impl Recorder {
 
     /// Whether these are the files that the match is running on.
     pub fn runs_on(&self, arena: &Arena) -> bool {
-        self.arena.project().sources() == arena.project().sources() && files_of(arena) == self.files
+        self.arena.sources() == arena.sources() && files_of(arena) == self.files
     }
 
     /// As [`Match::step`]. A step in which nothing happens is not recorded.
@@ -88,6 +87,29 @@ impl Recorder {
             _ => {}
         }
         step
+    }
+
+    /// As [`Match::set_brake`].
+    pub fn set_brake(&mut self, brake: &Brake) {
+        self.game.set_brake(brake);
+    }
+
+    /// Makes the move that a seat's search once made, without searching again.
+    pub(super) fn repeat(
+        &mut self,
+        played: &Played,
+        detail: Option<&Detail>,
+    ) -> Result<(), String> {
+        let turn = self.game.turn();
+        let played = self.game.submit(played.seat, &played.notation)?;
+        self.record(Input::Step, Some(played.seat), turn, Some(played));
+        self.detail_bytes += detail.map_or(0, Detail::bytes);
+        self.replay
+            .moments
+            .last_mut()
+            .into_iter()
+            .for_each(|moment| Arc::make_mut(moment).detail = detail.cloned());
+        Ok(())
     }
 
     /// As [`Match::submit`].
@@ -176,10 +198,7 @@ impl Recorder {
         let (is_load, is_first, last) =
             (matches!(input, Input::Load(_)), self.replay.moments.is_empty(), self.replay.end());
         let charts = [0, 1].map(|seat| {
-            let chart = Chart::of(
-                self.game.agent(seat).filter(|_| is_load)?,
-                self.arena.project().sources(),
-            );
+            let chart = Chart::of(self.game.agent(seat).filter(|_| is_load)?, self.arena.sources());
             (is_first || self.replay.chart(last, seat).is_none_or(|known| **known != chart))
                 .then(|| Arc::new(chart))
         });
@@ -216,9 +235,16 @@ impl Recorder {
     }
 
     fn detail(&mut self, ticked: Option<usize>) -> Detail {
+        let findings = self.game.take_findings();
         let mut detail = Detail::default();
+        if ticked.is_some() {
+            detail.findings = findings;
+        }
         if let Some(agent) = ticked.and_then(|seat| self.game.agent(seat)) {
-            let calls = &self.arena.project().manifest().calls;
+            let calls = self
+                .arena
+                .project(&self.replay.header.setup.world)
+                .map_or(&[][..], |project| &project.manifest().calls);
             detail.notes = notes(agent, |name| {
                 calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
             });
@@ -277,7 +303,7 @@ impl Recorder {
 fn files_of(arena: &Arena) -> Files {
     let ours = [FileKind::Tree, FileKind::Script, FileKind::Data]
         .into_iter()
-        .flat_map(|kind| arena.project().sources().files(kind));
+        .flat_map(|kind| arena.sources().files(kind));
     let ours = ours.map(|(path, text)| (path.to_owned(), text));
     let behind =
         arena.starter.files(FileKind::Data).map(|(path, text)| (format!("{STARTER}{path}"), text));

@@ -3,7 +3,7 @@
 use tickwright_runtime::Options;
 
 use super::{Files, Input, Moment, RULES, Recorder, Replay, split};
-use crate::Arena;
+use crate::{Arena, PlayerSpec};
 
 /// The first place at which a match, played again, parts from its replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,11 +17,24 @@ pub struct Mismatch {
 }
 
 impl Recorder {
-    /// The match as it stood after a moment of a replay, ready to go on.
+    /// The match as it stood after a moment of a replay, ready to go on. Seats that search are taken at
+    /// their word, and do not search again.
     ///
     /// # Errors
     /// Fails if the rules have changed since it was recorded, or it does not come out the same.
     pub fn resume(replay: &Replay, at: usize) -> Result<Self, Mismatch> {
+        Self::play_again(replay, at, false)
+    }
+
+    /// Plays a whole replay again, with every search that had no time limit.
+    ///
+    /// # Errors
+    /// Fails as [`resume`](Self::resume) does.
+    pub fn verify(replay: &Replay) -> Result<Self, Mismatch> {
+        Self::play_again(replay, replay.end(), true)
+    }
+
+    fn play_again(replay: &Replay, at: usize, searches: bool) -> Result<Self, Mismatch> {
         let header = &replay.header;
         if header.rules != RULES {
             let what = format!(
@@ -46,11 +59,9 @@ impl Recorder {
         let mut load = |input: &Input| {
             input.apply_to(&mut files);
             let (project, starter) = split(&files);
-            Arena::new(&header.world, &project, &starter, &options)
-                .map_err(|error| error.to_string())
+            Arena::new(&project, &starter, &options)
         };
-        let dealt = load(&replay.moments[0].input)
-            .and_then(|arena| Self::new(&arena, &header.setup).map_err(|error| error.to_string()));
+        let dealt = Self::new(&load(&replay.moments[0].input), &header.setup);
         let mut recorder =
             dealt.map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
         let is_same_release = replay.other_release().is_none();
@@ -58,9 +69,17 @@ impl Recorder {
             let seat = then.seat.unwrap_or(0);
             let done = match &then.input {
                 _ if place == 0 => Ok(()),
-                Input::Load(_) => load(&then.input).and_then(|arena| {
-                    recorder.reload(&arena).map(drop).map_err(|errors| errors.to_string())
-                }),
+                Input::Load(_) => recorder
+                    .reload(&load(&then.input))
+                    .map(drop)
+                    .map_err(|errors| errors.to_string()),
+                Input::Step
+                    if let (PlayerSpec::Search(search), Some(played)) =
+                        (&header.setup.players[seat], &then.played)
+                        && (search.is_timed() || !searches) =>
+                {
+                    recorder.repeat(played, then.detail.as_ref())
+                }
                 Input::Step => Ok(_ = recorder.step()),
                 Input::Move(notation) => recorder
                     .submit(seat, notation)

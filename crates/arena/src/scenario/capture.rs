@@ -5,7 +5,7 @@ use tickwright_runtime::{Literal, Scope, Value, tree_name};
 use super::{FOLDER, run};
 use crate::data::quoted;
 use crate::replay::{Input, Recorder, Replay};
-use crate::{Arena, PlayerSpec};
+use crate::{Arena, PlayerSpec, WORLDS};
 
 /// What a captured scenario asks for.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -85,6 +85,9 @@ pub fn capture(
         ),
         Expect::Runs(node) => (format!("runs {node}"), format!("must_run: [{}]", quoted(node))),
     };
+    let world = &replay.setup().world;
+    let is_plain = arena.world_of(tree).is_some() || world == WORLDS[0];
+    let world = if is_plain { String::new() } else { format!("    world: {},\n", quoted(world)) };
     let text = |keys: &[(String, Value)]| {
         let keys: Vec<_> =
             keys.iter().map(|(key, value)| format!("{}: {}", quoted(key), plain(value))).collect();
@@ -94,7 +97,7 @@ pub fn capture(
             format!("    blackboard: {{{}}},\n", keys.join(", "))
         };
         format!(
-            "Scenario(\n    format: 1,\n    tree: {},\n    position: {position},\n{blackboard}    within: Move,\n    {expectation},\n)\n",
+            "Scenario(\n    format: 1,\n    tree: {},\n{world}    {position},\n{blackboard}    within: Move,\n    {expectation},\n)\n",
             quoted(&tree_name(tree))
         )
     };
@@ -104,8 +107,7 @@ pub fn capture(
             &path,
             text(keys).replace(&expectation, &format!("must_play: [{}]", quoted(&played.pattern))),
         );
-        Arena::new(&arena.project().manifest().world, &sources, &arena.starter, &arena.options)
-            .is_ok_and(|arena| run(&arena, &path).0.failures.is_empty())
+        run(&arena.with_sources(&sources), &path).0.failures.is_empty()
     };
     // Most keys hold what the last decision was working on. Those that a designer set always stay.
     let is_scratch = |key: &str, value: &Value| {

@@ -6,13 +6,13 @@ mod run;
 pub use capture::{Captured, Expect, capture};
 pub use run::{Verdict, run};
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, Document, FileKind, Sources, Status, Value, tree_name};
+use tickwright_runtime::{Diagnostic, FileKind, Sources, Status, Value, tree_name};
 
 use crate::blank::Blank;
 use crate::data::{File, Format, Listed};
 use crate::markets::Scene;
 use crate::world::World;
-use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS};
+use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS, WorldInfo};
 
 /// Where a project keeps its scenarios.
 pub const FOLDER: &str = "data/scenarios/";
@@ -31,8 +31,14 @@ pub(crate) struct Scenario {
     #[serde(rename = "format")]
     _format: Format,
     pub tree: String,
+    /// For a tree that names none.
+    #[serde(default)]
+    pub world: Option<String>,
     #[serde(default)]
     pub position: Option<Scene>,
+    /// The moves so far. The tree sits in the seat that moves next.
+    #[serde(default)]
+    pub after: String,
     #[serde(default)]
     pub blackboard: Listed<Plain>,
     #[serde(default)]
@@ -113,20 +119,6 @@ pub fn paths(sources: &Sources) -> impl Iterator<Item = &str> {
     sources.files(FileKind::Data).map(|(path, _)| path).filter(|path| path.starts_with(FOLDER))
 }
 
-/// What plays a scenario: its tree in the first seat, against `greedy`.
-///
-/// # Errors
-/// Fails if there is no such file, or it does not parse.
-pub fn setup(sources: &Sources, path: &str) -> Result<MatchSetup, Error> {
-    let (scenario, _) = Scenario::read(sources, path)?;
-    let mut setup = MatchSetup::new(
-        [PlayerSpec::Tree(tree_name(&scenario.tree)), PlayerSpec::Greedy],
-        scenario.seed,
-    );
-    setup.scenario = Some(path.to_owned());
-    Ok(setup)
-}
-
 impl Scenario {
     pub fn read<'a>(sources: &'a Sources, path: &'a str) -> Result<(Self, File<'a>), Error> {
         let file = File::at(sources, path)
@@ -134,32 +126,44 @@ impl Scenario {
         Ok((file.parse().map_err(failure)?, file))
     }
 
-    /// The world that it starts in.
+    /// What plays it: its tree in the seat that moves first, against `greedy`.
+    pub fn setup(&self, arena: &Arena, file: &File<'_>) -> Result<MatchSetup, Error> {
+        let mut setup = MatchSetup::new(
+            [PlayerSpec::Tree(tree_name(&self.tree)), PlayerSpec::Greedy],
+            self.seed,
+        );
+        (setup.world, setup.scenario) = (self.world(arena), Some(file.path.to_owned()));
+        Ok(if self.stage(arena, file)?.to_move() == Some(1) { setup.swapped() } else { setup })
+    }
+
+    /// The game that it starts with.
     pub fn stage(&self, arena: &Arena, file: &File<'_>) -> Result<Box<dyn World>, Error> {
-        if !WORLDS.contains(&&*self.world(arena.project().sources())) {
-            return Ok(Box::new(Blank));
+        let mut world = match WorldInfo::of(&self.world(arena)) {
+            None => Box::new(Blank),
+            Some(world) => arena.dealer(world)?.stage(self.position.as_ref(), self.seed).map_err(
+                |(text, why)| {
+                    failure(if text.is_empty() {
+                        file.error_at("position", why)
+                    } else {
+                        file.error(&text, why)
+                    })
+                },
+            )?,
+        };
+        world.lead_in(&self.after).map_err(|why| failure(file.error_at("after", why)))?;
+        if world.to_move().is_none() && !self.after.is_empty() {
+            return Err(failure(file.error_at("after", "these moves end the game".to_owned())));
         }
-        let staged = arena.dealer.clone()?.stage(&self.position.clone().unwrap_or_default());
-        staged.map_err(|(text, why)| {
-            failure(if text.is_empty() {
-                file.error_at("position", why)
-            } else {
-                file.error(&text, why)
-            })
-        })
+        Ok(world)
     }
 
     /// The world that its tree names. One that names none is in Fantasy Markets if it is given a position.
-    pub fn world(&self, sources: &Sources) -> String {
-        let tree = sources
-            .files(FileKind::Tree)
-            .find(|(path, _)| tree_name(path) == tree_name(&self.tree));
-        let named = tree.and_then(|(path, text)| {
-            Some(Document::parse(path, text.ok()?).ok()?.world()?.to_owned())
-        });
-        named.unwrap_or_else(|| {
-            if self.position.is_some() { crate::markets::NAME } else { "" }.to_owned()
-        })
+    pub fn world(&self, arena: &Arena) -> String {
+        let unnamed = if self.position.is_some() { WORLDS[0] } else { "" };
+        self.world
+            .clone()
+            .or_else(|| arena.world_of(&self.tree))
+            .unwrap_or_else(|| unnamed.to_owned())
     }
 }
 

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Document, suggest};
 
-use super::{Scenario, Span, failure, setup};
+use super::{Scenario, Span, failure};
 use crate::data::File;
-use crate::markets::pattern;
 use crate::replay::{Note, Recorder, Replay};
-use crate::{Arena, Error, Step};
+use crate::{Arena, Error, Step, WorldInfo};
 
 /// What came of a scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,12 +41,12 @@ pub fn run(arena: &Arena, path: &str) -> (Verdict, Option<Recorder>) {
 
 /// Deals the scenario, and finds every mistake in it that does not need it played.
 fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>), Error> {
-    let sources = arena.project().sources();
-    let (scenario, file) = Scenario::read(sources, path)?;
-    let recorder = Recorder::new(arena, &setup(sources, path)?).map_err(|error| match error {
-        Error::Unknown(message) => failure(file.error(&scenario.tree, message)),
-        other => other,
-    })?;
+    let (scenario, file) = Scenario::read(arena.sources(), path)?;
+    let recorder =
+        Recorder::new(arena, &scenario.setup(arena, &file)?).map_err(|error| match error {
+            Error::Unknown(message) => failure(file.error(&scenario.tree, message)),
+            other => other,
+        })?;
     let names = node_names(recorder.replay());
     scenario.check(arena, &file, &names).map_err(failure)?;
     Ok((scenario, recorder, names))
@@ -56,26 +55,36 @@ fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>)
 /// A node's name, its leaf or tree, and its id; and whether it calls a leaf that can be mocked.
 type Names = ([Option<String>; 3], bool);
 
-/// Of each node of the first seat's chart.
+/// The seat that the scenario's tree is in.
+fn seat(replay: &Replay) -> usize {
+    usize::from(replay.chart(0, 1).is_some())
+}
+
+/// Of each node of its chart.
 fn node_names(replay: &Replay) -> Vec<Names> {
     let (sources, mut files) = (replay.sources(0), std::collections::BTreeMap::<_, Vec<_>>::new());
-    let nodes = replay.chart(0, 0).into_iter().flat_map(|chart| &chart.nodes).map(|node| {
-        let names = |written: &tickwright_runtime::Node| {
-            let names =
-                [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()];
-            (
-                names.map(|name| name.map(str::to_owned)),
-                written.kind() != "Set" && written.text("leaf").or(written.text("lua")).is_some(),
-            )
-        };
-        let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
-        files
-            .entry(&node.file)
-            .or_insert_with(|| parse().iter().flat_map(Document::nodes).map(names).collect())
-            .get(node.position)
-            .cloned()
-            .unwrap_or_default()
-    });
+    let nodes =
+        replay.chart(0, seat(replay)).into_iter().flat_map(|chart| &chart.nodes).map(|node| {
+            let names = |written: &tickwright_runtime::Node| {
+                let names = [
+                    written.text("name"),
+                    written.text("leaf").or(written.text("tree")),
+                    written.id(),
+                ];
+                (
+                    names.map(|name| name.map(str::to_owned)),
+                    written.kind() != "Set"
+                        && written.text("leaf").or(written.text("lua")).is_some(),
+                )
+            };
+            let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
+            files
+                .entry(&node.file)
+                .or_insert_with(|| parse().iter().flat_map(Document::nodes).map(names).collect())
+                .get(node.position)
+                .cloned()
+                .unwrap_or_default()
+        });
     nodes.collect()
 }
 
@@ -87,7 +96,8 @@ impl Scenario {
             self.must_run.iter().chain(&self.must_not_run),
         );
         let expects_moves = moves.clone().next().is_some() || self.must_win;
-        let has_moves = crate::WORLDS.contains(&&*self.world(arena.project().sources()));
+        let world = WorldInfo::of(&self.world(arena));
+        let has_moves = world.is_some();
         match () {
             () if !expects_moves && nodes.clone().next().is_none() => {
                 return Err(file
@@ -140,16 +150,22 @@ impl Scenario {
                 )
                 .with_help(suggest(idle, mockable)));
         }
-        let cards = if expects_moves { arena.cards() } else { Vec::new() };
+        let Some(Ok(dealer)) = world.map(|world| arena.dealer(world)) else { return Ok(()) };
         moves.into_iter().try_for_each(|written| {
-            pattern::check(written, &cards).map_err(|why| file.error(written, why))
+            dealer.check_pattern(written).map_err(|why| file.error(written, why))
         })
     }
 }
 
 fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     let (scenario, mut recorder, names) = prepare(arena, path)?;
-    let has_moves = crate::WORLDS.contains(&&*scenario.world(arena.project().sources()));
+    let dealer = WorldInfo::of(&recorder.replay().setup().world)
+        .map(|world| arena.dealer(world))
+        .transpose()?;
+    let covers = |pattern: &str, made: &str| {
+        dealer.as_ref().is_some_and(|dealer| dealer.covers(pattern, made))
+    };
+    let (has_moves, seat) = (dealer.is_some(), seat(recorder.replay()));
     let most_ticks = scenario.ticks.map_or(if has_moves { usize::MAX } else { 1 }, usize::from);
     let mut failures = Vec::new();
     for _ in 0..most_ticks {
@@ -158,7 +174,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
                 failures.push((recorder.replay().end(), "the tree stalled".to_owned()))
             }
             Step::Moved(_)
-                if scenario.within == Span::Turn && recorder.game().to_move() == Some(0) =>
+                if scenario.within == Span::Turn && recorder.game().to_move() == Some(seat) =>
             {
                 continue;
             }
@@ -174,20 +190,17 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     let first_move = replay.moves().next().map_or(end, |(at, _)| at);
     let mut later = played.iter();
     if let Some(missed) =
-        scenario.must_play.iter().find(|wanted| !later.any(|made| pattern::matches(wanted, made)))
+        scenario.must_play.iter().find(|wanted| !later.any(|made| covers(wanted, made)))
     {
-        let order = if played.iter().any(|made| pattern::matches(missed, made)) {
-            " at that point"
-        } else {
-            ""
-        };
+        let order =
+            if played.iter().any(|made| covers(missed, made)) { " at that point" } else { "" };
         failures.push((
             first_move,
             format!("it did not play `{missed}`{order}, but `{}`", played.join("`, `")),
         ));
     }
     for banned in &scenario.must_not_play {
-        let made = replay.moves().find(|(_, played)| pattern::matches(banned, &played.pattern));
+        let made = replay.moves().find(|(_, played)| covers(banned, &played.pattern));
         failures.extend(made.map(|(at, played)| {
             (at, format!("it played `{}`, which it must not", played.pattern))
         }));
@@ -197,7 +210,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             .filter(|&node| names[node].0.iter().flatten().any(|known| known == name))
             .collect();
         replay
-            .ticks(end, 0)
+            .ticks(end, seat)
             .filter(|(_, tick)| {
                 tick.notes
                     .iter()
@@ -219,7 +232,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             .iter()
             .filter_map(|name| Some((ran_at(name)?, format!("`{name}` ran, which it must not")))),
     );
-    if scenario.must_win && replay.moments()[end].winner != Some(0) {
+    if scenario.must_win && replay.moments()[end].winner != Some(seat) {
         failures.push((first_move, format!("it did not win, after `{}`", played.join("`, `"))));
     }
     let moment = failures.first().map_or(end, |&(at, _)| at);

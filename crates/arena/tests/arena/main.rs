@@ -3,7 +3,9 @@
 
 mod replays;
 mod scenarios;
+mod search;
 mod why;
+mod worlds;
 
 use tickwright_arena::*;
 use tickwright_runtime::{Options, Sources};
@@ -12,7 +14,7 @@ fn arena(files: &[(&str, &str)]) -> Arena {
     let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
     let mut sources = starter.clone();
     files.iter().for_each(|(path, text)| sources.insert(path, text));
-    Arena::new("markets", &sources, &starter, &Options::default()).unwrap()
+    Arena::new(&sources, &starter, &Options::default())
 }
 
 fn with_root(root: &str) -> Arena {
@@ -207,7 +209,8 @@ fn every_leaf_of_the_library_works_through_whole_games() {
             _ => format!(r#"Chance(probability: 0.2, child: Action(leaf: "{name}"))"#),
         }
     };
-    let leaves = &starter.project().manifest().leaves;
+    let mut leaves = starter.manifest().leaves;
+    leaves.retain(|leaf| !leaf.declared_at.as_ref().unwrap().0.starts_with("scripts/worlds/"));
     let branches: String =
         leaves.iter().map(|leaf| format!("ForceSuccess(child: {}),", branch(leaf))).collect();
     let tree = format!(

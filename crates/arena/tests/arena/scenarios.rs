@@ -19,7 +19,7 @@ fn verdict(fields: &str) -> Verdict {
 #[test]
 fn the_starters_scenarios_pass() {
     let arena = arena(&[]);
-    let paths: Vec<_> = scenario::paths(arena.project().sources()).collect();
+    let paths: Vec<_> = scenario::paths(arena.sources()).collect();
     assert!(paths.len() >= 15);
     let failed: Vec<_> = paths
         .into_iter()

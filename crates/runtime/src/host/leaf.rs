@@ -170,7 +170,7 @@ impl<'a, 't, H: 'static> Action<'a, 't, H> {
     pub fn command(&mut self, name: &str, args: &[Value]) -> Answer {
         let Leaf { tick, node, .. } = &mut self.leaf;
         let calls = &tick.bindings.manifest.calls;
-        let commands = calls.iter().enumerate().filter(|(_, call)| call.kind != CallKind::Query);
+        let commands = calls.iter().enumerate().filter(|(_, call)| call.kind.is_command());
         let outcome = match commands.clone().find(|(_, call)| call.signature.name == name) {
             Some((_, call))
                 if call.kind == CallKind::Move && tick.moved && tick.phase == Phase::Acting =>

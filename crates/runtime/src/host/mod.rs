@@ -3,6 +3,7 @@
 //! Only this module knows the host's type. The closures are wrapped to take `dyn Any`, so the rest
 //! of the runtime is compiled once and not again in every game.
 
+mod evaluation;
 mod leaf;
 
 use std::any::Any;
@@ -10,6 +11,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use evaluation::Evaluation;
+pub(crate) use evaluation::Job;
 pub use leaf::{Action, Answer, Leaf};
 
 use crate::program::op::Call;
@@ -56,6 +59,7 @@ type Verdict = Result<(), String>;
 #[derive(Clone)]
 pub(crate) enum HostCall {
     Query(Reader<Value>),
+    Search(Reader<Job>),
     Move(Writer<Verdict>),
     Intent { check: Reader<Verdict>, apply: Writer<()> },
 }
@@ -127,6 +131,26 @@ impl<H: 'static> Api<H> {
         let answer: Reader<Value> =
             Arc::new(move |host, request| answer(typed(host), request).into());
         self.call(CallKind::Query, signature.into(), HostCall::Query(answer))
+    }
+
+    /// Adds a query that may take long, and may ask the script how good positions are. For its last
+    /// parameter, a script can pass a function, and the request then holds nil there.
+    ///
+    /// `start` copies what it needs from the host, and gives the search to run. That is handed the
+    /// function, if there is one, and an error from it is a fault. Nothing that it does counts against
+    /// the tick's budget, so it must keep to a budget of its own.
+    #[must_use]
+    pub fn search<Search>(
+        self,
+        signature: Signature,
+        start: impl Fn(&H, &Request<'_>) -> Search + Send + Sync + 'static,
+    ) -> Self
+    where
+        Search: FnOnce(Option<Evaluation<'_>>) -> Result<Value, String> + 'static,
+    {
+        let start: Reader<Job> =
+            Arc::new(move |host, request| Box::new(start(typed(host), request)));
+        self.call(CallKind::Search, signature, HostCall::Search(start))
     }
 
     /// Adds a command that applies at once, such as buying a card. An agent makes one a tick: a

@@ -96,7 +96,7 @@ impl Shared {
 /// Says in a designer's words what Lua says in its own.
 fn reword(message: &str) -> String {
     if message.starts_with("attempt to yield") {
-        "only an action can wait or yield, and not from its clean-up or from inside a pattern's function".to_owned()
+        "only an action can wait or yield, and not from its clean-up, an evaluation or a pattern's function".to_owned()
     } else if message.contains("stack overflow") {
         TOO_DEEP.to_owned()
     } else if ["table: 0x", "function: 0x", "thread: 0x"]

@@ -12,7 +12,7 @@ use crate::tick::Phase;
 use crate::{CallInfo, CallKind, Manifest, ParamType, Value};
 
 /// What a call to the host costs, in instructions, before its arguments and result.
-const CALL_COST: usize = 50;
+pub(super) const CALL_COST: usize = 50;
 /// What any other call into Rust costs.
 const ACCESS_COST: usize = 10;
 
@@ -50,8 +50,14 @@ pub(super) fn install(
     })?;
 
     let calls = Natives::new(lua, shared)?;
+    let is_searching = Rc::default();
     for (index, call) in host.calls.iter().enumerate() {
-        add_call(&calls, index, call)?;
+        match call.kind {
+            CallKind::Search => {
+                super::searches::add(&calls, index, &call.signature, Rc::clone(&is_searching))?
+            }
+            _ => add_call(&calls, index, call)?,
+        }
     }
     let moves = host
         .calls
@@ -257,7 +263,7 @@ fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<
     })
 }
 
-fn needs_colon(receiver: &mlua::Value, table: &str, method: &str) -> mlua::Result<()> {
+pub(super) fn needs_colon(receiver: &mlua::Value, table: &str, method: &str) -> mlua::Result<()> {
     if receiver.is_table() {
         return Ok(());
     }

@@ -26,6 +26,8 @@ const COMPARED_AN_INSTRUCTION: usize = 2 << 10;
 const MOST_ARGUMENTS: c_int = 8000;
 /// More calls within calls than any leaf means to make.
 const DEEP: c_int = 10_000;
+/// How many ticks' budgets the evaluations of one tick's searches may use in all.
+const SEARCH_BUDGETS: u64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stop {
@@ -39,6 +41,8 @@ enum Stop {
 pub(super) struct Meter {
     limits: Limits,
     left: Cell<i64>,
+    /// What evaluations have spent since the last refill.
+    spent_apart: Cell<u64>,
     /// Sticky until the next refill.
     stop: Cell<Option<Stop>>,
     /// The chunk and line at which the hook stopped the script.
@@ -70,6 +74,7 @@ impl Attachment {
         let meter = Rc::new(Meter {
             limits,
             left: Cell::new(i64::MAX),
+            spent_apart: Cell::new(0),
             stop: Cell::new(None),
             stopped_at: RefCell::default(),
             live_bytes: Cell::new(lua.used_memory()),
@@ -103,10 +108,27 @@ impl Meter {
     /// Grants a whole budget, and forgets any stop.
     #[inline]
     pub fn refill(&self) {
-        self.left.set(self.limits.instructions.min(1 << 62) as i64);
+        self.left.set(self.whole());
+        self.spent_apart.set(0);
         if self.stop.take().is_some() {
             self.stopped_at.take();
         }
+    }
+
+    #[inline]
+    fn whole(&self) -> i64 {
+        self.limits.instructions.min(1 << 62) as i64
+    }
+
+    /// Runs a search's evaluation on a whole budget of its own, unless evaluations have had their share.
+    pub fn apart<R>(&self, evaluate: impl FnOnce() -> R) -> Option<R> {
+        if self.spent_apart.get() >= self.limits.instructions.saturating_mul(SEARCH_BUDGETS) {
+            return None;
+        }
+        let kept = self.left.replace(self.whole());
+        let result = evaluate();
+        self.spent_apart.update(|spent| spent + self.whole().abs_diff(self.left.replace(kept)));
+        Some(result)
     }
 
     /// Counts work that was done outside Lua's instructions.

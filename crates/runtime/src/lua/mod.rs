@@ -17,6 +17,7 @@ mod meter;
 mod modules;
 mod pattern;
 mod sandbox;
+mod searches;
 mod tables;
 
 use std::cell::{OnceCell, RefCell};

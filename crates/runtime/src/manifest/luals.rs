@@ -1,6 +1,6 @@
 //! Writes a manifest as a LuaLS definition file, for completion and type checks in code editors.
 
-use super::{CallInfo, CallKind, Manifest, Param, ParamType, Signature};
+use super::{CallInfo, Manifest, Param, ParamType, Signature};
 
 /// The part that is the same for every host.
 const BUILT_IN: &str = include_str!("built_in.lua");
@@ -35,7 +35,7 @@ fn method(call: &CallInfo) -> Vec<String> {
     let Signature { name, doc, params, returns } = &call.signature;
     let mut lines: Vec<_> = doc_lines(doc).collect();
     lines.extend(params.iter().map(|param| annotation("param", param, !param.is_required())));
-    if call.kind == CallKind::Query {
+    if !call.kind.is_command() {
         lines.push(format!("---@return {}", one_line(returns.as_deref().unwrap_or("any"))));
     } else {
         lines.push("---@return true? done".to_owned());

@@ -136,10 +136,19 @@ pub struct LeafInfo {
 pub enum CallKind {
     /// Only reads.
     Query,
+    /// Only reads, on a budget of its own, and may be given a function.
+    Search,
     /// Applies at once. An agent makes at most one a tick.
     Move,
     /// Applies after the tick, clean-up first.
     Intent,
+}
+
+impl CallKind {
+    /// Whether it changes the world.
+    pub(crate) fn is_command(self) -> bool {
+        matches!(self, Self::Move | Self::Intent)
+    }
 }
 
 /// A method of `ctx.world`.

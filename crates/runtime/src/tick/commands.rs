@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::{Phase, Tick};
-use crate::host::{HostCall, Request};
+use crate::host::{HostCall, Job, Request};
 use crate::{LogKind, Traced, Value};
+
+const ONLY_SEARCHES: &str = "searches, and no other calls, go through `start_search`";
 
 /// The intents issued in this tick.
 #[derive(Debug, Default)]
@@ -61,6 +63,23 @@ impl Tick<'_> {
         result
     }
 
+    /// Checks a search's arguments, and gives them with the search to run.
+    pub fn start_search(
+        &mut self,
+        call: usize,
+        given: impl Iterator<Item = Value>,
+    ) -> Result<(Vec<Value>, Job), String> {
+        let start = self.scratch.intents.args.len();
+        let admitted = self.admit(call, given);
+        let args = self.scratch.intents.args.split_off(start);
+        let HostCall::Search(begin) = &self.bindings.calls[call] else {
+            unreachable!("{ONLY_SEARCHES}")
+        };
+        admitted?;
+        let job = begin(&*self.host, &Request { entity: self.state.entity, args: &args });
+        Ok((args, job))
+    }
+
     fn admit(&mut self, call: usize, mut given: impl Iterator<Item = Value>) -> Result<(), String> {
         let signature = &self.bindings.manifest.calls[call].signature;
         for param in &signature.params {
@@ -90,6 +109,7 @@ impl Tick<'_> {
         let name = &self.bindings.manifest.calls[call].signature.name;
         let verdict = match (&self.bindings.calls[call], self.phase) {
             (HostCall::Query(answer), _) => return Ok(Ok(answer(&*self.host, &request))),
+            (HostCall::Search(_), _) => unreachable!("{ONLY_SEARCHES}"),
             (_, Phase::Asking) => {
                 return Err(format!("`{name}` changes the world, which only an action may do"));
             }

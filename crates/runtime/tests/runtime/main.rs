@@ -13,3 +13,4 @@ mod properties;
 mod reload;
 mod rig;
 mod save;
+mod searches;

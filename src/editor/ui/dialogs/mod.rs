@@ -105,7 +105,11 @@ impl Dialog {
                 Self::Unsaved(leave) => unsaved(ui, editor, theme, leave),
                 Self::Shortcuts => shortcuts(ui),
                 Self::Rules => {
-                    super::table::rules::page(ui, theme);
+                    super::table::rules::page(
+                        ui,
+                        theme,
+                        editor.map_or("", |editor| &editor.live.setup.world),
+                    );
                     close_button(ui)
                 }
             }

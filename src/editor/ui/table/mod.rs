@@ -99,14 +99,9 @@ impl Scene<'_> {
 impl Table {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
-        let (frame, table) = match &live.frame {
-            Ok(frame) if let View::Markets(table) = &frame.view => (&**frame, &**table),
-            other => {
-                return hint(
-                    ui,
-                    other.as_ref().err().map_or("This world has no table.", String::as_str),
-                );
-            }
+        let frame = match &live.frame {
+            Ok(frame) => &**frame,
+            Err(why) => return hint(ui, why),
         };
         if let Some(fault) = &frame.fault {
             banner(
@@ -125,7 +120,15 @@ impl Table {
                 },
             );
         }
-        let area = ui.available_rect_before_wrap();
+        match &frame.view {
+            View::Markets(table) => self.markets(ui, cx, frame, table),
+            View::Classic(board) => super::board::ui(ui, cx, frame, board),
+            _ => hint(ui, "This world has no table."),
+        }
+    }
+
+    fn markets(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, table: &markets::Table) {
+        let (live, area) = (&cx.editor.live, ui.available_rect_before_wrap());
         ui.painter().rect_filled(area, 8.0, cx.theme.felt());
         let person = live.setup.players.iter().position(|player| *player == PlayerSpec::Human);
         let legal = if live.person_to_move().is_some() && frame.fault.is_none() {

@@ -41,7 +41,13 @@ const SECTIONS: [(&str, &str, &str); 7] = [
     (icons::STACK, "An empty deck", "Each draw from it costs 1 health more than the last."),
 ];
 
-pub fn page(ui: &mut Ui, theme: Theme) {
+pub fn page(ui: &mut Ui, theme: Theme, world: &str) {
+    if let Some((world, rules)) =
+        tickwright_arena::WorldInfo::of(world).zip(crate::editor::ui::board::rules(world))
+    {
+        ui.heading(format!("How to play {}", world.title));
+        return rules.iter().for_each(|rule| drop(ui.label(*rule)));
+    }
     ui.heading("How to play Fantasy Markets");
     let height = (ui.ctx().content_rect().height() - 190.0).min(470.0);
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {

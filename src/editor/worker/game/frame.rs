@@ -63,6 +63,7 @@ impl Game<'_> {
             step: steps_by(replay, at + 1),
             past: self.cursor.map(|_| replay.sources(at)),
             remark: self.remark.clone(),
+            searched: self.searched(),
             watched: self.watched,
             blackboard: self.blackboard(),
             at,

@@ -6,10 +6,11 @@ mod frame;
 mod log;
 mod names;
 mod rewind;
+mod searches;
 mod seek;
 
 use tickwright_arena::replay::{Profile, Recorder, Replay};
-use tickwright_arena::{Arena, Step};
+use tickwright_arena::{Arena, Brake, Finding, PlayerSpec, Step};
 
 use super::Event;
 use crate::editor::model::{Breakpoints, NodeRef};
@@ -36,6 +37,8 @@ pub(super) enum Pace {
     Thinking,
     /// For a person, or for a fault to be mended.
     Waiting,
+    /// A seat's search was stopped, and will begin again.
+    Interrupted,
     /// There is something to look at.
     Pause,
 }
@@ -57,12 +60,15 @@ struct OldLine {
 
 pub(super) struct Game<'a> {
     emit: &'a dyn Fn(Event),
+    brake: Brake,
     line: Line,
     old: Option<OldLine>,
     /// `None` follows the present.
     cursor: Option<Cursor>,
     pub watched: usize,
     remark: Option<String>,
+    /// The one that was last asked for, and of which moment.
+    analysis: Option<(usize, Finding)>,
     names: names::Names,
     /// How many moments the editor has had the log of.
     told: usize,
@@ -71,10 +77,12 @@ pub(super) struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event)) -> Self {
+    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), brake: Brake) -> Self {
         let cursor = matches!(line, Line::Recorded(_)).then_some(Cursor { moment: 0, note: None });
         let mut game = Self {
             emit,
+            brake,
+            analysis: None,
             line,
             old: None,
             cursor,
@@ -90,7 +98,10 @@ impl<'a> Game<'a> {
 
     /// Forgets all that was worked out from the line that was here before.
     fn announce(&mut self) {
-        (self.names, self.told, self.profiles, self.remark) = Default::default();
+        (self.names, self.told, self.profiles, self.remark, self.analysis) = Default::default();
+        if let Line::Live(recorder) = &mut self.line {
+            recorder.set_brake(&self.brake);
+        }
         (self.emit)(Event::Started(self.replay().setup().clone()));
         (self.emit)(Event::OldLine(
             self.old.as_ref().map(|old| (old.fork, log::moves_after(&old.replay, old.fork))),
@@ -153,7 +164,15 @@ impl<'a> Game<'a> {
         let Line::Live(recorder) = &mut self.line else { return Pace::Pause };
         self.cursor = None;
         let (end, moves) = (recorder.replay().end(), recorder.replay().moves().count());
-        if recorder.step() == Step::NeedsHuman
+        if let Some(PlayerSpec::Search(search)) =
+            recorder.game().to_move().map(|seat| &recorder.replay().setup().players[seat])
+        {
+            (self.emit)(Event::Searching(search.clone()));
+        }
+        let step = recorder.step();
+        if step == Step::Interrupted {
+            return Pace::Interrupted;
+        } else if step == Step::NeedsHuman
             && let Some(old) = self.old.as_ref().filter(|old| {
                 old.repeats_moves && recorder.replay().first_difference(&old.replay).is_none()
             })

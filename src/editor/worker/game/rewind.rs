@@ -6,7 +6,7 @@ use tickwright_arena::replay::{Input, Recorder, Replay};
 use super::{Game, Line, OldLine};
 use crate::editor::worker::{Event, Meddling};
 
-fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
+pub(super) fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
     Recorder::resume(replay, at)
         .map_err(|mismatch| format!("this match cannot be played on: {mismatch}"))
 }

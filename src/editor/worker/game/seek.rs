@@ -46,7 +46,9 @@ impl Game<'_> {
                         Stride::Move => pace == Pace::Moved,
                         _ => true,
                     };
-                    if has_arrived || matches!(pace, Pace::Pause | Pace::Waiting) {
+                    if has_arrived
+                        || matches!(pace, Pace::Pause | Pace::Waiting | Pace::Interrupted)
+                    {
                         break;
                     }
                 }

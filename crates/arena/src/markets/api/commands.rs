@@ -2,7 +2,7 @@
 
 use tickwright_runtime::{Api, Param, ParamType, Request, Signature};
 
-use super::{card_param, integer, records, seat, small, typed};
+use super::{card_param, integer, records, seat, small};
 use crate::markets::Move;
 use crate::markets::state::Markets;
 use crate::world::Stage;
@@ -15,12 +15,7 @@ pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
         .optional()
         .doc("With none, the hand is kept.");
     let amount = || integer("amount", "In dollars, in steps of 1000.").range(0.0, u16::MAX.into());
-    let moves: [(Signature, Reader); 7] = [
-        (
-            Signature::new("make", "Makes any move, such as one that `moves` gave.")
-                .param(typed("move", "Move", "")),
-            |game, request| records::to_move(game, seat(request), request.arg(0)),
-        ),
+    let moves: [(Signature, Reader); 6] = [
         (
             Signature::new("mulligan", "Exchanges these cards of the opening hand.")
                 .param(returned),
@@ -60,17 +55,9 @@ pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
         ),
         (Signature::new("end_turn", "Passes the turn to the rival."), |_, _| Ok(Move::EndTurn)),
     ];
-    let api = moves.into_iter().fold(api, |api, (signature, read)| {
+    moves.into_iter().fold(api, |api, (signature, read)| {
         api.move_command(signature, move |stage, request| {
             stage.make::<Markets>(seat(request), read(stage.game(), request)?)
         })
-    });
-    api.intent(
-        Signature::new(
-            "think",
-            "Adds to the think time recorded with our next move. It costs no ticks.",
-        )
-        .param(Param::number("seconds").range(0.0, 600.0)),
-        |stage, request| stage.thinking += request.number(0),
-    )
+    })
 }

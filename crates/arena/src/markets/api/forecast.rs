@@ -1,22 +1,16 @@
 //! "What if I made this move?" These play on a guess that is made from the seat's observation alone.
 
 use tickwright_runtime::{Api, Param, Request, Signature, Value};
-use tickwright_search::{Game, Outcome};
+use tickwright_search::Game;
 
-use super::records::{board, from_move, investor, to_move};
-use super::{seat, typed};
+use super::records::from_move;
+use super::seat;
+use crate::markets::Move;
 use crate::markets::state::Markets;
-use crate::markets::{Move, evaluate};
-use crate::world::{Playable, Stage};
+use crate::world::Stage;
+use crate::world::calls::{forecast, plan};
 
 pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
-    let plan = |name| {
-        typed(
-            name,
-            "Move|Move[]",
-            "A move of ours, or several in a row. Any after the game's end are ignored.",
-        )
-    };
     api.query(
         Signature::new(
             "moves",
@@ -26,38 +20,6 @@ pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
         .param(plan("after").optional())
         .returns("Move[]"),
         moves,
-    )
-    .query(
-        Signature::new("gain", "What the moves would add to `evaluate`. Nil if one is not legal.")
-            .param(plan("moves"))
-            .returns("number?"),
-        |stage, request| {
-            let after = forecast(stage, request, 0).ok()?;
-            Some(
-                evaluate::position(&after, seat(request))
-                    - evaluate::position(stage.game(), seat(request)),
-            )
-        },
-    )
-    .query(
-        Signature::new("what_if", "The position after the moves. Nil if one is not legal.")
-            .param(plan("moves"))
-            .returns("Forecast?"),
-        |stage, request| {
-            let (after, seat) = (forecast(stage, request, 0).ok()?, seat(request));
-            let result = after.outcome().map(|outcome| match outcome {
-                Outcome::Win(winner) if winner == seat => "won",
-                Outcome::Win(_) => "lost",
-                _ => "drawn",
-            });
-            Some(Value::map([
-                ("board", board(&after, seat)),
-                ("me", investor(&after, seat)),
-                ("opponent", investor(&after, 1 - seat)),
-                ("opponent_board", board(&after, 1 - seat)),
-                ("result", result.into()),
-            ]))
-        },
     )
     .query(
         Signature::new(
@@ -71,31 +33,10 @@ pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
             Some(health(stage.game()) - health(&forecast(stage, request, 0).ok()?))
         },
     )
-    .query(
-        Signature::new("why_not", "Why the moves cannot be made. Nil if they can.")
-            .param(plan("moves"))
-            .returns("string?"),
-        |stage, request| forecast(stage, request, 0).err(),
-    )
-}
-
-/// The position after the moves that an argument holds.
-fn forecast(stage: &Stage, request: &Request<'_>, place: usize) -> Result<Markets, String> {
-    let (seat, given) = (seat(request), request.arg(place));
-    let mut game = stage.of::<Markets>().guess(seat);
-    for table in given.as_list().unwrap_or(std::slice::from_ref(given)) {
-        if game.outcome().is_some() && stage.world.outcome().is_none() {
-            break;
-        }
-        let chosen = to_move(&game, seat, table)?;
-        game.check(seat, chosen)?;
-        game.apply(chosen);
-    }
-    Ok(game)
 }
 
 fn moves(stage: &Stage, request: &Request<'_>) -> Value {
-    let after = (!request.arg(1).is_nil()).then(|| forecast(stage, request, 1));
+    let after = (!request.arg(1).is_nil()).then(|| forecast::<Markets>(stage, request, 1));
     let game = match &after {
         None => stage.game(),
         Some(Ok(after)) => after,

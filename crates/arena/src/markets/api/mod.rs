@@ -3,27 +3,19 @@
 mod commands;
 mod forecast;
 mod queries;
-mod records;
+pub(super) mod records;
 
-use tickwright_runtime::{Api, Param, ParamType, Request};
+use tickwright_runtime::{Api, Param, Request};
 
+use super::state::Markets;
 use crate::world::Stage;
+use crate::world::calls::{self, integer, seat, typed};
 
 pub(crate) fn api() -> Api<Stage> {
-    commands::declare(forecast::declare(queries::declare(records::declare(Api::new(super::NAME)))))
-}
-
-fn seat(request: &Request<'_>) -> usize {
-    request.entity() as usize
-}
-
-fn integer(name: &str, doc: &str) -> Param {
-    Param::new(name, ParamType::Integer).doc(doc)
-}
-
-/// A parameter or field that holds records.
-fn typed(name: &str, lua_type: &str, doc: &str) -> Param {
-    Param::new(name, ParamType::Any).lua_type(lua_type).doc(doc)
+    let own = commands::declare(forecast::declare(queries::declare(records::declare(Api::new(
+        super::NAME,
+    )))));
+    calls::declare::<Markets>(own, records::position_fields())
 }
 
 fn card_param(name: &str, doc: &str) -> Param {

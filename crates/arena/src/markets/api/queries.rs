@@ -5,9 +5,9 @@ use tickwright_search::Game;
 
 use super::records::{self, board, card, investor};
 use super::{card_param, integer, seat, small};
+use crate::markets::Move;
 use crate::markets::effects::Effect;
 use crate::markets::state::{Kind, Markets};
-use crate::markets::{Move, evaluate};
 use crate::world::Stage;
 
 type Answer = fn(&Markets, usize) -> Value;
@@ -16,12 +16,6 @@ type Answer = fn(&Markets, usize) -> Value;
 const PLAIN: &[(&str, &str, &str, Answer)] = &[
     ("me", "Investor", "Our own investor.", investor),
     ("opponent", "Investor", "The rival investor.", |game, seat| investor(game, 1 - seat)),
-    (
-        "turn",
-        "integer",
-        "The turn, counting both players'. It is 0 during the mulligan.",
-        |game, _| game.turn.into(),
-    ),
     ("is_mulligan", "boolean", "Whether the opening hands are still being chosen.", |game, _| {
         game.is_mulligan().into()
     }),
@@ -51,12 +45,6 @@ const PLAIN: &[(&str, &str, &str, Answer)] = &[
             .sum::<i32>()
             .into()
     }),
-    (
-        "evaluate",
-        "number",
-        "How far ahead we are, in points of attack and health, as `greedy` reckons.",
-        |game, seat| evaluate::position(game, seat).into(),
-    ),
 ];
 
 pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {

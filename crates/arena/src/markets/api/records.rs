@@ -88,22 +88,24 @@ pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
             .param(integer("rate", "Added to the rate."))
             .param(integer("turns", "How many are left, counting this one and both players'.")),
     )
-    .record(
-        Signature::new(
-            "Forecast",
-            "The position after some moves, with a guess at any hidden card that they touch.",
-        )
-        .param(typed("me", "Investor", ""))
-        .param(typed("opponent", "Investor", ""))
-        .param(typed("board", "Card[]", ""))
-        .param(typed("opponent_board", "Card[]", ""))
-        .param(
-            Param::text("result")
-                .choices(&["won", "lost", "drawn"])
-                .optional()
-                .doc("Nil while the game goes on."),
-        ),
-    )
+}
+
+pub(super) fn position_fields() -> Vec<Param> {
+    vec![
+        typed("me", "Investor", "In Fantasy Markets, our own investor."),
+        typed("opponent", "Investor", "The rival investor."),
+        typed("board", "Card[]", "Our companies."),
+        typed("opponent_board", "Card[]", "The rival's companies."),
+    ]
+}
+
+pub(in crate::markets) fn position(game: &Markets, seat: usize) -> Vec<(&'static str, Value)> {
+    vec![
+        ("board", board(game, seat)),
+        ("me", investor(game, seat)),
+        ("opponent", investor(game, 1 - seat)),
+        ("opponent_board", board(game, 1 - seat)),
+    ]
 }
 
 pub(super) fn investor(game: &Markets, seat: usize) -> Value {
@@ -174,7 +176,7 @@ pub(super) fn played(memo: &Memo, seat: usize) -> Value {
 }
 
 /// A move that is legal in `game`.
-pub(super) fn from_move(game: &Markets, chosen: Move) -> Value {
+pub(in crate::markets) fn from_move(game: &Markets, chosen: Move) -> Value {
     let mine = &game.sides[game.mover()];
     let (amount, cards) = match chosen {
         Move::Borrow(dollars) | Move::Repay(dollars) => (dollars.into(), Value::Nil),
@@ -200,7 +202,11 @@ pub(super) fn from_move(game: &Markets, chosen: Move) -> Value {
 }
 
 /// The move that a table describes, for a seat. It need not be legal.
-pub(super) fn to_move(game: &Markets, seat: usize, table: &Value) -> Result<Move, String> {
+pub(in crate::markets) fn to_move(
+    game: &Markets,
+    seat: usize,
+    table: &Value,
+) -> Result<Move, String> {
     let number = |name: &str| match table.get(name) {
         Value::Nil => Ok(None),
         given => {

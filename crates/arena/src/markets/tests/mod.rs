@@ -30,6 +30,14 @@ fn catalogue(extra: &str) -> Catalogue {
     Catalogue::read(Data { project: &project, starter: &STARTER }).unwrap()
 }
 
+#[test]
+fn conforms() {
+    crate::world::conformance::check(
+        |seed| catalogue("").game(seed, [Some("leverage"), Some("reborn")]).unwrap(),
+        8,
+    );
+}
+
 /// A company called `id`, of 1 attack and 3 health for nothing, with more fields.
 fn company(id: &str, fields: &str) -> String {
     format!(

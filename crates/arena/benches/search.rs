@@ -1,0 +1,86 @@
+//! The strength and speed of the searches. The figures are in docs/search.md.
+//!
+//! `cargo bench -p tickwright-arena --bench search` climbs the ladder. After `--`, pairs of players give
+//! other steps, and `--rate WORLD ITERATIONS` prints MCTS's iterations a second, for `openspiel.py`.
+#![allow(clippy::unwrap_used)]
+
+use std::time::Instant;
+
+use tickwright_arena::{Arena, Batch, Match, MatchSetup, PlayerSpec};
+use tickwright_runtime::{Options, Sources};
+
+const LADDER: [&str; 20] = [
+    "greedy",
+    "random",
+    "mcts:2000",
+    "greedy",
+    "mcts:125",
+    "mcts:30",
+    "mcts:500",
+    "mcts:125",
+    "mcts:2000",
+    "mcts:500",
+    "minimax:3",
+    "greedy",
+    "vegas:500",
+    "greedy",
+    "starter",
+    "greedy",
+    "mcts:2000",
+    "starter",
+    "planner",
+    "starter",
+];
+
+fn main() {
+    let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+    let arena = Arena::new(&starter, &starter, &Options::default());
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["--rate", world, iterations] => println!("{:.0}", rate(&arena, world, iterations)),
+        [] => LADDER.chunks(2).for_each(|step| climb(&arena, step)),
+        players => players.chunks_exact(2).for_each(|step| climb(&arena, step)),
+    }
+}
+
+/// From the first position, for about a second.
+fn rate(arena: &Arena, world: &str, iterations: &str) -> f64 {
+    let mut setup = MatchSetup::new([PlayerSpec::Human, PlayerSpec::Human], 0);
+    setup.world = world.to_owned();
+    let (search, mut steps, mut seconds) =
+        (format!("mcts:{iterations},random").parse().unwrap(), 0, 0.0);
+    while seconds < 1.0 {
+        setup.seed += 1;
+        let (game, start) = (Match::new(arena, &setup).unwrap(), Instant::now());
+        steps += game.analyse(&search).unwrap().steps;
+        seconds += start.elapsed().as_secs_f64();
+    }
+    steps as f64 / seconds
+}
+
+/// A quarter of the games with each deck, which both players have.
+fn climb(arena: &Arena, players: &[&str]) {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (games, start, mut pairs) = (setting("GAMES", 400), Instant::now(), [0; 5]);
+    for (deck, seed) in arena.decks().into_iter().zip(setting("SEED", 2026) as u64 * 10..) {
+        let mut setup = MatchSetup::new([0, 1].map(|seat| players[seat].parse().unwrap()), seed);
+        setup.decks = [Some(deck.clone()), Some(deck)];
+        let tally = Batch::new(setup, games / 4).run(arena, || {}).unwrap();
+        assert_eq!((tally.faults, tally.stalls), (0, 0));
+        pairs.iter_mut().zip(tally.pairs).for_each(|(sum, count)| *sum += count);
+    }
+    let count = pairs.iter().sum::<usize>() as f64;
+    let mean_of = |power| {
+        (0..5).map(|place| (place as f64 / 4.0).powi(power) * pairs[place] as f64).sum::<f64>()
+            / count
+    };
+    let margin = 1.96 * ((mean_of(2) - mean_of(1).powi(2)) / count).sqrt();
+    let seconds = start.elapsed().as_secs_f64();
+    println!(
+        "| `{}` | `{}` | {:.1}% ± {:.1} | {seconds:.0} s |",
+        players[0],
+        players[1],
+        100.0 * mean_of(1),
+        100.0 * margin
+    );
+}

@@ -1,0 +1,286 @@
+//! Oware.
+//!
+//! The twelve houses are the low bytes of one number, the mover's first, so that sowing is one addition.
+
+use tickwright_runtime::{Param, Value};
+use tickwright_search::{Game, Outcome, Rng};
+use xxhash_rust::const_xxh3::xxh3_64;
+
+use super::{Classic, Pieces, numbered};
+use crate::world::calls::{integer, typed};
+
+const SEEDS: usize = 48;
+const HALF: u8 = 24;
+
+/// The mover's row.
+const ROW: u128 = (1 << 48) - 1;
+
+/// By house and number of seeds: what sowing adds to each house, and in the top byte where it ends.
+static SOWN: [[u128; SEEDS + 1]; 6] = {
+    let (mut table, mut house) = ([[0; SEEDS + 1]; 6], 0);
+    while house < 6 {
+        let (mut added, mut last, mut seeds) = (0, house, 1);
+        while seeds <= SEEDS {
+            last = (last + if (last + 1) % 12 == house { 2 } else { 1 }) % 12;
+            added += 1 << (8 * last);
+            table[house][seeds] = added | (last as u128) << 120;
+            seeds += 1;
+        }
+        house += 1;
+    }
+    table
+};
+
+/// A random number for each count in each house, in the first seat's store, and of the mover.
+static ZOBRIST: [[u64; SEEDS + 1]; 14] = {
+    let (mut table, mut place) = ([[0; SEEDS + 1]; 14], 0);
+    while place < 14 * (SEEDS + 1) {
+        table[place % 14][place / 14] = xxh3_64(&(place as u16).to_le_bytes());
+        place += 1;
+    }
+    table
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Oware {
+    houses: u128,
+    scores: [u8; 2],
+    plies: u32,
+    is_over: bool,
+    /// The houses before each move since the last capture.
+    seen: Vec<u128>,
+}
+
+impl Default for Oware {
+    fn default() -> Self {
+        Self {
+            houses: 0x0404_0404_0404_0404_0404_0404,
+            scores: [0; 2],
+            plies: 0,
+            is_over: false,
+            seen: Vec::new(),
+        }
+    }
+}
+
+impl Oware {
+    fn mover(&self) -> usize {
+        self.plies as usize & 1
+    }
+
+    fn row(&self, seat: usize) -> [u8; 6] {
+        let bytes = (self.houses >> if seat == self.mover() { 0 } else { 48 }).to_le_bytes();
+        std::array::from_fn(|house| bytes[house])
+    }
+
+    /// The top bit of each house that may be sown. An empty rival must be fed.
+    #[inline]
+    fn sowable(&self) -> u64 {
+        let enough = if self.houses > ROW { 0x7f7f_7f7f_7f7f } else { 0x7f7e_7d7c_7b7a };
+        ((self.houses & ROW) as u64 + enough) & 0x8080_8080_8080
+    }
+
+    /// Takes the twos and threes that end at a house, unless they are all that the rival has.
+    #[inline]
+    fn capture(&mut self, last: usize) -> u8 {
+        let (mut theirs, mut taken) = ((self.houses >> 48) as u64, 0);
+        for house in (0..last.saturating_sub(5)).rev() {
+            let seeds @ (2 | 3) = (theirs >> (8 * house)) as u8 else { break };
+            theirs &= !(0xff << (8 * house));
+            taken += seeds;
+        }
+        if theirs == 0 {
+            return 0;
+        }
+        self.houses = self.houses & ROW | u128::from(theirs) << 48;
+        taken
+    }
+
+    /// Gives the seeds that it captures.
+    #[inline]
+    fn sow(&mut self, house: u8) -> u8 {
+        let seeds = (self.houses >> (8 * house)) as u8;
+        let sown = SOWN[usize::from(house)][usize::from(seeds)];
+        self.houses = (self.houses & !(0xff << (8 * house))) + (sown & (ROW | ROW << 48));
+        self.capture((sown >> 120) as usize)
+    }
+
+    /// No position comes round in under twelve moves, since some seed has to go all the way.
+    #[inline]
+    fn is_repeat(&self) -> bool {
+        self.seen.iter().rev().skip(11).step_by(2).any(|&houses| houses == self.houses)
+    }
+}
+
+impl Game for Oware {
+    type Move = u8;
+    type Observation = Self;
+
+    #[inline]
+    fn to_move(&self) -> Option<usize> {
+        (!self.is_over).then_some(self.mover())
+    }
+
+    #[inline]
+    fn legal_moves(&self, moves: &mut Vec<u8>) {
+        let (sowable, listed) = (self.sowable(), moves.len());
+        // Which houses are empty is hard to predict, so this does not branch on it.
+        let (mut houses, mut count) = (0u64, 0);
+        for house in (0..6).rev() {
+            let is_sowable = sowable >> (8 * house + 7) & 1;
+            (houses, count) =
+                (houses << (8 * is_sowable) | (house * is_sowable), count + is_sowable);
+        }
+        moves.extend_from_slice(&houses.to_le_bytes());
+        moves.truncate(listed + count as usize);
+    }
+
+    #[inline]
+    fn apply(&mut self, house: u8) {
+        self.seen.push(self.houses);
+        let taken = self.sow(house);
+        if taken > 0 {
+            self.scores[self.mover()] += taken;
+            self.seen.clear();
+        }
+        (self.houses, self.plies) = (self.houses >> 48 | (self.houses & ROW) << 48, self.plies + 1);
+        if self.scores[0].max(self.scores[1]) > HALF || self.sowable() == 0 || self.is_repeat() {
+            self.scores = [0, 1].map(|seat| self.scores[seat] + self.row(seat).iter().sum::<u8>());
+            (self.houses, self.is_over) = (0, true);
+        }
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        let result = if self.scores[0] == HALF {
+            Outcome::Draw
+        } else {
+            Outcome::Win(usize::from(self.scores[0] < HALF))
+        };
+        self.is_over.then_some(result)
+    }
+
+    /// It leaves out the way here, which matters only to a repeat.
+    fn key(&self) -> Option<u64> {
+        let mut counts = self.houses.to_le_bytes();
+        (counts[12], counts[13]) = (self.scores[0], self.mover() as u8);
+        Some(
+            ZOBRIST
+                .iter()
+                .zip(counts)
+                .fold(0, |key, (numbers, count)| key ^ numbers[usize::from(count)]),
+        )
+    }
+
+    /// The fewer the seeds, the fewer the moves to choose from.
+    fn extra_depth(&self) -> u32 {
+        u32::from(self.scores[0] + self.scores[1]) / 10
+    }
+
+    fn observe(&self, _: usize) -> Self {
+        self.clone()
+    }
+
+    /// With room for a playout's moves.
+    fn sample(observation: &Self, _: &mut Rng) -> Self {
+        let mut seen = Vec::with_capacity(observation.seen.len() + 60);
+        seen.extend_from_slice(&observation.seen);
+        Self { seen, ..*observation }
+    }
+}
+
+impl Classic for Oware {
+    const NAME: &str = "oware";
+    const FEATURES: &[(&str, f64)] = &[
+        ("score", 1.0),
+        ("rival_score", -1.0),
+        ("seeds", 0.0),
+        ("rival_seeds", 0.0),
+        ("houses", 0.0),
+        ("rival_houses", 0.0),
+        ("weak_houses", 0.0),
+        ("rival_weak_houses", 0.0),
+    ];
+    const SCALE: f64 = 5.0;
+
+    fn measure(&self, seat: usize, features: &mut [f64]) {
+        for (side, seat) in [seat, 1 - seat].into_iter().enumerate() {
+            let row = self.row(seat);
+            let holding = |seeds: std::ops::RangeInclusive<u8>| {
+                row.iter().filter(|held| seeds.contains(held)).count() as u8
+            };
+            let own = [self.scores[seat], row.iter().sum(), holding(1..=u8::MAX), holding(1..=2)];
+            features
+                .iter_mut()
+                .skip(side)
+                .step_by(2)
+                .zip(own)
+                .for_each(|(feature, own)| *feature = own.into());
+        }
+    }
+
+    fn parse(notation: &str) -> Result<u8, String> {
+        numbered(notation, "a house of your own row", 0..=5)
+    }
+
+    fn refusal(&self, house: u8) -> &'static str {
+        if self.row(self.mover())[usize::from(house)] == 0 {
+            "that house is empty"
+        } else {
+            "your rival has no seeds, and must be given some"
+        }
+    }
+
+    fn title(&self, house: u8) -> String {
+        format!("sow house {house}")
+    }
+
+    fn narrate(&self, house: u8, after: &Self) -> String {
+        let (seat, taken) = (self.mover(), self.clone().sow(house));
+        let mut story = format!("sows {} from house {house}", self.row(seat)[usize::from(house)]);
+        if taken > 0 {
+            story += &format!(", and captures {taken}");
+        }
+        if after.is_over {
+            story += &format!(
+                "; each row is collected, which makes it {} to {}",
+                after.scores[seat],
+                after.scores[1 - seat]
+            );
+        }
+        story
+    }
+
+    fn pieces(&self) -> Pieces {
+        Pieces::Oware([0, 1].map(|seat| self.row(seat)))
+    }
+
+    fn turn(&self) -> u32 {
+        self.plies + 1
+    }
+
+    fn scores(&self) -> [i32; 2] {
+        self.scores.map(i32::from)
+    }
+
+    fn fields() -> Vec<Param> {
+        vec![
+            integer(
+                "score",
+                "In oware the seeds that we have captured, and in Pig the points that we have banked.",
+            ),
+            integer("rival_score", "The same for the rival."),
+            typed("houses", "integer[]", "In oware, the seeds in our row. House 0 is the first."),
+            typed("rival_houses", "integer[]", "The same for the rival."),
+        ]
+    }
+
+    fn position(&self, seat: usize) -> Vec<(&'static str, Value)> {
+        vec![
+            ("houses", Value::list(self.row(seat))),
+            ("rival_houses", Value::list(self.row(1 - seat))),
+            ("rival_score", self.scores[1 - seat].into()),
+            ("score", self.scores[seat].into()),
+        ]
+    }
+}

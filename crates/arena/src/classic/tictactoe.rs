@@ -1,0 +1,194 @@
+//! Tic-tac-toe. A seat's marks are nine bits, row by row.
+
+use tickwright_runtime::{Param, Value};
+use tickwright_search::{Game, Outcome, Rng};
+
+use super::{Classic, Pieces, numbered};
+use crate::world::calls::typed;
+
+const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+const FULL: u16 = 0o777;
+const NAMES: [&str; 9] = [
+    "top left",
+    "top",
+    "top right",
+    "left",
+    "centre",
+    "right",
+    "bottom left",
+    "bottom",
+    "bottom right",
+];
+
+/// What is known of a set of cells.
+#[derive(Clone, Copy)]
+struct Cells {
+    listed: [u8; 9],
+    count: u8,
+    has_line: bool,
+}
+
+static CELLS: [Cells; 512] = {
+    let (mut table, mut set) = ([Cells { listed: [0; 9], count: 0, has_line: false }; 512], 0);
+    while set < 512 {
+        let (cells, mut place) = (&mut table[set as usize], 0);
+        while place < 9 {
+            if set >> place & 1 == 1 {
+                cells.listed[cells.count as usize] = place as u8;
+                cells.count += 1;
+            }
+            cells.has_line |= set & LINES[place % 8] == LINES[place % 8];
+            place += 1;
+        }
+        set += 1;
+    }
+    table
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TicTacToe {
+    marks: [u16; 2],
+    plies: u8,
+    is_won: bool,
+}
+
+impl TicTacToe {
+    fn owner(&self, cell: usize) -> Option<usize> {
+        (0..2).find(|&seat| self.marks[seat] >> cell & 1 == 1)
+    }
+}
+
+impl Game for TicTacToe {
+    type Move = u8;
+    type Observation = Self;
+
+    #[inline]
+    fn to_move(&self) -> Option<usize> {
+        (!self.is_won && self.plies < 9).then_some(usize::from(self.plies & 1))
+    }
+
+    #[inline]
+    fn legal_moves(&self, moves: &mut Vec<u8>) {
+        let free = if self.is_won { 0 } else { !(self.marks[0] | self.marks[1]) & FULL };
+        let (cells, listed) = (&CELLS[usize::from(free)], moves.len());
+        moves.extend_from_slice(&cells.listed);
+        moves.truncate(listed + usize::from(cells.count));
+    }
+
+    #[inline]
+    fn apply(&mut self, cell: u8) {
+        let marks = &mut self.marks[usize::from(self.plies & 1)];
+        *marks |= 1 << cell;
+        (self.is_won, self.plies) = (CELLS[usize::from(*marks & FULL)].has_line, self.plies + 1);
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        if self.is_won {
+            Some(Outcome::Win(usize::from(!self.plies & 1)))
+        } else {
+            (self.plies == 9).then_some(Outcome::Draw)
+        }
+    }
+
+    fn key(&self) -> Option<u64> {
+        Some(u64::from(self.marks[0]) << 9 | u64::from(self.marks[1]))
+    }
+
+    fn observe(&self, _: usize) -> Self {
+        self.clone()
+    }
+
+    #[inline]
+    fn sample(observation: &Self, _: &mut Rng) -> Self {
+        observation.clone()
+    }
+}
+
+impl Classic for TicTacToe {
+    const NAME: &str = "tictactoe";
+    const FEATURES: &[(&str, f64)] =
+        &[("ones", 1.0), ("rival_ones", -1.0), ("twos", 3.0), ("rival_twos", -3.0)];
+    const SCALE: f64 = 6.0;
+
+    /// The lines that hold one or two of a seat's marks and none of the other's.
+    fn measure(&self, seat: usize, features: &mut [f64]) {
+        let lines = |seat: usize, marks| {
+            let counts = |line: &&u16| {
+                *line & self.marks[1 - seat] == 0
+                    && (*line & self.marks[seat]).count_ones() == marks
+            };
+            LINES.iter().filter(counts).count() as f64
+        };
+        features.copy_from_slice(&[
+            lines(seat, 1),
+            lines(1 - seat, 1),
+            lines(seat, 2),
+            lines(1 - seat, 2),
+        ]);
+    }
+
+    fn parse(notation: &str) -> Result<u8, String> {
+        numbered(notation, "a cell, counted row by row", 0..=8)
+    }
+
+    fn refusal(&self, _: u8) -> &'static str {
+        "that cell is taken"
+    }
+
+    fn title(&self, cell: u8) -> String {
+        format!("mark the {}", NAMES[usize::from(cell)])
+    }
+
+    fn narrate(&self, cell: u8, after: &Self) -> String {
+        format!(
+            "marks the {}{}",
+            NAMES[usize::from(cell)],
+            if after.is_won { ", for three in a row" } else { "" }
+        )
+    }
+
+    fn pieces(&self) -> Pieces {
+        Pieces::TicTacToe(std::array::from_fn(|cell| self.owner(cell)))
+    }
+
+    fn turn(&self) -> u32 {
+        u32::from(self.plies) + 1
+    }
+
+    fn fields() -> Vec<Param> {
+        vec![typed(
+            "cells",
+            r#"("ours"|"theirs"|"free")[]"#,
+            "In tic-tac-toe, row by row. Cell 0 is the first.",
+        )]
+    }
+
+    fn position(&self, seat: usize) -> Vec<(&'static str, Value)> {
+        let cell = |cell| {
+            self.owner(cell).map_or("free", |owner| if owner == seat { "ours" } else { "theirs" })
+        };
+        vec![("cells", Value::list((0..9).map(cell)))]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_results_of_every_game_are_the_known_ones() {
+        let (mut waiting, mut results) = (vec![TicTacToe::default()], [0; 3]);
+        while let Some(game) = waiting.pop() {
+            for cell in crate::world::legal(&game) {
+                let mut after = game.clone();
+                after.apply(cell);
+                waiting.push(after);
+            }
+            game.outcome()
+                .into_iter()
+                .for_each(|outcome| results[(2.0 * outcome.score(1)) as usize] += 1);
+        }
+        assert_eq!(results, [131_184, 255_168 - 131_184 - 77_904, 77_904]);
+    }
+}

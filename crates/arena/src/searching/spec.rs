@@ -1,0 +1,174 @@
+//! A search by name: `mcts:2000`, `minimax:6,adaptive`, `vegas:500,seconds=0.2`.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::suggest;
+use tickwright_search::Luck;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    Minimax,
+    Mcts,
+    Vegas,
+}
+
+/// A search and its settings. It is written, shown and stored as its name, such as `mcts:2000,threads=2`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Search {
+    name: String,
+    pub(super) method: Method,
+    /// The depth, iterations or playouts.
+    pub(super) size: u64,
+    pub(super) time: Option<Duration>,
+    pub(super) nodes: u64,
+    pub(super) adapts: bool,
+    pub(super) prunes: bool,
+    pub(super) luck: Luck,
+    pub(super) deals: usize,
+    /// `None` leaves it to the world.
+    pub(super) is_guided: Option<bool>,
+    pub(super) threads: usize,
+    pub(super) length: usize,
+}
+
+/// Each method's name, what its number means and the most that it may be, and its options.
+const METHODS: [(&str, Method, &str, u64, &[&str]); 3] = [
+    (
+        "minimax",
+        Method::Minimax,
+        "the depth",
+        64,
+        &["seconds", "nodes", "adaptive", "unpruned", "optimistic", "pessimistic", "deals"],
+    ),
+    (
+        "mcts",
+        Method::Mcts,
+        "the iterations",
+        1_000_000_000,
+        &["seconds", "random", "guided", "threads"],
+    ),
+    (
+        "vegas",
+        Method::Vegas,
+        "the playouts",
+        1_000_000_000,
+        &["seconds", "random", "guided", "length"],
+    ),
+];
+
+impl Search {
+    /// Whether a player's name is meant as a search, well spelt or not.
+    pub(crate) fn is_meant(name: &str) -> bool {
+        name.split_once(':')
+            .is_some_and(|(method, _)| METHODS.iter().any(|known| known.0 == method.trim()))
+    }
+
+    /// Whether it has a time limit, so that its moves depend on the machine.
+    pub fn is_timed(&self) -> bool {
+        self.time.is_some()
+    }
+
+    fn set(&mut self, option: &str, value: Option<&str>) -> Result<(), String> {
+        let number = |range| whole(&format!("`{option}`"), value.unwrap_or_default(), range);
+        match (option, value) {
+            ("nodes", _) => self.nodes = number(1..=1_000_000_000_000)?,
+            ("deals", _) => self.deals = number(1..=256)? as usize,
+            ("threads", _) => self.threads = number(1..=256)? as usize,
+            ("length", _) => {
+                (self.length, self.is_guided) = (number(0..=10_000)? as usize, Some(false))
+            }
+            ("seconds", _) => {
+                let seconds = value
+                    .and_then(|text| text.parse().ok())
+                    .filter(|seconds| (0.001..=86_400.0).contains(seconds));
+                self.time = Some(Duration::from_secs_f64(
+                    seconds.ok_or("`seconds` must be from 0.001 to 86400")?,
+                ));
+            }
+            (_, Some(_)) => return Err(format!("`{option}` takes no value")),
+            ("adaptive", _) => self.adapts = true,
+            ("unpruned", _) => self.prunes = false,
+            ("optimistic", _) => self.luck = Luck::Optimistic,
+            ("pessimistic", _) => self.luck = Luck::Pessimistic,
+            _ => self.is_guided = Some(option == "guided"),
+        }
+        Ok(())
+    }
+
+    fn read(name: &str) -> Result<Self, String> {
+        let (method, rest) = name.split_once(':').unwrap_or((name, ""));
+        let &(spelling, method, size, most, options) = METHODS
+            .iter()
+            .find(|known| known.0 == method.trim())
+            .ok_or("a search is `minimax:DEPTH`, `mcts:ITERATIONS` or `vegas:PLAYOUTS`")?;
+        let mut parts = rest.split(',').map(str::trim);
+        let mut search = Self {
+            name: name.split_whitespace().collect(),
+            method,
+            size: whole(size, parts.next().unwrap_or_default(), 1..=most)?,
+            time: None,
+            nodes: u64::MAX,
+            adapts: false,
+            prunes: true,
+            luck: Luck::Average,
+            deals: 6,
+            is_guided: None,
+            threads: 1,
+            length: 12,
+        };
+        for part in parts {
+            let (option, value) = part
+                .split_once('=')
+                .map_or((part, None), |(option, value)| (option.trim(), Some(value.trim())));
+            if !options.contains(&option) {
+                let hint = suggest(option, options.iter().copied()).map(|hint| format!("; {hint}"));
+                return Err(format!(
+                    "`{spelling}` has no option `{option}`{}",
+                    hint.unwrap_or_default()
+                ));
+            }
+            search.set(option, value)?;
+        }
+        Ok(search)
+    }
+}
+
+fn whole(what: &str, text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        format!("{what} must be a whole number from {} to {}", range.start(), range.end())
+    })
+}
+
+impl FromStr for Search {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::read(name).map_err(|why| format!("in `{name}`, {why}"))
+    }
+}
+
+impl TryFrom<String> for Search {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+impl From<Search> for String {
+    fn from(search: Search) -> Self {
+        search.name
+    }
+}
+
+impl fmt::Display for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}

@@ -1,0 +1,73 @@
+//! Who can sit at the table in each world, and what becomes of the seats when the world changes.
+
+use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo};
+use tickwright_runtime::tree_name;
+
+use super::model::Files;
+
+/// The built-in world that the tree at a path names.
+pub fn world_of(files: &Files, path: &str) -> Option<&'static str> {
+    Some(WorldInfo::of(files.document(path).ok()?.world()?)?.name)
+}
+
+fn fits(files: &Files, path: &str, world: &str) -> bool {
+    files.document(path).ok().and_then(|tree| tree.world()).is_none_or(|named| named == world)
+}
+
+/// Every player that is not a person.
+pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
+    let searches = WorldInfo::of(world)
+        .into_iter()
+        .flat_map(|world| world.searches)
+        .filter_map(|name| name.parse().ok());
+    let mut paths: Vec<_> = files.trees().map(|(path, _)| path).filter(|path| fits(files, path, world)).collect();
+    paths.sort_by_key(|path| path.matches('/').count());
+    let trees = paths.into_iter().map(|path| PlayerSpec::Tree(tree_name(path)));
+    [PlayerSpec::Random, PlayerSpec::Greedy].into_iter().chain(searches).chain(trees).collect()
+}
+
+/// The path of the tree that a world is first tried with.
+pub fn usual_tree<'a>(files: &'a Files, world: &str) -> Option<&'a str> {
+    let own =
+        files.trees().map(|(path, _)| path).filter(|path| world_of(files, path) == Some(world));
+    own.min_by_key(|path| (*path != "trees/starter.ron", path.matches('/').count()))
+}
+
+/// The first match in a project, with the tree at a path in the first seat.
+pub fn first(files: &Files, tree: Option<&str>) -> MatchSetup {
+    let player = tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree)));
+    let mut setup = MatchSetup::new([player, PlayerSpec::Greedy], 1);
+    setup.world = tree.and_then(|tree| world_of(files, tree)).unwrap_or(WORLDS[0]).to_owned();
+    setup.decks = decks(&setup.world);
+    setup
+}
+
+fn decks(world: &str) -> [Option<String>; 2] {
+    ["clone", "reborn"].map(|deck| (world == WORLDS[0]).then(|| deck.to_owned()))
+}
+
+/// Moves a match to another world. A tree that cannot play there gives way to one that can, and a search to
+/// the size that suits it.
+pub fn change_world(setup: &mut MatchSetup, world: &str, files: &Files) {
+    if setup.world == world {
+        return;
+    }
+    let (known, searches) = (players(files, world), |world| {
+        WorldInfo::of(world).map(|world| world.searches).unwrap_or_default()
+    });
+    for player in &mut setup.players {
+        let name = player.to_string();
+        let method = |name: &str| name.split(':').next().map(str::to_owned);
+        *player = match player {
+            PlayerSpec::Tree(_) if !known.contains(player) => usual_tree(files, world)
+                .map_or(PlayerSpec::Greedy, |path| PlayerSpec::Tree(tree_name(path))),
+            PlayerSpec::Search(_) if searches(&setup.world).contains(&&*name) => known
+                .iter()
+                .find(|other| method(&other.to_string()) == method(&name))
+                .unwrap_or(player)
+                .clone(),
+            _ => continue,
+        };
+    }
+    (setup.world, setup.decks, setup.moves) = (world.to_owned(), decks(world), String::new());
+}

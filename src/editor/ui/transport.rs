@@ -1,0 +1,148 @@
+//! The transport bar: play, pause and speed, the world, and who sits in each seat.
+
+use egui::{Button, Ui, vec2};
+use egui_phosphor::regular as icons;
+use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS, WorldInfo};
+
+use super::widgets::{combo, named, primary};
+use super::{Cx, Dialog};
+use crate::editor::action::Action;
+use crate::editor::commands::{Command, SPEEDS};
+use crate::editor::live::Control;
+use crate::editor::seating;
+use crate::words::{capitalised, clipped, scenario_name};
+
+pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.editor.live;
+    let play = if live.playing {
+        format!("{} Pause", icons::PAUSE)
+    } else {
+        format!("{} Play", icons::PLAY)
+    };
+    cx.command_button(ui, primary(&play, cx.theme).min_size(vec2(84.0, 24.0)), Command::Play);
+    cx.command_button(ui, Button::new(format!("{} Step", icons::SKIP_FORWARD)), Command::Step);
+    cx.command_button(
+        ui,
+        Button::new(format!("{} Restart", icons::ARROW_COUNTER_CLOCKWISE)),
+        Command::Restart,
+    );
+    let mut speed = live.speed;
+    combo(
+        ui,
+        "Speed",
+        "How fast the match plays",
+        &mut speed,
+        SPEEDS.map(|speed| (speed, format!("{speed}×"))),
+        56.0,
+    );
+    if speed != live.speed {
+        cx.push(Action::Control(Control::Speed(speed)));
+    }
+    ui.separator();
+
+    let now = WorldInfo::of(&live.setup.world).map_or("", |world| world.name);
+    let (mut world, worlds) = (
+        now,
+        WORLDS.iter().filter_map(|name| Some((*name, WorldInfo::of(name)?.title.to_owned()))),
+    );
+    combo(ui, "World", "The game that is played", &mut world, worlds, 110.0);
+    if world != now {
+        cx.push(Action::ChangeWorld(world));
+    }
+    let mut setup = live.setup.clone();
+    (0..2).for_each(|place| seat(ui, cx, &mut setup, place));
+    ui.separator();
+
+    ui.weak("Seed");
+    let seed = egui::DragValue::new(&mut setup.seed)
+        .speed(0.05)
+        .range(0..=9_999_999_999_u64)
+        .update_while_editing(false);
+    named(ui.add(seed), "Seed", "The same seed gives the same deal");
+    cx.icon_button(ui, icons::SHUFFLE, Command::NewDeal);
+    if let Some(path) = &live.setup.scenario {
+        let label = ui.selectable_label(
+            true,
+            format!("{} {} {}", icons::FLASK, clipped(scenario_name(path), 24), icons::X),
+        );
+        if named(
+            label,
+            "Leave this test",
+            "The match starts from this test. Click to deal a whole game.",
+        )
+        .clicked()
+        {
+            setup.scenario = None;
+        }
+    } else if !setup.moves.is_empty() {
+        let label =
+            ui.selectable_label(true, format!("After {} {}", clipped(&setup.moves, 24), icons::X));
+        if named(
+            label,
+            "Leave this opening",
+            "The match starts after these moves. Click to play a whole game.",
+        )
+        .clicked()
+        {
+            setup.moves.clear();
+        }
+    }
+    if setup != live.setup {
+        cx.push(Action::Control(Control::Deal(setup)));
+    }
+}
+
+fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
+    let (which, mut players) =
+        (["First", "Second"][seat], seating::players(&cx.editor.workspace.files, &setup.world));
+    players.insert(0, PlayerSpec::Human);
+    if !players.contains(&setup.players[seat]) {
+        players.push(setup.players[seat].clone());
+    }
+    ui.add_space(4.0);
+    ui.weak(which);
+    let choices = players.iter().map(|player| (Some(player.clone()), player_label(player)));
+    let (mut chosen, another) = (
+        Some(setup.players[seat].clone()),
+        (None, format!("{} Another search…", icons::DOTS_THREE)),
+    );
+    combo(
+        ui,
+        &format!("{which} seat"),
+        "Who sits in this seat. Changing it deals again.",
+        &mut chosen,
+        choices.chain([another]),
+        120.0,
+    );
+    match chosen {
+        Some(player) => setup.players[seat] = player,
+        None => {
+            let setup = setup.clone();
+            cx.push(Dialog::ask("Which search?", "mcts:1000,seconds=1", move |name| {
+                let mut setup = setup.clone();
+                setup.players[seat] = PlayerSpec::Search(name.parse::<Search>()?);
+                Ok(Action::Control(Control::Deal(setup)))
+            }));
+        }
+    }
+    if setup.world == WORLDS[0] {
+        let decks =
+            cx.editor.live.checked.decks.iter().map(|deck| (Some(deck.clone()), capitalised(deck)));
+        combo(
+            ui,
+            &format!("{which} deck"),
+            "This seat's deck",
+            &mut setup.decks[seat],
+            decks,
+            76.0,
+        );
+    }
+}
+
+pub fn player_label(player: &PlayerSpec) -> String {
+    match player {
+        PlayerSpec::Human => format!("{} You", icons::USER),
+        PlayerSpec::Tree(tree) => format!("{} {tree}", icons::TREE_STRUCTURE),
+        built_in => format!("{} {built_in}", icons::ROBOT),
+    }
+}
