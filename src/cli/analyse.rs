@@ -46,6 +46,12 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
 
     let mut finding = None;
     let best = loop {
+        if let PlayerSpec::Search(search) = &asked {
+            finding = game.analyse(search);
+            break finding
+                .as_ref()
+                .and_then(|finding| Some(finding.candidates.first()?.notation.clone()));
+        }
         let step = game.step();
         finding = game.take_findings().pop().or(finding);
         game.drain_log(mover.unwrap_or(0)).for_each(report_log);

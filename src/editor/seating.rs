@@ -20,7 +20,8 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
         .into_iter()
         .flat_map(|world| world.searches)
         .filter_map(|name| name.parse().ok());
-    let mut paths: Vec<_> = files.trees().map(|(path, _)| path).filter(|path| fits(files, path, world)).collect();
+    let mut paths: Vec<_> =
+        files.trees().map(|(path, _)| path).filter(|path| fits(files, path, world)).collect();
     paths.sort_by_key(|path| path.matches('/').count());
     let trees = paths.into_iter().map(|path| PlayerSpec::Tree(tree_name(path)));
     [PlayerSpec::Random, PlayerSpec::Greedy].into_iter().chain(searches).chain(trees).collect()

@@ -296,9 +296,15 @@ fn analyse_gives_the_moves_the_best_one_and_the_counts() {
         let report = folder.json(&format!("analyse {arguments}"), 0).remove(0);
         names.split(' ').map(|name| report[name].clone()).collect::<Value>()
     };
-    assert_eq!(fields("--world nim --player minimax:4", "over legal best value"), json!([false, [1, 2, 3], 1, 6]));
+    assert_eq!(
+        fields("--world nim --player minimax:4", "over legal best value"),
+        json!([false, [1, 2, 3], 1, 6])
+    );
     assert_eq!(fields("--world oware --perft 4", "scores perft"), json!([[0, 0], 1014]));
-    assert_eq!(fields("--world tictactoe --moves 0,3,1,4,2", "over scores legal best"), json!([true, [1, 0], [], null]));
+    assert_eq!(
+        fields("--world tictactoe --moves 0,3,1,4,2", "over scores legal best"),
+        json!([true, [1, 0], [], null])
+    );
     assert_eq!(fields("--player worlds/tictactoe --moves 0,4,1", "best value"), json!([2, null]));
     assert_eq!(fields("--moves keep,keep --player mcts:20", "to_move steps"), json!([0, 20]));
     assert!(folder.run("analyse --world nim --player minimax:4 --tree", 0).0.contains("α cut-off"));

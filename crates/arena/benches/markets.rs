@@ -1,6 +1,6 @@
 //! The balance and speed of Fantasy Markets. The figures are in docs/markets.md and docs/performance.md.
 //!
-//! `cargo bench -p tickwright-arena` runs both sections; add `-- balance` or `-- speed` for one.
+//! `cargo bench -p tickwright-arena --bench markets` runs both sections; add `-- balance` or `-- speed` for one.
 //! `PLAYER`, `GAMES` (for each pairing) and `SEED` in the environment change how balance is measured.
 #![allow(clippy::unwrap_used)]
 

@@ -101,17 +101,18 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
     }
     ui.add_space(4.0);
     ui.weak(which);
-    let choices = players.iter().map(|player| (Some(player.clone()), player_label(player)));
-    let (mut chosen, another) = (
-        Some(setup.players[seat].clone()),
-        (None, format!("{} Another search…", icons::DOTS_THREE)),
-    );
+    let mut choices: Vec<_> =
+        players.iter().map(|player| (Some(player.clone()), player_label(player))).collect();
+    let built_in =
+        players.iter().take_while(|player| !matches!(player, PlayerSpec::Tree(_))).count();
+    choices.insert(built_in, (None, format!("{} Another search…", icons::ROBOT)));
+    let mut chosen = Some(setup.players[seat].clone());
     combo(
         ui,
         &format!("{which} seat"),
         "Who sits in this seat. Changing it deals again.",
         &mut chosen,
-        choices.chain([another]),
+        choices,
         120.0,
     );
     match chosen {

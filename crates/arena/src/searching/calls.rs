@@ -140,8 +140,13 @@ impl<G: Playable> Asker<G> {
         let (abort, seat) = (self.begin()?, self.seat);
         let Some(observation) = &self.observation else { return Ok(Value::Nil) };
         let cancel = if evaluation.is_some() { Arc::default() } else { abort.clone() };
-        let job =
-            Job { search, most_steps: MOST_STEPS, cancel, draws: self.searches.found.is_some() };
+        let job = Job {
+            search,
+            most_steps: MOST_STEPS,
+            cancel,
+            draws: self.searches.found.is_some(),
+            rates_all: false,
+        };
         let mut ask = evaluation.map(|mut evaluation| {
             let cancel = job.cancel.clone();
             move |game: &G| {

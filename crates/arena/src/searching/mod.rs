@@ -166,9 +166,11 @@ impl Searches {
         search: &Search,
         observation: &G::Observation,
         moves: usize,
+        rates_all: bool,
     ) -> Found<G> {
         let cancel = self.brake.borrow().seats.clone();
-        let job = Job { search, most_steps: u64::MAX, cancel, draws: self.found.is_some() };
+        let job =
+            Job { search, most_steps: u64::MAX, cancel, draws: self.found.is_some(), rates_all };
         job.run(observation, Judge::Usual, &mut self.rng(moves))
     }
 
@@ -179,7 +181,7 @@ impl Searches {
         observation: &G::Observation,
         moves: usize,
     ) -> Option<G::Move> {
-        let found = self.for_seat::<G>(search, observation, moves);
+        let found = self.for_seat::<G>(search, observation, moves, false);
         let best = found.analysis.best().filter(|_| !self.brake.borrow().is_on())?.chosen;
         self.keep(|| found.finding(search.to_string()));
         Some(best)
@@ -192,6 +194,6 @@ impl Searches {
         observation: &G::Observation,
         moves: usize,
     ) -> Finding {
-        self.for_seat::<G>(search, observation, moves).finding(search.to_string())
+        self.for_seat::<G>(search, observation, moves, true).finding(search.to_string())
     }
 }

@@ -109,6 +109,8 @@ pub(super) struct Job<'a> {
     pub cancel: Arc<AtomicBool>,
     /// Whether to keep the tree of a small search.
     pub draws: bool,
+    /// Whether to search again for the exact values of the moves that pruning passed over.
+    pub rates_all: bool,
 }
 
 impl Job<'_> {
@@ -215,11 +217,29 @@ impl Job<'_> {
         let deals: Vec<_> =
             (0..deals).map(|_| G::sample(observation, rng).plan(minimax.depth)).collect();
         budget.steps -= spent;
-        let mut analysis = minimax
-            .search_deals(&deals, &budget, |plan, seat| judge.value(&G::settled(plan), seat));
+        let mut evaluate = |plan: &G::Plan, seat| judge.value(&G::settled(plan), seat);
+        let mut analysis = minimax.search_deals(&deals, &budget, &mut evaluate);
         analysis.steps += spent;
-        let values =
+        let mut values =
             if search.prunes && deals.len() == 1 { Values::Bounds } else { Values::Points };
+        if self.rates_all && values == Values::Bounds {
+            (minimax.rates_all, minimax.most_drawn, minimax.depth, minimax.adapts) =
+                (true, 0, analysis.depth, false);
+            let exact = minimax.search_deals(&deals, &budget, evaluate);
+            if exact.depth == analysis.depth {
+                for candidate in &mut analysis.candidates {
+                    let same =
+                        exact.candidates.iter().find(|other| other.chosen == candidate.chosen);
+                    candidate.value = same.map_or(candidate.value, |same| same.value);
+                }
+                analysis
+                    .candidates
+                    .get_mut(1..)
+                    .unwrap_or_default()
+                    .sort_by(|a, b| b.value.total_cmp(&a.value));
+                values = Values::Points;
+            }
+        }
         Found::new(&deals[0], analysis, values)
     }
 }

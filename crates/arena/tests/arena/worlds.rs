@@ -83,6 +83,11 @@ fn nim_has_the_known_answers() {
     let arena = arena(&[]);
     assert_eq!(best(&after(&arena, "nim", ""), "minimax:4"), ("1".to_owned(), 6.0));
     assert_eq!(best(&after(&arena, "nim", "3"), "mcts:2000").0, "2");
+    let all = after(&arena, "nim", "3").analyse(&"minimax:10".parse().unwrap()).unwrap().candidates;
+    assert_eq!(
+        all.iter().map(|rated| (rated.value, rated.is_bound)).collect::<Vec<_>>(),
+        [1e3, -1e3, -1e3].map(|value| (value, false))
+    );
     for taken in 0..10 {
         let (_, value) = best(&after(&arena, "nim", &"1 ".repeat(taken)), "minimax:10");
         assert_eq!(value, if (10 - taken) % 4 == 1 { -1000.0 } else { 1000.0 });

@@ -35,6 +35,8 @@ pub struct Minimax {
     pub adapts: bool,
     /// Whether to skip what cannot change the result. Without it, this is plain minimax.
     pub prunes: bool,
+    /// Whether to find the exact value of every move, and not only of the best. It prunes less.
+    pub rates_all: bool,
     /// The most positions to remember, in a game that has [keys](Game::key).
     pub table_slots: usize,
     /// What to expect of chance.
@@ -52,6 +54,7 @@ impl Minimax {
             depth,
             adapts: false,
             prunes: true,
+            rates_all: false,
             table_slots: 1 << 18,
             luck: Luck::Average,
             bounds: None,
@@ -116,7 +119,11 @@ fn pass<G: Game>(
     let (root, mut best) = (walk.draw(None, EVERYTHING), f64::NEG_INFINITY);
     for &Candidate { chosen, .. } in order {
         // A bound in one deal says nothing of the mean.
-        let window = if deals.len() == 1 { (best, f64::INFINITY) } else { EVERYTHING };
+        let window = if deals.len() == 1 && !walk.settings.rates_all {
+            (best, f64::INFINITY)
+        } else {
+            EVERYTHING
+        };
         let (before, mut sum, mut lines) = (walk.steps, 0.0, [Vec::new(), Vec::new()]);
         for (deal, game) in deals.iter().enumerate() {
             let from = root.filter(|_| deal == 0).map(|root| (root, chosen));

@@ -17,7 +17,7 @@ type Drawn = Option<usize>;
 type Child<G> = (f64, <G as Game>::Move, G);
 
 pub(super) struct Walk<'a, G: Game> {
-    settings: &'a Minimax,
+    pub settings: &'a Minimax,
     budget: &'a Budget,
     seat: usize,
     evaluate: &'a mut dyn FnMut(&G, usize) -> f64,

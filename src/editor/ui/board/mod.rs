@@ -74,8 +74,12 @@ impl Surface<'_> {
             let offset = (place as f32 - (buttons.len() - 1) as f32 / 2.0) * (size.x + 10.0);
             let rect =
                 Rect::from_center_size(self.area.center_bottom() + vec2(offset, -22.0), size);
-            let (is_legal, mut ui) =
-                (self.allows(notation), self.ui.new_child(UiBuilder::new().max_rect(rect)));
+            let (is_legal, mut ui) = (
+                self.allows(notation),
+                self.ui.new_child(
+                    UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Center)),
+                ),
+            );
             let response = ui.add_enabled(is_legal, primary(label, self.theme).min_size(size));
             let response = response
                 .on_hover_text("Make this move")
