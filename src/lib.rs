@@ -5,6 +5,7 @@
 
 mod cli;
 mod editor;
+mod lab;
 mod project;
 mod replays;
 mod save;

@@ -5,7 +5,7 @@ use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step, WorldInf
 
 use super::Passed;
 use super::context::{Context, report, report_log, say};
-use super::seats::{Game, player};
+use super::seats::{Decks, Game, player};
 use crate::project;
 
 /// Shows a position's legal moves, and what a search or any other player makes of them
@@ -17,6 +17,8 @@ use crate::project;
 pub struct Args {
     #[command(flatten)]
     game: Game,
+    #[command(flatten)]
+    decks: Decks,
     /// Who to ask [default: a search that suits the world]
     #[arg(long)]
     pub player: Option<String>,
@@ -38,7 +40,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let asked =
         player(args.player.as_deref().or(usual).unwrap_or("random"), context, &mut sources)?;
     let arena = project::arena(&sources);
-    let mut game = Match::new(&arena, &args.game.setup(&arena, [asked.clone(), asked.clone()]))?;
+    let mut game = Match::new(
+        &arena,
+        &args.game.setup(&arena, [asked.clone(), asked.clone()], args.decks.both()),
+    )?;
     let (mover, outcome, scores, legal) =
         (game.to_move(), game.outcome(), game.scores(), game.legal_moves());
     let counts = args.perft.map(|depth| game.perft(depth.into()));

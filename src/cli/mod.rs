@@ -4,11 +4,14 @@
 //! output; progress and diagnostics go to standard error.
 
 mod analyse;
+mod batches;
 mod check;
+mod compare;
 mod context;
 mod edit;
 mod export;
 mod fmt;
+mod merge;
 mod new;
 mod play;
 mod replay;
@@ -16,6 +19,7 @@ mod run;
 mod seats;
 mod simulate;
 mod test;
+mod tournament;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -53,6 +57,9 @@ enum Command {
     Replay(replay::Args),
     Analyse(analyse::Args),
     Simulate(simulate::Args),
+    Compare(compare::Args),
+    Tournament(tournament::Args),
+    Merge(merge::Args),
     Test(test::Args),
     Export(export::Args),
 }
@@ -87,6 +94,11 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         Command::Play(args) => play::run(&args, &context(args.seats.tree_file())?),
         Command::Simulate(args) => simulate::run(&args, &context(args.seats.tree_file())?),
         Command::Analyse(args) => analyse::run(&args, &context(seats::tree_file(&args.player))?),
+        Command::Compare(args) => compare::run(&args, &context(seats::tree_file([&args.new]))?),
+        Command::Tournament(args) => {
+            tournament::run(&args, &context(seats::tree_file(&args.players))?)
+        }
+        Command::Merge(args) => merge::run(&args, &context(None)?),
         Command::Replay(args) => replay::run(&args),
         Command::Test(args) => test::run(&args, &context(None)?),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),

@@ -18,6 +18,24 @@ pub struct Seats {
     pub b: String,
     #[command(flatten)]
     pub game: Game,
+    #[command(flatten)]
+    pub decks: Decks,
+}
+
+#[derive(clap::Args)]
+pub struct Decks {
+    /// A's deck [default: clone]
+    #[arg(long, value_name = "DECK")]
+    pub deck_a: Option<String>,
+    /// B's deck [default: clone]
+    #[arg(long, value_name = "DECK")]
+    pub deck_b: Option<String>,
+}
+
+impl Decks {
+    pub fn both(&self) -> [&Option<String>; 2] {
+        [&self.deck_a, &self.deck_b]
+    }
 }
 
 #[derive(clap::Args)]
@@ -28,12 +46,6 @@ pub struct Game {
     /// The game: markets, oware, tictactoe, nim or pig [default: the one that a tree names, else markets]
     #[arg(long)]
     pub world: Option<String>,
-    /// A's deck [default: clone]
-    #[arg(long, value_name = "DECK")]
-    pub deck_a: Option<String>,
-    /// B's deck [default: clone]
-    #[arg(long, value_name = "DECK")]
-    pub deck_b: Option<String>,
     /// Moves to make first: "0 3 5", or in markets "keep, mulligan 1, end"
     #[arg(long, default_value = "", hide_default_value = true)]
     pub moves: String,
@@ -69,10 +81,15 @@ impl Game {
         self.world.clone().or_else(named).unwrap_or_else(|| WORLDS[0].to_owned())
     }
 
-    pub fn setup(&self, arena: &Arena, players: [PlayerSpec; 2]) -> MatchSetup {
+    pub fn setup(
+        &self,
+        arena: &Arena,
+        players: [PlayerSpec; 2],
+        decks: [&Option<String>; 2],
+    ) -> MatchSetup {
         let mut setup = MatchSetup::new(players, self.seed);
         (setup.world, setup.moves) = (self.world(arena, &setup.players), self.moves.clone());
-        setup.decks = [self.deck_a.clone(), self.deck_b.clone()];
+        setup.decks = decks.map(Clone::clone);
         setup
     }
 }
@@ -87,7 +104,7 @@ impl Seats {
         let players =
             [player(&self.a, context, &mut sources)?, player(&self.b, context, &mut sources)?];
         let arena = project::arena(&sources);
-        let setup = self.game.setup(&arena, players);
+        let setup = self.game.setup(&arena, players, self.decks.both());
         Ok((arena, setup))
     }
 }

@@ -4,17 +4,19 @@ use std::path::PathBuf;
 
 use egui::ViewportCommand;
 use tickwright_arena::PlayerSpec;
+use tickwright_arena::lab::Batch;
 use tickwright_arena::scenario::Captured;
 use tickwright_runtime::{Node, tree_name};
 
 use super::App;
 use super::commands::Command;
+use super::experiment::{Experiment, Old};
 use super::live::Control;
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep, TreeOp};
 use super::seating;
 use super::state::Editor;
-use super::ui::{Dialog, Panel};
+use super::ui::{Dialog, Panel, Space};
 use crate::project::{self, Template};
 
 /// A step away from the open project, which has to wait while there is unsaved work.
@@ -60,6 +62,17 @@ pub enum Action {
     Tell(Result<String, String>),
     Dialog(Dialog),
     ExportSvg(PathBuf),
+    /// Begins a batch, in place of any other.
+    Experiment(Box<Batch>, Option<Old>),
+    /// Shows the nodes and cards of this pairing and side.
+    Focus(usize, usize),
+    /// Opens a pairing's game in the debugger, after so many moves.
+    OpenGame {
+        pairing: usize,
+        game: usize,
+        moves: usize,
+    },
+    ExportResults(PathBuf),
     /// Asks about unsaved work first.
     Leave(Leave),
     SaveAndLeave(Leave),
@@ -84,6 +97,17 @@ impl App {
                 self.keyboard.dialog_opened();
             }
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
+            Action::OpenGame { pairing, game, moves } => {
+                let request = self
+                    .editor
+                    .iter()
+                    .flat_map(|editor| &editor.experiment)
+                    .find_map(|experiment| experiment.open(pairing, game, moves));
+                self.prefs.docks.current = Space::Test;
+                return request.map_or(Ok(()), |request| {
+                    self.perform(Action::Control(Control::Debug(request)), context)
+                });
+            }
             Action::Tell(news) => self.notices.tell(news?),
             Action::Leave(leave) if has_unsaved => self.dialog = Some(Dialog::Unsaved(leave)),
             Action::Leave(leave) | Action::DiscardAndLeave(leave) => {
@@ -195,6 +219,25 @@ impl Editor {
                     .map_err(|error| format!("{error:#}"))?;
                 return Ok(Some(format!("wrote {}", file.display())));
             }
+            Action::Experiment(batch, old) => {
+                let context = context.clone();
+                self.experiment =
+                    Some(Experiment::start(*batch, old, &self.workspace, move || {
+                        context.request_repaint()
+                    }));
+            }
+            Action::Focus(pairing, side) => {
+                self.experiment.iter_mut().for_each(|experiment| experiment.focus = (pairing, side))
+            }
+            Action::ExportResults(folder) => {
+                let report = self
+                    .experiment
+                    .as_ref()
+                    .and_then(|experiment| experiment.report.as_ref())
+                    .ok_or("there are no results")?;
+                let written = report.export(&folder).map_err(|error| format!("{error:#}"))?;
+                return Ok(Some(format!("wrote {} in {}", written.join(", "), folder.display())));
+            }
             Action::Breakpoints(breakpoints) => self.view.breakpoints = breakpoints,
             Action::AsItWas(tree) => {
                 self.past.wanted = tree.clone();
@@ -219,6 +262,7 @@ impl Editor {
             Action::Run(_)
             | Action::Front(_)
             | Action::Tell(_)
+            | Action::OpenGame { .. }
             | Action::Dialog(_)
             | Action::Leave(_)
             | Action::SaveAndLeave(_)

@@ -7,6 +7,7 @@
 mod action;
 mod app;
 mod commands;
+mod experiment;
 mod keyboard;
 mod live;
 mod model;

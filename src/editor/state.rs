@@ -7,6 +7,7 @@ use tickwright_arena::PlayerSpec;
 use tickwright_runtime::{Document, FileKind, Sources, Watcher, tree_name};
 
 use super::action::Action;
+use super::experiment::Experiment;
 use super::live::{Control, Live};
 use super::model::search::Place;
 use super::model::{
@@ -28,6 +29,10 @@ pub enum Reveal {
     /// Open the code view's find bar.
     Find,
     ToggleComment,
+    /// Begin the experiment that is set up, or else compare the seated tree with its saved self.
+    Run {
+        against_saved: bool,
+    },
     /// Multiply the canvas's zoom.
     Zoom(f32),
 }
@@ -36,6 +41,8 @@ pub struct Editor {
     pub workspace: Workspace,
     watcher: Option<Watcher>,
     pub live: Live,
+    /// The latest that was begun in the Lab.
+    pub experiment: Option<Experiment>,
     pub view: Sidecar,
     /// In the tree on the canvas. The last is the one that the inspector shows.
     pub selection: Vec<Id>,
@@ -101,6 +108,7 @@ impl Editor {
             workspace,
             watcher,
             live,
+            experiment: None,
             view,
             selection: Vec::new(),
             trail: Vec::new(),
@@ -122,6 +130,7 @@ impl Editor {
     /// Takes in what has happened on disk and in the match, and gives any trouble.
     pub fn poll(&mut self, actions: &mut Vec<Action>) -> Option<String> {
         self.live.poll(actions);
+        self.experiment.iter_mut().for_each(Experiment::poll);
         self.recall_past();
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(Ok(disk)) => {

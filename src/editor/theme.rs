@@ -2,6 +2,7 @@
 
 use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, vec2};
 use egui_phosphor::regular as icons;
+use tickwright_arena::lab::ChangeKind;
 use tickwright_arena::markets::Sector;
 use tickwright_runtime::{Family, Kind, Status};
 
@@ -106,6 +107,15 @@ impl Theme {
 
     pub fn of_severity(self, is_error: bool) -> (Color32, &'static str) {
         if is_error { (self.red(), icons::X_CIRCLE) } else { (self.amber(), icons::WARNING) }
+    }
+
+    pub fn of_change(self, kind: ChangeKind) -> (Color32, &'static str) {
+        match kind {
+            ChangeKind::Added => (self.green(), icons::PLUS_CIRCLE),
+            ChangeKind::Edited => (self.amber(), icons::PENCIL_SIMPLE),
+            ChangeKind::Moved => (self.blue(), icons::ARROWS_DOWN_UP),
+            ChangeKind::Removed => (self.red(), icons::MINUS_CIRCLE),
+        }
     }
 
     pub fn of_seat(self, seat: usize) -> Color32 {

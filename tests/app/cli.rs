@@ -17,10 +17,10 @@ pub fn tickwright(folder: &Path, arguments: &str) -> Output {
         .unwrap()
 }
 
-struct Folder(tempfile::TempDir);
+pub struct Folder(pub tempfile::TempDir);
 
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
+    pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (path, text) in files {
             fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
@@ -31,7 +31,7 @@ impl Folder {
 
     /// Standard output and standard error.
     #[track_caller]
-    fn run(&self, arguments: &str, code: i32) -> (String, String) {
+    pub fn run(&self, arguments: &str, code: i32) -> (String, String) {
         let output = tickwright(self.0.path(), arguments);
         let (out, err) =
             (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
@@ -40,7 +40,7 @@ impl Folder {
     }
 
     #[track_caller]
-    fn json(&self, arguments: &str, code: i32) -> Vec<Value> {
+    pub fn json(&self, arguments: &str, code: i32) -> Vec<Value> {
         self.run(&format!("{arguments} --json"), code)
             .0
             .lines()

@@ -7,6 +7,7 @@ mod code;
 mod debugger;
 mod decks;
 mod generated;
+mod lab;
 mod playing;
 mod safety;
 mod window;

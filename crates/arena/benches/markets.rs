@@ -7,7 +7,8 @@
 use std::process::Command;
 use std::time::Instant;
 
-use tickwright_arena::{Arena, Batch, Match, MatchSetup, PlayerSpec, Step, Tally};
+use tickwright_arena::lab::{Batch, Lab, Tally};
+use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step};
 use tickwright_runtime::{Options, Sources};
 
 /// The decks were tuned on seeds under 100.
@@ -61,7 +62,8 @@ fn balance() {
     let (decks, mut seed) = (arena.decks(), setting("SEED", UNSEEN_SEED) * 1000);
     let mut play = |players: [&str; 2], decks: [&String; 2]| -> Tally {
         seed += 1;
-        let tally = Batch::new(setup(players, decks, seed), games).run(&arena, || {}).unwrap();
+        let tally =
+            Lab::new(&arena).tally(&Batch::new(setup(players, decks, seed), games)).unwrap();
         assert_eq!((tally.faults, tally.stalls), (0, 0), "{:?}", tally.first_forfeit);
         tally
     };
@@ -155,10 +157,11 @@ fn speed() {
     println!("Random moves a second: {:.0}", moves as f64 / start.elapsed().as_secs_f64());
     for players in [["starter"; 2], ["greedy"; 2]] {
         let decks = arena.decks();
-        let mut batch = Batch::new(setup(players, [&decks[0], &decks[1]], 1), 1000);
-        batch.jobs = 1;
+        let (batch, mut lab) =
+            (Batch::new(setup(players, [&decks[0], &decks[1]], 1), 1000), Lab::new(&arena));
+        lab.jobs = 1;
         let start = Instant::now();
-        batch.run(&arena, || {}).unwrap();
+        lab.tally(&batch).unwrap();
         println!(
             "Games a second on one thread, loading included, {}: {:.0}",
             players[0],

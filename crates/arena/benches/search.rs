@@ -6,7 +6,8 @@
 
 use std::time::Instant;
 
-use tickwright_arena::{Arena, Batch, Match, MatchSetup, PlayerSpec};
+use tickwright_arena::lab::{Batch, Lab};
+use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec};
 use tickwright_runtime::{Options, Sources};
 
 const LADDER: [&str; 20] = [
@@ -65,9 +66,9 @@ fn climb(arena: &Arena, players: &[&str]) {
     for (deck, seed) in arena.decks().into_iter().zip(setting("SEED", 2026) as u64 * 10..) {
         let mut setup = MatchSetup::new([0, 1].map(|seat| players[seat].parse().unwrap()), seed);
         setup.decks = [Some(deck.clone()), Some(deck)];
-        let tally = Batch::new(setup, games / 4).run(arena, || {}).unwrap();
+        let tally = Lab::new(arena).tally(&Batch::new(setup, games / 4)).unwrap();
         assert_eq!((tally.faults, tally.stalls), (0, 0));
-        pairs.iter_mut().zip(tally.pairs).for_each(|(sum, count)| *sum += count);
+        pairs.iter_mut().zip(tally.pairs.0).for_each(|(sum, count)| *sum += count);
     }
     let count = pairs.iter().sum::<usize>() as f64;
     let mean_of = |power| {

@@ -4,16 +4,15 @@
 //! The same files, seed and inputs give the same match, in any process and on any number of threads.
 
 mod arena;
-mod batch;
 mod blank;
 mod check;
 pub mod classic;
 mod data;
+pub mod lab;
 pub mod markets;
 mod matches;
 mod meddle;
 mod players;
-mod rating;
 pub mod replay;
 pub mod scenario;
 mod searching;
@@ -22,12 +21,10 @@ mod world;
 mod worlds;
 
 pub use arena::{Arena, Error};
-pub use batch::{Batch, Forfeit, Tally};
 pub use check::{Checked, check};
 pub use data::newer_data;
 pub use matches::{Match, MatchSetup, Played, Step};
 pub use players::{PlayerSpec, TICK};
-pub use rating::Rating;
 pub use searching::{Brake, Branch, Finding, Rated, Search};
 pub use tickwright_search::{Outcome, Role};
 pub use world::View;

@@ -1,7 +1,7 @@
 //! One game between two players, a step at a time.
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Agent, Errors, Fault, LogLine, Reloaded};
+use tickwright_runtime::{Agent, Errors, Fault, LogLine, Reloaded, Text};
 use tickwright_search::Outcome;
 
 use crate::players::{Acted, Player, TreePlayer};
@@ -104,11 +104,16 @@ impl Match {
     /// # Errors
     /// Fails if a deck or player is unknown, or the files that the match needs have errors.
     pub fn new(arena: &Arena, setup: &MatchSetup) -> Result<Self, Error> {
-        Self::start(arena, setup, true)
+        Self::start([arena; 2], setup, true)
     }
 
-    /// Unless it is `narrated`, moves come with no notation or story.
-    pub(crate) fn start(arena: &Arena, setup: &MatchSetup, narrated: bool) -> Result<Self, Error> {
+    /// Each seat runs on its own files, and the game is dealt from the first's. Unless it is `narrated`, moves
+    /// come with no notation or story.
+    pub(crate) fn start(
+        [arena, second]: [&Arena; 2],
+        setup: &MatchSetup,
+        narrated: bool,
+    ) -> Result<Self, Error> {
         let read = setup
             .scenario
             .as_ref()
@@ -124,8 +129,10 @@ impl Match {
             )?,
         };
         world.lead_in(&setup.moves).map_err(Error::Unknown)?;
+        let venues =
+            [venue, if std::ptr::eq(arena, second) { venue } else { second.venue(&setup.world)? }];
         let player = |seat: usize| {
-            setup.players[seat].seat(venue, seat, derive(setup.seed, Stream::Player, seat))
+            setup.players[seat].seat(venues[seat], seat, derive(setup.seed, Stream::Player, seat))
         };
         let (stage, players) = (Stage::new(world, setup.seed, narrated), [player(0)?, player(1)?]);
         let mut game = Self { stage, players, setup: setup.clone(), narrated, scenario: None };
@@ -173,6 +180,10 @@ impl Match {
 
     pub(crate) fn turn(&self) -> u32 {
         self.stage.world.turn()
+    }
+
+    pub(crate) fn purchases(&self, seat: usize) -> Vec<(Text, u32)> {
+        self.stage.world.purchases(seat)
     }
 
     pub(crate) fn scene(&self) -> Option<String> {

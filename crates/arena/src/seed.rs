@@ -14,6 +14,8 @@ pub(crate) enum Stream {
     Dice,
     /// The searches in one position of a match.
     Search,
+    /// The random moves that open a pair of games.
+    Opening,
 }
 
 pub(crate) fn derive(seed: u64, stream: Stream, index: usize) -> u64 {

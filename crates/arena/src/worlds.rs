@@ -22,6 +22,8 @@ pub struct WorldInfo {
     pub title: &'static str,
     /// Searches that suit it and take well under a second a move. The first is the one to analyse with.
     pub searches: [&'static str; 3],
+    /// How many random moves open each pair of a batch. 0 where cards or dice vary the games.
+    pub opening: usize,
     pub(crate) api: fn() -> Api<Stage>,
     pub(crate) load: fn(Data<'_>) -> Result<Arc<dyn Dealer>, Errors>,
 }
@@ -31,6 +33,7 @@ const fn of_classic<G: Classic>(title: &'static str, searches: [&'static str; 3]
         name: G::NAME,
         title,
         searches,
+        opening: G::OPENING,
         api: classic::api::<G>,
         load: |_| Ok(Arc::new(Start::<G>::default())),
     }
@@ -41,6 +44,7 @@ static ALL: [WorldInfo; WORLDS.len()] = [
         name: markets::NAME,
         title: "Fantasy Markets",
         searches: ["mcts:2000", "minimax:3", "vegas:500"],
+        opening: 0,
         api: markets::api,
         load: markets::load,
     },

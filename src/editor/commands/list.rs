@@ -4,7 +4,8 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::Needs;
 
-pub const MENUS: [&str; 8] = ["File", "Edit", "Node", "Go", "View", "Match", "Debug", "Help"];
+pub const MENUS: [&str; 9] =
+    ["File", "Edit", "Node", "Go", "View", "Match", "Debug", "Lab", "Help"];
 
 pub struct Spec {
     pub command: Command,
@@ -113,6 +114,7 @@ commands! {
         Script, "Script workspace", Project, anywhere CTRL Num2;
         Test, "Test workspace", Project, anywhere CTRL Num3;
         Cards, "Cards workspace: the deck builder", Project, anywhere CTRL Num4;
+        Lab, "Lab workspace", Project, anywhere CTRL Num5;
         ResetLayout, "Reset this workspace", Project;
         Fit, "Zoom to fit", Tree, canvas PLAIN F;
         ZoomIn, "Zoom in", Tree, canvas PLAIN I;
@@ -161,6 +163,12 @@ commands! {
         KeepNode, "Keep as a test: this node must run", Decision;
         SaveReplay, "Save the replay…", Match;
         OpenReplay, "Open a replay…", Project;
+    }
+    "Lab" {
+        RunExperiment, "Run the experiment", Project, anywhere CTRL R;
+        CompareWithSaved, "Is my change better? Compare with the saved files", Project, anywhere CTRL_SHIFT R;
+        CancelExperiment, "Cancel the experiment", Project;
+        ExportResults, "Export the results…", Project;
     }
     "Help" {
         Palette, "Command palette…", Nothing, anywhere CTRL P;

@@ -2,6 +2,7 @@
 
 mod debug;
 mod files;
+mod lab;
 mod list;
 mod navigate;
 mod nodes;
@@ -71,6 +72,14 @@ impl Command {
                 editor.live.old_line.is_some(),
                 "rewind first; what is taken back becomes the old line",
             ),
+            (Self::CancelExperiment, _) => (
+                editor.experiment.as_ref().is_some_and(|experiment| experiment.is_running),
+                "none is running",
+            ),
+            (Self::ExportResults, _) => (
+                editor.experiment.as_ref().is_some_and(|experiment| experiment.report.is_some()),
+                "run an experiment first",
+            ),
             (Self::KeepNode, _) if selected.is_none() => (false, "select a node first"),
             (_, Needs::Match) => (frame.is_some(), "there is no match"),
             (_, Needs::Past) => (
@@ -115,6 +124,7 @@ impl App {
             }
             ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
             ("Debug", Some(editor)) => debug::run(command, editor),
+            ("Lab", Some(editor)) => lab::run(command, editor, &mut self.prefs.docks),
             ("Go", Some(editor)) => navigate::run(command, editor)?,
             (_, editor) => window::run(command, editor.as_mut(), &mut self.prefs, context),
         };

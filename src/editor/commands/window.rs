@@ -23,6 +23,7 @@ pub(super) fn run(
         Command::Design => prefs.docks.current = Space::Design,
         Command::Script => prefs.docks.current = Space::Script,
         Command::Test => prefs.docks.current = Space::Test,
+        Command::Lab => prefs.docks.current = Space::Lab,
         Command::Cards => prefs.docks.bring_to_front(Panel::Decks),
         Command::Rules => return Some(Action::Dialog(Dialog::Rules)),
         Command::ResetLayout => prefs.docks.reset(),

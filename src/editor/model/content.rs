@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tickwright_runtime::{Diagnostic, Document, FileKind, Node};
+use tickwright_runtime::{Diagnostic, Document, FileKind, Node, Sources};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A file's content. Cheap to clone, which is all that an undo step is.
@@ -122,6 +122,17 @@ impl Files {
             FileKind::of(path) == Some(FileKind::Tree)
                 && tickwright_runtime::tree_name(path) == name
         })
+    }
+
+    /// What is on disk, with the unsaved edits.
+    pub fn laid_over(&self, mut disk: Sources) -> Sources {
+        for (path, file) in self.dirty() {
+            match &file.content {
+                Some(content) => disk.insert(path, &*content.text()),
+                None => disk.remove(path),
+            }
+        }
+        disk
     }
 
     pub fn is_dirty(&self, path: &str) -> bool {

@@ -6,8 +6,8 @@ use egui_phosphor::regular as icons;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, log, palette, problems,
-    scenarios, search, table, timeline, why,
+    Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, lab, log, palette,
+    problems, scenarios, search, table, timeline, why,
 };
 use crate::editor::state::Reveal;
 
@@ -27,6 +27,11 @@ pub enum Panel {
     Breakpoints,
     Tests,
     Search,
+    Experiment,
+    Results,
+    Games,
+    Coverage,
+    Purchases,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,6 +41,7 @@ pub enum Space {
     Script,
     Test,
     Cards,
+    Lab,
 }
 
 impl Space {
@@ -72,6 +78,13 @@ impl Space {
                     vec![Why, Search, Blackboard, Inspector, Palette, Project],
                 );
             }
+            Self::Lab => {
+                dock = DockState::new(vec![Results]);
+                let tree = dock.main_surface_mut();
+                let [centre, _] = tree.split_left(root, 0.2, vec![Experiment, Inspector, Project]);
+                let [_, right] = tree.split_right(centre, 0.52, vec![Tree, Code]);
+                tree.split_below(right, 0.58, vec![Games, Coverage, Purchases, Problems]);
+            }
             Self::Cards => {
                 dock = DockState::new(vec![Decks, Code, Tree, Table, Project, Problems]);
             }
@@ -89,6 +102,15 @@ pub struct Docks {
 impl Docks {
     pub fn reset(&mut self) {
         self.layouts.remove(&self.current);
+    }
+
+    /// Whether this workspace has a panel, in front or not.
+    pub fn shows(&mut self, panel: Panel) -> bool {
+        self.layouts
+            .entry(self.current)
+            .or_insert_with(|| self.current.layout())
+            .find_tab(&panel)
+            .is_some()
     }
 
     /// A panel that this workspace lacks joins the log, or else the first group of tabs.
@@ -154,6 +176,8 @@ pub struct Panels {
     palette: palette::Palette,
     decks: decks::Decks,
     log: log::Log,
+    form: lab::Form,
+    games: lab::Games,
     search: search::SearchPanel,
     pub(super) timeline: timeline::Timeline,
 }
@@ -187,6 +211,11 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Breakpoints => icons::RECORD,
             Panel::Tests => icons::FLASK,
             Panel::Search => icons::BINOCULARS,
+            Panel::Experiment => icons::TEST_TUBE,
+            Panel::Results => icons::CHART_LINE,
+            Panel::Games => icons::FILM_STRIP,
+            Panel::Coverage => icons::GAUGE,
+            Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
         match self.cx.editor.live.problems().count() {
             count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
@@ -217,6 +246,11 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Blackboard => blackboard::ui(ui, cx),
             Panel::Log => self.panels.log.ui(ui, cx),
             Panel::Why => why::ui(ui, cx),
+            Panel::Experiment => self.panels.form.ui(ui, cx),
+            Panel::Results => lab::results(ui, cx, &mut self.panels.games),
+            Panel::Games => self.panels.games.ui(ui, cx),
+            Panel::Coverage => lab::coverage(ui, cx),
+            Panel::Purchases => lab::purchases(ui, cx),
             Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),
             Panel::Tests => scenarios::ui(ui, cx),

@@ -10,6 +10,7 @@ mod decks;
 mod dialogs;
 mod dock;
 mod inspector;
+mod lab;
 mod log;
 mod notices;
 mod palette;
@@ -44,6 +45,7 @@ use super::worker::Request;
 struct Cx<'a> {
     editor: &'a Editor,
     theme: Theme,
+    space: Space,
     /// What this panel has been asked to bring into view, in this frame.
     reveal: Option<Reveal>,
     actions: &'a mut Vec<Action>,

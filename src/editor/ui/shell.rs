@@ -55,26 +55,29 @@ pub fn project_screen(
     theme: Theme,
     actions: &mut Vec<Action>,
 ) {
-    let cx = &mut Cx { editor, theme, reveal: None, actions };
+    let cx = &mut Cx { editor, theme, space: prefs.docks.current, reveal: None, actions };
     let bar = egui::Frame::new().fill(theme.backdrop()).inner_margin(Margin::symmetric(8, 3));
     egui::Panel::top("menus").frame(bar).show_separator_line(false).show(ui, |ui| {
         menu_bar(ui, Some(editor), cx.actions, |ui, actions| {
             workspaces(ui, prefs.docks.current, actions)
         });
     });
-    egui::Panel::top("transport")
-        .frame(bar.fill(theme.panel()).inner_margin(Margin::symmetric(8, 5)))
-        .show_separator_line(false)
-        .show(ui, |ui| {
+    let shows_match = prefs.docks.shows(Panel::Table);
+    if shows_match {
+        let frame = bar.fill(theme.panel()).inner_margin(Margin::symmetric(8, 5));
+        egui::Panel::top("transport").frame(frame).show_separator_line(false).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| super::transport::ui(ui, cx));
         });
+    }
     egui::Panel::bottom("status")
         .frame(bar)
         .show_separator_line(false)
         .show(ui, |ui| ui.horizontal(|ui| status(ui, cx)));
-    egui::Panel::bottom("timeline")
-        .frame(bar.fill(theme.panel()))
-        .show(ui, |ui| ui.horizontal(|ui| panels.timeline.ui(ui, cx)));
+    if shows_match {
+        egui::Panel::bottom("timeline")
+            .frame(bar.fill(theme.panel()))
+            .show(ui, |ui| ui.horizontal(|ui| panels.timeline.ui(ui, cx)));
+    }
     egui::CentralPanel::no_frame().show(ui, |ui| prefs.docks.show(ui, cx, panels, summons));
 }
 
@@ -104,6 +107,7 @@ pub(super) fn menu_bar(
 fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
     (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (12.0, 2.0);
     for (space, command) in [
+        (Space::Lab, Command::Lab),
         (Space::Cards, Command::Cards),
         (Space::Test, Command::Test),
         (Space::Script, Command::Script),
@@ -132,6 +136,20 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.push(Action::Run(Command::NextProblem));
     }
     super::scenarios::summary(ui, cx);
+    if let Some(experiment) = cx
+        .editor
+        .experiment
+        .as_ref()
+        .filter(|experiment| experiment.is_running && cx.space != Space::Lab)
+    {
+        let games = experiment.report.as_ref().map_or(0, |report| report.results.games());
+        cx.command_button(
+            ui,
+            Button::new(format!("{} {} so far", icons::FLASK, count(games, "game")))
+                .frame_when_inactive(false),
+            Command::Lab,
+        );
+    }
     if let Some((search, since)) = &live.searching {
         match PATIENCE.checked_sub(since.elapsed()) {
             Some(left) => ui.ctx().request_repaint_after(left),

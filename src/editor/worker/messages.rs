@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use tickwright_arena::lab::Batch;
 use tickwright_arena::markets::CardView;
 use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
@@ -47,6 +48,15 @@ pub enum Request {
     Analyse(Search),
     OpenScenario(String),
     OpenReplay(PathBuf),
+    /// Plays a game of a batch again, with the files that it was played with, and shows it after so many moves.
+    OpenGame {
+        batch: Batch,
+        sources: Sources,
+        old: Option<Sources>,
+        pairing: [usize; 2],
+        game: usize,
+        moves: usize,
+    },
     SaveReplay(PathBuf),
     /// A bug in the worker.
     #[cfg(test)]

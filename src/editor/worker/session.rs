@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use tickwright_arena::lab::Lab;
 use tickwright_arena::replay::Recorder;
 use tickwright_arena::{Arena, Brake, Error, MatchSetup, TICK, check, scenario};
 use tickwright_runtime::{Diagnostic, Sources};
@@ -98,6 +99,31 @@ impl<'a> Session<'a> {
                 self.show();
                 (self.emit)(Event::ReplayOpened(tree));
             }
+            Request::OpenGame { batch, sources, old, pairing, game, moves } => {
+                let lab = Lab::new(&project::arena(&sources));
+                let mut lab = old.iter().fold(lab, Lab::with_old);
+                lab.brake = self.brake.clone();
+                let replay = lab
+                    .record(&batch, pairing, game)
+                    .map_err(|error| error.to_string())?
+                    .replay()
+                    .clone();
+                let seat = [game % 2, 1 - game % 2]
+                    .into_iter()
+                    .find(|&seat| replay.chart(0, seat).is_some())
+                    .unwrap_or(0);
+                let moment = moves
+                    .checked_sub(1)
+                    .map_or(0, |last| replay.moves().nth(last).map_or(replay.end(), |(at, _)| at));
+                let tree = replay
+                    .chart(0, seat)
+                    .and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
+                let game = self.begin(Line::Recorded(Box::new(replay)));
+                game.watched = seat;
+                game.seek(Seek::To(moment), &Default::default());
+                self.show();
+                (self.emit)(Event::ReplayOpened(tree));
+            }
             #[cfg(test)]
             Request::Panic => panic!("on purpose"),
             request => return self.handle_in_game(request),
@@ -170,13 +196,8 @@ impl<'a> Session<'a> {
         self.step_due = self.speed.map(|speed| Instant::now() + pause.div_f32(speed.max(0.01)));
     }
 
-    fn load(&mut self, mut sources: Sources, files: &Files) {
-        for (path, file) in files.dirty() {
-            match &file.content {
-                Some(content) => sources.insert(path, &*content.text()),
-                None => sources.remove(path),
-            }
-        }
+    fn load(&mut self, disk: Sources, files: &Files) {
+        let sources = files.laid_over(disk);
         if self.latest.as_ref().is_some_and(|arena| *arena.sources() == sources) {
             return;
         }

@@ -13,12 +13,14 @@ use std::marker::PhantomData;
 pub(crate) use nim::Nim;
 pub(crate) use oware::Oware;
 pub(crate) use pig::Pig;
+use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Api, Param, Signature, Value};
 use tickwright_search::{Game, Outcome, Rng, any_of};
 pub(crate) use tictactoe::TicTacToe;
 
 use crate::searching::Searchable;
+use crate::seed::{Stream, derive};
 use crate::world::calls::{self, integer, seat};
 use crate::world::{Dealer, GameWorld, Playable, Stage, World, legal};
 use crate::{Error, View};
@@ -62,6 +64,14 @@ pub(crate) trait Classic:
 
     /// As [`Searchable::SCALE`].
     const SCALE: f64;
+
+    /// How many random moves open a batch's games, which would otherwise all be one.
+    const OPENING: usize;
+
+    /// Whether a random opening may end here.
+    fn is_fair_opening(&self) -> bool {
+        self.outcome().is_none()
+    }
 
     /// As [`Searchable::measure`].
     fn measure(&self, seat: usize, features: &mut [f64]);
@@ -107,6 +117,10 @@ fn numbered(notation: &str, what: &str, range: std::ops::RangeInclusive<u8>) -> 
             range.end()
         )
     })
+}
+
+fn written(moves: &[impl Display]) -> String {
+    moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// How many moves a guided rollout makes.
@@ -205,10 +219,7 @@ impl<G: Classic> Playable for G {
     }
 
     fn scene(&self, history: &[G::Move]) -> String {
-        format!(
-            "after: \"{}\"",
-            history.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
-        )
+        format!("after: \"{}\"", written(history))
     }
 
     fn position(&self, seat: usize) -> Vec<(&'static str, Value)> {
@@ -271,6 +282,24 @@ impl<G: Classic> Dealer for Start<G> {
             ))),
             None => Ok(Box::new(GameWorld::new(G::default(), seed, narrated))),
         }
+    }
+
+    fn opening(&self, moves: &str, length: usize, seed: u64) -> String {
+        let (mut start, rng) = (
+            GameWorld::new(G::default(), seed, false),
+            &mut Rng::seed_from_u64(derive(seed, Stream::Opening, 0)),
+        );
+        // Moves that cannot be made are for the match to report.
+        let tries = if length > 0 && start.lead_in(moves).is_ok() { 100 } else { 0 };
+        let fair = (0..tries).find_map(|_| {
+            let (mut game, mut line) = (start.game().clone(), start.history().to_vec());
+            for _ in 0..length {
+                line.push(any_of(&game, &legal(&game), rng)?);
+                game.apply(*line.last()?);
+            }
+            game.is_fair_opening().then(|| written(&line))
+        });
+        fair.unwrap_or_else(|| moves.to_owned())
     }
 
     fn check_pattern(&self, pattern: &str) -> Result<(), String> {

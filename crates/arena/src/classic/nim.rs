@@ -58,6 +58,7 @@ impl Classic for Nim {
     /// The textbook's evaluation, which knows nothing of the game, so that looking ahead has to do the work.
     const FEATURES: &[(&str, f64)] = &[("taken", 1.0)];
     const SCALE: f64 = 100.0;
+    const OPENING: usize = 2;
 
     fn measure(&self, _: usize, features: &mut [f64]) {
         features.fill(self.taken.into());

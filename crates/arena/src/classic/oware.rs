@@ -202,6 +202,7 @@ impl Classic for Oware {
         ("rival_weak_houses", 0.0),
     ];
     const SCALE: f64 = 5.0;
+    const OPENING: usize = 6;
 
     fn measure(&self, seat: usize, features: &mut [f64]) {
         for (side, seat) in [seat, 1 - seat].into_iter().enumerate() {

@@ -116,6 +116,7 @@ impl Classic for Pig {
     const FEATURES: &[(&str, f64)] =
         &[("score", 1.0), ("rival_score", -1.0), ("stake", 1.0), ("rival_stake", -1.0)];
     const SCALE: f64 = 30.0;
+    const OPENING: usize = 0;
 
     /// While the die is in the air, the stake is what it will be on average.
     fn measure(&self, seat: usize, features: &mut [f64]) {

@@ -110,6 +110,18 @@ impl Classic for TicTacToe {
     const FEATURES: &[(&str, f64)] =
         &[("ones", 1.0), ("rival_ones", -1.0), ("twos", 3.0), ("rival_twos", -3.0)];
     const SCALE: f64 = 6.0;
+    const OPENING: usize = 2;
+
+    /// Most second moves lose, and a perfect player should never be dealt a loss.
+    fn is_fair_opening(&self) -> bool {
+        /// By the first move: the replies that hold the draw.
+        const DRAWN: [u16; 9] = [0o020, 0o225, 0o020, 0o161, 0o505, 0o434, 0o020, 0o522, 0o020];
+        if self.plies == 2 {
+            DRAWN[self.marks[0].trailing_zeros() as usize] & self.marks[1] != 0
+        } else {
+            self.outcome().is_none()
+        }
+    }
 
     /// The lines that hold one or two of a seat's marks and none of the other's.
     fn measure(&self, seat: usize, features: &mut [f64]) {

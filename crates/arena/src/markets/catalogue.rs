@@ -130,6 +130,16 @@ impl Dealer for Catalogue {
         names
     }
 
+    fn deck(&self, name: Option<&str>) -> Vec<String> {
+        let kinds = self
+            .decks
+            .get(&name.unwrap_or(DEFAULT_DECK).to_lowercase())
+            .into_iter()
+            .flatten()
+            .flatten();
+        kinds.map(|&kind| self.cards[usize::from(kind)].name.to_string()).collect()
+    }
+
     fn cards(&self) -> Vec<CardView> {
         self.cards.iter().map(|card| CardView::printed(card, &self.cards)).collect()
     }

@@ -34,7 +34,7 @@ pub use numbers::dollars;
 pub(crate) use scene::{Mistake, Scene};
 pub use table::{CardView, Investor, Table, TrendView};
 
-use tickwright_runtime::Value;
+use tickwright_runtime::{Text, Value};
 
 use crate::View;
 use crate::world::Playable;
@@ -81,6 +81,14 @@ impl Playable for state::Markets {
 
     fn scene(&self, _: &[Self::Memo]) -> String {
         format!("position: {}", scene::write(self))
+    }
+
+    fn purchase(memo: &Self::Memo, seat: usize) -> Option<(Text, u32)> {
+        let name = memo
+            .card
+            .as_ref()
+            .filter(|_| memo.seat == seat && matches!(memo.chosen, Move::Buy { .. }))?;
+        Some((name.clone(), memo.turn.into()))
     }
 
     fn title(&self, chosen: Move) -> String {

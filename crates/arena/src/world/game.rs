@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 
 use rand::SeedableRng;
-use tickwright_runtime::Value;
+use tickwright_runtime::{Text, Value};
 use tickwright_search::{Game, Outcome, Rng, any_of, greedy_move, perft, playout, random_move};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -37,6 +37,11 @@ pub(crate) trait Playable: Searchable<Move: Hash + Display> + Hash {
 
     /// Of a move that is about to be made.
     fn memo(&self, chosen: Self::Move) -> Self::Memo;
+
+    /// If that was a purchase by this seat: the card's name, and the turn.
+    fn purchase(_: &Self::Memo, _seat: usize) -> Option<(Text, u32)> {
+        None
+    }
 
     /// A move that is about to be made, as an order: "buy Copy Shop".
     fn title(&self, chosen: Self::Move) -> String;
@@ -240,6 +245,10 @@ impl<G: Playable> World for GameWorld<G> {
             playout(&mut game, &mut moves, rng)
         });
         lengths.sum()
+    }
+
+    fn purchases(&self, seat: usize) -> Vec<(Text, u32)> {
+        self.history.iter().filter_map(|memo| G::purchase(memo, seat)).collect()
     }
 
     fn moves(&self) -> usize {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 pub(crate) use game::{GameWorld, Playable, legal};
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::Diagnostic;
+use tickwright_runtime::{Diagnostic, Text};
 use tickwright_search::{Outcome, Rng};
 
 use crate::searching::{Finding, Search, Searches};
@@ -79,6 +79,11 @@ pub(crate) trait World: Any {
     /// Plays on at random from here to the end so many times, and gives the number of moves.
     fn random_playouts(&self, _playouts: usize, _: &mut Rng) -> usize {
         0
+    }
+
+    /// The name of each card that a seat has bought, and the turn.
+    fn purchases(&self, _seat: usize) -> Vec<(Text, u32)> {
+        Vec::new()
     }
 
     /// How many moves have been made.
@@ -187,6 +192,16 @@ pub(crate) trait Dealer: Send + Sync {
     /// The decks to choose from, the default first.
     fn decks(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The names of a deck's cards.
+    fn deck(&self, _name: Option<&str>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// `moves`, and then so many at random. Where there is a deal, that varies the games enough.
+    fn opening(&self, moves: &str, _length: usize, _seed: u64) -> String {
+        moves.to_owned()
     }
 
     /// Every card, as printed.

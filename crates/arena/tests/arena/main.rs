@@ -1,12 +1,14 @@
 //! Matches and batches, with the starter project.
 #![allow(clippy::unwrap_used)]
 
+mod lab;
 mod replays;
 mod scenarios;
 mod search;
 mod why;
 mod worlds;
 
+use tickwright_arena::lab::{Batch, Lab, Tally};
 use tickwright_arena::*;
 use tickwright_runtime::{Options, Sources};
 
@@ -26,7 +28,7 @@ fn setup(a: &str, b: &str) -> MatchSetup {
 }
 
 fn batch(arena: &Arena, a: &str, b: &str, games: usize) -> Tally {
-    Batch::new(setup(a, b), games).run(arena, || {}).unwrap()
+    Lab::new(arena).tally(&Batch::new(setup(a, b), games)).unwrap()
 }
 
 fn next_move(game: &mut Match) -> (Played, usize) {
@@ -51,25 +53,8 @@ fn the_starter_tree_beats_random_in_nine_games_of_ten() {
 }
 
 #[test]
-fn a_batch_gives_the_same_result_on_any_number_of_threads() {
-    let arena = arena(&[]);
-    let run = |jobs, seed| {
-        let mut batch = Batch::new(setup("rusher", "greedy"), 41);
-        (batch.jobs, batch.setup.seed) = (jobs, seed);
-        batch.run(&arena, || {}).unwrap()
-    };
-    let tally = run(1, 5);
-    assert_eq!(tally, run(3, 5));
-    assert_ne!(tally.hash, run(1, 6).hash);
-    assert_eq!(
-        (tally.wins[0] + tally.wins[1] + tally.draws, tally.pairs.iter().sum::<usize>()),
-        (41, 20)
-    );
-}
-
-#[test]
 fn equal_players_split_every_pair() {
-    assert_eq!(batch(&arena(&[]), "starter", "starter", 20).pairs, [0, 0, 10, 0, 0]);
+    assert_eq!(batch(&arena(&[]), "starter", "starter", 20).pairs.0, [0, 0, 10, 0, 0]);
 }
 
 #[test]
@@ -99,7 +84,12 @@ fn a_fault_forfeits_in_a_batch_and_waits_for_the_fix_in_a_match() {
     let after_its_move = with_root(r#"Action(lua: "world:mulligan(); error('oops')")"#);
     assert_eq!(batch(&after_its_move, "it", "random", 4).wins, [0, 4]);
 
-    let mut game = Match::new(&broken, &tally.first_forfeit.unwrap().setup).unwrap();
+    let first = Batch::new(setup("it", "random"), 4).setup(
+        &broken,
+        [0, 1],
+        tally.first_forfeit.unwrap().game.number,
+    );
+    let mut game = Match::new(&broken, &first.unwrap()).unwrap();
     assert!((0..3).all(|_| matches!(game.step(), Step::Faulted(0, _))));
     game.reload(&with_root("Nonsense()")).unwrap_err();
     game.reload(&with_root(r#"Action(leaf: "mulligan")"#)).unwrap();

@@ -72,7 +72,9 @@ fn tic_tac_toe_has_the_known_counts_and_perfect_play_draws() {
     assert_eq!(counts, [9, 72, 504, 3024, 15120, 54720, 148_176, 200_448, 127_872, 0]);
     assert_eq!(best(&after(&arena, "tictactoe", ""), "minimax:9").1, 0.0);
     let tally = |rival| {
-        Batch::new(in_world("tictactoe", "", ["minimax:9", rival]), 40).run(&arena, || {}).unwrap()
+        Lab::new(&arena)
+            .tally(&Batch::new(in_world("tictactoe", "", ["minimax:9", rival]), 40))
+            .unwrap()
     };
     assert_eq!(best(&after(&arena, "tictactoe", "0 1"), "minimax:9").1, 1000.0);
     assert!(matches!(tally("random").wins, [21..=40, 0]));
@@ -133,7 +135,7 @@ fn each_worlds_tree_beats_random_and_its_replay_verifies() {
     let arena = arena(&[]);
     for world in &WORLDS[1..] {
         let setup = in_world(world, "", [&format!("worlds/{world}"), "random"]);
-        let tally = Batch::new(setup.clone(), 30).run(&arena, || {}).unwrap();
+        let tally = Lab::new(&arena).tally(&Batch::new(setup.clone(), 30)).unwrap();
         assert!(tally.score() > 0.7 && tally.faults + tally.stalls == 0, "{world}: {tally:?}");
         let mut recorder = Recorder::new(&arena, &setup).unwrap();
         while !matches!(recorder.step(), Step::Over(_)) {}

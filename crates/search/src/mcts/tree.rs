@@ -151,7 +151,7 @@ fn most_promising<M>(
     rng: &mut Rng,
 ) -> Option<usize> {
     let (mut best, mut untried) = ((f32::NEG_INFINITY, None), 0u32);
-    // Siblings have mostly been on offer equally often, and a logarithm is dear.
+    // Siblings have mostly been on offer equally often.
     let mut bonus = (1, 0.0);
     for place in offered.clone() {
         let edge = &mut edges[place];
@@ -161,7 +161,7 @@ fn most_promising<M>(
             continue;
         }
         if bonus.0 != edge.offers {
-            bonus = (edge.offers, exploration * (edge.offers as f32).ln().sqrt());
+            bonus = (edge.offers, exploration * rough_ln(edge.offers).sqrt());
         }
         let promise = edge.mean + bonus.1 * edge.doubt;
         if promise > best.0 {
@@ -172,4 +172,25 @@ fn most_promising<M>(
         return best.1;
     }
     offered.filter(|&place| edges[place].visits == 0).nth(rng.random_range(0..untried) as usize)
+}
+
+/// Within 0.006. The library's is slow, and its last digit differs between systems.
+#[inline]
+fn rough_ln(count: u32) -> f32 {
+    let bits = (count as f32).to_bits();
+    let (exponent, fraction) =
+        ((bits >> 23) as f32 - 127.0, (bits & 0x7f_ffff) as f32 / 8_388_608.0);
+    std::f32::consts::LN_2 * (exponent + fraction + 0.346 * fraction * (1.0 - fraction))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_rough_logarithm_is_close() {
+        assert!(
+            (1..100_000)
+                .chain([u32::MAX])
+                .all(|count| (super::rough_ln(count) - (count as f32).ln()).abs() < 0.006)
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 mod camera;
 mod dropping;
+mod findings;
 mod minimap;
 mod paint;
 mod profile;
@@ -18,7 +19,7 @@ use paint::Picture;
 use tickwright_runtime::tree_name;
 
 use super::widgets::{hint, keyboard_is_free, primary};
-use super::{Cx, tabs};
+use super::{Cx, Space, tabs};
 use crate::editor::action::Action;
 use crate::editor::commands::Command;
 use crate::editor::model::search::Place;
@@ -73,7 +74,9 @@ impl Canvas {
 
         let painter = ui.painter_at(screen);
         painter.rect_filled(screen, 4.0, cx.theme.canvas());
-        let lights = editor.live.frame().and_then(|frame| frame.lights.get(tree));
+        let in_lab = cx.space == Space::Lab;
+        let lights =
+            editor.live.frame().filter(|_| !in_lab).and_then(|frame| frame.lights.get(tree));
         let selected =
             editor.selection.iter().filter_map(|id| self.scene.outline.find(id)).collect();
         Picture {
@@ -85,10 +88,15 @@ impl Canvas {
             lights,
             selected,
             breakpoints: &editor.view.breakpoints,
+            findings: editor
+                .experiment
+                .as_ref()
+                .filter(|_| in_lab)
+                .and_then(|experiment| findings::Findings::of(experiment, tree)),
             profile: editor
                 .live
                 .frame()
-                .filter(|_| editor.shows_profile)
+                .filter(|_| editor.shows_profile && !in_lab)
                 .map(|frame| profile::Profile::of(&frame.profile, tree)),
         }
         .paint(ui, &painter);

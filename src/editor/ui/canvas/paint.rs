@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use tickwright_runtime::Status;
 
 use super::camera::Camera;
+use super::findings::Findings;
 use super::profile::Profile;
 use super::scene::Scene;
 use crate::editor::live::Live;
@@ -36,6 +37,7 @@ pub struct Picture<'a> {
     pub selected: FxHashSet<usize>,
     pub breakpoints: &'a Breakpoints,
     pub profile: Option<Profile<'a>>,
+    pub findings: Option<Findings<'a>>,
 }
 
 impl Picture<'_> {
@@ -184,6 +186,9 @@ impl Picture<'_> {
         }
         self.words(&painter, row, text, is_strip);
         self.profile.iter().for_each(|profile| profile.paint(&painter, &row.id, rect, zoom, theme));
+        self.findings
+            .iter()
+            .for_each(|findings| findings.paint(&painter, &row.id, rect, zoom, theme));
         self.badges(&painter, place, rect);
     }
 
@@ -295,6 +300,10 @@ impl Picture<'_> {
                     .unwrap_or_default(),
             );
             self.profile.iter().for_each(|profile| drop(ui.label(profile.describe(&row.id))));
+            self.findings
+                .iter()
+                .flat_map(|findings| findings.describe(&row.id))
+                .for_each(|line| drop(ui.label(line)));
             if let Some(note) = row.node.text("note") {
                 ui.colored_label(self.theme.blue(), format!("{} {note}", icons::NOTE));
             }

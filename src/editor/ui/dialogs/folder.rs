@@ -19,6 +19,7 @@ pub enum Purpose {
     OpenProject,
     NewProject,
     ExportSvg,
+    ExportResults,
     SaveReplay,
     OpenReplay,
 }
@@ -55,6 +56,7 @@ impl Folder {
             Purpose::OpenProject => ("Open a project", "Open"),
             Purpose::NewProject => ("New project", "Create"),
             Purpose::ExportSvg => ("Export the tree as SVG", "Export"),
+            Purpose::ExportResults => ("Export the results, as a folder of JSON and CSV", "Export"),
             Purpose::SaveReplay => ("Save the replay", "Save"),
             Purpose::OpenReplay => ("Open a replay", "Open"),
         };
@@ -95,7 +97,7 @@ impl Folder {
             }
             _ => None,
         };
-        let replaces = is_named && target.is_file();
+        let replaces = is_named && (target.is_file() || target.join("results.json").is_file());
         let action = match self.purpose {
             Purpose::OpenProject => Action::Leave(Leave::Open(target)),
             Purpose::NewProject => Action::Leave(Leave::Create(
@@ -103,6 +105,7 @@ impl Folder {
                 if self.empty { Template::Empty } else { Template::Starter },
             )),
             Purpose::ExportSvg => Action::ExportSvg(target),
+            Purpose::ExportResults => Action::ExportResults(target),
             Purpose::SaveReplay => Action::Control(Control::Debug(Request::SaveReplay(target))),
             Purpose::OpenReplay => Action::Control(Control::Debug(Request::OpenReplay(target))),
         };

@@ -1,0 +1,281 @@
+//! What differs between two versions of a tree, node by node.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use tickwright_runtime::{Document, FileKind, Literal, Node, Sources, tree_name};
+
+use crate::Arena;
+
+/// One difference, in the new version's terms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The file.
+    pub file: String,
+    /// The place in that file's nodes of the node, or for one that was removed of its parent. A key or a
+    /// whole file has none.
+    pub position: Option<usize>,
+    /// What sort it is.
+    pub kind: ChangeKind,
+    /// In words: "“Invest”: score was `dearest`, and is `gain`".
+    pub text: String,
+}
+
+/// What became of a node, key or file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    /// It is new.
+    Added,
+    /// It has another kind, field or text.
+    Edited,
+    /// It has another parent, or another place among its siblings.
+    Moved,
+    /// It is gone.
+    Removed,
+}
+
+/// Between two trees, with the subtrees that they call, and between the scripts and NPCs behind them. A
+/// tree of `None` is a player that is not one.
+pub fn changes([new, old]: [&Arena; 2], trees: [Option<&str>; 2]) -> Vec<Change> {
+    let mut found = Vec::new();
+    let (mut seen, mut waiting) = (
+        BTreeSet::new(),
+        VecDeque::from_iter(trees[0].zip(trees[1]).map(|(a, b)| (tree_name(a), tree_name(b)))),
+    );
+    while let Some((name, old_name)) = waiting.pop_front() {
+        let Some((file, now)) = read(new.sources(), &name).filter(|_| seen.insert(name)) else {
+            continue;
+        };
+        waiting.extend(
+            now.nodes()
+                .filter_map(|node| node.text("tree"))
+                .map(|called| (tree_name(called), tree_name(called))),
+        );
+        let mut add = |position, kind, text| {
+            found.push(Change { file: file.to_owned(), position, kind, text })
+        };
+        match read(old.sources(), &old_name) {
+            Some((_, then)) => {
+                keys(&now, &then, &mut add);
+                nodes(&Flat::of(&now), &Flat::of(&then), &mut add);
+            }
+            None => add(None, ChangeKind::Added, "this tree is new".to_owned()),
+        }
+    }
+    let [now, then] = [new, old].map(|arena| {
+        let npcs = arena
+            .sources()
+            .files(FileKind::Data)
+            .filter(|(path, _)| path.starts_with("data/npcs/"));
+        arena.sources().files(FileKind::Script).chain(npcs).collect::<BTreeMap<_, _>>()
+    });
+    for &file in now.keys().chain(then.keys()).collect::<BTreeSet<_>>() {
+        let (kind, text) = match (now.get(file), then.get(file)) {
+            (Some(now), Some(then)) if now == then => continue,
+            (Some(_), Some(_)) => (ChangeKind::Edited, "this file has changed"),
+            (Some(_), None) => (ChangeKind::Added, "this file is new"),
+            _ => (ChangeKind::Removed, "this file is gone"),
+        };
+        found.push(Change { file: file.to_owned(), position: None, kind, text: text.to_owned() });
+    }
+    found
+}
+
+fn read<'a>(sources: &'a Sources, name: &str) -> Option<(&'a str, Document)> {
+    let (path, text) = sources.files(FileKind::Tree).find(|(path, _)| tree_name(path) == name)?;
+    Some((path, Document::parse(path, text.ok()?).ok()?))
+}
+
+type Add<'a> = dyn FnMut(Option<usize>, ChangeKind, String) + 'a;
+
+fn keys(now: &Document, then: &Document, add: &mut Add<'_>) {
+    let [now, mut then] = [now, then].map(|tree| {
+        tree.keys().into_iter().map(|key| (key.name.clone(), key)).collect::<BTreeMap<_, _>>()
+    });
+    for (name, key) in now {
+        match then.remove(&name) {
+            None => add(None, ChangeKind::Added, format!("the key `{name}` is new")),
+            Some(old) if old.default != key.default => add(
+                None,
+                ChangeKind::Edited,
+                format!("the key `{name}` was {}, and is {}", old.default, key.default),
+            ),
+            Some(old) if (old.ty, old.scope) != (key.ty, key.scope) => {
+                add(None, ChangeKind::Edited, format!("the key `{name}` has another type or scope"))
+            }
+            Some(_) => {}
+        }
+    }
+    then.into_keys()
+        .for_each(|name| add(None, ChangeKind::Removed, format!("the key `{name}` is gone")));
+}
+
+/// A tree's nodes in order, each with its parent and its children.
+#[derive(Default)]
+struct Flat<'a>(Vec<(&'a Node, Option<usize>, Vec<usize>)>);
+
+impl<'a> Flat<'a> {
+    fn of(document: &'a Document) -> Self {
+        let (mut flat, mut waiting) = (
+            Self::default(),
+            Vec::from_iter(document.root.iter().map(|root| (root, None::<usize>))),
+        );
+        while let Some((node, parent)) = waiting.pop() {
+            let place = flat.0.len();
+            parent.into_iter().for_each(|parent| flat.0[parent].2.push(place));
+            flat.0.push((node, parent, Vec::new()));
+            waiting.extend(node.children().iter().rev().map(|child| (child, Some(place))));
+        }
+        flat
+    }
+
+    /// Those under a node, or the root.
+    fn children(&self, parent: Option<usize>) -> Vec<usize> {
+        parent.map_or(Vec::from_iter((!self.0.is_empty()).then_some(0)), |parent| {
+            self.0[parent].2.clone()
+        })
+    }
+}
+
+fn label(node: &Node) -> &str {
+    ["name", "leaf", "tree"].iter().find_map(|field| node.text(field)).unwrap_or(node.kind())
+}
+
+/// For each new node, the old one that it was: by id; else under its parent, by kind and label and then by
+/// kind; else anywhere, by kind and label.
+fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
+    type Likeness = for<'n> fn(&'n Node) -> Option<(&'n str, &'n str)>;
+    let (by_id, by_label, by_kind): (Likeness, Likeness, Likeness) = (
+        |node| Some((node.id()?, "")),
+        |node| Some((node.kind(), label(node))),
+        |node| Some((node.kind(), "")),
+    );
+    let (mut was, mut taken) = (vec![None; now.0.len()], vec![false; then.0.len()]);
+    let mut pair_up =
+        |was: &mut Vec<Option<usize>>, new: &[usize], old: &[usize], likeness: Likeness| {
+            let mut free = HashMap::<_, Vec<_>>::new();
+            for (like, old) in old
+                .iter()
+                .rev()
+                .filter(|&&old| !taken[old])
+                .filter_map(|&old| Some((likeness(then.0[old].0)?, old)))
+            {
+                free.entry(like).or_default().push(old);
+            }
+            for &new in new {
+                was[new] = was[new].or_else(|| {
+                    free.get_mut(&likeness(now.0[new].0)?)?.pop().inspect(|&old| taken[old] = true)
+                });
+            }
+        };
+    let [all_new, all_old] = [now, then].map(|flat| Vec::from_iter(0..flat.0.len()));
+    pair_up(&mut was, &all_new, &all_old, by_id);
+    // Two nodes that both have ids, and not the same, are different nodes unless they read alike.
+    let is_nameless = |flat: &Flat<'_>, places: &[usize]| {
+        places.iter().all(|&place| flat.0[place].0.id().is_none())
+    };
+    for parent in [None].into_iter().chain(all_new.iter().copied().map(Some)) {
+        let Some(old_parent) = parent.map_or(Some(None), |parent| was[parent].map(Some)) else {
+            continue;
+        };
+        let (new, old) = (now.children(parent), then.children(old_parent));
+        pair_up(&mut was, &new, &old, by_label);
+        if is_nameless(now, &new) || is_nameless(then, &old) || parent.is_none() {
+            pair_up(&mut was, &new, &old, by_kind);
+        }
+    }
+    pair_up(&mut was, &all_new, &all_old, by_label);
+    was
+}
+
+fn nodes(now: &Flat<'_>, then: &Flat<'_>, add: &mut Add<'_>) {
+    let (was, mut is) = (matching(now, then), vec![None; then.0.len()]);
+    was.iter().enumerate().for_each(|(new, old)| old.iter().for_each(|&old| is[old] = Some(new)));
+    let mut stayed = BTreeSet::from_iter(was.first().filter(|old| **old == Some(0)).map(|_| 0));
+    for (parent, (.., children)) in now.0.iter().enumerate() {
+        let kept = children.iter().filter_map(|&child| Some((child, was[child]?)));
+        stayed.extend(longest_in_order(
+            &kept
+                .filter(|&(_, old)| was[parent].is_some() && then.0[old].1 == was[parent])
+                .collect::<Vec<_>>(),
+        ));
+    }
+    for (place, &(node, parent, _)) in now.0.iter().enumerate() {
+        let mut add =
+            |kind, what: String| add(Some(place), kind, format!("“{}”{what}", label(node)));
+        let Some(old) = was[place] else {
+            add(ChangeKind::Added, " is new".to_owned());
+            continue;
+        };
+        edits(node, then.0[old].0)
+            .into_iter()
+            .for_each(|edit| add(ChangeKind::Edited, format!(": {edit}")));
+        if !stayed.contains(&place) {
+            let siblings = now.children(parent);
+            let before = siblings
+                .iter()
+                .position(|&sibling| sibling == place)
+                .and_then(|index| siblings.get(index + 1));
+            let spot = before.map(|&next| format!("before “{}”", label(now.0[next].0)));
+            let spot =
+                spot.or(parent.map(|parent| format!("last under “{}”", label(now.0[parent].0))));
+            add(
+                ChangeKind::Moved,
+                format!(" has moved, and is {}", spot.as_deref().unwrap_or("the root")),
+            );
+        }
+    }
+    for (_, &(node, parent, _)) in then.0.iter().enumerate().filter(|&(old, _)| is[old].is_none()) {
+        let mut above = std::iter::successors(parent, |&above| then.0[above].1);
+        add(
+            above.find_map(|above| is[above]),
+            ChangeKind::Removed,
+            format!("“{}” is gone", label(node)),
+        );
+    }
+}
+
+/// The most children, given with their old places, that are still in their old order.
+fn longest_in_order(children: &[(usize, usize)]) -> Vec<usize> {
+    let (mut ends, mut before) = (Vec::<usize>::new(), Vec::new());
+    for (place, &(_, old)) in children.iter().enumerate() {
+        let length = ends.partition_point(|&end| children[end].1 < old);
+        before.push(length.checked_sub(1).map(|shorter| ends[shorter]));
+        ends.splice(length..ends.len().min(length + 1), [place]);
+    }
+    std::iter::successors(ends.last().copied(), |&place| before[place])
+        .map(|place| children[place].0)
+        .collect()
+}
+
+/// Ids and notes change no decision, so they are left out.
+fn edits(now: &Node, then: &Node) -> Vec<String> {
+    let [now, then] = [now, then].map(|node| {
+        let mut fields = BTreeMap::from([("its kind".to_owned(), node.kind().to_owned())]);
+        for (name, value) in node
+            .fields()
+            .named()
+            .filter(|(name, _)| !matches!(*name, "id" | "note" | "child" | "children"))
+        {
+            match value {
+                Literal::Map(args) if name == "args" => fields
+                    .extend(args.named().map(|(name, value)| {
+                        (format!("the argument `{name}`"), value.to_string())
+                    })),
+                _ => drop(fields.insert(format!("`{name}`"), value.to_string())),
+            }
+        }
+        fields
+    });
+    let names: BTreeSet<_> =
+        now.keys().chain(then.keys()).filter(|name| now.get(*name) != then.get(*name)).collect();
+    let shown = |value: Option<&String>| value.map_or("not given".to_owned(), Clone::clone);
+    names
+        .into_iter()
+        .map(|name| {
+            format!("{name} was {}, and is {}", shown(then.get(name)), shown(now.get(name)))
+        })
+        .collect()
+}

@@ -1,0 +1,25 @@
+//! Many games, and what they show. The methods are set out in docs/lab.md.
+//!
+//! Every game follows from a [`Batch`] and its number, and a [`Tally`] holds only sums and extremes. So
+//! results are the same on any number of threads, shards add up exactly, and memory does not grow with
+//! the games.
+
+mod batch;
+mod changes;
+mod coverage;
+mod recording;
+mod results;
+mod run;
+mod standings;
+mod statistics;
+mod tally;
+
+pub use batch::{Batch, Entrant, Shard};
+pub use changes::{Change, ChangeKind, changes};
+pub use coverage::{CardUse, NodeUse, Share};
+pub use recording::{Decision, Difference};
+pub use results::Results;
+pub use run::Lab;
+pub use standings::Standing;
+pub use statistics::{Pairs, Rating, Verdict};
+pub use tally::{Forfeit, GameResult, Notable, Tally};

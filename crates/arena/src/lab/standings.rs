@@ -1,0 +1,94 @@
+//! Ratings from a cross-table, by the Bradley–Terry model.
+
+use super::Results;
+
+/// One entrant's row of a cross-table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Its place among the batch's entrants.
+    pub entrant: usize,
+    /// Against the mean of them all.
+    pub elo: f64,
+    /// Half of about a 95% interval, once it has finished a pair.
+    pub margin: Option<f64>,
+    /// Its share of the points in all its games.
+    pub score: f64,
+    /// How many those are.
+    pub games: usize,
+    /// By entrant: the pairing, and its score there if they have played.
+    pub against: Vec<Option<(usize, f64)>>,
+}
+
+const ELO_A_NAT: f64 = 400.0 / std::f64::consts::LN_10;
+
+impl Results {
+    /// The strongest first. Each pairing counts one drawn game more than it had, so that a clean sweep is finite.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut against = vec![vec![None; self.batch.entrants.len()]; self.batch.entrants.len()];
+        for (pairing, ([a, b], tally)) in
+            self.batch.pairings().into_iter().zip(&self.tallies).enumerate()
+        {
+            if tally.games > 0 {
+                (against[a][b], against[b][a]) =
+                    (Some((pairing, tally.score())), Some((pairing, 1.0 - tally.score())));
+            }
+        }
+        let met = |entrant: usize| {
+            let row = against[entrant].iter().enumerate();
+            row.filter_map(|(other, cell)| {
+                cell.map(|(pairing, score)| (other, &self.tallies[pairing], score))
+            })
+        };
+        let mut strengths = vec![1.0_f64; against.len()];
+        for _ in 0..2000 {
+            let mut change = 0.0_f64;
+            // Newman's form of Zermelo's iteration, which settles in a few dozen rounds.
+            for entrant in (0..against.len()).filter(|&entrant| met(entrant).next().is_some()) {
+                let (above, below) =
+                    met(entrant).fold((0.0, 0.0), |(above, below), (other, tally, score)| {
+                        let [won, lost] = [score, 1.0 - score].map(|share| {
+                            (share * tally.games as f64 + 0.5)
+                                / (strengths[entrant] + strengths[other])
+                        });
+                        (above + won * strengths[other], below + lost)
+                    });
+                change = change.max((above / below / strengths[entrant]).ln().abs());
+                strengths[entrant] = above / below;
+            }
+            if change < 1e-9 {
+                break;
+            }
+        }
+        let mean =
+            strengths.iter().map(|strength| strength.ln()).sum::<f64>() / strengths.len() as f64;
+        let standing = |entrant: usize| {
+            let (mut slope, mut variance, mut points, mut games) = (0.0, 0.0, 0.0, 0_usize);
+            for (other, tally, score) in met(entrant) {
+                let (expected, pairs) = (
+                    strengths[entrant] / (strengths[entrant] + strengths[other]),
+                    tally.pairs.count() as f64,
+                );
+                (slope, variance) = (
+                    slope + pairs * expected * (1.0 - expected),
+                    variance + pairs * tally.pairs.cautious_variance(),
+                );
+                (points, games) =
+                    (points + score * tally.games as f64, games.saturating_add(tally.games));
+            }
+            let against_the_mean = 1.0 - 1.0 / strengths.len() as f64;
+            Standing {
+                entrant,
+                elo: ELO_A_NAT * (strengths[entrant].ln() - mean),
+                margin: (slope > 0.0)
+                    .then(|| 1.96 * ELO_A_NAT * against_the_mean * variance.sqrt() / slope),
+                score: if games == 0 { 0.5 } else { points / games as f64 },
+                games,
+                against: against[entrant].clone(),
+            }
+        };
+        let mut standings: Vec<_> = (0..against.len()).map(standing).collect();
+        standings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+        standings
+    }
+}

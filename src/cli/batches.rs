@@ -1,0 +1,328 @@
+//! What `simulate`, `compare`, `tournament` and `merge` share: playing a batch, and telling its results.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use tickwright_arena::lab::{Batch, GameResult, Lab, Tally};
+use tickwright_arena::{Brake, WORLDS};
+
+use super::Passed;
+use super::context::{Context, report, say};
+use crate::lab::{Cell, Report, Table, words};
+use crate::words::count;
+
+/// How to play.
+#[derive(clap::Args)]
+pub struct Running {
+    /// How many threads; the result is the same with any number [default: one a core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// How many random moves open each pair of games, in oware, tictactoe and nim [default: 6, 2 and 2]
+    #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u8).range(..=64))]
+    opening: Option<u8>,
+}
+
+/// What to tell.
+#[derive(clap::Args)]
+pub struct Telling {
+    /// Also show what each node did, and the score when it did
+    #[arg(long)]
+    coverage: bool,
+    /// Also show how often each card was bought, and the score when it was
+    #[arg(long)]
+    cards: bool,
+    /// Also write results.json, and each table as CSV, into this folder
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print CSV, a row for each pairing
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+/// A score, given as `0.55` or `55%`.
+pub fn share(text: &str) -> Result<f64, String> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .map(|number| number / scale)
+        .filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or_else(|| "a score is from 0 to 1, or from 0% to 100%".to_owned())
+}
+
+/// The first Ctrl-C stops the work and keeps what has been done, and the second ends the process.
+pub fn stop_on_ctrl_c(brake: &Brake) {
+    let brake = brake.clone();
+    // Without a handler, Ctrl-C still ends it.
+    drop(ctrlc::set_handler(
+        move || if brake.is_on() { std::process::exit(130) } else { brake.abort() },
+    ));
+}
+
+pub fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
+    ProgressBar::new(length as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+impl Running {
+    pub fn prepare(&self, lab: &mut Lab, batch: &mut Batch) {
+        (lab.jobs, batch.opening, batch.has_details) =
+            (self.jobs.map_or(0, usize::from), self.opening.map(usize::from), true);
+    }
+}
+
+pub fn play(lab: &Lab, batch: &Batch, telling: &Telling) -> Result<Report> {
+    stop_on_ctrl_c(&lab.brake);
+    let (progress, mut kept) = (progress_bar(batch.planned()).with_message("games"), Vec::new());
+    let results = lab.run(batch, |results, games| {
+        kept.extend(games.iter().filter(|_| telling.export.is_some()));
+        progress.inc(games.len() as u64);
+        if let ([tally], false) = (&results.tallies[..], progress.is_hidden()) {
+            progress.set_message(format!("games, {}", words::percent(tally.score())));
+        }
+    });
+    progress.finish_and_clear();
+    let mut report = Report { games: kept, ..Report::of(results?) };
+    report.explain(lab)?;
+    Ok(report)
+}
+
+impl Telling {
+    /// It passes if it ran to its end with no fault. `replay` gives the command that plays a game again.
+    pub fn tell(
+        &self,
+        found: &Report,
+        replay: &dyn Fn(&GameResult) -> Result<String>,
+    ) -> Result<Passed> {
+        let results = &found.results;
+        if let Some(folder) = &self.export {
+            eprintln!("Wrote {} in {}.", found.export(folder)?.join(", "), folder.display());
+        }
+        if let Some(forfeit) = results.first_forfeit() {
+            report(&forfeit.fault.diagnostic);
+            let faults = results
+                .tallies
+                .iter()
+                .fold(0, |sum: usize, tally| sum.saturating_add(tally.faults));
+            eprintln!(
+                "{} ended in a fault. To see the first:\n  {}",
+                count(faults, "game"),
+                replay(&forfeit.game)?
+            );
+        }
+        if !results.is_complete() {
+            eprintln!(
+                "Stopped after {} of {}. These are the results so far.",
+                results.games(),
+                count(results.batch.planned(), "game")
+            );
+        }
+        if self.json || (results.batch.shard.is_some() && !self.csv) {
+            say(found.json())?;
+        } else if self.csv {
+            say(found.pairings().to_csv()?.trim_end())?;
+        } else {
+            self.in_words(found, replay)?;
+        }
+        Ok(results.is_complete() && results.first_forfeit().is_none())
+    }
+
+    fn in_words(
+        &self,
+        found: &Report,
+        replay: &dyn Fn(&GameResult) -> Result<String>,
+    ) -> Result<()> {
+        let (results, batch) = (&found.results, &found.results.batch);
+        say(words::conclusion(results))?;
+        match &results.tallies[..] {
+            [tally] => summary(tally, replay)?,
+            _ => say(found.cross_table())?,
+        }
+        if !found.changes.is_empty() {
+            say("\nWhat changed")?;
+            found
+                .changes
+                .iter()
+                .try_for_each(|change| say(format_args!("  {}: {}", change.file, change.text)))?;
+        }
+        if let Some(tally) = results.tallies.first().filter(|_| !found.differences.is_empty()) {
+            say(format_args!(
+                "\nThey chose differently in {} of {}. The first decisions that differ:",
+                tally.unlike_pairs,
+                count(tally.pairs.count(), "deal")
+            ))?;
+        }
+        for difference in &found.differences {
+            say(format_args!("  Turn {}", difference.turn))?;
+            for (side, decision) in difference.decisions.iter().enumerate() {
+                let path = if decision.path.is_empty() {
+                    String::new()
+                } else {
+                    format!(", by {}", decision.path.join(" › "))
+                };
+                say(format_args!(
+                    "    game {}: {} {}{path}",
+                    decision.game,
+                    batch.name(side),
+                    decision.story
+                ))?;
+            }
+        }
+        for (pairing, tally) in batch.pairings().into_iter().zip(&results.tallies) {
+            for side in 0..2 {
+                let title = format!(
+                    "{} against {}",
+                    batch.name(pairing[side]),
+                    batch.name(pairing[1 - side])
+                );
+                let tables = [
+                    (self.coverage, "nodes", coverage(tally, side)),
+                    (self.cards, "cards", cards(tally, side)),
+                ];
+                for (_, what, table) in tables
+                    .into_iter()
+                    .filter(|(is_wanted, _, table)| *is_wanted && !table.rows.is_empty())
+                {
+                    say(format_args!("\nThe {what} of {title}\n{table}"))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn summary(tally: &Tally, replay: &dyn Fn(&GameResult) -> Result<String>) -> Result<()> {
+    let mut lines = vec![
+        (
+            "score",
+            format!(
+                "{}: {} won, {} lost, {} drawn",
+                words::score(tally),
+                tally.wins[0],
+                tally.wins[1],
+                tally.draws
+            ),
+        ),
+        ("Elo", words::elo(tally)),
+        (
+            "first seat",
+            format!(
+                "won {}",
+                words::percent(tally.first_seat_wins as f64 / tally.games.max(1) as f64)
+            ),
+        ),
+        ("length", words::lengths(tally)),
+        ("distinct", words::distinct(tally)),
+        ("trouble", format!("{}, {}", count(tally.faults, "fault"), count(tally.stalls, "stall"))),
+    ];
+    let idle: Vec<_> =
+        tally.nodes[0].iter().filter(|node| node.ticks == 0).map(|node| &*node.label).collect();
+    lines.extend(
+        (!idle.is_empty()).then(|| ("never ran", crate::words::clipped(&idle.join(", "), 200))),
+    );
+    for (&kind, game) in &tally.notable {
+        lines.push((
+            words::notable(kind),
+            format!("{}: {}", count(game.turns as usize, "turn"), replay(game)?),
+        ));
+    }
+    lines.push(("hash", format!("{:016x}", tally.hash)));
+    Ok(lines.into_iter().try_for_each(|(label, text)| say(format_args!("  {label:13} {text}")))?)
+}
+
+fn coverage(tally: &Tally, side: usize) -> Table {
+    let rows = tally.nodes[side].iter().map(|node| {
+        let label = format!(
+            "{:1$}{2}{3}",
+            "",
+            2 * node.depth.min(20),
+            node.label,
+            if node.ticks == 0 { " (never ran)" } else { "" }
+        );
+        let shares = [node.ran, node.succeeded]
+            .map(|share| [share.games.into(), Cell::Share(share.score())]);
+        [&[Cell::Text(label), node.ticks.into(), node.successes.into()], shares.as_flattened()]
+            .concat()
+    });
+    Table::new("nodes", "node ticks successes games_run score games_succeeded score", rows)
+}
+
+fn cards(tally: &Tally, side: usize) -> Table {
+    let rows = tally.cards[side].iter().map(|(name, card)| {
+        vec![
+            name.as_str().into(),
+            card.purchases.into(),
+            Cell::Number(card.usual_turn(), 1),
+            card.bought.games.into(),
+            Cell::Share(card.bought.score()),
+        ]
+    });
+    Table::new("cards", "card purchases mean_turn games score", rows)
+}
+
+/// The `play` command that repeats a game.
+pub fn play_command(
+    lab: &Lab,
+    batch: &Batch,
+    context: &Context,
+    game: &GameResult,
+) -> Result<String> {
+    let pairing = batch.pairings()[game.pairing];
+    let setup = batch.setup(&lab.arena, pairing, game.number)?;
+    let mut words = vec!["play".to_owned(), format!("--seed={}", setup.seed)];
+    words.extend((setup.world != WORLDS[0]).then(|| format!("--world={}", setup.world)));
+    words.extend((!setup.moves.is_empty()).then(|| format!("--moves={}", setup.moves)));
+    words.extend(
+        ["a", "b"]
+            .iter()
+            .zip(&setup.decks)
+            .filter_map(|(seat, deck)| Some(format!("--deck-{seat}={}", deck.as_ref()?))),
+    );
+    words.extend(
+        context
+            .folder
+            .iter()
+            .filter(|folder| *folder != ".")
+            .map(|folder| format!("--project={}", folder.display())),
+    );
+    let players =
+        [0, 1].map(|seat| batch.entrants[pairing[(seat + game.number) % 2]].given.clone());
+    if players.iter().any(|player| player.starts_with('-')) {
+        words.extend(["--".to_owned()].into_iter().chain(players));
+    } else {
+        words.splice(1..1, players);
+    }
+    Ok(command(words))
+}
+
+/// For a POSIX shell, in which each stays one word whatever it holds.
+pub fn command(arguments: impl IntoIterator<Item = String>) -> String {
+    let quoted = arguments.into_iter().map(|word| {
+        let is_plain =
+            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,".contains(c));
+        if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
+    });
+    format!("tickwright{}", quoted.collect::<String>())
+}
+
+/// Says so if A's score is under a threshold.
+pub fn reaches(found: &Report, threshold: Option<f64>) -> Passed {
+    let score = found.results.tallies[0].score();
+    let missed = threshold.filter(|&least| score < least);
+    missed
+        .inspect(|&least| {
+            eprintln!(
+                "{} scored {}, which is under {}.",
+                found.results.batch.name(0),
+                words::percent(score),
+                words::percent(least)
+            )
+        })
+        .is_none()
+}

@@ -1,0 +1,131 @@
+//! `compare`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use tickwright_arena::lab::{Batch, Lab, Verdict};
+use tickwright_arena::{Match, PlayerSpec};
+
+use super::Passed;
+use super::batches::{Running, Telling, command, play, play_command};
+use super::context::{Context, WrongCall};
+use super::seats::{Game, player};
+use crate::lab::{MARGIN, git};
+use crate::{project, replays};
+
+/// Plays a new version of an NPC against an old one until it is clear which is better, and shows what differs
+///
+/// With one player, the old version is that player as it was at git's HEAD.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tickwright compare starter apprentice\n  tickwright compare starter --rev main --require not-worse"
+)]
+pub struct Args {
+    /// The new version: any player
+    pub new: String,
+    /// The old version [default: the same name]
+    old: Option<String>,
+    /// Take the old version from this git revision
+    #[arg(long, value_name = "REVISION")]
+    rev: Option<String>,
+    /// Take it from this copy of the project
+    #[arg(long, value_name = "DIR", conflicts_with = "rev")]
+    old_project: Option<PathBuf>,
+    #[command(flatten)]
+    game: Game,
+    /// The deck of both [default: clone]
+    #[arg(long)]
+    deck: Option<String>,
+    /// The most games
+    #[arg(long, default_value = "20000")]
+    games: NonZeroUsize,
+    /// The smallest difference that matters. Half the margin takes four times the games
+    #[arg(long, value_name = "ELO", default_value_t = MARGIN as u16, value_parser = clap::value_parser!(u16).range(1..=400))]
+    margin: u16,
+    /// Fail unless the new version is shown to be this
+    #[arg(long, value_enum)]
+    require: Option<Requirement>,
+    /// Play only the game of this number, and tell it move by move
+    #[arg(long = "game", value_name = "N")]
+    only: Option<usize>,
+    /// Write that game's replay
+    #[arg(long, value_name = "FILE", requires = "only")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    telling: Telling,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Requirement {
+    Better,
+    NotWorse,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
+    let (mut sources, old_name) = (context.sources.clone(), args.old.as_ref().unwrap_or(&args.new));
+    let players =
+        [player(&args.new, context, &mut sources)?, player(old_name, context, &mut sources)?];
+    let mut lab = Lab::new(&project::arena(&sources));
+    let mut batch =
+        Batch::new(args.game.setup(&lab.arena, players, [&args.deck; 2]), args.games.get());
+    args.running.prepare(&mut lab, &mut batch);
+    (batch.entrants[0].given, batch.entrants[1].given, batch.margin) =
+        (args.new.clone(), old_name.clone(), Some(args.margin.into()));
+
+    let old =
+        match (&args.old_project, args.rev.as_deref().or(args.old.is_none().then_some("HEAD"))) {
+            (Some(folder), _) => Some(Context::find(Some(folder), None)?.sources),
+            (_, Some(revision)) => {
+                let folder = context.folder.as_ref().ok_or(
+                    "the built-in starter has no older version; name a second player".to_owned(),
+                );
+                Some(
+                    folder
+                        .and_then(|folder| git::sources_at(folder, revision))
+                        .map_err(WrongCall)?,
+                )
+            }
+            _ => None,
+        };
+    if let Some(old) = old {
+        (lab, batch.entrants[1].is_old) = (lab.with_old(&old), true);
+        // An error's path alone would send its reader to today's file.
+        let mut alone = batch.setup(&lab.arena, [0, 1], 0)?;
+        alone.players[0] = PlayerSpec::Random;
+        Match::new(lab.old.as_ref().unwrap_or(&lab.arena), &alone)
+            .inspect_err(|_| eprintln!("The old version cannot be played:"))?;
+    }
+    if let Some(game) = args.only {
+        let recorder = lab.record(&batch, [0, 1], game)?;
+        args.record.iter().try_for_each(|file| replays::write(file, recorder.replay()))?;
+        super::play::tell(&recorder, args.telling.json)?;
+        return Ok(recorder.game().fault().is_none());
+    }
+
+    let report = play(&lab, &batch, &args.telling)?;
+    let passed = args.telling.tell(&report, &|game| match lab.old {
+        Some(_) => {
+            let mut arguments: Vec<_> = std::env::args_os()
+                .skip(1)
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect();
+            arguments.insert(
+                arguments.iter().position(|word| word == "--").unwrap_or(arguments.len()),
+                format!("--game={}", game.number),
+            );
+            Ok(command(arguments))
+        }
+        None => play_command(&lab, &batch, context, game),
+    })?;
+    let unmet = match (args.require, report.results.verdict()) {
+        (None, _)
+        | (_, Some(Verdict::Better))
+        | (Some(Requirement::NotWorse), Some(Verdict::Same)) => return Ok(passed),
+        (Some(Requirement::Better), _) => "better",
+        _ => "at least as good",
+    };
+    eprintln!("The new version has not been shown to be {unmet}.");
+    Ok(false)
+}

@@ -1,0 +1,156 @@
+//! Every game of the pairing in focus. A click opens one in the debugger.
+
+use egui::Ui;
+use egui_phosphor::regular as icons;
+use tickwright_arena::lab::GameResult;
+
+use super::{Shown, grid};
+use crate::editor::action::Action;
+use crate::editor::ui::Cx;
+use crate::editor::ui::widgets::{combo, named};
+use crate::lab::{Cell, words};
+use crate::words::count;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Which {
+    #[default]
+    All,
+    Losses,
+    Wins,
+    Draws,
+    Trouble,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Order {
+    #[default]
+    Played,
+    Shortest,
+    Longest,
+}
+
+#[derive(Default)]
+pub struct Games {
+    which: Which,
+    order: Order,
+    turns: Option<u32>,
+}
+
+impl Games {
+    pub fn of_length(&mut self, turns: u32) {
+        *self = Self { turns: Some(turns), ..Self::default() };
+    }
+
+    fn wants(&self, game: &GameResult) -> bool {
+        let is_of_its_kind = match self.which {
+            Which::All => true,
+            Which::Losses => game.half_points == 0,
+            Which::Draws => game.half_points == 1,
+            Which::Wins => game.half_points == 2,
+            Which::Trouble => game.is_forfeit || game.stalls > 0,
+        };
+        is_of_its_kind && self.turns.is_none_or(|turns| turns == game.turns)
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(shown) = Shown::or_hint(
+            ui,
+            cx,
+            "An experiment's games will be listed here. Click one to open it in the debugger.",
+        ) else {
+            return;
+        };
+        let mut games: Vec<_> = shown
+            .report
+            .games
+            .iter()
+            .filter(|game| game.pairing == shown.pairing && self.wants(game))
+            .collect();
+        match self.order {
+            Order::Played => {}
+            Order::Shortest => games.sort_by_key(|game| game.turns),
+            Order::Longest => games.sort_by_key(|game| std::cmp::Reverse(game.turns)),
+        }
+        ui.horizontal_wrapped(|ui| {
+            let kinds = [Which::All, Which::Losses, Which::Wins, Which::Draws, Which::Trouble]
+                .map(|which| (which, format!("{which:?}")));
+            combo(
+                ui,
+                "Which games",
+                "From A's side. Trouble is a fault or a stall.",
+                &mut self.which,
+                kinds,
+                80.0,
+            );
+            let orders = [
+                (Order::Played, "As played"),
+                (Order::Shortest, "Shortest first"),
+                (Order::Longest, "Longest first"),
+            ];
+            combo(
+                ui,
+                "Their order",
+                "",
+                &mut self.order,
+                orders.map(|(order, label)| (order, label.to_owned())),
+                110.0,
+            );
+            if let Some(turns) = self.turns
+                && named(
+                    ui.selectable_label(
+                        true,
+                        format!("{} {}", count(turns as usize, "turn"), icons::X),
+                    ),
+                    "Games of any length",
+                    "",
+                )
+                .clicked()
+            {
+                self.turns = None;
+            }
+            ui.weak(count(games.len(), "game"));
+        });
+        let columns = [
+            ("Game", "Each deal is played twice: an even game and the next", 0.0),
+            ("Seat", "A's", 60.0),
+            ("Turns", "Counting both players'", 52.0),
+            ("Moves", "By both players", 54.0),
+            ("Stalls", "Moves that were made for a tree", 54.0),
+        ];
+        let theme = cx.theme;
+        let clicked = grid::show(
+            ui,
+            theme,
+            &columns,
+            (games.len(), 0.5),
+            "Open it in the debugger",
+            |place| {
+                let game = games[place];
+                let about = [
+                    Cell::Text(format!(
+                        "{}: {} {}",
+                        game.number,
+                        shown.names[0],
+                        words::result(game)
+                    )),
+                    ["first", "second"][game.number % 2].into(),
+                ];
+                let cells = about.into_iter().chain(
+                    [game.turns, game.moves, game.stalls].map(|count| Cell::Count(count.into())),
+                );
+                grid::Row {
+                    cells: cells.collect(),
+                    indent: 0,
+                    colour: [theme.red(), theme.text(), theme.green()]
+                        [usize::from(game.half_points)],
+                }
+            },
+        );
+        let opened = clicked.map(|place| games[place]);
+        cx.actions.extend(opened.map(|game| Action::OpenGame {
+            pairing: game.pairing,
+            game: game.number,
+            moves: if game.is_forfeit { usize::MAX } else { 0 },
+        }));
+    }
+}

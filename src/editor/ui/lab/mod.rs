@@ -1,0 +1,51 @@
+//! The Lab's panels: set an experiment up, watch its results come in, and look into them.
+
+mod details;
+mod form;
+mod games;
+mod grid;
+mod plots;
+mod results;
+
+pub use details::{coverage, purchases};
+pub use form::Form;
+pub use games::Games;
+pub use results::ui as results;
+use tickwright_arena::lab::Tally;
+
+use super::Cx;
+use super::widgets::hint;
+use crate::editor::experiment::Experiment;
+use crate::lab::Report;
+
+/// The experiment, its report, and the pairing in focus.
+struct Shown<'a> {
+    experiment: &'a Experiment,
+    report: &'a Report,
+    pairing: usize,
+    tally: &'a Tally,
+    /// A's and B's.
+    names: [String; 2],
+}
+
+impl<'a> Shown<'a> {
+    /// With no results yet, says what will be here.
+    fn or_hint(ui: &mut egui::Ui, cx: &Cx<'a>, promise: &str) -> Option<Self> {
+        let shown = cx.editor.experiment.as_ref().and_then(|experiment| {
+            let (report, pairing) = (experiment.report.as_ref()?, experiment.focus.0);
+            let batch = &report.results.batch;
+            let names = batch.pairings().get(pairing)?.map(|entrant| batch.name(entrant));
+            Some(Self {
+                experiment,
+                report,
+                pairing,
+                tally: &report.results.tallies[pairing],
+                names,
+            })
+        });
+        if shown.is_none() {
+            hint(ui, promise);
+        }
+        shown
+    }
+}

@@ -1,0 +1,307 @@
+//! An experiment's answer, and the figures and plots behind it.
+
+use egui::{Align, Button, Label, Layout, ProgressBar, RichText, Sense, Ui, vec2};
+use egui_phosphor::regular as icons;
+use tickwright_arena::lab::Verdict;
+
+use super::{Games, Shown, plots};
+use crate::editor::action::Action;
+use crate::editor::commands::Command;
+use crate::editor::model::search::Place;
+use crate::editor::ui::widgets::{ListRow, banner, heading, hint};
+use crate::editor::ui::{Cx, Panel};
+use crate::lab::words;
+use crate::words::{capitalised, clipped, count};
+
+pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
+    let (theme, experiment) = (cx.theme, cx.editor.experiment.as_ref());
+    if let Some(why) = experiment.and_then(|experiment| experiment.failure.as_ref()) {
+        return banner(ui, theme, true, &format!("It cannot be played: {}", why.trim()), |_| {});
+    } else if experiment.is_some_and(|experiment| experiment.report.is_none()) {
+        return hint(ui, "Playing the first games…");
+    }
+    let Some(shown) = Shown::or_hint(
+        ui,
+        cx,
+        "Set an experiment up, and press Run. It plays with your unsaved edits, and the answer comes here as the games finish.",
+    ) else {
+        return;
+    };
+    let results = &shown.report.results;
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let colour = match results.verdict() {
+            Some(Verdict::Better) => theme.green(),
+            Some(Verdict::Worse) => theme.red(),
+            _ => theme.blue(),
+        };
+        egui::Frame::new().fill(theme.tint(colour, 0.14)).inner_margin(10).corner_radius(6).show(
+            ui,
+            |ui| {
+                ui.set_min_size(vec2(ui.available_width(), 40.0));
+                ui.label(RichText::new(words::conclusion(results)).size(16.0));
+            },
+        );
+        progress(ui, cx, &shown);
+        if let Some(forfeit) = results.first_forfeit() {
+            let faults: usize = results.tallies.iter().map(|tally| tally.faults).sum();
+            banner(
+                ui,
+                theme,
+                true,
+                &format!(
+                    "{} ended in a fault: {}",
+                    count(faults, "game"),
+                    forfeit.fault.diagnostic.message()
+                ),
+                |ui| {
+                    if ui.button("Open the first").on_hover_text("See it in the debugger").clicked()
+                    {
+                        cx.push(Action::OpenGame {
+                            pairing: forfeit.game.pairing,
+                            game: forfeit.game.number,
+                            moves: usize::MAX,
+                        });
+                    }
+                },
+            );
+        }
+        if results.tallies.len() > 1 {
+            cross_table(ui, cx, &shown);
+            heading(ui, &format!("{} against {}", shown.names[0], shown.names[1]));
+        }
+        figures(ui, cx, &shown);
+        comparison(ui, cx, &shown);
+        heading(ui, &format!("The score of {} so far, with its 95% interval", shown.names[0]));
+        plots::score(ui, theme, &shown);
+        heading(ui, "Games by their length in turns");
+        if let Some(turns) = plots::lengths(ui, theme, &shown) {
+            games.of_length(turns);
+            cx.push(Action::Front(Panel::Games));
+        }
+    });
+}
+
+fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Shown { experiment, report, .. }: &Shown<'_>) {
+    let (played, planned) = (report.results.games(), report.results.batch.planned());
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if experiment.is_running {
+                cx.command_button(ui, Button::new("Cancel"), Command::CancelExperiment);
+                let of = if report.results.batch.margin.is_some() { "of at most" } else { "of" };
+                return drop(
+                    ui.add(
+                        ProgressBar::new(played as f32 / planned as f32)
+                            .corner_radius(4)
+                            .text(format!("{played} {of} {planned} games")),
+                    ),
+                );
+            }
+            cx.command_button(
+                ui,
+                Button::new(format!("{} Export…", icons::EXPORT)),
+                Command::ExportResults,
+            );
+            let state = if report.results.is_complete() {
+                "Finished".to_owned()
+            } else {
+                format!("Cancelled after {played} of {planned} games")
+            };
+            let age = if experiment.revision == cx.editor.workspace.revision {
+                ""
+            } else {
+                ". The project has changed since"
+            };
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(format!("{state}{age}.")).weak()).truncate())
+            });
+        });
+    });
+}
+
+fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { tally, pairing, .. }: &Shown<'_>) {
+    let lines = [
+        ("Score", words::score(tally), "A's share of the points, with a draw worth half"),
+        ("Elo", words::elo(tally), "A's lead. 70 Elo is a score of about 60%"),
+        (
+            "Games",
+            format!("{} won, {} lost, {} drawn", tally.wins[0], tally.wins[1], tally.draws),
+            "By A",
+        ),
+        (
+            "First seat",
+            format!(
+                "won {}",
+                words::percent(tally.first_seat_wins as f64 / tally.games.max(1) as f64)
+            ),
+            "Each player has it in half the games",
+        ),
+        ("Length", words::lengths(tally), "Counting both players' turns"),
+        ("Distinct", words::distinct(tally), "Games that repeat add nothing new"),
+        (
+            "Trouble",
+            format!("{}, {}", count(tally.faults, "fault"), count(tally.stalls, "stall")),
+            "A fault loses the game. A tree that stalls has a move made for it",
+        ),
+    ];
+    egui::Grid::new("figures").min_row_height(0.0).spacing([14.0, 3.0]).show(ui, |ui| {
+        for (name, text, tip) in lines {
+            ui.weak(name).on_hover_text(tip);
+            ui.label(text).on_hover_text(tip);
+            ui.end_row();
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (&kind, game) in &tally.notable {
+            let button =
+                ui.button(format!("{} {}", icons::FILM_STRIP, capitalised(words::notable(kind))));
+            if button
+                .on_hover_text(format!(
+                    "Open game {}, of {}, in the debugger",
+                    game.number,
+                    count(game.turns as usize, "turn")
+                ))
+                .clicked()
+            {
+                cx.push(Action::OpenGame { pairing: *pairing, game: game.number, moves: 0 });
+            }
+        }
+    });
+}
+
+fn comparison(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    Shown { experiment, report, tally, names, .. }: &Shown<'_>,
+) {
+    if report.results.batch.margin.is_none() {
+        return;
+    }
+    heading(ui, "What changed");
+    if report.changes.is_empty() {
+        ui.weak("Nothing, in the trees and scripts.");
+    }
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for change in report.changes.iter().take(200) {
+            let row = ListRow {
+                icon: cx.theme.of_change(change.kind),
+                title: &change.text,
+                detail: &change.file,
+                selected: false,
+            };
+            if row.show(ui, cx.theme, Sense::click()).on_hover_text(&change.text).clicked() {
+                let node =
+                    change.position.and_then(|position| experiment.node(&change.file, position));
+                cx.push(Action::Show(
+                    change.file.clone(),
+                    node.map_or(Place::Top, |(_, id)| Place::Node(id)),
+                ));
+            }
+        }
+    });
+    if !report.differences.is_empty() {
+        heading(
+            ui,
+            &format!(
+                "The first decisions that differ, of {} in {}",
+                tally.unlike_pairs,
+                count(tally.pairs.count(), "deal")
+            ),
+        );
+    }
+    for difference in &report.differences {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (side, decision) in difference.decisions.iter().enumerate() {
+                let (story, path) = (
+                    decision.story.split(';').next().unwrap_or_default(),
+                    decision.path.join(" › "),
+                );
+                let title = format!("Turn {}: {} {story}", difference.turn, names[side]);
+                let icon = if side == 0 {
+                    (cx.theme.blue(), icons::GIT_BRANCH)
+                } else {
+                    (cx.theme.muted(), icons::ARROW_ELBOW_DOWN_RIGHT)
+                };
+                let row = ListRow { icon, title: &title, detail: &path, selected: false }.show(
+                    ui,
+                    cx.theme,
+                    Sense::click(),
+                );
+                if row
+                    .on_hover_text(format!(
+                        "{}.\n{path}\nClick to open this moment in the debugger.",
+                        capitalised(&decision.story)
+                    ))
+                    .clicked()
+                {
+                    cx.push(Action::OpenGame {
+                        pairing: 0,
+                        game: decision.game,
+                        moves: difference.after + 1,
+                    });
+                }
+            }
+        });
+    }
+}
+
+fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
+    let (results, theme) = (&shown.report.results, cx.theme);
+    let standings = results.standings();
+    egui::ScrollArea::horizontal().show(ui, |ui| {
+        egui::Grid::new("cross-table").spacing([3.0, 3.0]).min_col_width(34.0).show(ui, |ui| {
+            ["", "Elo"]
+                .map(str::to_owned)
+                .into_iter()
+                .chain((1..=standings.len()).map(|rank| format!("v {rank}")))
+                .for_each(|title| drop(ui.weak(title)));
+            ui.end_row();
+            for (rank, row) in (1..).zip(&standings) {
+                let name = results.batch.name(row.entrant);
+                ui.label(format!("{rank}. {} ", clipped(&name, 26))).on_hover_text(format!(
+                    "{name}: {} in {}",
+                    words::percent(row.score),
+                    count(row.games, "game")
+                ));
+                ui.label(format!(
+                    "{:+.0}{} ",
+                    row.elo,
+                    row.margin.map(|margin| format!(" ± {margin:.0}")).unwrap_or_default()
+                ));
+                for other in &standings {
+                    let Some((pairing, score)) = row.against[other.entrant] else {
+                        ui.label("");
+                        continue;
+                    };
+                    let fill = theme.tint(
+                        if score < 0.5 { theme.red() } else { theme.green() },
+                        (score - 0.5).abs() as f32 * 1.1,
+                    );
+                    let outline = egui::Stroke::new(
+                        1.0,
+                        if pairing == shown.pairing { theme.text() } else { fill },
+                    );
+                    let cell = ui.add(
+                        Button::new(format!("{:.0}", 100.0 * score))
+                            .fill(fill)
+                            .stroke(outline)
+                            .min_size(vec2(38.0, 22.0)),
+                    );
+                    let about = format!("{name} against {}", results.batch.name(other.entrant));
+                    if cell
+                        .accessible_name(&about)
+                        .on_hover_text(format!(
+                            "{about}: {}. Click for its games.",
+                            words::percent(score)
+                        ))
+                        .clicked()
+                    {
+                        cx.push(Action::Focus(pairing, usize::from(row.entrant > other.entrant)));
+                    }
+                }
+                ui.end_row();
+            }
+        });
+    });
+}

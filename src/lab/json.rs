@@ -1,0 +1,92 @@
+//! A report as JSON. That of a shard also holds all that is needed to merge it.
+
+use serde_json::{Value as Json, json};
+use tickwright_arena::lab::{Results, Tally};
+
+use super::{Report, words};
+
+/// The name of the field that gives the version, and the version.
+const FORMAT: (&str, u64) = ("tickwright_results", 1);
+
+impl Report {
+    pub fn json(&self) -> Json {
+        let (results, batch) = (&self.results, &self.results.batch);
+        let mut report = json!({
+            FORMAT.0: FORMAT.1, "world": batch.world, "seed": batch.seed, "games": results.games(),
+            "complete": results.is_complete(), "conclusion": words::conclusion(results),
+        });
+        let pairings = batch.pairings().into_iter().zip(&results.tallies);
+        let mut pairings: Vec<_> = pairings
+            .map(|(pairing, tally)| of_pairing(pairing.map(|entrant| batch.name(entrant)), tally))
+            .collect();
+        if let [only] = &mut pairings[..] {
+            only.as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(name, value)| report[name] = value.clone());
+        }
+        if let Some(margin) = batch.margin {
+            let [better, worse] = results.tallies[0].pairs.evidence(margin);
+            (report["verdict"], report["llr"]) =
+                (json!(results.verdict()), json!({ "better": better, "worse": worse }));
+            (report["changes"], report["differences"]) =
+                (json!(self.changes), json!(self.differences));
+        }
+        report["pairings"] = pairings.into();
+        for table in [self.ratings(), self.nodes(), self.cards()] {
+            report[table.name] = table.to_json();
+        }
+        if batch.shard.is_some() {
+            report["shard"] = json!(results);
+        }
+        report
+    }
+}
+
+fn of_pairing(players: [String; 2], tally: &Tally) -> Json {
+    let (rating, [fewest, median, most]) = (tally.pairs.rating(), tally.turns());
+    let forfeit = tally
+        .first_forfeit
+        .as_ref()
+        .map(|forfeit| json!({ "game": forfeit.game.number, "fault": forfeit.fault.to_string() }));
+    json!({
+        "players": players, "games": tally.games, "wins": tally.wins, "draws": tally.draws,
+        "first_seat_wins": tally.first_seat_wins, "faults": tally.faults, "stalls": tally.stalls,
+        "hash": format!("{:016x}", tally.hash), "score": tally.score(), "score_interval": rating.score_interval,
+        "pairs": tally.pairs, "elo": rating.elo, "elo_interval": rating.interval, "distinct_games": tally.distinct().0,
+        "turns": { "fewest": fewest, "median": median, "most": most }, "moves": tally.moves, "first_fault": forfeit,
+        "notable": tally.notable.iter().map(|(kind, game)| (kind, game.number)).collect::<std::collections::BTreeMap<_, _>>(),
+    })
+}
+
+fn parse(bytes: &[u8]) -> Result<Json, String> {
+    // A shell's redirection may have added a byte-order mark, or made it UTF-16.
+    let decoded = tickwright_runtime::decode("", bytes);
+    let report: Json = serde_json::from_slice(
+        decoded.as_ref().map_or(bytes, |text| text.as_bytes()),
+    )
+    .map_err(|error| match error.is_eof() {
+        true => "it is empty or cut off".to_owned(),
+        false => format!("it is not JSON ({error})"),
+    })?;
+    match report[FORMAT.0].as_u64() {
+        None => Err("it does not hold Tickwright's results".to_owned()),
+        Some(format) if format > FORMAT.1 => Err(format!(
+            "it has format {format}, and this release reads up to {}; it needs a newer release of Tickwright",
+            FORMAT.1
+        )),
+        Some(_) => Ok(report),
+    }
+}
+
+/// Why a file must not be written over.
+pub(super) fn why_not_ours(bytes: &[u8]) -> Option<String> {
+    parse(bytes).err().filter(|_| !bytes.is_empty())
+}
+
+pub fn read_shard(bytes: &[u8]) -> Result<Results, String> {
+    match parse(bytes)?["shard"].take() {
+        Json::Null => Err("it is of a whole run, and not of one with --shard".to_owned()),
+        shard => serde_json::from_value(shard).map_err(|error| format!("it is damaged: {error}")),
+    }
+}

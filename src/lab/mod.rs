@@ -1,0 +1,76 @@
+//! The report of a batch, which the commands and the Lab workspace share.
+
+pub mod git;
+mod json;
+mod tables;
+pub mod words;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+pub use json::read_shard;
+pub use tables::{Cell, Table};
+use tickwright_arena::lab::{self, Batch, Change, Difference, GameResult, Lab, Results};
+use tickwright_arena::{Error, PlayerSpec};
+
+use crate::save;
+
+/// The difference in Elo that a comparison looks for, unless it is told another.
+pub const MARGIN: f64 = 20.0;
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub results: Results,
+    /// Empty unless they were kept.
+    pub games: Vec<GameResult>,
+    /// These two are of a comparison.
+    pub changes: Vec<Change>,
+    pub differences: Vec<Difference>,
+}
+
+impl Report {
+    pub fn of(results: Results) -> Self {
+        Self { results, games: Vec::new(), changes: Vec::new(), differences: Vec::new() }
+    }
+
+    /// Looks into what set the two sides of a comparison apart, even if it was stopped.
+    pub fn explain(&mut self, lab: &Lab) -> Result<(), Error> {
+        if self.results.batch.margin.is_some() {
+            lab.brake.release();
+            (self.changes, self.differences) =
+                (changes(lab, &self.results.batch), lab.differences(&self.results)?);
+        }
+        Ok(())
+    }
+
+    /// Writes `results.json` and a CSV file for each table, and gives their names.
+    pub fn export(&self, folder: &Path) -> Result<Vec<String>> {
+        let main = folder.join("results.json");
+        if let Some(why) = std::fs::read(&main).ok().and_then(|old| json::why_not_ours(&old)) {
+            bail!("{} is left as it is: {why}", main.display());
+        }
+        save::write(&main, &format!("{:#}\n", self.json()))?;
+        let mut written = vec!["results.json".to_owned()];
+        for table in self.tables() {
+            let name = format!("{}.csv", table.name);
+            // An empty one is written only over that of an earlier run.
+            if !table.rows.is_empty() || folder.join(&name).exists() {
+                save::write(&folder.join(&name), &table.to_csv()?)?;
+                written.push(name);
+            }
+        }
+        Ok(written)
+    }
+}
+
+/// From B to A.
+pub fn changes(lab: &Lab, batch: &Batch) -> Vec<Change> {
+    let tree = |side: usize| {
+        if let PlayerSpec::Tree(tree) = &batch.entrants.get(side)?.player {
+            Some(&**tree)
+        } else {
+            None
+        }
+    };
+    lab::changes([&lab.arena, lab.old.as_ref().unwrap_or(&lab.arena)], [tree(0), tree(1)])
+}
