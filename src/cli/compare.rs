@@ -98,7 +98,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
             .inspect_err(|_| eprintln!("The old version cannot be played:"))?;
     }
     if let Some(game) = args.only {
-        let recorder = lab.record(&batch, [0, 1], game)?;
+        let recorder = lab.record(&batch, [0, 1], game, 0)?;
         args.record.iter().try_for_each(|file| replays::write(file, recorder.replay()))?;
         super::play::tell(&recorder, args.telling.json)?;
         return Ok(recorder.game().fault().is_none());

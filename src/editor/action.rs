@@ -69,8 +69,7 @@ pub enum Action {
     /// Opens a pairing's game in the debugger, after so many moves.
     OpenGame {
         pairing: usize,
-        game: usize,
-        moves: usize,
+        game: usize, side: usize, moves: usize,
     },
     ExportResults(PathBuf),
     /// Asks about unsaved work first.
@@ -97,12 +96,12 @@ impl App {
                 self.keyboard.dialog_opened();
             }
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
-            Action::OpenGame { pairing, game, moves } => {
+            Action::OpenGame { pairing, game, side, moves } => {
                 let request = self
                     .editor
                     .iter()
                     .flat_map(|editor| &editor.experiment)
-                    .find_map(|experiment| experiment.open(pairing, game, moves));
+                    .find_map(|experiment| experiment.open(pairing, game, side, moves));
                 self.prefs.docks.current = Space::Test;
                 return request.map_or(Ok(()), |request| {
                     self.perform(Action::Control(Control::Debug(request)), context)

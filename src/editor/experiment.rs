@@ -136,7 +136,7 @@ impl Experiment {
     }
 
     /// What opens one of its games, just after so many moves.
-    pub fn open(&self, pairing: usize, game: usize, moves: usize) -> Option<Request> {
+    pub fn open(&self, pairing: usize, game: usize, side: usize, moves: usize) -> Option<Request> {
         let (batch, old) =
             (self.report.as_ref()?.results.batch.clone(), self.played.as_ref()?.old.clone());
         Some(Request::OpenGame {
@@ -144,9 +144,7 @@ impl Experiment {
             batch,
             sources: self.lab.arena.sources().clone(),
             old,
-            game,
-            moves,
-        })
+            game, side, moves, })
     }
 }
 

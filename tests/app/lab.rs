@@ -99,7 +99,7 @@ fn compare_takes_the_old_version_from_git_and_names_what_differs() {
     let report = folder.json("compare starter --margin 200", 0).remove(0);
     assert_eq!(
         (&report["verdict"], &report["changes"][0]["text"]),
-        (&json!("worse"), &json!("“attack_face”: `disabled` was not given, and is true"))
+        (&json!("worse"), &json!("“attack_face”: `disabled` is now true"))
     );
     assert_eq!(report["differences"][0]["decisions"][1]["path"], json!(["attack_face"]));
     folder.run("compare starter --game 3 --record three.replay", 0);
@@ -197,7 +197,7 @@ fn a_batch_fills_in_while_the_tree_is_edited_and_a_game_opens_in_the_debugger() 
             && window.click("Purchases panel").shows("Copy Shop, ")
     );
     window.command("Export the results").keys(&[Key::Enter]);
-    assert!(window.on_disk("results/games.csv").contains("starter,greedy,0,0,"));
+    assert!(window.on_disk("results/games.csv").contains("starter with clone,greedy with reborn,0,0,"));
     window.click("Fastest loss").wait_for("Greedy wins").wait_for("Move 0 of");
 }
 
@@ -208,7 +208,7 @@ fn an_unsaved_edit_is_compared_with_the_saved_tree() {
     window
         .wait_for("the new starter is worse than the old starter")
         .wait_for("the old starter attacks the rival");
-    assert!(window.shows("`disabled` was not given, and is true"));
+    assert!(window.shows("`disabled` is now true"));
     window.click("the old starter attacks the rival").wait_for("Starter attacks the rival");
 }
 

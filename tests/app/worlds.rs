@@ -42,7 +42,7 @@ fn the_search_panel_shows_a_seats_search_and_one_that_is_asked_for() {
             && window.shows("CUT-OFFS")
             && window.shows("The position: +6")
     );
-    window.command("Analyse this position").wait_for("For Nim's next move");
+    window.command("Analyse this position").wait_for("For Greedy's next move");
     assert!(window.shows("take 1: loss"));
 }
 

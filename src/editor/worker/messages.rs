@@ -55,7 +55,8 @@ pub enum Request {
         old: Option<Sources>,
         pairing: [usize; 2],
         game: usize,
-        moves: usize,
+/// Whose tree to watch: 0 for A.
+side: usize, moves: usize,
     },
     SaveReplay(PathBuf),
     /// A bug in the worker.

@@ -99,16 +99,16 @@ impl<'a> Session<'a> {
                 self.show();
                 (self.emit)(Event::ReplayOpened(tree));
             }
-            Request::OpenGame { batch, sources, old, pairing, game, moves } => {
+            Request::OpenGame { batch, sources, old, pairing, game, side, moves } => {
                 let lab = Lab::new(&project::arena(&sources));
                 let mut lab = old.iter().fold(lab, Lab::with_old);
                 lab.brake = self.brake.clone();
                 let replay = lab
-                    .record(&batch, pairing, game)
+                    .record(&batch, pairing, game, side)
                     .map_err(|error| error.to_string())?
                     .replay()
                     .clone();
-                let seat = [game % 2, 1 - game % 2]
+                let seat = [(game + side) % 2, (game + side + 1) % 2]
                     .into_iter()
                     .find(|&seat| replay.chart(0, seat).is_some())
                     .unwrap_or(0);

@@ -271,11 +271,12 @@ fn edits(now: &Node, then: &Node) -> Vec<String> {
     });
     let names: BTreeSet<_> =
         now.keys().chain(then.keys()).filter(|name| now.get(*name) != then.get(*name)).collect();
-    let shown = |value: Option<&String>| value.map_or("not given".to_owned(), Clone::clone);
     names
         .into_iter()
-        .map(|name| {
-            format!("{name} was {}, and is {}", shown(then.get(name)), shown(now.get(name)))
+        .map(|name| match (then.get(name), now.get(name)) {
+            (Some(then), Some(now)) => format!("{name} was {then}, and is {now}"),
+            (Some(then), None) => format!("{name} is no longer {then}"),
+            (_, now) => format!("{name} is now {}", now.map_or("", String::as_str)),
         })
         .collect()
 }

@@ -49,24 +49,21 @@ impl Lab {
     }
 
     /// A game of a batch, with its replay. A replay holds one version of the files, so between two versions
-    /// it has the tree of A, or of the side that faulted, and the other's moves as a person's.
+    /// it has the tree of one `side` (0 is A), or of the side that faulted, and the other's moves as a person's.
     ///
     /// # Errors
     /// Fails as [`run`](Self::run) does.
     pub fn record(
         &self,
         batch: &Batch,
-        pairing: [usize; 2],
-        game: usize,
-    ) -> Result<Recorder, Error> {
-        let is_mixed = pairing.iter().any(|&entrant| batch.entrants[entrant].is_old);
+        pairing: [usize; 2], game: usize, side: usize) -> Result<Recorder, Error> { let is_mixed = pairing.iter().any(|&entrant| batch.entrants[entrant].is_old);
         let (moves, faulted) =
             if is_mixed { self.moves_of(batch, pairing, game)? } else { Default::default() };
         self.record_seat(
             batch,
             pairing,
             game,
-            faulted.unwrap_or(game % 2),
+            faulted.unwrap_or((game + side) % 2),
             is_mixed.then_some(&moves),
         )
     }

@@ -137,7 +137,7 @@ fn coverage_cards_and_notable_games_agree_with_the_games_themselves() {
     let (lab, batch) = (Lab::new(&arena(&[("trees/it.ron", FLAKY)])), detailed("it", "greedy", 12));
     let tally = lab.tally(&batch).unwrap();
     let node = |label: &str| tally.nodes[0].iter().find(|node| &*node.label == label).unwrap();
-    let games: Vec<_> = (0..12).map(|game| lab.record(&batch, [0, 1], game).unwrap()).collect();
+    let games: Vec<_> = (0..12).map(|game| lab.record(&batch, [0, 1], game, 0).unwrap()).collect();
     let made = |verb: &str| {
         let ours = games.iter().enumerate().flat_map(|(number, game)| {
             game.replay().moves().filter(move |(_, played)| played.seat == number % 2)
@@ -180,7 +180,7 @@ fn a_comparison_stops_when_it_is_clear_and_shows_what_differs() {
             && theirs.story.starts_with("attacks the rival"),
         "{theirs:?}"
     );
-    let recorded = lab.record(&batch, [0, 1], ours.game).unwrap();
+    let recorded = lab.record(&batch, [0, 1], ours.game, 0).unwrap();
     assert_eq!(recorded.replay().moves().nth(differences[0].after).unwrap().1.story, ours.story);
     assert!(recorded.game().outcome().is_some());
 }
@@ -205,7 +205,7 @@ fn changes_are_found_by_node_with_or_without_ids() {
     let found = changes(arenas.each_ref(), [Some("it"); 2]);
     let expected = [
         (None, "the key `n` was 1, and is 2"),
-        (Some(1), "“borrow”: the argument `amount` was not given, and is 2000"),
+        (Some(1), "“borrow”: the argument `amount` is now 2000"),
         (Some(1), "“borrow” has moved, and is before “a”"),
         (Some(3), "“Wait”: `seconds` was 1, and is 2"),
         (Some(4), "“Inverter” is new"),

@@ -11,11 +11,11 @@ use crate::editor::theme::Theme;
 const POINTS: usize = 200;
 
 /// One that stays put, so that the wheel scrolls the panel.
-pub fn fixed<'a>(name: &str) -> Plot<'a> {
+pub fn fixed<'a>(name: &str, theme: Theme) -> Plot<'a> {
     let plot = Plot::new(name)
         .height(170.0)
-        .show_background(false)
-        .grid_spacing(30.0..=300.0)
+        .show_background(false).grid_color(theme.line())
+        .grid_spacing(12.0..=120.0)
         .y_axis_min_width(34.0);
     plot.allow_zoom(false)
         .allow_scroll(false)
@@ -46,7 +46,7 @@ pub fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
     let (low, high) = reach.fold((45.0_f64, 55.0_f64), |(low, high), (below, above)| {
         (low.min(below), high.max(above))
     });
-    let plot = fixed("score")
+    let plot = fixed("score", theme)
         .y_axis_formatter(|mark, _| format!("{}%", mark.value))
         .label_formatter(|at| match at {
             egui_plot::HoverPosition::NearDataPoint { position, .. } => {
@@ -75,7 +75,7 @@ pub fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
 
 /// Gives the length whose bar was clicked.
 pub fn lengths(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) -> Option<u32> {
-    let plot = fixed("lengths")
+    let plot = fixed("lengths", theme)
         .include_y(0.0)
         .legend(Legend::default())
         .label_formatter(|_| None)

@@ -58,8 +58,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
                     {
                         cx.push(Action::OpenGame {
                             pairing: forfeit.game.pairing,
-                            game: forfeit.game.number,
-                            moves: usize::MAX,
+                            game: forfeit.game.number, side: 0, moves: usize::MAX,
                         });
                     }
                 },
@@ -162,7 +161,7 @@ fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { tally, pairing, .. }: &Shown<'_
                 ))
                 .clicked()
             {
-                cx.push(Action::OpenGame { pairing: *pairing, game: game.number, moves: 0 });
+                cx.push(Action::OpenGame { pairing: *pairing, game: game.number, side: 0, moves: 0 });
             }
         }
     });
@@ -237,7 +236,7 @@ fn comparison(
                 {
                     cx.push(Action::OpenGame {
                         pairing: 0,
-                        game: decision.game,
+                        game: decision.game, side,
                         moves: difference.after + 1,
                     });
                 }
