@@ -9,6 +9,9 @@ mod lab;
 mod project;
 mod replays;
 mod save;
+mod stored;
+mod study;
+mod tells;
 mod words;
 
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! Replay files on disk.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use tickwright_arena::replay::{Replay, ReplayError};
@@ -35,4 +35,39 @@ pub fn write(file: &Path, replay: &Replay) -> Result<()> {
         }
         _ => crate::save::write(file, &replay.to_text()?),
     }
+}
+
+/// A file, and how many of its moves to go past: `game.replay#17`.
+pub fn link(file: &Path, moves: usize) -> PathBuf {
+    let mut link = file.as_os_str().to_owned();
+    link.push(format!("#{moves}"));
+    link.into()
+}
+
+/// The two parts of a [`link`], or a plain path and 0.
+pub fn follow(link: &Path) -> (&Path, usize) {
+    let parts = link.to_str().and_then(|link| link.rsplit_once('#'));
+    parts
+        .and_then(|(file, moves)| Some((Path::new(file), moves.parse().ok()?)))
+        .unwrap_or((link, 0))
+}
+
+/// Each of some paths that is a file, and every replay in or under those that are folders, in order.
+pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths {
+        let before = found.len();
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+            let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
+            if is_replay(entry.path()) || (entry.depth() == 0 && entry.path().is_file()) {
+                found.push(entry.into_path());
+            }
+        }
+        if found.len() == before {
+            bail!("there is no .replay file in {}", path.display());
+        }
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    found.retain(|file| seen.insert(file.canonicalize().ok()));
+    Ok(found)
 }

@@ -16,19 +16,29 @@ local function with_all_attacks(world, plan)
   return plan
 end
 
----A way to win this turn, with at most one purchase.
+---Some moves, after `first` if there is one.
+---@param first Move?
+---@param ... Move
+---@return Move[]
+local function following(first, ...)
+  return first and { first, ... } or { ... }
+end
+
+---A way to win this turn, with at most one purchase, as things stand or after a first move.
 ---@param world World
+---@param first? Move
 ---@return Move[]?
-function plans.lethal(world)
+function plans.lethal(world, first)
   local health = world:opponent().health
   if world:reach() + MOST_FROM_HAND < health then return nil end
-  local credit = world:me().credit
+  local credit = first and assert(world:what_if(first)).me.credit or world:me().credit
   local loan = credit > 0 and { kind = "borrow", amount = credit } or nil
 
   ---@type Move[][]
-  local openings = { {} }
-  for _, purchase in ipairs(world:moves("buy", loan)) do
-    table.insert(openings, world:why_not(purchase) and { loan, purchase } or { purchase })
+  local openings = { following(first) }
+  for _, purchase in ipairs(world:moves("buy", following(first, loan))) do
+    local plan = following(first, purchase)
+    table.insert(openings, world:why_not(plan) and following(first, loan, purchase) or plan)
   end
   for _, opening in ipairs(openings) do
     local plan = with_all_attacks(world, opening)

@@ -7,12 +7,16 @@ use clap::CommandFactory;
 
 use super::context::{WrongCall, not_a_project};
 use super::{Cli, Passed};
-use crate::{editor, project, replays};
+use crate::{editor, project, replays, study};
 
 pub fn run(open: Option<PathBuf>, named: Option<PathBuf>) -> Result<Passed> {
     let (folder, file) = match open.or(named.clone()) {
-        Some(file) if replays::is_replay(&file) => {
-            replays::read(&file)?;
+        Some(file) if study::is_study(&file) => {
+            study::Study::read(&file)?;
+            (None, Some(file.display().to_string()))
+        }
+        Some(file) if replays::is_replay(replays::follow(&file).0) => {
+            replays::read(replays::follow(&file).0)?;
             let file = std::path::absolute(file)?;
             let near = file
                 .ancestors()

@@ -18,6 +18,8 @@ mod replay;
 mod run;
 mod seats;
 mod simulate;
+mod study;
+mod tells;
 mod test;
 mod tournament;
 
@@ -35,7 +37,7 @@ use tickwright_runtime::Errors;
     after_help = "Examples:\n  tickwright new my-npcs && tickwright my-npcs\n  tickwright simulate starter random"
 )]
 struct Cli {
-    /// A project folder, a tree in one, or a replay, to open in the editor
+    /// A project folder, a tree in one, a replay or a study, to open in the editor
     #[arg(value_name = "DIR or TREE")]
     open: Option<PathBuf>,
 
@@ -60,6 +62,8 @@ enum Command {
     Compare(compare::Args),
     Tournament(tournament::Args),
     Merge(merge::Args),
+    Tells(tells::Args),
+    Study(study::Args),
     Test(test::Args),
     Export(export::Args),
 }
@@ -99,6 +103,8 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
             tournament::run(&args, &context(seats::tree_file(&args.players))?)
         }
         Command::Merge(args) => merge::run(&args, &context(None)?),
+        Command::Tells(args) => tells::run(&args, &context(seats::tree_file([&args.player]))?),
+        Command::Study(args) => study::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Test(args) => test::run(&args, &context(None)?),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),

@@ -71,7 +71,7 @@ pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
     let winner = fault.map(|(seat, _)| 1 - seat).or(replay.moments()[replay.end()].winner);
     if as_json {
         let moves = replay.moves().map(|(_, played)| {
-            json!({ "seat": played.seat, "move": played.notation, "think_seconds": played.think_seconds, "story": played.story, "stalled": played.stalled })
+            json!({ "seat": played.seat, "move": played.notation, "think_seconds": played.think_seconds, "gestures": played.gestures, "story": played.story, "stalled": played.stalled })
         });
         return say(
             json!({ "winner": winner, "hash": hash, "fault": fault.map(|(_, fault)| fault.to_string()), "moves": moves.collect::<Vec<_>>() }),

@@ -12,7 +12,7 @@ use crate::project;
 /// Two players, and their game.
 #[derive(clap::Args)]
 pub struct Seats {
-    /// The first player: `random`, `greedy`, `minimax:DEPTH`, `mcts:ITERATIONS`, `vegas:PLAYOUTS`, or a tree's name or path
+    /// The first player: `random`, `greedy`, `minimax:DEPTH`, `mcts:ITERATIONS`, `vegas:PLAYOUTS`, `npc:NAME`, or a tree's name or path
     pub a: String,
     /// The second player
     pub b: String,
@@ -24,10 +24,10 @@ pub struct Seats {
 
 #[derive(clap::Args)]
 pub struct Decks {
-    /// A's deck [default: clone]
+    /// A's deck [default: one of an NPC's own, else clone]
     #[arg(long, value_name = "DECK")]
     pub deck_a: Option<String>,
-    /// B's deck [default: clone]
+    /// B's deck [default: the same]
     #[arg(long, value_name = "DECK")]
     pub deck_b: Option<String>,
 }
@@ -72,11 +72,11 @@ pub fn player(given: &str, context: &Context, sources: &mut Sources) -> Result<P
 impl Game {
     /// The world that was asked for, or else the first built-in one that a player's tree names.
     pub fn world(&self, arena: &Arena, players: &[PlayerSpec]) -> String {
-        let trees = players.iter().filter_map(|player| {
-            if let PlayerSpec::Tree(tree) = player { Some(tree) } else { None }
-        });
         let named = || {
-            trees.filter_map(|tree| arena.world_of(tree)).find(|world| WORLDS.contains(&&**world))
+            players
+                .iter()
+                .filter_map(|player| arena.world_of(player))
+                .find(|world| WORLDS.contains(&&**world))
         };
         self.world.clone().or_else(named).unwrap_or_else(|| WORLDS[0].to_owned())
     }

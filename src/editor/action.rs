@@ -11,12 +11,15 @@ use tickwright_runtime::{Node, tree_name};
 use super::App;
 use super::commands::Command;
 use super::experiment::{Experiment, Old};
+use super::inquiry::Inquiry;
+use super::job::Job;
 use super::live::Control;
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep, TreeOp};
 use super::seating;
 use super::state::Editor;
-use super::ui::{Dialog, Panel, Space};
+use super::ui::{Dialog, Judging, Panel, Space};
+use super::worker::Request;
 use crate::project::{self, Template};
 
 /// A step away from the open project, which has to wait while there is unsaved work.
@@ -69,9 +72,19 @@ pub enum Action {
     /// Opens a pairing's game in the debugger, after so many moves.
     OpenGame {
         pairing: usize,
-        game: usize, side: usize, moves: usize,
+        game: usize,
+        side: usize,
+        moves: usize,
     },
     ExportResults(PathBuf),
+    Inquire(Inquiry),
+    CancelTells,
+    /// Writes the open study's results as CSV, in its folder.
+    ExportStudy,
+    /// Gives the whole window to a judge of the study in this file.
+    Judge(PathBuf),
+    /// Opens a game, in the workspace that has the debugger.
+    Debug(Request),
     /// Asks about unsaved work first.
     Leave(Leave),
     SaveAndLeave(Leave),
@@ -102,10 +115,18 @@ impl App {
                     .iter()
                     .flat_map(|editor| &editor.experiment)
                     .find_map(|experiment| experiment.open(pairing, game, side, moves));
+                return request
+                    .map_or(Ok(()), |request| self.perform(Action::Debug(request), context));
+            }
+            Action::Debug(request) => {
                 self.prefs.docks.current = Space::Test;
-                return request.map_or(Ok(()), |request| {
-                    self.perform(Action::Control(Control::Debug(request)), context)
-                });
+                return self.perform(Action::Control(Control::Debug(request)), context);
+            }
+            Action::Judge(file) => {
+                self.editor
+                    .iter_mut()
+                    .for_each(|editor| editor.live.control(Control::Playing(false)));
+                self.judging = Some(Judging::open(file).map_err(|error| format!("{error:#}"))?);
             }
             Action::Tell(news) => self.notices.tell(news?),
             Action::Leave(leave) if has_unsaved => self.dialog = Some(Dialog::Unsaved(leave)),
@@ -237,6 +258,20 @@ impl Editor {
                 let written = report.export(&folder).map_err(|error| format!("{error:#}"))?;
                 return Ok(Some(format!("wrote {} in {}", written.join(", "), folder.display())));
             }
+            Action::Inquire(inquiry) => self.inquire(inquiry, context),
+            Action::CancelTells => self.tells.iter().for_each(Job::cancel),
+            Action::ExportStudy => {
+                let (results, folder) = self
+                    .study
+                    .iter()
+                    .find_map(|job| job.latest.as_ref())
+                    .ok_or("no study is open")?;
+                results.export(folder).map_err(|error| format!("{error:#}"))?;
+                return Ok(Some(format!(
+                    "wrote players.csv, judges.csv and ratings.csv in {}",
+                    folder.display()
+                )));
+            }
             Action::Breakpoints(breakpoints) => self.view.breakpoints = breakpoints,
             Action::AsItWas(tree) => {
                 self.past.wanted = tree.clone();
@@ -259,6 +294,8 @@ impl Editor {
                 };
             }
             Action::Run(_)
+            | Action::Judge(_)
+            | Action::Debug(_)
             | Action::Front(_)
             | Action::Tell(_)
             | Action::OpenGame { .. }

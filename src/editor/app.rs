@@ -13,7 +13,7 @@ use super::model::Edit;
 use super::prefs::Prefs;
 use super::state::Editor;
 use super::theme::Theme;
-use super::ui::{self, Dialog, Notices, Panels};
+use super::ui::{self, Dialog, Judging, Notices, Panels};
 use super::worker::Request;
 
 /// A pause in typing that lets the match have the text.
@@ -26,6 +26,8 @@ pub struct App {
     pub(super) prefs: Prefs,
     pub(super) editor: Option<Editor>,
     pub(super) dialog: Option<Dialog>,
+    /// While there is one, nothing else shows.
+    pub(super) judging: Option<Judging>,
     pub(super) notices: Notices,
     panels: Panels,
     pub(super) keyboard: Keyboard,
@@ -51,6 +53,7 @@ impl App {
             prefs: Prefs::load(creation.storage),
             editor: None,
             dialog: None,
+            judging: None,
             notices: Notices::default(),
             panels: Panels::default(),
             keyboard: Keyboard::default(),
@@ -59,6 +62,10 @@ impl App {
             typed_at: f64::NEG_INFINITY,
         };
         app.prefs.apply(context);
+        let study = file.as_ref().map(PathBuf::from).filter(|file| crate::study::is_study(file));
+        if let Some(Err(why)) = study.map(|file| app.perform(Action::Judge(file), context)) {
+            app.notices.warn(why);
+        }
         if let Some(Err(why)) = project.map(|folder| app.open(&folder, file.as_deref(), context)) {
             app.notices.warn(why);
         }
@@ -89,6 +96,9 @@ impl App {
     fn draw(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {
         let theme = Theme { dark: !self.prefs.light };
         match &mut self.editor {
+            _ if self.judging.is_some() => {
+                drop(self.judging.take_if(|judging| !judging.show(ui, theme)))
+            }
             Some(editor) => {
                 let summons = editor.summons.take();
                 ui::project_screen(
@@ -146,21 +156,15 @@ impl eframe::App for App {
         }
         // An idle window draws no frames, so a pause may have gone by since the last one.
         self.keep_pace(context);
-        let dropped = context.input(|input| {
-            input
-                .raw
-                .dropped_files
-                .iter()
-                .map(|file| file.path().to_owned())
-                .find(|file| crate::replays::is_replay(file))
+        let dropped: Vec<_> = context.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
-        actions
-            .extend(dropped.map(|file| Action::Control(Control::Debug(Request::OpenReplay(file)))));
+        actions.extend(dropped.into_iter().map(opening));
         if self.editor.is_some() && context.input(|input| input.viewport().close_requested()) {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Action::Leave(Leave::Quit));
         }
-        if self.dialog.is_none() {
+        if self.dialog.is_none() && self.judging.is_none() {
             commands::read_shortcuts(context, self.editor.as_ref(), &mut actions);
         }
         self.draw(ui, &mut actions);
@@ -198,5 +202,16 @@ impl eframe::App for App {
 
     fn persist_egui_memory(&self) -> bool {
         false
+    }
+}
+
+/// What dropping a file on the window does.
+fn opening(file: PathBuf) -> Action {
+    match () {
+        () if crate::replays::is_replay(&file) => {
+            Action::Control(Control::Debug(Request::OpenReplay(file)))
+        }
+        () if crate::study::is_study(&file) => Action::Judge(file),
+        () => Action::Tell(Err(format!("{} is not a replay or a study", file.display()))),
     }
 }

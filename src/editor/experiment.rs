@@ -76,15 +76,7 @@ impl Experiment {
                 let changes =
                     if batch.margin.is_some() { lab::changes(&own, &batch) } else { Vec::new() };
                 tell(News::Began(Played { old, ids: ids(own.arena.sources()), changes }));
-                play(&own, &batch, &tell).map_err(|error| match error {
-                    Error::Files(errors) => errors
-                        .diagnostics()
-                        .iter()
-                        .take(3)
-                        .map(|found| format!("{}: {}\n", found.file(), found.message()))
-                        .collect(),
-                    other => other.to_string(),
-                })
+                play(&own, &batch, &tell).map_err(|error| super::job::in_words(&error.into()))
             }));
             tell(News::Ended(
                 ended.unwrap_or_else(|_| {
@@ -144,7 +136,10 @@ impl Experiment {
             batch,
             sources: self.lab.arena.sources().clone(),
             old,
-            game, side, moves, })
+            game,
+            side,
+            moves,
+        })
     }
 }
 

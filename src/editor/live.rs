@@ -5,16 +5,19 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use tickwright_arena::scenario::Verdict;
-use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS};
+use tickwright_arena::{Manner, MatchSetup, PlayerSpec, Search, WORLDS};
 use tickwright_runtime::{Diagnostic, tree_name};
 
 use super::action::Action;
+use super::model::npcs::{self, NpcFile};
 use super::model::search::Place;
 use super::model::{Id, Workspace};
+use super::stopwatch::{Stopwatch, Touch};
 use super::worker::{
     Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone, Worker,
 };
 use crate::words::capitalised;
+use tickwright_arena::npc::Npc;
 
 const MOST_LOG_ENTRIES: usize = 2000;
 
@@ -26,6 +29,8 @@ pub enum Control {
     Speed(f32),
     Deal(MatchSetup),
     Move(String),
+    /// What a person's pointer is doing while they think.
+    Touch(Touch),
     Watch(usize),
     /// Rewinds, and plays.
     PlayOn,
@@ -48,6 +53,12 @@ pub struct Live {
     pub frame: Result<Box<Frame>, String>,
     /// The search that the worker is busy with, and since when.
     pub searching: Option<(Search, Instant)>,
+    /// The seat whose thinking is being played back, and since when.
+    pub pondering: Option<(usize, Manner, Instant)>,
+    /// Runs from when the position on the table was first shown.
+    pub stopwatch: Stopwatch,
+    timed: (u64, usize),
+    pub npcs: BTreeMap<String, NpcFile>,
     /// Counts the games dealt.
     pub games: u64,
     pub last_reload: Option<Result<String, Diagnostic>>,
@@ -78,6 +89,10 @@ impl Live {
             by_node: FxHashMap::default(),
             frame: Err("Dealing…".to_owned()),
             searching: None,
+            pondering: None,
+            stopwatch: Stopwatch::start(Instant::now()),
+            timed: (0, 0),
+            npcs: BTreeMap::new(),
             games: 0,
             last_reload: None,
             log: VecDeque::new(),
@@ -93,6 +108,7 @@ impl Live {
     /// Sends the worker the project, if it has changed.
     pub fn follow(&mut self, workspace: &Workspace) {
         if std::mem::replace(&mut self.sent, workspace.revision) != workspace.revision {
+            self.npcs = npcs::all(&workspace.files);
             self.worker.send(Request::Load {
                 disk: workspace.disk.clone(),
                 files: workspace.files.clone(),
@@ -144,10 +160,15 @@ impl Live {
             }
             // Someone who makes a move expects an answer.
             Control::Move(notation) => {
-                self.worker
-                    .send(Request::Move { seat: self.person_to_move().unwrap_or(0), notation });
+                let manner = self.stopwatch.stop(Instant::now());
+                self.worker.send(Request::Move {
+                    seat: self.person_to_move().unwrap_or(0),
+                    notation,
+                    manner,
+                });
                 self.control(Control::Playing(true));
             }
+            Control::Touch(touch) => self.stopwatch.note(touch, Instant::now()),
             Control::Watch(seat) => {
                 self.watched = seat;
                 self.worker.send(Request::Watch(seat));
@@ -177,7 +198,14 @@ impl Live {
                 Event::Searching(search) => self.searching = Some((search, Instant::now())),
                 Event::Started(setup) => self.started(setup),
                 Event::OldLine(line) => self.old_line = line,
+                Event::Pondering(seat, manner) => {
+                    self.pondering = Some((seat, manner, Instant::now()))
+                }
                 Event::Frame(frame) => {
+                    if std::mem::replace(&mut self.timed, (self.games, frame.moves)) != self.timed {
+                        self.stopwatch = Stopwatch::start(Instant::now());
+                    }
+                    self.pondering = None;
                     (self.watched, self.frame, self.searching) = (frame.watched, Ok(frame), None)
                 }
                 Event::Logged(entries) => {
@@ -214,7 +242,11 @@ impl Live {
                 *tree = tree_name(tree);
             }
             *deck = deck.take().or_else(|| {
-                self.checked.decks.first().filter(|_| setup.world == WORLDS[0]).cloned()
+                self.checked
+                    .decks
+                    .first()
+                    .filter(|_| setup.world == WORLDS[0] && !matches!(player, PlayerSpec::Npc(_)))
+                    .cloned()
             });
         }
         (self.setup, self.games, self.last_reload) = (setup, self.games + 1, None);
@@ -250,11 +282,16 @@ impl Live {
     }
 
     /// The name of the tree in a seat.
-    pub fn tree_in(&self, seat: usize) -> Option<&str> {
+    pub fn tree_in(&self, seat: usize) -> Option<String> {
         match &self.setup.players[seat] {
-            PlayerSpec::Tree(tree) => Some(tree),
-            _ => None,
+            PlayerSpec::Tree(tree) => Some(tree.clone()),
+            _ => Some(tree_name(&self.npc_in(seat)?.tree)),
         }
+    }
+
+    pub fn npc_in(&self, seat: usize) -> Option<&Npc> {
+        let PlayerSpec::Npc(name) = &self.setup.players[seat] else { return None };
+        self.npcs.get(name)?.npc.as_ref().ok()
     }
 
     pub fn person_to_move(&self) -> Option<usize> {
@@ -268,6 +305,7 @@ impl Live {
     pub fn name(&self, seat: usize) -> String {
         let name = |seat: usize| match &self.setup.players[seat] {
             PlayerSpec::Human => "Player".to_owned(),
+            PlayerSpec::Npc(name) => capitalised(name),
             PlayerSpec::Search(search) => {
                 search.to_string().split(',').next().unwrap_or_default().to_owned()
             }

@@ -3,7 +3,7 @@
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo};
 use tickwright_runtime::tree_name;
 
-use super::model::Files;
+use super::model::{Files, npcs};
 
 /// The built-in world that the tree at a path names.
 pub fn world_of(files: &Files, path: &str) -> Option<&'static str> {
@@ -24,7 +24,15 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
         files.trees().map(|(path, _)| path).filter(|path| fits(files, path, world)).collect();
     paths.sort_by_key(|path| path.matches('/').count());
     let trees = paths.into_iter().map(|path| PlayerSpec::Tree(tree_name(path)));
-    [PlayerSpec::Random, PlayerSpec::Greedy].into_iter().chain(searches).chain(trees).collect()
+    // A tree that the project lacks is the starter's.
+    let plays_here = |tree: &str| {
+        files.tree_path(tree).map_or(world == WORLDS[0], |path| fits(files, path, world))
+    };
+    let npcs = npcs::all(files)
+        .into_iter()
+        .filter(|(_, file)| file.npc.as_ref().is_ok_and(|npc| plays_here(&npc.tree)));
+    let built_in = [PlayerSpec::Random, PlayerSpec::Greedy].into_iter().chain(searches);
+    built_in.chain(npcs.map(|(name, _)| PlayerSpec::Npc(name))).chain(trees).collect()
 }
 
 /// The path of the tree that a world is first tried with.
@@ -41,6 +49,15 @@ pub fn first(files: &Files, tree: Option<&str>) -> MatchSetup {
     setup.world = tree.and_then(|tree| world_of(files, tree)).unwrap_or(WORLDS[0]).to_owned();
     setup.decks = decks(&setup.world);
     setup
+}
+
+/// An NPC brings its own deck, and whoever takes its place gets the usual one.
+pub fn sit(setup: &mut MatchSetup, seat: usize, player: PlayerSpec) {
+    if setup.players[seat] != player {
+        let kept = setup.decks[seat].take().or(decks(&setup.world)[seat].take());
+        setup.decks[seat] = kept.filter(|_| !matches!(player, PlayerSpec::Npc(_)));
+        setup.players[seat] = player;
+    }
 }
 
 fn decks(world: &str) -> [Option<String>; 2] {
@@ -60,8 +77,10 @@ pub fn change_world(setup: &mut MatchSetup, world: &str, files: &Files) {
         let name = player.to_string();
         let method = |name: &str| name.split(':').next().map(str::to_owned);
         *player = match player {
-            PlayerSpec::Tree(_) if !known.contains(player) => usual_tree(files, world)
-                .map_or(PlayerSpec::Greedy, |path| PlayerSpec::Tree(tree_name(path))),
+            PlayerSpec::Tree(_) | PlayerSpec::Npc(_) if !known.contains(player) => {
+                usual_tree(files, world)
+                    .map_or(PlayerSpec::Greedy, |path| PlayerSpec::Tree(tree_name(path)))
+            }
             PlayerSpec::Search(_) if searches(&setup.world).contains(&&*name) => known
                 .iter()
                 .find(|other| method(&other.to_string()) == method(&name))

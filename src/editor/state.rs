@@ -1,6 +1,6 @@
 //! An open project and how it is being looked at. Panels read this; only actions change it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tickwright_arena::PlayerSpec;
@@ -8,6 +8,8 @@ use tickwright_runtime::{Document, FileKind, Sources, Watcher, tree_name};
 
 use super::action::Action;
 use super::experiment::Experiment;
+use super::inquiry::Examined;
+use super::job::Job;
 use super::live::{Control, Live};
 use super::model::search::Place;
 use super::model::{
@@ -43,6 +45,9 @@ pub struct Editor {
     pub live: Live,
     /// The latest that was begun in the Lab.
     pub experiment: Option<Experiment>,
+    pub tells: Option<Job<Examined>>,
+    /// The results of the open study, and its folder.
+    pub study: Option<Job<(crate::study::Results, PathBuf)>>,
     pub view: Sidecar,
     /// In the tree on the canvas. The last is the one that the inspector shows.
     pub selection: Vec<Id>,
@@ -109,6 +114,8 @@ impl Editor {
             watcher,
             live,
             experiment: None,
+            tells: None,
+            study: None,
             view,
             selection: Vec::new(),
             trail: Vec::new(),
@@ -121,7 +128,10 @@ impl Editor {
         };
         tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
         editor.tidy();
-        if let Some(replay) = file.map(Path::new).filter(|file| crate::replays::is_replay(file)) {
+        if let Some(replay) = file
+            .map(Path::new)
+            .filter(|file| crate::replays::is_replay(crate::replays::follow(file).0))
+        {
             editor.live.control(Control::Debug(Request::OpenReplay(replay.to_owned())));
         }
         Ok((editor, notes))
@@ -131,6 +141,8 @@ impl Editor {
     pub fn poll(&mut self, actions: &mut Vec<Action>) -> Option<String> {
         self.live.poll(actions);
         self.experiment.iter_mut().for_each(Experiment::poll);
+        self.tells.iter_mut().for_each(Job::poll);
+        self.study.iter_mut().for_each(Job::poll);
         self.recall_past();
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(Ok(disk)) => {
@@ -221,7 +233,7 @@ impl Editor {
             self.trail.truncate(self.trail.iter().position(|above| above == path).unwrap_or(0));
             if let Some(seat) = [self.live.watched, 1 - self.live.watched]
                 .into_iter()
-                .find(|&seat| self.live.tree_in(seat) == Some(&tree_name(path)))
+                .find(|&seat| self.live.tree_in(seat) == Some(tree_name(path)))
                 .filter(|&seat| seat != self.live.watched)
             {
                 self.live.control(Control::Watch(seat));
@@ -283,6 +295,7 @@ impl Editor {
             Edit::NewDeck { name, .. } => {
                 (self.deck, self.summons) = (Some(name.to_lowercase()), Some((Panel::Decks, None)))
             }
+            Edit::NewNpc { .. } => self.summons = Some((Panel::Npcs, None)),
             _ => {}
         }
         if let Some(selection) = applied.selection {
@@ -312,7 +325,7 @@ impl Editor {
 
     pub fn seat(&mut self, seat: usize, player: PlayerSpec) {
         let mut setup = self.live.setup.clone();
-        setup.players[seat] = player;
+        super::seating::sit(&mut setup, seat, player);
         self.live.follow(&self.workspace);
         self.live.control(Control::Deal(setup));
     }
@@ -330,7 +343,7 @@ impl Editor {
             view.trees.insert(to.to_owned(), kept);
         }
         for seat in 0..2 {
-            if self.live.tree_in(seat) == Some(&tree_name(from)) {
+            if self.live.setup.players[seat] == PlayerSpec::Tree(tree_name(from)) {
                 self.seat(seat, PlayerSpec::Tree(tree_name(to)));
             }
         }

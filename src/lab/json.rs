@@ -4,15 +4,16 @@ use serde_json::{Value as Json, json};
 use tickwright_arena::lab::{Results, Tally};
 
 use super::{Report, words};
+use crate::stored::Format;
 
-/// The name of the field that gives the version, and the version.
-const FORMAT: (&str, u64) = ("tickwright_results", 1);
+pub(super) const FORMAT: Format =
+    Format { field: "tickwright_results", version: 1, holds: "Tickwright's results" };
 
 impl Report {
     pub fn json(&self) -> Json {
         let (results, batch) = (&self.results, &self.results.batch);
         let mut report = json!({
-            FORMAT.0: FORMAT.1, "world": batch.world, "seed": batch.seed, "games": results.games(),
+            FORMAT.field: FORMAT.version, "world": batch.world, "seed": batch.seed, "games": results.games(),
             "complete": results.is_complete(), "conclusion": words::conclusion(results),
         });
         let pairings = batch.pairings().into_iter().zip(&results.tallies);
@@ -59,33 +60,8 @@ fn of_pairing(players: [String; 2], tally: &Tally) -> Json {
     })
 }
 
-fn parse(bytes: &[u8]) -> Result<Json, String> {
-    // A shell's redirection may have added a byte-order mark, or made it UTF-16.
-    let decoded = tickwright_runtime::decode("", bytes);
-    let report: Json = serde_json::from_slice(
-        decoded.as_ref().map_or(bytes, |text| text.as_bytes()),
-    )
-    .map_err(|error| match error.is_eof() {
-        true => "it is empty or cut off".to_owned(),
-        false => format!("it is not JSON ({error})"),
-    })?;
-    match report[FORMAT.0].as_u64() {
-        None => Err("it does not hold Tickwright's results".to_owned()),
-        Some(format) if format > FORMAT.1 => Err(format!(
-            "it has format {format}, and this release reads up to {}; it needs a newer release of Tickwright",
-            FORMAT.1
-        )),
-        Some(_) => Ok(report),
-    }
-}
-
-/// Why a file must not be written over.
-pub(super) fn why_not_ours(bytes: &[u8]) -> Option<String> {
-    parse(bytes).err().filter(|_| !bytes.is_empty())
-}
-
 pub fn read_shard(bytes: &[u8]) -> Result<Results, String> {
-    match parse(bytes)?["shard"].take() {
+    match FORMAT.parse(bytes)?["shard"].take() {
         Json::Null => Err("it is of a whole run, and not of one with --shard".to_owned()),
         shard => serde_json::from_value(shard).map_err(|error| format!("it is damaged: {error}")),
     }

@@ -7,11 +7,11 @@ pub mod words;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 pub use json::read_shard;
 pub use tables::{Cell, Table};
+use tickwright_arena::Error;
 use tickwright_arena::lab::{self, Batch, Change, Difference, GameResult, Lab, Results};
-use tickwright_arena::{Error, PlayerSpec};
 
 use crate::save;
 
@@ -46,9 +46,7 @@ impl Report {
     /// Writes `results.json` and a CSV file for each table, and gives their names.
     pub fn export(&self, folder: &Path) -> Result<Vec<String>> {
         let main = folder.join("results.json");
-        if let Some(why) = std::fs::read(&main).ok().and_then(|old| json::why_not_ours(&old)) {
-            bail!("{} is left as it is: {why}", main.display());
-        }
+        json::FORMAT.check_replaceable(&main)?;
         save::write(&main, &format!("{:#}\n", self.json()))?;
         let mut written = vec!["results.json".to_owned()];
         for table in self.tables() {
@@ -65,12 +63,7 @@ impl Report {
 
 /// From B to A.
 pub fn changes(lab: &Lab, batch: &Batch) -> Vec<Change> {
-    let tree = |side: usize| {
-        if let PlayerSpec::Tree(tree) = &batch.entrants.get(side)?.player {
-            Some(&**tree)
-        } else {
-            None
-        }
-    };
-    lab::changes([&lab.arena, lab.old.as_ref().unwrap_or(&lab.arena)], [tree(0), tree(1)])
+    let arenas = [&lab.arena, lab.old.as_ref().unwrap_or(&lab.arena)];
+    let trees = [0, 1].map(|side| arenas[side].tree_of(&batch.entrants.get(side)?.player));
+    lab::changes(arenas, trees.each_ref().map(Option::as_deref))
 }

@@ -197,7 +197,9 @@ fn a_batch_fills_in_while_the_tree_is_edited_and_a_game_opens_in_the_debugger() 
             && window.click("Purchases panel").shows("Copy Shop, ")
     );
     window.command("Export the results").keys(&[Key::Enter]);
-    assert!(window.on_disk("results/games.csv").contains("starter with clone,greedy with reborn,0,0,"));
+    assert!(
+        window.on_disk("results/games.csv").contains("starter with clone,greedy with reborn,0,0,")
+    );
     window.click("Fastest loss").wait_for("Greedy wins").wait_for("Move 0 of");
 }
 

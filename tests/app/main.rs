@@ -8,6 +8,7 @@ mod debugger;
 mod decks;
 mod generated;
 mod lab;
+mod npcs;
 mod playing;
 mod safety;
 mod window;

@@ -12,8 +12,9 @@ use tickwright_runtime::{
 use crate::blank::Blank;
 use crate::data::Data;
 use crate::scenario::Scenario;
+use crate::tells::Rulebook;
 use crate::world::{Dealer, Stage};
-use crate::{WORLDS, WorldInfo, markets, worlds};
+use crate::{PlayerSpec, WORLDS, WorldInfo, markets, worlds};
 
 /// Why a match cannot be played.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -46,6 +47,9 @@ pub struct Arena {
     pub(crate) options: Options,
     /// In the order of [`WORLDS`].
     venues: Arc<[OnceLock<Venue>; WORLDS.len()]>,
+    /// The starter's trees and scripts, with the project's data.
+    behind: Arc<OnceLock<Arena>>,
+    pub(crate) rulebook: Arc<OnceLock<Result<Rulebook, Errors>>>,
 }
 
 /// A project compiled for one world, with that world's data.
@@ -65,6 +69,8 @@ impl Arena {
             starter: starter.clone(),
             options: options.clone(),
             venues: Arc::default(),
+            behind: Arc::default(),
+            rulebook: Arc::default(),
         }
     }
 
@@ -145,12 +151,44 @@ impl Arena {
         manifest
     }
 
-    /// The world that a tree names, if it can be read and names one.
-    pub fn world_of(&self, tree: &str) -> Option<String> {
-        let (path, text) = self
-            .sources
-            .files(FileKind::Tree)
-            .find(|(path, _)| tree_name(path) == tree_name(tree))?;
+    pub(crate) fn tree_file(&self, tree: &str) -> Option<(&str, Result<&str, &Diagnostic>)> {
+        self.sources.files(FileKind::Tree).find(|(path, _)| tree_name(path) == tree_name(tree))
+    }
+
+    pub(crate) fn tree_names(&self) -> Vec<String> {
+        self.sources.files(FileKind::Tree).map(|(path, _)| tree_name(path)).collect()
+    }
+
+    /// Where an NPC's tree is. If only the starter has it, it runs on the starter's trees and scripts, so that
+    /// the starter's NPCs can be played in any project.
+    pub(crate) fn home_of(&self, tree: &str) -> &Self {
+        if self.tree_file(tree).is_some() {
+            return self;
+        }
+        let behind = self.behind.get_or_init(|| {
+            let mut sources = self.starter.clone();
+            for (path, text) in self.sources.files(FileKind::Data) {
+                sources.insert(path, text.unwrap_or_default());
+            }
+            self.with_sources(&sources)
+        });
+        if behind.tree_file(tree).is_some() { behind } else { self }
+    }
+
+    /// The tree that a player runs.
+    pub fn tree_of(&self, player: &PlayerSpec) -> Option<String> {
+        match player {
+            PlayerSpec::Tree(tree) => Some(tree.clone()),
+            PlayerSpec::Npc(name) => Some(self.npc(name).ok()?.0.tree),
+            _ => None,
+        }
+    }
+
+    /// The world that a player's tree names, if it can be read and names one.
+    pub fn world_of(&self, player: &PlayerSpec) -> Option<String> {
+        let tree = self.tree_of(player)?;
+        let home = if matches!(player, PlayerSpec::Npc(_)) { self.home_of(&tree) } else { self };
+        let (path, text) = home.tree_file(&tree)?;
         Some(Document::parse(path, text.ok()?).ok()?.world()?.to_owned())
     }
 

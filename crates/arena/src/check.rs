@@ -49,6 +49,10 @@ pub fn check(arena: &Arena) -> Checked {
             checked.diagnostics.push(warning.with_help(suggest(world, WORLDS.iter().copied())));
         }
     }
+    checked.diagnostics.extend(arena.check_npcs());
+    checked
+        .diagnostics
+        .extend(arena.habits().err().into_iter().flat_map(|errors| errors.diagnostics()).cloned());
     for path in scenario::paths(sources) {
         if let Err(Error::Files(errors)) =
             Scenario::read(sources, path).and_then(|(scenario, file)| scenario.stage(arena, &file))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::{DeserializeOwned, Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, FileKind, Sources, suggest};
+use tickwright_runtime::{Diagnostic, FileKind, Sources, Value, suggest};
 
 /// The version of every data file that this release reads.
 const FORMAT: i32 = 1;
@@ -182,5 +182,40 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Listed<T> {
             self.0.push((name, map.next_value()?));
         }
         Ok(self)
+    }
+}
+
+/// A value as it is written in RON: `3`, `"text"`, `[1, 2]`, `{"x": 1}` or `None`.
+#[derive(Clone, Debug)]
+pub(crate) struct Plain(pub Value);
+
+impl<'de> Deserialize<'de> for Plain {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        fn plain(written: ron::Value) -> Option<Value> {
+            Some(match written {
+                ron::Value::Unit | ron::Value::Option(None) => Value::Nil,
+                ron::Value::Bool(flag) => flag.into(),
+                ron::Value::Number(number) => {
+                    Some(number.into_f64()).filter(|number| number.is_finite())?.into()
+                }
+                ron::Value::String(text) => text.into(),
+                ron::Value::Seq(items) => {
+                    Value::List(items.into_iter().map(plain).collect::<Option<_>>()?)
+                }
+                ron::Value::Map(entries) => Value::map(
+                    entries
+                        .into_iter()
+                        .map(|(name, item)| Some((name.into_rust::<String>().ok()?, plain(item)?)))
+                        .collect::<Option<Vec<_>>>()?,
+                ),
+                _ => return None,
+            })
+        }
+        let value = plain(ron::Value::deserialize(deserializer)?);
+        value.map(Self).ok_or_else(|| {
+            serde::de::Error::custom(
+                "a key holds `None`, a boolean, a finite number, text, or a list or map of those",
+            )
+        })
     }
 }

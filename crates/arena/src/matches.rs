@@ -1,14 +1,14 @@
 //! One game between two players, a step at a time.
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Agent, Errors, Fault, LogLine, Reloaded, Text};
+use tickwright_runtime::{Agent, Diagnostic, Errors, Fault, LogLine, Reloaded, Sources, Text};
 use tickwright_search::Outcome;
 
 use crate::players::{Acted, Player, TreePlayer};
 use crate::scenario::{Scenario, failure};
 use crate::seed::{Stream, derive};
 use crate::world::{Choice, Stage};
-use crate::{Arena, Brake, Error, Finding, PlayerSpec, Search, View, WORLDS};
+use crate::{Arena, Brake, Error, Finding, Gesture, Manner, PlayerSpec, Search, View, WORLDS};
 
 /// Everything that decides a match, apart from the project's files and people's moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,8 +66,18 @@ pub struct Played {
     pub story: String,
     /// The game time that it took.
     pub think_seconds: f64,
+    /// What its hand did in that time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gestures: Vec<Gesture>,
     /// Whether the world made it for a tree that had stalled.
     pub stalled: bool,
+}
+
+impl Played {
+    /// Its think time and gestures together.
+    pub fn manner(&self) -> Manner {
+        Manner { seconds: self.think_seconds, gestures: self.gestures.clone() }
+    }
 }
 
 /// What came of [`Match::step`].
@@ -90,10 +100,11 @@ pub enum Step {
 
 /// A game in progress.
 pub struct Match {
-    stage: Stage,
+    pub(crate) stage: Stage,
     players: [Box<dyn Player>; 2],
     setup: MatchSetup,
     narrated: bool,
+    is_traced: bool,
     /// As it was when the match began.
     scenario: Option<Scenario>,
 }
@@ -124,7 +135,9 @@ impl Match {
             Some((scenario, file)) => scenario.stage(arena, file)?,
             None => venue.dealer.clone()?.deal(
                 setup.seed,
-                setup.decks.each_ref().map(Option::as_deref),
+                [arena.decks_of(setup, 0), second.decks_of(setup, 1)]
+                    .each_ref()
+                    .map(Option::as_deref),
                 narrated,
             )?,
         };
@@ -132,14 +145,28 @@ impl Match {
         let venues =
             [venue, if std::ptr::eq(arena, second) { venue } else { second.venue(&setup.world)? }];
         let player = |seat: usize| {
-            setup.players[seat].seat(venues[seat], seat, derive(setup.seed, Stream::Player, seat))
+            setup.players[seat].seat(
+                [arena, second][seat],
+                venues[seat],
+                seat,
+                derive(setup.seed, Stream::Player, seat),
+            )
         };
         let (stage, players) = (Stage::new(world, setup.seed, narrated), [player(0)?, player(1)?]);
-        let mut game = Self { stage, players, setup: setup.clone(), narrated, scenario: None };
+        let mut game = Self {
+            stage,
+            players,
+            setup: setup.clone(),
+            narrated,
+            is_traced: false,
+            scenario: None,
+        };
         if let Some((scenario, file)) = read {
             for (name, value) in &scenario.blackboard.0 {
-                let (tree, key) = name.rsplit_once(':').unwrap_or((&scenario.tree, name));
-                game.set(game.to_move().unwrap_or(0), tree, key, &value.0)
+                let seat = game.to_move().unwrap_or(0);
+                let root = arena.tree_of(&setup.players[seat]).unwrap_or_default();
+                let (tree, key) = name.rsplit_once(':').unwrap_or((&root, name));
+                game.set(seat, tree, key, &value.0)
                     .map_err(|why| failure(file.error(name, why)))?;
             }
             game.scenario = Some(scenario);
@@ -190,6 +217,10 @@ impl Match {
         self.stage.world.scene()
     }
 
+    pub(crate) fn sources_in(&self, seat: usize) -> Option<&Sources> {
+        Some(self.players.get(seat)?.tree()?.runtime.project().sources())
+    }
+
     pub(crate) fn tree_in(&mut self, seat: usize) -> Option<(&mut TreePlayer, &mut Stage)> {
         Some((self.players.get_mut(seat)?.tree_mut()?, &mut self.stage))
     }
@@ -199,26 +230,41 @@ impl Match {
     /// # Errors
     /// Says why the move is not legal. Nothing changes.
     pub fn submit(&mut self, seat: usize, notation: &str) -> Result<Played, String> {
+        self.submit_after(Manner::default(), seat, notation)
+    }
+
+    /// The same, after some thinking.
+    ///
+    /// # Errors
+    /// Fails as [`submit`](Self::submit) does.
+    pub fn submit_after(
+        &mut self,
+        manner: Manner,
+        seat: usize,
+        notation: &str,
+    ) -> Result<Played, String> {
         if self.to_move() != Some(seat) {
             return Err("it is not your turn".to_owned());
         }
         self.stage.world.play(Choice::Written(notation))?;
+        self.stage.thinking = manner;
         self.stage.searches.begin_step();
         self.record(seat, false).ok_or_else(|| "no move was made".to_owned())
     }
 
     fn record(&mut self, seat: usize, stalled: bool) -> Option<Played> {
         let made = self.stage.world.take_move()?;
-        let think_seconds = (self.stage.thinking * 1000.0).round() / 1000.0;
+        let Manner { seconds: think_seconds, gestures } = self.stage.thinking.clone();
         let turn_passed = self.to_move() != Some(seat);
         self.players[seat].moved(&mut self.stage, turn_passed);
-        self.stage.thinking = 0.0;
+        self.stage.thinking = Manner::default();
         Some(Played {
             seat,
             notation: made.notation,
             pattern: made.pattern,
             story: made.story,
             think_seconds,
+            gestures,
             stalled,
         })
     }
@@ -235,20 +281,28 @@ impl Match {
         let dealer = venue.dealer.clone()?;
         let fresh = match dealer.deal(
             self.setup.seed,
-            self.setup.decks.each_ref().map(Option::as_deref),
+            [0, 1].map(|seat| arena.decks_of(&self.setup, seat)).each_ref().map(Option::as_deref),
             self.narrated,
         ) {
             _ if self.scenario.is_some() => None,
             Err(Error::Files(errors)) => return Err(errors),
             other => other.ok(),
         };
-        for agent in (0..2).filter_map(|seat| self.agent(seat)) {
-            venue.project.program(agent.program().tree())?;
-        }
+        let [first, second] = self.setup.players.each_ref().map(|player| {
+            player.part(arena, &venue).map_err(|error| match error {
+                Error::Files(errors) => errors,
+                gone => {
+                    Diagnostic::error("unknown-tree", &player.to_string(), gone.to_string()).into()
+                }
+            })
+        });
         let mut report = Reloaded::default();
-        for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
-            report.changes.extend(tree.runtime.reload(&venue.project, &mut self.stage)?.changes);
+        for (player, part) in self.players.iter_mut().zip([first?, second?]) {
+            if let Some((tree, part)) = player.tree_mut().zip(part) {
+                report.changes.extend(tree.reload(part, &mut self.stage)?.changes);
+            }
         }
+        self.set_tracing(self.is_traced);
         match fresh.filter(|_| self.stage.world.moves() == 0) {
             Some(fresh) => self.stage.world = fresh,
             None => dealer.refresh(&mut *self.stage.world),
@@ -320,6 +374,7 @@ impl Match {
 
     /// Turns every tree's [trace](Agent::trace) on or off.
     pub fn set_tracing(&mut self, on: bool) {
+        self.is_traced = on;
         for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
             tree.runtime.set_tracing(tree.agent, on);
         }

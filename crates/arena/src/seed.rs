@@ -16,6 +16,8 @@ pub(crate) enum Stream {
     Search,
     /// The random moves that open a pair of games.
     Opening,
+    /// Which of its decks an NPC plays.
+    Deck,
 }
 
 pub(crate) fn derive(seed: u64, stream: Stream, index: usize) -> u64 {

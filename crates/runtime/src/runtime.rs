@@ -138,6 +138,16 @@ impl<H: 'static> Runtime<H> {
         self.set_at(agent, NodeId(0), key, value)
     }
 
+    /// Replaces the settings that an agent was [spawned](Spawn::profile) with.
+    ///
+    /// # Errors
+    /// Fails if they are past the limits of a value.
+    pub fn set_profile(&mut self, agent: AgentId, profile: Value) -> Result<(), Rejected> {
+        profile.weigh().map_err(Rejected)?;
+        self.core.state(agent).profile = profile;
+        Ok(())
+    }
+
     /// Sends an event, which every node sees throughout the agent's next tick. Of several with one
     /// name, the last is seen.
     ///

@@ -8,7 +8,7 @@ use crate::editor::action::Action;
 use crate::editor::live::Control;
 use crate::editor::model::Outline;
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Dialog, Panel, Purpose};
+use crate::editor::ui::{Dialog, Panel, Purpose, Wants};
 use crate::editor::worker::{Meddling, Request, Seek, Stride};
 
 pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
@@ -59,11 +59,24 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
             )
             .to_lowercase()
             .replace([' ', ':'], "");
-            Some(Dialog::folder(Purpose::SaveReplay, Some(editor.workspace.folder.clone()), &name))
+            Some(Dialog::folder(
+                Purpose::new("Save the replay", "Save", Wants::Name, |file| {
+                    Action::Control(Control::Debug(Request::SaveReplay(file)))
+                }),
+                Some(editor.workspace.folder.clone()),
+                &name,
+            ))
         }
-        Command::OpenReplay => {
-            Some(Dialog::folder(Purpose::OpenReplay, Some(editor.workspace.folder.clone()), ""))
-        }
+        Command::OpenReplay => Some(Dialog::folder(
+            Purpose::new(
+                "Open a replay",
+                "Open",
+                Wants::File(&[crate::replays::EXTENSION]),
+                |file| Action::Control(Control::Debug(Request::OpenReplay(file))),
+            ),
+            Some(editor.workspace.folder.clone()),
+            "",
+        )),
         _ => None,
     }
 }

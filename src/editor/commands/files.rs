@@ -8,7 +8,8 @@ use crate::editor::action::{Action, Leave};
 use crate::editor::model::{Edit, file_path};
 use crate::editor::prefs::Prefs;
 use crate::editor::state::Editor;
-use crate::editor::ui::{Choice, Dialog, Notices, Purpose};
+use crate::editor::ui::{Choice, Dialog, Notices, Purpose, Wants};
+use crate::project::Template;
 use crate::words::count;
 
 pub(super) fn run(
@@ -20,8 +21,20 @@ pub(super) fn run(
     let beside =
         editor.as_ref().and_then(|editor| editor.workspace.folder.parent()).map(ToOwned::to_owned);
     Ok(Some(match (command, editor) {
-        (Command::NewProject, _) => Dialog::folder(Purpose::NewProject, beside, "my-npcs"),
-        (Command::OpenProject, _) => Dialog::folder(Purpose::OpenProject, beside, ""),
+        (Command::NewProject, _) => Dialog::folder(
+            Purpose::new("New project", "Create", Wants::NewProject, |folder| {
+                Action::Leave(Leave::Create(folder, Template::Starter))
+            }),
+            beside,
+            "my-npcs",
+        ),
+        (Command::OpenProject, _) => Dialog::folder(
+            Purpose::new("Open a project", "Open", Wants::Project, |folder| {
+                Action::Leave(Leave::Open(folder))
+            }),
+            beside,
+            "",
+        ),
         (Command::OpenRecent, _) => {
             let open = |folder: &std::path::PathBuf| {
                 Choice::new(
@@ -32,6 +45,16 @@ pub(super) fn run(
             };
             Dialog::pick("Open a recent project", prefs.recent.iter().map(open).collect())
         }
+        (Command::Judge, _) => Dialog::folder(
+            Purpose::new(
+                "The study to judge",
+                "Open",
+                Wants::File(&[crate::study::EXTENSION]),
+                Action::Judge,
+            ),
+            beside,
+            "",
+        ),
         (Command::CloseProject, _) => Action::Leave(Leave::Close),
         (Command::Quit, _) | (_, None) => Action::Leave(Leave::Quit),
         (_, Some(editor)) => return in_project(command, editor, notices),
@@ -70,13 +93,31 @@ fn in_project(
                 like: like.clone(),
             })
         }
+        Command::NewNpc => {
+            let copy = |like: &String| {
+                let name = like.clone();
+                Choice::new(
+                    like,
+                    "",
+                    Dialog::prompt("The new NPC's name", "", move |new| Edit::NewNpc {
+                        name: new.to_owned(),
+                        like: name.clone(),
+                    }),
+                )
+            };
+            Dialog::pick("Start from which NPC?", editor.live.npcs.keys().map(copy).collect())
+        }
         Command::RenameFile => rename_file_prompt(&file),
         Command::DeleteFile => Action::Edit(Edit::Delete(file)),
         Command::CloseTab => Action::CloseTab(file),
         Command::ExportSvg => {
             let name =
                 format!("{}.svg", tree_name(editor.tree().unwrap_or_default()).replace('/', "-"));
-            Dialog::folder(Purpose::ExportSvg, Some(editor.workspace.folder.clone()), &name)
+            Dialog::folder(
+                Purpose::new("Export the tree as SVG", "Export", Wants::Name, Action::ExportSvg),
+                Some(editor.workspace.folder.clone()),
+                &name,
+            )
         }
         Command::OpenExternally => {
             save(editor)?;

@@ -2,18 +2,58 @@
 
 use super::Command;
 use crate::editor::action::Action;
+use crate::editor::inquiry::Inquiry;
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Dialog, Docks, Panel, Purpose, Space};
+use crate::editor::ui::{Dialog, Docks, Panel, Purpose, Space, Wants};
 
 pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> Option<Action> {
+    let browse =
+        |purpose, name| Some(Dialog::folder(purpose, Some(editor.workspace.folder.clone()), name));
     match command {
         Command::CancelExperiment => editor.experiment.as_ref()?.cancel(),
         Command::ExportResults => {
-            return Some(Dialog::folder(
-                Purpose::ExportResults,
-                Some(editor.workspace.folder.clone()),
+            return browse(
+                Purpose::new(
+                    "Export the results, as a folder of JSON and CSV",
+                    "Export",
+                    Wants::Name,
+                    Action::ExportResults,
+                ),
                 "results",
-            ));
+            );
+        }
+        Command::Tells => {
+            docks.current = Space::Npcs;
+            editor.summons = Some((Panel::Tells, Some(Reveal::Selection)));
+        }
+        Command::TellsOfReplays => {
+            docks.current = Space::Npcs;
+            docks.bring_to_front(Panel::Tells);
+            return browse(
+                Purpose::new("A folder of a person's replays", "Look", Wants::Folder, |folder| {
+                    Action::Inquire(Inquiry::TellsIn(folder))
+                }),
+                "",
+            );
+        }
+        Command::NewStudy | Command::OpenStudy => {
+            docks.current = Space::Npcs;
+            docks.bring_to_front(Panel::Study);
+            let purpose = match command {
+                Command::NewStudy => Purpose::new(
+                    "A folder of replays, to make a study in",
+                    "Make the study",
+                    Wants::Folder,
+                    |folder| Action::Inquire(Inquiry::NewStudy(folder)),
+                ),
+                _ => Purpose::new(
+                    "A study's folder, with its key.json",
+                    "Open",
+                    Wants::Folder,
+                    |folder| Action::Inquire(Inquiry::OpenStudy(folder)),
+                ),
+            };
+            return browse(purpose, "");
         }
         _ => {
             docks.current = Space::Lab;

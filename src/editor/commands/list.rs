@@ -47,6 +47,7 @@ commands! {
         NewCard, "New card…", Project;
         NewDeck, "New deck…", Project;
         CopyDeck, "Copy this deck…", Project;
+        NewNpc, "New NPC…", Project;
         Save, "Save", Project, anywhere CTRL S;
         RenameFile, "Rename file…", File;
         DeleteFile, "Delete file", File;
@@ -56,6 +57,7 @@ commands! {
         NewProject, "New project…", Nothing, anywhere CTRL_SHIFT N;
         OpenProject, "Open project…", Nothing, anywhere CTRL_SHIFT O;
         OpenRecent, "Open recent project…", Nothing;
+        Judge, "Judge an imitation study…", Nothing;
         CloseProject, "Close project", Project;
         Quit, "Quit", Nothing, anywhere CTRL Q;
     }
@@ -115,6 +117,7 @@ commands! {
         Test, "Test workspace", Project, anywhere CTRL Num3;
         Cards, "Cards workspace: the deck builder", Project, anywhere CTRL Num4;
         Lab, "Lab workspace", Project, anywhere CTRL Num5;
+        Npcs, "NPCs workspace: personalities and tells", Project, anywhere CTRL Num6;
         ResetLayout, "Reset this workspace", Project;
         Fit, "Zoom to fit", Tree, canvas PLAIN F;
         ZoomIn, "Zoom in", Tree, canvas PLAIN I;
@@ -169,6 +172,10 @@ commands! {
         CompareWithSaved, "Is my change better? Compare with the saved files", Project, anywhere CTRL_SHIFT R;
         CancelExperiment, "Cancel the experiment", Project;
         ExportResults, "Export the results…", Project;
+        Tells, "Look for the seated NPC's tells", Project;
+        TellsOfReplays, "Look at a person's replays for tells…", Project;
+        NewStudy, "New imitation study…", Project;
+        OpenStudy, "Results of an imitation study…", Project;
     }
     "Help" {
         Palette, "Command palette…", Nothing, anywhere CTRL P;

@@ -24,6 +24,7 @@ pub(super) fn run(
         Command::Script => prefs.docks.current = Space::Script,
         Command::Test => prefs.docks.current = Space::Test,
         Command::Lab => prefs.docks.current = Space::Lab,
+        Command::Npcs => prefs.docks.current = Space::Npcs,
         Command::Cards => prefs.docks.bring_to_front(Panel::Decks),
         Command::Rules => return Some(Action::Dialog(Dialog::Rules)),
         Command::ResetLayout => prefs.docks.reset(),

@@ -7,7 +7,9 @@ use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
 
 use super::catalog::leaf_node;
 use super::syntax::quoted;
-use super::{Content, Files, Id, Named, Outline, Spot, TreeOp, decks, rename, scenarios, subtrees};
+use super::{
+    Content, Files, Id, Named, Outline, Spot, TreeOp, decks, npcs, rename, scenarios, subtrees,
+};
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +66,17 @@ pub enum Edit {
         card: String,
         copies: usize,
     },
+    /// A copy of another.
+    NewNpc {
+        name: String,
+        like: String,
+    },
+    /// Sets a field, or an entry of one, to some RON. An NPC of the starter's becomes the project's own.
+    SetNpc {
+        name: String,
+        field: Vec<String>,
+        value: String,
+    },
     /// Writes a working leaf, and puts it to use.
     NewLeaf {
         kind: LeafKind,
@@ -107,7 +120,10 @@ impl Edit {
             Self::Tree(_, op) => op.label(),
             Self::SetText(..) => "typing",
             Self::Reparse(_) => "opening as a tree",
-            Self::Create { .. } | Self::NewCard(_) | Self::NewDeck { .. } => "new file",
+            Self::Create { .. } | Self::NewCard(_) | Self::NewDeck { .. } | Self::NewNpc { .. } => {
+                "new file"
+            }
+            Self::SetNpc { .. } => "changing an NPC",
             Self::SetCopies { .. } => "changing a deck",
             Self::NewScenario { .. } => "new test",
             Self::Delete(_) => "deleting a file",
@@ -174,6 +190,14 @@ impl Edit {
             }
             Self::SetCopies { deck, card, copies } => {
                 let (path, text) = decks::with_copies(files, &deck, &card, copies)?;
+                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
+            }
+            Self::NewNpc { name, like } => {
+                let like = npcs::all(files).remove(&like).ok_or("there is no NPC to copy")?;
+                new_text(files, &npcs::path_of(&name), like.text)
+            }
+            Self::SetNpc { name, field, value } => {
+                let (path, text) = npcs::with_setting(files, &name, &field, &value)?;
                 Ok(Effect::of(&path, Some(Content::Text(text.into()))))
             }
             Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),

@@ -1,5 +1,6 @@
-//! Keeps scenario files in step with renames. Only the names change, and comments stay.
+//! Keeps scenario and NPC files in step with renames. Only the names change, and comments stay.
 
+use tickwright_arena::npc::Npc;
 use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Literal, tree_name};
 
@@ -16,7 +17,9 @@ pub(super) fn rename(
     to: &str,
 ) -> Effect {
     let trees: Vec<_> = effect.changes.iter().map(|(path, _)| tree_name(path)).collect();
-    for (path, content) in files.iter().filter(|(path, _)| path.starts_with(FOLDER)) {
+    for (path, content) in
+        files.iter().filter(|(path, _)| path.starts_with(FOLDER) || path.starts_with(Npc::FOLDER))
+    {
         let Content::Text(text) = content else { continue };
         let texts = texts_by_field(text);
         let is_ours = texts

@@ -6,7 +6,7 @@ use egui_phosphor::regular as icons;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, lab, log, palette,
+    Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, lab, log, npcs, palette,
     problems, scenarios, search, table, timeline, why,
 };
 use crate::editor::state::Reveal;
@@ -32,6 +32,9 @@ pub enum Panel {
     Games,
     Coverage,
     Purchases,
+    Npcs,
+    Tells,
+    Study,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,6 +45,7 @@ pub enum Space {
     Test,
     Cards,
     Lab,
+    Npcs,
 }
 
 impl Space {
@@ -84,6 +88,12 @@ impl Space {
                 let [centre, _] = tree.split_left(root, 0.2, vec![Experiment, Inspector, Project]);
                 let [_, right] = tree.split_right(centre, 0.52, vec![Tree, Code]);
                 tree.split_below(right, 0.58, vec![Games, Coverage, Purchases, Problems]);
+            }
+            Self::Npcs => {
+                dock = DockState::new(vec![Npcs, Tells, Study, Tree, Code]);
+                let tree = dock.main_surface_mut();
+                let [_, table] = tree.split_right(root, 0.56, vec![Table]);
+                tree.split_below(table, 0.72, vec![Log, Why, Problems, Inspector, Project]);
             }
             Self::Cards => {
                 dock = DockState::new(vec![Decks, Code, Tree, Table, Project, Problems]);
@@ -178,6 +188,7 @@ pub struct Panels {
     log: log::Log,
     form: lab::Form,
     games: lab::Games,
+    tells: npcs::TellsPanel,
     search: search::SearchPanel,
     pub(super) timeline: timeline::Timeline,
 }
@@ -215,11 +226,14 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Results => icons::CHART_LINE,
             Panel::Games => icons::FILM_STRIP,
             Panel::Coverage => icons::GAUGE,
+            Panel::Npcs => icons::SMILEY,
+            Panel::Tells => icons::DETECTIVE,
+            Panel::Study => icons::GAVEL,
             Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
         match self.cx.editor.live.problems().count() {
             count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
-            _ => format!("{icon} {panel:?}").into(),
+            _ => format!("{icon} {panel:?}").replace("Npc", "NPC").into(),
         }
     }
 
@@ -251,6 +265,9 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Games => self.panels.games.ui(ui, cx),
             Panel::Coverage => lab::coverage(ui, cx),
             Panel::Purchases => lab::purchases(ui, cx),
+            Panel::Npcs => npcs::settings(ui, cx),
+            Panel::Tells => self.panels.tells.ui(ui, cx),
+            Panel::Study => npcs::study(ui, cx),
             Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),
             Panel::Tests => scenarios::ui(ui, cx),

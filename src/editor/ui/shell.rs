@@ -43,6 +43,7 @@ const AFTER_SEPARATOR: &[Command] = {
         Breakpoint,
         KeepMove,
         SaveReplay,
+        Tells,
     ]
 };
 
@@ -107,6 +108,7 @@ pub(super) fn menu_bar(
 fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
     (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (12.0, 2.0);
     for (space, command) in [
+        (Space::Npcs, Command::Npcs),
         (Space::Lab, Command::Lab),
         (Space::Cards, Command::Cards),
         (Space::Test, Command::Test),
@@ -114,7 +116,10 @@ fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
         (Space::Design, Command::Design),
     ] {
         let tip = format!("{} ({})", command.spec().label, command.shortcut_text(ui.ctx()));
-        if ui.selectable_label(space == current, format!("{space:?}")).on_hover_text(tip).clicked()
+        if ui
+            .selectable_label(space == current, format!("{space:?}").replace("Npc", "NPC"))
+            .on_hover_text(tip)
+            .clicked()
         {
             actions.push(Action::Run(command));
         }

@@ -103,8 +103,10 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
     ui.weak(which);
     let mut choices: Vec<_> =
         players.iter().map(|player| (Some(player.clone()), player_label(player))).collect();
-    let built_in =
-        players.iter().take_while(|player| !matches!(player, PlayerSpec::Tree(_))).count();
+    let built_in = players
+        .iter()
+        .take_while(|player| !matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)))
+        .count();
     choices.insert(built_in, (None, format!("{} Another search…", icons::ROBOT)));
     let mut chosen = Some(setup.players[seat].clone());
     combo(
@@ -116,7 +118,7 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
         120.0,
     );
     match chosen {
-        Some(player) => setup.players[seat] = player,
+        Some(player) => seating::sit(setup, seat, player),
         None => {
             let setup = setup.clone();
             cx.push(Dialog::ask("Which search?", "mcts:1000,seconds=1", move |name| {
@@ -129,6 +131,9 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
     if setup.world == WORLDS[0] {
         let decks =
             cx.editor.live.checked.decks.iter().map(|deck| (Some(deck.clone()), capitalised(deck)));
+        let own =
+            matches!(setup.players[seat], PlayerSpec::Npc(_)).then(|| (None, "Its own".to_owned()));
+        let decks = own.into_iter().chain(decks);
         combo(
             ui,
             &format!("{which} deck"),
@@ -144,6 +149,7 @@ pub fn player_label(player: &PlayerSpec) -> String {
     match player {
         PlayerSpec::Human => format!("{} You", icons::USER),
         PlayerSpec::Tree(tree) => format!("{} {tree}", icons::TREE_STRUCTURE),
+        PlayerSpec::Npc(name) => format!("{} {name}", icons::SMILEY),
         built_in => format!("{} {built_in}", icons::ROBOT),
     }
 }

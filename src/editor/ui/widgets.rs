@@ -215,3 +215,33 @@ pub fn combo<T: PartialEq>(
         });
     named(menu.response, name, tip);
 }
+
+/// A short table.
+pub fn table(ui: &mut Ui, table: &crate::lab::Table) {
+    egui::Grid::new(table.name).striped(true).min_row_height(18.0).spacing([16.0, 2.0]).show(
+        ui,
+        |ui| {
+            table.columns.iter().for_each(|column| {
+                drop(ui.label(
+                    RichText::new(column.replace('_', " ").to_uppercase()).size(10.5).weak(),
+                ))
+            });
+            ui.end_row();
+            for row in &table.rows {
+                row.iter().for_each(|cell| drop(ui.label(cell.to_string())));
+                ui.end_row();
+            }
+        },
+    );
+}
+
+/// The answer to a question, at the top of a panel.
+pub fn verdict(ui: &mut Ui, theme: Theme, colour: Color32, text: &str) {
+    egui::Frame::new().fill(theme.tint(colour, 0.14)).inner_margin(10).corner_radius(6).show(
+        ui,
+        |ui| {
+            ui.set_min_size(vec2(ui.available_width(), 22.0));
+            ui.label(RichText::new(text).size(16.0));
+        },
+    );
+}

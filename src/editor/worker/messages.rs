@@ -8,7 +8,8 @@ use tickwright_arena::lab::Batch;
 use tickwright_arena::markets::CardView;
 use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
-use tickwright_arena::{Finding, MatchSetup, Search, View};
+use tickwright_arena::tells::Habit;
+use tickwright_arena::{Finding, Manner, MatchSetup, Search, View};
 use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
 
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
@@ -28,6 +29,7 @@ pub enum Request {
     Move {
         seat: usize,
         notation: String,
+        manner: Manner,
     },
     /// The seat whose nodes and blackboard to report.
     Watch(usize),
@@ -47,6 +49,7 @@ pub enum Request {
     /// Searches the position being looked at.
     Analyse(Search),
     OpenScenario(String),
+    /// A file, or a link to a move in one.
     OpenReplay(PathBuf),
     /// Plays a game of a batch again, with the files that it was played with, and shows it after so many moves.
     OpenGame {
@@ -55,8 +58,9 @@ pub enum Request {
         old: Option<Sources>,
         pairing: [usize; 2],
         game: usize,
-/// Whose tree to watch: 0 for A.
-side: usize, moves: usize,
+        /// Whose tree to watch: 0 for A.
+        side: usize,
+        moves: usize,
     },
     SaveReplay(PathBuf),
     /// A bug in the worker.
@@ -113,6 +117,8 @@ pub enum Event {
     Logged(Vec<LogEntry>),
     /// This search has begun. A frame follows when it ends.
     Searching(Search),
+    /// This seat is thinking. A frame with its move follows when it is done.
+    Pondering(usize, Manner),
     /// It has stopped playing of its own accord.
     Paused,
     /// This node should come into view.
@@ -134,6 +140,7 @@ pub struct Checked {
     pub manifest: Manifest,
     pub decks: Vec<String>,
     pub cards: Vec<CardView>,
+    pub habits: Vec<Habit>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

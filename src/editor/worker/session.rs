@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use tickwright_arena::lab::Lab;
-use tickwright_arena::replay::Recorder;
+use tickwright_arena::replay::{Recorder, Replay};
 use tickwright_arena::{Arena, Brake, Error, MatchSetup, TICK, check, scenario};
 use tickwright_runtime::{Diagnostic, Sources};
 
@@ -15,6 +15,8 @@ use crate::{project, replays};
 
 /// How long a move stays on the table before the next, at normal speed.
 const MOVE_PAUSE: Duration = Duration::from_millis(900);
+/// In seconds: the most thinking that is played back for one move.
+const LONGEST_THOUGHT: f64 = 120.0;
 /// The scenarios wait for a pause in the edits.
 const TEST_PAUSE: Duration = Duration::from_millis(250);
 
@@ -28,6 +30,8 @@ pub(super) struct Session<'a> {
     speed: Option<f32>,
     watched: usize,
     step_due: Option<Instant>,
+    /// What came of a move that has been made, and is not shown until its thinking has been played back.
+    withheld: Option<Pace>,
     /// They are played one at a time, between other work.
     untested: VecDeque<String>,
     tests_due: Instant,
@@ -45,6 +49,7 @@ impl<'a> Session<'a> {
             speed: None,
             watched: 0,
             step_due: None,
+            withheld: None,
             untested: VecDeque::new(),
             tests_due: Instant::now(),
         }
@@ -56,6 +61,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn handle(&mut self, request: Request) {
+        if !matches!(request, Request::Load { .. } | Request::Attend(_) | Request::Watch(_)) {
+            self.withheld = None;
+        }
         if let Err(why) = self.try_handle(request) {
             (self.emit)(Event::Told(Err(why)));
         }
@@ -89,15 +97,12 @@ impl<'a> Session<'a> {
                 game.watched = seat;
                 game.seek(Seek::To(verdict.moment), &Default::default());
             }
-            Request::OpenReplay(file) => {
-                let replay = replays::read(&file).map_err(|error| format!("{error:#}"))?;
-                let seat = (0..2).find(|&seat| replay.chart(0, seat).is_some()).unwrap_or(0);
-                let tree = replay
-                    .chart(0, seat)
-                    .and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
-                self.begin(Line::Recorded(Box::new(replay))).watched = seat;
-                self.show();
-                (self.emit)(Event::ReplayOpened(tree));
+            Request::OpenReplay(link) => {
+                let (file, moves) = replays::follow(&link);
+                let replay = replays::read(file).map_err(|error| format!("{error:#}"))?;
+                let mover =
+                    moves.checked_sub(1).and_then(|last| Some(replay.moves().nth(last)?.1.seat));
+                self.view(replay, mover.unwrap_or(0), moves);
             }
             Request::OpenGame { batch, sources, old, pairing, game, side, moves } => {
                 let lab = Lab::new(&project::arena(&sources));
@@ -108,21 +113,7 @@ impl<'a> Session<'a> {
                     .map_err(|error| error.to_string())?
                     .replay()
                     .clone();
-                let seat = [(game + side) % 2, (game + side + 1) % 2]
-                    .into_iter()
-                    .find(|&seat| replay.chart(0, seat).is_some())
-                    .unwrap_or(0);
-                let moment = moves
-                    .checked_sub(1)
-                    .map_or(0, |last| replay.moves().nth(last).map_or(replay.end(), |(at, _)| at));
-                let tree = replay
-                    .chart(0, seat)
-                    .and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
-                let game = self.begin(Line::Recorded(Box::new(replay)));
-                game.watched = seat;
-                game.seek(Seek::To(moment), &Default::default());
-                self.show();
-                (self.emit)(Event::ReplayOpened(tree));
+                self.view(replay, (game + side) % 2, moves);
             }
             #[cfg(test)]
             Request::Panic => panic!("on purpose"),
@@ -131,11 +122,49 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Shows a replay after so many moves, watching this seat if it is a tree's.
+    fn view(&mut self, replay: Replay, seat: usize, moves: usize) {
+        let seat =
+            [seat, 1 - seat].into_iter().find(|&seat| replay.chart(0, seat).is_some()).unwrap_or(0);
+        let moment = moves
+            .checked_sub(1)
+            .map_or(0, |last| replay.moves().nth(last).map_or(replay.end(), |(at, _)| at));
+        let tree =
+            replay.chart(0, seat).and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
+        let game = self.begin(Line::Recorded(Box::new(replay)));
+        game.watched = seat;
+        game.seek(Seek::To(moment), &Default::default());
+        self.show();
+        (self.emit)(Event::ReplayOpened(tree));
+    }
+
+    /// Plays the match a step on, or shows the move that was being thought about.
+    fn step(&mut self) {
+        let Some(game) = &mut self.game else { return };
+        let (pondered, before) = (self.withheld.take(), game.at());
+        let pace = pondered.unwrap_or_else(|| game.advance(&self.attention.breakpoints));
+        if let Some((seat, manner)) = game.pondering().filter(|_| game.at() != before) {
+            self.withheld = Some(pace);
+            self.schedule(Duration::from_secs_f64(manner.seconds.min(LONGEST_THOUGHT)));
+            return (self.emit)(Event::Pondering(seat, manner));
+        }
+        match pace {
+            Pace::Moved if pondered.is_none() => self.schedule(MOVE_PAUSE),
+            Pace::Moved | Pace::Thinking | Pace::Interrupted => self.schedule(TICK),
+            Pace::Pause => {
+                self.speed = None;
+                (self.emit)(Event::Paused);
+            }
+            Pace::Waiting => {}
+        }
+        self.show();
+    }
+
     fn handle_in_game(&mut self, request: Request) -> Result<(), String> {
         let (game, arena) =
             self.game.as_mut().zip(self.latest.as_ref()).ok_or("there is no match")?;
         match request {
-            Request::Move { seat, notation } => game.submit(seat, &notation)?,
+            Request::Move { seat, notation, manner } => game.submit(seat, &notation, manner)?,
             Request::Seek(seek) => game.seek(seek, &self.attention.breakpoints),
             Request::Rewind(speed) => {
                 self.speed = None;
@@ -164,16 +193,7 @@ impl<'a> Session<'a> {
 
     pub fn do_what_is_due(&mut self) {
         if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
-            match self.game.as_mut().map(|game| game.advance(&self.attention.breakpoints)) {
-                Some(Pace::Moved) => self.schedule(MOVE_PAUSE),
-                Some(Pace::Thinking | Pace::Interrupted) => self.schedule(TICK),
-                Some(Pace::Pause) => {
-                    self.speed = None;
-                    (self.emit)(Event::Paused);
-                }
-                Some(Pace::Waiting) | None => {}
-            }
-            self.show();
+            self.step();
         } else if let Some((path, arena)) = self
             .untested
             .pop_front_if(|_| self.tests_due <= Instant::now())
@@ -245,7 +265,7 @@ impl<'a> Session<'a> {
     }
 
     fn show(&mut self) {
-        if let Some(game) = &mut self.game {
+        if let Some(game) = self.game.as_mut().filter(|_| self.withheld.is_none()) {
             (self.emit)(Event::Frame(Box::new(game.frame(&self.attention))));
         }
     }
@@ -274,5 +294,6 @@ fn checked(arena: &Arena, files: &Files) -> Checked {
         manifest: arena.manifest(),
         decks: arena.decks(),
         cards: arena.cards(),
+        habits: arena.habits().unwrap_or_default().to_vec(),
     }
 }

@@ -153,18 +153,25 @@ impl Batch {
 
     /// The pairing and the pair that come at a place in this shard's order of play. Pairings take turns, so
     /// that they all have about as many games whenever it is stopped.
-    pub(super) fn pair_at(&self, place: usize, pairings: usize) -> Option<(usize, usize)> {
-        let overall = place.checked_mul(self.part().count)? + self.part().index - 1;
-        Some((overall.checked_rem(pairings)?, overall / pairings))
-            .filter(|&(_, pair)| pair < self.games.div_ceil(2))
+    pub(super) fn pair_at(&self, place: usize, pairings: usize) -> (usize, usize) {
+        let overall = place * self.part().count + self.part().index - 1;
+        (overall % pairings, overall / pairings)
+    }
+
+    /// This shard's share, if each pairing has so many pairs.
+    fn share_of(&self, pairs: usize) -> usize {
+        let Shard { index, count } = self.part();
+        pairs.saturating_mul(self.pairings().len()).saturating_sub(index - 1).div_ceil(count)
+    }
+
+    /// How many pairs this shard has, counting a last game that is played alone.
+    pub(super) fn pairs(&self) -> usize {
+        self.share_of(self.games.div_ceil(2))
     }
 
     /// How many games this shard has, unless it is stopped or comes to a verdict.
     pub fn planned(&self) -> usize {
-        let (pairings, Shard { index, count }) = (self.pairings().len(), self.part());
-        let ours =
-            |pairs: usize| pairs.saturating_mul(pairings).saturating_sub(index - 1).div_ceil(count);
-        ours(self.games / 2).saturating_add(ours(self.games.div_ceil(2)))
+        self.share_of(self.games / 2).saturating_add(self.pairs())
     }
 
     /// What plays a game of a pairing. A sits in the first seat if its number is even.

@@ -68,7 +68,7 @@ pub fn changes([new, old]: [&Arena; 2], trees: [Option<&str>; 2]) -> Vec<Change>
         let npcs = arena
             .sources()
             .files(FileKind::Data)
-            .filter(|(path, _)| path.starts_with("data/npcs/"));
+            .filter(|(path, _)| path.starts_with(crate::npc::Npc::FOLDER));
         arena.sources().files(FileKind::Script).chain(npcs).collect::<BTreeMap<_, _>>()
     });
     for &file in now.keys().chain(then.keys()).collect::<BTreeSet<_>>() {

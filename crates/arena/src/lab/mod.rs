@@ -13,6 +13,7 @@ mod run;
 mod standings;
 mod statistics;
 mod tally;
+mod threads;
 
 pub use batch::{Batch, Entrant, Shard};
 pub use changes::{Change, ChangeKind, changes};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use tickwright_runtime::Fault;
+
 use super::{Batch, Lab, Results};
 use crate::replay::Recorder;
 use crate::{Error, Played, PlayerSpec, Step};
@@ -30,20 +32,22 @@ pub struct Decision {
     pub path: Vec<String>,
 }
 
+type Faulted = (usize, Fault);
+
 impl Lab {
-    /// Its moves, and the seat that faulted.
-    fn moves_of(
+    /// Its moves, and any fault with its seat.
+    pub(crate) fn moves_of(
         &self,
         batch: &Batch,
         pairing: [usize; 2],
         game: usize,
-    ) -> Result<(Vec<Played>, Option<usize>), Error> {
+    ) -> Result<(Vec<Played>, Option<Faulted>), Error> {
         let (mut game, mut moves) = (self.start(batch, pairing, game, true)?, Vec::new());
         loop {
             match game.step() {
                 Step::Moved(played) => moves.push(played),
                 Step::Thinking => {}
-                _ => return Ok((moves, game.fault().map(|(seat, _)| seat))),
+                _ => return Ok((moves, game.fault().map(|(seat, fault)| (seat, fault.clone())))),
             }
         }
     }
@@ -56,14 +60,18 @@ impl Lab {
     pub fn record(
         &self,
         batch: &Batch,
-        pairing: [usize; 2], game: usize, side: usize) -> Result<Recorder, Error> { let is_mixed = pairing.iter().any(|&entrant| batch.entrants[entrant].is_old);
+        pairing: [usize; 2],
+        game: usize,
+        side: usize,
+    ) -> Result<Recorder, Error> {
+        let is_mixed = pairing.iter().any(|&entrant| batch.entrants[entrant].is_old);
         let (moves, faulted) =
             if is_mixed { self.moves_of(batch, pairing, game)? } else { Default::default() };
         self.record_seat(
             batch,
             pairing,
             game,
-            faulted.unwrap_or((game + side) % 2),
+            faulted.map_or((game + side) % 2, |(seat, _)| seat),
             is_mixed.then_some(&moves),
         )
     }
@@ -89,7 +97,7 @@ impl Lab {
                 (Step::Thinking, _) => continue,
                 (Step::Moved(_), _) => {}
                 (Step::NeedsHuman, Some(next))
-                    if recorder.submit(next.seat, &next.notation).is_ok() => {}
+                    if recorder.submit_after(next.manner(), next.seat, &next.notation).is_ok() => {}
                 _ => return Ok(recorder),
             }
             made += 1;

@@ -1,8 +1,7 @@
-//! Plays a batch on several threads.
+//! Plays a batch.
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::sync::{Mutex, PoisonError};
 
 use tickwright_runtime::{FileKind, Sources};
 use xxhash_rust::xxh3::Xxh3;
@@ -24,36 +23,6 @@ pub struct Lab {
     pub jobs: usize,
     /// [Aborting](Brake::abort) it ends a batch soon after, with the results so far.
     pub brake: Brake,
-}
-
-/// Pairs are handed out in order, and added up in order, however they finish.
-struct Queue<'a> {
-    handed_out: usize,
-    added: usize,
-    waiting: BTreeMap<usize, Result<Vec<Finished>, Error>>,
-    is_over: bool,
-    results: Result<Results, Error>,
-    on_pair: &'a mut (dyn FnMut(&Results, &[GameResult]) + Send),
-}
-
-impl Queue<'_> {
-    fn add(&mut self, place: usize, pair: Result<Vec<Finished>, Error>) {
-        self.waiting.insert(place, pair);
-        while let (Some(pair), Ok(results), false) =
-            (self.waiting.remove(&self.added), &mut self.results, self.is_over)
-        {
-            self.added += 1;
-            match pair {
-                Ok(pair) => {
-                    let games: Vec<_> = pair.iter().map(|game| game.result).collect();
-                    results.tallies[games[0].pairing].add(pair);
-                    self.is_over = results.verdict().is_some();
-                    (self.on_pair)(results, &games);
-                }
-                Err(error) => (self.results, self.is_over) = (Err(error), true),
-            }
-        }
-    }
 }
 
 impl Lab {
@@ -107,61 +76,19 @@ impl Lab {
             .iter()
             .map(|&pairing| self.blank_tally(batch, pairing))
             .collect::<Result<_, _>>()?;
-        let results = Ok(Results::new(batch, self.fingerprint(), tallies));
-        let queue = Mutex::new(Queue {
-            handed_out: 0,
-            added: 0,
-            waiting: BTreeMap::new(),
-            is_over: false,
-            results,
-            on_pair: &mut on_pair,
-        });
-        let work = |lab: &Self| {
-            let mut done = None;
-            loop {
-                let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-                // A game that ended after the brake may have been changed by it.
-                done.take()
-                    .filter(|_| !lab.brake.is_on())
-                    .into_iter()
-                    .for_each(|(place, pair)| queue.add(place, pair));
-                let place = queue.handed_out;
-                let Some((pairing, pair)) = batch
-                    .pair_at(place, pairings.len())
-                    .filter(|_| !queue.is_over && !lab.brake.is_on())
-                else {
-                    return;
-                };
-                queue.handed_out += 1;
-                drop(queue);
-                let games = (2 * pair..batch.games.min(2 * pair + 2))
-                    .map(|game| lab.play(batch, pairing, pairings[pairing], game));
-                done = Some((place, games.collect()));
-            }
+        let mut results = Results::new(batch, self.fingerprint(), tallies);
+        let play_pair = |lab: &Self, place| {
+            let (pairing, pair) = batch.pair_at(place, pairings.len());
+            let games = 2 * pair..batch.games.min((2 * pair).saturating_add(2));
+            games.map(|game| lab.play(batch, pairing, pairings[pairing], game)).collect()
         };
-        let jobs = if self.jobs == 0 {
-            std::thread::available_parallelism().map_or(1, usize::from)
-        } else {
-            self.jobs
-        };
-        std::thread::scope(|scope| {
-            // If the system will not give us a thread, the others do its work.
-            for _ in 1..jobs.min(batch.planned().div_ceil(2)) {
-                drop(
-                    std::thread::Builder::new()
-                        .stack_size(8 << 20)
-                        .spawn_scoped(scope, || work(&self.recompiled())),
-                );
-            }
-            work(self);
-        });
-        queue.into_inner().unwrap_or_else(PoisonError::into_inner).results
-    }
-
-    /// Threads that shared their cards and programs would fight over the counts of references.
-    fn recompiled(&self) -> Self {
-        let fresh = |arena: &Arena| arena.with_sources(arena.sources());
-        Self { arena: fresh(&self.arena), old: self.old.as_ref().map(fresh), ..self.clone() }
+        self.in_order(batch.pairs(), play_pair, |pair: Vec<Finished>| {
+            let games: Vec<_> = pair.iter().map(|game| game.result).collect();
+            results.tallies[games[0].pairing].add(pair);
+            on_pair(&results, &games);
+            results.verdict().is_none()
+        })?;
+        Ok(results)
     }
 
     fn fingerprint(&self) -> u64 {
@@ -178,7 +105,7 @@ impl Lab {
     }
 
     /// The files that each seat runs on.
-    pub(super) fn arenas(&self, batch: &Batch, pairing: [usize; 2], game: usize) -> [&Arena; 2] {
+    pub(crate) fn arenas(&self, batch: &Batch, pairing: [usize; 2], game: usize) -> [&Arena; 2] {
         let of = |entrant: usize| {
             self.old.as_ref().filter(|_| batch.entrants[entrant].is_old).unwrap_or(&self.arena)
         };
@@ -208,7 +135,9 @@ impl Lab {
         for side in (0..2).filter(|_| batch.has_details) {
             tally.nodes[side] =
                 game.agent(side).map(|agent| Counter::new(agent).nodes).unwrap_or_default();
-            let names = dealer.deck(batch.entrants[pairing[side]].deck.as_deref());
+            let deck = self.arenas(batch, pairing, 0)[side]
+                .decks_of(&batch.setup(&self.arena, pairing, 0)?, side);
+            let names = dealer.deck(deck.as_deref());
             tally.cards[side] = names.into_iter().map(|name| (name, Default::default())).collect();
         }
         Ok(tally)

@@ -7,14 +7,16 @@ use std::str::FromStr;
 
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{FileKind, Sources, tree_name};
+use tickwright_runtime::{FileKind, Sources, Value, tree_name};
 use tickwright_search::Rng;
+use tree::Part;
 pub use tree::TICK;
 pub(crate) use tree::TreePlayer;
 
 use crate::arena::Venue;
+use crate::scenario::failure;
 use crate::world::{Choice, Stage};
-use crate::{Error, Search};
+use crate::{Arena, Error, Search};
 
 /// A player, by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +32,8 @@ pub enum PlayerSpec {
     Search(Search),
     /// A tree, by its name or path.
     Tree(String),
+    /// A file under `data/npcs/`, by its name.
+    Npc(String),
 }
 
 impl FromStr for PlayerSpec {
@@ -41,6 +45,9 @@ impl FromStr for PlayerSpec {
             "random" => Self::Random,
             "greedy" => Self::Greedy,
             _ if Search::is_meant(name) => Self::Search(name.parse().map_err(Error::Unknown)?),
+            _ if let Some(name) = name.strip_prefix("npc:") => {
+                Self::Npc(name.trim().to_lowercase())
+            }
             path => Self::Tree(path.to_owned()),
         })
     }
@@ -53,6 +60,7 @@ impl fmt::Display for PlayerSpec {
             Self::Random => "random",
             Self::Greedy => "greedy",
             Self::Search(search) => return search.fmt(f),
+            Self::Npc(name) => return f.pad(&format!("npc:{name}")),
             Self::Tree(path) => path,
         })
     }
@@ -85,14 +93,51 @@ pub(crate) trait Player {
 }
 
 impl PlayerSpec {
+    /// If it runs a tree. `venue` is the match's, of `arena`.
+    pub(crate) fn part<'a>(
+        &self,
+        arena: &'a Arena,
+        venue: &'a Venue,
+    ) -> Result<Option<Part<'a>>, Error> {
+        let (part, file) = match self {
+            Self::Tree(tree) => (Part { venue, tree: tree.clone(), profile: Value::Nil }, None),
+            Self::Npc(name) => {
+                let (npc, file) = arena.npc(name)?;
+                let home = arena.home_of(&npc.tree);
+                let venue = if std::ptr::eq(home, arena) {
+                    venue
+                } else {
+                    home.venue(&venue.api.manifest().world)?
+                };
+                (Part { venue, profile: npc.profile(), tree: npc.tree }, Some(file))
+            }
+            _ => return Ok(None),
+        };
+        // Asking for the program gives the errors of the tree along with those of the scripts.
+        part.venue.project.program(&part.tree).map_err(|errors| {
+            match (errors.diagnostics(), file) {
+                ([only], _) if only.code() != "unknown-tree" || only.line().is_some() => {
+                    errors.into()
+                }
+                ([only], Some(file)) => failure(file.error(&part.tree, only.message().to_owned())),
+                ([_], None) => unknown_player(&part.tree, venue.project.sources()),
+                _ => errors.into(),
+            }
+        })?;
+        Ok(Some(part))
+    }
+
     pub(crate) fn seat(
         &self,
+        arena: &Arena,
         venue: &Venue,
         seat: usize,
         seed: u64,
     ) -> Result<Box<dyn Player>, Error> {
+        if let Some(part) = self.part(arena, venue)? {
+            return Ok(Box::new(TreePlayer::new(part, seat, seed)?));
+        }
         Ok(match self {
-            Self::Human => Box::new(Human),
             Self::Random => Box::new(BuiltIn {
                 choice: |rng| Choice::Random(rng),
                 rng: Rng::seed_from_u64(seed),
@@ -102,16 +147,7 @@ impl PlayerSpec {
                 rng: Rng::seed_from_u64(seed),
             }),
             Self::Search(search) => Box::new(search.clone()),
-            Self::Tree(tree) => {
-                Box::new(TreePlayer::new(venue, tree, seat, seed).map_err(|errors| {
-                    match errors.diagnostics() {
-                        [only] if only.code() == "unknown-tree" && only.line().is_none() => {
-                            unknown_player(tree, venue.project.sources())
-                        }
-                        _ => errors.into(),
-                    }
-                })?)
-            }
+            _ => Box::new(Human),
         })
     }
 }
@@ -127,9 +163,19 @@ fn unknown_player(name: &str, sources: &Sources) -> Error {
     Error::unknown(
         "player or tree",
         name,
-        ["random", "greedy", "minimax:4", "mcts:1000", "vegas:500"]
-            .into_iter()
-            .chain(trees.iter().map(String::as_str)),
+        [
+            "random",
+            "greedy",
+            "npc:aggressive",
+            "npc:annoying",
+            "npc:defensive",
+            "npc:novice",
+            "minimax:4",
+            "mcts:1000",
+            "vegas:500",
+        ]
+        .into_iter()
+        .chain(trees.iter().map(String::as_str)),
     )
 }
 

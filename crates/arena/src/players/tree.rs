@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwright_runtime::{AgentId, Errors, Runtime, Spawn, Status};
+use tickwright_runtime::{AgentId, Errors, Reloaded, Runtime, Spawn, Status, Value, tree_name};
 
 use super::{Acted, Player};
 use crate::arena::Venue;
@@ -18,18 +18,40 @@ const STALL_TICKS: u32 = 1200;
 pub(crate) struct TreePlayer {
     pub runtime: Runtime<Stage>,
     pub agent: AgentId,
+    spawn: Spawn,
     /// Since the last move.
     finishes: u32,
     ticks: u32,
 }
 
+/// All that a seat needs to run a tree.
+pub(crate) struct Part<'a> {
+    pub venue: &'a Venue,
+    pub tree: String,
+    pub profile: Value,
+}
+
 impl TreePlayer {
-    pub fn new(venue: &Venue, tree: &str, seat: usize, seed: u64) -> Result<Self, Errors> {
-        // Asking for the program first gives the errors of the tree along with those of the scripts.
-        venue.project.program(tree)?;
-        let mut runtime = Runtime::new(&venue.api, &venue.project)?;
-        let agent = runtime.spawn(tree, Spawn::seed(seed).entity(seat as u64))?;
-        Ok(Self { runtime, agent, finishes: 0, ticks: 0 })
+    pub fn new(part: Part<'_>, seat: usize, seed: u64) -> Result<Self, Errors> {
+        let mut runtime = Runtime::new(&part.venue.api, &part.venue.project)?;
+        let spawn = Spawn::seed(seed).entity(seat as u64);
+        let agent = runtime.spawn(&part.tree, spawn.clone().profile(part.profile))?;
+        Ok(Self { runtime, agent, spawn, finishes: 0, ticks: 0 })
+    }
+
+    /// An NPC that has been given another tree starts afresh in it.
+    pub fn reload(&mut self, part: Part<'_>, stage: &mut Stage) -> Result<Reloaded, Errors> {
+        if self.runtime.agent(self.agent).program().tree() == tree_name(&part.tree) {
+            let report = self.runtime.reload(&part.venue.project, stage)?;
+            // Its file was read within the same limits.
+            self.runtime.set_profile(self.agent, part.profile).ok();
+            return Ok(report);
+        }
+        let mut runtime = Runtime::new(&part.venue.api, &part.venue.project)?;
+        let agent = runtime.spawn(&part.tree, self.spawn.clone().profile(part.profile))?;
+        self.runtime.halt(self.agent, stage);
+        (self.runtime, self.agent) = (runtime, agent);
+        Ok(Reloaded::default())
     }
 }
 
@@ -40,7 +62,7 @@ impl Player for TreePlayer {
             return Acted::Stalled;
         }
         self.ticks += 1;
-        stage.thinking += TICK.as_secs_f64();
+        stage.thinking.spend(TICK.as_secs_f64(), None);
         let status = self.runtime.tick(self.agent, stage, TICK);
         self.finishes += u32::from(matches!(status, Status::Success | Status::Failure));
         Acted::Stepped

@@ -165,6 +165,14 @@ fn check(moment: &Moment, is_first: bool, nodes: &mut [usize; 2]) -> Result<(), 
     if named.into_iter().flatten().chain(logged).any(|seat| seat > 1) {
         return Err("it names a seat that does not exist");
     }
+    let is_time = |seconds: f64| (0.0..1e9).contains(&seconds);
+    let is_sound = |played: &crate::Played| {
+        is_time(played.think_seconds)
+            && played.gestures.iter().all(|gesture| is_time(gesture.at) && is_time(gesture.seconds))
+    };
+    if !moment.played.iter().all(is_sound) {
+        return Err("it has a think time that cannot be");
+    }
     let mut noted = moment.detail.iter().flat_map(|detail| {
         detail.notes.iter().map(|note| note.0).chain(detail.costs.iter().map(|cost| cost.0))
     });

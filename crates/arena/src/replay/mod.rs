@@ -18,11 +18,11 @@ pub use moment::{Chart, Charted, Detail, Input, Line, Moment, Note};
 pub use profile::{NodeProfile, Profile};
 pub use recorder::Recorder;
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Sources, Status};
+use tickwright_runtime::{Options, Sources, Status};
 pub use verify::Mismatch;
 pub use why::{Remark, Why};
 
-use crate::{MatchSetup, Played, View};
+use crate::{Arena, MatchSetup, Played, View};
 
 /// Goes up whenever the same files, seed and inputs would give another match.
 const RULES: u32 = 1;
@@ -114,6 +114,14 @@ impl Replay {
     /// The project's files as they were after a moment.
     pub fn sources(&self, at: usize) -> Sources {
         split(&self.files(at)).0
+    }
+
+    /// Only the data that was in force after a moment, so that nothing in it can run.
+    pub(crate) fn data(&self, at: usize) -> Arena {
+        let mut files = self.files(at);
+        files.retain(|path, _| path.strip_prefix(STARTER).unwrap_or(path).starts_with("data/"));
+        let (project, starter) = split(&files);
+        Arena::new(&project, &starter, &Options::default())
     }
 
     fn files(&self, at: usize) -> Files {

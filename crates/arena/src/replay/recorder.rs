@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::moment::{notes, shown};
 use super::{Chart, Detail, Files, Header, Input, Line, Moment, RULES, Replay, STARTER};
-use crate::{Arena, Brake, Error, Match, MatchSetup, Played, Step};
+use crate::{Arena, Brake, Error, Manner, Match, MatchSetup, Played, PlayerSpec, Step};
 
 /// How much detail a replay keeps.
 const MOST_DETAIL_BYTES: usize = 32 << 20;
@@ -71,7 +71,8 @@ impl Recorder {
 
     /// Whether these are the files that the match is running on.
     pub fn runs_on(&self, arena: &Arena) -> bool {
-        self.arena.sources() == arena.sources() && files_of(arena) == self.files
+        self.arena.sources() == arena.sources()
+            && files_of(arena, self.replay.setup()) == self.files
     }
 
     /// As [`Match::step`]. A step in which nothing happens is not recorded.
@@ -117,8 +118,21 @@ impl Recorder {
     /// # Errors
     /// Says why the move is not legal. Nothing changes.
     pub fn submit(&mut self, seat: usize, notation: &str) -> Result<Played, String> {
+        self.submit_after(Manner::default(), seat, notation)
+    }
+
+    /// As [`Match::submit_after`].
+    ///
+    /// # Errors
+    /// Says why the move is not legal. Nothing changes.
+    pub fn submit_after(
+        &mut self,
+        manner: Manner,
+        seat: usize,
+        notation: &str,
+    ) -> Result<Played, String> {
         let turn = self.game.turn();
-        let played = self.game.submit(seat, notation)?;
+        let played = self.game.submit_after(manner, seat, notation)?;
         self.record(Input::Move(played.notation.clone()), Some(seat), turn, Some(played.clone()));
         Ok(played)
     }
@@ -179,7 +193,7 @@ impl Recorder {
     }
 
     fn record_load(&mut self) {
-        let files = files_of(&self.arena);
+        let files = files_of(&self.arena, self.replay.setup());
         let changed = files
             .iter()
             .filter(|&(path, text)| self.files.get(path) != Some(text))
@@ -198,7 +212,8 @@ impl Recorder {
         let (is_load, is_first, last) =
             (matches!(input, Input::Load(_)), self.replay.moments.is_empty(), self.replay.end());
         let charts = [0, 1].map(|seat| {
-            let chart = Chart::of(self.game.agent(seat).filter(|_| is_load)?, self.arena.sources());
+            let chart =
+                Chart::of(self.game.agent(seat).filter(|_| is_load)?, self.game.sources_in(seat)?);
             (is_first || self.replay.chart(last, seat).is_none_or(|known| **known != chart))
                 .then(|| Arc::new(chart))
         });
@@ -300,13 +315,16 @@ impl Recorder {
 }
 
 /// A file that cannot be decoded is left out: if the match needed it, it could not be running.
-fn files_of(arena: &Arena) -> Files {
-    let ours = [FileKind::Tree, FileKind::Script, FileKind::Data]
-        .into_iter()
-        .flat_map(|kind| arena.sources().files(kind));
+fn files_of(arena: &Arena, setup: &MatchSetup) -> Files {
+    const KINDS: [FileKind; 3] = [FileKind::Data, FileKind::Tree, FileKind::Script];
+    let ours = KINDS.into_iter().flat_map(|kind| arena.sources().files(kind));
     let ours = ours.map(|(path, text)| (path.to_owned(), text));
-    let behind =
-        arena.starter.files(FileKind::Data).map(|(path, text)| (format!("{STARTER}{path}"), text));
+    let is_borrowed = |player: &PlayerSpec| {
+        arena.tree_of(player).is_some_and(|tree| arena.tree_file(&tree).is_none())
+    };
+    let needed = if setup.players.iter().any(is_borrowed) { &KINDS[..] } else { &KINDS[..1] };
+    let behind = needed.iter().flat_map(|&kind| arena.starter.files(kind));
+    let behind = behind.map(|(path, text)| (format!("{STARTER}{path}"), text));
     let scenarios = format!("{STARTER}{}", crate::scenario::FOLDER);
     ours.chain(behind.filter(|(path, _)| !path.starts_with(&scenarios)))
         .filter_map(|(path, text)| Some((path, text.ok()?.into())))

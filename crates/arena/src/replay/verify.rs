@@ -3,7 +3,7 @@
 use tickwright_runtime::Options;
 
 use super::{Files, Input, Moment, RULES, Recorder, Replay, split};
-use crate::{Arena, PlayerSpec};
+use crate::{Arena, Played, PlayerSpec};
 
 /// The first place at which a match, played again, parts from its replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -82,7 +82,11 @@ impl Recorder {
                 }
                 Input::Step => Ok(_ = recorder.step()),
                 Input::Move(notation) => recorder
-                    .submit(seat, notation)
+                    .submit_after(
+                        then.played.as_ref().map(Played::manner).unwrap_or_default(),
+                        seat,
+                        notation,
+                    )
                     .map(drop)
                     .map_err(|why| format!("`{notation}` is refused: {why}")),
                 Input::Set { tree, key, value } => recorder.set(seat, tree, key, value.clone()),

@@ -47,8 +47,11 @@ pub fn capture(
         .moves()
         .find(|&(at, _)| at >= start)
         .ok_or("this decision has not come to a move yet")?;
-    let PlayerSpec::Tree(tree) = &replay.setup().players[played.seat] else {
-        return Err("this move was not a tree's".to_owned());
+    let player = &replay.setup().players[played.seat];
+    let tree = &match player {
+        PlayerSpec::Tree(tree) => tree_name(tree),
+        PlayerSpec::Npc(_) => player.to_string(),
+        _ => return Err("this move was not a tree's".to_owned()),
     };
     let before = Recorder::resume(replay, start - 1)
         .map_err(|mismatch| format!("the match cannot be played again: {mismatch}"))?;
@@ -86,7 +89,7 @@ pub fn capture(
         Expect::Runs(node) => (format!("runs {node}"), format!("must_run: [{}]", quoted(node))),
     };
     let world = &replay.setup().world;
-    let is_plain = arena.world_of(tree).is_some() || world == WORLDS[0];
+    let is_plain = arena.world_of(player).is_some() || world == WORLDS[0];
     let world = if is_plain { String::new() } else { format!("    world: {},\n", quoted(world)) };
     let text = |keys: &[(String, Value)]| {
         let keys: Vec<_> =
@@ -98,7 +101,7 @@ pub fn capture(
         };
         format!(
             "Scenario(\n    format: 1,\n    tree: {},\n{world}    {position},\n{blackboard}    within: Move,\n    {expectation},\n)\n",
-            quoted(&tree_name(tree))
+            quoted(tree)
         )
     };
     let repeats = |keys: &[(String, Value)]| {
@@ -120,7 +123,7 @@ pub fn capture(
     let (keys, is_faithful) =
         if repeats(&lean) { (lean, true) } else { (keys.clone(), repeats(&keys)) };
 
-    let words = format!("{} turn {turn} {what}", tree_name(tree)).to_lowercase();
+    let words = format!("{tree} turn {turn} {what}").to_lowercase();
     let name = words
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())

@@ -6,10 +6,10 @@ mod run;
 pub use capture::{Captured, Expect, capture};
 pub use run::{Verdict, run};
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, FileKind, Sources, Status, Value, tree_name};
+use tickwright_runtime::{Diagnostic, FileKind, Sources, Status, tree_name};
 
 use crate::blank::Blank;
-use crate::data::{File, Format, Listed};
+use crate::data::{File, Format, Listed, Plain};
 use crate::markets::Scene;
 use crate::world::World;
 use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS, WorldInfo};
@@ -79,41 +79,6 @@ impl<'de> Deserialize<'de> for Mocked {
     }
 }
 
-/// A value as it is written in RON: `3`, `"text"`, `[1, 2]`, `{"x": 1}` or `None`.
-#[derive(Clone, Debug)]
-pub(crate) struct Plain(pub Value);
-
-impl<'de> Deserialize<'de> for Plain {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        fn plain(written: ron::Value) -> Option<Value> {
-            Some(match written {
-                ron::Value::Unit | ron::Value::Option(None) => Value::Nil,
-                ron::Value::Bool(flag) => flag.into(),
-                ron::Value::Number(number) => {
-                    Some(number.into_f64()).filter(|number| number.is_finite())?.into()
-                }
-                ron::Value::String(text) => text.into(),
-                ron::Value::Seq(items) => {
-                    Value::List(items.into_iter().map(plain).collect::<Option<_>>()?)
-                }
-                ron::Value::Map(entries) => Value::map(
-                    entries
-                        .into_iter()
-                        .map(|(name, item)| Some((name.into_rust::<String>().ok()?, plain(item)?)))
-                        .collect::<Option<Vec<_>>>()?,
-                ),
-                _ => return None,
-            })
-        }
-        let value = plain(ron::Value::deserialize(deserializer)?);
-        value.map(Self).ok_or_else(|| {
-            serde::de::Error::custom(
-                "a key holds `None`, a boolean, a finite number, text, or a list or map of those",
-            )
-        })
-    }
-}
-
 /// The paths of a project's scenarios, in order.
 pub fn paths(sources: &Sources) -> impl Iterator<Item = &str> {
     sources.files(FileKind::Data).map(|(path, _)| path).filter(|path| path.starts_with(FOLDER))
@@ -126,12 +91,14 @@ impl Scenario {
         Ok((file.parse().map_err(failure)?, file))
     }
 
+    fn player(&self) -> PlayerSpec {
+        let npc = self.tree.parse().ok().filter(|player| matches!(player, PlayerSpec::Npc(_)));
+        npc.unwrap_or_else(|| PlayerSpec::Tree(tree_name(&self.tree)))
+    }
+
     /// What plays it: its tree in the seat that moves first, against `greedy`.
     pub fn setup(&self, arena: &Arena, file: &File<'_>) -> Result<MatchSetup, Error> {
-        let mut setup = MatchSetup::new(
-            [PlayerSpec::Tree(tree_name(&self.tree)), PlayerSpec::Greedy],
-            self.seed,
-        );
+        let mut setup = MatchSetup::new([self.player(), PlayerSpec::Greedy], self.seed);
         (setup.world, setup.scenario) = (self.world(arena), Some(file.path.to_owned()));
         Ok(if self.stage(arena, file)?.to_move() == Some(1) { setup.swapped() } else { setup })
     }
@@ -162,7 +129,7 @@ impl Scenario {
         let unnamed = if self.position.is_some() { WORLDS[0] } else { "" };
         self.world
             .clone()
-            .or_else(|| arena.world_of(&self.tree))
+            .or_else(|| arena.world_of(&self.player()))
             .unwrap_or_else(|| unnamed.to_owned())
     }
 }

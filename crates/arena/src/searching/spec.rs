@@ -73,6 +73,11 @@ impl Search {
         self.time.is_some()
     }
 
+    /// Whether its values are chances of winning.
+    pub(crate) fn gives_chances(&self) -> bool {
+        self.method != Method::Minimax
+    }
+
     fn set(&mut self, option: &str, value: Option<&str>) -> Result<(), String> {
         let number = |range| whole(&format!("`{option}`"), value.unwrap_or_default(), range);
         match (option, value) {

@@ -80,7 +80,7 @@ pub(crate) fn declare<G: Playable>(api: Api<Stage>, fields: Vec<Param>) -> Api<S
         .intent(
             Signature::new("think", "Adds to the think time recorded with our next move. It costs no ticks.")
                 .param(Param::number("seconds").range(0.0, 600.0)),
-            |stage, request| stage.thinking += request.number(0),
+            |stage, request| stage.thinking.spend(request.number(0), None),
         );
     searching::declare::<G>(api)
 }

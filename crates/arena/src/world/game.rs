@@ -230,6 +230,10 @@ impl<G: Playable> World for GameWorld<G> {
         legal(&self.game).iter().map(ToString::to_string).collect()
     }
 
+    fn move_record(&self, notation: &str) -> Value {
+        G::parse(notation).ok().map(|chosen| self.game.move_record(chosen)).into()
+    }
+
     fn scores(&self) -> [i32; 2] {
         self.game.scores()
     }

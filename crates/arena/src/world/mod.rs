@@ -10,11 +10,11 @@ use std::rc::Rc;
 
 pub(crate) use game::{GameWorld, Playable, legal};
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Diagnostic, Text};
+use tickwright_runtime::{Diagnostic, Text, Value};
 use tickwright_search::{Outcome, Rng};
 
 use crate::searching::{Finding, Search, Searches};
-use crate::{Error, classic, markets};
+use crate::{Error, Manner, classic, markets};
 
 /// A position, as plain data for drawing. It shows everything, hidden cards included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +66,11 @@ pub(crate) trait World: Any {
     /// What the mover may do, in the world's notation.
     fn legal(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// A legal move, as a script's `Move`.
+    fn move_record(&self, _notation: &str) -> Value {
+        Value::Nil
     }
 
     fn scores(&self) -> [i32; 2] {
@@ -130,8 +135,8 @@ pub(crate) struct Made {
 /// The host that trees are ticked against. An agent's entity is its seat.
 pub(crate) struct Stage {
     pub world: Box<dyn World>,
-    /// Seconds that the mover has spent on its next move.
-    pub thinking: f64,
+    /// What the mover has spent on its next move.
+    pub thinking: Manner,
     /// Shared with a search while it runs, since that cannot borrow the host.
     pub searches: Rc<Searches>,
 }
@@ -140,7 +145,11 @@ const SAME_WORLD: &str = "a world's API and dealer are used only with that world
 
 impl Stage {
     pub fn new(world: Box<dyn World>, seed: u64, narrated: bool) -> Self {
-        Self { world, thinking: 0.0, searches: Rc::new(Searches::new(seed, narrated)) }
+        Self {
+            world,
+            thinking: Manner::default(),
+            searches: Rc::new(Searches::new(seed, narrated)),
+        }
     }
 
     pub fn of<G: Playable>(&self) -> &GameWorld<G> {

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod lab;
+mod npcs;
 mod replays;
 mod scenarios;
 mod search;

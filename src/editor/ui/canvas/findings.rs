@@ -59,7 +59,8 @@ impl<'a> Findings<'a> {
                 ),
             };
             let galley = painter.layout_no_wrap(text, font.clone(), ink);
-            let tag = Align2::RIGHT_BOTTOM.anchor_size(rect.right_bottom() + vec2(10.0, 2.0) * zoom,
+            let tag = Align2::RIGHT_BOTTOM.anchor_size(
+                rect.right_bottom() + vec2(10.0, 2.0) * zoom,
                 galley.size() + vec2(8.0 * zoom, 0.0),
             );
             painter.rect_filled(tag, 5.0 * zoom, fill);

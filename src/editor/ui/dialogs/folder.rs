@@ -7,21 +7,42 @@ use egui_phosphor::regular as icons;
 
 use super::{Reply, confirm, pressed, text_field};
 use crate::editor::action::{Action, Leave};
-use crate::editor::live::Control;
+
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::ListRow;
-use crate::editor::worker::Request;
+
 use crate::project::{Template, is_project};
-use crate::replays;
+
+#[derive(Clone, Copy)]
+pub struct Purpose {
+    pub title: &'static str,
+    /// On the button.
+    pub verb: &'static str,
+    pub wants: Wants,
+    pub action: fn(PathBuf) -> Action,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    OpenProject,
+pub enum Wants {
+    Project,
+    /// A name for one. The dialog adds the choice of template.
     NewProject,
-    ExportSvg,
-    ExportResults,
-    SaveReplay,
-    OpenReplay,
+    Folder,
+    /// One that has any of these extensions.
+    File(&'static [&'static str]),
+    /// A name for something new.
+    Name,
+}
+
+impl Purpose {
+    pub fn new(
+        title: &'static str,
+        verb: &'static str,
+        wants: Wants,
+        action: fn(PathBuf) -> Action,
+    ) -> Self {
+        Self { title, verb, wants, action }
+    }
 }
 
 #[derive(Clone)]
@@ -52,19 +73,12 @@ impl Folder {
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, theme: Theme) -> Reply {
-        let (title, verb) = match self.purpose {
-            Purpose::OpenProject => ("Open a project", "Open"),
-            Purpose::NewProject => ("New project", "Create"),
-            Purpose::ExportSvg => ("Export the tree as SVG", "Export"),
-            Purpose::ExportResults => ("Export the results, as a folder of JSON and CSV", "Export"),
-            Purpose::SaveReplay => ("Save the replay", "Save"),
-            Purpose::OpenReplay => ("Open a replay", "Open"),
-        };
+        let Purpose { title, verb, wants, action } = self.purpose;
         ui.heading(title);
         let (entered, is_new, is_named) = (
             pressed(ui, Key::Enter),
             self.listing.is_none(),
-            !matches!(self.purpose, Purpose::OpenProject | Purpose::OpenReplay),
+            matches!(wants, Wants::NewProject | Wants::Name),
         );
         if is_named {
             text_field(ui, &mut self.name, "New name", is_new);
@@ -76,38 +90,37 @@ impl Folder {
             self.place = folder.display().to_string();
         }
         if is_new || typed || entering.is_some() {
-            self.listing = Some(list(&self.folder(), self.purpose == Purpose::OpenReplay));
+            self.listing = Some(list(
+                &self.folder(),
+                if let Wants::File(extensions) = wants { extensions } else { &[] },
+            ));
             ui.ctx().request_repaint();
         }
-        if self.purpose == Purpose::NewProject {
+        if wants == Wants::NewProject {
             ui.horizontal(|ui| {
                 ui.radio_value(&mut self.empty, false, "With the starter's trees and scripts");
                 ui.radio_value(&mut self.empty, true, "Empty");
             });
         }
         let target = if is_named { self.folder().join(self.name.trim()) } else { self.folder() };
-        let obstacle = match self.purpose {
-            Purpose::OpenProject if !is_project(&target) => {
+        let obstacle = match wants {
+            Wants::Project if !is_project(&target) => {
                 Some("this folder is not a project: it has no trees folder")
             }
-            Purpose::OpenReplay if !target.is_file() => Some("choose a .replay file"),
+            Wants::File(_) if !target.is_file() => Some("choose a file"),
+            Wants::Folder if !target.is_dir() => Some("choose a folder"),
             _ if is_named && self.name.trim().is_empty() => Some("it needs a name"),
-            Purpose::NewProject if is_project(&target) => {
+            Wants::NewProject if is_project(&target) => {
                 Some("there is a project of that name already")
             }
             _ => None,
         };
         let replaces = is_named && (target.is_file() || target.join("results.json").is_file());
-        let action = match self.purpose {
-            Purpose::OpenProject => Action::Leave(Leave::Open(target)),
-            Purpose::NewProject => Action::Leave(Leave::Create(
-                target,
-                if self.empty { Template::Empty } else { Template::Starter },
-            )),
-            Purpose::ExportSvg => Action::ExportSvg(target),
-            Purpose::ExportResults => Action::ExportResults(target),
-            Purpose::SaveReplay => Action::Control(Control::Debug(Request::SaveReplay(target))),
-            Purpose::OpenReplay => Action::Control(Control::Debug(Request::OpenReplay(target))),
+        let action = match action(target) {
+            Action::Leave(Leave::Create(folder, _)) if self.empty => {
+                Action::Leave(Leave::Create(folder, Template::Empty))
+            }
+            action => action,
         };
         confirm(
             ui,
@@ -130,11 +143,11 @@ impl Folder {
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let clicked = up.into_iter().chain(inside).filter(|(_, title, is_project)| {
+                let clicked = up.into_iter().chain(inside).filter(|(path, title, is_project)| {
                     let (icon, detail) = if *is_project {
                         ((theme.blue(), icons::TREE_STRUCTURE), "a project")
-                    } else if title.ends_with(replays::EXTENSION) {
-                        ((theme.orange(), icons::FILM_STRIP), "")
+                    } else if path.extension().is_some() && path.is_file() {
+                        ((theme.orange(), icons::FILE), "")
                     } else {
                         ((theme.muted(), icons::FOLDER), "")
                     };
@@ -148,7 +161,7 @@ impl Folder {
     }
 }
 
-fn list(folder: &Path, with_replays: bool) -> Vec<(PathBuf, bool)> {
+fn list(folder: &Path, extensions: &[&str]) -> Vec<(PathBuf, bool)> {
     let entries = folder
         .read_dir()
         .into_iter()
@@ -157,7 +170,12 @@ fn list(folder: &Path, with_replays: bool) -> Vec<(PathBuf, bool)> {
         .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let mut folders: Vec<_> = entries
         .map(|entry| entry.path())
-        .filter(|path| path.is_dir() || (with_replays && replays::is_replay(path)))
+        .filter(|path| {
+            path.is_dir()
+                || path.extension().is_some_and(|own| {
+                    extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted))
+                })
+        })
         .map(|path| (path.clone(), is_project(&path)))
         .collect();
     folders.sort();

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, TextEdit, Ui};
-pub use folder::Purpose;
+pub use folder::{Purpose, Wants};
 pub use picker::Choice;
 
 use super::widgets::{heading, primary, unless};
@@ -260,7 +260,7 @@ fn shortcuts(ui: &mut Ui) -> Reply {
             ui.columns(3, |columns| {
                 heading(&mut columns[0], "Mouse on the canvas");
                 MOUSE.into_iter().for_each(|(what, how)| drop(line(&mut columns[0], what, how)));
-                for (menu, column) in MENUS.into_iter().zip([0, 0, 1, 2, 1, 0, 2, 1]) {
+                for (menu, column) in MENUS.into_iter().zip([0, 0, 1, 2, 1, 0, 2, 0, 1]) {
                     let ui = &mut columns[column];
                     heading(ui, menu);
                     for spec in

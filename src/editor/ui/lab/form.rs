@@ -181,12 +181,14 @@ impl Form {
                     name,
                     "The deck",
                     deck,
-                    decks.iter().map(|deck| {
-                        (
-                            Some(deck.clone()),
-                            format!("{} {}", icons::CARDS_THREE, capitalised(deck)),
-                        )
-                    }),
+                    [(None, format!("{} Its own", icons::CARDS_THREE))].into_iter().chain(
+                        decks.iter().map(|deck| {
+                            (
+                                Some(deck.clone()),
+                                format!("{} {}", icons::CARDS_THREE, capitalised(deck)),
+                            )
+                        }),
+                    ),
                     width,
                 );
             }

@@ -149,7 +149,9 @@ impl Games {
         let opened = clicked.map(|place| games[place]);
         cx.actions.extend(opened.map(|game| Action::OpenGame {
             pairing: game.pairing,
-            game: game.number, side: 0, moves: if game.is_forfeit { usize::MAX } else { 0 },
+            game: game.number,
+            side: 0,
+            moves: if game.is_forfeit { usize::MAX } else { 0 },
         }));
     }
 }

@@ -4,7 +4,7 @@ mod details;
 mod form;
 mod games;
 mod grid;
-mod plots;
+pub mod plots;
 mod results;
 
 pub use details::{coverage, purchases};

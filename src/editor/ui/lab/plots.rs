@@ -14,7 +14,8 @@ const POINTS: usize = 200;
 pub fn fixed<'a>(name: &str, theme: Theme) -> Plot<'a> {
     let plot = Plot::new(name)
         .height(170.0)
-        .show_background(false).grid_color(theme.line())
+        .show_background(false)
+        .grid_color(theme.line())
         .grid_spacing(12.0..=120.0)
         .y_axis_min_width(34.0);
     plot.allow_zoom(false)
@@ -24,7 +25,7 @@ pub fn fixed<'a>(name: &str, theme: Theme) -> Plot<'a> {
         .allow_axis_zoom_drag(false)
 }
 
-pub fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
+pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
     let (total, mut pairs) = (shown.tally.pairs.count(), Pairs::default());
     let (mut curve, mut band, mut points) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()], 0);
     // A pair's two games always come together.
@@ -74,7 +75,7 @@ pub fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
 }
 
 /// Gives the length whose bar was clicked.
-pub fn lengths(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) -> Option<u32> {
+pub(super) fn lengths(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) -> Option<u32> {
     let plot = fixed("lengths", theme)
         .include_y(0.0)
         .legend(Legend::default())

@@ -8,7 +8,7 @@ use super::{Games, Shown, plots};
 use crate::editor::action::Action;
 use crate::editor::commands::Command;
 use crate::editor::model::search::Place;
-use crate::editor::ui::widgets::{ListRow, banner, heading, hint};
+use crate::editor::ui::widgets::{ListRow, banner, heading, hint, verdict};
 use crate::editor::ui::{Cx, Panel};
 use crate::lab::words;
 use crate::words::{capitalised, clipped, count};
@@ -34,13 +34,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
             Some(Verdict::Worse) => theme.red(),
             _ => theme.blue(),
         };
-        egui::Frame::new().fill(theme.tint(colour, 0.14)).inner_margin(10).corner_radius(6).show(
-            ui,
-            |ui| {
-                ui.set_min_size(vec2(ui.available_width(), 40.0));
-                ui.label(RichText::new(words::conclusion(results)).size(16.0));
-            },
-        );
+        verdict(ui, theme, colour, &words::conclusion(results));
         progress(ui, cx, &shown);
         if let Some(forfeit) = results.first_forfeit() {
             let faults: usize = results.tallies.iter().map(|tally| tally.faults).sum();
@@ -58,7 +52,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
                     {
                         cx.push(Action::OpenGame {
                             pairing: forfeit.game.pairing,
-                            game: forfeit.game.number, side: 0, moves: usize::MAX,
+                            game: forfeit.game.number,
+                            side: 0,
+                            moves: usize::MAX,
                         });
                     }
                 },
@@ -161,7 +157,12 @@ fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { tally, pairing, .. }: &Shown<'_
                 ))
                 .clicked()
             {
-                cx.push(Action::OpenGame { pairing: *pairing, game: game.number, side: 0, moves: 0 });
+                cx.push(Action::OpenGame {
+                    pairing: *pairing,
+                    game: game.number,
+                    side: 0,
+                    moves: 0,
+                });
             }
         }
     });
@@ -236,7 +237,8 @@ fn comparison(
                 {
                     cx.push(Action::OpenGame {
                         pairing: 0,
-                        game: decision.game, side,
+                        game: decision.game,
+                        side,
                         moves: difference.after + 1,
                     });
                 }

@@ -20,7 +20,7 @@ impl Table {
     ) {
         let (live, theme) = (&cx.editor.live, cx.theme);
         ui.painter().rect_filled(area, 8.0, theme.felt().gamma_multiply(0.7));
-        let sheet = Rect::from_center_size(area.center(), vec2(290.0, 196.0));
+        let sheet = Rect::from_center_size(area.center(), vec2(290.0, 222.0));
         ui.interact(sheet, ui.scope_id().with("ending"), Sense::CLICK).accessible_name("Result");
         ui.painter().rect(
             sheet,
@@ -66,5 +66,7 @@ impl Table {
                 cx.command_button(ui, Button::new("Same deal again"), Command::Restart)
             });
         });
+        let keep = Button::new(format!("{} Save the replay…", icons::FILM_STRIP));
+        cx.command_button(ui, keep.frame_when_inactive(false), Command::SaveReplay);
     }
 }

@@ -1,20 +1,24 @@
 //! The card table, where a person plays the NPC or watches two.
 
-mod avatar;
+pub mod avatar;
 pub mod card;
 mod ending;
+mod gestures;
 mod investor;
 mod motion;
 mod pieces;
 mod places;
 pub mod rules;
+mod spectator;
 mod strip;
 
-use egui::{Rect, Sense, Ui};
-use motion::{Motion, Piece, Placed};
-use places::{Places, slot};
-use tickwright_arena::markets::{self, CardView, Move};
-use tickwright_arena::{PlayerSpec, View};
+use crate::editor::stopwatch::Touch;
+use egui::{Sense, Ui};
+use motion::{Motion, Piece};
+use places::{Laid, Places};
+pub use spectator::Spectator;
+use tickwright_arena::markets::{self, Move};
+use tickwright_arena::{GestureKind, PlayerSpec, View};
 
 use super::widgets::{banner, hint};
 use super::{Cx, show_problem};
@@ -27,6 +31,8 @@ pub struct Table {
     motion: Motion,
     /// The company or card that is being aimed.
     aiming: Option<u16>,
+    /// What the pointer is doing in this frame.
+    touch: Touch,
     /// The cards marked for exchange in the mulligan, a bit for each place in the hand.
     exchanged: u8,
     /// The designer's switch that shows an NPC's hand to the person playing it.
@@ -49,37 +55,13 @@ struct Scene<'a> {
     legal: &'a [Move],
 }
 
-/// A card, and where it lies.
-struct Laid<'a> {
-    card: &'a CardView,
-    seat: usize,
-    on_board: bool,
-    /// In its row.
-    place: usize,
-    rect: Rect,
-}
-
 impl Scene<'_> {
     fn side(&self, seat: usize) -> usize {
         usize::from(seat != self.near)
     }
 
     fn cards(&self) -> impl Iterator<Item = Laid<'_>> {
-        self.table.investors.iter().enumerate().flat_map(move |(seat, investor)| {
-            let rows = [
-                (true, &investor.board, self.places.boards),
-                (false, &investor.hand, self.places.hands),
-            ];
-            rows.into_iter().flat_map(move |(on_board, cards, row)| {
-                cards.iter().enumerate().map(move |(place, card)| Laid {
-                    card,
-                    seat,
-                    on_board,
-                    place,
-                    rect: slot(row[self.side(seat)], place, cards.len()),
-                })
-            })
-        })
+        self.places.cards(self.table, self.near)
     }
 
     fn is_mulligan(&self) -> bool {
@@ -160,15 +142,33 @@ impl Table {
         }
         self.strip(ui, cx, &scene);
         (0..2).for_each(|seat| self.investor(ui, cx, &scene, seat));
+        let pondering = live.pondering.as_ref().map(|(seat, manner, since)| {
+            (*seat, manner, since.elapsed().as_secs_f64() * f64::from(live.speed))
+        });
+        let (mut hand, is_shown) =
+            (gestures::Hand::at(pondering), |laid: &Laid<'_>, peek: bool| {
+                laid.on_board || person.is_none() || laid.seat == near || peek
+            });
+        self.touch = None;
         for mut laid in scene.cards() {
-            laid.rect = self.motion.rect(Piece::Card(laid.card.id), laid.rect);
-            if laid.on_board || person.is_none() || laid.seat == near || self.peek {
+            laid.rect = hand.moves(
+                &laid,
+                self.motion.rect(Piece::Card(laid.card.id), laid.rect),
+                area,
+                is_shown(&laid, self.peek),
+            );
+            if is_shown(&laid, self.peek) {
                 self.card(ui, cx, &scene, &laid);
             } else {
                 card::back(ui.painter(), laid.rect, cx.theme);
             }
         }
+        let touch = self.aiming.map(|card| (GestureKind::PickUp, card)).or(self.touch);
+        if !legal.is_empty() && touch != live.stopwatch.touch {
+            cx.push(Action::Control(Control::Touch(touch)));
+        }
         self.motion.paint(ui.painter(), area, cx.theme);
+        hand.paint(ui, area, |seat| scene.places.portraits[scene.side(seat)], cx.theme);
         self.arrow(ui, cx, &scene);
         if let Some(winner) =
             frame.result.filter(|_| self.dismissed != Some(live.games) && frame.past.is_none())
@@ -178,19 +178,6 @@ impl Table {
     }
 
     fn animate(&mut self, ui: &Ui, cx: &Cx<'_>, scene: &Scene<'_>) {
-        let cards = scene.cards().map(|Laid { card, on_board, rect, .. }| {
-            (
-                Piece::Card(card.id),
-                Placed { rect, health: card.health, card: Some(card.clone()), on_board },
-            )
-        });
-        let investors = scene.table.investors.iter().enumerate().map(|(seat, investor)| {
-            let rect = scene.places.portraits[scene.side(seat)];
-            (
-                Piece::Investor(seat),
-                Placed { rect, health: investor.health, card: None, on_board: true },
-            )
-        });
         let (live, rival) = (
             &cx.editor.live,
             1 - scene.frame.to_move.or(scene.frame.result.flatten()).unwrap_or(0),
@@ -198,7 +185,7 @@ impl Table {
         let time = ui.input(|input| input.time);
         if self.motion.update(
             (live.games, scene.frame.moves),
-            cards.chain(investors).collect(),
+            scene.places.pieces(scene.table, scene.near),
             (scene.table.last, rival),
             time,
             live.speed,
@@ -216,7 +203,10 @@ impl Table {
         };
         let players = cx.editor.live.setup.players.each_ref().map(of);
         let usual = if seat == 1 && players[0] == players[1] { 2 } else { players[seat] };
-        &avatar::ALL[self.avatars[seat].unwrap_or(usual)]
+        let own = cx.editor.live.npc_in(seat).map(|npc| npc.avatar as usize);
+        let rivals = cx.editor.live.npc_in(1 - seat).map(|npc| npc.avatar as usize);
+        let usual = own.unwrap_or(usual + usize::from(rivals == Some(usual)));
+        &avatar::ALL[self.avatars[seat].unwrap_or(usual) % avatar::ALL.len()]
     }
 }
 

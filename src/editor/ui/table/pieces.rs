@@ -2,6 +2,7 @@
 
 use egui::{Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use egui_phosphor::regular as icons;
+use tickwright_arena::GestureKind;
 use tickwright_arena::markets::{Move, dollars};
 
 use super::{Laid, Scene, Table, avatar, card, investor, play};
@@ -92,6 +93,12 @@ impl Table {
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Button, true, format!("{}{state}", card::summary(card)))
         });
+        if response.dragged() || response.hovered() {
+            self.touch = Some((
+                if response.dragged() { GestureKind::PickUp } else { GestureKind::Hover },
+                card.id,
+            ));
+        }
         let (pointer, mut painter) = (response.interact_pointer_pos(), ui.painter().clone());
         if let Some(pointer) = pointer.filter(|_| can_buy && response.dragged()) {
             rect.set_center(pointer);

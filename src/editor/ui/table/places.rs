@@ -2,7 +2,11 @@
 
 use egui::{Rect, pos2, vec2};
 
+use tickwright_arena::markets::{CardView, Table};
+
 use super::card::ASPECT;
+use super::motion::{Piece, Placed};
+use std::collections::BTreeMap;
 
 /// Sides are 0 for the bottom and 1 for the top.
 pub struct Places {
@@ -13,7 +17,51 @@ pub struct Places {
     pub middle: Rect,
 }
 
+/// A card, and where it lies.
+pub struct Laid<'a> {
+    pub card: &'a CardView,
+    pub seat: usize,
+    pub on_board: bool,
+    /// In its row.
+    pub place: usize,
+    pub rect: Rect,
+}
+
 impl Places {
+    /// With the seat `near` at the bottom.
+    pub fn cards<'a>(&self, table: &'a Table, near: usize) -> impl Iterator<Item = Laid<'a>> {
+        table.investors.iter().enumerate().flat_map(move |(seat, investor)| {
+            let rows = [(true, &investor.board, self.boards), (false, &investor.hand, self.hands)];
+            rows.into_iter().flat_map(move |(on_board, cards, row)| {
+                cards.iter().enumerate().map(move |(place, card)| Laid {
+                    card,
+                    seat,
+                    on_board,
+                    place,
+                    rect: slot(row[usize::from(seat != near)], place, cards.len()),
+                })
+            })
+        })
+    }
+
+    /// All that can move, or show damage.
+    pub fn pieces(&self, table: &Table, near: usize) -> BTreeMap<Piece, Placed> {
+        let cards = self.cards(table, near).map(|Laid { card, on_board, rect, .. }| {
+            (
+                Piece::Card(card.id),
+                Placed { rect, health: card.health, card: Some(card.clone()), on_board },
+            )
+        });
+        let investors = table.investors.iter().enumerate().map(|(seat, investor)| {
+            let rect = self.portraits[usize::from(seat != near)];
+            (
+                Piece::Investor(seat),
+                Placed { rect, health: investor.health, card: None, on_board: true },
+            )
+        });
+        cards.chain(investors).collect()
+    }
+
     pub fn new(table: Rect) -> Self {
         let area = table.shrink(8.0);
         // In a tall, narrow panel the cards stop growing, and the table sits in the middle.
@@ -46,7 +94,7 @@ impl Places {
 }
 
 /// The place of one of `count` cards in a row. Short of room they shrink, and only then overlap.
-pub fn slot(row: Rect, index: usize, count: usize) -> Rect {
+fn slot(row: Rect, index: usize, count: usize) -> Rect {
     let fitting = (row.width() / count.max(1) as f32 - 5.0) / ASPECT;
     let height = fitting.max(row.height().min(58.0)).min(row.height());
     let (size, row) =

@@ -10,7 +10,7 @@ mod searches;
 mod seek;
 
 use tickwright_arena::replay::{Profile, Recorder, Replay};
-use tickwright_arena::{Arena, Brake, Finding, PlayerSpec, Step};
+use tickwright_arena::{Arena, Brake, Finding, Manner, PlayerSpec, Step, TICK};
 
 use super::Event;
 use crate::editor::model::{Breakpoints, NodeRef};
@@ -112,7 +112,7 @@ impl<'a> Game<'a> {
         self.line.replay()
     }
 
-    fn at(&self) -> usize {
+    pub fn at(&self) -> usize {
         self.cursor.map_or(self.replay().end(), |cursor| cursor.moment)
     }
 
@@ -136,14 +136,29 @@ impl<'a> Game<'a> {
         }));
     }
 
-    pub fn submit(&mut self, seat: usize, notation: &str) -> Result<(), String> {
+    pub fn submit(&mut self, seat: usize, notation: &str, manner: Manner) -> Result<(), String> {
         let (Line::Live(recorder), None) = (&mut self.line, self.cursor) else {
             return Err("this is the past; rewind to play from here".to_owned());
         };
-        recorder.submit(seat, notation)?;
+        recorder.submit_after(manner, seat, notation)?;
         self.old.iter_mut().for_each(|old| old.repeats_moves = false);
         self.remark = None;
         Ok(())
+    }
+
+    /// The thinking behind the move being looked at, apart from the ticks that have been seen already.
+    pub fn pondering(&self) -> Option<(usize, Manner)> {
+        let (replay, at) = (self.replay(), self.at());
+        let played = replay.moments()[at].played.as_ref().filter(|_| self.remark.is_none())?;
+        // At the present, a person's move is one that is being made again for them.
+        let is_repeated = self.cursor.is_none()
+            && self.old.is_some()
+            && replay.setup().players[played.seat] == PlayerSpec::Human;
+        let (mut manner, seen) =
+            (played.manner(), (at - replay.decision(at)?) as f64 * TICK.as_secs_f64());
+        manner.seconds -= seen;
+        manner.gestures.iter_mut().for_each(|gesture| gesture.at -= seen);
+        (manner.seconds > 1.5 * TICK.as_secs_f64() && !is_repeated).then_some((played.seat, manner))
     }
 
     /// One step on: through the replay in the past, and in the match itself at the present.
@@ -178,7 +193,7 @@ impl<'a> Game<'a> {
             })
             && let Some((_, played)) = old.replay.moves().nth(moves)
         {
-            recorder.submit(played.seat, &played.notation).ok();
+            recorder.submit_after(played.manner(), played.seat, &played.notation).ok();
         }
         let (replay, now) = (self.replay(), self.replay().end());
         let moment = replay.moments()[now].clone();

@@ -3,6 +3,7 @@
 use tickwright_runtime::{Api, Param, ParamType, Request, Signature};
 
 use super::{card_param, integer, records, seat, small};
+use crate::GestureKind;
 use crate::markets::Move;
 use crate::markets::state::Markets;
 use crate::world::Stage;
@@ -55,9 +56,39 @@ pub(super) fn declare(api: Api<Stage>) -> Api<Stage> {
         ),
         (Signature::new("end_turn", "Passes the turn to the rival."), |_, _| Ok(Move::EndTurn)),
     ];
-    moves.into_iter().fold(api, |api, (signature, read)| {
+    moves.into_iter().fold(gestures(api), |api, (signature, read)| {
         api.move_command(signature, move |stage, request| {
             stage.make::<Markets>(seat(request), read(stage.game(), request)?)
         })
+    })
+}
+
+fn gestures(api: Api<Stage>) -> Api<Stage> {
+    let kinds = [
+        (GestureKind::Hover, "hover", "Points at a card"),
+        (GestureKind::Read, "read", "Enlarges a card to read it"),
+        (GestureKind::PickUp, "pick_up", "Lifts a card"),
+    ];
+    kinds.into_iter().fold(api, |api, (kind, name, deed)| {
+        let id = |request: &Request<'_>| small(request, 0).unwrap_or_default();
+        api.checked_intent(
+            Signature::new(
+                name,
+                &format!("{deed}, for a time that is added to our next move's. It costs no ticks."),
+            )
+            .param(card_param("card", "In our hand, or on either board."))
+            .param(Param::number("seconds").range(0.0, 600.0)),
+            move |stage, request| {
+                let game = stage.game::<Markets>();
+                let is_in_view = game.company(id(request)).is_some()
+                    || game.sides[seat(request)].held(id(request)).is_some();
+                is_in_view
+                    .then_some(())
+                    .ok_or_else(|| "that card is not in our hand or on a board".to_owned())
+            },
+            move |stage, request| {
+                stage.thinking.spend(request.number(1), Some((kind, id(request))))
+            },
+        )
     })
 }

@@ -1,0 +1,226 @@
+//! NPCs as data. Rust only checks the settings and hands them to a tree as `ctx.profile`: what they mean is in
+//! the project's scripts.
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use tickwright_runtime::{Diagnostic, Value};
+
+use crate::data::{Data, File, Format, Listed, Plain};
+use crate::scenario::failure;
+use crate::seed::{Stream, derive};
+use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS};
+
+/// A file under `data/npcs/`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Npc {
+    #[serde(rename = "format")]
+    _format: Format,
+    /// The tree that plays it.
+    pub tree: String,
+    /// Its portrait.
+    #[serde(default)]
+    pub avatar: Avatar,
+    /// A match that names no deck for it picks one of these by its seed.
+    #[serde(default)]
+    pub decks: Vec<String>,
+    /// How much of the game it understands.
+    #[serde(default)]
+    pub difficulty: Difficulty,
+    /// From 0, fast, to 2, slow.
+    #[serde(default = "normal_pace", deserialize_with = "up_to::<_, 2>")]
+    pub think_time: f64,
+    /// What it cares about, the most first.
+    #[serde(default)]
+    pub priorities: Vec<Priority>,
+    /// From 0 to 1: how long it holds a card for the right moment.
+    #[serde(default, deserialize_with = "up_to::<_, 1>")]
+    pub opportunism: f64,
+    /// From 0 to 1: how often it acts at a glance.
+    #[serde(default, deserialize_with = "up_to::<_, 1>")]
+    pub impulsiveness: f64,
+    /// From 0 to 1: how much it likes debt, and racing.
+    #[serde(default = "even", deserialize_with = "up_to::<_, 1>")]
+    pub risk: f64,
+    #[serde(default)]
+    habits: Listed<Share>,
+    /// Anything else that the project's scripts want.
+    #[serde(default)]
+    settings: Listed<Plain>,
+}
+
+/// A portrait.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Avatar {
+    #[default]
+    Julie,
+    Amy,
+    Sophie,
+    Claire,
+}
+
+/// How much of the game an NPC understands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Difficulty {
+    /// Its mechanics.
+    Easy,
+    /// Its tactics too.
+    #[default]
+    Normal,
+    /// Its strategy too.
+    Hard,
+}
+
+/// Something that an NPC likes to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum Priority {
+    /// As little as it can.
+    HoldStill,
+    /// Heal, and stand behind Defenders.
+    GainHealth,
+    /// Buy companies with much attack.
+    PlayAttackers,
+    /// Damage the rival, and not their companies.
+    DamageRival,
+    /// Buy as many cards as it can, in any order.
+    PlayMany,
+    /// Draw as many as it can.
+    Draw,
+    /// Take away the rival's companies and cards.
+    Hinder,
+}
+
+impl Priority {
+    /// Each, with what scripts call it.
+    pub const ALL: &[(Self, &str)] = &[
+        (Self::HoldStill, "hold_still"),
+        (Self::GainHealth, "gain_health"),
+        (Self::PlayAttackers, "play_attackers"),
+        (Self::DamageRival, "damage_rival"),
+        (Self::PlayMany, "play_many"),
+        (Self::Draw, "draw"),
+        (Self::Hinder, "hinder"),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+struct Share(#[serde(deserialize_with = "up_to::<_, 1>")] f64);
+
+fn normal_pace() -> f64 {
+    1.5
+}
+
+fn even() -> f64 {
+    0.5
+}
+
+fn up_to<'de, D: Deserializer<'de>, const MOST: u8>(deserializer: D) -> Result<f64, D::Error> {
+    match f64::deserialize(deserializer)? {
+        number if (0.0..=MOST.into()).contains(&number) => Ok(number),
+        number => {
+            Err(D::Error::custom(format_args!("this must be from 0 to {MOST}, but it is {number}")))
+        }
+    }
+}
+
+impl Npc {
+    /// Where a project keeps them.
+    pub const FOLDER: &str = "data/npcs/";
+
+    /// Reads one. `path` is only for the error.
+    ///
+    /// # Errors
+    /// Fails if the text is not an NPC, or is of a newer format.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Diagnostic> {
+        Self::read(&File::new(path, text))
+    }
+
+    fn read(file: &File<'_>) -> Result<Self, Diagnostic> {
+        let npc: Self = file.parse()?;
+        match (1..npc.priorities.len())
+            .find(|&place| npc.priorities[..place].contains(&npc.priorities[place]))
+        {
+            Some(place) => Err(file
+                .error_at("priorities", format!("`{:?}` is listed twice", npc.priorities[place]))),
+            None => Ok(npc),
+        }
+    }
+
+    /// From 0 to 1: in how many turns it keeps to a habit.
+    pub fn habit(&self, name: &str) -> f64 {
+        self.habits.0.iter().find(|(known, _)| known == name).map_or(0.0, |(_, share)| share.0)
+    }
+
+    /// What its scripts see as `ctx.profile`.
+    pub fn profile(&self) -> Value {
+        let priorities = self.priorities.iter().map(|&priority| Priority::ALL[priority as usize].1);
+        Value::map([
+            ("difficulty", format!("{:?}", self.difficulty).to_lowercase().into()),
+            (
+                "habits",
+                Value::map(self.habits.0.iter().map(|(name, share)| (&**name, share.0.into()))),
+            ),
+            ("impulsiveness", self.impulsiveness.into()),
+            ("opportunism", self.opportunism.into()),
+            ("priorities", Value::list(priorities)),
+            ("risk", self.risk.into()),
+            (
+                "settings",
+                Value::map(self.settings.0.iter().map(|(name, value)| (&**name, value.0.clone()))),
+            ),
+            ("think_time", self.think_time.into()),
+        ])
+    }
+}
+
+impl Arena {
+    pub(crate) fn npc(&self, name: &str) -> Result<(Npc, File<'_>), Error> {
+        let files = Data { project: self.sources(), starter: &self.starter }.folder("npcs");
+        let file = files
+            .get(&name.to_lowercase())
+            .ok_or_else(|| Error::unknown("NPC", name, files.keys().map(String::as_str)))?;
+        Ok((Npc::read(file).map_err(failure)?, *file))
+    }
+
+    /// A match's decks, with an NPC's own where none is named.
+    pub(crate) fn decks_of(&self, setup: &MatchSetup, seat: usize) -> Option<String> {
+        setup.decks[seat].clone().or_else(|| {
+            let PlayerSpec::Npc(name) = &setup.players[seat] else { return None };
+            let decks = self.npc(name).ok().filter(|_| setup.world == WORLDS[0])?.0.decks;
+            let place = derive(setup.seed, Stream::Deck, 0).checked_rem(decks.len() as u64)?;
+            decks.into_iter().nth(place as usize)
+        })
+    }
+
+    /// What is wrong in the project's own NPC files.
+    pub(crate) fn check_npcs(&self) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for (_, file) in File::all_in(self.sources(), "npcs") {
+            let Ok(npc) = Npc::read(&file).map_err(|error| found.push(error)) else { continue };
+            let unknown = |what, name: &str, known: &[String]| {
+                let error = Error::unknown(what, name, known.iter().map(String::as_str));
+                file.error(name, error.to_string())
+            };
+            if self.home_of(&npc.tree).tree_file(&npc.tree).is_none() {
+                found.push(unknown("tree", &npc.tree, &self.tree_names()));
+            }
+            let decks = self.decks();
+            let missing = npc
+                .decks
+                .iter()
+                .filter(|deck| !decks.is_empty() && !decks.contains(&deck.to_lowercase()));
+            found.extend(missing.map(|deck| unknown("deck", deck, &decks)));
+            let Ok(habits) = self.habits() else { continue };
+            let habits: Vec<_> = habits.iter().map(|habit| habit.name.clone()).collect();
+            // A habit may be on its way out, or in, and the NPC can play without it.
+            let stray = npc.habits.0.iter().filter(|(name, _)| !habits.contains(name));
+            found.extend(stray.map(|(name, _)| unknown("habit", name, &habits).softened()));
+        }
+        found
+    }
+}

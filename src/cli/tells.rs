@@ -1,0 +1,167 @@
+//! `tells`
+
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tickwright_arena::lab::{Batch, Lab};
+use tickwright_arena::tells::{Criterion, Lapse, Subject, Tells};
+use tickwright_arena::{MatchSetup, Search};
+
+use super::Passed;
+use super::batches::{command, progress_bar, stop_on_ctrl_c};
+use super::context::{Context, WrongCall, say};
+use super::seats::player;
+use crate::lab::words::percent;
+use crate::{project, replays, tells};
+
+/// How many lapses of each kind are told in words.
+const SHOWN: usize = 3;
+
+/// Reports what may give a player of Fantasy Markets away: its timing, expertise, personality and habits
+///
+/// These are proxies; only judges can tell. Exits 1 if it flags anything.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tickwright tells npc:novice --record games\n  tickwright tells human --replays games/ana"
+)]
+pub struct Args {
+    /// Whose: any player, or with --replays also `human`
+    pub player: String,
+    /// Look at that player's seats in these replays, or folders of them, and play no games
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "deck", "seed", "record"])]
+    replays: Vec<PathBuf>,
+    /// Who it plays
+    #[arg(long, default_value = "starter", value_name = "PLAYER")]
+    against: String,
+    /// How many games
+    #[arg(long, default_value = "40")]
+    games: NonZeroUsize,
+    /// The deck of both [default: one of an NPC's own, else clone]
+    #[arg(long)]
+    deck: Option<String>,
+    /// Decides the deals and every player's luck
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The search that each move is held against
+    #[arg(long, default_value = Tells::JUDGE, value_name = "SEARCH")]
+    judge: Search,
+    /// Write the games that have a lapse into this folder, and link each lapse to its moment
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Print JSON, with every lapse
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Passed> {
+    let mut sources = context.sources.clone();
+    let (subject, mut files) = if args.replays.is_empty() {
+        // A project need not have the starter's tree.
+        let against =
+            if args.against == "starter" && context.tree("starter", &mut sources)?.is_none() {
+                "greedy"
+            } else {
+                &args.against
+            };
+        let players =
+            [player(&args.player, context, &mut sources)?, player(against, context, &mut sources)?];
+        let mut setup = MatchSetup::new(players, args.seed);
+        setup.decks = [args.deck.clone(), args.deck.clone()];
+        (Subject::Batch(Box::new(Batch::new(setup, args.games.get()))), Vec::new())
+    } else {
+        tells::recorded(&args.replays, &args.player.parse()?)
+            .map_err(|error| WrongCall(format!("{error:#}")))?
+    };
+    let (lab, progress) =
+        (Lab::new(&project::arena(&sources)), progress_bar(subject.games()).with_message("games"));
+    stop_on_ctrl_c(&lab.brake);
+    let found = lab.tells(&subject, &args.judge, |_| progress.inc(1));
+    progress.finish_and_clear();
+    let found = found?;
+    if let (Subject::Batch(batch), Some(folder)) = (&subject, &args.record) {
+        lab.brake.release();
+        files = (0..found.games()).map(|game| folder.join(format!("game-{game}.replay"))).collect();
+        for game in found.lapses.iter().map(|lapse| lapse.game).collect::<BTreeSet<_>>() {
+            replays::write(&files[game], lab.record(batch, [0, 1], game, 0)?.replay())?;
+        }
+    }
+    let link = |lapse: &Lapse| Some(replays::link(files.get(lapse.game)?, lapse.moves));
+    if args.json {
+        say(tells::json(&args.player, &found, &link))?
+    } else {
+        tell(&args.player, &found, &link)?
+    }
+    if files.is_empty() && !found.lapses.is_empty() {
+        eprintln!("With --record DIR, each lapse is linked to its moment in a replay.");
+    }
+    Ok(found.flags().is_empty() && found.games() == subject.games())
+}
+
+fn tell(
+    name: &str,
+    found: &Tells,
+    link: &dyn Fn(&Lapse) -> Option<PathBuf>,
+) -> std::io::Result<()> {
+    let lapses = |habit| {
+        found.lapses.iter().filter(|lapse| lapse.habit == habit).take(SHOWN).try_for_each(|lapse| {
+            let place = link(lapse)
+                .map_or(format!("game {}, move {}", lapse.game, lapse.moves), |link| {
+                    command([link.display().to_string()])
+                });
+            say(format_args!("    {}\n      {place}", tells::sentence(lapse)))
+        })
+    };
+    say(tells::conclusion(name, found))?;
+    for (criterion, heading) in tells::HEADINGS {
+        say(format_args!("\n{heading}"))?;
+        found
+            .flags()
+            .iter()
+            .filter(|flag| flag.criterion == criterion)
+            .try_for_each(|flag| say(format_args!("  ! {}", flag.text)))?;
+        match criterion {
+            Criterion::ThinkTime => {
+                let timing = found.timing();
+                say(format_args!(
+                    "{}\n  Half its moves take over {:.1} s. People at that pace lie between [ and ]:",
+                    tells::timing(found),
+                    timing.median
+                ))?;
+                for bin in timing.histogram {
+                    let [length, least, most] = [bin.share, bin.band[0], bin.band[1]]
+                        .map(|share| (50.0 * share).round() as usize);
+                    let mark = |place| {
+                        if place == least {
+                            '['
+                        } else if place == most + 1 {
+                            ']'
+                        } else if place < length {
+                            '#'
+                        } else {
+                            ' '
+                        }
+                    };
+                    let bar: String = (0..length.max(most + 2)).map(mark).collect();
+                    say(format_args!("  {:>7} s {:>6} {bar}", bin.label, percent(bin.share)))?;
+                }
+            }
+            Criterion::Expertise => {
+                say(format_args!("  {}", tells::expertise(found))).and_then(|()| lapses(None))?
+            }
+            Criterion::Personality => say(tells::style(found))?,
+            Criterion::GoodPractice => {
+                for (place, habit) in found.habits.iter().enumerate() {
+                    say(format_args!(
+                        "  {} Broken {:.2} times a game.",
+                        habit.doc,
+                        found.breaks_a_game(place)
+                    ))?;
+                    lapses(Some(place))?;
+                }
+            }
+        }
+    }
+    say(format_args!("\n{}", tells::CAVEAT))
+}

@@ -1,0 +1,55 @@
+//! The project's NPC files, with the starter's behind them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tickwright_arena::npc::Npc;
+use tickwright_runtime::{Diagnostic, FileKind};
+
+use super::fields::with_field;
+use super::{Files, file_path};
+use crate::project::STARTER;
+
+/// An NPC's file, and what it says.
+pub struct NpcFile {
+    pub path: String,
+    pub text: Arc<str>,
+    pub npc: Result<Npc, Diagnostic>,
+}
+
+pub fn path_of(name: &str) -> String {
+    file_path(FileKind::Data, &format!("npcs/{name}"))
+}
+
+/// By name.
+pub fn all(files: &Files) -> BTreeMap<String, NpcFile> {
+    let is_npc = |path: &str| path.starts_with(Npc::FOLDER);
+    let starter = STARTER
+        .files(FileKind::Data)
+        .filter(|(path, _)| is_npc(path))
+        .filter_map(|(path, text)| Some((path, text.ok()?.into())));
+    let own =
+        files.iter().filter(|(path, _)| is_npc(path)).map(|(path, content)| (path, content.text()));
+    let read = |(path, text): (&str, Arc<str>)| {
+        let name = path[Npc::FOLDER.len()..].rsplit_once('.')?.0.to_lowercase();
+        Some((name, NpcFile { path: path.to_owned(), npc: Npc::parse(path, &text), text }))
+    };
+    starter.chain(own).filter_map(read).collect()
+}
+
+/// The file's path and new text.
+pub(super) fn with_setting(
+    files: &Files,
+    name: &str,
+    field: &[String],
+    value: &str,
+) -> Result<(String, String), String> {
+    let NpcFile { path, text, npc } =
+        all(files).remove(name).ok_or_else(|| format!("there is no NPC `{name}`"))?;
+    npc.map_err(|error| format!("{path} must be mended first: {}", error.message()))?;
+    let field: Vec<_> = field.iter().map(String::as_str).collect();
+    let text =
+        with_field(&text, &field, value).ok_or_else(|| format!("{path} has no place for that"))?;
+    Npc::parse(&path, &text).map_err(|error| error.message().to_owned())?;
+    Ok((path, text))
+}

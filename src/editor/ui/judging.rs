@@ -1,0 +1,255 @@
+//! The whole window, for a judge of the imitation game: a briefing, and then each recording with its form.
+
+use std::path::PathBuf;
+
+use egui::{Button, Label, ProgressBar, RichText, TextEdit, Ui, vec2};
+use egui_phosphor::regular as icons;
+
+use super::table::{Spectator, rules};
+use super::widgets::{banner, heading, named, primary, unless};
+use crate::editor::theme::Theme;
+use crate::study::{Answer, Answers, EXPERTISE, Recording, SCALE, Study};
+use crate::words::{capitalised, count};
+
+const BRIEFING: &str = "You will watch games of Fantasy Markets at their true speed. Either seat may be a person or a program, and so may both, or neither. \
+    Rate how human each seems, and say why. You may give both the same rating. Names, faces and sides are drawn at random.\n\n\
+    Each answer is saved as you give it. To go on another day, give the same name.";
+
+pub struct Judging {
+    file: PathBuf,
+    study: Study,
+    name: String,
+    expertise: usize,
+    /// Once the judge has begun: their file, and what is in it.
+    answers: Option<(PathBuf, Answers)>,
+    viewing: Viewing,
+    trouble: Option<String>,
+}
+
+/// One recording, as far as the judge has got with it.
+#[derive(Default)]
+struct Viewing {
+    spectator: Spectator,
+    seconds: f64,
+    /// While it plays: the window's time at the last frame.
+    playing: Option<f64>,
+    made: usize,
+    answer: Answer,
+}
+
+impl Judging {
+    pub fn open(file: PathBuf) -> anyhow::Result<Self> {
+        Ok(Self {
+            study: Study::read(&file)?,
+            file,
+            name: String::new(),
+            expertise: 0,
+            answers: None,
+            viewing: Viewing::default(),
+            trouble: None,
+        })
+    }
+
+    /// Says whether the judge is still at it.
+    pub fn show(&mut self, ui: &mut Ui, theme: Theme) -> bool {
+        let (next, all) = (
+            self.answers.as_ref().map(|(_, answers)| answers.next(&self.study)),
+            self.study.recordings.len(),
+        );
+        let leaves = egui::Panel::top("judging").show(ui, |ui| {
+            let title = next.flatten().map_or("The imitation game".to_owned(), |place| {
+                format!("Game {} of {all}", place + 1)
+            });
+            let leave = |ui: &mut Ui| {
+                ui.button(if next == Some(None) { "Close" } else { "Stop for now" })
+                    .on_hover_text("The answers that you have given are saved")
+            };
+            let clicked =
+                egui::Sides::new().height(32.0).show(ui, |ui| ui.heading(title), leave).1.clicked();
+            self.trouble
+                .iter()
+                .for_each(|trouble| banner(ui, theme, true, &capitalised(trouble), |_| {}));
+            clicked
+        });
+        match next {
+            None => self.briefing(ui, theme),
+            Some(Some(place)) => self.watch(ui, place, theme),
+            Some(None) => drop(egui::CentralPanel::default_margins().show(ui, |ui| {
+                let file = self.answers.as_ref().map(|(file, _)| file.display().to_string()).unwrap_or_default();
+                super::widgets::hint(ui, &format!("That was the last game. Thank you.\nPlease give this file to whoever runs the study:\n{file}"));
+            })),
+        }
+        !leaves.inner
+    }
+
+    fn briefing(&mut self, ui: &mut Ui, theme: Theme) {
+        egui::CentralPanel::default_margins().show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 32.0;
+            ui.columns(2, |columns| {
+                rules::page(&mut columns[1], theme, "");
+                let ui = &mut columns[0];
+                ui.heading(format!("{} to judge", count(self.study.recordings.len(), "game")));
+                ui.label(BRIEFING);
+                heading(ui, "Your name");
+                named(
+                    ui.add(TextEdit::singleline(&mut self.name).margin(6)),
+                    "Your name",
+                    "If you played in any of these games, use the name that they were kept under",
+                );
+                heading(ui, "At card games like this, you are");
+                for (place, level) in EXPERTISE.into_iter().enumerate() {
+                    ui.radio_value(&mut self.expertise, place, capitalised(level));
+                }
+                let obstacle = self.name.trim().is_empty().then_some("give your name first");
+                if unless(
+                    ui.add_enabled(
+                        obstacle.is_none(),
+                        primary("Begin", theme).min_size(vec2(120.0, 30.0)),
+                    ),
+                    obstacle,
+                )
+                .clicked()
+                {
+                    let opened = Answers::open(
+                        &self.file,
+                        &self.study,
+                        &self.name,
+                        EXPERTISE[self.expertise],
+                    );
+                    self.trouble = opened.as_ref().err().map(|error| format!("{error:#}"));
+                    self.answers = opened.ok();
+                }
+            });
+        });
+    }
+
+    fn watch(&mut self, ui: &mut Ui, place: usize, theme: Theme) {
+        let (recording, viewing) = (&self.study.recordings[place], &mut self.viewing);
+        let given = egui::Panel::right("form")
+            .resizable(false)
+            .exact_size(330.0)
+            .show(ui, |ui| viewing.form(ui, recording, theme))
+            .inner;
+        egui::Panel::bottom("player")
+            .show(ui, |ui| ui.horizontal(|ui| viewing.transport(ui, recording, theme)));
+        egui::CentralPanel::default_margins().show(ui, |ui| {
+            viewing.made = viewing.spectator.show(ui, recording, viewing.seconds, theme)
+        });
+        if let Some(((file, answers), answer)) = self.answers.as_mut().zip(given) {
+            answers.answers.insert(place, answer);
+            self.trouble = answers.write(file).err().map(|error| format!("{error:#}"));
+            // The form stays filled in, to be tried again.
+            match self.trouble {
+                Some(_) => drop(answers.answers.remove(&place)),
+                None => self.viewing = Viewing::default(),
+            }
+        }
+    }
+}
+
+impl Viewing {
+    fn transport(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) {
+        // A moment more than its moves take, so that the last is made however the sum rounds.
+        let (now, length) = (
+            ui.input(|input| input.time),
+            recording.moves.iter().map(|shown| shown.manner.seconds).sum::<f64>() + 0.5,
+        );
+        if let Some(before) = &mut self.playing {
+            self.seconds = (self.seconds + now - std::mem::replace(before, now)).min(length);
+            ui.ctx().request_repaint_after(std::time::Duration::from_millis(30));
+        }
+        self.playing.take_if(|_| self.seconds >= length);
+        let (icon, verb) =
+            if self.playing.is_some() { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
+        if named(
+            ui.add(primary(&format!("{icon} {verb}"), theme).min_size(vec2(84.0, 26.0))),
+            verb,
+            "",
+        )
+        .clicked()
+        {
+            self.playing = self.playing.is_none().then_some(now);
+        }
+        if ui.button("From the start").on_hover_text("Watch this game again").clicked() {
+            (self.seconds, self.playing) = (0.0, Some(now));
+        }
+        let clock = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
+        ui.weak(format!("{} of {}", clock(self.seconds), clock(length)));
+        ui.add(ProgressBar::new((self.seconds / length) as f32).desired_height(8.0));
+    }
+
+    /// Gives the answer once it is given, which is `None` for a game of the judge's own.
+    fn form(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) -> Option<Option<Answer>> {
+        let near = usize::from(recording.is_turned);
+        for seat in [1 - near, near] {
+            let name = &recording.names[seat];
+            ui.add_space(4.0);
+            ui.label(
+                RichText::new(format!("How human is {name}?"))
+                    .size(16.0)
+                    .color(theme.of_seat(seat)),
+            );
+            ui.horizontal(|ui| {
+                for (rating, meaning) in (1..).zip(SCALE) {
+                    let button = Button::new(rating.to_string())
+                        .selected(self.answer.ratings[seat] == rating)
+                        .min_size(vec2(32.0, 26.0));
+                    if named(ui.add(button), &format!("{name}: {meaning}"), meaning).clicked() {
+                        self.answer.ratings[seat] = rating;
+                    }
+                }
+                ui.weak(
+                    usize::from(self.answer.ratings[seat])
+                        .checked_sub(1)
+                        .map_or("5 is human", |place| SCALE[place]),
+                );
+            });
+            let reason = TextEdit::multiline(&mut self.answer.reasons[seat])
+                .hint_text("Why?")
+                .desired_rows(2)
+                .desired_width(f32::INFINITY);
+            ui.add(reason).accessible_name(format!("The reason for {name}"));
+        }
+        let obstacle = match () {
+            () if self.answer.ratings.contains(&0) => Some("rate both seats first"),
+            () => self
+                .answer
+                .reasons
+                .iter()
+                .any(|reason| reason.trim().is_empty())
+                .then_some("give a reason for each"),
+        };
+        let buttons = ui.horizontal(|ui| {
+            let next = unless(
+                ui.add_enabled(obstacle.is_none(), primary("Save and go on", theme)),
+                obstacle,
+            );
+            (
+                next.clicked(),
+                ui.button("I played in this game")
+                    .on_hover_text("Skip it: nobody rates their own games")
+                    .clicked(),
+            )
+        });
+        heading(ui, "The moves so far");
+        egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+            for shown in recording.moves.iter().take(self.made) {
+                ui.add(
+                    Label::new(
+                        RichText::new(format!(
+                            "{} {}.",
+                            recording.names[usize::from(shown.by_second)],
+                            shown.story
+                        ))
+                        .small(),
+                    )
+                    .wrap(),
+                );
+            }
+        });
+        match buttons.inner {
+            (true, _) => Some(Some(self.answer.clone())),
+            (_, is_own) => is_own.then_some(None),
+        }
+    }
+}

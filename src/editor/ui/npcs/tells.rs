@@ -1,0 +1,210 @@
+//! What may give a player away, under the four headings that judges go by.
+
+use egui::{Button, DragValue, ProgressBar, RichText, Sense, Ui};
+use egui_phosphor::regular as icons;
+use egui_plot::{Bar, BarChart, FilledArea, Legend};
+use tickwright_arena::lab::Batch;
+use tickwright_arena::tells::{Criterion, Timing};
+use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS};
+
+use crate::editor::action::Action;
+use crate::editor::commands::Command;
+use crate::editor::inquiry::{Examined, Inquiry};
+use crate::editor::seating;
+use crate::editor::theme::Theme;
+use crate::editor::ui::Cx;
+use crate::editor::ui::lab::plots;
+use crate::editor::ui::transport::player_label;
+use crate::editor::ui::widgets::{ListRow, banner, combo, hint, named, primary, table, verdict};
+use crate::tells;
+
+pub struct TellsPanel {
+    /// The seated one, until another is picked here.
+    player: Option<PlayerSpec>,
+    games: usize,
+}
+
+impl Default for TellsPanel {
+    fn default() -> Self {
+        Self { player: None, games: 40 }
+    }
+}
+
+impl TellsPanel {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        ui.horizontal_wrapped(|ui| self.form(ui, cx));
+        let (job, theme) = (cx.editor.tells.as_ref(), cx.theme);
+        if let Some(why) = job.and_then(|job| job.failure.as_ref()) {
+            return banner(ui, theme, true, &format!("It cannot be done: {}", why.trim()), |_| {});
+        }
+        let Some(found) = job.and_then(|job| job.latest.as_ref()) else {
+            let promise = "Press Look to play some games, and see what may give this player away: its timing, expertise, personality and habits.";
+            return hint(ui, if job.is_some() { "Playing the first game…" } else { promise });
+        };
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| report(ui, cx, found));
+    }
+
+    fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let (live, players) =
+            (&cx.editor.live, seating::players(&cx.editor.workspace.files, WORLDS[0]));
+        self.player.take_if(|_| cx.reveal.is_some());
+        let is_npc = |player: &&PlayerSpec| matches!(player, PlayerSpec::Npc(_));
+        let seated = live.setup.players.iter().find(is_npc).or(players.iter().find(is_npc));
+        let before = self.player.as_ref().or(seated).cloned().unwrap_or(PlayerSpec::Greedy);
+        let mut player = before.clone();
+        combo(
+            ui,
+            "Whose tells",
+            "Any player",
+            &mut player,
+            players.iter().map(|player| (player.clone(), player_label(player))),
+            140.0,
+        );
+        if player != before {
+            self.player = Some(player.clone());
+        }
+        named(
+            ui.add(DragValue::new(&mut self.games).range(1..=1000).suffix(" games")),
+            "Games to look at",
+            "Against the starter tree, or greedy if there is none",
+        );
+        if let Some(job) = cx.editor.tells.as_ref().filter(|job| job.is_running) {
+            if ui.button("Cancel").on_hover_text("Keep what has been seen").clicked() {
+                cx.push(Action::CancelTells);
+            }
+            let done = job
+                .latest
+                .as_ref()
+                .map_or(0.0, |found| found.tells.games() as f32 / found.planned as f32);
+            ui.add(ProgressBar::new(done).desired_width(160.0).corner_radius(4));
+        } else {
+            if ui.add(primary("Look", cx.theme)).on_hover_text("With your unsaved edits").clicked()
+                || cx.reveal.is_some()
+            {
+                let rival = Some(PlayerSpec::Tree("starter".to_owned()))
+                    .filter(|starter| players.contains(starter));
+                let setup = MatchSetup::new([player, rival.unwrap_or(PlayerSpec::Greedy)], 1);
+                cx.push(Action::Inquire(Inquiry::TellsOf(Box::new(Batch::new(setup, self.games)))));
+            }
+            cx.command_button(ui, Button::new("A person's replays…"), Command::TellsOfReplays);
+        }
+    }
+}
+
+fn report(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined) {
+    let (found, theme) = (&examined.tells, cx.theme);
+    let flags = found.flags();
+    verdict(
+        ui,
+        theme,
+        if flags.is_empty() { theme.green() } else { theme.amber() },
+        &tells::conclusion(&examined.name, found),
+    );
+    ui.weak(tells::CAVEAT);
+    for (criterion, title) in tells::HEADINGS {
+        ui.add_space(8.0);
+        ui.label(RichText::new(title).size(15.0).color(theme.blue()));
+        flags
+            .iter()
+            .filter(|flag| flag.criterion == criterion)
+            .for_each(|flag| banner(ui, theme, false, &flag.text, |_| {}));
+        match criterion {
+            Criterion::ThinkTime => {
+                histogram(ui, theme, &found.timing());
+                table(ui, &tells::timing(found));
+            }
+            Criterion::Expertise => {
+                ui.label(tells::expertise(found));
+                lapses(ui, cx, examined, None, "Blunders");
+            }
+            Criterion::Personality => table(ui, &tells::style(found)),
+            Criterion::GoodPractice => {
+                found
+                    .habits
+                    .iter()
+                    .enumerate()
+                    .for_each(|(place, habit)| lapses(ui, cx, examined, Some(place), &habit.doc));
+            }
+        }
+    }
+}
+
+/// Those of one habit, or the blunders. A click opens one at its moment.
+fn lapses(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined, habit: Option<usize>, title: &str) {
+    let lapses: Vec<_> =
+        examined.tells.lapses.iter().filter(|lapse| lapse.habit == habit).collect();
+    let title = format!(
+        "{title}   {:.2} a game",
+        lapses.len() as f64 / examined.tells.games().max(1) as f64
+    );
+    egui::CollapsingHeader::new(title).id_salt(habit).enabled(!lapses.is_empty()).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().max_height(220.0).show_rows(
+            ui,
+            ListRow::HEIGHT,
+            lapses.len(),
+            |ui, rows| {
+                for lapse in &lapses[rows] {
+                    let (title, detail) = (tells::sentence(lapse), format!("game {}", lapse.game));
+                    let row = ListRow {
+                        icon: (cx.theme.amber(), icons::FILM_STRIP),
+                        title: &title,
+                        detail: &detail,
+                        selected: false,
+                    };
+                    if row
+                        .show(ui, cx.theme, Sense::click())
+                        .on_hover_text(format!("{title}.\nClick to open this moment."))
+                        .clicked()
+                    {
+                        cx.push(Action::Debug(examined.open(lapse)));
+                    }
+                }
+            },
+        );
+    });
+}
+
+fn histogram(ui: &mut Ui, theme: Theme, timing: &Timing) {
+    let (bins, edges) = (&timing.histogram, [-0.5, 0.5]);
+    let label = |place: f64| {
+        bins.get(place as usize)
+            .filter(|_| place.fract() == 0.0 && place >= 0.0)
+            .map(|bin| format!("{} s", bin.label))
+            .unwrap_or_default()
+    };
+    let plot = plots::fixed("think times", theme)
+        .height(150.0)
+        .legend(Legend::default())
+        .show_grid([false, true])
+        .label_formatter(|_| None);
+    let plot = plot
+        .x_axis_formatter(|mark, _| label(mark.value))
+        .y_axis_formatter(|mark, _| format!("{}%", mark.value))
+        .show(ui, |plot| {
+            let bars = bins.iter().enumerate().map(|(place, bin)| {
+                Bar::new(place as f64, 100.0 * bin.share)
+                    .width(0.6)
+                    .fill(theme.blue().gamma_multiply(0.7))
+            });
+            plot.bar_chart(
+                BarChart::new(
+                    format!("Its moves; half take over {:.1} s", timing.median),
+                    bars.collect(),
+                )
+                .color(theme.blue())
+                .allow_hover(false),
+            );
+            let places: Vec<_> =
+                (0..bins.len()).flat_map(|place| edges.map(|edge| place as f64 + edge)).collect();
+            let [least, most] = [0, 1].map(|end| {
+                bins.iter().flat_map(|bin| [100.0 * bin.band[end]; 2]).collect::<Vec<_>>()
+            });
+            plot.add(
+                FilledArea::new("People at that pace", &places, &least, &most)
+                    .fill_color(theme.green().gamma_multiply(0.35))
+                    .allow_hover(false),
+            );
+        });
+    plot.response.accessible_name("Plot of the think times");
+}
