@@ -254,6 +254,27 @@ function World:moves(kind, after) end
 ---@return integer?
 function World:damage(moves) end
 
+---Points at a card, for a time that is added to our next move's. It costs no ticks.
+---@param card Card|integer In our hand, or on either board.
+---@param seconds number
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:hover(card, seconds) end
+
+---Enlarges a card to read it, for a time that is added to our next move's. It costs no ticks.
+---@param card Card|integer In our hand, or on either board.
+---@param seconds number
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:read(card, seconds) end
+
+---Lifts a card, for a time that is added to our next move's. It costs no ticks.
+---@param card Card|integer In our hand, or on either board.
+---@param seconds number
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:pick_up(card, seconds) end
+
 ---Exchanges these cards of the opening hand.
 ---@param cards? (Card|integer)[] With none, the hand is kept.
 ---@return true? done

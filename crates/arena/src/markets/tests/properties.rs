@@ -134,7 +134,10 @@ fn changing_what_a_seat_cannot_see_never_changes_its_decision() {
             let [first, second] = [game, &other].map(|game| {
                 let mut stage =
                     Stage::new(Box::new(GameWorld::new(game.clone(), 0, true)), 7, true);
-                player.seat(&arena, arena.venue("markets").unwrap(), seat, 7).unwrap().act(&mut stage);
+                player
+                    .seat(&arena, arena.venue("markets").unwrap(), seat, 7)
+                    .unwrap()
+                    .act(&mut stage);
                 (stage.world.take_move().unwrap().notation, stage.searches.take_findings())
             });
             assert_eq!(first, second, "{player}");
