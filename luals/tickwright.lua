@@ -171,6 +171,37 @@ function score(name, leaf) end
 ---@field steps integer The positions, iterations or playouts that it took.
 ---@field depth integer How many moves ahead `minimax` looked in full.
 
+---A point in the yard. A tile's centre is at whole numbers.
+---@class Place
+---@field x number In tiles, from the left.
+---@field y number From the top.
+
+---An agent in the yard.
+---@class Actor
+---@field x number In tiles, from the left.
+---@field y number From the top.
+---@field id integer What commands call it; the table itself will do too.
+---@field name string
+---@field hunger number How badly it needs this, from 0 to 1.
+---@field rest number How badly it needs this, from 0 to 1.
+---@field company number How badly it needs this, from 0 to 1.
+---@field kind "guard"|"villager"|"intruder"|"director"
+---@field doing "standing"|"walking"|"running"|"using"|"fighting"|"dead"
+---@field health integer It dies at 0.
+---@field sees_intruder boolean
+
+---Something in the yard that can be used.
+---@class Object
+---@field x number In tiles, from the left.
+---@field y number From the top.
+---@field id integer What commands call it; the table itself will do too.
+---@field name string
+---@field hunger number How much of this need one use takes away.
+---@field rest number How much of this need one use takes away.
+---@field company number How much of this need one use takes away.
+---@field seconds number How long one use takes.
+---@field distance number From us, in a straight line.
+
 ---The game, as this agent may see and change it.
 ---@class World
 local World = {}
@@ -362,3 +393,90 @@ function World:search(how, evaluation) end
 ---@param positions? integer The most to look at.
 ---@return Move[]?
 function World:forced_win(within, positions) end
+
+---This agent.
+---@return Actor
+function World:myself() end
+
+---What we are doing, as `myself().doing`.
+---@return string
+function World:doing() end
+
+---Another agent as it is now, seen or not.
+---@param actor Actor|integer
+---@return Actor?
+function World:actor(actor) end
+
+---The intruder, seen or not.
+---@return Actor?
+function World:intruder() end
+
+---The other agents near us, or near a place, the nearest first.
+---@param radius number In tiles.
+---@param place? Place|Actor|Object Anything with `x` and `y`.
+---@return Actor[]
+function World:nearby(radius, place) end
+
+---What can be used near us, the nearest first.
+---@param radius number In tiles.
+---@return Object[]
+function World:objects(radius) end
+
+---The patrol posts near us, the nearest first.
+---@param radius number In tiles.
+---@return Place[]
+function World:posts(radius) end
+
+---Where we began. That is also the intruder's way out.
+---@return Place
+function World:home() end
+
+---Where the loot is, until it is taken.
+---@return Place?
+function World:loot() end
+
+---From us to a place, in a straight line.
+---@param place Place|Actor|Object Anything with `x` and `y`.
+---@return number?
+function World:distance(place) end
+
+---Whether a place is in our sight.
+---@param place Place|Actor|Object Anything with `x` and `y`.
+---@return boolean
+function World:can_see(place) end
+
+---Finds a path to a place, and sets off along it. It is refused if there is no way.
+---@param place Place|Actor|Object Anything with `x` and `y`.
+---@param pace? "walk"|"run"
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:go_to(place, pace) end
+
+---Stops walking, or using an object.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:stop() end
+
+---Hits an agent within reach. A blow falls at most every 0.8 s.
+---@param actor Actor|integer
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:strike(actor) end
+
+---Begins to use an object within reach, for as long as that takes.
+---@param object Object|integer
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:use(object) end
+
+---Makes a sound that carries far.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:shout() end
+
+---Points the camera at an agent.
+---@param actor Actor|integer
+---@param shot? "close"|"medium"|"wide"
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:frame(actor, shot) end

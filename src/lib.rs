@@ -5,7 +5,9 @@
 
 mod cli;
 mod editor;
+mod exchange;
 mod lab;
+mod lua_text;
 mod project;
 mod replays;
 mod save;

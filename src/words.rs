@@ -21,7 +21,9 @@ pub fn clipped(text: &str, most: usize) -> String {
 
 /// Any text, for XML's content or attributes.
 pub fn xml_escaped(text: &str) -> String {
-    let forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let forbidden = |c: char| {
+        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
+    };
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

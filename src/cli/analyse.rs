@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step, WorldInfo};
 
 use super::Passed;
-use super::context::{Context, report, report_log, say};
+use super::context::{Context, WrongCall, report, report_log, say};
 use super::seats::{Decks, Game, player};
 use crate::project;
 
@@ -36,14 +36,18 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut sources = context.sources.clone();
     let usual = WorldInfo::of(args.game.world.as_deref().unwrap_or(tickwright_arena::WORLDS[0]))
-        .map(|world| world.searches[0]);
+        .and_then(|world| world.searches.first().copied());
     let asked =
         player(args.player.as_deref().or(usual).unwrap_or("random"), context, &mut sources)?;
     let arena = project::arena(&sources);
-    let mut game = Match::new(
-        &arena,
-        &args.game.setup(&arena, [asked.clone(), asked.clone()], args.decks.both()),
-    )?;
+    let setup = args.game.setup(&arena, [asked.clone(), asked.clone()], args.decks.both());
+    if setup.is_real_time() {
+        return Err(WrongCall(
+            "the yard has no moves to analyse; watch a tree there with `run` or `play`".to_owned(),
+        )
+        .into());
+    }
+    let mut game = Match::new(&arena, &setup)?;
     let (mover, outcome, scores, legal) =
         (game.to_move(), game.outcome(), game.scores(), game.legal_moves());
     let counts = args.perft.map(|depth| game.perft(depth.into()));

@@ -4,18 +4,21 @@ use std::path::PathBuf;
 
 use super::Passed;
 use super::context::{Context, say};
-use crate::editor::svg::{self, Look};
+use crate::editor::export::Format;
+use crate::editor::svg::Look;
 use crate::save;
 
-/// Draws a tree as a picture
+/// Writes a tree as a picture, a diagram, or BehaviorTree.CPP's XML
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickwright export starter --out starter.svg")]
+#[command(
+    after_help = "Examples:\n  tickwright export starter --out starter.svg\n  tickwright export starter --format mermaid"
+)]
 pub struct Args {
     /// The tree's name or path
     pub tree: String,
-    /// What to write
-    #[arg(long, value_enum, default_value_t = Format::Svg)]
-    format: Format,
+    /// What to write [default: by the extension of --out, else svg]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Where to write it [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -27,18 +30,12 @@ pub struct Args {
     dark: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Svg,
-}
-
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let (_, path, document) = context.document(&args.tree)?;
-    let text = match args.format {
-        Format::Svg => {
-            svg::draw(&path, &document, Look { top_down: args.top_down, dark: args.dark })
-        }
-    };
+    let (sources, path, document) = context.document(&args.tree)?;
+    let format = args.format.or(args.out.as_deref().and_then(Format::of)).unwrap_or(Format::Svg);
+    let (text, warnings) =
+        format.write(&path, &document, &sources, Look { top_down: args.top_down, dark: args.dark });
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     match &args.out {
         Some(file) => save::write(file, &text)?,
         None => say(text.trim_end())?,

@@ -11,6 +11,7 @@ mod context;
 mod edit;
 mod export;
 mod fmt;
+mod import;
 mod merge;
 mod new;
 mod play;
@@ -65,6 +66,7 @@ enum Command {
     Tells(tells::Args),
     Study(study::Args),
     Test(test::Args),
+    Import(import::Args),
     Export(export::Args),
 }
 
@@ -107,6 +109,7 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         Command::Study(args) => study::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Test(args) => test::run(&args, &context(None)?),
+        Command::Import(args) => import::run(&args, cli.project),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
     }
 }

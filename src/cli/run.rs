@@ -70,6 +70,7 @@ fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<P
     let mut tick = 0;
     while tick < args.ticks {
         let mut game = Match::new(arena, &setup)?;
+        anyhow::ensure!(game.to_move().is_some(), "the game is over before its first tick");
         game.set_tracing(true);
         while let Some(seat) = game.to_move().filter(|_| tick < args.ticks) {
             let stalled = matches!(game.step(), Step::Moved(played) if played.stalled);
@@ -81,6 +82,11 @@ fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<P
                 if !show_tick(args, tick, agent)? {
                     return Ok(false);
                 }
+            }
+            // In the yard, another agent's fault stops the match too.
+            if let Some((_, fault)) = game.fault() {
+                report(&fault.diagnostic);
+                return Ok(false);
             }
         }
         setup.seed = setup.seed.wrapping_add(1);

@@ -43,9 +43,12 @@ pub struct Game {
     /// Decides the deals and every player's luck
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
-    /// The game: markets, oware, tictactoe, nim or pig [default: the one that a tree names, else markets]
+    /// The game: markets, oware, tictactoe, nim, pig or yard [default: the one that a tree names, else markets]
     #[arg(long)]
     pub world: Option<String>,
+    /// In the yard, a map under data/maps/ [default: village]
+    #[arg(long)]
+    map: Option<String>,
     /// Moves to make first: "0 3 5", or in markets "keep, mulligan 1, end"
     #[arg(long, default_value = "", hide_default_value = true)]
     pub moves: String,
@@ -89,7 +92,7 @@ impl Game {
     ) -> MatchSetup {
         let mut setup = MatchSetup::new(players, self.seed);
         (setup.world, setup.moves) = (self.world(arena, &setup.players), self.moves.clone());
-        setup.decks = decks.map(Clone::clone);
+        (setup.decks, setup.map) = (decks.map(Clone::clone), self.map.clone());
         setup
     }
 }

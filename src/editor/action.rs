@@ -64,7 +64,13 @@ pub enum Action {
     KeepTest(Captured),
     Tell(Result<String, String>),
     Dialog(Dialog),
-    ExportSvg(PathBuf),
+    /// In the format that the file's extension names.
+    ExportTree(PathBuf),
+    /// Asks first if trees would be replaced, unless it `replaces`.
+    Import {
+        file: PathBuf,
+        replaces: bool,
+    },
     /// Begins a batch, in place of any other.
     Experiment(Box<Batch>, Option<Old>),
     /// Shows the nodes and cards of this pairing and side.
@@ -127,6 +133,19 @@ impl App {
                     .iter_mut()
                     .for_each(|editor| editor.live.control(Control::Playing(false)));
                 self.judging = Some(Judging::open(file).map_err(|error| format!("{error:#}"))?);
+            }
+            Action::Import { file, replaces } => {
+                let editor = self.editor.as_mut().ok_or("open or make a project to import into")?;
+                let next = editor.import(file, replaces)?;
+                self.prefs.docks.current = Space::Design;
+                return self.perform(next, context);
+            }
+            Action::ExportTree(file) => {
+                let editor = self.editor.as_ref().ok_or("open a project first")?;
+                return self.perform(
+                    editor.export_tree(&file, context.theme() == egui::Theme::Dark)?,
+                    context,
+                );
             }
             Action::Tell(news) => self.notices.tell(news?),
             Action::Leave(leave) if has_unsaved => self.dialog = Some(Dialog::Unsaved(leave)),
@@ -229,16 +248,6 @@ impl Editor {
                 self.tidy();
                 return Ok(Some(format!("the other version is kept in {backup}")));
             }
-            Action::ExportSvg(file) => {
-                let (tree, document) = self.document().ok_or("open a tree first")?;
-                let look = super::svg::Look {
-                    top_down: self.view.top_down,
-                    dark: context.theme() == egui::Theme::Dark,
-                };
-                crate::save::write(&file, &super::svg::draw(tree, document, look))
-                    .map_err(|error| format!("{error:#}"))?;
-                return Ok(Some(format!("wrote {}", file.display())));
-            }
             Action::Experiment(batch, old) => {
                 let context = context.clone();
                 self.experiment =
@@ -295,6 +304,8 @@ impl Editor {
             }
             Action::Run(_)
             | Action::Judge(_)
+            | Action::Import { .. }
+            | Action::ExportTree(_)
             | Action::Debug(_)
             | Action::Front(_)
             | Action::Tell(_)

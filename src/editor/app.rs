@@ -212,6 +212,6 @@ fn opening(file: PathBuf) -> Action {
             Action::Control(Control::Debug(Request::OpenReplay(file)))
         }
         () if crate::study::is_study(&file) => Action::Judge(file),
-        () => Action::Tell(Err(format!("{} is not a replay or a study", file.display()))),
+        () => Action::Import { file, replaces: false },
     }
 }

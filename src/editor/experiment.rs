@@ -60,7 +60,7 @@ impl Experiment {
         workspace: &Workspace,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let lab = Lab::new(&project::arena(&workspace.files.laid_over(workspace.disk.clone())));
+        let lab = Lab::new(&project::arena(&workspace.sources()));
         let ((outbox, news), disk, folder, mut own) =
             (channel(), workspace.disk.clone(), workspace.folder.clone(), lab.clone());
         std::thread::spawn(move || {

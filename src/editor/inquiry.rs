@@ -58,7 +58,7 @@ impl Examined {
 
 impl Editor {
     pub fn inquire(&mut self, inquiry: Inquiry, context: &egui::Context) {
-        let sources = self.workspace.files.laid_over(self.workspace.disk.clone());
+        let sources = self.workspace.sources();
         let examine = |find: Box<
             dyn FnOnce(&Sources) -> anyhow::Result<(String, Subject, Origin)> + Send,
         >| {

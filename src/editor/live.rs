@@ -5,16 +5,17 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use tickwright_arena::scenario::Verdict;
-use tickwright_arena::{Manner, MatchSetup, PlayerSpec, Search, WORLDS};
+use tickwright_arena::{Arena, Manner, MatchSetup, PlayerSpec, Search, View, WORLDS};
 use tickwright_runtime::{Diagnostic, tree_name};
 
 use super::action::Action;
 use super::model::npcs::{self, NpcFile};
 use super::model::search::Place;
-use super::model::{Id, Workspace};
+use super::model::{Edit, Id, Workspace};
 use super::stopwatch::{Stopwatch, Touch};
 use super::worker::{
-    Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone, Worker,
+    Attachment, Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone,
+    Worker,
 };
 use crate::words::capitalised;
 use tickwright_arena::npc::Npc;
@@ -59,6 +60,8 @@ pub struct Live {
     pub stopwatch: Stopwatch,
     timed: (u64, usize),
     pub npcs: BTreeMap<String, NpcFile>,
+    /// While a game in another process takes the match's place.
+    pub attachment: Option<Attachment>,
     /// Counts the games dealt.
     pub games: u64,
     pub last_reload: Option<Result<String, Diagnostic>>,
@@ -90,6 +93,7 @@ impl Live {
             frame: Err("Dealing…".to_owned()),
             searching: None,
             pondering: None,
+            attachment: None,
             stopwatch: Stopwatch::start(Instant::now()),
             timed: (0, 0),
             npcs: BTreeMap::new(),
@@ -133,7 +137,7 @@ impl Live {
                 self.control(Control::Debug(Request::Seek(Seek::Forward(Stride::Tick))))
             }
             Control::Debug(request) => {
-                if self.playing {
+                if self.playing && !matches!(request, Request::Follow(_)) {
                     self.control(Control::Playing(false));
                 }
                 self.worker.send(request);
@@ -149,7 +153,8 @@ impl Live {
             Control::Deal(mut setup) => {
                 // A scenario is restarted as it is, and left by any other change.
                 if setup != self.setup {
-                    setup.scenario = None;
+                    (setup.scenario, setup.watched) =
+                        (None, setup.watched.filter(|_| setup.players == self.setup.players));
                 }
                 self.setup = setup.clone();
                 self.worker.send(Request::Start(setup));
@@ -218,6 +223,19 @@ impl Live {
                     });
                 }
                 Event::Paused => self.playing = false,
+                Event::Attached(attachment) => {
+                    self.playing = attachment.as_ref().is_some_and(|attachment| {
+                        attachment.trouble.is_none() && !attachment.is_paused
+                    });
+                    self.attachment = attachment;
+                }
+                Event::Described(manifest) => {
+                    let file = format!("{}{}.ron", Arena::WORLDS_FOLDER, manifest.world);
+                    actions.push(Action::Edit(Edit::Write(
+                        "the game's manifest",
+                        vec![(file, manifest.to_ron())],
+                    )));
+                }
                 Event::Reached((tree, node)) => actions.push(Action::Show(tree, Place::Node(node))),
                 Event::ReplayOpened(tree) => {
                     actions.extend(tree.map(|tree| Action::AsItWas(Some(tree))))
@@ -284,6 +302,8 @@ impl Live {
     /// The name of the tree in a seat.
     pub fn tree_in(&self, seat: usize) -> Option<String> {
         match &self.setup.players[seat] {
+            // The intruder's tree is watched through the first seat, like any other agent's.
+            _ if seat == 1 && self.setup.is_real_time() => None,
             PlayerSpec::Tree(tree) => Some(tree.clone()),
             _ => Some(tree_name(&self.npc_in(seat)?.tree)),
         }
@@ -298,11 +318,19 @@ impl Live {
         self.frame()
             .filter(|frame| frame.past.is_none())?
             .to_move
+            .map(|seat| if self.setup.is_real_time() { 1 } else { seat })
             .filter(|&seat| self.setup.players[seat] == PlayerSpec::Human)
     }
 
     /// What the table and the log call a seat.
     pub fn name(&self, seat: usize) -> String {
+        if let Some(View::Yard(scene)) = self.frame().map(|frame| &frame.view) {
+            return scene
+                .actors
+                .get(scene.watched)
+                .filter(|_| seat == 0)
+                .map_or("Intruder".to_owned(), |actor| actor.name.clone());
+        }
         let name = |seat: usize| match &self.setup.players[seat] {
             PlayerSpec::Human => "Player".to_owned(),
             PlayerSpec::Npc(name) => capitalised(name),
@@ -312,6 +340,15 @@ impl Live {
             other => capitalised(other.to_string().rsplit('/').next().unwrap_or_default()),
         };
         if name(0) == name(1) { format!("{} {}", name(seat), seat + 1) } else { name(seat) }
+    }
+
+    /// "In turn 4", or where the turns are seconds, "At 4 s".
+    pub fn when(&self, turn: u32) -> String {
+        if self.setup.is_real_time() || self.attachment.is_some() {
+            format!("At {turn} s")
+        } else {
+            format!("In turn {turn}")
+        }
     }
 
     /// A line of the log, as a sentence.

@@ -7,7 +7,9 @@
 mod action;
 mod app;
 mod commands;
+mod diagrams;
 mod experiment;
+pub mod export;
 mod inquiry;
 mod job;
 mod keyboard;
@@ -20,6 +22,7 @@ mod state;
 mod stopwatch;
 pub mod svg;
 mod theme;
+mod trade;
 mod ui;
 mod window;
 mod worker;

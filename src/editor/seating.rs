@@ -1,6 +1,6 @@
 //! Who can sit at the table in each world, and what becomes of the seats when the world changes.
 
-use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo};
+use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo, yard};
 use tickwright_runtime::tree_name;
 
 use super::model::{Files, npcs};
@@ -31,7 +31,10 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
     let npcs = npcs::all(files)
         .into_iter()
         .filter(|(_, file)| file.npc.as_ref().is_ok_and(|npc| plays_here(&npc.tree)));
-    let built_in = [PlayerSpec::Random, PlayerSpec::Greedy].into_iter().chain(searches);
+    let built_in = [PlayerSpec::Random, PlayerSpec::Greedy]
+        .into_iter()
+        .filter(|_| world != yard::NAME)
+        .chain(searches);
     built_in.chain(npcs.map(|(name, _)| PlayerSpec::Npc(name))).chain(trees).collect()
 }
 
@@ -39,7 +42,9 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
 pub fn usual_tree<'a>(files: &'a Files, world: &str) -> Option<&'a str> {
     let own =
         files.trees().map(|(path, _)| path).filter(|path| world_of(files, path) == Some(world));
-    own.min_by_key(|path| (*path != "trees/starter.ron", path.matches('/').count()))
+    own.min_by_key(|path| {
+        (!matches!(*path, "trees/starter.ron" | "trees/yard/guard.ron"), path.matches('/').count())
+    })
 }
 
 /// The first match in a project, with the tree at a path in the first seat.
@@ -48,6 +53,9 @@ pub fn first(files: &Files, tree: Option<&str>) -> MatchSetup {
     let mut setup = MatchSetup::new([player, PlayerSpec::Greedy], 1);
     setup.world = tree.and_then(|tree| world_of(files, tree)).unwrap_or(WORLDS[0]).to_owned();
     setup.decks = decks(&setup.world);
+    if setup.is_real_time() {
+        setup.players[1] = PlayerSpec::Human;
+    }
     setup
 }
 
@@ -90,4 +98,8 @@ pub fn change_world(setup: &mut MatchSetup, world: &str, files: &Files) {
         };
     }
     (setup.world, setup.decks, setup.moves) = (world.to_owned(), decks(world), String::new());
+    (setup.map, setup.watched) = (None, None);
+    if setup.is_real_time() {
+        setup.players = first(files, usual_tree(files, world)).players;
+    }
 }

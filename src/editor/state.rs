@@ -295,6 +295,17 @@ impl Editor {
             Edit::NewDeck { name, .. } => {
                 (self.deck, self.summons) = (Some(name.to_lowercase()), Some((Panel::Decks, None)))
             }
+            Edit::NewMap { name, .. } => {
+                let mut setup = self.live.setup.clone();
+                super::seating::change_world(
+                    &mut setup,
+                    tickwright_arena::yard::NAME,
+                    &self.workspace.files,
+                );
+                setup.map = Some(name.to_lowercase());
+                self.live.follow(&self.workspace);
+                self.live.control(Control::Deal(setup));
+            }
             Edit::NewNpc { .. } => self.summons = Some((Panel::Npcs, None)),
             _ => {}
         }
@@ -303,7 +314,7 @@ impl Editor {
         }
         if let (Edit::NewLeaf { name, .. }, Some(script)) = (&edit, applied.paths.last()) {
             let text = self.workspace.files.content(script).map(Content::text).unwrap_or_default();
-            let declared = text.rfind(&super::model::syntax::quoted(name)).unwrap_or(0);
+            let declared = text.rfind(&crate::lua_text::quoted(name)).unwrap_or(0);
             let body =
                 text[declared..].find("    return").map_or(declared, |offset| declared + offset);
             self.show(script, Place::Top);

@@ -52,6 +52,7 @@ impl Theme {
         let colour = match (kind.family, kind.name) {
             (Family::Resuming, _) => self.blue(),
             (Family::Reactive, _) => self.teal(),
+            (_, "Transition") => self.amber(),
             (Family::Choosing, _) => self.pink(),
             (Family::Decorator, _) => self.violet(),
             (_, "Condition") => self.amber(),
@@ -64,6 +65,9 @@ impl Theme {
             "Parallel" | "ReactiveParallel" => icons::EQUALS,
             "IfThenElse" | "WhileDoElse" | "Switch" => icons::GIT_FORK,
             "Utility" => icons::SCALES,
+            "StateMachine" => icons::GRAPH,
+            "State" => icons::RADIO_BUTTON,
+            "Transition" => icons::ARROW_BEND_UP_RIGHT,
             "RandomFallback" | "RandomSequence" | "Chance" => icons::DICE_FIVE,
             "Inverter" => icons::SWAP,
             "Repeat" | "Retry" | "UntilFailure" | "UntilSuccess" | "ForEach" => icons::REPEAT,
@@ -88,7 +92,7 @@ impl Theme {
     /// How round a node's corners are: questions are pills, and inner nodes nearly square.
     pub fn rounding(kind: Option<&Kind>) -> f32 {
         match kind {
-            Some(kind) if kind.name == "Condition" => 21.0,
+            Some(kind) if matches!(kind.name, "Condition" | "Transition") => 21.0,
             Some(kind) if kind.family == Family::Leaf => 9.0,
             _ => 3.0,
         }
@@ -151,7 +155,7 @@ impl Theme {
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
             (vec2(6.0, 5.0), vec2(7.0, 3.0), 22.0);
-        (spacing.tooltip_width, spacing.combo_height) = (380.0, 480.0);
+        (spacing.tooltip_width, spacing.combo_height) = (380.0, 600.0);
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =

@@ -192,7 +192,7 @@ fn files_are_made_renamed_exported_and_deleted() {
         window.command("rename file").answer("night/guard").shape("trees/night/guard.ron"),
         "Fail"
     );
-    window.command("export").keys(&[Key::Enter]);
+    window.command("export tree").keys(&[Key::Enter, Key::Enter]);
     assert!(window.on_disk("night-guard.svg").contains(">Fail<"));
     window.command("delete file").chord(CTRL, Key::S);
     assert!(

@@ -51,7 +51,7 @@ fn the_whole_loop() {
         .wait_for("“Finish it” failed, because “has_lethal” was false")
         .click("finish_rival node")
         .wait_for("reach() gave");
-    window.click("Keep as a test: this move must not be played").wait_for("1 of 21 tests failed");
+    window.click("Keep as a test: this move must not be played").wait_for("1 of 23 tests failed");
 
     window.click("Invest node").keys(&[Key::D]).wait_for("This tree has changed since");
     window
@@ -92,7 +92,7 @@ fn a_failing_test_opens_in_the_debugger_and_a_rename_does_not_break_one() {
     window
         .click("Pick a fight node")
         .keys(&[Key::D])
-        .wait_for("1 of 20 tests failed")
+        .wait_for("1 of 22 tests failed")
         .click("fights/takes_a_free_one");
     window
         .wait_for("In turn 9, Starter attacks the rival with Steel Mill")

@@ -200,7 +200,7 @@ fn a_batch_fills_in_while_the_tree_is_edited_and_a_game_opens_in_the_debugger() 
     assert!(
         window.on_disk("results/games.csv").contains("starter with clone,greedy with reborn,0,0,")
     );
-    window.click("Fastest loss").wait_for("Greedy wins").wait_for("Move 0 of");
+    window.click("Fastest loss").wait_for("Greedy buys").wait_for("Move 0 of");
 }
 
 #[test]

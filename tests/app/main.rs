@@ -1,11 +1,13 @@
 //! The application as its users meet it: the window through egui_kittest, and the real binary.
 #![allow(clippy::unwrap_used)]
 
+mod attach;
 mod canvas;
 mod cli;
 mod code;
 mod debugger;
 mod decks;
+mod exchange;
 mod generated;
 mod lab;
 mod npcs;
@@ -13,3 +15,4 @@ mod playing;
 mod safety;
 mod window;
 mod worlds;
+mod yard;

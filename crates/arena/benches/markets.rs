@@ -4,7 +4,9 @@
 //! `PLAYER`, `GAMES` (for each pairing) and `SEED` in the environment change how balance is measured.
 #![allow(clippy::unwrap_used)]
 
-use std::process::Command;
+mod counting;
+
+use counting::{counted, instructions};
 use std::time::Instant;
 
 use tickwright_arena::lab::{Batch, Lab, Tally};
@@ -16,10 +18,8 @@ const UNSEEN_SEED: u64 = 2026;
 
 fn main() {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    if let [flag, case] = &args[..]
-        && flag == "--run"
-    {
-        return println!("{}", run(case));
+    if let Some(case) = counting::case() {
+        return println!("{}", run(&case));
     }
     for (name, section) in [("balance", balance as fn()), ("speed", speed)] {
         if args.is_empty() || args.iter().any(|arg| arg == name) {
@@ -96,12 +96,6 @@ fn balance() {
     }
 }
 
-/// Named, and never inlined, so that callgrind counts this and nothing else.
-#[inline(never)]
-fn counted(work: &mut dyn FnMut() -> usize) -> usize {
-    std::hint::black_box(work())
-}
-
 /// Plays every pairing of decks, and gives the number of moves or games.
 fn run(case: &str) -> usize {
     let arena = arena();
@@ -119,28 +113,6 @@ fn run(case: &str) -> usize {
         }
     });
     each.sum()
-}
-
-fn instructions(case: &str) -> Option<f64> {
-    let output = Command::new("valgrind")
-        .args([
-            "--tool=callgrind",
-            "--callgrind-out-file=/dev/null",
-            "--toggle-collect=markets::counted",
-        ])
-        .arg(std::env::current_exe().ok()?)
-        .args(["--run", case])
-        .output()
-        .ok()?;
-    let total: f64 = String::from_utf8(output.stderr)
-        .ok()?
-        .split_once("Collected :")?
-        .1
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()?;
-    Some(total / String::from_utf8(output.stdout).ok()?.trim().parse::<f64>().ok()?)
 }
 
 fn speed() {

@@ -140,18 +140,6 @@ fn classify(styles: &[Vec<Vec<Option<f64>>>]) -> [[usize; 4]; 4] {
         (0..TRAITS.len()).map(of_trait).collect()
     };
     let (models, mut confusion): (Vec<_>, _) = (styles.iter().map(fit).collect(), [[0; 4]; 4]);
-    if std::env::var("VERBOSE").is_ok() {
-        for (t, tr) in TRAITS.iter().enumerate() {
-            println!(
-                "{:15} {}",
-                tr.name,
-                models
-                    .iter()
-                    .map(|m| format!("{:.2}±{:.2} ", m[t].0, m[t].1.sqrt()))
-                    .collect::<String>()
-            );
-        }
-    }
     for (npc, games) in styles.iter().enumerate() {
         for game in &games[games.len() / 2..] {
             let surprise = |guess: &usize| -> f64 {

@@ -61,6 +61,9 @@ pub(crate) struct Venue {
 }
 
 impl Arena {
+    /// Where a project keeps the manifests of games that are not built in.
+    pub const WORLDS_FOLDER: &str = "data/worlds/";
+
     /// What the `data/` of `sources` lacks comes from `starter`. Mistakes in the files do not fail this;
     /// [`check`](crate::check) lists them.
     pub fn new(sources: &Sources, starter: &Sources, options: &Options) -> Self {
@@ -147,8 +150,17 @@ impl Arena {
     /// The scripts' leaves, and all that any of the worlds offers them.
     pub fn manifest(&self) -> Manifest {
         let mut manifest = self.venue_at(0).project.manifest().clone();
-        worlds::add_the_others(&mut manifest);
+        worlds::add_the_others(&mut manifest, self.outside_worlds().flatten());
         manifest
+    }
+
+    /// The manifests of games that are not built in, from `data/worlds/`.
+    pub(crate) fn outside_worlds(&self) -> impl Iterator<Item = Result<Manifest, Diagnostic>> {
+        let files = self
+            .sources
+            .files(FileKind::Data)
+            .filter(|(path, _)| path.starts_with(Self::WORLDS_FOLDER));
+        files.map(|(path, text)| Manifest::from_ron(path, text.map_err(Clone::clone)?))
     }
 
     pub(crate) fn tree_file(&self, tree: &str) -> Option<(&str, Result<&str, &Diagnostic>)> {

@@ -19,12 +19,23 @@ pub struct Checked {
     pub trees: Vec<(String, usize)>,
 }
 
-/// Trees that name no world are checked against the default one. Those that name one that is not built in
-/// are checked for all that does not depend on it.
+/// Trees that name no world are checked against the default one. Those that name one that is not built in, and
+/// has no manifest under `data/worlds/`, are checked for all that does not depend on it.
 pub fn check(arena: &Arena) -> Checked {
-    let sources = arena.sources();
-    let mut checked =
-        Checked { diagnostics: arena.diagnostics().cloned().collect(), trees: Vec::new() };
+    let (sources, outside) = (arena.sources(), Vec::from_iter(arena.outside_worlds().flatten()));
+    let outside = |world: &str| outside.iter().find(|manifest| manifest.world == world);
+    // A script may serve any world, and is compiled for the default one.
+    let all = arena.manifest();
+    let is_elsewhere = |found: &&Diagnostic| {
+        found.code() == "unknown-call"
+            && FileKind::of(found.file()) == Some(FileKind::Script)
+            && all
+                .calls
+                .iter()
+                .any(|call| found.message().ends_with(&format!("`{}`", call.signature.name)))
+    };
+    let diagnostics = arena.diagnostics().filter(|found| !is_elsewhere(found)).cloned().collect();
+    let mut checked = Checked { diagnostics, trees: Vec::new() };
     let (mut by_world, mut callees) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
     for (path, text) in sources.files(FileKind::Tree) {
         let Some((text, document)) =
@@ -39,17 +50,24 @@ pub fn check(arena: &Arena) -> Checked {
         );
         let Some(world) = document.world().filter(|world| *world != WORLDS[0]) else { continue };
         by_world.entry(world.to_owned()).or_default().push(path);
-        if !WORLDS.contains(&world) {
+        if !WORLDS.contains(&world) && outside(world).is_none() {
             let start = text.find(&format!("\"{world}\"")).unwrap_or(0);
             let message = format!(
                 "`{world}` is not a built-in world, so its queries and commands are not checked"
             );
             let warning = Diagnostic::warning("unknown-world", path, message)
                 .at(text, start..start + world.len() + 2);
-            checked.diagnostics.push(warning.with_help(suggest(world, WORLDS.iter().copied())));
+            let misspelt = suggest(world, WORLDS.iter().copied())
+                .filter(|hint| hint.starts_with("did you mean"));
+            let remedy = format!(
+                "attach to that game, or save its manifest as {}{world}.ron",
+                Arena::WORLDS_FOLDER
+            );
+            checked.diagnostics.push(warning.with_help(misspelt.unwrap_or(remedy)));
         }
     }
-    checked.diagnostics.extend(arena.check_npcs());
+    checked.diagnostics.extend(arena.check_npcs().into_iter().chain(crate::yard::check(arena)));
+    checked.diagnostics.extend(arena.outside_worlds().filter_map(Result::err));
     checked
         .diagnostics
         .extend(arena.habits().err().into_iter().flat_map(|errors| errors.diagnostics()).cloned());
@@ -61,13 +79,15 @@ pub fn check(arena: &Arena) -> Checked {
         }
     }
     for (world, paths) in by_world {
-        let built_in = WorldInfo::of(&world).map(|world| (world.api)().manifest().clone());
-        let manifest = built_in.clone().unwrap_or_else(|| Manifest::new(&world));
+        let known = WorldInfo::of(&world)
+            .map(|world| (world.api)().manifest().clone())
+            .or(outside(&world).cloned());
+        let manifest = known.clone().unwrap_or_else(|| Manifest::new(&world));
         let project = Project::compile(&needed_by(&paths, sources, &callees), &manifest);
         let ours =
             project.diagnostics().iter().filter(|found| paths.contains(&found.file())).cloned();
         // Another game may well have a leaf of the name in Rust.
-        let is_doubtful = |found: &Diagnostic| built_in.is_none() && found.code() == "unknown-leaf";
+        let is_doubtful = |found: &Diagnostic| known.is_none() && found.code() == "unknown-leaf";
         checked
             .diagnostics
             .extend(ours.map(|found| if is_doubtful(&found) { found.softened() } else { found }));

@@ -118,7 +118,7 @@ impl<'a> File<'a> {
 }
 
 /// The `format` field, which comes first so that it is checked before the rest.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Format;
 
 impl<'de> Deserialize<'de> for Format {
@@ -151,7 +151,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// A map with texts for names, in the file's order. Serde's own would silently drop an entry that is listed twice.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Listed<T>(pub Vec<(String, T)>);
 
 impl<T> Default for Listed<T> {

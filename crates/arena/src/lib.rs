@@ -15,6 +15,7 @@ mod matches;
 mod meddle;
 pub mod npc;
 mod players;
+mod real_time;
 pub mod replay;
 pub mod scenario;
 mod searching;
@@ -23,6 +24,7 @@ pub mod tells;
 mod transcript;
 mod world;
 mod worlds;
+pub mod yard;
 
 pub use arena::{Arena, Error};
 pub use check::{Checked, check};

@@ -8,7 +8,9 @@ use crate::players::{Acted, Player, TreePlayer};
 use crate::scenario::{Scenario, failure};
 use crate::seed::{Stream, derive};
 use crate::world::{Choice, Stage};
-use crate::{Arena, Brake, Error, Finding, Gesture, Manner, PlayerSpec, Search, View, WORLDS};
+use crate::{
+    Arena, Brake, Error, Finding, Gesture, Manner, PlayerSpec, Search, View, WORLDS, real_time,
+};
 
 /// Everything that decides a match, apart from the project's files and people's moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +30,12 @@ pub struct MatchSetup {
     /// The path of a scenario to start from, in place of a deal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
+    /// In the yard: its map, if not the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    /// In the yard: the agent to trace, if not the first that runs the first seat's tree. It changes nothing that happens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watched: Option<usize>,
 }
 
 impl MatchSetup {
@@ -40,6 +48,8 @@ impl MatchSetup {
             seed,
             moves: String::new(),
             scenario: None,
+            map: None,
+            watched: None,
         }
     }
 
@@ -101,12 +111,12 @@ pub enum Step {
 /// A game in progress.
 pub struct Match {
     pub(crate) stage: Stage,
-    players: [Box<dyn Player>; 2],
-    setup: MatchSetup,
-    narrated: bool,
-    is_traced: bool,
+    pub(crate) players: [Box<dyn Player>; 2],
+    pub(crate) setup: MatchSetup,
+    pub(crate) narrated: bool,
+    pub(crate) is_traced: bool,
     /// As it was when the match began.
-    scenario: Option<Scenario>,
+    pub(crate) scenario: Option<Scenario>,
 }
 
 impl Match {
@@ -141,7 +151,9 @@ impl Match {
                 narrated,
             )?,
         };
-        world.lead_in(&setup.moves).map_err(Error::Unknown)?;
+        world
+            .lead_in(if setup.is_real_time() { "" } else { &setup.moves })
+            .map_err(Error::Unknown)?;
         let venues =
             [venue, if std::ptr::eq(arena, second) { venue } else { second.venue(&setup.world)? }];
         let player = |seat: usize| {
@@ -152,7 +164,12 @@ impl Match {
                 derive(setup.seed, Stream::Player, seat),
             )
         };
-        let (stage, players) = (Stage::new(world, setup.seed, narrated), [player(0)?, player(1)?]);
+        let mut stage = Stage::new(world, setup.seed, narrated);
+        let players = if setup.is_real_time() {
+            real_time::seats(venue, setup, &mut stage)?
+        } else {
+            [player(0)?, player(1)?]
+        };
         let mut game = Self {
             stage,
             players,
@@ -161,12 +178,19 @@ impl Match {
             is_traced: false,
             scenario: None,
         };
+        if setup.is_real_time() {
+            game.lead_in_real_time(&setup.moves).map_err(Error::Unknown)?;
+            if let Some((scenario, file)) = &read {
+                game.lead_in_real_time(&scenario.after)
+                    .map_err(|why| failure(file.error_at("after", why)))?;
+            }
+        }
         if let Some((scenario, file)) = read {
             for (name, value) in &scenario.blackboard.0 {
                 let seat = game.to_move().unwrap_or(0);
                 let root = arena.tree_of(&setup.players[seat]).unwrap_or_default();
                 let (tree, key) = name.rsplit_once(':').unwrap_or((&root, name));
-                game.set(seat, tree, key, &value.0)
+                game.set((seat, None), tree, key, &value.0)
                     .map_err(|why| failure(file.error(name, why)))?;
             }
             game.scenario = Some(scenario);
@@ -202,7 +226,7 @@ impl Match {
     /// The fault that the match is waiting on, and whose it is. A tree can fault in the very tick that
     /// passes the turn or wins, so it need not be the mover's.
     pub fn fault(&self) -> Option<(usize, &Fault)> {
-        (0..2).find_map(|seat| Some((seat, self.agent(seat)?.fault()?)))
+        (0..2).find_map(|seat| Some((seat, self.players[seat].fault()?)))
     }
 
     pub(crate) fn turn(&self) -> u32 {
@@ -243,7 +267,11 @@ impl Match {
         seat: usize,
         notation: &str,
     ) -> Result<Played, String> {
-        if self.to_move() != Some(seat) {
+        if self.setup.is_real_time() && !self.setup.is_steered(seat) {
+            return Err(
+                "in the yard, a person steers the intruder, from the second seat".to_owned()
+            );
+        } else if self.to_move().is_none_or(|mover| mover != seat && !self.setup.is_steered(seat)) {
             return Err("it is not your turn".to_owned());
         }
         self.stage.world.play(Choice::Written(notation))?;
@@ -275,6 +303,9 @@ impl Match {
     /// # Errors
     /// If a script, a card, or either seat's tree or deck has an error, nothing changes.
     pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
+        if self.setup.is_real_time() {
+            return self.reload_real_time(arena);
+        }
         let venue = arena
             .staged(&self.setup.world, self.scenario.as_ref())
             .expect("this world was known when the match began");

@@ -187,8 +187,11 @@ impl Arena {
         Ok((Npc::read(file).map_err(failure)?, *file))
     }
 
-    /// A match's decks, with an NPC's own where none is named.
+    /// A match's decks, with an NPC's own where none is named. The yard is dealt a map instead.
     pub(crate) fn decks_of(&self, setup: &MatchSetup, seat: usize) -> Option<String> {
+        if setup.is_real_time() {
+            return setup.map.clone();
+        }
         setup.decks[seat].clone().or_else(|| {
             let PlayerSpec::Npc(name) = &setup.players[seat] else { return None };
             let decks = self.npc(name).ok().filter(|_| setup.world == WORLDS[0])?.0.decks;

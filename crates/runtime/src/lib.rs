@@ -41,6 +41,8 @@
 //! [`Sources::read`] and `Watcher`, which needs the `watch` feature, touch a disk.
 
 mod agent;
+#[cfg(feature = "attach")]
+pub mod attach;
 mod blackboard;
 mod carry;
 mod compile;

@@ -94,6 +94,8 @@ pub struct LogLine {
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     pub lines: VecDeque<LogLine>,
+    /// While an editor is attached: copies of the faults, and of the lines of the agent that it watches.
+    pub tap: Option<(Option<AgentId>, Vec<LogLine>)>,
 }
 
 impl Log {
@@ -104,7 +106,15 @@ impl Log {
         if self.lines.len() == Self::MOST_LINES {
             self.lines.pop_front();
         }
-        self.lines.push_back(LogLine { kind, origin, text: Self::clip(text) });
+        let line = LogLine { kind, origin, text: Self::clip(text) };
+        if let Some((watched, copies)) = &mut self.tap
+            && (kind == LogKind::Fault
+                || line.origin.as_ref().is_none_or(|(agent, _)| Some(*agent) == *watched))
+            && copies.len() < Self::MOST_LINES
+        {
+            copies.push(line.clone());
+        }
+        self.lines.push_back(line);
     }
 
     pub fn clip(text: &str) -> String {

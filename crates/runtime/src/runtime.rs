@@ -242,7 +242,11 @@ impl Core {
         let tick = self.begin(agent, host);
         let state = &mut *tick.state;
         if let Some(trace) = &mut state.trace {
+            if trace.hold.strong_count() > 0 && state.fault.is_none() {
+                return Status::Running;
+            }
             trace.clear();
+            trace.is_new = state.fault.is_none();
         }
         if state.fault.is_some() {
             return Status::Fault;

@@ -6,7 +6,7 @@ use crate::{NodeId, Status, Text, Value};
 ///
 /// Each `Entered` is followed, in that tick or a later one, by exactly one `Halted` or one `Ticked`
 /// with a status other than running.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Traced {
     /// It was ticked while not running.
@@ -56,6 +56,10 @@ pub(crate) struct Trace {
     pub costs: Vec<(u32, usize)>,
     /// Each node that is forced, and whether it succeeds. Kept here so that an untraced tick never looks.
     pub forced: Vec<(u32, bool)>,
+    /// An attached editor has paused the agent, for as long as this is alive.
+    pub hold: std::sync::Weak<()>,
+    /// No attached editor has seen this tick yet.
+    pub is_new: bool,
 }
 
 impl Trace {

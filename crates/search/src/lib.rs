@@ -9,6 +9,8 @@
 //! | [`Vegas`] | the same, a move deep, with short playouts and an evaluation |
 //! | [`prove_win`] | certainty: a forced win, or none found |
 //!
+//! [`path`] finds ways across grids, waypoints, navigation meshes and any other graph.
+//!
 //! Those that allow for hidden cards are given a seat's [observation](Game::observe), never the true
 //! state. All randomness comes from the [`Rng`] passed in, and a [`Budget`] counts work and not time, so
 //! a search repeats exactly unless it is given a deadline or is cancelled.
@@ -19,6 +21,7 @@ mod game;
 mod max_n;
 mod mcts;
 mod minimax;
+pub mod path;
 mod prove;
 mod simple;
 mod vegas;

@@ -107,17 +107,49 @@ fn in_project(
             };
             Dialog::pick("Start from which NPC?", editor.live.npcs.keys().map(copy).collect())
         }
+        Command::NewMap => {
+            let like = editor
+                .live
+                .setup
+                .map
+                .clone()
+                .unwrap_or(tickwright_arena::yard::DEFAULT_MAP.to_owned());
+            Dialog::prompt(&format!("A copy of the map {like}"), "", move |name| Edit::NewMap {
+                name: name.to_owned(),
+                like: like.clone(),
+            })
+        }
         Command::RenameFile => rename_file_prompt(&file),
         Command::DeleteFile => Action::Edit(Edit::Delete(file)),
         Command::CloseTab => Action::CloseTab(file),
-        Command::ExportSvg => {
-            let name =
-                format!("{}.svg", tree_name(editor.tree().unwrap_or_default()).replace('/', "-"));
+        Command::Import => {
+            let wants = Wants::File(crate::exchange::EXTENSIONS);
+            let import = |file| Action::Import { file, replaces: false };
             Dialog::folder(
-                Purpose::new("Export the tree as SVG", "Export", Wants::Name, Action::ExportSvg),
-                Some(editor.workspace.folder.clone()),
-                &name,
+                Purpose::new("The file to import", "Import", wants, import),
+                editor.workspace.folder.parent().map(Into::into),
+                "",
             )
+        }
+        Command::ExportTree => {
+            let name = tree_name(editor.tree().unwrap_or_default()).replace('/', "-");
+            let formats = [
+                ("Picture", "svg"),
+                ("BehaviorTree.CPP 4, with its subtrees", "xml"),
+                ("Graphviz", "dot"),
+                ("Mermaid", "mmd"),
+            ];
+            let choice = |(title, extension)| {
+                let purpose =
+                    Purpose::new("Export the tree", "Export", Wants::Name, Action::ExportTree);
+                let place = Dialog::folder(
+                    purpose,
+                    Some(editor.workspace.folder.clone()),
+                    &format!("{name}.{extension}"),
+                );
+                Choice::new(title, format!(".{extension}"), place)
+            };
+            Dialog::pick("Export the tree as", formats.map(choice).into())
         }
         Command::OpenExternally => {
             save(editor)?;

@@ -48,12 +48,14 @@ commands! {
         NewDeck, "New deck…", Project;
         CopyDeck, "Copy this deck…", Project;
         NewNpc, "New NPC…", Project;
+        NewMap, "New map…", Project;
         Save, "Save", Project, anywhere CTRL S;
         RenameFile, "Rename file…", File;
         DeleteFile, "Delete file", File;
         CloseTab, "Close tab", File, anywhere CTRL W;
         OpenExternally, "Open in my editor", File, anywhere CTRL E;
-        ExportSvg, "Export tree as SVG…", Tree;
+        Import, "Import from BehaviorTree.CPP or behavior3…", Project;
+        ExportTree, "Export tree…", Tree;
         NewProject, "New project…", Nothing, anywhere CTRL_SHIFT N;
         OpenProject, "Open project…", Nothing, anywhere CTRL_SHIFT O;
         OpenRecent, "Open recent project…", Nothing;
@@ -119,6 +121,7 @@ commands! {
         Lab, "Lab workspace", Project, anywhere CTRL Num5;
         Npcs, "NPCs workspace: personalities and tells", Project, anywhere CTRL Num6;
         ResetLayout, "Reset this workspace", Project;
+        States, "Show the state machine as a diagram", Tree;
         Fit, "Zoom to fit", Tree, canvas PLAIN F;
         ZoomIn, "Zoom in", Tree, canvas PLAIN I;
         ZoomOut, "Zoom out", Tree, canvas PLAIN O;
@@ -139,6 +142,8 @@ commands! {
         World, "Change the world…", Project;
         SeatTree, "Let this tree play", Tree;
         PlayAgainstTree, "Play against this tree", Tree;
+        Attach, "Attach to a game…", Project;
+        Detach, "Detach from the game", Project;
     }
     "Debug" {
         NextNode, "On a node", Match, anywhere PLAIN F10;

@@ -80,6 +80,20 @@ impl Command {
                 editor.experiment.as_ref().is_some_and(|experiment| experiment.report.is_some()),
                 "run an experiment first",
             ),
+            (Self::Detach, _) => (editor.live.attachment.is_some(), "no game is attached"),
+            (
+                Self::Restart
+                | Self::NewDeal
+                | Self::Rematch
+                | Self::PlayOn
+                | Self::TakeBack
+                | Self::SeatTree
+                | Self::PlayAgainstTree
+                | Self::World,
+                _,
+            ) if editor.live.attachment.is_some() => {
+                (false, "only the attached game can do that; detach first")
+            }
             (Self::KeepNode, _) if selected.is_none() => (false, "select a node first"),
             (_, Needs::Match) => (frame.is_some(), "there is no match"),
             (_, Needs::Past) => (

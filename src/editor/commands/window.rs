@@ -10,6 +10,7 @@ use crate::editor::prefs::Prefs;
 use crate::editor::seating;
 use crate::editor::state::{Editor, Reveal};
 use crate::editor::ui::{Choice, Dialog, Panel, Space};
+use crate::editor::worker::Request;
 
 pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
 
@@ -55,6 +56,7 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
     let (mut setup, this_tree) =
         (live.setup.clone(), PlayerSpec::Tree(tree_name(editor.tree().unwrap_or_default())));
     let control = match command {
+        Command::States => return Some(Action::Front(Panel::States)),
         Command::Fit => return Some(Action::Camera(None)),
         Command::ZoomIn | Command::ZoomOut => {
             editor.summons = Some((
@@ -81,6 +83,27 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
                 worlds.map(|world| Choice::new(world.title, "", Action::ChangeWorld(world.name)));
             return Some(Dialog::pick("Change the world", choices.collect()));
         }
+        Command::Attach => {
+            let address =
+                live.attachment.as_ref().map_or("127.0.0.1:7420", |attachment| &attachment.address);
+            return Some(Dialog::ask("The address that the game listens on", address, |address| {
+                let address = address
+                    .rsplit_once(':')
+                    .filter(|(_, port)| port.parse::<u16>().is_ok())
+                    .map(|_| address.to_owned())
+                    .ok_or("write a host and a port, such as 127.0.0.1:7420")?;
+                Ok(Dialog::ask("Its token", "", move |token| {
+                    let token = Some(token.to_owned())
+                        .filter(|token| !token.is_empty())
+                        .ok_or("the game chose this when it began to listen")?;
+                    Ok(Action::Control(Control::Debug(Request::Attach {
+                        address: address.clone(),
+                        token,
+                    })))
+                }))
+            }));
+        }
+        Command::Detach => Control::Deal(seating::first(&editor.workspace.files, editor.tree())),
         Command::Step => Control::Step,
         Command::Faster => Control::Speed(SPEEDS.into_iter().find(|&speed| speed > live.speed)?),
         Command::Slower => Control::Speed(SPEEDS.into_iter().rfind(|&speed| speed < live.speed)?),
@@ -94,13 +117,18 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
             match command {
                 Command::NewDeal => setup.seed = setup.seed.wrapping_add(1),
                 Command::Rematch => {
-                    setup = setup.swapped();
+                    setup = if setup.is_real_time() { setup } else { setup.swapped() };
                     setup.seed = setup.seed.wrapping_add(1);
                     editor.live.control(Control::Deal(setup));
                     return Some(Action::Control(Control::Playing(true)));
                 }
                 Command::SeatTree => {
-                    setup.players[usize::from(setup.players[0] == PlayerSpec::Human)] = this_tree
+                    setup.players[usize::from(
+                        setup.players[0] == PlayerSpec::Human && !setup.is_real_time(),
+                    )] = this_tree
+                }
+                Command::PlayAgainstTree if setup.is_real_time() => {
+                    setup.players = [this_tree, PlayerSpec::Human]
                 }
                 Command::PlayAgainstTree => setup.players = [PlayerSpec::Human, this_tree],
                 _ => {}

@@ -1,5 +1,6 @@
 //! What can be added to a tree: every kind, each of the project's leaves, and its other trees.
 
+use tickwright_arena::WORLDS;
 use tickwright_runtime::{FieldType, Kind, LeafKind, Literal, Manifest, Node, tree_name};
 
 use super::Files;
@@ -19,6 +20,7 @@ pub fn blank(kind: &'static Kind) -> Node {
     for field in kind.fields {
         let value = match (field.name, field.ty) {
             ("lua", _) if kind.name == "Set" => None,
+            ("lua", _) if kind.name == "Transition" => Some("false".into()),
             ("lua", _) => Some(
                 if matches!(kind.name, "Condition" | "Guard") { "true" } else { "return true" }
                     .into(),
@@ -31,6 +33,7 @@ pub fn blank(kind: &'static Kind) -> Node {
         };
         node.set_field(field.name, value);
     }
+    node.set_field("name", (kind.name == "State").then(|| "state".into()));
     node
 }
 
@@ -64,9 +67,18 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
         doc: kind.doc.to_owned(),
         node: blank(kind),
     };
+    let world_of = |path: &str| files.document(path).ok().and_then(|document| document.world());
+    let world = tree.and_then(world_of);
+    // A script is for one built-in world if it, or a folder above it, has that world's name.
+    let is_foreign = |script: &str| {
+        world.is_some_and(|world| {
+            script.split(['/', '.']).any(|part| part != world && WORLDS.contains(&part))
+        })
+    };
     let mut leaves: Vec<_> = manifest
         .leaves
         .iter()
+        .filter(|leaf| leaf.declared_at.as_ref().is_none_or(|(script, _)| !is_foreign(script)))
         .filter_map(|leaf| {
             let group = if leaf.kind == LeafKind::Condition { "Conditions" } else { "Actions" };
             let (title, doc) = (leaf.signature.name.clone(), leaf.signature.doc.clone());
@@ -74,11 +86,17 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
         })
         .collect();
     leaves.sort_by(|a, b| b.group.cmp(a.group).then_with(|| a.title.cmp(&b.title)));
-    let subtrees = files.trees().filter(|&(path, _)| Some(path) != tree).filter_map(|(path, _)| {
-        let (mut node, title) = (Node::new(Kind::named("Subtree")?), tree_name(path));
-        node.set_field("tree", Some(title.as_str().into()));
-        Some(Offer { group: "Subtrees", title, doc: format!("Runs {path}."), node })
-    });
+    let subtrees = files
+        .trees()
+        .filter(|&(path, _)| {
+            Some(path) != tree
+                && world.zip(world_of(path)).is_none_or(|(ours, theirs)| ours == theirs)
+        })
+        .filter_map(|(path, _)| {
+            let (mut node, title) = (Node::new(Kind::named("Subtree")?), tree_name(path));
+            node.set_field("tree", Some(title.as_str().into()));
+            Some(Offer { group: "Subtrees", title, doc: format!("Runs {path}."), node })
+        });
     let (in_order, others): (Vec<_>, Vec<_>) =
         Kind::ALL.iter().map(of_kind).partition(|offer| offer.group == "In order");
     in_order.into_iter().chain(leaves).chain(subtrees).chain(others).collect()

@@ -6,10 +6,11 @@ use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
 
 use super::catalog::leaf_node;
-use super::syntax::quoted;
 use super::{
-    Content, Files, Id, Named, Outline, Spot, TreeOp, decks, npcs, rename, scenarios, subtrees,
+    Content, Files, Id, Named, Outline, Spot, TreeOp, decks, maps, npcs, rename, scenarios,
+    subtrees,
 };
+use crate::lua_text::quoted;
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +78,19 @@ pub enum Edit {
         field: Vec<String>,
         value: String,
     },
+    /// A copy of another.
+    NewMap {
+        name: String,
+        like: String,
+    },
+    /// A map of the starter's becomes the project's own.
+    Paint {
+        map: String,
+        cells: Vec<[usize; 2]>,
+        tile: char,
+    },
+    /// Writes text files, over any that are there.
+    Write(&'static str, Vec<(String, String)>),
     /// Writes a working leaf, and puts it to use.
     NewLeaf {
         kind: LeafKind,
@@ -120,9 +134,13 @@ impl Edit {
             Self::Tree(_, op) => op.label(),
             Self::SetText(..) => "typing",
             Self::Reparse(_) => "opening as a tree",
-            Self::Create { .. } | Self::NewCard(_) | Self::NewDeck { .. } | Self::NewNpc { .. } => {
-                "new file"
-            }
+            Self::Create { .. }
+            | Self::NewCard(_)
+            | Self::NewDeck { .. }
+            | Self::NewNpc { .. }
+            | Self::NewMap { .. } => "new file",
+            Self::Paint { .. } => "painting",
+            Self::Write(label, _) => label,
             Self::SetNpc { .. } => "changing an NPC",
             Self::SetCopies { .. } => "changing a deck",
             Self::NewScenario { .. } => "new test",
@@ -199,6 +217,25 @@ impl Edit {
             Self::SetNpc { name, field, value } => {
                 let (path, text) = npcs::with_setting(files, &name, &field, &value)?;
                 Ok(Effect::of(&path, Some(Content::Text(text.into()))))
+            }
+            Self::NewMap { name, like } => {
+                new_text(files, &maps::path_of(&name), maps::source(files, &like)?.1)
+            }
+            Self::Paint { map, cells, tile } => {
+                let (path, text) = maps::painted(files, &map, &cells, tile)?;
+                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
+            }
+            Self::Write(_, written) => {
+                let mut effect = Effect::default();
+                for (path, text) in written {
+                    if files.content(&path).is_some() {
+                        movable(files, &path).map(drop)
+                    } else {
+                        check_free(files, &path)
+                    }?;
+                    effect.put(&path, Content::read(&path, Ok(&text)));
+                }
+                Ok(effect)
             }
             Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),
             Self::RenameFile { from, to } => check_free(files, &to)

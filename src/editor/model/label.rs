@@ -2,14 +2,17 @@
 
 use tickwright_runtime::{Arity, Literal, Node};
 
-use super::{Outline, arguments};
+use super::Outline;
 use crate::words::clipped;
 
 /// More than any box shows.
 const LONGEST: usize = 80;
 
-/// Its name, or else the leaf or tree that it names, or else its kind.
+/// Its name, or else the leaf, tree or state that it names, or else its kind.
 pub fn title(node: &Node) -> &str {
+    if let ("Transition", None, Some(to)) = (node.kind(), node.text("name"), node.text("to")) {
+        return to;
+    }
     let is_leaf = matches!(node.kind(), "Condition" | "Action" | "Subtree");
     let named = node.text("leaf").or(node.text("tree")).filter(|_| is_leaf);
     node.text("name").or(named).filter(|title| !title.is_empty()).unwrap_or(node.kind())
@@ -35,7 +38,7 @@ pub fn summary(node: &Node) -> String {
     let lua =
         || field("lua").map(|lua| lua.replace("ctx.", "").replace("world:", "").replace("bb.", ""));
     let args = || {
-        let args = arguments(node);
+        let args = node.args();
         let told = args.named().map(|(name, value)| {
             if value.as_key() == Some(name) {
                 name.to_owned()
@@ -74,6 +77,17 @@ pub fn summary(node: &Node) -> String {
         "ForEach" => vec![with("into", "", " in"), field("list")],
         "PickBest" => vec![with("into", "best ", ""), with("score", "by ", "")],
         "Utility" => vec![with("inertia", "inertia ", ""), with("temperature", "temperature ", "")],
+        "Transition" => {
+            let ending = field("when")
+                .filter(|when| when != "EveryTick")
+                .map(|when| format!("once {}", when.to_lowercase()));
+            let tests = vec![
+                ending,
+                with("event", "on ", ""),
+                field("leaf").or_else(lua).map(|test| format!("if {test}")),
+            ];
+            if tests.iter().all(Option::is_none) { vec![Some("always".to_owned())] } else { tests }
+        }
         "Switch" => vec![with("key", "on ", "")],
         "WaitForEvent" => vec![field("event")],
         "Set" => {
@@ -86,7 +100,10 @@ pub fn summary(node: &Node) -> String {
     // A node that has been given a name still has to show what it is.
     let shows_kind = title(node) != node.kind()
         && (told.is_empty()
-            || !matches!(node.kind(), "Condition" | "Action" | "Subtree" | "PickBest"));
+            || !matches!(
+                node.kind(),
+                "Condition" | "Action" | "Subtree" | "PickBest" | "Transition"
+            ));
     match (shows_kind, told.is_empty()) {
         (true, true) => node.kind().to_owned(),
         (true, false) => clipped(&format!("{} {told}", node.kind()), LONGEST),

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use tickwright_runtime::{
-    Document, Entries, Field, FieldType, FileKind, Kind, Literal, Node, Scope, tree_name,
+    Document, Field, FieldType, FileKind, Kind, Literal, Node, Scope, tree_name,
 };
 
 use super::edit::Effect;
-use super::syntax::{self, is_identifier, quoted};
+use super::syntax;
 use super::{Content, Files};
+use crate::lua_text::quoted;
 
 /// Something that a node can refer to by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,9 +109,7 @@ fn rewrite_inline_lua(node: &mut Node, rewrite: &dyn Fn(&str) -> String) {
 }
 
 fn with_keys_renamed(lua: &str, rename: &mut dyn FnMut(&str) -> Option<String>) -> String {
-    let access = |name: String| {
-        if is_identifier(&name) { format!(".{name}") } else { format!("[{}]", quoted(&name)) }
-    };
+    let access = |name: String| crate::lua_text::index(&name);
     replaced(
         lua,
         syntax::key_uses(lua)
@@ -276,7 +275,7 @@ pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Eff
         document.root.iter_mut().for_each(|root| {
             for_each_node(root, &mut |node| {
                 if node.text("tree").is_some_and(|callee| callees.contains(&tree_name(callee))) {
-                    let mut args = arguments(node);
+                    let mut args = node.args();
                     args.rename(from, to);
                     node.set_field("args", node.field("args").map(|_| Literal::Map(args)));
                 }
@@ -286,12 +285,4 @@ pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Eff
     across(files, Effect::default(), in_tree, |text| {
         with_keys_renamed(text, &mut |key| (key == from).then(|| to.to_owned()))
     })
-}
-
-/// A node's `args`.
-pub fn arguments(node: &Node) -> Entries {
-    match node.field("args").map(|args| args.unwrap_call("Map").unwrap_or(args)) {
-        Some(Literal::Map(args)) => args.clone(),
-        _ => Entries::default(),
-    }
 }

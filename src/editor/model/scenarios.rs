@@ -1,4 +1,4 @@
-//! Keeps scenario and NPC files in step with renames. Only the names change, and comments stay.
+//! Keeps scenario, NPC and map files in step with renames. Only the names change, and comments stay.
 
 use tickwright_arena::npc::Npc;
 use tickwright_arena::scenario::FOLDER;
@@ -17,9 +17,11 @@ pub(super) fn rename(
     to: &str,
 ) -> Effect {
     let trees: Vec<_> = effect.changes.iter().map(|(path, _)| tree_name(path)).collect();
-    for (path, content) in
-        files.iter().filter(|(path, _)| path.starts_with(FOLDER) || path.starts_with(Npc::FOLDER))
-    {
+    for (path, content) in files.iter().filter(|(path, _)| {
+        [FOLDER, Npc::FOLDER, tickwright_arena::yard::FOLDER]
+            .iter()
+            .any(|folder| path.starts_with(folder))
+    }) {
         let Content::Text(text) = content else { continue };
         let texts = texts_by_field(text);
         let is_ours = texts
@@ -29,7 +31,11 @@ pub(super) fn rename(
         for (field, is_entry, name, span) in texts.into_iter().rev() {
             let (owner, key) = name.rsplit_once(':').unwrap_or(("", &name));
             let new = match (what, field, is_entry) {
-                (Named::Tree, "tree", _) if tree_name(&name) == from => to.to_owned(),
+                (Named::Tree, "tree" | "intruder", _) | (Named::Tree, "trees", false)
+                    if tree_name(&name) == from =>
+                {
+                    to.to_owned()
+                }
                 (Named::Tree, "blackboard", true) if owner == from => format!("{to}:{key}"),
                 (Named::Key, "blackboard", true) if name == from && is_ours => to.to_owned(),
                 (Named::Key, "blackboard", true)
@@ -55,7 +61,7 @@ pub(super) fn rename(
 }
 
 /// Each quoted text: the top-level field that it is under, whether it names an entry of that, what it says, and where.
-fn texts_by_field(text: &str) -> Vec<(&str, bool, String, std::ops::Range<usize>)> {
+pub(super) fn texts_by_field(text: &str) -> Vec<(&str, bool, String, std::ops::Range<usize>)> {
     let (mut texts, mut field, mut depth) = (Vec::new(), "", 0);
     for (token, span) in tokens(text, Language::Ron) {
         let (written, is_label) =

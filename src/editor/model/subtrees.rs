@@ -6,7 +6,7 @@ use tickwright_runtime::{Document, Entries, Key, Kind, Literal, Node, Scope, Val
 
 use super::content::Ids;
 use super::edit::Effect;
-use super::rename::{Named, arguments, references, rename_nodes, scripts_use_key};
+use super::rename::{Named, references, rename_nodes, scripts_use_key};
 use super::tree_ops::{Surgery, check_depth, hand_over, id_of};
 use super::{Content, Files, Outline, syntax};
 
@@ -77,7 +77,7 @@ pub(super) fn inline(
         .document(files.tree_path(name).ok_or_else(|| format!("there is no tree `{name}`"))?)?;
     let mut branch = callee.root.clone().ok_or("that tree is empty")?;
 
-    let (args, mut renames, mut on_entry) = (arguments(&call), BTreeMap::new(), Vec::new());
+    let (args, mut renames, mut on_entry) = (call.args(), BTreeMap::new(), Vec::new());
     let calls_scripts = branch.nodes().flat_map(references).any(|(named, _)| named == Named::Leaf);
     for key in callee.keys() {
         let given = args.get(&key.name);

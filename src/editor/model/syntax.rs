@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use crate::lua_text::KEYWORDS;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Lua,
@@ -30,29 +32,8 @@ pub enum Token {
     Symbol,
 }
 
-pub const KEYWORDS: [&str; 22] = [
-    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in",
-    "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
-];
-
 pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-pub fn is_identifier(name: &str) -> bool {
-    name.is_ascii()
-        && !KEYWORDS.contains(&name)
-        && matches!(tokens(name, Language::Lua).next(), Some((Token::Name, span)) if span.len() == name.len())
-}
-
-/// Any text as a Lua string.
-pub fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_ascii_control() => format!("\\{:03}", c as u32),
-        _ => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }
 
 /// Covers the whole text, in order.

@@ -5,6 +5,7 @@ use tickwright_runtime::{Document, Field, Key, KeyType, Kind, Literal, MAX_DEPTH
 use super::catalog::blank;
 use super::content::Ids;
 use super::label::title;
+use super::machines;
 use super::{Id, Outline, Spot};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,13 @@ impl TreeOp {
             Self::ChangeKind(id, kind) => tree.change_kind(&id, known(kind)?).map(|()| None)?,
             Self::SetFields(ids, fields) => {
                 for id in &ids {
+                    for (transition, to) in fields
+                        .iter()
+                        .filter(|(field, _)| field == "name")
+                        .flat_map(|(_, name)| machines::retargeted(outline, id, name.as_ref()))
+                    {
+                        tree.node_mut(transition)?.set_field("to", Some(to));
+                    }
                     let node = tree.node_mut(tree.find(id)?)?;
                     fields.iter().for_each(|(name, value)| node.set_field(name, value.clone()));
                 }

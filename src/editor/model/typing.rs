@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use tickwright_runtime::{Key, Manifest};
 
-use super::syntax::{KEYWORDS, Language, Token, is_name_char, tokens};
+use super::syntax::{Language, Token, is_name_char, tokens};
+use crate::lua_text::KEYWORDS;
 
 const INDENT: &str = "  ";
 

@@ -53,6 +53,11 @@ impl Workspace {
     }
 
     /// A tree's rows. Empty for anything that is not a tree.
+    /// The project as it would be once saved.
+    pub fn sources(&self) -> Sources {
+        self.files.laid_over(self.disk.clone())
+    }
+
     pub fn outline(&self, path: &str) -> Arc<Outline> {
         if let Some(known) = self.outlines.borrow().get(path) {
             return known.clone();

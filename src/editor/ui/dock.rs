@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, lab, log, npcs, palette,
-    problems, scenarios, search, table, timeline, why,
+    problems, scenarios, search, states, table, timeline, why,
 };
+use crate::editor::model::machines::Machine;
 use crate::editor::state::Reveal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,6 +36,7 @@ pub enum Panel {
     Npcs,
     Tells,
     Study,
+    States,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,7 +58,7 @@ impl Space {
         let mut dock;
         match self {
             Self::Design => {
-                dock = DockState::new(vec![Tree, Code, Search]);
+                dock = DockState::new(vec![Tree, Code, States, Search]);
                 let tree = dock.main_surface_mut();
                 let [centre, left] = tree.split_left(root, 0.205, vec![Palette, Project]);
                 tree.split_below(left, 0.44, vec![Inspector, Why]);
@@ -73,7 +75,7 @@ impl Space {
             Self::Test => {
                 dock = DockState::new(vec![Table]);
                 let tree = dock.main_surface_mut();
-                let [table, left] = tree.split_left(root, 0.44, vec![Tree, Code]);
+                let [table, left] = tree.split_left(root, 0.44, vec![Tree, Code, States]);
                 let [_, log] = tree.split_below(table, 0.72, vec![Log, Problems]);
                 tree.split_right(log, 0.6, vec![Tests, Breakpoints]);
                 tree.split_below(
@@ -144,7 +146,14 @@ impl Docks {
         panels: &mut Panels,
         summons: Option<(Panel, Option<Reveal>)>,
     ) {
-        summons.iter().for_each(|&(panel, _)| self.bring_to_front(panel));
+        // The diagram shows the same tree, so an edit made there need not bring the canvas forward.
+        let is_in_states = std::mem::take(&mut panels.showed_states)
+            && summons.is_some()
+            && is_part_of_a_machine(cx);
+        summons
+            .iter()
+            .filter(|(panel, _)| *panel != Panel::Tree || !is_in_states)
+            .for_each(|&(panel, _)| self.bring_to_front(panel));
         let dock = self.layouts.entry(self.current).or_insert_with(|| self.current.layout());
         let theme = cx.theme;
         let mut style = egui_dock::Style::from_egui(ui.style());
@@ -189,6 +198,8 @@ pub struct Panels {
     form: lab::Form,
     games: lab::Games,
     tells: npcs::TellsPanel,
+    /// In the last frame.
+    showed_states: bool,
     search: search::SearchPanel,
     pub(super) timeline: timeline::Timeline,
 }
@@ -228,6 +239,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Coverage => icons::GAUGE,
             Panel::Npcs => icons::SMILEY,
             Panel::Tells => icons::DETECTIVE,
+            Panel::States => icons::GRAPH,
             Panel::Study => icons::GAVEL,
             Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
@@ -267,6 +279,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Purchases => lab::purchases(ui, cx),
             Panel::Npcs => npcs::settings(ui, cx),
             Panel::Tells => self.panels.tells.ui(ui, cx),
+            Panel::States => self.panels.showed_states = states::ui(ui, cx),
             Panel::Study => npcs::study(ui, cx),
             Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),
@@ -284,4 +297,14 @@ impl TabViewer for Viewer<'_, '_> {
     fn scroll_bars(&self, _: &Panel) -> [bool; 2] {
         [false, false]
     }
+}
+
+/// Whether what is selected can be seen in the diagram.
+fn is_part_of_a_machine(cx: &Cx<'_>) -> bool {
+    let outline = cx.editor.outline();
+    let is_drawn = cx
+        .editor
+        .selected(&outline)
+        .is_none_or(|row| matches!(row.node.kind(), "StateMachine" | "State" | "Transition"));
+    is_drawn && Machine::around(&outline, None).is_some()
 }

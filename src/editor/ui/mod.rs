@@ -1,5 +1,6 @@
 //! The panels. Each is a small struct or function that reads the editor and pushes actions.
 
+mod attached;
 mod blackboard;
 mod board;
 mod breakpoints;
@@ -20,6 +21,7 @@ mod problems;
 mod scenarios;
 mod search;
 mod shell;
+mod states;
 mod table;
 mod tabs;
 mod timeline;
@@ -27,6 +29,7 @@ mod transport;
 mod welcome;
 mod why;
 mod widgets;
+mod yard;
 
 pub use canvas::CANVAS;
 pub use dialogs::{Choice, Dialog, Purpose, Wants};

@@ -44,6 +44,7 @@ const AFTER_SEPARATOR: &[Command] = {
         KeepMove,
         SaveReplay,
         Tells,
+        Attach,
     ]
 };
 

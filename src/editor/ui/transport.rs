@@ -1,8 +1,9 @@
 //! The transport bar: play, pause and speed, the world, and who sits in each seat.
 
+use crate::editor::model::maps;
 use egui::{Button, Ui, vec2};
 use egui_phosphor::regular as icons;
-use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS, WorldInfo};
+use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS, WorldInfo, yard};
 
 use super::widgets::{combo, named, primary};
 use super::{Cx, Dialog};
@@ -21,6 +22,19 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     };
     cx.command_button(ui, primary(&play, cx.theme).min_size(vec2(84.0, 24.0)), Command::Play);
     cx.command_button(ui, Button::new(format!("{} Step", icons::SKIP_FORWARD)), Command::Step);
+    if let Some(attachment) = &live.attachment {
+        ui.separator();
+        let (colour, state) = if attachment.trouble.is_some() {
+            (cx.theme.amber(), "Not connected to")
+        } else {
+            (cx.theme.green(), "Attached to")
+        };
+        ui.colored_label(
+            colour,
+            format!("{} {state} {}", icons::PLUGS_CONNECTED, attachment.address),
+        );
+        return cx.command_button(ui, Button::new("Detach"), Command::Detach);
+    }
     cx.command_button(
         ui,
         Button::new(format!("{} Restart", icons::ARROW_COUNTER_CLOCKWISE)),
@@ -50,7 +64,11 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.push(Action::ChangeWorld(world));
     }
     let mut setup = live.setup.clone();
-    (0..2).for_each(|place| seat(ui, cx, &mut setup, place));
+    if setup.is_real_time() {
+        cast(ui, cx, &mut setup)
+    } else {
+        (0..2).for_each(|place| seat(ui, cx, &mut setup, place))
+    }
     ui.separator();
 
     ui.weak("Seed");
@@ -89,6 +107,44 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     }
     if setup != live.setup {
         cx.push(Action::Control(Control::Deal(setup)));
+    }
+}
+
+/// The yard has a map, the tree that its guards run, and an intruder.
+fn cast(ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
+    let (files, now) =
+        (&cx.editor.workspace.files, setup.map.clone().unwrap_or(yard::DEFAULT_MAP.to_owned()));
+    let mut map = now.clone();
+    combo(
+        ui,
+        "Map",
+        "A file under data/maps/",
+        &mut map,
+        maps::names(files).into_iter().map(|name| (name.clone(), capitalised(&name))),
+        90.0,
+    );
+    if map != now {
+        (setup.map, setup.watched) = (Some(map), None);
+    }
+    let about = [
+        ("Tree", "The tree to watch. If the map gives it to nobody, the guards run it."),
+        ("Intruder", "Steer it yourself, or give it a tree"),
+    ];
+    for (seat, (name, tip)) in about.into_iter().enumerate() {
+        let trees = seating::players(files, yard::NAME)
+            .into_iter()
+            .filter(|player| matches!(player, PlayerSpec::Tree(_)));
+        let players = (seat == 1).then_some(PlayerSpec::Human).into_iter().chain(trees);
+        ui.add_space(4.0);
+        ui.weak(name);
+        combo(
+            ui,
+            &format!("{name} of the yard"),
+            tip,
+            &mut setup.players[seat],
+            players.map(|player| (player.clone(), player_label(&player))),
+            120.0,
+        );
     }
 }
 

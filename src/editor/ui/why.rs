@@ -22,7 +22,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         );
     };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.label(format!("In turn {}, {}", subject.turn, live.sentence(subject)));
+        ui.label(format!("{}, {}", live.when(subject.turn), live.sentence(subject)));
         ui.horizontal_wrapped(|ui| {
             ui.weak("Keep as a test:");
             cx.command_button(

@@ -10,6 +10,7 @@ use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
 use tickwright_arena::tells::Habit;
 use tickwright_arena::{Finding, Manner, MatchSetup, Search, View};
+use tickwright_runtime::attach::protocol::AgentInfo;
 use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
 
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
@@ -33,6 +34,13 @@ pub enum Request {
     },
     /// The seat whose nodes and blackboard to report.
     Watch(usize),
+    /// The agent to report, in the yard or in an attached game.
+    Follow(u64),
+    /// Leaves the match for a game in another process, until the next `Start`.
+    Attach {
+        address: String,
+        token: String,
+    },
     /// What else to put in each frame, and where to pause.
     Attend(Attention),
     Seek(Seek),
@@ -121,6 +129,10 @@ pub enum Event {
     Pondering(usize, Manner),
     /// It has stopped playing of its own accord.
     Paused,
+    /// How things stand with the attached game, or that there no longer is one.
+    Attached(Option<Attachment>),
+    /// What that game offers to trees.
+    Described(Box<Manifest>),
     /// This node should come into view.
     Reached(NodeRef),
     /// A replay has been opened, whose first tree is in this file.
@@ -131,6 +143,18 @@ pub enum Event {
     Captured(Captured),
     /// Something for the user: what was done, or why it could not be.
     Told(Result<String, String>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub address: String,
+    /// Why it is not connected.
+    pub trouble: Option<String>,
+    /// The first of the game's, and how many it has.
+    pub agents: Vec<AgentInfo>,
+    pub total: usize,
+    pub watched: Option<AgentInfo>,
+    pub is_paused: bool,
 }
 
 /// What the compiler made of the project.

@@ -1,7 +1,9 @@
 //! The thread that owns the Lua VMs and the world, so that nothing a script does can freeze the window.
 
+mod attached;
 mod game;
 mod messages;
+mod remote;
 mod session;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -40,7 +42,7 @@ impl Worker {
     pub fn send(&self, request: Request) {
         let brake = locked(&self.brake);
         match request {
-            Request::Start(_) => brake.abort(),
+            Request::Start(_) | Request::Attach { .. } => brake.abort(),
             Request::Attend(_) | Request::Watch(_) | Request::Seek(Seek::Forward(_)) => {}
             _ => brake.pause(),
         }

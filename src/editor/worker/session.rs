@@ -8,6 +8,7 @@ use tickwright_arena::replay::{Recorder, Replay};
 use tickwright_arena::{Arena, Brake, Error, MatchSetup, TICK, check, scenario};
 use tickwright_runtime::{Diagnostic, Sources};
 
+use super::attached::Attached;
 use super::game::{Game, Line, Pace};
 use super::{Attention, Checked, Event, Problem, Request, Seek};
 use crate::editor::model::Files;
@@ -17,6 +18,8 @@ use crate::{project, replays};
 const MOVE_PAUSE: Duration = Duration::from_millis(900);
 /// In seconds: the most thinking that is played back for one move.
 const LONGEST_THOUGHT: f64 = 120.0;
+/// How often an attached game is listened to.
+const POLLING: Duration = Duration::from_millis(30);
 /// The scenarios wait for a pause in the edits.
 const TEST_PAUSE: Duration = Duration::from_millis(250);
 
@@ -26,6 +29,7 @@ pub(super) struct Session<'a> {
     latest: Option<Arena>,
     setup: Option<MatchSetup>,
     game: Option<Game<'a>>,
+    attached: Option<Attached<'a>>,
     attention: Attention,
     speed: Option<f32>,
     watched: usize,
@@ -45,6 +49,7 @@ impl<'a> Session<'a> {
             latest: None,
             setup: None,
             game: None,
+            attached: None,
             attention: Attention::default(),
             speed: None,
             watched: 0,
@@ -57,7 +62,12 @@ impl<'a> Session<'a> {
 
     /// When there is next something to do without being asked.
     pub fn due(&self) -> Option<Instant> {
-        self.step_due.into_iter().chain(self.untested.front().map(|_| self.tests_due)).min()
+        let polled = self.attached.as_ref().map(|_| Instant::now() + POLLING);
+        self.step_due
+            .into_iter()
+            .chain(self.untested.front().map(|_| self.tests_due))
+            .chain(polled)
+            .min()
     }
 
     pub fn handle(&mut self, request: Request) {
@@ -71,9 +81,20 @@ impl<'a> Session<'a> {
     }
 
     fn try_handle(&mut self, request: Request) -> Result<(), String> {
+        let request = match &mut self.attached {
+            Some(attached) => attached.handle(request, self.game.as_mut())?,
+            None => Some(request),
+        };
+        let Some(request) = request else { return Ok(()) };
         match request {
+            Request::Attach { address, token } => {
+                (self.game, self.setup, self.speed, self.step_due) = (None, None, None, None);
+                (self.emit)(Event::NoMatch("No agent is being watched yet.".to_owned()));
+                self.attached = Some(Attached::start(address, token, self.emit));
+            }
             Request::Load { disk, files } => self.load(disk, &files),
             Request::Start(setup) => {
+                self.detach();
                 self.setup = Some(setup);
                 self.deal();
             }
@@ -165,6 +186,7 @@ impl<'a> Session<'a> {
             self.game.as_mut().zip(self.latest.as_ref()).ok_or("there is no match")?;
         match request {
             Request::Move { seat, notation, manner } => game.submit(seat, &notation, manner)?,
+            Request::Follow(agent) => game.follow(agent as usize)?,
             Request::Seek(seek) => game.seek(seek, &self.attention.breakpoints),
             Request::Rewind(speed) => {
                 self.speed = None;
@@ -192,6 +214,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn do_what_is_due(&mut self) {
+        if let Some((attached, arena)) = self.attached.as_mut().zip(self.latest.as_ref())
+            && attached.poll(&mut self.game, arena.sources(), &self.attention.breakpoints)
+        {
+            self.show();
+        }
         if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
             self.step();
         } else if let Some((path, arena)) = self
@@ -213,6 +240,14 @@ impl<'a> Session<'a> {
     }
 
     fn schedule(&mut self, pause: Duration) {
+        // In real time the beat goes on, whatever is done between two ticks.
+        if let (Some(speed), true) = (
+            self.speed,
+            self.game.as_ref().is_some_and(|game| game.replay().setup().is_real_time()),
+        ) {
+            let next = Instant::now() + TICK.div_f32(speed.max(0.01));
+            return self.step_due = Some(self.step_due.map_or(next, |due| due.min(next)));
+        }
         self.step_due = self.speed.map(|speed| Instant::now() + pause.div_f32(speed.max(0.01)));
     }
 
@@ -226,9 +261,10 @@ impl<'a> Session<'a> {
         (self.untested, self.tests_due) =
             (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
         (self.emit)(Event::Testing(self.untested.iter().cloned().collect()));
-        match &mut self.game {
-            Some(game) => game.reload(arena),
-            None => self.deal(),
+        match (&self.attached, &mut self.game) {
+            (Some(attached), _) => attached.push(&sources),
+            (_, Some(game)) => game.reload(arena),
+            _ => self.deal(),
         }
         // A match that was waiting on a fault goes on.
         if self.step_due.is_none() {
@@ -259,7 +295,14 @@ impl<'a> Session<'a> {
         (self.emit)(Event::NoMatch(why));
     }
 
+    fn detach(&mut self) {
+        if self.attached.take().is_some() {
+            (self.emit)(Event::Attached(None));
+        }
+    }
+
     fn begin(&mut self, line: Line) -> &mut Game<'a> {
+        self.detach();
         self.schedule(MOVE_PAUSE);
         self.game.insert(Game::new(line, self.watched, self.emit, self.brake.clone()))
     }

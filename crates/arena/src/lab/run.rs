@@ -66,6 +66,11 @@ impl Lab {
     ) -> Result<Results, Error> {
         if batch.entrants.iter().any(|entrant| entrant.player == PlayerSpec::Human) {
             return Err(Error::Unknown("a person can play only at the table".to_owned()));
+        } else if batch.world == crate::yard::NAME {
+            return Err(Error::Unknown(
+                "a batch swaps two like seats, and the yard has none; use `play`, or a scenario"
+                    .to_owned(),
+            ));
         } else if batch.entrants.len() < 2 {
             return Err(Error::Unknown(
                 "it takes two players, or one player and two decks".to_owned(),

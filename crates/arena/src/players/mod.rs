@@ -1,13 +1,15 @@
 //! Who can sit in a seat. People, trees and the built-in opponents share one interface.
 
+mod crowd;
 mod tree;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use crowd::Crowd;
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{FileKind, Sources, Value, tree_name};
+use tickwright_runtime::{AgentId, Fault, FileKind, Sources, Value, tree_name};
 use tickwright_search::Rng;
 use tree::Part;
 pub use tree::TICK;
@@ -88,6 +90,15 @@ pub(crate) trait Player {
     }
 
     fn tree_mut(&mut self) -> Option<&mut TreePlayer> {
+        None
+    }
+
+    fn fault(&self) -> Option<&Fault> {
+        self.tree().and_then(|tree| tree.runtime.agent(tree.agent).fault())
+    }
+
+    /// Where a seat has many agents.
+    fn agent_of(&self, _actor: usize) -> Option<AgentId> {
         None
     }
 }
@@ -179,7 +190,7 @@ fn unknown_player(name: &str, sources: &Sources) -> Error {
     )
 }
 
-struct Human;
+pub(crate) struct Human;
 
 impl Player for Human {
     fn act(&mut self, _: &mut Stage) -> Acted {

@@ -36,7 +36,11 @@ impl TreePlayer {
         let mut runtime = Runtime::new(&part.venue.api, &part.venue.project)?;
         let spawn = Spawn::seed(seed).entity(seat as u64);
         let agent = runtime.spawn(&part.tree, spawn.clone().profile(part.profile))?;
-        Ok(Self { runtime, agent, spawn, finishes: 0, ticks: 0 })
+        Ok(Self::of(runtime, agent, spawn))
+    }
+
+    pub fn of(runtime: Runtime<Stage>, agent: AgentId, spawn: Spawn) -> Self {
+        Self { runtime, agent, spawn, finishes: 0, ticks: 0 }
     }
 
     /// An NPC that has been given another tree starts afresh in it.

@@ -136,7 +136,11 @@ fn read<T: serde::de::DeserializeOwned>(number: usize, line: &[u8]) -> Result<T,
 }
 
 /// All that viewers rely on. `nodes` is the size of each seat's chart so far.
-fn check(moment: &Moment, is_first: bool, nodes: &mut [usize; 2]) -> Result<(), &'static str> {
+pub(super) fn check(
+    moment: &Moment,
+    is_first: bool,
+    nodes: &mut [usize; 2],
+) -> Result<(), &'static str> {
     if is_first && !matches!(moment.input, Input::Load(_)) {
         return Err("it does not open with the deal");
     }

@@ -3,6 +3,7 @@
 //! A replay is a list of moments. Each holds one input and what it changed, so the state at a moment
 //! is found by looking back. Nothing in it refers to a project, and a [`Recorder`] makes one.
 
+mod feed;
 mod file;
 mod moment;
 mod profile;
@@ -13,6 +14,7 @@ mod why;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use feed::Feed;
 pub use file::ReplayError;
 pub use moment::{Chart, Charted, Detail, Input, Line, Moment, Note};
 pub use profile::{NodeProfile, Profile};
@@ -85,6 +87,15 @@ impl Replay {
         self.back_from(at).find_map(|(_, moment)| moment.view.as_deref()).unwrap_or(&View::Blank)
     }
 
+    /// The same, with the parts that are recorded only when they change.
+    pub fn whole_view(&self, at: usize) -> View {
+        let mut view = self.view(at).clone();
+        if let (View::Yard(scene), View::Yard(loaded)) = (&mut view, self.view(self.version(at))) {
+            scene.ground.clone_from(&loaded.ground);
+        }
+        view
+    }
+
     /// The tree that was in a seat after a moment.
     pub fn chart(&self, at: usize, seat: usize) -> Option<&Arc<Chart>> {
         self.back_from(at).find_map(|(_, moment)| moment.charts.get(seat)?.as_ref())
@@ -135,9 +146,13 @@ impl Replay {
         self.back_from(at).find(|(_, moment)| moment.input.is_step()).map(|(at, _)| at)
     }
 
-    /// The first step of the decision that was being made at a moment. A tree may take many to make one move.
+    /// The first step of the decision that was being made at a moment. A tree may take many to make one move,
+    /// but in real time each tick is a decision.
     pub fn decision(&self, at: usize) -> Option<usize> {
         let last = self.last_step(at)?;
+        if self.setup().is_real_time() {
+            return Some(last);
+        }
         let since_last_move =
             self.back_from(last).take_while(|&(at, moment)| at == last || moment.played.is_none());
         since_last_move.filter(|(_, moment)| moment.input.is_step()).last().map(|(at, _)| at)

@@ -33,6 +33,9 @@ pub enum Input {
         key: String,
         /// What it was given.
         value: Value,
+        /// In the yard: whose.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        agent: Option<usize>,
     },
     /// A node's result was forced, or with `None` set free.
     Force {
@@ -42,6 +45,9 @@ pub enum Input {
         position: usize,
         /// Whether it succeeds.
         succeeds: Option<bool>,
+        /// In the yard: whose.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        agent: Option<usize>,
     },
 }
 
@@ -185,15 +191,15 @@ pub enum Note {
     Reason(String),
 }
 
-/// The notes of an agent's latest tick. `kind_of` tells a move from an intent, and both from a query.
-pub(super) fn notes(
-    agent: &Agent,
+/// The notes of a tick. `kind_of` tells a move from an intent, and both from a query.
+pub(super) fn notes<'a>(
+    trace: impl Iterator<Item = (usize, &'a Traced)>,
     kind_of: impl Fn(&str) -> Option<tickwright_runtime::CallKind>,
 ) -> Vec<(usize, Note)> {
     use tickwright_runtime::CallKind;
     let mut notes = Vec::new();
-    for (node, traced) in agent.trace() {
-        let mut add = |note| notes.push((node.index(), note));
+    for (node, traced) in trace {
+        let mut add = |note| notes.push((node, note));
         match traced {
             Traced::Entered => add(Note::Entered),
             Traced::Ticked(status) => add(Note::Ticked(*status)),
@@ -303,15 +309,35 @@ pub struct Charted {
 
 impl Chart {
     pub(super) fn of(agent: &Agent, sources: &Sources) -> Self {
-        let (program, mut written) = (agent.program(), BTreeMap::<_, Vec<Node>>::new());
-        let nodes = program.nodes().map(|node| program.node(node)).map(|info| {
-            let parse = || Document::parse(info.file, sources.get(info.file)?.ok()?).ok();
+        let program = agent.program();
+        let nodes = program.nodes().map(|node| program.node(node)).map(|info| Charted {
+            parent: info.parent.map(|parent| parent.index()),
+            kind: info.kind.name.into(),
+            label: info.label.into(),
+            given: String::new(),
+            file: info.file.into(),
+            position: info.position,
+        });
+        let keys = agent.blackboard().map(|entry| {
+            (entry.subtree.unwrap_or(program.tree()).to_owned(), entry.key.name.clone())
+        });
+        Self::explained(nodes, keys.collect(), sources)
+    }
+
+    /// Adds what the files say of each node: its constant arguments, and its Lua where it has no other label.
+    pub(super) fn explained(
+        nodes: impl Iterator<Item = Charted>,
+        keys: Vec<(String, String)>,
+        sources: &Sources,
+    ) -> Self {
+        let mut written = BTreeMap::<_, Vec<Node>>::new();
+        let nodes = nodes.map(|info| {
+            let parse = || Document::parse(&info.file, sources.get(&info.file)?.ok()?).ok();
             let node = written
-                .entry(info.file)
+                .entry(info.file.clone())
                 .or_insert_with(|| parse().iter().flat_map(Document::nodes).cloned().collect())
                 .get(info.position);
-            let lua =
-                node.and_then(|node| node.text("lua")).filter(|_| info.label == info.kind.name);
+            let lua = node.and_then(|node| node.text("lua")).filter(|_| info.label == info.kind);
             let label = lua.map(|lua| {
                 lua.split_whitespace()
                     .collect::<Vec<_>>()
@@ -327,18 +353,12 @@ impl Chart {
                 |(name, value)| Some(format!("{name} = {}", shown(&value.to_value()?))),
             );
             Charted {
-                parent: info.parent.map(|parent| parent.index()),
-                kind: info.kind.name.into(),
-                label: label.as_deref().unwrap_or(info.label).into(),
+                label: label.map_or(info.label, Into::into),
                 given: constants.collect::<Vec<_>>().join(", "),
-                file: info.file.into(),
-                position: info.position,
+                ..info
             }
         });
-        let keys = agent.blackboard().map(|entry| {
-            (entry.subtree.unwrap_or(program.tree()).to_owned(), entry.key.name.clone())
-        });
-        Self { nodes: nodes.collect(), keys: keys.collect() }
+        Self { nodes: nodes.collect(), keys }
     }
 
     /// A node, then its parent, and so on up to the root.

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::moment::{notes, shown};
 use super::{Chart, Detail, Files, Header, Input, Line, Moment, RULES, Replay, STARTER};
-use crate::{Arena, Brake, Error, Manner, Match, MatchSetup, Played, PlayerSpec, Step};
+use crate::{Arena, Brake, Error, Manner, Match, MatchSetup, Played, PlayerSpec, Step, View};
 
 /// How much detail a replay keeps.
 const MOST_DETAIL_BYTES: usize = 32 << 20;
@@ -153,14 +153,15 @@ impl Recorder {
     /// # Errors
     /// Says why the key cannot be written.
     pub fn set(&mut self, seat: usize, tree: &str, key: &str, value: Value) -> Result<(), String> {
-        self.game.set(seat, tree, key, &value)?;
-        self.record(
-            Input::Set { tree: tree.to_owned(), key: key.to_owned(), value },
-            Some(seat),
-            self.game.turn(),
-            None,
-        );
-        Ok(())
+        self.meddle(
+            seat,
+            &Input::Set {
+                tree: tree.to_owned(),
+                key: key.to_owned(),
+                value,
+                agent: self.game.watched(),
+            },
+        )
     }
 
     /// Makes a node succeed or fail without running, until it is set free with `None`.
@@ -174,13 +175,27 @@ impl Recorder {
         position: usize,
         succeeds: Option<bool>,
     ) -> Result<(), String> {
-        self.game.force(seat, tree, position, succeeds)?;
-        self.record(
-            Input::Force { tree: tree.to_owned(), position, succeeds },
-            Some(seat),
-            self.game.turn(),
-            None,
-        );
+        self.meddle(
+            seat,
+            &Input::Force { tree: tree.to_owned(), position, succeeds, agent: self.game.watched() },
+        )
+    }
+
+    /// Sets or forces as a replay once did. Any other input is passed over.
+    ///
+    /// # Errors
+    /// Fails as [`set`](Self::set) and [`force`](Self::force) do.
+    pub fn meddle(&mut self, seat: usize, input: &Input) -> Result<(), String> {
+        match input {
+            Input::Set { tree, key, value, agent } => {
+                self.game.set((seat, *agent), tree, key, value)?
+            }
+            Input::Force { tree, position, succeeds, agent } => {
+                self.game.force((seat, *agent), tree, *position, *succeeds)?
+            }
+            _ => return Ok(()),
+        }
+        self.record(input.clone(), Some(seat), self.game.turn(), None);
         Ok(())
     }
 
@@ -217,8 +232,15 @@ impl Recorder {
             (is_first || self.replay.chart(last, seat).is_none_or(|known| **known != chart))
                 .then(|| Arc::new(chart))
         });
-        let view = (is_load || played.is_some())
-            .then(|| self.game.view())
+        let seen = || {
+            let mut view = self.game.view();
+            if let View::Yard(scene) = &mut view {
+                scene.ground.take_if(|_| !is_load);
+            }
+            view
+        };
+        let view = (is_load || played.is_some() || self.replay.setup().is_real_time())
+            .then(seen)
             .filter(|view| is_first || view != self.replay.view(last));
         let ticked = seat.filter(|_| {
             input == Input::Step && !played.as_ref().is_some_and(|played| played.stalled)
@@ -260,9 +282,10 @@ impl Recorder {
                 .arena
                 .project(&self.replay.header.setup.world)
                 .map_or(&[][..], |project| &project.manifest().calls);
-            detail.notes = notes(agent, |name| {
-                calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
-            });
+            detail.notes =
+                notes(agent.trace().map(|(node, traced)| (node.index(), traced)), |name| {
+                    calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
+                });
             detail.costs = agent.costs().map(|(node, cost)| (node.index(), cost)).collect();
         }
         for seat in 0..2 {

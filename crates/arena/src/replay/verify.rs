@@ -16,6 +16,13 @@ pub struct Mismatch {
     pub what: String,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Resume,
+    Verify,
+    Watch(usize),
+}
+
 impl Recorder {
     /// The match as it stood after a moment of a replay, ready to go on. Seats that search are taken at
     /// their word, and do not search again.
@@ -23,7 +30,7 @@ impl Recorder {
     /// # Errors
     /// Fails if the rules have changed since it was recorded, or it does not come out the same.
     pub fn resume(replay: &Replay, at: usize) -> Result<Self, Mismatch> {
-        Self::play_again(replay, at, false)
+        Self::play_again(replay, at, Purpose::Resume)
     }
 
     /// Plays a whole replay again, with every search that had no time limit.
@@ -31,12 +38,25 @@ impl Recorder {
     /// # Errors
     /// Fails as [`resume`](Self::resume) does.
     pub fn verify(replay: &Replay) -> Result<Self, Mismatch> {
-        Self::play_again(replay, replay.end(), true)
+        Self::play_again(replay, replay.end(), Purpose::Verify)
     }
 
-    fn play_again(replay: &Replay, at: usize, searches: bool) -> Result<Self, Mismatch> {
+    /// A whole match in the yard, with another agent's tree on record. Its moments are the same ones.
+    ///
+    /// # Errors
+    /// Fails if that agent has no tree, or as [`resume`](Self::resume) does.
+    pub fn watching(replay: &Replay, agent: usize) -> Result<Self, Mismatch> {
+        Self::play_again(replay, replay.end(), Purpose::Watch(agent))
+    }
+
+    fn play_again(replay: &Replay, at: usize, purpose: Purpose) -> Result<Self, Mismatch> {
         let header = &replay.header;
-        if header.rules != RULES {
+        if header.rules == 0 {
+            return Err(Mismatch {
+                moment: 0,
+                what: "it is of an attached game, which only that game can play".to_owned(),
+            });
+        } else if header.rules != RULES {
             let what = format!(
                 "it was played under version {} of the rules, by Tickwright {}, and this release has version {RULES}; it can still be viewed",
                 header.rules, header.release
@@ -61,7 +81,12 @@ impl Recorder {
             let (project, starter) = split(&files);
             Arena::new(&project, &starter, &options)
         };
-        let dealt = Self::new(&load(&replay.moments[0].input), &header.setup);
+        let (mut setup, is_same_watch) =
+            (header.setup.clone(), !matches!(purpose, Purpose::Watch(_)));
+        if let Purpose::Watch(agent) = purpose {
+            setup.watched = Some(agent);
+        }
+        let dealt = Self::new(&load(&replay.moments[0].input), &setup);
         let mut recorder =
             dealt.map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
         let is_same_release = replay.other_release().is_none();
@@ -76,7 +101,7 @@ impl Recorder {
                 Input::Step
                     if let (PlayerSpec::Search(search), Some(played)) =
                         (&header.setup.players[seat], &then.played)
-                        && (search.is_timed() || !searches) =>
+                        && (search.is_timed() || purpose != Purpose::Verify) =>
                 {
                     recorder.repeat(played, then.detail.as_ref())
                 }
@@ -89,15 +114,14 @@ impl Recorder {
                     )
                     .map(drop)
                     .map_err(|why| format!("`{notation}` is refused: {why}")),
-                Input::Set { tree, key, value } => recorder.set(seat, tree, key, value.clone()),
-                Input::Force { tree, position, succeeds } => {
-                    recorder.force(seat, tree, *position, *succeeds)
-                }
+                meddling => recorder.meddle(seat, meddling),
             };
             let now =
                 recorder.replay.moments.get(place).ok_or("the match takes no step here".to_owned());
             done.and(now)
-                .and_then(|now| compare(then, now, is_same_release))
+                .and_then(
+                    |now| if is_same_watch { compare(then, now, is_same_release) } else { Ok(()) },
+                )
                 .map_err(|what| replay.mismatch(place, &what))?;
         }
         Ok(recorder)

@@ -19,6 +19,29 @@ pub enum Expect {
     Runs(String),
 }
 
+impl Expect {
+    /// In a few words, and as a scenario's field. `pattern` is of the move that was made.
+    pub(super) fn written(&self, pattern: &str) -> (String, String) {
+        match self {
+            Self::SameMove => (pattern.to_owned(), format!("must_play: [{}]", quoted(pattern))),
+            Self::OtherMove => {
+                (format!("not {pattern}"), format!("must_not_play: [{}]", quoted(pattern)))
+            }
+            Self::Runs(node) => (format!("runs {node}"), format!("must_run: [{}]", quoted(node))),
+        }
+    }
+}
+
+pub(super) fn file_name(words: &str) -> String {
+    words
+        .to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(12)
+        .collect::<Vec<_>>()
+        .join("_")
+}
+
 /// A new scenario.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
@@ -43,6 +66,9 @@ pub fn capture(
     expect: &Expect,
 ) -> Result<Captured, String> {
     let start = replay.decision(at).ok_or("no move has been made yet")?;
+    if replay.setup().is_real_time() {
+        return super::real_time::capture(arena, replay, start, expect);
+    }
     let (_, played) = replay
         .moves()
         .find(|&(at, _)| at >= start)
@@ -78,16 +104,7 @@ pub fn capture(
     keys.sort_by(|a, b| a.0.cmp(&b.0));
     keys.dedup_by(|a, b| a.0 == b.0);
 
-    let (what, expectation) = match expect {
-        Expect::SameMove => {
-            (played.pattern.clone(), format!("must_play: [{}]", quoted(&played.pattern)))
-        }
-        Expect::OtherMove => (
-            format!("not {}", played.pattern),
-            format!("must_not_play: [{}]", quoted(&played.pattern)),
-        ),
-        Expect::Runs(node) => (format!("runs {node}"), format!("must_run: [{}]", quoted(node))),
-    };
+    let (what, expectation) = expect.written(&played.pattern);
     let world = &replay.setup().world;
     let is_plain = arena.world_of(player).is_some() || world == WORLDS[0];
     let world = if is_plain { String::new() } else { format!("    world: {},\n", quoted(world)) };
@@ -123,13 +140,7 @@ pub fn capture(
     let (keys, is_faithful) =
         if repeats(&lean) { (lean, true) } else { (keys.clone(), repeats(&keys)) };
 
-    let words = format!("{tree} turn {turn} {what}").to_lowercase();
-    let name = words
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(12)
-        .collect::<Vec<_>>()
-        .join("_");
+    let name = file_name(&format!("{tree} turn {turn} {what}"));
     let story: String =
         played.story.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
     let warning = if is_faithful {

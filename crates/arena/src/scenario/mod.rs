@@ -1,6 +1,7 @@
 //! Scenarios: a position, and what a tree must or must not do there. The format is in docs/debugging.md.
 
 mod capture;
+mod real_time;
 mod run;
 
 pub use capture::{Captured, Expect, capture};
@@ -12,7 +13,7 @@ use crate::blank::Blank;
 use crate::data::{File, Format, Listed, Plain};
 use crate::markets::Scene;
 use crate::world::World;
-use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS, WorldInfo};
+use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS, WorldInfo, yard};
 
 /// Where a project keeps its scenarios.
 pub const FOLDER: &str = "data/scenarios/";
@@ -36,6 +37,15 @@ pub(crate) struct Scenario {
     pub world: Option<String>,
     #[serde(default)]
     pub position: Option<Scene>,
+    /// These four are for the yard: a map, rows to use in place of its own, the agent to watch, and the intruder's tree.
+    #[serde(default)]
+    map: Option<String>,
+    #[serde(default)]
+    rows: Vec<String>,
+    #[serde(default)]
+    agent: Option<usize>,
+    #[serde(default)]
+    intruder: Option<String>,
     /// The moves so far. The tree sits in the seat that moves next.
     #[serde(default)]
     pub after: String,
@@ -100,11 +110,27 @@ impl Scenario {
     pub fn setup(&self, arena: &Arena, file: &File<'_>) -> Result<MatchSetup, Error> {
         let mut setup = MatchSetup::new([self.player(), PlayerSpec::Greedy], self.seed);
         (setup.world, setup.scenario) = (self.world(arena), Some(file.path.to_owned()));
+        if setup.is_real_time() {
+            (setup.players[1], setup.watched) =
+                (self.intruder.clone().map_or(PlayerSpec::Human, PlayerSpec::Tree), self.agent);
+        }
         Ok(if self.stage(arena, file)?.to_move() == Some(1) { setup.swapped() } else { setup })
     }
 
     /// The game that it starts with.
     pub fn stage(&self, arena: &Arena, file: &File<'_>) -> Result<Box<dyn World>, Error> {
+        if self.world(arena) == yard::NAME {
+            return yard::stage(arena, self.map.as_deref(), &self.rows, file).map_err(failure);
+        } else if self.map.is_some()
+            || !self.rows.is_empty()
+            || self.agent.is_some()
+            || self.intruder.is_some()
+        {
+            return Err(failure(file.error_at(
+                "tree",
+                "`map`, `rows`, `agent` and `intruder` are for the yard".to_owned(),
+            )));
+        }
         let mut world = match WorldInfo::of(&self.world(arena)) {
             None => Box::new(Blank),
             Some(world) => arena.dealer(world)?.stage(self.position.as_ref(), self.seed).map_err(

@@ -166,7 +166,16 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
         dealer.as_ref().is_some_and(|dealer| dealer.covers(pattern, made))
     };
     let (has_moves, seat) = (dealer.is_some(), seat(recorder.replay()));
-    let most_ticks = scenario.ticks.map_or(if has_moves { usize::MAX } else { 1 }, usize::from);
+    let most_ticks = scenario.ticks.map_or(
+        if recorder.replay().setup().is_real_time() {
+            100
+        } else if has_moves {
+            usize::MAX
+        } else {
+            1
+        },
+        usize::from,
+    );
     let mut failures = Vec::new();
     for _ in 0..most_ticks {
         match recorder.step() {

@@ -24,6 +24,8 @@ pub enum View {
     Markets(Box<markets::Table>),
     /// Oware, tic-tac-toe, Nim or Pig.
     Classic(Box<classic::Board>),
+    /// The yard.
+    Yard(Box<crate::yard::Scene>),
     /// A world that is not built in, where a scenario ticks a tree with nothing around it.
     Blank,
 }
@@ -167,7 +169,7 @@ impl Stage {
 
 /// Sets up games of one world from a project's data. The defaults are those of a world with no data.
 pub(crate) trait Dealer: Send + Sync {
-    /// `decks` are by seat, with `None` for the default.
+    /// `decks` are by seat, with `None` for the default. For the yard, the first is its map.
     fn deal(
         &self,
         seed: u64,

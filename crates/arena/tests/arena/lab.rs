@@ -223,7 +223,7 @@ fn changes_are_found_by_node_with_or_without_ids() {
 #[test]
 fn a_tournament_ranks_its_players_and_two_get_their_own_elo() {
     let (lab, mut batch) =
-        (Lab::new(&arena(&[])), Batch::new(in_world("oware", "", ["random", "greedy"]), 400));
+        (Lab::new(&arena(&[])), Batch::new(in_world("oware", "", ["greedy", "minimax:2"]), 400));
     let results = run(&lab, &batch);
     let ([first, second], rating) =
         (<[_; 2]>::try_from(results.standings()).unwrap(), results.tallies[0].pairs.rating());

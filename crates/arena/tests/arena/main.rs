@@ -8,6 +8,7 @@ mod scenarios;
 mod search;
 mod why;
 mod worlds;
+mod yards;
 
 use tickwright_arena::lab::{Batch, Lab, Tally};
 use tickwright_arena::*;
@@ -201,7 +202,8 @@ fn every_leaf_of_the_library_works_through_whole_games() {
         }
     };
     let mut leaves = starter.manifest().leaves;
-    leaves.retain(|leaf| !leaf.declared_at.as_ref().unwrap().0.starts_with("scripts/worlds/"));
+    // Those in folders belong to particular trees, and are played through those.
+    leaves.retain(|leaf| leaf.declared_at.as_ref().unwrap().0.matches('/').count() == 1);
     let branches: String =
         leaves.iter().map(|leaf| format!("ForceSuccess(child: {}),", branch(leaf))).collect();
     let tree = format!(

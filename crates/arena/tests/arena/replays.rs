@@ -110,7 +110,7 @@ fn verifying_names_the_first_difference() {
             .contains("the replay has `buy 9` by seat 0, and playing it again gives `end`")
     );
     assert!(verdict("\"health\":30", "\"health\":31").contains("the position differs"));
-    assert!(verdict("\"rules\":1", "\"rules\":0").contains("can still be viewed"));
+    assert!(verdict("\"rules\":", "\"rules\":9").contains("can still be viewed"));
 }
 
 #[test]

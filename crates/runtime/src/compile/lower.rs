@@ -154,6 +154,7 @@ pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
         broken: FxHashSet::default(),
     };
     lowering.node(root, None);
+    super::machines::check(&lowering.unit, &lowering.broken, &tree.report);
     lints::dead_branches(&lowering.unit, &lowering.broken, &tree.report);
     lowering.unit
 }
@@ -281,7 +282,7 @@ impl Lowering<'_> {
                 );
                 (code, message, Some(format!("they are, in order: {}", roles.join(", "))))
             }
-            Arity::Many if count == 0 => {
+            Arity::Many if count == 0 && name != "State" => {
                 self.report.warning("empty", place, format!("this {name} has no children"), None);
                 return true;
             }

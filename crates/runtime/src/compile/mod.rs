@@ -9,6 +9,7 @@ mod fields;
 mod graph;
 mod lints;
 mod lower;
+mod machines;
 mod ops;
 mod report;
 mod scripts;

@@ -2,14 +2,16 @@
 
 use super::fields::Fields;
 use super::report::help;
+use crate::document::Entry;
 use crate::kinds::Kind;
 use crate::program::op::Outcome::{Failure, Running, Success};
 use crate::program::op::{
-    Carried, Cooldown, Guard, Op, Operand, Outcome, PickBest, Quota, Source, Test, Thresholds,
+    Call, Carried, Cooldown, Guard, Op, Operand, Outcome, PickBest, Quota, Source, State, Test,
+    Thresholds, Transition,
 };
-use crate::{KeyType, LeafKind, Value};
+use crate::{KeyType, LeafKind, Literal, Value};
 
-impl Fields<'_, '_> {
+impl<'f> Fields<'f, '_> {
     pub fn op(&mut self) -> Option<Op> {
         Some(match self.kind.name {
             "Sequence" => Op::Ordered { go_on: Success },
@@ -29,6 +31,13 @@ impl Fields<'_, '_> {
             "RandomFallback" => Op::Random { go_on: Failure },
             "RandomSequence" => Op::Random { go_on: Success },
             "Switch" => Op::Switch(self.required("key", Self::key_name)?),
+            "StateMachine" => Op::Machine,
+            "State" => {
+                let (enter, exit) =
+                    (self.optional("enter", Self::action), self.optional("exit", Self::action));
+                Op::State(Box::new(State { enter: enter?, exit: exit? }))
+            }
+            "Transition" => self.transition()?,
             "Inverter" => Op::Recast { success: Failure, failure: Success },
             "ForceSuccess" => Op::Recast { success: Success, failure: Success },
             "ForceFailure" => Op::Recast { success: Failure, failure: Failure },
@@ -110,18 +119,53 @@ impl Fields<'_, '_> {
         Some(Op::Cooldown(Cooldown { length, in_turns, after_any_ending: after? == "AnyEnding" }))
     }
 
+    /// `entry` is the one of `leaf`, `lua` and `event` that is given.
+    fn test(&mut self, entry: &Entry) -> Option<Test> {
+        if entry.name() != "event" {
+            self.has_no_effect("into", "only an event has a payload");
+            return self.own_call(LeafKind::Condition).map(Test::Condition);
+        }
+        self.has_no_effect("args", "only a leaf takes arguments");
+        let (name, into) = (self.text(entry), self.optional("into", Self::key_name));
+        Some(Test::Event { name: name?, into: into? })
+    }
+
+    fn action(&mut self, entry: &'f Entry) -> Option<Call> {
+        match &entry.value {
+            Literal::Text(_) => {}
+            Literal::Call(call, _) if call == "Leaf" || call == "Lua" => {}
+            _ => return self.wrong(entry, "an action's name in quotes, `Leaf(…)` or `Lua(…)`"),
+        }
+        if let Source::Call(call) = self.source(entry, LeafKind::Action)? {
+            Some(call)
+        } else {
+            None
+        }
+    }
+
+    fn transition(&mut self) -> Option<Op> {
+        const TESTS: [&str; 3] = ["leaf", "lua", "event"];
+        let (to, when) = (self.required("to", |f, e| f.text(e)), self.choice("when"));
+        let test = match TESTS.iter().any(|name| self.entry(name).is_some()) {
+            true => Some(self.test(self.one_of(&TESTS)?)?),
+            false => None,
+        };
+        let after: &[_] = match when? {
+            "Succeeded" => &[Success],
+            "Failed" => &[Failure],
+            "Finished" => &[Success, Failure],
+            _ => &[],
+        };
+        Some(Op::Transition(Box::new(Transition { to: to?, test, after })))
+    }
+
     fn guard(&mut self) -> Option<Op> {
         let (abort, watch) = (self.choice("abort"), self.optional("watch", Self::key_names));
         let entry = self.one_of(&["leaf", "lua", "event"])?;
-        let test = if entry.name() == "event" {
+        if entry.name() == "event" {
             self.has_no_effect("watch", "a guard on an event does not look at keys");
-            self.has_no_effect("args", "only a leaf takes arguments");
-            let (name, into) = (self.text(entry), self.optional("into", Self::key_name));
-            Test::Event { name: name?, into: into? }
-        } else {
-            self.has_no_effect("into", "only an event has a payload");
-            Test::Condition(self.own_call(LeafKind::Condition)?)
-        };
+        }
+        let test = self.test(entry)?;
         let abort = abort?;
         if abort == "Never" && entry.name() != "event" {
             self.has_no_effect("watch", "without `abort`, a guard asks only on entry");

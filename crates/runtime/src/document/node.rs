@@ -94,6 +94,14 @@ impl Node {
         self.field(name)?.as_text()
     }
 
+    /// Its `args`, or none if that is not a map.
+    pub fn args(&self) -> Entries {
+        match self.field("args").map(|args| args.unwrap_call("Map").unwrap_or(args)) {
+            Some(Literal::Map(args)) => args.clone(),
+            _ => Entries::default(),
+        }
+    }
+
     /// Every field that was written, known or not.
     pub fn fields(&self) -> &Entries {
         &self.fields

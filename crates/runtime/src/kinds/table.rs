@@ -165,6 +165,50 @@ pub(super) const KINDS: &[Kind] = &[
         ..CHOOSING
     },
     Kind {
+        name: "StateMachine",
+        doc: "Is in one of its States at a time, beginning with the first. A Transition directly under it applies in every state but its target, and is asked first. It ends when a state's body ends and no transition follows.",
+        example: r#"StateMachine(children: [State(name: "calm", children: [Transition(to: "angry", leaf: "see_enemy"), Action(leaf: "patrol")]), State(name: "angry", children: [Action(leaf: "attack")])])"#,
+        ..CHOOSING
+    },
+    Kind {
+        name: "State",
+        doc: "One state of a StateMachine, known by its name. On each tick it asks its Transitions in order, and then ticks its one other child, the body. With no body it waits.",
+        example: r#"State(name: "angry", enter: Lua("print('Hey!')"), children: [Action(leaf: "attack")])"#,
+        fields: &[
+            optional(
+                "enter",
+                Source(Action),
+                "An action to run as the state begins. It must end in that tick.",
+            ),
+            optional(
+                "exit",
+                Source(Action),
+                "Clean-up to run however the state ends, after its body is halted.",
+            ),
+        ],
+        ..CHOOSING
+    },
+    Kind {
+        name: "Transition",
+        doc: "Leaves a state for another. One that is taken before the body starts the new state in the same tick, and one that is taken after it in the next.",
+        example: r#"Transition(to: "angry", event: "hurt", into: "target")"#,
+        fields: &[
+            required("to", Text, "The name of the state to go to."),
+            TEST,
+            TEST_LUA,
+            ARGS,
+            optional("event", Text, "An event, in place of a condition."),
+            PAYLOAD,
+            optional(
+                "when",
+                Choice(&["EveryTick", "Succeeded", "Failed", "Finished"]),
+                "When it is asked: before the body, or once the body has ended so. With no test, it is then always taken.",
+            ),
+        ],
+        arity: Arity::None,
+        ..CHOOSING
+    },
+    Kind {
         name: "Inverter",
         doc: "Turns success into failure, and failure into success.",
         example: r#"Inverter(child: Condition(leaf: "see_enemy"))"#,

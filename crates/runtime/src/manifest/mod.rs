@@ -2,6 +2,7 @@
 //!
 //! The compiler's checks, the editor's palette and inspector and the LuaLS definitions all read this.
 
+mod file;
 mod luals;
 mod param;
 

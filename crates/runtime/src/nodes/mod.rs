@@ -3,6 +3,7 @@
 mod branch;
 mod guard;
 mod lists;
+mod machine;
 mod parallel;
 mod quota;
 mod random;
@@ -43,6 +44,9 @@ fn tick_other<const T: bool>(walk: &mut Walk<'_, T>, at: At) -> Flow {
         Op::WhileDoElse => branch::while_do_else(walk, at),
         Op::Utility { inertia, temperature } => utility::tick(walk, at, inertia, temperature),
         Op::Switch(key) => branch::switch(walk, at, key),
+        Op::Machine => machine::machine(walk, at),
+        Op::State(state) => machine::state(walk, at, state),
+        Op::Transition(transition) => machine::transition(walk, at, transition),
         Op::Recast { success, failure } => Ok(match walk.visit(at.child())? {
             Outcome::Success => *success,
             Outcome::Failure => *failure,
@@ -83,6 +87,7 @@ pub(crate) fn interrupt(tick: &mut Tick<'_>, node: u32) {
         Op::Action(call) if tick.is_running(node) => tick.halt_action(node, call),
         Op::Service { call, .. } => service::stop(tick, node, call),
         Op::Cooldown(cooldown) if cooldown.after_any_ending => timing::start_cooling(tick, node),
+        Op::State(state) => machine::leave(tick, node, state),
         Op::ForEach { .. } => lists::release(tick, node),
         _ => {}
     }

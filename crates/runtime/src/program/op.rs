@@ -51,6 +51,9 @@ pub(crate) enum Op {
         temperature: Number,
     },
     Switch(KeyRef),
+    Machine,
+    State(Box<State>),
+    Transition(Box<Transition>),
     /// What the child's success and failure become.
     Recast {
         success: Outcome,
@@ -118,6 +121,8 @@ impl Op {
                 | Service { .. }
                 | ForEach { .. }
                 | Wait(_)
+                | Machine
+                | State(_)
         )
     }
 
@@ -130,6 +135,10 @@ impl Op {
             Self::Guard(Guard { test: Test::Condition(call), .. }) => [Some(call), None],
             Self::ForEach { list: source, .. } | Self::Set { value: source, .. } => {
                 [source.call(), None]
+            }
+            Self::State(state) => [state.enter.as_ref(), state.exit.as_ref()],
+            Self::Transition(transition) if let Some(Test::Condition(call)) = &transition.test => {
+                [Some(call), None]
             }
             Self::PickBest(pick) => [pick.list.call(), pick.score.call()],
             _ => [None, None],
@@ -289,6 +298,20 @@ pub(crate) struct PickBest {
     pub list: Source,
     pub score: Source,
     pub into: KeyRef,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct State {
+    pub enter: Option<Call>,
+    pub exit: Option<Call>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Transition {
+    pub to: Text,
+    pub test: Option<Test>,
+    /// The endings of the body after which it is asked. With none, it is asked before the body.
+    pub after: &'static [Outcome],
 }
 
 /// The field that a node holds for its parent to read.

@@ -31,7 +31,12 @@ impl<'t> Tick<'t> {
 
     /// Starts or resumes an action.
     pub fn act(&mut self, node: u32, call: &'t Call, fresh: bool) -> Flow {
-        self.phase = Phase::Acting;
+        self.act_in(Phase::Acting, node, call, fresh)
+    }
+
+    #[inline]
+    pub fn act_in(&mut self, phase: Phase, node: u32, call: &'t Call, fresh: bool) -> Flow {
+        self.phase = phase;
         match &call.target {
             Target::Rust(index) => {
                 let RustLeaf::Action { tick, .. } = &self.bindings.leaves[*index as usize] else {

@@ -1,6 +1,8 @@
 //! The runtime, through its public API.
 #![allow(clippy::unwrap_used)]
 
+#[cfg(feature = "attach")]
+mod attach;
 mod conformance;
 mod diagnostics;
 mod documents;
@@ -8,6 +10,7 @@ mod files;
 mod guard;
 mod host;
 mod lua;
+mod machines;
 mod nodes;
 mod properties;
 mod reload;

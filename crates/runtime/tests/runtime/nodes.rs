@@ -363,7 +363,17 @@ fn every_kind_has_a_doc_and_an_example_that_runs() {
         let keys = r#""hunger": Number(default: 0), "mood": Text(), "target": Any()"#;
         sources.insert(
             "trees/main.ron",
-            format!("Tree(format: 1, blackboard: {{{keys}}}, root: {})", kind.example),
+            format!(
+                "Tree(format: 1, blackboard: {{{keys}}}, root: {})",
+                match kind.name {
+                    "State" => format!("StateMachine(children: [{}])", kind.example),
+                    "Transition" => format!(
+                        r#"StateMachine(children: [{}, State(name: "angry")])"#,
+                        kind.example
+                    ),
+                    _ => kind.example.to_owned(),
+                }
+            ),
         );
         sources.insert(
             "trees/shared/forage.ron",

@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod games;
+mod paths;
+mod peer;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

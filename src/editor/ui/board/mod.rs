@@ -27,6 +27,7 @@ pub fn rules(world: &str) -> Option<&'static [&'static str]> {
         "tictactoe" => Some(tictactoe::RULES),
         "nim" => Some(nim::RULES),
         "pig" => Some(pig::RULES),
+        "yard" => Some(super::yard::RULES),
         _ => None,
     }
 }

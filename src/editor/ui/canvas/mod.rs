@@ -353,7 +353,7 @@ fn context_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
     ];
     let on_background: &[&[Command]] = &[
         &[Add, NewCondition, NewAction, Paste],
-        &[Fit, Orientation, ExportSvg],
+        &[Fit, Orientation, ExportTree],
         &[SeatTree, PlayAgainstTree],
     ];
     ui.spacing_mut().item_spacing.y = 1.0;

@@ -25,6 +25,8 @@ pub enum Dialog {
     Prompt(Prompt),
     Folder(folder::Folder),
     Unsaved(Leave),
+    /// What was done, and what needs a hand.
+    Report(String, Rc<[String]>),
     Shortcuts,
     Rules,
 }
@@ -94,7 +96,7 @@ impl Dialog {
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
         let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
             ui.set_width(match self {
-                Self::Shortcuts => 860.0,
+                Self::Shortcuts | Self::Report(..) => 860.0,
                 Self::Rules => 680.0,
                 _ => 540.0,
             });
@@ -103,6 +105,7 @@ impl Dialog {
                 Self::Prompt(prompt) => prompt.ui(ui, editor, theme),
                 Self::Folder(folder) => folder.ui(ui, theme),
                 Self::Unsaved(leave) => unsaved(ui, editor, theme, leave),
+                Self::Report(done, warnings) => report(ui, theme, done, warnings),
                 Self::Shortcuts => shortcuts(ui),
                 Self::Rules => {
                     super::table::rules::page(
@@ -231,6 +234,34 @@ fn unsaved(ui: &mut Ui, editor: Option<&Editor>, theme: Theme, leave: &Leave) ->
         [save, ..] if save || pressed(ui, Key::Enter) => Action::SaveAndLeave(leave.clone()).into(),
         _ => Reply::Open,
     }
+}
+
+fn report(ui: &mut Ui, theme: Theme, done: &str, warnings: &[String]) -> Reply {
+    const SHOWN: usize = 300;
+    ui.heading(capitalised(done));
+    ui.weak(format!("{} to look at:", crate::words::count(warnings.len(), "thing")));
+    let height = ui.ctx().content_rect().height() - 230.0;
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            for warning in warnings.iter().take(SHOWN) {
+                let (place, message) = warning.split_once(": ").unwrap_or(("", warning));
+                ui.horizontal_wrapped(|ui| {
+                    (ui.colored_label(theme.amber(), place), ui.label(capitalised(message)))
+                });
+            }
+            if warnings.len() > SHOWN {
+                ui.weak("Copy the report to read the rest.");
+            }
+        });
+    let buttons = ui.horizontal(|ui| (close_button(ui), ui.button("Copy the report").clicked()));
+    let (reply, is_copied) = buttons.inner;
+    if is_copied {
+        ui.ctx().copy_text(warnings.join("\n"));
+    }
+    if pressed(ui, Key::Enter) { Reply::Cancelled } else { reply }
 }
 
 fn shortcuts(ui: &mut Ui) -> Reply {

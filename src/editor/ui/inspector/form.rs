@@ -8,8 +8,9 @@ use tickwright_runtime::{
 
 use super::values::{Edited, Shape, value_editor};
 use crate::editor::commands::{new_leaf_prompt, show_leaf};
+use crate::editor::model::Home;
+use crate::editor::model::machines::Machine;
 use crate::editor::model::syntax::Language;
-use crate::editor::model::{Home, arguments};
 use crate::editor::ui::Cx;
 use crate::editor::ui::code::highlighted;
 use crate::editor::ui::widgets::{icon_button, named};
@@ -77,6 +78,16 @@ impl Form<'_, '_> {
         };
         match field.ty {
             FieldType::Bool => self.row(ui, &slot(Shape::Bool, false)),
+            FieldType::Text if field.name == "to" => {
+                let outline = self.cx.editor.outline();
+                let machine =
+                    Machine::around(&outline, self.node.id().and_then(|id| outline.find(id)));
+                let names = machine
+                    .iter()
+                    .flat_map(|machine| &machine.states)
+                    .filter_map(|&state| outline.rows[state].node.text("name"));
+                self.row(ui, &slot(Shape::texts(names), false))
+            }
             FieldType::Text => self.row(ui, &slot(Shape::Text, false)),
             FieldType::Number { max, whole } => {
                 self.row(ui, &slot(Shape::Number { min: 0.0, max, whole }, true))
@@ -119,7 +130,7 @@ impl Form<'_, '_> {
             FieldType::Leaf(kind) => self.leaf(ui, field, kind, value, Vec::new()),
             FieldType::Lua => self.lua(ui, field.name, field.doc, value),
             FieldType::Args => {
-                let args = self.arguments(ui, self.node.text("leaf"), arguments(self.node))?;
+                let args = self.arguments(ui, self.node.text("leaf"), self.node.args())?;
                 Some((!args.is_empty()).then_some(Literal::Map(args)))
             }
             FieldType::Source(kind) => self.source(ui, field, kind, value),
@@ -340,7 +351,18 @@ impl Form<'_, '_> {
         value: Option<&Literal>,
     ) -> Edited {
         let is_list = kind == LeafKind::List;
-        let as_lua = Literal::call("Lua", [if is_list { "{}" } else { "1" }.into()]);
+        let is_action = kind == LeafKind::Action;
+        let as_lua = Literal::call(
+            "Lua",
+            [if is_list {
+                "{}"
+            } else if is_action {
+                "return true"
+            } else {
+                "1"
+            }
+            .into()],
+        );
         let as_value =
             if is_list { Literal::List(Entries::default()) } else { Literal::Number(1.0) };
         let (chosen, args) = match value {
@@ -353,9 +375,11 @@ impl Form<'_, '_> {
         };
         let others = vec![
             (as_lua.clone(), "Inline Lua".to_owned()),
-            (as_value.clone(), "A value or a key".to_owned()),
+            (as_value.clone(), if is_action { "Nothing" } else { "A value or a key" }.to_owned()),
         ];
-        let picked = self.leaf(ui, field, kind, chosen, others);
+        let picked = self
+            .leaf(ui, field, kind, chosen, others)
+            .map(|picked| picked.filter(|picked| !is_action || *picked != as_value));
         let detail = ui.push_id(field.name, |ui| match chosen? {
             Literal::Text(leaf) => {
                 let args = self.arguments(
@@ -374,8 +398,12 @@ impl Form<'_, '_> {
                 }))
             }
             chosen if *chosen == as_lua => {
-                let code =
-                    self.lua(ui, field.name, "A Lua expression", value?.unwrap_call("Lua"))?;
+                let code = self.lua(
+                    ui,
+                    field.name,
+                    if is_action { "A block of Lua" } else { "A Lua expression" },
+                    value?.unwrap_call("Lua"),
+                )?;
                 Some(Some(Literal::call("Lua", [code.unwrap_or("".into())])))
             }
             _ => self.row(

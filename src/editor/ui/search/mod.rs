@@ -71,7 +71,8 @@ impl SearchPanel {
         let usual =
             WorldInfo::of(&live.setup.world).map(|world| world.searches).unwrap_or_default();
         if self.world != live.setup.world {
-            (self.world, self.how) = (live.setup.world.clone(), usual[0].to_owned());
+            (self.world, self.how) =
+                (live.setup.world.clone(), usual.first().copied().unwrap_or_default().to_owned());
         }
         let mut is_asked = cx.reveal.is_some();
         ui.horizontal_wrapped(|ui| {
@@ -83,7 +84,7 @@ impl SearchPanel {
                 "A search, named as a player is. Options follow commas: minimax:3,unpruned",
             );
             let menu = ui.menu_button(icons::CARET_DOWN, |ui| {
-                for name in usual.into_iter().chain(["minimax:2"]) {
+                for name in usual.iter().copied().chain(["minimax:2"]) {
                     if ui.button(name).clicked() {
                         (self.how, is_asked) = (name.to_owned(), true);
                     }

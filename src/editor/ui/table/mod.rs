@@ -18,17 +18,19 @@ use motion::{Motion, Piece};
 use places::{Laid, Places};
 pub use spectator::Spectator;
 use tickwright_arena::markets::{self, Move};
-use tickwright_arena::{GestureKind, PlayerSpec, View};
+use tickwright_arena::{GestureKind, PlayerSpec, View, WORLDS};
 
-use super::widgets::{banner, hint};
+use super::widgets::{banner, hint, primary};
 use super::{Cx, show_problem};
 use crate::editor::action::Action;
+use crate::editor::commands::Command;
 use crate::editor::live::Control;
 use crate::editor::worker::Frame;
 
 #[derive(Default)]
 pub struct Table {
     motion: Motion,
+    yard: super::yard::Yard,
     /// The company or card that is being aimed.
     aiming: Option<u16>,
     /// What the pointer is doing in this frame.
@@ -81,9 +83,26 @@ impl Scene<'_> {
 impl Table {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
-        let frame = match &live.frame {
-            Ok(frame) => &**frame,
-            Err(why) => return hint(ui, why),
+        let outside = cx
+            .editor
+            .document()
+            .and_then(|(_, tree)| tree.world())
+            .filter(|world| !WORLDS.contains(world));
+        let frame = match (&live.frame, &live.attachment, outside) {
+            (_, Some(attachment), _) => return super::attached::ui(ui, cx, attachment),
+            (Ok(frame), ..) => &**frame,
+            (Err(_), _, Some(world)) => {
+                hint(
+                    ui,
+                    &format!(
+                        "This tree is for `{world}`, which is not built in. Start that game, and attach to it."
+                    ),
+                );
+                return drop(ui.vertical_centered(|ui| {
+                    cx.command_button(ui, primary("Attach to a game…", cx.theme), Command::Attach)
+                }));
+            }
+            (Err(why), ..) => return hint(ui, why),
         };
         if let Some(fault) = &frame.fault {
             banner(
@@ -105,6 +124,7 @@ impl Table {
         match &frame.view {
             View::Markets(table) => self.markets(ui, cx, frame, table),
             View::Classic(board) => super::board::ui(ui, cx, frame, board),
+            View::Yard(scene) => self.yard.ui(ui, cx, frame, scene),
             _ => hint(ui, "This world has no table."),
         }
     }

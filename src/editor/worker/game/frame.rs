@@ -56,7 +56,7 @@ impl Game<'_> {
                 .and_then(|(ours, theirs)| Some((ours, log::the_move(&old.replay, theirs)?)))
         });
         Frame {
-            view: replay.view(shown).clone(),
+            view: replay.whole_view(shown),
             to_move: moment.to_move,
             result: moment.to_move.is_none().then_some(moment.winner),
             moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
@@ -145,19 +145,22 @@ impl Game<'_> {
 
     /// As things stand now, which is what playing on will meet.
     fn forced(&mut self) -> Vec<(NodeRef, bool)> {
-        let Line::Live(recorder) = &self.line else { return Vec::new() };
-        let (replay, forced) = (
-            recorder.replay(),
-            recorder.game().agent(self.watched).into_iter().flat_map(|agent| agent.forced()),
-        );
-        let mut forced: Vec<_> = forced
-            .filter_map(|(node, succeeds)| {
-                Some((
-                    self.names.of_charted(replay, replay.end(), self.watched, node.index())?,
-                    succeeds,
-                ))
-            })
-            .collect();
+        let forced = match &self.line {
+            Line::Live(recorder) => recorder
+                .game()
+                .agent(self.watched)
+                .into_iter()
+                .flat_map(|agent| agent.forced())
+                .map(|(node, succeeds)| (node.index(), succeeds))
+                .collect(),
+            Line::Attached(feed) => feed.forced.clone(),
+            Line::Recorded(_) => Vec::new(),
+        };
+        let replay = self.line.replay();
+        let named = |(node, succeeds)| {
+            Some((self.names.of_charted(replay, replay.end(), self.watched, node)?, succeeds))
+        };
+        let mut forced: Vec<_> = forced.into_iter().filter_map(named).collect();
         forced.sort();
         forced.dedup();
         forced

@@ -54,7 +54,7 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
         Input::Set { key, value, .. } => {
             Some(entry(replay, at, Tone::Meddling, format!("{key} is set to {value}")))
         }
-        Input::Force { tree, position, succeeds } => {
+        Input::Force { tree, position, succeeds, .. } => {
             let label = chart
                 .and_then(|chart| Some(&*chart.nodes[chart.find(tree, *position).next()?].label))
                 .unwrap_or_default();

@@ -5,11 +5,12 @@ mod breakpoints;
 mod frame;
 mod log;
 mod names;
+mod outside;
 mod rewind;
 mod searches;
 mod seek;
 
-use tickwright_arena::replay::{Profile, Recorder, Replay};
+use tickwright_arena::replay::{Feed, Input, Profile, Recorder, Replay};
 use tickwright_arena::{Arena, Brake, Finding, Manner, PlayerSpec, Step, TICK};
 
 use super::Event;
@@ -19,6 +20,7 @@ pub(super) enum Line {
     Live(Box<Recorder>),
     /// From a file. It becomes live when it is rewound.
     Recorded(Box<Replay>),
+    Attached(Box<Feed>),
 }
 
 impl Line {
@@ -26,6 +28,7 @@ impl Line {
         match self {
             Self::Live(recorder) => recorder.replay(),
             Self::Recorded(replay) => replay,
+            Self::Attached(feed) => feed.replay(),
         }
     }
 }
@@ -149,7 +152,10 @@ impl<'a> Game<'a> {
     /// The thinking behind the move being looked at, apart from the ticks that have been seen already.
     pub fn pondering(&self) -> Option<(usize, Manner)> {
         let (replay, at) = (self.replay(), self.at());
-        let played = replay.moments()[at].played.as_ref().filter(|_| self.remark.is_none())?;
+        let played = replay.moments()[at]
+            .played
+            .as_ref()
+            .filter(|_| self.remark.is_none() && !replay.setup().is_real_time())?;
         // At the present, a person's move is one that is being made again for them.
         let is_repeated = self.cursor.is_none()
             && self.old.is_some()
@@ -183,6 +189,24 @@ impl<'a> Game<'a> {
             recorder.game().to_move().map(|seat| &recorder.replay().setup().players[seat])
         {
             (self.emit)(Event::Searching(search.clone()));
+        }
+        // In real time nobody waits for a person, so their orders are given again at the ticks that they first were.
+        if let Some(old) =
+            self.old.as_ref().filter(|old| old.repeats_moves && old.replay.setup().is_real_time())
+        {
+            let steps = |replay: &Replay| {
+                replay
+                    .moments()
+                    .iter()
+                    .filter(|moment| moment.input.is_step())
+                    .map(|moment| moment.input.clone())
+                    .collect::<Vec<_>>()
+            };
+            if let Some(Input::Move(order)) = steps(&old.replay).get(steps(recorder.replay()).len())
+                && recorder.submit(1, order).is_ok()
+            {
+                return Pace::Moved;
+            }
         }
         let step = recorder.step();
         if step == Step::Interrupted {

@@ -1,7 +1,7 @@
 //! Changes the past: takes decisions back, goes between lines, and meddles with an agent.
 
 use tickwright_arena::Arena;
-use tickwright_arena::replay::{Input, Recorder, Replay};
+use tickwright_arena::replay::{Recorder, Replay};
 
 use super::{Game, Line, OldLine};
 use crate::editor::worker::{Event, Meddling};
@@ -36,16 +36,7 @@ impl Game<'_> {
             .skip(fork + 1)
             .filter(|&(place, _)| place <= at || place > last)
         {
-            let seat = moment.seat.unwrap_or(0);
-            match &moment.input {
-                Input::Set { tree, key, value } => {
-                    recorder.set(seat, tree, key, value.clone()).ok()
-                }
-                Input::Force { tree, position, succeeds } => {
-                    recorder.force(seat, tree, *position, *succeeds).ok()
-                }
-                _ => None,
-            };
+            recorder.meddle(moment.seat.unwrap_or(0), &moment.input).ok();
         }
         // A second try at one decision is still compared with what first happened there.
         let is_fuller = |old: &OldLine| {

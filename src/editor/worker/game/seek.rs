@@ -38,10 +38,12 @@ impl Game<'_> {
                 self.go_to((0..from).rfind(fits).unwrap_or(0));
             }
             Seek::Forward(stride) => {
+                let turn = self.replay().moments()[self.at()].turn;
                 for _ in 0..LONGEST_STRIDE {
                     let pace = self.advance(breakpoints);
                     let moment = &self.replay().moments()[self.at()];
                     let has_arrived = match stride {
+                        Stride::Turn if self.replay().setup().is_real_time() => moment.turn != turn,
                         Stride::Turn => moment.to_move != moment.seat,
                         Stride::Move => pace == Pace::Moved,
                         _ => true,

@@ -78,6 +78,7 @@ impl Why<'_> {
             _ if let Some(fault) = fault => format!("faulted: {}", fault.1.diagnostic.message()),
             _ if let Some(reason) = reason => format!("{}: {reason}", verb(status)),
             ("Condition", _) => format!("was {}", !failed),
+            ("Transition", _) => if failed { "was not taken" } else { "was taken" }.to_owned(),
             ("PickBest", []) if failed => "had nothing to choose from".to_owned(),
             ("PickBest", [(only, None)]) => format!("ruled out its one candidate, {only}"),
             ("PickBest", all @ [(_, None), ..]) => {
@@ -169,6 +170,13 @@ impl Why<'_> {
                     parent,
                 ),
             },
+            "StateMachine" => because(format!("{within} is in the state {rival}"), last),
+            "State" if self.kind(last) == "Transition" => {
+                because(format!("{within} was left: {outcome}"), last)
+            }
+            "State" => {
+                because(format!("it waits for the body of {within} to end in its way"), last)
+            }
             "Switch" => because(format!("{within} went to {rival}{}", self.values(parent)), parent),
             "IfThenElse" | "WhileDoElse" if self.statuses[parent + 1] == Some(Status::Running) => {
                 because(

@@ -1,0 +1,77 @@
+//! How the yard scales with its agents. The figures are in docs/yard.md.
+//!
+//! `cargo bench -p tickwright-arena --bench yard`. The map is the starter's village, repeated, so the density is the same
+//! at every size. Every agent runs the starter's trees and Lua, in one VM on one thread.
+#![allow(clippy::unwrap_used)]
+
+mod counting;
+
+use std::time::Instant;
+
+use counting::{counted, instructions};
+use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step};
+use tickwright_runtime::{Options, Sources};
+
+/// Every agent looks for its first path in the first tick. After this many they are out of step with each other.
+const WARM_UP: usize = 50;
+const TICKS: usize = 100;
+
+fn main() {
+    if let Some(agents) = counting::case() {
+        let mut game = crowd(agents.parse().unwrap());
+        return println!("{}", counted(&mut || (0..TICKS).map(|_| tick(&mut game)).count()));
+    }
+    match ["1000", "10000"].map(instructions) {
+        [Some(few), Some(many)] => println!(
+            "Instructions a tick: {few:.0} for 1,000 agents, {many:.0} for 10,000, which is {:.2} times",
+            many / few
+        ),
+        _ => println!("Counting instructions needs valgrind"),
+    }
+    println!("| Agents | A tick, median | At the 95th percentile |");
+    for agents in [1000, 2000, 3000, 4000, 6000, 8000, 10_000] {
+        let mut game = crowd(agents);
+        let mut times: Vec<_> = (0..3 * TICKS).map(|_| tick(&mut game)).collect();
+        times.sort_by(f64::total_cmp);
+        println!(
+            "| {agents} | {:.1} ms | {:.1} ms |",
+            times[times.len() / 2],
+            times[times.len() * 95 / 100]
+        );
+    }
+}
+
+/// In milliseconds.
+fn tick(game: &mut Match) -> f64 {
+    let start = Instant::now();
+    assert!(matches!(game.step(), Step::Thinking | Step::Moved(_)));
+    1000.0 * start.elapsed().as_secs_f64()
+}
+
+fn crowd(agents: usize) -> Match {
+    let mut sources = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+    let text = sources.get("data/maps/village.ron").unwrap().unwrap().to_owned();
+    let (head, rows) = text.split_once("rows:").unwrap();
+    let rows: Vec<_> = rows.split('"').skip(1).step_by(2).collect();
+    let villages = agents / rows.concat().matches(['G', 'V']).count();
+    let across = (1..=villages.isqrt()).rfind(|across| villages.is_multiple_of(*across)).unwrap();
+    let tiled: Vec<_> =
+        (0..villages / across).flat_map(|_| rows.iter().map(|row| row.repeat(across))).collect();
+    // Only the first village keeps its intruder. Gaps in the walls join the villages up.
+    let opened = format!("{tiled:?}")
+        .replacen('I', "i", 1)
+        .replace('I', ".")
+        .replacen('i', "I", 1)
+        .replace("#..", "...");
+    sources.insert(
+        "data/maps/village.ron",
+        format!("{head} rows: {})", opened.replace("####", "#..#")),
+    );
+    let mut setup =
+        MatchSetup::new([PlayerSpec::Tree("yard/guard".to_owned()), PlayerSpec::Human], 1);
+    setup.world = "yard".to_owned();
+    let mut game =
+        Match::new(&Arena::new(&sources, &sources, &Options::default()), &setup).unwrap();
+    (0..WARM_UP).for_each(|_| _ = tick(&mut game));
+    game
+}

@@ -1,0 +1,139 @@
+//! What a game and an editor say to each other: a line of JSON for each message. See docs/attach.md.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Fault, LogKind, Manifest, Traced, Value};
+
+/// The version of the protocol.
+pub const VERSION: u32 = 1;
+/// The longest message, in bytes.
+pub const MOST_BYTES: usize = 32 << 20;
+/// The longest first message, which comes before its sender is known.
+pub const MOST_GREETING_BYTES: usize = 4096;
+
+/// The editor's first message.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Greeting {
+    pub tickwright_attach: u32,
+    #[serde(default)]
+    pub token: String,
+}
+
+/// The text of each of a project's files, by path.
+pub type Files = BTreeMap<String, String>;
+
+/// A node as it is written: its file, and its place in that file's nodes.
+pub type Written = (String, usize);
+
+/// From the editor, after its greeting.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ToGame {
+    /// Nothing but a sign of life.
+    Ping,
+    /// Streams the agent with this id, in place of any other.
+    Watch(u64),
+    /// Reloads the game with these files.
+    Push(Files),
+    /// Where the watched agent pauses. Those on nodes lapse when its [tree](ToEditor::Tree) changes.
+    Breakpoints(Breakpoints),
+    /// Pauses the watched agent, or lets it go on.
+    Pause(bool),
+    /// Lets it take one tick.
+    Step,
+    /// Writes a key that a tree, given by its file, can see.
+    Set(String, String, Value),
+    /// Makes a node succeed or fail without running, or sets it free.
+    Force(Written, Option<bool>),
+}
+
+/// Where to pause.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Breakpoints {
+    /// A node, what must happen at it, and a Lua expression that must then hold, unless it is empty.
+    pub nodes: Vec<(Written, Vec<Traced>, String)>,
+    /// When a key of one of these names changes.
+    pub keys: Vec<String>,
+    /// On a fault.
+    pub on_fault: bool,
+}
+
+/// From the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ToEditor {
+    /// The answer to a good greeting: what the game offers to trees.
+    Welcome(Manifest),
+    /// Why the game is hanging up.
+    Refused(String),
+    /// Nothing but a sign of life.
+    Ping,
+    /// The first thousand agents, and how many there are.
+    Agents(Vec<AgentInfo>, usize),
+    /// The watched agent's tree. It comes before that agent's first tick, and again after each reload.
+    Tree(Box<Tree>),
+    /// One tick of the watched agent. Some are left out if the editor falls behind.
+    Tick(Box<Tick>),
+    /// Whether the watched agent is paused.
+    Paused(bool),
+    /// What a push did, or why the last good version runs on.
+    Reloaded(Result<String, Vec<Diagnostic>>),
+    /// Why a request could not be met.
+    Failed(String),
+}
+
+/// One of a game's agents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AgentInfo {
+    /// What [`ToGame::Watch`] takes.
+    pub id: u64,
+    /// What the game calls it.
+    pub entity: u64,
+    /// The tree that it runs.
+    pub tree: String,
+    /// The fault that has stopped it.
+    pub fault: Option<String>,
+}
+
+/// An agent's tree, with its subtrees expanded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tree {
+    /// Whose.
+    pub agent: u64,
+    /// What the game is running.
+    pub files: Files,
+    /// Each parent before its children: the parent's place, the kind, the label, and where it is written.
+    pub nodes: Vec<(Option<usize>, String, String, Written)>,
+    /// The tree that declares each key, its name, and its value.
+    pub keys: Vec<(String, String, Value)>,
+}
+
+/// One tick. Nodes and keys go by their places in the latest [`Tree`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tick {
+    /// The agent's clock, in seconds.
+    pub time: f64,
+    /// What happened at each node, in order.
+    pub trace: Vec<(usize, Traced)>,
+    /// About how many Lua instructions each call took.
+    pub costs: Vec<(usize, u64)>,
+    /// Those that have changed since the last tick that was sent.
+    pub keys: Vec<(usize, Value)>,
+    /// Its lines of the log, and every agent's faults, each with its node.
+    pub log: Vec<(LogKind, Option<Written>, String)>,
+    /// What has stopped it.
+    pub fault: Option<Fault>,
+    /// The place in the trace of the breakpoint that has paused it.
+    pub hit: Option<usize>,
+    /// The nodes that are forced, and whether each succeeds.
+    pub forced: Vec<(usize, bool)>,
+}

@@ -1,0 +1,69 @@
+//! Paints the yard's maps, by changing one row of a file in place.
+
+use std::sync::Arc;
+
+use tickwright_arena::yard::FOLDER;
+use tickwright_runtime::{FileKind, Literal};
+
+use super::scenarios::texts_by_field;
+use super::{Content, Files, file_path};
+use crate::project::STARTER;
+
+pub fn path_of(name: &str) -> String {
+    file_path(FileKind::Data, &format!("maps/{name}"))
+}
+
+/// The project's, and the starter's.
+pub fn names(files: &Files) -> Vec<String> {
+    let paths = files
+        .iter()
+        .map(|(path, _)| path)
+        .chain(STARTER.files(FileKind::Data).map(|(path, _)| path));
+    let names = paths
+        .filter_map(|path| Some(path.strip_prefix(FOLDER)?.rsplit_once('.')?.0.to_lowercase()));
+    std::collections::BTreeSet::from_iter(names).into_iter().collect()
+}
+
+/// A map's path and text: the project's own, or else the starter's.
+pub(super) fn source(files: &Files, name: &str) -> Result<(String, Arc<str>), String> {
+    let path = path_of(name);
+    match files.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase()) {
+        Some((path, Content::Text(text))) => Ok((path.to_owned(), text.clone())),
+        Some((path, _)) => Err(format!("{path} is left alone")),
+        None => STARTER
+            .get(&path)
+            .and_then(Result::ok)
+            .map(|text| (path.clone(), text.into()))
+            .ok_or_else(|| format!("there is no map `{name}`")),
+    }
+}
+
+/// The map's path and new text. There is one intruder and one loot, so painting either moves it.
+pub(super) fn painted(
+    files: &Files,
+    name: &str,
+    cells: &[[usize; 2]],
+    tile: char,
+) -> Result<(String, String), String> {
+    let (path, before) = source(files, name)?;
+    let (mut text, is_unique) = (before.to_string(), matches!(tile, 'I' | '$'));
+    let cells = &cells[if is_unique { cells.len().saturating_sub(1) } else { 0 }..];
+    let rows: Vec<_> =
+        texts_by_field(&before).into_iter().filter(|(field, ..)| *field == "rows").collect();
+    for (y, (.., row, span)) in rows.into_iter().enumerate().rev() {
+        let repaint = |(x, old)| {
+            if cells.contains(&[x, y]) {
+                tile
+            } else if is_unique && old == tile {
+                '.'
+            } else {
+                old
+            }
+        };
+        let new: String = row.chars().enumerate().map(repaint).collect();
+        if new != row {
+            text.replace_range(span, &Literal::Text(new).to_string());
+        }
+    }
+    Ok((path, text))
+}

@@ -1,0 +1,226 @@
+//! An import on its way: the trees and leaves so far, and what needs a hand.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, anyhow, ensure};
+use tickwright_runtime::{
+    Document, Entries, FileKind, Key, KeyType, MAX_DEPTH, Node, Sources, tree_name,
+};
+
+use super::input::Place;
+use super::leaves::Leaves;
+use super::nodes::{self, Building};
+use super::{Imported, ImportedTree};
+use crate::words::{capitalised, clipped};
+
+/// In all of an import's trees, counting the keys that subtrees are given.
+const MOST_NODES: usize = 100_000;
+const MOST_TREES: usize = 5000;
+/// More ports than this on one node can only be a mistake, and would take long to write.
+pub const MOST_PORTS: usize = 256;
+
+pub struct Draft {
+    /// Under `trees/`, for all that this import makes.
+    folder: String,
+    pub trees: Vec<Tree>,
+    pub leaves: Leaves,
+    /// The trees' names, in lower case.
+    taken: BTreeSet<String>,
+    warnings: BTreeSet<(Place, String)>,
+    told_once: BTreeSet<&'static str>,
+    spent: usize,
+}
+
+pub struct Tree {
+    pub name: String,
+    pub place: Place,
+    pub source_nodes: usize,
+    pub root: Option<Node>,
+    pub keys: BTreeMap<String, Key>,
+}
+
+impl Tree {
+    /// Declares it, if that is still to do.
+    pub fn key(&mut self, name: &str) -> &mut Key {
+        self.keys.entry(name.to_owned()).or_insert_with(|| Key::new(name, KeyType::Any))
+    }
+}
+
+impl Draft {
+    pub fn new(file_stem: &str) -> Self {
+        Self {
+            folder: file_name(file_stem),
+            trees: Vec::new(),
+            leaves: Leaves::default(),
+            taken: BTreeSet::new(),
+            warnings: BTreeSet::new(),
+            told_once: BTreeSet::new(),
+            spent: 0,
+        }
+    }
+
+    /// What a tree of this title is called, unless another has that name already.
+    pub fn name_for(&self, title: &str) -> String {
+        format!("{}/{}", self.folder, file_name(title))
+    }
+
+    /// Gives its place among the trees.
+    pub fn add_tree(&mut self, title: &str, place: Place) -> Result<usize> {
+        ensure!(
+            self.trees.len() < MOST_TREES,
+            place.error(format!("an import is limited to {MOST_TREES} trees"))
+        );
+        let first = self.name_for(title);
+        let copies = (2..).map(|copy| format!("{first}-{copy}"));
+        let name = [first.clone()]
+            .into_iter()
+            .chain(copies)
+            .find(|name| self.taken.insert(name.to_lowercase()));
+        self.trees.push(Tree {
+            name: name.unwrap_or_default(),
+            place,
+            source_nodes: 0,
+            root: None,
+            keys: BTreeMap::new(),
+        });
+        Ok(self.trees.len() - 1)
+    }
+
+    /// Counts a node against the limits.
+    pub fn admit(&mut self, place: &Place, depth: usize) -> Result<()> {
+        self.spent += 1;
+        ensure!(
+            self.spent <= MOST_NODES,
+            place.error(format!("an import is limited to {MOST_NODES} nodes and keys"))
+        );
+        ensure!(depth <= MAX_DEPTH, too_deep(place));
+        Ok(())
+    }
+
+    pub fn warn(&mut self, place: &Place, message: impl AsRef<str>) {
+        self.warnings.insert((place.clone(), clipped(message.as_ref(), 400)));
+    }
+
+    /// For a difference that holds wherever such a node stands.
+    pub fn warn_once(&mut self, place: &Place, message: &'static str) {
+        if self.told_once.insert(message) {
+            self.warn(place, message);
+        }
+    }
+
+    /// Warns, and leaves the warning on the node for whoever opens the tree later.
+    pub fn flag(&mut self, node: Node, place: &Place, message: impl AsRef<str>) -> Node {
+        self.warn(place, &message);
+        node.noted(&format!("To do: {}.", capitalised(&clipped(message.as_ref(), 400))))
+    }
+
+    /// A leaf if it has no children, and otherwise a placeholder.
+    pub fn unknown(
+        &mut self,
+        name: &str,
+        args: Entries,
+        children: Vec<Node>,
+        place: &Place,
+    ) -> Node {
+        if children.is_empty() {
+            self.leaves.stub(name).first_use.get_or_insert_with(|| place.clone());
+            return nodes::leaf(name, args);
+        }
+        let why =
+            format!("`{name}` has no equivalent, and stays as a placeholder; change its kind");
+        self.flag(nodes::placeholder(name, args, children), place, why)
+    }
+
+    pub fn finish(mut self, sources: &Sources) -> Result<Imported> {
+        let (mut trees, leaves) =
+            (std::mem::take(&mut self.trees), std::mem::take(&mut self.leaves));
+        let is_free = |path: &String| {
+            sources
+                .files(FileKind::Script)
+                .all(|(known, _)| known.to_lowercase() != path.to_lowercase())
+        };
+        let numbered = (1..).map(|copy| if copy == 1 { String::new() } else { format!("-{copy}") });
+        let script = numbered
+            .map(|copy| format!("scripts/{}{copy}.lua", self.folder))
+            .find(is_free)
+            .unwrap_or_default();
+        let lua = leaves.declare(
+            &mut trees,
+            &crate::project::arena(sources).manifest(),
+            &script,
+            &mut self,
+        );
+        let mut imported = Imported { files: Vec::new(), trees: Vec::new(), warnings: Vec::new() };
+        for Tree { name, place, source_nodes, root, keys } in trees {
+            if root.is_none() {
+                self.warn(&place, format!("the tree `{name}` has no nodes"));
+            }
+            ensure!(
+                keys.len() <= MOST_TREES,
+                place.error(format!("an imported tree is limited to {MOST_TREES} keys"))
+            );
+            let (path, mut document) = (format!("trees/{name}.ron"), Document::default());
+            document.root = root;
+            keys.values().for_each(|key| document.set_key(key));
+            let text = Document::parse(&path, &document.to_ron())
+                .map_err(|error| {
+                    anyhow!(
+                        "{place}: this tree cannot be kept once translated: {}",
+                        error.message()
+                    )
+                })?
+                .to_ron();
+            imported.files.push((path.clone(), text));
+            imported.trees.push(ImportedTree {
+                path,
+                source: place.file.to_string(),
+                source_nodes,
+            });
+        }
+        imported.files.extend(lua.map(|lua| (script, lua)));
+        imported.warnings =
+            self.warnings.iter().map(|(place, message)| format!("{place}: {message}")).collect();
+        Ok(imported)
+    }
+}
+
+pub fn too_deep(place: &Place) -> anyhow::Error {
+    place.error(format!("this is nested deeper than the limit of {MAX_DEPTH} levels"))
+}
+
+/// A name that is one plain file on every system, and that a project does not ignore.
+fn file_name(title: &str) -> String {
+    let composed = tree_name(&format!("trees/{}.ron", title.replace(['/', '\\'], "_")));
+    let kept = composed.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
+    let name: String = kept.take(50).collect();
+    let lower = name.to_ascii_lowercase();
+    let is_device = matches!(
+        lower.trim_end_matches(|c: char| c.is_ascii_digit()),
+        "con" | "prn" | "aux" | "nul" | "com" | "lpt"
+    );
+    match () {
+        () if !name.contains(char::is_alphanumeric) => "tree".to_owned(),
+        () if is_device || FileKind::of(&format!("trees/{name}.ron")).is_none() => name + "-tree",
+        () => name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::file_name;
+
+    #[test]
+    fn a_title_becomes_one_harmless_name() {
+        for (title, name) in [
+            ("../../etc/x", "______etc_x"),
+            ("C:\\x", "C__x"),
+            ("..", "tree"),
+            ("", "tree"),
+            ("NUL", "NUL-tree"),
+            ("a_BASE_1234", "a_BASE_1234-tree"),
+            ("Cafe\u{301} 1", "Café_1"),
+        ] {
+            assert_eq!(file_name(title), name);
+        }
+    }
+}

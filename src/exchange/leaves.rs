@@ -1,0 +1,187 @@
+//! The leaves that imported trees call: matched with the project's own, or declared for the user to fill in.
+
+use std::collections::BTreeMap;
+
+use tickwright_runtime::{Kind, LeafInfo, LeafKind, Literal, Manifest, Value};
+
+use super::draft::{Draft, Tree};
+use super::input::Place;
+use super::nodes::each_mut;
+use crate::lua_text::{field, quoted};
+
+/// A leaf is handed a key's value, and so cannot write to it. An output is handed the key's name, and its
+/// doc begins with this, by which an export knows it again.
+pub const OUTPUT: &str = "The name of a key to write.";
+
+#[derive(Default)]
+pub struct Leaves(BTreeMap<String, Stub>);
+
+#[derive(Default)]
+pub struct Stub {
+    /// If anything says that it is one, or that it is not.
+    pub is_condition: Option<bool>,
+    pub doc: String,
+    pub ports: BTreeMap<String, Port>,
+    pub first_use: Option<Place>,
+}
+
+#[derive(Clone, Default)]
+pub struct Port {
+    pub doc: String,
+    /// As a script spells it.
+    pub ty: Option<&'static str>,
+    pub default: Option<Literal>,
+    pub is_output: bool,
+}
+
+impl Stub {
+    /// What may run on is an action, whatever else is said of it.
+    pub fn said_to_be_condition(&mut self, is_condition: bool) {
+        self.is_condition = Some(is_condition && self.is_condition != Some(false));
+    }
+}
+
+impl Leaves {
+    pub fn stub(&mut self, name: &str) -> &mut Stub {
+        self.0.entry(name.to_owned()).or_default()
+    }
+
+    /// Points each call at its leaf, and gives the script that declares those that the project lacks.
+    pub fn declare(
+        mut self,
+        trees: &mut [Tree],
+        project: &Manifest,
+        script: &str,
+        draft: &mut Draft,
+    ) -> Option<String> {
+        let given = self.gather(trees);
+        let (mut declarations, mut targets) = (Vec::new(), BTreeMap::new());
+        for (name, stub) in &self.0 {
+            let args = given.get(name).map_or(&[][..], Vec::as_slice);
+            let others = (2..)
+                .map(|copy| format!("{name}_{copy}"))
+                .filter(|other| !self.0.contains_key(other));
+            let mut names = [name.clone()].into_iter().chain(others);
+            let chosen =
+                names.find(|name| project.leaf(name).is_none_or(|leaf| fits(leaf, args)))?;
+            let (kind, news) = match project.leaf(&chosen) {
+                Some(leaf) => (
+                    leaf.kind,
+                    format!(
+                        "`{name}` calls the leaf `{chosen}` that the project has; check that it does the same"
+                    ),
+                ),
+                None => {
+                    let kind = if stub.is_condition == Some(true) {
+                        LeafKind::Condition
+                    } else {
+                        LeafKind::Action
+                    };
+                    declarations.push(declaration(kind, &chosen, stub, args));
+                    let renamed =
+                        format!(", as `{chosen}`: the project's `{name}` takes other arguments");
+                    (
+                        kind,
+                        format!(
+                            "the {} `{name}` is to be written in {script}{}",
+                            kind.name(),
+                            if chosen == *name { "" } else { &renamed }
+                        ),
+                    )
+                }
+            };
+            stub.first_use.iter().for_each(|place| draft.warn(place, &news));
+            targets.insert(name, (chosen, kind));
+        }
+        for root in trees.iter_mut().filter_map(|tree| tree.root.as_mut()) {
+            each_mut(root, &mut |node| {
+                let Some((name, kind)) =
+                    node.text("leaf").and_then(|leaf| targets.get(&leaf.to_owned()))
+                else {
+                    return;
+                };
+                // Mocks know it by its old name.
+                if node.text("leaf") != Some(name) && node.field("name").is_none() {
+                    node.set_field("name", node.field("leaf").cloned());
+                }
+                node.set_field("leaf", Some(name.as_str().into()));
+                Kind::named("Condition")
+                    .filter(|_| *kind == LeafKind::Condition)
+                    .into_iter()
+                    .for_each(|kind| node.set_kind(kind));
+            });
+        }
+        let header = "-- The leaves that imported trees call. Each faults, by name, until you write it or mock it.\n\n";
+        (!declarations.is_empty()).then(|| header.to_owned() + &declarations.join("\n"))
+    }
+
+    /// Every argument that each leaf is given. One that no model declares becomes a port.
+    fn gather(&mut self, trees: &[Tree]) -> BTreeMap<String, Vec<(String, Literal)>> {
+        let mut given = BTreeMap::<_, Vec<_>>::new();
+        for node in trees.iter().flat_map(|tree| &tree.root).flat_map(|root| root.nodes()) {
+            let Some(leaf) = node.text("leaf") else { continue };
+            for (name, value) in node.args().named() {
+                self.stub(leaf).ports.entry(name.to_owned()).or_default();
+                given.entry(leaf.to_owned()).or_default().push((name.to_owned(), value.clone()));
+            }
+        }
+        given
+    }
+}
+
+fn fits(leaf: &LeafInfo, args: &[(String, Literal)]) -> bool {
+    let params = &leaf.signature.params;
+    let takes = |(name, value): &(String, Literal)| {
+        params.iter().any(|param| {
+            param.name == *name
+                && value.to_value().is_none_or(|value| param.ty.key_type().accepts(&value))
+        })
+    };
+    let is_given = |name: &String| args.iter().any(|(given, _)| given == name);
+    matches!(leaf.kind, LeafKind::Condition | LeafKind::Action)
+        && args.iter().all(takes)
+        && params.iter().all(|param| !param.is_required() || is_given(&param.name))
+}
+
+fn declaration(kind: LeafKind, name: &str, stub: &Stub, args: &[(String, Literal)]) -> String {
+    let mut lines = vec![format!("{}({}, {{", kind.name(), quoted(name))];
+    if !stub.doc.trim().is_empty() {
+        lines.push(format!("  doc = {},", quoted(stub.doc.trim())));
+    }
+    if !stub.ports.is_empty() {
+        lines.push("  params = {".to_owned());
+        for (name, port) in &stub.ports {
+            let values = args.iter().filter(|(given, _)| given == name).map(|(_, value)| value);
+            lines.push(format!("    {} = {{ {} }},", field(name), param(port, values)));
+        }
+        lines.push("  },".to_owned());
+    }
+    let fault = quoted(&format!("the imported leaf `{name}` is not written yet"));
+    lines.push(format!("  run = function(_ctx, _args)\n    error({fault})\n  end,\n}})\n"));
+    lines.join("\n")
+}
+
+/// It has a type only if its model and every value that it is given agree on one.
+fn param<'a>(port: &'a Port, given: impl Iterator<Item = &'a Literal>) -> String {
+    let values =
+        given.chain(&port.default).filter_map(Literal::to_value).filter(|value| !value.is_nil());
+    let mut types = port.ty.into_iter().chain(values.map(|value| match value {
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::Text(_) => "text",
+        _ => "any",
+    }));
+    let ty = types.next().filter(|first| types.all(|ty| ty == *first)).unwrap_or("any");
+    let default = match &port.default {
+        Some(Literal::Text(text)) => format!("default = {}", quoted(text)),
+        Some(plain @ (Literal::Number(_) | Literal::Bool(_))) => format!("default = {plain}"),
+        _ => "optional = true".to_owned(),
+    };
+    let doc = format!("{} {}", if port.is_output { OUTPUT } else { "" }, port.doc.trim());
+    let doc = if doc.trim().is_empty() {
+        String::new()
+    } else {
+        format!(", doc = {}", quoted(doc.trim()))
+    };
+    format!("type = \"{ty}\", {default}{doc}")
+}
