@@ -4,6 +4,7 @@ exclude_files = { "target" }
 
 local leaves = { "action", "condition", "list", "score" }
 files["scripts"] = { read_globals = leaves }
+files["tests/formats"] = { read_globals = leaves }
 files["examples"] = { read_globals = leaves }
 
 -- Definition files declare classes for the language server, and never use them.

@@ -394,6 +394,17 @@ function World:search(how, evaluation) end
 ---@return Move[]?
 function World:forced_win(within, positions) end
 
+---How much the player that a model learned from would like a move: one more is 2.7 times as likely. Nil if it is not legal.
+---@param move Move|string|integer
+---@param model string A file under data/models/, without `.ron`.
+---@return number?
+function World:preference(move, model) end
+
+---Our chance of winning by a model, from 0 to 1.
+---@param model string A file under data/models/, without `.ron`.
+---@return number
+function World:win_chance(model) end
+
 ---This agent.
 ---@return Actor
 function World:myself() end

@@ -84,3 +84,15 @@ pub fn create(folder: &Path, template: Template) -> Result<()> {
     }
     files.into_iter().try_for_each(|(path, text)| save::write(&folder.join(path), text))
 }
+
+/// Holds what is one person's own, such as tabs and unsaved work.
+pub const SCRATCH: &str = ".tickwright";
+
+/// Makes a project's scratch folder if need be, and has git ignore it.
+pub fn scratch(project: &Path) -> Result<PathBuf> {
+    let folder = project.join(SCRATCH);
+    if !folder.join(".gitignore").exists() {
+        save::write(&folder.join(".gitignore"), "*\n")?;
+    }
+    Ok(folder)
+}

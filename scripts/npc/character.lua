@@ -7,6 +7,8 @@ local priorities = require("lib.priorities")
 local PRIORITY, FADE = 0.8, 0.6
 -- The same, for each trait at its strongest.
 local OPPORTUNISM, RISK, WHIM = 2, 0.6, 0.5
+-- The same, for each step of a model's preference.
+local IMITATION = 2
 
 action("recall_habits", {
   doc = "Decides which habits the NPC keeps to in this turn, each as often as its file says.",
@@ -56,12 +58,15 @@ local function temperament(ctx, move)
 end
 
 score("appeal", {
-  doc = "What an option is worth to this NPC: its value, bent by its priorities, its temperament and its habits.",
+  doc = "What an option is worth to this NPC: its value, bent by its temperament, its model, its priorities and its habits.",
   ---@param option Option
   run = function(ctx, _, option)
     local world, move = ctx.world, option.move
     local appeal = option.value + temperament(ctx, move)
     appeal = appeal + (math.random() - math.random()) * (ctx.profile.impulsiveness or 0) * WHIM
+    if ctx.profile.model then
+      appeal = appeal + IMITATION * ctx.profile.imitation * assert(world:preference(move, ctx.profile.model))
+    end
 
     if move.kind ~= "mulligan" and move.kind ~= "end" then
       local card = move.card and world:card(move.card)

@@ -56,7 +56,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut finding = None;
     let best = loop {
         if let PlayerSpec::Search(search) = &asked {
-            finding = game.analyse(search);
+            finding = game.analyse(search)?;
             break finding
                 .as_ref()
                 .and_then(|finding| Some(finding.candidates.first()?.notation.clone()));

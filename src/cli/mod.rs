@@ -7,11 +7,14 @@ mod analyse;
 mod batches;
 mod check;
 mod compare;
+mod completions;
 mod context;
 mod edit;
 mod export;
 mod fmt;
+mod games;
 mod import;
+mod learn;
 mod merge;
 mod new;
 mod play;
@@ -23,6 +26,7 @@ mod study;
 mod tells;
 mod test;
 mod tournament;
+mod tune;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -66,8 +70,12 @@ enum Command {
     Tells(tells::Args),
     Study(study::Args),
     Test(test::Args),
+    Tune(tune::Args),
+    Learn(learn::Args),
+    Games(games::Args),
     Import(import::Args),
     Export(export::Args),
+    Completions(completions::Args),
 }
 
 /// Whether a command that ran to its end found nothing wrong.
@@ -109,6 +117,10 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         Command::Study(args) => study::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Test(args) => test::run(&args, &context(None)?),
+        Command::Tune(args) => tune::run(&args, &context(seats::tree_file([&args.player]))?),
+        Command::Learn(args) => learn::run(&args, &context(seats::tree_file(&args.source.player))?),
+        Command::Games(args) => games::run(&args, &context(seats::tree_file(&args.source.player))?),
+        Command::Completions(args) => completions::run(&args),
         Command::Import(args) => import::run(&args, cli.project),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
     }
@@ -132,4 +144,28 @@ fn fail(error: &anyhow::Error) -> ExitCode {
     }
     let wrong_call = error.is::<WrongCall>() || matches!(from_arena, Some(ArenaError::Unknown(_)));
     ExitCode::from(if wrong_call { 2 } else { 1 })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::Cli;
+
+    #[test]
+    fn every_command_has_an_example_that_it_accepts() {
+        let mut waiting = vec![Cli::command()];
+        while let Some(command) = waiting.pop() {
+            waiting.extend(command.get_subcommands().cloned());
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help
+                .split(['\n', '&', '>'])
+                .filter(|part| part.trim().starts_with("tickwright "))
+                .collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                assert!(Cli::try_parse_from(shlex::split(example).unwrap()).is_ok(), "{example}");
+            }
+        }
+    }
 }

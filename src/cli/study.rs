@@ -23,6 +23,7 @@ pub struct Args {
 enum Step {
     /// Shuffles replays into a study. A person goes by the name of the folder that their replay is in
     #[command(after_help = "Example:\n  tickwright study new trial games/ana games/npcs")]
+    #[command(after_help = "Example:\n  tickwright study new trial games")]
     New {
         /// The study's folder
         folder: PathBuf,
@@ -34,6 +35,7 @@ enum Step {
         seed: Option<u64>,
     },
     /// Adds up every judge's answers in a study's folder
+    #[command(after_help = "Example:\n  tickwright study results trial --export trial")]
     #[command(after_help = "Example:\n  tickwright study results trial --export trial")]
     Results {
         /// The study's folder

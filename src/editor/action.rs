@@ -84,6 +84,7 @@ pub enum Action {
     },
     ExportResults(PathBuf),
     Inquire(Inquiry),
+    Coach(super::coaching::Coach),
     CancelTells,
     /// Writes the open study's results as CSV, in its folder.
     ExportStudy,
@@ -268,6 +269,7 @@ impl Editor {
                 return Ok(Some(format!("wrote {} in {}", written.join(", "), folder.display())));
             }
             Action::Inquire(inquiry) => self.inquire(inquiry, context),
+            Action::Coach(wanted) => self.coach(wanted, context)?,
             Action::CancelTells => self.tells.iter().for_each(Job::cancel),
             Action::ExportStudy => {
                 let (results, folder) = self

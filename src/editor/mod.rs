@@ -6,6 +6,7 @@
 
 mod action;
 mod app;
+mod coaching;
 mod commands;
 mod diagrams;
 mod experiment;

@@ -45,3 +45,27 @@ impl Prefs {
         context.set_zoom_factor(self.scale.unwrap_or(1.0));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    struct Sample;
+
+    impl eframe::Storage for Sample {
+        fn get_string(&self, key: &str) -> Option<String> {
+            (key == "preferences-1")
+                .then(|| include_str!("../../tests/formats/preferences.ron").to_owned())
+        }
+
+        fn set_string(&mut self, _: &str, _: String) {}
+
+        fn remove_string(&mut self, _: &str) {}
+
+        fn flush(&mut self) {}
+    }
+
+    #[test]
+    fn those_of_the_first_release_are_read() {
+        let prefs = super::Prefs::load(Some(&Sample));
+        assert!(prefs.light && prefs.recent.len() == 1);
+    }
+}

@@ -1,9 +1,13 @@
 //! Who can sit at the table in each world, and what becomes of the seats when the world changes.
 
+use std::collections::BTreeMap;
+
+use tickwright_arena::learning::Model;
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo, yard};
-use tickwright_runtime::tree_name;
+use tickwright_runtime::{FileKind, tree_name};
 
 use super::model::{Files, npcs};
+use crate::project::STARTER;
 
 /// The built-in world that the tree at a path names.
 pub fn world_of(files: &Files, path: &str) -> Option<&'static str> {
@@ -35,7 +39,32 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
         .into_iter()
         .filter(|_| world != yard::NAME)
         .chain(searches);
-    built_in.chain(npcs.map(|(name, _)| PlayerSpec::Npc(name))).chain(trees).collect()
+    let learned = models(files, world).into_iter().map(PlayerSpec::Learned);
+    built_in
+        .chain(learned)
+        .chain(npcs.map(|(name, _)| PlayerSpec::Npc(name)))
+        .chain(trees)
+        .collect()
+}
+
+/// The names of a world's models, the project's and the starter's.
+pub fn models(files: &Files, world: &str) -> Vec<String> {
+    let own = files
+        .iter()
+        .filter(|(path, _)| path.starts_with(Model::FOLDER))
+        .map(|(path, content)| (path, content.text()));
+    let starter = STARTER.files(FileKind::Data).filter(|(path, _)| path.starts_with(Model::FOLDER));
+    let starter = starter.filter_map(|(path, text)| Some((path, text.ok()?.into())));
+    let named = starter.chain(own).filter_map(|(path, text)| {
+        Some((path[Model::FOLDER.len()..].rsplit_once('.')?.0.to_lowercase(), text))
+    });
+    // This is asked in every frame, so it only glances at them.
+    let quoted = format!("\"{world}\"");
+    BTreeMap::from_iter(named)
+        .into_iter()
+        .filter(|(_, text)| text.contains(&quoted))
+        .map(|(name, _)| name)
+        .collect()
 }
 
 /// The path of the tree that a world is first tried with.
@@ -85,7 +114,9 @@ pub fn change_world(setup: &mut MatchSetup, world: &str, files: &Files) {
         let name = player.to_string();
         let method = |name: &str| name.split(':').next().map(str::to_owned);
         *player = match player {
-            PlayerSpec::Tree(_) | PlayerSpec::Npc(_) if !known.contains(player) => {
+            PlayerSpec::Tree(_) | PlayerSpec::Npc(_) | PlayerSpec::Learned(_)
+                if !known.contains(player) =>
+            {
                 usual_tree(files, world)
                     .map_or(PlayerSpec::Greedy, |path| PlayerSpec::Tree(tree_name(path)))
             }

@@ -46,6 +46,7 @@ pub struct Editor {
     /// The latest that was begun in the Lab.
     pub experiment: Option<Experiment>,
     pub tells: Option<Job<Examined>>,
+    pub coaching: super::coaching::Coaching,
     /// The results of the open study, and its folder.
     pub study: Option<Job<(crate::study::Results, PathBuf)>>,
     pub view: Sidecar,
@@ -115,6 +116,7 @@ impl Editor {
             live,
             experiment: None,
             tells: None,
+            coaching: Default::default(),
             study: None,
             view,
             selection: Vec::new(),
@@ -143,6 +145,7 @@ impl Editor {
         self.experiment.iter_mut().for_each(Experiment::poll);
         self.tells.iter_mut().for_each(Job::poll);
         self.study.iter_mut().for_each(Job::poll);
+        self.coaching.poll(actions);
         self.recall_past();
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(Ok(disk)) => {

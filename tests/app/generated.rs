@@ -43,6 +43,7 @@ fn fields<'a>(page: &mut String, fields: impl Iterator<Item = (&'a Field, &'a st
             FieldType::Source(kind) => format!("{} source", kind.name()),
             FieldType::KeyName => "name of a key".to_owned(),
             FieldType::KeyNames => "names of keys".to_owned(),
+            FieldType::Ranges => "map of `(low, high)`".to_owned(),
             FieldType::Args => "map".to_owned(),
             FieldType::Value => "value or `Key`".to_owned(),
             FieldType::Bool => "boolean".to_owned(),
@@ -91,4 +92,92 @@ fn the_node_reference_is_the_table_of_kinds() {
         }
     }
     assert_current("docs/nodes.md", &page);
+}
+
+#[test]
+fn the_lua_reference_is_the_worlds_manifests() {
+    use tickwright_runtime::{CallKind, Options, Param, Sources};
+
+    let arena = tickwright_arena::Arena::new(&Sources::new(), &Sources::new(), &Options::default());
+    let manifests: Vec<_> = tickwright_arena::WORLDS
+        .iter()
+        .map(|world| arena.project(world).unwrap().manifest())
+        .collect();
+    let mut page = "# Lua reference\n\nGenerated from each world's manifest. These are the methods of `ctx.world`, and the records that they give. [Lua](lua.md) explains\n`ctx`, and how queries, searches, moves and intents differ. A `?` marks what may be nil.\n".to_owned();
+    let type_of = |param: &Param| {
+        let choices =
+            (!param.choices.is_empty()).then(|| format!("\"{}\"", param.choices.join("\"|\"")));
+        param
+            .lua_type
+            .clone()
+            .or(choices)
+            .unwrap_or(format!("{:?}", param.ty).to_lowercase())
+            .replace('|', "\\|")
+    };
+    let named =
+        |param: &Param| format!("{}{}", param.name, if param.is_required() { "" } else { "?" });
+    let detail = |param: &Param| {
+        let default = if param.default.is_nil() {
+            String::new()
+        } else {
+            format!(" By default {}.", param.default)
+        };
+        format!("`{}: {}` {}{default}", named(param), type_of(param), param.doc)
+            .trim_end()
+            .to_owned()
+    };
+    // Each row stands once, under all the worlds that have it.
+    let mut rows: Vec<(bool, String, Vec<&str>)> = Vec::new();
+    for manifest in &manifests {
+        let calls = manifest.calls.iter().map(|call| {
+            let (signature, kind) = (&call.signature, format!("{:?}", call.kind).to_lowercase());
+            let gives = signature
+                .returns
+                .iter()
+                .filter(|_| matches!(call.kind, CallKind::Query | CallKind::Search));
+            let gives: String =
+                gives.map(|gives| format!(" → `{}`", gives.replace('|', "\\|"))).collect();
+            let params = signature.params.iter().map(named).collect::<Vec<_>>().join(", ");
+            let details: String =
+                signature.params.iter().map(|param| format!("<br>{}", detail(param))).collect();
+            (
+                true,
+                format!(
+                    "| `{}({params})`{gives} | {kind} | {}{details} |\n",
+                    signature.name, signature.doc
+                ),
+            )
+        });
+        let records = manifest.records.iter().map(|record| {
+            let fields: String =
+                record.params.iter().map(|field| format!("<br>{}", detail(field))).collect();
+            (false, format!("| `{}` | {}{fields} |\n", record.name, record.doc))
+        });
+        for (is_call, row) in calls.chain(records) {
+            match rows.iter_mut().find(|(_, known, _)| *known == row) {
+                Some((.., worlds)) => worlds.push(&manifest.world),
+                None => rows.push((is_call, row, vec![&manifest.world])),
+            }
+        }
+    }
+    let mut groups: Vec<_> = rows.iter().map(|(.., worlds)| worlds).collect();
+    groups.sort_by_key(|worlds| {
+        (std::cmp::Reverse(worlds.len()), rows.iter().position(|(.., known)| known == *worlds))
+    });
+    groups.dedup();
+    for worlds in groups {
+        write!(page, "\n## {}\n", worlds.join(", ")).unwrap();
+        for (of_calls, head) in [
+            (true, "| Call | Kind | Meaning |\n|---|---|---|"),
+            (false, "| Record | Fields |\n|---|---|"),
+        ] {
+            let table: String = rows
+                .iter()
+                .filter(|(is_call, _, known)| *is_call == of_calls && known == worlds)
+                .map(|(_, row, _)| row.as_str())
+                .collect();
+            page.extend((!table.is_empty()).then(|| format!("\n{head}\n{table}")));
+        }
+    }
+    assert_current("docs/lua-reference.md", &page);
 }

@@ -53,7 +53,7 @@ fn rate(arena: &Arena, world: &str, iterations: &str) -> f64 {
     while seconds < 1.0 {
         setup.seed += 1;
         let (game, start) = (Match::new(arena, &setup).unwrap(), Instant::now());
-        steps += game.analyse(&search).unwrap().steps;
+        steps += game.analyse(&search).unwrap().unwrap().steps;
         seconds += start.elapsed().as_secs_f64();
     }
     steps as f64 / seconds

@@ -44,7 +44,8 @@ fn main() {
 /// In milliseconds.
 fn tick(game: &mut Match) -> f64 {
     let start = Instant::now();
-    assert!(matches!(game.step(), Step::Thinking | Step::Moved(_)));
+    let step = game.step();
+    assert!(matches!(step, Step::Thinking | Step::Moved(_)), "{step:?}");
     1000.0 * start.elapsed().as_secs_f64()
 }
 
@@ -55,18 +56,14 @@ fn crowd(agents: usize) -> Match {
     let rows: Vec<_> = rows.split('"').skip(1).step_by(2).collect();
     let villages = agents / rows.concat().matches(['G', 'V']).count();
     let across = (1..=villages.isqrt()).rfind(|across| villages.is_multiple_of(*across)).unwrap();
-    let tiled: Vec<_> =
-        (0..villages / across).flat_map(|_| rows.iter().map(|row| row.repeat(across))).collect();
-    // Only the first village keeps its intruder. Gaps in the walls join the villages up.
-    let opened = format!("{tiled:?}")
-        .replacen('I', "i", 1)
-        .replace('I', ".")
-        .replacen('i', "I", 1)
-        .replace("#..", "...");
-    sources.insert(
-        "data/maps/village.ron",
-        format!("{head} rows: {})", opened.replace("####", "#..#")),
-    );
+    // Gaps in the walls join the villages up. The intruder is walled in, since the match ends when it is caught.
+    let opened = |row: &&str| {
+        row.repeat(across).replace('I', ".").replace("#..", "...").replace("####", "#..#")
+    };
+    let mut tiled: Vec<_> = (0..villages / across).flat_map(|_| rows.iter().map(opened)).collect();
+    let wall = "#".repeat(tiled[0].len());
+    tiled.extend([wall.clone(), format!("#I{}", &wall[2..]), wall]);
+    sources.insert("data/maps/village.ron", format!("{head} rows: {tiled:?})"));
     let mut setup =
         MatchSetup::new([PlayerSpec::Tree("yard/guard".to_owned()), PlayerSpec::Human], 1);
     setup.world = "yard".to_owned();

@@ -11,6 +11,7 @@ use tickwright_runtime::{
 
 use crate::blank::Blank;
 use crate::data::Data;
+use crate::learning::Models;
 use crate::scenario::Scenario;
 use crate::tells::Rulebook;
 use crate::world::{Dealer, Stage};
@@ -50,6 +51,7 @@ pub struct Arena {
     /// The starter's trees and scripts, with the project's data.
     behind: Arc<OnceLock<Arena>>,
     pub(crate) rulebook: Arc<OnceLock<Result<Rulebook, Errors>>>,
+    models: Arc<OnceLock<Models>>,
 }
 
 /// A project compiled for one world, with that world's data.
@@ -74,6 +76,7 @@ impl Arena {
             venues: Arc::default(),
             behind: Arc::default(),
             rulebook: Arc::default(),
+            models: Arc::default(),
         }
     }
 
@@ -86,6 +89,11 @@ impl Arena {
     /// The project's files.
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    pub(crate) fn models(&self) -> &Models {
+        self.models
+            .get_or_init(|| Models::of(Data { project: &self.sources, starter: &self.starter }))
     }
 
     fn open(&self, world: &str, options: &Options) -> Venue {

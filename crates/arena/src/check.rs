@@ -67,6 +67,7 @@ pub fn check(arena: &Arena) -> Checked {
         }
     }
     checked.diagnostics.extend(arena.check_npcs().into_iter().chain(crate::yard::check(arena)));
+    checked.diagnostics.extend(arena.models().errors().map(|(_, error)| error.clone()));
     checked.diagnostics.extend(arena.outside_worlds().filter_map(Result::err));
     checked
         .diagnostics

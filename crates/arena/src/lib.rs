@@ -9,6 +9,7 @@ mod check;
 pub mod classic;
 mod data;
 pub mod lab;
+pub mod learning;
 mod manner;
 pub mod markets;
 mod matches;

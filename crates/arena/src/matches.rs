@@ -165,6 +165,10 @@ impl Match {
             )
         };
         let mut stage = Stage::new(world, setup.seed, narrated);
+        stage
+            .searches
+            .models
+            .replace((setup.world.clone(), [arena, second].map(|arena| arena.models().clone())));
         let players = if setup.is_real_time() {
             real_time::seats(venue, setup, &mut stage)?
         } else {
@@ -327,12 +331,18 @@ impl Match {
                 }
             })
         });
+        let was_good =
+            |(name, _): &(&str, _)| self.stage.searches.models.borrow().1[0].is_good(name);
+        if let Some((_, broken)) = arena.models().errors().find(was_good) {
+            return Err(broken.clone().into());
+        }
         let mut report = Reloaded::default();
         for (player, part) in self.players.iter_mut().zip([first?, second?]) {
             if let Some((tree, part)) = player.tree_mut().zip(part) {
                 report.changes.extend(tree.reload(part, &mut self.stage)?.changes);
             }
         }
+        self.stage.searches.models.borrow_mut().1 = [(); 2].map(|()| arena.models().clone());
         self.set_tracing(self.is_traced);
         match fresh.filter(|_| self.stage.world.moves() == 0) {
             Some(fresh) => self.stage.world = fresh,
@@ -353,8 +363,12 @@ impl Match {
 
     /// What a search makes of the position for the mover, unless the game is over. No move is made. If the
     /// brake stops it, this is what it had found by then.
-    pub fn analyse(&self, search: &Search) -> Option<Finding> {
-        self.stage.world.analyse(search, &self.stage.searches)
+    ///
+    /// # Errors
+    /// Fails if it names a model that cannot be used.
+    pub fn analyse(&self, search: &Search) -> Result<Option<Finding>, Error> {
+        self.stage.searches.weights_for(self.to_move().unwrap_or(0), search)?;
+        Ok(self.stage.world.analyse(search, &self.stage.searches))
     }
 
     /// What the mover may [submit](Self::submit).

@@ -43,11 +43,19 @@ pub struct Npc {
     /// From 0 to 1: how much it likes debt, and racing.
     #[serde(default = "even", deserialize_with = "up_to::<_, 1>")]
     pub risk: f64,
+    /// A model of moves that it leans towards.
+    #[serde(default)]
+    pub model: Option<String>,
+    /// From 0 to 1: how far.
+    #[serde(default = "even", deserialize_with = "up_to::<_, 1>")]
+    pub imitation: f64,
     #[serde(default)]
     habits: Listed<Share>,
     /// Anything else that the project's scripts want.
     #[serde(default)]
     settings: Listed<Plain>,
+    #[serde(default)]
+    tune: Listed<(f64, f64)>,
 }
 
 /// A portrait.
@@ -142,6 +150,29 @@ impl Npc {
 
     fn read(file: &File<'_>) -> Result<Self, Diagnostic> {
         let npc: Self = file.parse()?;
+        for (name, (low, high)) in &npc.tune.0 {
+            let numbers = npc.numbers();
+            let (least, most) = match numbers.iter().find(|(known, _)| known == name) {
+                None => {
+                    return Err(file.error(
+                        name,
+                        Error::unknown(
+                            "number to tune",
+                            name,
+                            numbers.iter().map(|(known, _)| &**known),
+                        )
+                        .to_string(),
+                    ));
+                }
+                Some(_) => Self::bounds(name),
+            };
+            if !(least <= *low && low < high && *high <= most) {
+                return Err(file.error(
+                    name,
+                    format!("a range goes from low to high, within {least} to {most}"),
+                ));
+            }
+        }
         match (1..npc.priorities.len())
             .find(|&place| npc.priorities[..place].contains(&npc.priorities[place]))
         {
@@ -156,6 +187,41 @@ impl Npc {
         self.habits.0.iter().find(|(known, _)| known == name).map_or(0.0, |(_, share)| share.0)
     }
 
+    /// Each of its numbers: `risk`, `habits.draw_first`, `settings.patience`.
+    pub fn numbers(&self) -> Vec<(String, f64)> {
+        let own = [
+            ("think_time", self.think_time),
+            ("opportunism", self.opportunism),
+            ("impulsiveness", self.impulsiveness),
+            ("risk", self.risk),
+            ("imitation", self.imitation),
+        ];
+        let habits = self.habits.0.iter().map(|(name, share)| (format!("habits.{name}"), share.0));
+        let settings =
+            self.settings.0.iter().filter_map(|(name, value)| {
+                Some((format!("settings.{name}"), value.0.as_number()?))
+            });
+        own.map(|(name, value)| (name.to_owned(), value))
+            .into_iter()
+            .chain(habits)
+            .chain(settings)
+            .collect()
+    }
+
+    /// The least and the most that one of those may be.
+    pub fn bounds(number: &str) -> (f64, f64) {
+        match number {
+            "think_time" => (0.0, 2.0),
+            _ if number.starts_with("settings.") => (-1e9, 1e9),
+            _ => (0.0, 1.0),
+        }
+    }
+
+    /// Those that are worth tuning, each with its range.
+    pub fn tune(&self) -> &[(String, (f64, f64))] {
+        &self.tune.0
+    }
+
     /// What its scripts see as `ctx.profile`.
     pub fn profile(&self) -> Value {
         let priorities = self.priorities.iter().map(|&priority| Priority::ALL[priority as usize].1);
@@ -165,6 +231,8 @@ impl Npc {
                 "habits",
                 Value::map(self.habits.0.iter().map(|(name, share)| (&**name, share.0.into()))),
             ),
+            ("imitation", self.imitation.into()),
+            ("model", self.model.clone().into()),
             ("impulsiveness", self.impulsiveness.into()),
             ("opportunism", self.opportunism.into()),
             ("priorities", Value::list(priorities)),
@@ -211,6 +279,11 @@ impl Arena {
             };
             if self.home_of(&npc.tree).tree_file(&npc.tree).is_none() {
                 found.push(unknown("tree", &npc.tree, &self.tree_names()));
+            }
+            if let Some((model, Err(error))) = npc.model.as_ref().map(|model| {
+                (model, self.models().weights(model, WORLDS[0], crate::learning::Use::Moves))
+            }) {
+                found.push(file.error(model, error.to_string()));
             }
             let decks = self.decks();
             let missing = npc

@@ -9,7 +9,8 @@
 //! | [`Vegas`] | the same, a move deep, with short playouts and an evaluation |
 //! | [`prove_win`] | certainty: a forced win, or none found |
 //!
-//! [`path`] finds ways across grids, waypoints, navigation meshes and any other graph.
+//! [`path`] finds ways across grids, waypoints, navigation meshes and any other graph, and [`local`] looks for the
+//! best answer to a problem by small changes.
 //!
 //! Those that allow for hidden cards are given a seat's [observation](Game::observe), never the true
 //! state. All randomness comes from the [`Rng`] passed in, and a [`Budget`] counts work and not time, so
@@ -18,6 +19,7 @@
 mod analysis;
 mod budget;
 mod game;
+pub mod local;
 mod max_n;
 mod mcts;
 mod minimax;

@@ -22,6 +22,10 @@ pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> O
                 "results",
             );
         }
+        Command::Tune | Command::Learn => {
+            docks.current = Space::Lab;
+            docks.bring_to_front(if command == Command::Tune { Panel::Tune } else { Panel::Learn });
+        }
         Command::Tells => {
             docks.current = Space::Npcs;
             editor.summons = Some((Panel::Tells, Some(Reveal::Selection)));

@@ -177,6 +177,8 @@ commands! {
         CompareWithSaved, "Is my change better? Compare with the saved files", Project, anywhere CTRL_SHIFT R;
         CancelExperiment, "Cancel the experiment", Project;
         ExportResults, "Export the results…", Project;
+        Tune, "Tune a player's numbers", Project;
+        Learn, "Learn from games", Project;
         Tells, "Look for the seated NPC's tells", Project;
         TellsOfReplays, "Look at a person's replays for tells…", Project;
         NewStudy, "New imitation study…", Project;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tickwright_arena::markets::Deck;
 use tickwright_runtime::{FileKind, Literal};
 
-use super::syntax::{Language, Token, tokens};
 use super::{Files, file_path};
 use crate::project::STARTER;
+use crate::syntax::{Language, Token, tokens};
 
 const EMPTY: &str = "Deck(\n    format: 1,\n    cards: {\n    },\n)\n";
 

@@ -107,7 +107,7 @@ impl Writer {
                 let (lock, path) = tempfile::Builder::new()
                     .prefix(PREFIX)
                     .suffix(".lock")
-                    .tempfile_in(sidecar::folder(&self.project)?)?
+                    .tempfile_in(crate::project::scratch(&self.project)?)?
                     .keep()?;
                 lock.lock()?;
                 (path.with_extension("json"), lock)
@@ -142,7 +142,7 @@ impl Workspace {
     /// Brings back the unsaved work of windows that did not close, each as one undo step.
     pub(super) fn recover(&mut self) -> Vec<String> {
         let listing =
-            fs::read_dir(self.folder.join(sidecar::FOLDER)).into_iter().flatten().flatten();
+            fs::read_dir(self.folder.join(crate::project::SCRATCH)).into_iter().flatten().flatten();
         let mut orphans: Vec<_> =
             listing.map(|entry| entry.path()).filter(|path| is_orphan(path)).collect();
         orphans.sort_by_key(|orphan| orphan.metadata().and_then(|file| file.modified()).ok());

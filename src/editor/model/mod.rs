@@ -9,7 +9,6 @@ mod content;
 pub mod decks;
 mod disk;
 mod edit;
-pub mod fields;
 mod history;
 mod journal;
 pub mod label;
@@ -23,7 +22,6 @@ mod scenarios;
 pub mod search;
 mod sidecar;
 mod subtrees;
-pub mod syntax;
 #[cfg(test)]
 mod tests;
 mod tree_ops;

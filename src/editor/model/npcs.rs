@@ -6,8 +6,8 @@ use std::sync::Arc;
 use tickwright_arena::npc::Npc;
 use tickwright_runtime::{Diagnostic, FileKind};
 
-use super::fields::with_field;
 use super::{Files, file_path};
+use crate::fields::with_field;
 use crate::project::STARTER;
 
 /// An NPC's file, and what it says.

@@ -7,9 +7,9 @@ use tickwright_runtime::{
 };
 
 use super::edit::Effect;
-use super::syntax;
 use super::{Content, Files};
 use crate::lua_text::quoted;
+use crate::syntax;
 
 /// Something that a node can refer to by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

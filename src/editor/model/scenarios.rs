@@ -5,8 +5,8 @@ use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Literal, tree_name};
 
 use super::edit::Effect;
-use super::syntax::{Language, Token, tokens};
 use super::{Content, Files, Named};
+use crate::syntax::{Language, Token, tokens};
 
 /// Adds each scenario that uses the name. A key is renamed in the trees that `effect` changes.
 pub(super) fn rename(

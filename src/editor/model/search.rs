@@ -3,7 +3,8 @@
 use tickwright_runtime::Node;
 
 use super::label::{summary, title};
-use super::{Content, Files, Id, Named, references, syntax, typing};
+use super::{Content, Files, Id, Named, references, typing};
+use crate::syntax;
 use crate::words::clipped;
 
 /// More than anyone reads.

@@ -2,16 +2,15 @@
 //! the recovery journals.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Breakpoints, Id};
-use crate::save;
+use crate::{project, save};
 
-pub(super) const FOLDER: &str = ".tickwright";
 const VIEWS: &str = "views.json";
 /// The version of every file in the folder.
 const FORMAT: u64 = 1;
@@ -21,15 +20,6 @@ pub(super) enum Stored<T> {
     Newer,
     /// Missing or damaged.
     Unusable,
-}
-
-/// Makes the folder if need be.
-pub(super) fn folder(project: &Path) -> Result<PathBuf> {
-    let folder = project.join(FOLDER);
-    if !folder.join(".gitignore").exists() {
-        save::write(&folder.join(".gitignore"), "*\n")?;
-    }
-    Ok(folder)
 }
 
 pub(super) fn load<T: DeserializeOwned>(file: &Path) -> Stored<T> {
@@ -75,7 +65,7 @@ pub struct Sidecar {
 impl Sidecar {
     /// Also says whether the file is a newer release's, in which case it is neither used nor written.
     pub fn read(project: &Path) -> (Self, bool) {
-        match load(&project.join(FOLDER).join(VIEWS)) {
+        match load(&project.join(project::SCRATCH).join(VIEWS)) {
             Stored::Read(sidecar) => (sidecar, false),
             other => (Self::default(), matches!(other, Stored::Newer)),
         }
@@ -84,7 +74,7 @@ impl Sidecar {
     pub fn write(&self, project: &Path) -> Result<()> {
         match Self::read(project) {
             (stored, is_newer) if is_newer || stored == *self => Ok(()),
-            _ => store(&folder(project)?.join(VIEWS), self),
+            _ => store(&project::scratch(project)?.join(VIEWS), self),
         }
     }
 }

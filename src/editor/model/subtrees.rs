@@ -8,7 +8,8 @@ use super::content::Ids;
 use super::edit::Effect;
 use super::rename::{Named, references, rename_nodes, scripts_use_key};
 use super::tree_ops::{Surgery, check_depth, hand_over, id_of};
-use super::{Content, Files, Outline, syntax};
+use super::{Content, Files, Outline};
+use crate::syntax;
 
 /// Every key of the tree that the branch might use becomes a parameter bound to that key.
 pub(super) fn extract(

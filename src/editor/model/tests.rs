@@ -11,8 +11,8 @@ use tickwright_runtime::{
     Api, Key, KeyType, Kind, LeafKind, Literal, MAX_DEPTH, Project, Runtime, Scope, Sources, Spawn,
 };
 
-use super::syntax::Language;
 use super::*;
+use crate::syntax::Language;
 
 const MAIN: &str = "trees/main.ron";
 const TREE: &str = r#"// A comment.

@@ -37,6 +37,8 @@ pub enum Panel {
     Tells,
     Study,
     States,
+    Tune,
+    Learn,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -85,10 +87,10 @@ impl Space {
                 );
             }
             Self::Lab => {
-                dock = DockState::new(vec![Results]);
+                dock = DockState::new(vec![Results, Tune, Learn]);
                 let tree = dock.main_surface_mut();
-                let [centre, _] = tree.split_left(root, 0.2, vec![Experiment, Inspector, Project]);
-                let [_, right] = tree.split_right(centre, 0.52, vec![Tree, Code]);
+                let [centre, _] = tree.split_left(root, 0.2, vec![Experiment, Inspector]);
+                let [_, right] = tree.split_right(centre, 0.52, vec![Tree, Code, Project]);
                 tree.split_below(right, 0.58, vec![Games, Coverage, Purchases, Problems]);
             }
             Self::Npcs => {
@@ -197,6 +199,8 @@ pub struct Panels {
     log: log::Log,
     form: lab::Form,
     games: lab::Games,
+    tune: lab::TunePanel,
+    learn: lab::LearnPanel,
     tells: npcs::TellsPanel,
     /// In the last frame.
     showed_states: bool,
@@ -240,6 +244,8 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Npcs => icons::SMILEY,
             Panel::Tells => icons::DETECTIVE,
             Panel::States => icons::GRAPH,
+            Panel::Tune => icons::FADERS,
+            Panel::Learn => icons::BRAIN,
             Panel::Study => icons::GAVEL,
             Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
@@ -280,6 +286,8 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Npcs => npcs::settings(ui, cx),
             Panel::Tells => self.panels.tells.ui(ui, cx),
             Panel::States => self.panels.showed_states = states::ui(ui, cx),
+            Panel::Tune => self.panels.tune.ui(ui, cx),
+            Panel::Learn => self.panels.learn.ui(ui, cx),
             Panel::Study => npcs::study(ui, cx),
             Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),

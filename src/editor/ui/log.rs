@@ -24,7 +24,14 @@ impl Log {
         else {
             return hint(
                 ui,
-                "Press Play. Each move is told here, with whatever the scripts print. Click one to see why it was made.",
+                match live.attachment {
+                    Some(_) => {
+                        "Whatever the watched agent's scripts print will be here, with its refusals and faults."
+                    }
+                    None => {
+                        "Press Play. Each move is told here, with whatever the scripts print. Click one to see why it was made."
+                    }
+                },
             );
         };
         if let Some((fork, old)) = &live.old_line {

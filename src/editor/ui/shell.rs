@@ -76,9 +76,14 @@ pub fn project_screen(
         .show_separator_line(false)
         .show(ui, |ui| ui.horizontal(|ui| status(ui, cx)));
     if shows_match {
-        egui::Panel::bottom("timeline")
-            .frame(bar.fill(theme.panel()))
-            .show(ui, |ui| ui.horizontal(|ui| panels.timeline.ui(ui, cx)));
+        egui::Panel::bottom("timeline").frame(bar.fill(theme.panel())).show(ui, |ui| {
+            let size = egui::vec2(ui.available_width(), super::timeline::HEIGHT);
+            ui.allocate_ui_with_layout(
+                size,
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| panels.timeline.ui(ui, cx),
+            )
+        });
     }
     egui::CentralPanel::no_frame().show(ui, |ui| prefs.docks.show(ui, cx, panels, summons));
 }

@@ -229,7 +229,7 @@ impl Diagram<'_> {
             [side - vec2(26.0, 0.0), side + vec2(0.0, 56.0 * up), side + vec2(26.0, 0.0)]
         } else {
             let bend = start.center().lerp(end.center(), 0.5)
-                - (end.center() - start.center()).normalized().rot90() * 56.0;
+                - (end.center() - start.center()).normalized().rot90() * 30.0;
             [edge(start, bend), bend, edge(end, bend)]
         };
         let (curve, along) = (

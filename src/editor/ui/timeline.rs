@@ -8,6 +8,9 @@ use super::widgets::{combo, primary};
 use crate::editor::commands::Command;
 use crate::editor::worker::{Frame, Request, Seek, Stride, Tone};
 
+/// Enough to read the curve by.
+pub const HEIGHT: f32 = 34.0;
+
 #[derive(Default)]
 pub struct Timeline {
     stride: Stride,
@@ -61,13 +64,13 @@ impl Timeline {
     }
 }
 
-/// A mark for each move, in its seat's colour.
+/// A mark for each move, in its seat's colour, and the first seat's chance of winning.
 fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     /// A short match does not stretch to fill the bar.
     const LEAST_SPAN: usize = 60;
     let (live, theme) = (&cx.editor.live, cx.theme);
     let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::CLICK | Sense::DRAG);
+        ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
     let (span, inner) = (frame.steps.max(LEAST_SPAN) as f32, rect.shrink2(vec2(8.0, 0.0)));
     let x_of = |step: usize| inner.left() + inner.width() * step as f32 / span;
@@ -75,6 +78,19 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         |x: f32| (((x - inner.left()) / inner.width() * span).round() as usize).min(frame.steps);
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 5.0, theme.canvas());
+    let y_of = |chance: f64| egui::lerp(rect.bottom() - 5.0..=rect.top() + 1.0, chance as f32);
+    let moves = live.log.iter().filter(|entry| entry.tone == Tone::Move);
+    let curve: Vec<_> =
+        moves.filter_map(|entry| Some(pos2(x_of(entry.step), y_of(entry.win_chance?)))).collect();
+    for &[from, to] in curve.array_windows() {
+        let ahead = theme.of_seat(usize::from(to.y > y_of(0.5)));
+        painter.rect_filled(
+            Rect::from_two_pos(pos2(from.x, y_of(0.5)), to),
+            0.0,
+            ahead.gamma_multiply(0.3),
+        );
+        painter.line_segment([from, to], Stroke::new(1.5, ahead));
+    }
     let width = (inner.width() / span * 0.6).clamp(1.0, 6.0);
     for entry in &live.log {
         let (colour, height) = match entry.tone {
@@ -83,8 +99,13 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
             Tone::Meddling => (theme.teal(), 18.0),
             _ => continue,
         };
-        let mark =
-            Rect::from_center_size(pos2(x_of(entry.step), rect.center().y), vec2(width, height));
+        // Moves make way for the curve.
+        let (y, height) = if curve.len() > 1 && entry.tone == Tone::Move {
+            (rect.bottom() - 2.0, 4.0)
+        } else {
+            (rect.center().y, height)
+        };
+        let mark = Rect::from_center_size(pos2(x_of(entry.step), y), vec2(width, height));
         painter.rect_filled(
             mark,
             1.0,
@@ -114,10 +135,23 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     if let Some(hovered) = response.hover_pos().map(|pointer| step_at(pointer.x)) {
         let entry =
             live.log.iter().rfind(|entry| entry.step <= hovered && entry.tone == Tone::Move);
-        response.on_hover_text_at_pointer(
-            entry.map_or("Drag to go through the match.".to_owned(), |entry| {
-                format!("Turn {}: {}", entry.turn, live.sentence(entry))
-            }),
-        );
+        response.on_hover_text_at_pointer(entry.map_or(
+            "Drag to go through the match.".to_owned(),
+            |entry| {
+                let chance = entry.win_chance.map(|chance| {
+                    format!(
+                        "\n{} then has a {:.0}% chance of winning.",
+                        live.name(0),
+                        100.0 * chance
+                    )
+                });
+                format!(
+                    "Turn {}: {}{}",
+                    entry.turn,
+                    live.sentence(entry),
+                    chance.unwrap_or_default()
+                )
+            },
+        ));
     }
 }

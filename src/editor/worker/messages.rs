@@ -276,4 +276,6 @@ pub struct LogEntry {
     pub text: String,
     /// The node that it came from.
     pub node: Option<NodeRef>,
+    /// After a move, the first seat's.
+    pub win_chance: Option<f64>,
 }

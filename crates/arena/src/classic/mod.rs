@@ -67,6 +67,18 @@ pub(crate) trait Classic:
 
     /// How many random moves open a batch's games, which would otherwise all be one.
     const OPENING: usize;
+    /// As [`Playable::DETAILS`].
+    const DETAILS: &[&str] = &[];
+    /// As [`Playable::MOVE_FEATURES`].
+    const MOVE_FEATURES: &[&str] = &[];
+
+    /// As [`Playable::details`].
+    fn details(&self, _seat: usize, _features: &mut Vec<f64>) {}
+
+    /// As [`Playable::move_features`].
+    fn move_features(&self, _chosen: Self::Move) -> Vec<f64> {
+        Vec::new()
+    }
 
     /// Whether a random opening may end here.
     fn is_fair_opening(&self) -> bool {
@@ -170,6 +182,16 @@ impl<G: Classic> Playable for G {
     type Memo = G::Move;
 
     const HAS_LONG_MOVES: bool = false;
+    const DETAILS: &[&str] = <G as Classic>::DETAILS;
+    const MOVE_FEATURES: &[&str] = <G as Classic>::MOVE_FEATURES;
+
+    fn details(&self, seat: usize, features: &mut Vec<f64>) {
+        Classic::details(self, seat, features);
+    }
+
+    fn move_features(&self, chosen: G::Move) -> Vec<f64> {
+        Classic::move_features(self, chosen)
+    }
 
     fn parse(notation: &str) -> Result<G::Move, String> {
         <G as Classic>::parse(notation)

@@ -105,6 +105,21 @@ impl Oware {
         self.capture((sown >> 120) as usize)
     }
 
+    /// The most that a seat could capture with one move, were it to move now.
+    fn threat(&self, seat: usize) -> u8 {
+        let houses = if seat == self.mover() {
+            self.houses
+        } else {
+            self.houses >> 48 | (self.houses & ROW) << 48
+        };
+        let board = Self { houses, seen: Vec::new(), ..*self };
+        (0..6)
+            .filter(|house| board.sowable() >> (8 * house + 7) & 1 == 1)
+            .map(|house| board.clone().sow(house))
+            .max()
+            .unwrap_or(0)
+    }
+
     /// No position comes round in under twelve moves, since some seed has to go all the way.
     #[inline]
     fn is_repeat(&self) -> bool {
@@ -203,6 +218,67 @@ impl Classic for Oware {
     ];
     const SCALE: f64 = 5.0;
     const OPENING: usize = 6;
+    const DETAILS: &[&str] = &[
+        "house_0",
+        "house_1",
+        "house_2",
+        "house_3",
+        "house_4",
+        "house_5",
+        "rival_house_0",
+        "rival_house_1",
+        "rival_house_2",
+        "rival_house_3",
+        "rival_house_4",
+        "rival_house_5",
+        "capture_now",
+        "rival_capture_now",
+        "threat",
+        "rival_threat",
+    ];
+    const MOVE_FEATURES: &[&str] = &[
+        "from_0",
+        "from_1",
+        "from_2",
+        "from_3",
+        "from_4",
+        "from_5",
+        "sown",
+        "captured",
+        "reply_captures",
+        "threat_after",
+        "seeds_after",
+        "houses_after",
+        "weak_houses_after",
+        "rival_weak_houses_after",
+        "wins",
+    ];
+
+    fn details(&self, seat: usize, features: &mut Vec<f64>) {
+        let (ours, theirs) = (self.threat(seat), self.threat(1 - seat));
+        let threats =
+            if seat == self.mover() { [ours, 0, 0, theirs] } else { [0, theirs, ours, 0] };
+        features.extend(
+            self.row(seat).into_iter().chain(self.row(1 - seat)).chain(threats).map(f64::from),
+        );
+    }
+
+    fn move_features(&self, house: u8) -> Vec<f64> {
+        let (seat, mut after, mut measured) = (self.mover(), self.clone(), [0.0; 8]);
+        after.apply(house);
+        after.measure(seat, &mut measured);
+        let counts = [
+            self.row(seat)[usize::from(house)],
+            self.clone().sow(house),
+            after.threat(1 - seat),
+            after.threat(seat),
+        ];
+        let wins = f64::from(after.outcome() == Some(Outcome::Win(seat)));
+        let from = (0..6).map(|other| f64::from(other == house));
+        from.chain(counts.map(f64::from))
+            .chain([measured[2], measured[4], measured[6], measured[7], wins])
+            .collect()
+    }
 
     fn measure(&self, seat: usize, features: &mut [f64]) {
         for (side, seat) in [seat, 1 - seat].into_iter().enumerate() {

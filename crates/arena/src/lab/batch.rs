@@ -147,6 +147,22 @@ impl Batch {
         }
     }
 
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.entrants.iter().any(|entrant| entrant.player == PlayerSpec::Human) {
+            return Err(Error::Unknown("a person can play only at the table".to_owned()));
+        } else if self.world == crate::yard::NAME {
+            return Err(Error::Unknown(
+                "a batch swaps two like seats, and the yard has none; use `play`, or a scenario"
+                    .to_owned(),
+            ));
+        } else if self.entrants.len() < 2 {
+            return Err(Error::Unknown(
+                "it takes two players, or one player and two decks".to_owned(),
+            ));
+        }
+        Ok(())
+    }
+
     pub(super) fn part(&self) -> Shard {
         self.shard.unwrap_or(Shard { index: 1, count: 1 })
     }

@@ -10,6 +10,7 @@ mod coverage;
 mod recording;
 mod results;
 mod run;
+mod scores;
 mod standings;
 mod statistics;
 mod tally;

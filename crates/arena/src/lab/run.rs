@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::coverage::{Counter, cards_of};
 use super::tally::Finished;
 use super::{Batch, GameResult, Results, Tally};
-use crate::{Arena, Brake, Error, Match, Outcome, PlayerSpec, Step};
+use crate::{Arena, Brake, Error, Match, Outcome, Step};
 
 /// Where batches are played.
 #[derive(Clone, Debug)]
@@ -64,18 +64,7 @@ impl Lab {
         batch: &Batch,
         mut on_pair: impl FnMut(&Results, &[GameResult]) + Send,
     ) -> Result<Results, Error> {
-        if batch.entrants.iter().any(|entrant| entrant.player == PlayerSpec::Human) {
-            return Err(Error::Unknown("a person can play only at the table".to_owned()));
-        } else if batch.world == crate::yard::NAME {
-            return Err(Error::Unknown(
-                "a batch swaps two like seats, and the yard has none; use `play`, or a scenario"
-                    .to_owned(),
-            ));
-        } else if batch.entrants.len() < 2 {
-            return Err(Error::Unknown(
-                "it takes two players, or one player and two decks".to_owned(),
-            ));
-        }
+        batch.check()?;
         let pairings = batch.pairings();
         let tallies = pairings
             .iter()
@@ -96,7 +85,8 @@ impl Lab {
         Ok(results)
     }
 
-    fn fingerprint(&self) -> u64 {
+    /// Of the files.
+    pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3::new();
         for arena in [&self.arena].into_iter().chain(&self.old) {
             for kind in [FileKind::Tree, FileKind::Script, FileKind::Data] {

@@ -7,6 +7,7 @@ mod catalogue;
 mod deck;
 mod effects;
 mod evaluate;
+mod features;
 mod knowledge;
 mod legal;
 mod moves;
@@ -41,10 +42,24 @@ use crate::world::Playable;
 
 pub(crate) const NAME: &str = "markets";
 
+pub(crate) fn features() -> crate::learning::Features {
+    crate::learning::Features::of_game::<state::Markets>(NAME)
+}
+
 impl Playable for state::Markets {
     type Memo = narrate::Memo;
 
     const HAS_LONG_MOVES: bool = true;
+    const DETAILS: &[&str] = features::DETAILS;
+    const MOVE_FEATURES: &[&str] = features::OF_MOVES;
+
+    fn details(&self, seat: usize, features: &mut Vec<f64>) {
+        features::details(self, seat, features);
+    }
+
+    fn move_features(&self, chosen: Move) -> Vec<f64> {
+        features::of_move(self, chosen)
+    }
 
     fn parse(notation: &str) -> Result<Move, String> {
         notation.parse()

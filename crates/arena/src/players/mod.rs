@@ -16,6 +16,7 @@ pub use tree::TICK;
 pub(crate) use tree::TreePlayer;
 
 use crate::arena::Venue;
+use crate::learning::Use;
 use crate::scenario::failure;
 use crate::world::{Choice, Stage};
 use crate::{Arena, Error, Search};
@@ -36,6 +37,8 @@ pub enum PlayerSpec {
     Tree(String),
     /// A file under `data/npcs/`, by its name.
     Npc(String),
+    /// The move that a model under `data/models/` thinks likeliest, by its name.
+    Learned(String),
 }
 
 impl FromStr for PlayerSpec {
@@ -50,6 +53,9 @@ impl FromStr for PlayerSpec {
             _ if let Some(name) = name.strip_prefix("npc:") => {
                 Self::Npc(name.trim().to_lowercase())
             }
+            _ if let Some(name) = name.strip_prefix("learned:") => {
+                Self::Learned(name.trim().to_lowercase())
+            }
             path => Self::Tree(path.to_owned()),
         })
     }
@@ -63,6 +69,7 @@ impl fmt::Display for PlayerSpec {
             Self::Greedy => "greedy",
             Self::Search(search) => return search.fmt(f),
             Self::Npc(name) => return f.pad(&format!("npc:{name}")),
+            Self::Learned(name) => return f.pad(&format!("learned:{name}")),
             Self::Tree(path) => path,
         })
     }
@@ -104,12 +111,22 @@ pub(crate) trait Player {
 }
 
 impl PlayerSpec {
-    /// If it runs a tree. `venue` is the match's, of `arena`.
+    /// If it runs a tree. Any model that it needs is checked. `venue` is the match's, of `arena`.
     pub(crate) fn part<'a>(
         &self,
         arena: &'a Arena,
         venue: &'a Venue,
     ) -> Result<Option<Part<'a>>, Error> {
+        let model = match self {
+            Self::Learned(model) => Some((model, Use::Moves)),
+            Self::Search(search) => search.model.as_ref().map(|model| (model, Use::Win)),
+            _ => None,
+        };
+        model
+            .map(|(model, wanted)| {
+                arena.models().weights(model, &venue.api.manifest().world, wanted)
+            })
+            .transpose()?;
         let (part, file) = match self {
             Self::Tree(tree) => (Part { venue, tree: tree.clone(), profile: Value::Nil }, None),
             Self::Npc(name) => {
@@ -158,6 +175,7 @@ impl PlayerSpec {
                 rng: Rng::seed_from_u64(seed),
             }),
             Self::Search(search) => Box::new(search.clone()),
+            Self::Learned(model) => Box::new(Learned { model: model.clone(), seat }),
             _ => Box::new(Human),
         })
     }
@@ -206,6 +224,20 @@ struct BuiltIn {
 impl Player for BuiltIn {
     fn act(&mut self, stage: &mut Stage) -> Acted {
         stage.world.play((self.choice)(&mut self.rng)).map_or(Acted::Stalled, |()| Acted::Stepped)
+    }
+}
+
+struct Learned {
+    model: String,
+    seat: usize,
+}
+
+impl Player for Learned {
+    fn act(&mut self, stage: &mut Stage) -> Acted {
+        let weights = stage.searches.weights(self.seat, &self.model, Use::Moves).ok();
+        weights
+            .and_then(|weights| stage.world.play(Choice::Likeliest(&weights)).ok())
+            .map_or(Acted::Stalled, |()| Acted::Stepped)
     }
 }
 

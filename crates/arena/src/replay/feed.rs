@@ -32,6 +32,7 @@ fn moment(input: Input, turn: u32) -> Moment {
         played: None,
         to_move: Some(0),
         winner: None,
+        win_chance: None,
         fault: None,
         hash: "".into(),
         detail: None,

@@ -86,6 +86,9 @@ pub struct Moment {
     /// Who has won.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub winner: Option<usize>,
+    /// After a move, the first seat's chance of winning, by the model that has the world's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub win_chance: Option<f64>,
     /// The fault that the match is waiting on, and whose it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Box<(usize, Fault)>>,

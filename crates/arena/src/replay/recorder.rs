@@ -250,6 +250,9 @@ impl Recorder {
             keys: self.changed_keys(&charts),
             hash: format!("{:016x}", self.hash()).into(),
             to_move: self.game.to_move(),
+            win_chance: played
+                .as_ref()
+                .and_then(|_| self.game.stage.win_chance(0, &self.replay.setup().world).ok()),
             winner: self.game.outcome().and_then(|outcome| {
                 if let Outcome::Win(seat) = outcome { Some(seat) } else { None }
             }),

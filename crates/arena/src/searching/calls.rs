@@ -137,6 +137,11 @@ impl<G: Playable> Asker<G> {
             return Err("a Lua function runs on one thread; give weights, or leave out `threads`"
                 .to_owned());
         }
+        let learned =
+            self.searches.weights_for(self.seat, search).map_err(|error| error.to_string())?;
+        if learned.is_some() && (weights.is_some() || evaluation.is_some()) {
+            return Err("a search is given a model or an evaluation, and not both".to_owned());
+        }
         let (abort, seat) = (self.begin()?, self.seat);
         let Some(observation) = &self.observation else { return Ok(Value::Nil) };
         let cancel = if evaluation.is_some() { Arc::default() } else { abort.clone() };
@@ -159,7 +164,7 @@ impl<G: Playable> Asker<G> {
         let judge = match (&mut ask, &weights) {
             (Some(ask), _) => Judge::Script(ask),
             (_, Some(weights)) => Judge::Weights(weights),
-            _ => Judge::Usual,
+            _ => learned.as_deref().map_or(Judge::Usual, Judge::Learned),
         };
         let found = job.run(observation, judge, &mut self.rng);
         self.end(&found, &search.to_string());

@@ -20,6 +20,8 @@ use run::{Found, Job, Judge};
 pub use spec::Search;
 use tickwright_search::{Analysis, Budget, Game, Outcome, Rng, prove_win};
 
+use crate::Error;
+use crate::learning::{Models, Use};
 use crate::seed::{Stream, derive};
 use crate::world::Playable;
 
@@ -125,6 +127,8 @@ pub(crate) struct Searches {
     found: Option<RefCell<Vec<Finding>>>,
     /// In this tick: how many searches scripts have begun, and the steps that those took.
     spent: Cell<(u32, u64)>,
+    /// The match's world, and each seat's models.
+    pub models: RefCell<(String, [Models; 2])>,
 }
 
 /// A tick keeps the findings of its last few searches.
@@ -137,6 +141,7 @@ impl Searches {
             brake: RefCell::default(),
             found: keeps_findings.then(RefCell::default),
             spent: Cell::default(),
+            models: RefCell::default(),
         }
     }
 
@@ -161,9 +166,21 @@ impl Searches {
         Rng::seed_from_u64(derive(self.seed, Stream::Search, moves))
     }
 
+    pub fn weights(&self, seat: usize, model: &str, wanted: Use) -> Result<Vec<f64>, Error> {
+        let (world, models) = &*self.models.borrow();
+        models[seat].weights(model, world, wanted).map(<[f64]>::to_vec)
+    }
+
+    /// Those of the model that a search names, if it names one.
+    pub fn weights_for(&self, seat: usize, search: &Search) -> Result<Option<Vec<f64>>, Error> {
+        search.model.as_ref().map(|model| self.weights(seat, model, Use::Win)).transpose()
+    }
+
+    /// Its model has been checked.
     fn for_seat<G: Playable>(
         &self,
         search: &Search,
+        seat: usize,
         observation: &G::Observation,
         moves: usize,
         rates_all: bool,
@@ -171,17 +188,23 @@ impl Searches {
         let cancel = self.brake.borrow().seats.clone();
         let job =
             Job { search, most_steps: u64::MAX, cancel, draws: self.found.is_some(), rates_all };
-        job.run(observation, Judge::Usual, &mut self.rng(moves))
+        let learned = self.weights_for(seat, search).ok().flatten();
+        job.run(
+            observation,
+            learned.as_deref().map_or(Judge::Usual, Judge::Learned),
+            &mut self.rng(moves),
+        )
     }
 
     /// The move of a seat that searches, unless it was stopped. `moves` have been made so far.
     pub fn choose<G: Playable>(
         &self,
         search: &Search,
+        seat: usize,
         observation: &G::Observation,
         moves: usize,
     ) -> Option<G::Move> {
-        let found = self.for_seat::<G>(search, observation, moves, false);
+        let found = self.for_seat::<G>(search, seat, observation, moves, false);
         let best = found.analysis.best().filter(|_| !self.brake.borrow().is_on())?.chosen;
         self.keep(|| found.finding(search.to_string()));
         Some(best)
@@ -191,9 +214,10 @@ impl Searches {
     pub fn analyse<G: Playable>(
         &self,
         search: &Search,
+        seat: usize,
         observation: &G::Observation,
         moves: usize,
     ) -> Finding {
-        self.for_seat::<G>(search, observation, moves, true).finding(search.to_string())
+        self.for_seat::<G>(search, seat, observation, moves, true).finding(search.to_string())
     }
 }

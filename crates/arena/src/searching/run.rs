@@ -9,6 +9,7 @@ use tickwright_search::{Analysis, Budget, Game, Mcts, Minimax, Rng, Vegas};
 
 use super::WIN;
 use super::spec::{Method, Search};
+use crate::learning::{position_features, weighed};
 use crate::world::{Playable, legal};
 
 /// What a won game is worth beside a designer's evaluation, whose scale we do not know.
@@ -24,6 +25,8 @@ const LETHAL: (u32, u64) = (20, 2000);
 pub(super) enum Judge<'a, G> {
     Usual,
     Weights(&'a [f64]),
+    /// A model's, for the features of a position.
+    Learned(&'a [f64]),
     /// Is not asked about games that are decided.
     Script(&'a mut dyn FnMut(&G) -> f64),
 }
@@ -37,9 +40,13 @@ impl<G: Playable> Judge<'_, G> {
         match self {
             Self::Usual => game.evaluate(seat),
             Self::Weights(weights) => game.weigh(seat, weights.iter().copied(), CUSTOM_WIN),
-            Self::Script(_) if game.decided().is_some() => {
+            Self::Script(_) | Self::Learned(_) if game.decided().is_some() => {
                 game.weigh(seat, std::iter::empty(), CUSTOM_WIN)
             }
+            // Odds of three to one are a lead of `SCALE`.
+            Self::Learned(weights) => (weighed(weights, &position_features(game, seat)) * G::SCALE
+                / 1.1)
+                .clamp(1.0 - CUSTOM_WIN, CUSTOM_WIN - 1.0),
             Self::Script(ask) => ask(game).clamp(1.0 - CUSTOM_WIN, CUSTOM_WIN - 1.0),
         }
     }
@@ -126,9 +133,10 @@ impl Job<'_> {
         let mut budget = Budget::of(steps.min(self.most_steps));
         (budget.cancel, budget.deadline) =
             (Some(self.cancel.clone()), search.time.map(|time| Instant::now() + time));
-        let weights = match judge {
-            Judge::Weights(weights) => Some(weights),
-            _ => None,
+        let (weights, learned) = match judge {
+            Judge::Weights(weights) => (Some(weights), None),
+            Judge::Learned(weights) => (None, Some(weights)),
+            _ => (None, None),
         };
         let analysis = match search.method {
             Method::Minimax => return self.minimax(observation, root, judge, budget, rng),
@@ -136,7 +144,10 @@ impl Job<'_> {
                 Mcts::threaded(search.threads, &budget, rng, |budget, rng| {
                     self.monte_carlo::<G>(
                         observation,
-                        &mut weights.map_or(Judge::Usual, Judge::Weights),
+                        &mut weights
+                            .map(Judge::Weights)
+                            .or(learned.map(Judge::Learned))
+                            .unwrap_or(Judge::Usual),
                         budget,
                         rng,
                     )

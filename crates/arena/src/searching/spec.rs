@@ -34,6 +34,8 @@ pub struct Search {
     pub(super) is_guided: Option<bool>,
     pub(super) threads: usize,
     pub(super) length: usize,
+    /// Whose win predictor evaluates positions.
+    pub(crate) model: Option<String>,
 }
 
 /// Each method's name, what its number means and the most that it may be, and its options.
@@ -43,21 +45,30 @@ const METHODS: [(&str, Method, &str, u64, &[&str]); 3] = [
         Method::Minimax,
         "the depth",
         64,
-        &["seconds", "nodes", "adaptive", "unpruned", "optimistic", "pessimistic", "deals"],
+        &[
+            "seconds",
+            "nodes",
+            "adaptive",
+            "unpruned",
+            "optimistic",
+            "pessimistic",
+            "deals",
+            "model",
+        ],
     ),
     (
         "mcts",
         Method::Mcts,
         "the iterations",
         1_000_000_000,
-        &["seconds", "random", "guided", "threads"],
+        &["seconds", "random", "guided", "threads", "model"],
     ),
     (
         "vegas",
         Method::Vegas,
         "the playouts",
         1_000_000_000,
-        &["seconds", "random", "guided", "length"],
+        &["seconds", "random", "guided", "length", "model"],
     ),
 ];
 
@@ -87,6 +98,14 @@ impl Search {
             ("length", _) => {
                 (self.length, self.is_guided) = (number(0..=10_000)? as usize, Some(false))
             }
+            ("model", _) => {
+                self.model = Some(
+                    value
+                        .filter(|name| !name.is_empty())
+                        .ok_or("`model` needs a name, as in `model=oware`")?
+                        .to_owned(),
+                )
+            }
             ("seconds", _) => {
                 let seconds = value
                     .and_then(|text| text.parse().ok())
@@ -113,7 +132,17 @@ impl Search {
             .ok_or("a search is `minimax:DEPTH`, `mcts:ITERATIONS` or `vegas:PLAYOUTS`")?;
         let mut parts = rest.split(',').map(str::trim);
         let mut search = Self {
-            name: name.split_whitespace().collect(),
+            name: name
+                .split(',')
+                .map(|part| {
+                    if part.trim().starts_with("model") {
+                        part.trim().to_owned()
+                    } else {
+                        part.split_whitespace().collect()
+                    }
+                })
+                .collect::<Vec<_>>()
+                .join(","),
             method,
             size: whole(size, parts.next().unwrap_or_default(), 1..=most)?,
             time: None,
@@ -125,6 +154,7 @@ impl Search {
             is_guided: None,
             threads: 1,
             length: 12,
+            model: None,
         };
         for part in parts {
             let (option, value) = part

@@ -216,7 +216,7 @@ impl Lab {
                     .into_iter()
                     .map(|(habit, why)| lapse(Some(habit), why)),
             );
-            let rated = game.analyse(judge).map(|finding| finding.candidates).unwrap_or_default();
+            let rated = game.analyse(judge)?.map(|finding| finding.candidates).unwrap_or_default();
             let (best, own) =
                 (rated.first(), rated.iter().find(|rated| rated.notation == played.notation));
             let why = format!("the judge would {}", best.map_or("", |best| &best.title));

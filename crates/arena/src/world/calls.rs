@@ -82,7 +82,7 @@ pub(crate) fn declare<G: Playable>(api: Api<Stage>, fields: Vec<Param>) -> Api<S
                 .param(Param::number("seconds").range(0.0, 600.0)),
             |stage, request| stage.thinking.spend(request.number(0), None),
         );
-    searching::declare::<G>(api)
+    crate::learning::declare::<G>(searching::declare::<G>(api))
 }
 
 pub(crate) fn position<G: Playable>(game: &G, seat: usize) -> Value {
@@ -95,7 +95,7 @@ pub(crate) fn position<G: Playable>(game: &G, seat: usize) -> Value {
     Value::map(game.position(seat).into_iter().chain(shared))
 }
 
-fn read<G: Playable>(game: &G, seat: usize, given: &Value) -> Result<G::Move, String> {
+pub(crate) fn read<G: Playable>(game: &G, seat: usize, given: &Value) -> Result<G::Move, String> {
     match given {
         Value::Text(notation) => G::parse(notation),
         Value::Number(_) => G::parse(&given.to_string()),

@@ -11,6 +11,7 @@ use tickwright_search::{Game, Outcome, Rng, any_of, greedy_move, perft, playout,
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Choice, Made, SAME_WORLD, View, World};
+use crate::learning;
 use crate::searching::{Finding, Search, Searchable, Searches};
 use crate::seed::{Stream, derive};
 
@@ -21,6 +22,16 @@ pub(crate) trait Playable: Searchable<Move: Hash + Display> + Hash {
 
     /// Whether a written move can be several words, so that a list of them needs commas.
     const HAS_LONG_MOVES: bool;
+    /// The names of what is learned from in a position, beside [`Searchable::FEATURES`].
+    const DETAILS: &[&str];
+    /// The names of what is learned from in a move. With none, the world has no learning.
+    const MOVE_FEATURES: &[&str];
+
+    /// Adds a number for each of the details, as a seat sees them.
+    fn details(&self, seat: usize, features: &mut Vec<f64>);
+
+    /// Of a legal move.
+    fn move_features(&self, chosen: Self::Move) -> Vec<f64>;
 
     fn parse(notation: &str) -> Result<Self::Move, String>;
 
@@ -189,8 +200,14 @@ impl<G: Playable> World for GameWorld<G> {
                     .ok_or(OVER)?
             }
             Choice::Search(search, searches) => searches
-                .choose::<G>(search, &self.game.observe(seat), self.moves())
+                .choose::<G>(search, seat, &self.game.observe(seat), self.moves())
                 .ok_or("the search was stopped")?,
+            Choice::Likeliest(weights) => {
+                let rated = learning::options(&self.guess(seat))
+                    .into_iter()
+                    .map(|(option, features)| (option, learning::weighed(weights, &features)));
+                rated.rev().max_by(|a, b| a.1.total_cmp(&b.1)).ok_or(OVER)?.0
+            }
             Choice::Fallback => self.game.fallback(),
             Choice::Written(notation) => G::parse(notation)?,
         };
@@ -223,7 +240,8 @@ impl<G: Playable> World for GameWorld<G> {
     }
 
     fn analyse(&self, search: &Search, searches: &Searches) -> Option<Finding> {
-        Some(searches.analyse::<G>(search, &self.game.observe(self.game.to_move()?), self.moves()))
+        let seat = self.game.to_move()?;
+        Some(searches.analyse::<G>(search, seat, &self.game.observe(seat), self.moves()))
     }
 
     fn legal(&self) -> Vec<String> {
@@ -232,6 +250,15 @@ impl<G: Playable> World for GameWorld<G> {
 
     fn move_record(&self, notation: &str) -> Value {
         G::parse(notation).ok().map(|chosen| self.game.move_record(chosen)).into()
+    }
+
+    fn position_features(&self, seat: usize) -> Vec<f64> {
+        learning::position_features(&self.game, seat)
+    }
+
+    fn option_features(&self) -> Vec<Vec<f64>> {
+        let options = self.game.to_move().map(|seat| learning::options(&self.guess(seat)));
+        options.into_iter().flatten().map(|(_, features)| features).collect()
     }
 
     fn scores(&self) -> [i32; 2] {

@@ -75,6 +75,16 @@ pub(crate) trait World: Any {
         Value::Nil
     }
 
+    /// What a model of who wins goes by.
+    fn position_features(&self, _seat: usize) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// What a model of moves goes by, for each legal one.
+    fn option_features(&self) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+
     fn scores(&self) -> [i32; 2] {
         [0; 2]
     }
@@ -121,6 +131,8 @@ pub(crate) enum Choice<'a> {
     Greedy(&'a mut Rng),
     /// If it is stopped by the brake, no move is made.
     Search(&'a Search, &'a Searches),
+    /// By the weights of a model of moves.
+    Likeliest(&'a [f64]),
     /// What is played for a tree that stalls.
     Fallback,
     Written(&'a str),

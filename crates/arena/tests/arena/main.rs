@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod lab;
+mod learning;
 mod npcs;
 mod replays;
 mod scenarios;

@@ -22,7 +22,7 @@ fn houses(game: &Match) -> Vec<u8> {
 }
 
 fn best(game: &Match, search: &str) -> (String, f64) {
-    let best = game.analyse(&search.parse().unwrap()).unwrap().candidates.remove(0);
+    let best = game.analyse(&search.parse().unwrap()).unwrap().unwrap().candidates.remove(0);
     (best.notation, best.value)
 }
 
@@ -85,7 +85,11 @@ fn nim_has_the_known_answers() {
     let arena = arena(&[]);
     assert_eq!(best(&after(&arena, "nim", ""), "minimax:4"), ("1".to_owned(), 6.0));
     assert_eq!(best(&after(&arena, "nim", "3"), "mcts:2000").0, "2");
-    let all = after(&arena, "nim", "3").analyse(&"minimax:10".parse().unwrap()).unwrap().candidates;
+    let all = after(&arena, "nim", "3")
+        .analyse(&"minimax:10".parse().unwrap())
+        .unwrap()
+        .unwrap()
+        .candidates;
     assert_eq!(
         all.iter().map(|rated| (rated.value, rated.is_bound)).collect::<Vec<_>>(),
         [1e3, -1e3, -1e3].map(|value| (value, false))
@@ -117,7 +121,7 @@ fn pig_banks_loses_and_is_searched_by_each_kind_of_luck() {
 fn oware_is_searched_deeper_as_its_seeds_go() {
     let arena = arena(&[]);
     let depth = |moves, search: &str| {
-        after(&arena, "oware", moves).analyse(&search.parse().unwrap()).unwrap().depth
+        after(&arena, "oware", moves).analyse(&search.parse().unwrap()).unwrap().unwrap().depth
     };
     let later = "5 4 0 2 5 1 3 5 0 4 4 2 0 0 0 3 2 1 3";
     assert_eq!(

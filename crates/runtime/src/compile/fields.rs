@@ -120,6 +120,11 @@ impl<'f, 'a> Fields<'f, 'a> {
             if let Some(common) = Field::COMMON.iter().find(|field| field.name == name) {
                 match (common.ty, self.node.field(name)) {
                     (_, None) | (FieldType::Bool, Some(Literal::Bool(_))) => {}
+                    (FieldType::Ranges, Some(Literal::Map(ranges)))
+                        if ranges.values().all(|range| range.as_range().is_some()) => {}
+                    (FieldType::Ranges, _) => {
+                        _ = self.wrong::<()>(entry, "ranges by name, like `{\"speed\": (0, 2)}`")
+                    }
                     (FieldType::Bool, _) => drop(self.wrong::<()>(entry, "true or false")),
                     _ => drop(self.text(entry)),
                 }

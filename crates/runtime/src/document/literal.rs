@@ -65,6 +65,11 @@ impl Literal {
         self.unwrap_call("Key")?.as_text()
     }
 
+    /// The ends, if this is `(low, high)` and the first is the lower.
+    pub fn as_range(&self) -> Option<(f64, f64)> {
+        super::keys::number_pair(self).filter(|(low, high)| low < high)
+    }
+
     /// The argument of `name(argument)`.
     pub fn unwrap_call(&self, name: &str) -> Option<&Self> {
         match self {

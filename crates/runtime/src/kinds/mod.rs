@@ -161,6 +161,8 @@ pub enum FieldType {
     Tree,
     /// Any value, or a `Key`.
     Value,
+    /// `(low, high)`, by name.
+    Ranges,
 }
 
 /// Where a field goes in canonical output. Unknown ones keep their order, at the end.

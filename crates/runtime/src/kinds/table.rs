@@ -1,7 +1,8 @@
 //! Every kind of node, with its fields, its doc line and an example.
 
 use super::FieldType::{
-    self, Args, Bool, Choice, KeyName, KeyNames, Leaf, Lua, Source, Text, Threshold, Tree, Value,
+    self, Args, Bool, Choice, KeyName, KeyNames, Leaf, Lua, Ranges, Source, Text, Threshold, Tree,
+    Value,
 };
 use super::{Arity, Family, Field, Kind};
 use crate::LeafKind::{Action, Condition, List, Score};
@@ -23,6 +24,11 @@ pub(super) const COMMON: &[Field] = &[
     optional("name", Text, "What the canvas, logs and mocks call this node."),
     optional("note", Text, "A remark for whoever reads the tree."),
     optional("disabled", Bool, "Counts as absent; under a decorator or in a slot, it fails."),
+    optional(
+        "tune",
+        Ranges,
+        "By name, the range worth trying for a number among its fields or arguments.",
+    ),
 ];
 
 const UTILITY: Field =

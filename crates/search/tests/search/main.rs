@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod games;
+mod local;
 mod paths;
 mod peer;
 

@@ -22,11 +22,11 @@ use super::widgets::{banner, hint, keyboard_is_free, primary};
 use super::{Cx, tabs};
 use crate::editor::action::Action;
 use crate::editor::commands::Command;
-use crate::editor::model::syntax::Language;
 use crate::editor::model::typing::{self, Typed, Vocabulary};
 use crate::editor::model::{Content, Edit};
 use crate::editor::state::Reveal;
 use crate::editor::theme::Theme;
+use crate::syntax::Language;
 use crate::words::capitalised;
 
 /// Room for the line numbers.

@@ -10,10 +10,10 @@ use super::values::{Edited, Shape, value_editor};
 use crate::editor::commands::{new_leaf_prompt, show_leaf};
 use crate::editor::model::Home;
 use crate::editor::model::machines::Machine;
-use crate::editor::model::syntax::Language;
 use crate::editor::ui::Cx;
 use crate::editor::ui::code::highlighted;
 use crate::editor::ui::widgets::{icon_button, named};
+use crate::syntax::Language;
 
 /// What a row edits.
 struct Slot<'a> {

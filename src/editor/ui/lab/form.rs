@@ -59,14 +59,20 @@ impl Default for Form {
     }
 }
 
-/// With the tree as A, and no person.
-fn at_the_table(cx: &Cx<'_>) -> MatchSetup {
+/// With the tree as A and no person, in a world that has turns.
+pub(super) fn at_the_table(cx: &Cx<'_>) -> MatchSetup {
     let live = &cx.editor.live;
     let mut setup = if live.tree_in(live.watched).is_some() && live.watched == 1 {
         live.setup.clone().swapped()
     } else {
         live.setup.clone()
     };
+    if setup.is_real_time() || live.attachment.is_some() {
+        setup = seating::first(
+            &cx.editor.workspace.files,
+            seating::usual_tree(&cx.editor.workspace.files, WORLDS[0]),
+        );
+    }
     setup
         .players
         .iter_mut()
@@ -149,6 +155,7 @@ impl Form {
             setup.world.clone(),
             WORLDS
                 .iter()
+                .filter(|name| **name != tickwright_arena::yard::NAME)
                 .filter_map(|name| Some((name.to_string(), WorldInfo::of(name)?.title.to_owned()))),
         );
         combo(ui, "The experiment's world", "The game that is played", &mut world, worlds, width);
@@ -292,7 +299,7 @@ impl Form {
     }
 }
 
-fn checklist<T: Clone + PartialEq>(
+pub(super) fn checklist<T: Clone + PartialEq>(
     ui: &mut Ui,
     all: &[T],
     chosen: &mut Vec<T>,

@@ -4,14 +4,18 @@ mod details;
 mod form;
 mod games;
 mod grid;
+mod learn;
 pub mod plots;
 mod results;
+mod tune;
 
 pub use details::{coverage, purchases};
 pub use form::Form;
 pub use games::Games;
+pub use learn::LearnPanel;
 pub use results::ui as results;
 use tickwright_arena::lab::Tally;
+pub use tune::TunePanel;
 
 use super::Cx;
 use super::widgets::hint;

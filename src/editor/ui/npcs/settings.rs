@@ -58,7 +58,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
 fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
     let cells = |ui: &mut Ui, cx: &mut Cx<'_>, draw: Draw<'_>| {
         for column in columns {
-            ui.push_id(column.name, |ui| ui.horizontal(|ui| draw(column, ui, cx)));
+            ui.horizontal(|ui| ui.push_id(column.name, |ui| draw(column, ui, cx)));
         }
         ui.end_row();
     };
@@ -67,7 +67,11 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
         cells(ui, cx, draw);
     };
     cx.command_button(ui, Button::new(format!("{} NPC", icons::PLUS)), Command::NewNpc);
-    cells(ui, cx, &|column, ui, cx| column.header(ui, cx));
+    for column in columns {
+        let layout = egui::Layout::left_to_right(egui::Align::TOP);
+        ui.allocate_ui_with_layout(vec2(COLUMN, 44.0), layout, |ui| column.header(ui, cx));
+    }
+    ui.end_row();
     row(
         ui,
         cx,
@@ -142,6 +146,32 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
             column.slider(ui, cx, &[field], value(column.npc), most, tip)
         });
     }
+    row(
+        ui,
+        cx,
+        "Follows",
+        "A model from the Learn panel, whose moves it leans towards",
+        &|column, ui, cx| {
+            let written = |model: &str| Literal::from(model).to_string();
+            let models = seating::models(&cx.editor.workspace.files, WORLDS[0])
+                .into_iter()
+                .map(|model| (written(&model), clipped(&model, 16)));
+            let now = column.npc.model.as_deref().map_or("None".to_owned(), written);
+            column.choice(
+                ui,
+                cx,
+                "model",
+                now,
+                [("None".to_owned(), "–".to_owned())].into_iter().chain(models),
+            );
+        },
+    );
+    let tip = "How far it leans towards the model that it follows";
+    row(ui, cx, "Imitation", tip, &|column, ui, cx| {
+        drop(ui.add_enabled_ui(column.npc.model.is_some(), |ui| {
+            column.slider(ui, cx, &["imitation"], column.npc.imitation, 1.0, tip)
+        }))
+    });
     ui.horizontal(|ui| heading(ui, "Priorities"));
     ui.end_row();
     let longest = columns.iter().map(|column| column.npc.priorities.len()).max().unwrap_or(0);

@@ -8,7 +8,16 @@ use crate::editor::worker::{LogEntry, Tone};
 
 pub fn entry(replay: &Replay, moment: usize, tone: Tone, text: String) -> LogEntry {
     let (turn, seat) = (replay.moments()[moment].turn, replay.moments()[moment].seat);
-    LogEntry { moment, step: 0, turn, tone, seat, text, node: None }
+    LogEntry {
+        moment,
+        step: 0,
+        turn,
+        tone,
+        seat,
+        text,
+        node: None,
+        win_chance: replay.moments()[moment].win_chance,
+    }
 }
 
 pub fn the_move(replay: &Replay, moment: usize) -> Option<LogEntry> {

@@ -17,6 +17,7 @@ impl Game<'_> {
                 then.game().analyse(search)
             }
         };
+        let finding = finding.map_err(|error| error.to_string())?;
         self.analysis = Some((
             self.step_at(),
             finding.ok_or("the game is over, so there is nothing to search")?,

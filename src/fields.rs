@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tickwright_runtime::Literal;
 
-use super::syntax::{Language, Token, tokens};
+use crate::syntax::{Language, Token, tokens};
 
 /// Sets a field of the file's struct, or with a longer `path` an entry of a map in it. What is missing is added.
 /// The text must parse.

@@ -1,0 +1,178 @@
+//! Trains a model on some games, and tests it on the others.
+
+use std::collections::BTreeSet;
+
+use super::fit::Choices;
+use super::{Decision, Example, Features, Model, weighed};
+use crate::Error;
+
+/// With fewer different games, the test would rest on a handful.
+const FEWEST_GAMES: usize = 20;
+
+/// How well a predictor does on games that it was not trained on.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// The positions, or the moves that were a choice.
+    pub examples: usize,
+    /// The share that it got right.
+    pub accuracy: f64,
+    /// The share that a trivial rule gets right: that whoever has more health or seeds wins, or any legal move.
+    pub baseline: f64,
+}
+
+impl Assessment {
+    /// From each example's credit, and the baseline's.
+    fn of(credits: impl Iterator<Item = [f64; 2]>) -> Option<Self> {
+        let (examples, sums) = credits
+            .fold((0, [0.0; 2]), |(count, [a, b]), [own, base]| (count + 1, [a + own, b + base]));
+        let [accuracy, baseline] = sums.map(|sum| sum / examples as f64);
+        (examples > 0).then_some(Self { examples, accuracy, baseline })
+    }
+}
+
+/// A new model, and what is known of it. Whatever comes in twos is of the win predictor and of the move predictor.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trained {
+    /// It has a win predictor only if enough of the games were won.
+    pub model: Model,
+    /// How many it was trained on, and how many were held out to test it. A game that repeats another is in neither.
+    pub games: [usize; 2],
+    /// On the held-out games.
+    pub assessments: [Option<Assessment>; 2],
+    /// Each feature's share of the prediction, the largest first. It is negative if the feature counts against.
+    pub importance: [Vec<(&'static str, f64)>; 2],
+}
+
+impl Example {
+    /// Of a game that was won: each position for the winner, and for the loser.
+    fn won(&self) -> impl Iterator<Item = (&Decision, usize)> {
+        let winner = self.result.and_then(|result| result.iter().position(|&points| points == 1.0));
+        self.decisions.iter().filter_map(move |decision| Some((decision, winner?)))
+    }
+
+    fn choices(&self) -> impl Iterator<Item = &Decision> {
+        self.decisions
+            .iter()
+            .filter(|decision| decision.seat == self.seat && decision.options.len() > 1)
+    }
+}
+
+impl Model {
+    /// Learns who wins from every position, and the moves of the player that is being studied.
+    ///
+    /// # Errors
+    /// Fails if there are too few games.
+    pub fn train(features: &Features, games: &[Example]) -> Result<Trained, Error> {
+        // The two games of a deal stay together, as do the two seats of one game.
+        let (mut seen, mut sides) = (BTreeSet::new(), std::collections::BTreeMap::new());
+        let (mut training, mut held_out) = (Vec::new(), Vec::new());
+        for (number, game) in
+            games.iter().enumerate().filter(|(_, game)| seen.insert((game.hash, game.seat)))
+        {
+            let is_held_out = *sides.entry(game.hash).or_insert(number / 2 % 5 == 4);
+            if is_held_out { &mut held_out } else { &mut training }.push(game);
+        }
+        let has_choices =
+            |games: &[&Example]| games.iter().any(|game| game.choices().next().is_some());
+        if seen.len() < FEWEST_GAMES || !has_choices(&training) || !has_choices(&held_out) {
+            return Err(Error::Unknown(format!(
+                "learning takes at least {FEWEST_GAMES} different games in which the player had choices, and there are {}",
+                BTreeSet::from_iter(
+                    games
+                        .iter()
+                        .filter(|game| game.choices().next().is_some())
+                        .map(|game| game.hash)
+                )
+                .len()
+            )));
+        }
+        let (mut wins, mut moves) =
+            (Choices::new(features.position.len()), Choices::new(features.moves.len()));
+        for game in &training {
+            for (decision, winner) in game.won() {
+                let [ours, theirs] = [winner, 1 - winner].map(|seat| {
+                    Vec::from_iter(decision.position[seat].iter().map(|&feature| feature as f32))
+                });
+                let neither = vec![0.0; ours.len()];
+                wins.add(&ours, [&neither[..]].into_iter());
+                wins.add(&neither, [&theirs[..]].into_iter());
+            }
+            for Decision { options, chosen, .. } in game.choices() {
+                let others = options.iter().filter(|option| **option != options[*chosen]);
+                moves.add(&options[*chosen], others.map(Vec::as_slice));
+            }
+        }
+        let fit = |choices: Choices| {
+            choices.fit().map_err(|error| {
+                Error::Unknown(format!("these games could not be fitted: {error}"))
+            })
+        };
+        let won = training.iter().filter(|game| game.won().next().is_some()).count();
+        let fitted = [if won >= FEWEST_GAMES / 2 { fit(wins)? } else { Vec::new() }, fit(moves)?];
+        // As the file will hold them.
+        let rounded = |weight: f64| (weight * 1e5).round() / 1e5 + 0.0;
+        let [win, moves] = fitted
+            .each_ref()
+            .map(|fitted| fitted.iter().map(|&(weight, _)| rounded(weight)).collect());
+        let model = Self { features: features.clone(), games: training.len(), win, moves };
+        Ok(Trained {
+            games: [training.len(), held_out.len()],
+            assessments: model.assess(held_out),
+            importance: [
+                importance(&features.position, &fitted[0]),
+                importance(features.moves, &fitted[1]),
+            ],
+            model,
+        })
+    }
+
+    /// Tests the win predictor and the move predictor on games of the model's world.
+    pub fn assess<'a>(
+        &self,
+        games: impl IntoIterator<Item = &'a Example, IntoIter: Clone>,
+    ) -> [Option<Assessment>; 2] {
+        let games = games.into_iter();
+        let credit = |lead: f64| if lead == 0.0 { 0.5 } else { f64::from(lead > 0.0) };
+        let wins = games.clone().flat_map(Example::won).filter(|_| !self.win.is_empty()).map(
+            |(decision, winner)| {
+                let [ours, theirs] =
+                    [winner, 1 - winner].map(|seat| weighed(&self.win, &decision.position[seat]));
+                [
+                    credit(ours - theirs),
+                    credit((decision.scores[winner] - decision.scores[1 - winner]).into()),
+                ]
+            },
+        );
+        // Moves with the same features, such as buying either of two copies of a card, count as one.
+        let moves = games.flat_map(Example::choices).filter(|_| !self.moves.is_empty()).map(
+            |Decision { options, chosen, .. }| {
+                let appeal = |option: &Vec<f32>| {
+                    weighed(
+                        &self.moves,
+                        &Vec::from_iter(option.iter().map(|&feature| f64::from(feature))),
+                    )
+                };
+                let likeliest = options.iter().rev().max_by(|a, b| appeal(a).total_cmp(&appeal(b)));
+                let alike = options.iter().filter(|option| **option == options[*chosen]).count();
+                [
+                    f64::from(likeliest == Some(&options[*chosen])),
+                    alike as f64 / options.len() as f64,
+                ]
+            },
+        );
+        [Assessment::of(wins), Assessment::of(moves)]
+    }
+}
+
+fn importance(names: &[&'static str], fitted: &[(f64, f64)]) -> Vec<(&'static str, f64)> {
+    let total: f64 = fitted.iter().map(|(weight, spread)| (weight * spread).abs()).sum();
+    let mut shares: Vec<_> = names
+        .iter()
+        .zip(fitted)
+        .map(|(&name, (weight, spread))| (name, weight * spread / total.max(f64::MIN_POSITIVE)))
+        .collect();
+    shares.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    shares
+}

@@ -1,0 +1,102 @@
+//! `games`, and the arguments that say which games to use, which `learn` shares.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tickwright_arena::lab::{Batch, Lab};
+use tickwright_arena::learning::{Example, Features};
+use tickwright_arena::tells::Subject;
+
+use super::Passed;
+use super::batches::{progress_bar, stop_on_ctrl_c};
+use super::context::{Context, WrongCall, say};
+use super::seats::{Decks, Game, player};
+use crate::{learning, project};
+
+/// Writes positions, moves and outcomes as CSV, a row for each move, in markets or oware
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tickwright games --player starter --games 1000 --out games.csv\n  tickwright games --replays replays"
+)]
+pub struct Args {
+    #[command(flatten)]
+    pub source: Source,
+    /// Where to write it [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// Whose moves to study. In replays it may be `human` [default there: a person if one plays, else both seats]
+    #[arg(long, required_unless_present = "replays")]
+    pub player: Option<String>,
+    /// Use these replays, or folders of them, and play no games
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "world", "seed", "deck_a", "deck_b", "moves"])]
+    replays: Vec<PathBuf>,
+    /// Use only so many of the replays, the most lately saved
+    #[arg(long, value_name = "N", requires = "replays")]
+    recent: Option<NonZeroUsize>,
+    /// Who it plays [default: itself]
+    #[arg(long, value_name = "PLAYER")]
+    against: Option<String>,
+    /// How many games to play
+    #[arg(long, default_value = "1000")]
+    games: NonZeroUsize,
+    #[command(flatten)]
+    game: Game,
+    #[command(flatten)]
+    decks: Decks,
+}
+
+impl Source {
+    /// With the lab that they came from, and their world's features.
+    pub fn examples(&self, context: &Context) -> Result<(Lab, Features, Vec<Example>)> {
+        let mut sources = context.sources.clone();
+        let (subject, arena) = match &self.player {
+            Some(first) if self.replays.is_empty() => {
+                let players = [
+                    player(first, context, &mut sources)?,
+                    player(self.against.as_ref().unwrap_or(first), context, &mut sources)?,
+                ];
+                let arena = project::arena(&sources);
+                (
+                    Subject::Batch(Box::new(Batch::new(
+                        self.game.setup(&arena, players, self.decks.both()),
+                        self.games.get(),
+                    ))),
+                    arena,
+                )
+            }
+            who => {
+                let who = who.as_deref().map(str::parse).transpose()?;
+                let recorded = learning::recorded(
+                    &self.replays,
+                    who.as_ref(),
+                    self.recent.map(NonZeroUsize::get),
+                );
+                (
+                    recorded.map_err(|error| WrongCall(format!("{error:#}")))?,
+                    project::arena(&sources),
+                )
+            }
+        };
+        let (lab, progress) =
+            (Lab::new(&arena), progress_bar(subject.games()).with_message("games"));
+        stop_on_ctrl_c(&lab.brake);
+        let examples = learning::examples(&lab, &subject, &|_| progress.inc(1));
+        progress.finish_and_clear();
+        Ok((lab, Features::of(subject.world())?, examples?))
+    }
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Passed> {
+    let (_, features, examples) = args.source.examples(context)?;
+    let csv = learning::csv(&features, &examples)?;
+    match &args.out {
+        Some(file) => crate::save::write(file, &csv)?,
+        None => say(csv.trim_end())?,
+    }
+    Ok(true)
+}

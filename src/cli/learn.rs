@@ -1,0 +1,84 @@
+//! `learn`
+
+use anyhow::Result;
+use serde_json::json;
+use tickwright_arena::learning::Model;
+
+use super::Passed;
+use super::context::{Context, WrongCall, say};
+use super::games::Source;
+use crate::learning::{self, PREDICTORS};
+use crate::save;
+use crate::words::count;
+
+/// How many of a predictor's features are told in words.
+const SHOWN: usize = 8;
+
+/// Trains a model that predicts who wins, and a player's moves, in markets or oware
+///
+/// It is written to data/models/NAME.ron, and an open editor takes it up at once.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tickwright learn meta --replays replays --recent 100\n  tickwright learn sower --player minimax:4 --world oware"
+)]
+pub struct Args {
+    /// The model's name
+    name: String,
+    #[command(flatten)]
+    pub source: Source,
+    /// Train nothing, and test the model that is there on all of these games
+    #[arg(long)]
+    test: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Passed> {
+    if args.test {
+        let (lab, features, examples) = args.source.examples(context)?;
+        let found = lab.arena.model(&args.name, features.world)?.assess(&examples);
+        if args.json {
+            say(json!({ "games": examples.len(), "win": found[0], "moves": found[1] }))?
+        } else {
+            say(learning::accuracies(&found))?
+        }
+        return Ok(true);
+    }
+    let folder = context.folder.as_ref().ok_or(WrongCall(
+        "a model is kept in a project; make one with `tickwright new`".to_owned(),
+    ))?;
+    let path = learning::model_path(&args.name, &context.sources)?;
+    let (_, features, examples) = args.source.examples(context)?;
+    let trained = Model::train(&features, &examples).map_err(|error| anyhow::anyhow!("{error}"))?;
+    save::write(&folder.join(&path), &trained.model.to_ron())?;
+    let ([games, held_out], [win, moves]) = (trained.games, trained.assessments);
+    if args.json {
+        let [of_win, of_moves] =
+            trained.importance.map(|shares| shares.into_iter().collect::<serde_json::Value>());
+        let importance = json!({ "win": of_win, "moves": of_moves });
+        say(
+            json!({ "path": path, "world": features.world, "games": games, "held_out": held_out, "win": win, "moves": moves, "importance": importance }),
+        )?;
+        return Ok(true);
+    }
+    say(format_args!(
+        "Wrote {path}, from {}. On {held_out} others that were held out:\n",
+        count(games, "game")
+    ))?;
+    say(learning::accuracies(&trained.assessments))?;
+    for ((name, _), shares) in PREDICTORS.iter().zip(&trained.importance) {
+        say(format_args!(
+            "\n{name}: {}",
+            if shares.is_empty() {
+                "too few games were won to learn this"
+            } else {
+                "what matters most"
+            }
+        ))?;
+        shares.iter().take(SHOWN).try_for_each(|(feature, share)| {
+            say(format_args!("  {:+4.0}%  {feature}", 100.0 * share))
+        })?;
+    }
+    Ok(true)
+}

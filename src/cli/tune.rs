@@ -1,0 +1,186 @@
+//! `tune`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use tickwright_arena::lab::Lab;
+
+use super::Passed;
+use super::batches::{progress_bar, share, stop_on_ctrl_c};
+use super::context::{Context, WrongCall, say};
+use super::seats::{Decks, Game, player};
+use crate::tuning::numbers::{text_of, with_values};
+use crate::tuning::{self, Goal, Method, Plan, Progress};
+use crate::{project, save};
+
+/// Looks for better values of the numbers that a tree or an NPC marks with `tune`
+///
+/// It prints a diff. Ctrl-C stops it, and the same command goes on from there.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tickwright tune starter --against greedy rusher --apply\n  tickwright tune npc:novice --target 35%"
+)]
+pub struct Args {
+    /// A tree's name or path, or `npc:NAME`
+    pub player: String,
+    /// Its opponents, who share the games evenly
+    #[arg(long, num_args = 1.., default_value = "greedy", value_name = "PLAYER")]
+    against: Vec<String>,
+    /// Aim for this share of the points, such as 35%, and not for the most
+    #[arg(long, value_parser = share, value_name = "SHARE")]
+    target: Option<f64>,
+    /// Aim for the highest mean of this Lua expression at the end of a game, such as "world:turn()"
+    #[arg(long, conflicts_with = "target", value_name = "LUA", allow_hyphen_values = true)]
+    score: Option<String>,
+    /// How to search
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+    /// How many sets of values to try
+    #[arg(long, default_value_t = Plan::TRIALS as u32, value_parser = clap::value_parser!(u32).range(2..=10_000))]
+    trials: u32,
+    /// The games for each
+    #[arg(long, default_value_t = Plan::GAMES as u32, value_parser = clap::value_parser!(u32).range(2..=100_000))]
+    games: u32,
+    /// The unseen games on which the old and the new values are then checked
+    #[arg(long, default_value_t = Plan::CHECK_GAMES as u32, value_parser = clap::value_parser!(u32).range(20..=1_000_000), value_name = "GAMES")]
+    check: u32,
+    #[command(flatten)]
+    game: Game,
+    #[command(flatten)]
+    decks: Decks,
+    /// How many threads; the result is the same with any number [default: one a core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Where to keep the games so far [default: .tickwright/tuning.json in the project]
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Write the new values, unless the gain is only noise
+    #[arg(long)]
+    apply: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Passed> {
+    let mut sources = context.sources.clone();
+    let tuned = player(&args.player, context, &mut sources)?;
+    if args.apply && (context.folder.is_none() || sources != context.sources) {
+        return Err(WrongCall(
+            "--apply changes only a project's own files; make a project with `tickwright new`"
+                .to_owned(),
+        )
+        .into());
+    }
+    let opponents = args
+        .against
+        .iter()
+        .map(|given| player(given, context, &mut sources))
+        .collect::<Result<Vec<_>>>()?;
+    let mut lab = Lab::new(&project::arena(&sources));
+    let mut plan = Plan::new(
+        args.game.setup(&lab.arena, [tuned, opponents[0].clone()], args.decks.both()),
+        opponents,
+    );
+    plan.goal =
+        args.target.map(Goal::Target).or(args.score.clone().map(Goal::Score)).unwrap_or(Goal::Wins);
+    (plan.method, lab.jobs) = (args.method, args.jobs.map_or(0, usize::from));
+    [plan.trials, plan.games, plan.check_games] =
+        [args.trials, args.games, args.check].map(|count| count as usize);
+
+    stop_on_ctrl_c(&lab.brake);
+    let (state, bar) = (
+        args.state.clone().or_else(|| tuning::state_of(context.folder.as_ref()?)),
+        progress_bar(0),
+    );
+    let found = tuning::tune(&plan, &lab, state.as_deref(), &|so_far| {
+        bar.set_length(so_far.games[1] as u64);
+        bar.set_position(so_far.games[0] as u64);
+        bar.set_message(format!("games {} {}", plot(so_far, 20), so_far.stage));
+    });
+    bar.finish_and_clear();
+    let found = found?;
+    let Some(checked) = &found.checked else {
+        eprintln!(
+            "{}",
+            if state.is_some() {
+                found.conclusion()
+            } else {
+                "Stopped. With --state FILE, a run can be resumed.".to_owned()
+            }
+        );
+        return Ok(false);
+    };
+    if found.resumed > 0 {
+        eprintln!("It went on from {} games of an earlier run.", found.resumed);
+    }
+
+    let (files, mut diff) =
+        (with_values(&sources, &found.numbers, &checked.values)?, String::new());
+    for (path, text) in &files {
+        let old = text_of(&sources, path)?;
+        diff += &similar::TextDiff::from_lines(old, text)
+            .unified_diff()
+            .context_radius(1)
+            .header(&format!("a/{path}"), &format!("b/{path}"))
+            .to_string();
+    }
+    let target = context.folder.as_ref().filter(|_| args.apply && checked.is_better);
+    if let Some(folder) = target {
+        // The files may have been edited while it ran.
+        let now = tickwright_runtime::Sources::read(folder)?;
+        let all = tuning::numbers::numbers(&now, &lab.arena.manifest(), &found.player)?;
+        let files = with_values(
+            &now,
+            &tuning::numbers::found_again(&found.numbers, &all)?,
+            &checked.values,
+        )?;
+        files.iter().try_for_each(|(path, text)| save::write(&folder.join(path), text))?;
+    }
+    if args.json {
+        let numbers = found.numbers.iter().zip(&checked.values).map(|(number, new)| json!({ "file": number.file, "name": number.name, "old": number.value, "new": new }));
+        say(
+            json!({ "numbers": numbers.collect::<Vec<_>>(), "trials": found.trials, "check": checked, "conclusion": found.conclusion(), "diff": diff, "applied": target.is_some() }),
+        )?;
+    } else {
+        let (low, high) = extremes(&found);
+        say(format_args!(
+            "Trials, from {} to {}: {}\n\n{}\n\n{}",
+            found.shown(low),
+            found.shown(high),
+            plot(&found, 60),
+            found.conclusion(),
+            diff.trim_end()
+        ))?;
+        if args.apply {
+            eprintln!(
+                "{}",
+                if target.is_some() {
+                    "The new values are written."
+                } else {
+                    "Nothing was written."
+                }
+            );
+        }
+    }
+    Ok(!found.misses_target() && (target.is_some() || !args.apply))
+}
+
+fn extremes(progress: &Progress) -> (f64, f64) {
+    progress
+        .trials
+        .iter()
+        .fold((f64::MAX, f64::MIN), |(low, high), &trial| (low.min(trial), high.max(trial)))
+}
+
+/// The trials as a line of bars.
+fn plot(progress: &Progress, width: usize) -> String {
+    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let (low, high) = extremes(progress);
+    let means = progress
+        .trials
+        .chunks(progress.trials.len().div_ceil(width).max(1))
+        .map(|some| some.iter().sum::<f64>() / some.len() as f64);
+    means.map(|mean| BARS[(((mean - low) / (high - low) * 8.0) as usize).min(7)]).collect()
+}

@@ -1,0 +1,312 @@
+//! Marks a player's numbers, sets a goal, and shows the search for better values.
+
+use clap::ValueEnum;
+use egui::{Button, DragValue, ProgressBar, TextEdit, Ui};
+use egui_phosphor::regular as icons;
+use egui_plot::{HLine, Line, LineStyle, Points};
+use tickwright_arena::{MatchSetup, PlayerSpec};
+
+use super::form::{at_the_table, checklist};
+use super::plots;
+use crate::editor::action::Action;
+use crate::editor::coaching::Coach;
+use crate::editor::job::in_words;
+use crate::editor::seating;
+use crate::editor::theme::Theme;
+use crate::editor::ui::Cx;
+use crate::editor::ui::transport::player_label;
+use crate::editor::ui::widgets::{banner, combo, heading, named, primary, table, unless, verdict};
+use crate::tuning::numbers::{Number, numbers};
+use crate::tuning::{Goal, Method, Plan, Progress};
+use crate::words::{capitalised, clipped};
+
+pub struct TunePanel {
+    /// What is at the table, until these are chosen here.
+    player: Option<PlayerSpec>,
+    opponents: Vec<PlayerSpec>,
+    goal: Goal,
+    method: Method,
+    /// Trials, games a trial, and games of the check.
+    counts: [usize; 3],
+    /// Of a player, at a revision of the files.
+    numbers: Option<(PlayerSpec, u64, Result<Vec<Number>, String>)>,
+}
+
+impl Default for TunePanel {
+    fn default() -> Self {
+        Self {
+            player: None,
+            opponents: Vec::new(),
+            goal: Goal::Wins,
+            method: Method::default(),
+            counts: [Plan::TRIALS, Plan::GAMES, Plan::CHECK_GAMES],
+            numbers: None,
+        }
+    }
+}
+
+impl TunePanel {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let mut setup = at_the_table(cx);
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            egui::Grid::new("tuning").spacing([10.0, 5.0]).show(ui, |ui| self.form(ui, cx, &mut setup));
+            self.controls(ui, cx, setup);
+            match cx.editor.coaching.tuning.as_ref() {
+                Some(job) if let Some(why) = &job.failure => banner(ui, cx.theme, true, &format!("It cannot be done: {}", why.trim()), |_| {}),
+                Some(job) if let Some(found) = &job.latest => self.findings(ui, cx, found, job.is_running),
+                _ => {}
+            }
+            heading(ui, "The numbers to tune, and their ranges");
+            match self.numbers.as_ref().map(|(.., numbers)| numbers) {
+                Some(Ok(numbers)) if !numbers.is_empty() => drop(egui::Grid::new("marks").striped(true).show(ui, |ui| numbers.iter().for_each(|number| mark(ui, cx, number)))),
+                Some(Err(why)) => drop(ui.colored_label(cx.theme.amber(), capitalised(why))),
+                _ => drop(ui.weak("This player has no numbers. Give its tree a Number key with a default, or a leaf with a numeric argument.")),
+            }
+        });
+    }
+
+    fn form(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
+        let (workspace, all) =
+            (&cx.editor.workspace, seating::players(&cx.editor.workspace.files, &setup.world));
+        let tunable: Vec<_> = all
+            .iter()
+            .filter(|player| matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)))
+            .collect();
+        let usual = [self.player.as_ref(), Some(&setup.players[0]), tunable.first().copied()]
+            .into_iter()
+            .flatten()
+            .find(|player| tunable.contains(player));
+        let before = usual.cloned().unwrap_or(PlayerSpec::Greedy);
+        let mut player = before.clone();
+        ui.label("Tune");
+        combo(
+            ui,
+            "The player to tune",
+            "A tree or an NPC",
+            &mut player,
+            tunable.iter().map(|&player| (player.clone(), player_label(player))),
+            190.0,
+        );
+        ui.end_row();
+        if player != before {
+            self.player = Some(player.clone());
+        }
+        if self
+            .numbers
+            .as_ref()
+            .is_none_or(|(known, revision, _)| (known, *revision) != (&player, workspace.revision))
+            && !cx.editor.live.checked.manifest.calls.is_empty()
+        {
+            let found = numbers(&workspace.sources(), &cx.editor.live.checked.manifest, &player)
+                .map_err(|error| in_words(&error));
+            self.numbers = Some((player.clone(), workspace.revision, found));
+        }
+        seating::sit(setup, 0, player);
+
+        self.opponents.retain(|opponent| all.contains(opponent));
+        if self.opponents.is_empty() {
+            self.opponents.push(
+                Some(setup.players[1].clone())
+                    .filter(|seated| all.contains(seated))
+                    .unwrap_or(PlayerSpec::Greedy),
+            );
+        }
+        ui.label("Against");
+        let names = self.opponents.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let menu = egui::ComboBox::from_id_salt("opponents")
+            .width(190.0)
+            .height(600.0)
+            .selected_text(clipped(&names, 26));
+        let menu = menu
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show_ui(ui, |ui| checklist(ui, &all, &mut self.opponents, player_label));
+        named(
+            menu.response,
+            "Its opponents",
+            "They share the games evenly. The world and the decks are those at the table.",
+        );
+        ui.end_row();
+
+        ui.label("For");
+        ui.horizontal(|ui| self.goal(ui));
+        ui.end_row();
+        ui.label("By");
+        let methods = Method::value_variants().iter().filter_map(|method| {
+            Some((*method, capitalised(&method.to_possible_value()?.get_name().replace('-', " "))))
+        });
+        combo(ui, "The method", "How to search", &mut self.method, methods, 190.0);
+        ui.end_row();
+        ui.label("With");
+        ui.horizontal(|ui| {
+            let fields = [
+                ("Trials", " trials", 2, "How many sets of values to try"),
+                ("Games a trial", " games each", 2, "More games mean less luck"),
+                (
+                    "Games of the check",
+                    " to check",
+                    20,
+                    "Unseen games, for the old values and the new",
+                ),
+            ];
+            for (count, (name, suffix, least, tip)) in self.counts.iter_mut().zip(fields) {
+                named(
+                    ui.add(DragValue::new(count).range(least..=100_000).suffix(suffix)),
+                    name,
+                    tip,
+                );
+            }
+        });
+        ui.end_row();
+    }
+
+    fn goal(&mut self, ui: &mut Ui) {
+        let goals = [
+            (Goal::Wins, "The most wins"),
+            (Goal::Target(0.35), "A win rate of"),
+            (Goal::Score("world:turn()".to_owned()), "The highest Lua score"),
+        ];
+        let before = goals
+            .iter()
+            .position(|(goal, _)| {
+                std::mem::discriminant(goal) == std::mem::discriminant(&self.goal)
+            })
+            .unwrap_or(0);
+        let mut chosen = before;
+        combo(
+            ui,
+            "The goal",
+            "What to aim for",
+            &mut chosen,
+            goals.iter().map(|(_, name)| (*name).to_owned()).enumerate(),
+            190.0,
+        );
+        if chosen != before {
+            self.goal = goals[chosen].0.clone();
+        }
+        match &mut self.goal {
+            Goal::Wins => {}
+            Goal::Target(share) => {
+                let mut percent = (*share * 100.0).round();
+                named(
+                    ui.add(DragValue::new(&mut percent).range(1..=99).suffix("%")),
+                    "The target",
+                    "A draw counts as half a win",
+                );
+                *share = percent / 100.0;
+            }
+            Goal::Score(lua) => drop(named(
+                ui.add(TextEdit::singleline(lua).code_editor()),
+                "The score",
+                "An expression, worked out at the end of each game. It sees world and bb.",
+            )),
+        }
+    }
+
+    fn controls(&self, ui: &mut Ui, cx: &mut Cx<'_>, setup: MatchSetup) {
+        let job = cx.editor.coaching.tuning.as_ref();
+        let so_far = job.and_then(|job| job.latest.as_ref());
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            if job.is_some_and(|job| job.is_running) {
+                if ui.button(format!("{} Stop", icons::STOP)).on_hover_text("It can be resumed, even on another day").clicked() {
+                    cx.push(Action::Coach(Coach::StopTuning));
+                }
+                let (stage, [done, all]) = so_far.map_or(("Beginning", [0, 1]), |found| (found.stage, found.games));
+                ui.add(ProgressBar::new(done as f32 / all as f32).text(format!("{stage}: {done} games")));
+                return;
+            }
+            let is_marked = matches!(&self.numbers, Some((.., Ok(numbers))) if numbers.iter().any(|number| number.range.is_some()));
+            let verb = if so_far.is_some_and(|found| found.checked.is_none()) { "Resume tuning" } else { "Start tuning" };
+            let button = ui.add_enabled(is_marked, primary(&format!("{} {verb}", icons::PLAY), cx.theme));
+            if unless(button, (!is_marked).then_some("tick a number below first")).clicked() {
+                let mut plan = Plan::new(setup, self.opponents.clone());
+                (plan.goal, plan.method, [plan.trials, plan.games, plan.check_games]) = (self.goal.clone(), self.method, self.counts);
+                cx.push(Action::Coach(Coach::Tune(Box::new(plan))));
+            }
+        });
+    }
+
+    fn findings(&self, ui: &mut Ui, cx: &mut Cx<'_>, found: &Progress, is_running: bool) {
+        ui.add_space(4.0);
+        let is_good = found.checked.as_ref().is_some_and(|checked| checked.is_better);
+        if !is_running {
+            verdict(
+                ui,
+                cx.theme,
+                if is_good && !found.misses_target() { cx.theme.green() } else { cx.theme.amber() },
+                &found.conclusion(),
+            );
+        }
+        if let Some(checked) = &found.checked {
+            let now = self
+                .numbers
+                .iter()
+                .flat_map(|(.., numbers)| numbers.iter().flatten())
+                .filter(|number| number.range.is_some());
+            let is_used = now.map(|number| number.value).eq(checked.values.iter().copied());
+            let label = if is_used { "These numbers are in use" } else { "Use the new numbers" };
+            let button = ui.add_enabled(
+                !is_used,
+                if is_good { primary(label, cx.theme) } else { Button::new(label) },
+            );
+            if button.on_hover_text("An edit like any other, which Undo takes back").clicked() {
+                cx.push(Action::Coach(Coach::UseTuned));
+            }
+        }
+        plot(ui, cx.theme, found);
+        if found.checked.is_some() {
+            table(ui, &found.changes());
+        }
+    }
+}
+
+fn mark(ui: &mut Ui, cx: &mut Cx<'_>, number: &Number) {
+    let mut is_marked = number.range.is_some();
+    ui.checkbox(&mut is_marked, clipped(&number.label(), 40)).on_hover_text(&number.file);
+    ui.weak(number.value.to_string());
+    let mut range = is_marked.then(|| number.range.unwrap_or(number.usual_range()));
+    if let Some((low, high)) = &mut range {
+        let speed = (*high - *low) / 200.0;
+        for (end, name) in [(low, "from"), (high, "to")] {
+            let field = DragValue::new(end)
+                .range(number.bounds.0..=number.bounds.1)
+                .clamp_existing_to_range(false)
+                .speed(speed)
+                .prefix(format!("{name}  "));
+            named(ui.add(field.min_decimals(0)), &format!("{} {name}", number.label()), "");
+        }
+    }
+    if range != number.range && range.is_none_or(|(low, high)| low < high) {
+        cx.push(Action::Coach(Coach::Mark(number.clone(), range)));
+    }
+    ui.end_row();
+}
+
+fn plot(ui: &mut Ui, theme: Theme, found: &Progress) {
+    heading(ui, "Each trial, and the best so far");
+    let numbered = |values: &mut dyn Iterator<Item = f64>| {
+        (1..).zip(values).map(|(trial, value)| [f64::from(trial), value]).collect::<Vec<_>>()
+    };
+    let plot = plots::fixed("trials", theme)
+        .include_x(0.0)
+        .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| {
+            // From two to ten labels, whatever the scale.
+            [10_f64.powf(((input.bounds.1 - input.bounds.0) / 1.5).log10().floor()); 3]
+        }))
+        .y_axis_formatter(|mark, _| found.shown(mark.value).replace(".0%", "%"))
+        .label_formatter(|_| None);
+    let plot = plot.show(ui, |plot| {
+        if let Goal::Target(target) = found.goal {
+            plot.hline(
+                HLine::new("", target).color(theme.green()).style(LineStyle::dashed_loose()),
+            );
+        }
+        plot.points(
+            Points::new("", numbered(&mut found.trials.iter().copied()))
+                .radius(2.5)
+                .color(theme.muted()),
+        );
+        plot.line(Line::new("", numbered(&mut found.best_so_far())).color(theme.blue()).width(2.0));
+    });
+    plot.response.accessible_name("Plot of the trials");
+}

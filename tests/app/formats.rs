@@ -1,0 +1,91 @@
+//! A sample of each stored format, as a release wrote it. Every later release must open them, so they are never
+//! changed: a new version of a format gets a new sample beside the old.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tickwright_arena::replay::Replay;
+use tickwright_runtime::{Api, Project, Runtime, Sources, Value};
+
+use crate::cli::Folder;
+use crate::window::{Window, harness};
+
+fn sample(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(path)
+}
+
+/// A copy of them all.
+fn samples() -> Folder {
+    let folder = Folder::with(&[]);
+    for entry in walkdir::WalkDir::new(sample(""))
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let copy = folder.0.path().join(entry.path().strip_prefix(sample("")).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(entry.path(), copy).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn trees_and_every_kind_of_data() {
+    let folder = samples();
+    folder.run("check --project project --deny-warnings", 0);
+    assert_eq!(folder.json("test --project project", 0)[0]["passed"], 1);
+    folder.run("simulate npc:sample learned:sample --deck-b sample --games 2 --project project", 0);
+    folder.run("play walker walker --map sample --project project", 0);
+}
+
+#[test]
+fn a_replay() {
+    let replay = Replay::parse(&fs::read(sample("game.replay")).unwrap()).unwrap();
+    assert!(
+        replay.moves().count() > 10
+            && replay.moments()[replay.end()].winner.is_some()
+            && replay.chart(0, 0).is_some()
+    );
+}
+
+#[test]
+fn results_a_study_and_a_tuning_run() {
+    let folder = samples();
+    assert_eq!(folder.json("merge shard.json", 0)[0]["games"], 2);
+    assert_eq!(folder.json("study results study", 0)[0]["ratings"].as_array().unwrap().len(), 2);
+    // Its games are those of one release, so a later one plays them again.
+    folder.run(
+        "tune sample --project project --state tuning.json --trials 2 --games 2 --check 20",
+        0,
+    );
+}
+
+#[test]
+fn a_saved_agent() {
+    let api = Api::<()>::new("");
+    let mut runtime = Runtime::new(
+        &api,
+        &Project::compile(&Sources::read(sample("project")).unwrap(), api.manifest()),
+    )
+    .unwrap();
+    let agent = runtime
+        .restore(&serde_json::from_slice(&fs::read(sample("agent.json")).unwrap()).unwrap())
+        .unwrap();
+    (0..4).for_each(|_| _ = runtime.tick(agent, &mut (), Duration::from_secs(1)));
+    assert_eq!(runtime.agent(agent).get("count"), Some(&Value::from(3)));
+}
+
+#[test]
+fn the_editors_tabs_and_unsaved_work() {
+    let Folder(folder) = samples();
+    let project = folder.path().join("project");
+    fs::rename(folder.path().join("editor"), project.join(".tickwright")).unwrap();
+    let mut window = Window { harness: harness(Some(project), None), folder };
+    assert!(
+        window
+            .wait_for("counter.ron")
+            .saved("project/trees/counter.ron")
+            .contains("disabled: true")
+    );
+}
