@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tickwright_arena::lab::Lab;
 use tickwright_arena::learning::{Assessment, Example, Features, Model};
 use tickwright_arena::tells::Subject;
-use tickwright_arena::{PlayerSpec, Transcript, newer_data};
+use tickwright_arena::{PlayerSpec, Transcript, WORLDS, newer_data};
 use tickwright_runtime::{Errors, FileKind, Sources, tree_name};
 
 use crate::lab::{Cell, Table};
@@ -119,8 +119,9 @@ pub fn csv(features: &Features, examples: &[Example]) -> Result<String> {
     Ok(text)
 }
 
-/// Where a model of this name goes in a project. One of a newer format is never replaced.
-pub fn model_path(name: &str, sources: &Sources) -> Result<String> {
+/// Where a model of this name goes in a project. It never takes the place of one of a newer format, or of
+/// another world than the one given.
+pub fn model_path(name: &str, world: Option<&str>, sources: &Sources) -> Result<String> {
     let is_plain =
         !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     let wanted = format!("{}{}.ron", Model::FOLDER, name.to_lowercase());
@@ -128,6 +129,12 @@ pub fn model_path(name: &str, sources: &Sources) -> Result<String> {
         is_plain && FileKind::of(&wanted).is_some(),
         "a model's name is made of letters, digits, `-` and `_`"
     );
+    let arena = crate::project::arena(sources);
+    if let Some(other) = WORLDS.iter().find(|other| {
+        world.is_some_and(|world| world != **other) && arena.model(name, other).is_ok()
+    }) {
+        bail!("there is a model `{name}` already, of `{other}`; give this one another name");
+    }
     let Some((path, text)) =
         sources.files(FileKind::Data).find(|(path, _)| path.to_lowercase() == wanted)
     else {
@@ -155,4 +162,13 @@ pub fn accuracies(assessments: &[Option<Assessment>; 2]) -> Table {
         ])
     });
     Table::new("accuracy", "predicts examples accuracy baseline which_guesses", rows)
+}
+
+/// A sentence for each predictor that does no better than its baseline.
+pub fn doubts(assessments: &[Option<Assessment>; 2]) -> impl Iterator<Item = String> {
+    let poor = PREDICTORS
+        .iter()
+        .zip(assessments)
+        .filter(|(_, found)| found.is_some_and(|found| found.accuracy <= found.baseline));
+    poor.map(|((name, guess), _)| format!("{name} is predicted no better than by guessing {guess}. More games, or more varied ones, may help."))
 }

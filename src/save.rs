@@ -14,6 +14,19 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// For what is made from a project, which must never take the place of a file of one.
+pub fn export(path: &Path, text: &str) -> Result<()> {
+    let is_work = path.extension().is_some_and(|own| {
+        ["ron", "lua", "replay", "study"].iter().any(|kept| own.eq_ignore_ascii_case(kept))
+    });
+    anyhow::ensure!(
+        !is_work || !path.exists(),
+        "{} is left as it is: this would write another kind of file over it",
+        path.display()
+    );
+    write(path, text)
+}
+
 fn replace(path: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let permissions = fs::metadata(&path).ok().map(|old| old.permissions());

@@ -44,7 +44,8 @@ fn api() -> Api<Pasture> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let api = api();
     if std::env::args().any(|word| word == "--manifest") {
-        return Ok(print!("{}", api.manifest().to_ron()));
+        print!("{}", api.manifest().to_ron());
+        return Ok(());
     }
     let sources = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/pasture"))?;
     let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest()))?;

@@ -58,7 +58,7 @@ local function temperament(ctx, move)
 end
 
 score("appeal", {
-  doc = "What an option is worth to this NPC: its value, bent by its temperament, its model, its priorities and its habits.",
+  doc = "What an option is worth to this NPC: its value, bent by its temperament, model, priorities and habits.",
   ---@param option Option
   run = function(ctx, _, option)
     local world, move = ctx.world, option.move

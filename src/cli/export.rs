@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Passed;
-use super::context::{Context, say};
+use super::context::{Context, WrongCall, say};
 use crate::editor::export::Format;
 use crate::editor::svg::Look;
 use crate::save;
@@ -32,12 +32,19 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let (sources, path, document) = context.document(&args.tree)?;
-    let format = args.format.or(args.out.as_deref().and_then(Format::of)).unwrap_or(Format::Svg);
+    let named = args
+        .out
+        .as_deref()
+        .filter(|file| file.extension().is_some())
+        .map_or(Some(Format::Svg), Format::of);
+    let format = args.format.or(named).ok_or(WrongCall(
+        "end the file's name in .svg, .xml, .dot or .mmd, or give --format".to_owned(),
+    ))?;
     let (text, warnings) =
         format.write(&path, &document, &sources, Look { top_down: args.top_down, dark: args.dark });
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     match &args.out {
-        Some(file) => save::write(file, &text)?,
+        Some(file) => save::export(file, &text)?,
         None => say(text.trim_end())?,
     }
     Ok(true)

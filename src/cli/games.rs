@@ -95,7 +95,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let (_, features, examples) = args.source.examples(context)?;
     let csv = learning::csv(&features, &examples)?;
     match &args.out {
-        Some(file) => crate::save::write(file, &csv)?,
+        Some(file) => crate::save::export(file, &csv)?,
         None => say(csv.trim_end())?,
     }
     Ok(true)

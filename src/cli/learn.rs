@@ -48,10 +48,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let folder = context.folder.as_ref().ok_or(WrongCall(
         "a model is kept in a project; make one with `tickwright new`".to_owned(),
     ))?;
-    let path = learning::model_path(&args.name, &context.sources)?;
+    learning::model_path(&args.name, None, &context.sources)?;
     let (_, features, examples) = args.source.examples(context)?;
+    let path = learning::model_path(&args.name, Some(features.world), &context.sources)?;
     let trained = Model::train(&features, &examples).map_err(|error| anyhow::anyhow!("{error}"))?;
     save::write(&folder.join(&path), &trained.model.to_ron())?;
+    learning::doubts(&trained.assessments).for_each(|doubt| eprintln!("warning: {doubt}"));
     let ([games, held_out], [win, moves]) = (trained.games, trained.assessments);
     if args.json {
         let [of_win, of_moves] =

@@ -36,13 +36,13 @@ pub struct Args {
     /// How to search
     #[arg(long, value_enum, default_value_t)]
     method: Method,
-    /// How many sets of values to try
+    /// How many sets of values to try, at least 2
     #[arg(long, default_value_t = Plan::TRIALS as u32, value_parser = clap::value_parser!(u32).range(2..=10_000))]
     trials: u32,
     /// The games for each
     #[arg(long, default_value_t = Plan::GAMES as u32, value_parser = clap::value_parser!(u32).range(2..=100_000))]
     games: u32,
-    /// The unseen games on which the old and the new values are then checked
+    /// The unseen games on which the old and the new values are then checked, at least 20
     #[arg(long, default_value_t = Plan::CHECK_GAMES as u32, value_parser = clap::value_parser!(u32).range(20..=1_000_000), value_name = "GAMES")]
     check: u32,
     #[command(flatten)]

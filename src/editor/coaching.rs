@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tickwright_arena::lab::{Batch, Lab};
-use tickwright_arena::learning::{Features, Model, Trained};
+use tickwright_arena::learning::{Example, Features, Model, Trained};
 use tickwright_arena::tells::Subject;
 
 use super::action::Action;
@@ -42,6 +42,9 @@ pub enum Lesson {
     Written(PathBuf),
 }
 
+/// What to do with the games, once they are gathered.
+type Finish = Box<dyn FnOnce(&Features, &[Example]) -> anyhow::Result<Lesson> + Send>;
+
 #[derive(Default)]
 pub struct Coaching {
     pub tuning: Option<Job<Progress>>,
@@ -66,11 +69,7 @@ impl Coaching {
 impl Editor {
     pub(super) fn coach(&mut self, wanted: Coach, context: &egui::Context) -> Result<(), String> {
         let (sources, told) = (self.workspace.sources(), |error| in_words(&error));
-        let gather = |games: Games,
-                      finish: Box<
-            dyn FnOnce(&Features, &[tickwright_arena::learning::Example]) -> anyhow::Result<Lesson>
-                + Send,
-        >| {
+        let gather = |games: Games, finish: Finish| {
             let mut lab = Lab::new(&project::arena(&sources));
             Some(Job::start(context, move |brake, report| {
                 let subject = match games {
@@ -118,17 +117,19 @@ impl Editor {
                 self.edit(Edit::Write("tuning", files.map_err(told)?), None)?;
             }
             Coach::Learn(name, games) => {
-                let path = learning::model_path(&name, &sources).map_err(told)?;
-                self.coaching.learning = gather(
-                    games,
-                    Box::new(|features, examples| {
-                        Ok(Lesson::Trained(path, Box::new(Model::train(features, examples)?)))
-                    }),
-                );
+                learning::model_path(&name, None, &sources).map_err(told)?;
+                let own = sources.clone();
+                let train = move |features: &Features, examples: &[_]| {
+                    Ok(Lesson::Trained(
+                        learning::model_path(&name, Some(features.world), &own)?,
+                        Box::new(Model::train(features, examples)?),
+                    ))
+                };
+                self.coaching.learning = gather(games, Box::new(train));
             }
             Coach::WriteCsv(file, games) => {
                 let write = |features: &_, examples: &[_]| {
-                    crate::save::write(&file, &learning::csv(features, examples)?)
+                    crate::save::export(&file, &learning::csv(features, examples)?)
                         .map(|()| Lesson::Written(file))
                 };
                 self.coaching.learning = gather(games, Box::new(write));

@@ -33,6 +33,9 @@ pub struct Examined {
     origin: Arc<Origin>,
 }
 
+/// Gives whose games they are, the games, and where they came from.
+type Find = Box<dyn FnOnce(&Sources) -> anyhow::Result<(String, Subject, Origin)> + Send>;
+
 enum Origin {
     Played(Box<Batch>, Sources),
     Files(Vec<PathBuf>),
@@ -59,9 +62,7 @@ impl Examined {
 impl Editor {
     pub fn inquire(&mut self, inquiry: Inquiry, context: &egui::Context) {
         let sources = self.workspace.sources();
-        let examine = |find: Box<
-            dyn FnOnce(&Sources) -> anyhow::Result<(String, Subject, Origin)> + Send,
-        >| {
+        let examine = |find: Find| {
             Some(Job::start(context, move |brake, report| {
                 let ((name, subject, origin), mut lab) =
                     (find(&sources)?, Lab::new(&project::arena(&sources)));

@@ -153,8 +153,8 @@ impl Theme {
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.5));
         style.interaction.selectable_labels = false;
         let spacing = &mut style.spacing;
-// A long drop-down list would otherwise be cut short.
-(spacing.default_area_size.y = 640.0;
+        // A long drop-down list would otherwise be cut short.
+        spacing.default_area_size.y = 640.0;
         (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
             (vec2(6.0, 5.0), vec2(7.0, 3.0), 22.0);
         (spacing.tooltip_width, spacing.combo_height) = (380.0, 600.0);

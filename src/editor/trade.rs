@@ -49,7 +49,7 @@ impl Editor {
             &self.workspace.sources(),
             Look { top_down: self.view.top_down, dark },
         );
-        crate::save::write(file, &text).map_err(|error| format!("{error:#}"))?;
+        crate::save::export(file, &text).map_err(|error| format!("{error:#}"))?;
         Ok(report(format!("wrote {}", file.display()), warnings))
     }
 }

@@ -131,7 +131,34 @@ impl Draft {
         self.flag(nodes::placeholder(name, args, children), place, why)
     }
 
+    /// Where a tree is that calls itself, or leads to some that call each other.
+    pub fn cycle(&self) -> Option<Place> {
+        let callees = |tree: &'_ Tree| {
+            BTreeSet::from_iter(
+                tree.root
+                    .iter()
+                    .flat_map(Node::nodes)
+                    .filter_map(|node| node.text("tree").map(str::to_owned)),
+            )
+        };
+        let mut calling: Vec<_> = self.trees.iter().map(|tree| (tree, callees(tree))).collect();
+        // Takes away the trees that call none of those left.
+        loop {
+            let left = BTreeSet::from_iter(calling.iter().map(|&(tree, _)| &tree.name));
+            calling.retain(|(_, callees)| callees.iter().any(|callee| left.contains(callee)));
+            if calling.len() == left.len() {
+                return calling.last().map(|(tree, _)| tree.place.clone());
+            }
+        }
+    }
+
     pub fn finish(mut self, sources: &Sources) -> Result<Imported> {
+        if let Some(place) = self.cycle() {
+            self.warn(
+                &place,
+                "this tree leads to a cycle of subtrees, and cannot run until that is broken",
+            );
+        }
         let (mut trees, leaves) =
             (std::mem::take(&mut self.trees), std::mem::take(&mut self.leaves));
         let is_free = |path: &String| {

@@ -111,7 +111,8 @@ impl Progress {
     }
 
     pub fn conclusion(&self) -> String {
-        let Some(Checked { games, before, after, elo_gain, is_better, .. }) = &self.checked else {
+        let Some(Checked { values, games, before, after, elo_gain, is_better, .. }) = &self.checked
+        else {
             return format!(
                 "Stopped after {} of about {} games. Run it again to go on from there.",
                 self.games[0], self.games[1]
@@ -125,6 +126,11 @@ impl Progress {
         let figures = format!(
             "On {games} unseen games, {player} scores {now} with the new numbers, and {then} with the old."
         );
+        if self.numbers.iter().map(|number| &number.value).eq(values) && !self.misses_target() {
+            return format!(
+                "Nothing beat the old numbers by more than noise. With them, {player} scores {now} on {games} unseen games."
+            );
+        }
         let verdict = match (&self.goal, elo_gain) {
             (Goal::Target(target), _) if self.misses_target() => format!(
                 "That misses {}: widen the ranges, mark more numbers, or play more games.",

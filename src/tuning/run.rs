@@ -36,6 +36,8 @@ pub fn tune(
     );
     let trials = Trials::new(plan, &marked, lab, state)?;
     let blocks = plan.trials
+        + marked.len()
+        + 1
         + ROUNDS.iter().map(|(players, blocks)| (players + 1) * blocks).sum::<usize>()
         + 2 * plan.check_games.div_ceil(plan.block());
     let progress = Progress {
@@ -155,9 +157,18 @@ impl Run<'_> {
         }
         self.rank(&mut field);
 
+        // A number that makes no difference to a block of games keeps its old value.
+        let mut values = field.swap_remove(0).values;
+        let played = self.play(&values, 1..2)?;
+        for (place, &old) in original.iter().enumerate() {
+            let new = std::mem::replace(&mut values[place], old);
+            if new != old && self.play(&values, 1..2)? != played {
+                values[place] = new;
+            }
+        }
+
         self.progress.stage = "Checking on unseen deals";
-        let (values, unseen) =
-            (field.swap_remove(0).values, block..block + plan.check_games.div_ceil(plan.block()));
+        let unseen = block..block + plan.check_games.div_ceil(plan.block());
         let deals = [self.play(&original, unseen.clone())?, self.play(&values, unseen)?];
         Some(Checked::of(values, &plan.goal, &deals))
     }

@@ -14,7 +14,7 @@ fn xml(body: &str) -> String {
 
 /// A folder in which `in` has been imported into the project `p`, and the report.
 #[track_caller]
-fn imported(text: &str, others: &[(&str, &str)]) -> (Folder, Value) {
+pub fn imported(text: &str, others: &[(&str, &str)]) -> (Folder, Value) {
     let folder = Folder::with(&[&[("in", text)], others].concat());
     let report = folder.json("import in --into p", 0).remove(0);
     folder.run("fmt --check --project p", 0);
@@ -27,7 +27,7 @@ fn read(folder: &Folder, path: &str) -> String {
 
 /// Each tick of the first tree as `a:S b:R c:halt=R`, for the mocked leaves alone, and the last blackboard.
 #[track_caller]
-fn ticks(
+pub fn ticks(
     (folder, report): &(Folder, Value),
     mocks: &[(&str, &str)],
     count: usize,
@@ -76,6 +76,9 @@ fn scripts_keep_their_meaning() {
         ("1 ? false : true", json!(false)),
         ("(2 > 1) + 1e1", json!(11)),
         ("zero == false", json!(true)),
+        ("0.1 + 0.2 == 0.3", json!(true)),
+        ("flag == 1 && flag + 1 == 2", json!(true)),
+        ("zero == '0' && digit == 7", json!(true)),
         ("word + word", json!("hihi")),
     ];
     let assignments: Vec<_> = cases
@@ -84,7 +87,7 @@ fn scripts_keep_their_meaning() {
         .map(|(n, (code, _))| format!("v{n} := {}", code.replace('"', "&quot;")))
         .collect();
     let script = format!(
-        "zero := 0; word := 'h'; word += 'i'; end := 2; end *= 3;\n{};",
+        "zero := 0; flag := true; digit := '7'; word := 'h'; word += 'i'; end := 2; end *= 3;\n{};",
         assignments.join(";")
     );
     let (_, keys) = ticks(&imported(&xml(&format!("<Script code=\"{script}\"/>")), &[]), &[], 1);

@@ -86,9 +86,14 @@ fn tuning_meets_a_target_follows_a_score_and_owns_up_to_noise() {
     let folder = Folder::with(&TIMID);
     let careless = r#"Tree(format: 1, world: "pig", blackboard: {"care": Number(default: 1, tune: (0.0, 1.0))},
     root: Action(lua: "world:make(math.random() < bb.care and world:position().stake < 20 and 'roll' or 'hold')"))"#;
-fs::write(folder.0.path().join("trees/careless.ron"), careless).unwrap();
-let found = folder.json("tune careless --against careless --target 35% --trials 12 --games 60 --check 1000", 0).remove(0);
-assert!((0.31..0.39).contains(&found["check"]["after"]["mean"].as_f64().unwrap()), "{found}");
+    fs::write(folder.0.path().join("trees/careless.ron"), careless).unwrap();
+    let found = folder
+        .json(
+            "tune careless --against careless --target 35% --trials 12 --games 60 --check 1000",
+            0,
+        )
+        .remove(0);
+    assert!((0.31..0.39).contains(&found["check"]["after"]["mean"].as_f64().unwrap()), "{found}");
     let found =
         folder.json(&format!("{TUNE} --method annealing --score -(bb.enough-6)^2"), 0).remove(0);
     assert!((5.0..7.0).contains(&found["numbers"][1]["new"].as_f64().unwrap()), "{found}");
@@ -105,7 +110,7 @@ assert!((0.31..0.39).contains(&found["check"]["after"]["mean"].as_f64().unwrap()
         folder
             .run("tune idle --against random --trials 4 --games 4 --check 40 --apply", 1)
             .0
-            .contains("only noise")
+            .contains("noise")
     );
     assert_eq!(fs::read_to_string(folder.0.path().join("trees/idle.ron")).unwrap(), idle);
     assert!(Folder::with(&[]).run("tune planner", 1).1.contains("no number that is marked"));
@@ -147,6 +152,15 @@ fn games_are_exported_and_learned_from_batches_and_replays() {
         folder.json("simulate learned:meta random --world oware --games 40", 0)[0]["score"]
             .as_f64()
             > Some(0.7)
+    );
+    assert!(
+        folder.run("learn meta --player random --games 2", 1).1.contains("already, of `oware`")
+    );
+    assert!(
+        folder
+            .run("games --replays games --out data/models/meta.ron", 1)
+            .1
+            .contains("left as it is")
     );
     assert!(
         folder

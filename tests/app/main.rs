@@ -5,6 +5,7 @@ mod attach;
 mod canvas;
 mod cli;
 mod code;
+mod corpus;
 mod debugger;
 mod decks;
 mod docs;

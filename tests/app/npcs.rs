@@ -158,7 +158,9 @@ fn a_slider_edits_the_file_and_the_match_and_a_lapse_opens_at_its_moment() {
     );
     window.command("Look for the seated").wait_for("In 2 games").click("Cancel");
     window
-        .scroll_to("Attack first, and then").click("Attack first, and then").scroll_to("it had attacks still to make")
+        .scroll_to("Attack first, and then")
+        .click("Attack first, and then")
+        .scroll_to("it had attacks still to make")
         .click("it had attacks still to make")
         .wait_for("Novice buys");
 }

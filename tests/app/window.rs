@@ -120,12 +120,12 @@ impl Window {
     }
 
     #[track_caller]
-pub fn scroll_to(&mut self, label: &str) -> &mut Self {
-    self.harness.query_all_by_label_contains(label).next().unwrap().scroll_to_me();
-    self.settle().settle()
-}
+    pub fn scroll_to(&mut self, label: &str) -> &mut Self {
+        self.harness.query_all_by_label_contains(label).next().unwrap().scroll_to_me();
+        self.settle().settle()
+    }
 
-#[track_caller]
+    #[track_caller]
     pub fn click(&mut self, label: &str) -> &mut Self {
         self.click_with(label, PointerButton::Primary, Modifiers::NONE)
     }

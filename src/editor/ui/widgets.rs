@@ -207,11 +207,8 @@ pub fn combo<T: PartialEq>(
         .iter()
         .find(|(choice, _)| choice == chosen)
         .map_or("…".to_owned(), |(_, label)| label.clone());
-    let menu = egui::ComboBox::from_id_salt(name)
-        .width(width)
-        .height(600.0)
-        .selected_text(shown)
-        .show_ui(ui, |ui| {
+    let menu =
+        egui::ComboBox::from_id_salt(name).width(width).selected_text(shown).show_ui(ui, |ui| {
             choices
                 .into_iter()
                 .for_each(|(choice, label)| drop(ui.selectable_value(chosen, choice, label)));

@@ -111,6 +111,7 @@ pub enum Meddling {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "only a few are ever waiting")]
 pub enum Event {
     Checked(Box<Checked>),
     /// What a load did to the match, or why the last good version plays on.

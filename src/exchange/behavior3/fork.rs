@@ -39,14 +39,8 @@ pub fn import(first: &Input, draft: &mut Draft) -> Result<()> {
             ),
         }
     }
-    let mut translator = Translator {
-        draft,
-        first,
-        trees: BTreeMap::new(),
-        waiting: Vec::new(),
-        calls: Vec::new(),
-        tree: 0,
-    };
+    let mut translator =
+        Translator { draft, first, trees: BTreeMap::new(), waiting: Vec::new(), tree: 0 };
     translator.tree_at(first.path.clone(), &first.place(0))?;
     while let Some((tree, path)) = translator.waiting.pop() {
         let other =
@@ -54,7 +48,9 @@ pub fn import(first: &Input, draft: &mut Draft) -> Result<()> {
         translator.tree = tree;
         translator.file(other.as_ref().unwrap_or(first))?;
     }
-    translator.refuse_cycles()
+    draft
+        .cycle()
+        .map_or(Ok(()), |place| Err(place.error("these trees include each other in a cycle")))
 }
 
 pub fn declare(palette: &[Json<'_>], draft: &mut Draft) {
@@ -98,8 +94,6 @@ struct Translator<'a> {
     /// Their places in the draft, by file.
     trees: BTreeMap<PathBuf, usize>,
     waiting: Vec<(usize, PathBuf)>,
-    /// From a tree, to a tree, and where.
-    calls: Vec<(usize, usize, Place)>,
     /// The one being translated.
     tree: usize,
 }
@@ -115,25 +109,6 @@ impl Translator<'_> {
         self.trees.insert(path.clone(), tree);
         self.waiting.push((tree, path));
         Ok(tree)
-    }
-
-    /// Takes away the calls to trees that call nothing, until only a cycle can be left.
-    fn refuse_cycles(&mut self) -> Result<()> {
-        let mut calls = std::mem::take(&mut self.calls);
-        calls.sort();
-        calls.dedup_by_key(|(from, to, _)| (*from, *to));
-        loop {
-            let (callers, before) = (
-                std::collections::BTreeSet::from_iter(calls.iter().map(|(from, ..)| *from)),
-                calls.len(),
-            );
-            calls.retain(|(_, to, _)| callers.contains(to));
-            if calls.len() == before {
-                return calls.last().map_or(Ok(()), |(.., place)| {
-                    Err(place.error("these trees include each other in a cycle"))
-                });
-            }
-        }
     }
 
     fn file(&mut self, input: &Input) -> Result<()> {
@@ -222,7 +197,7 @@ impl Translator<'_> {
             ));
         };
         let callee = self.tree_at(path, &source.place)?;
-        self.calls.push((self.tree, callee, source.place.clone()));
+
         Ok(childless("Subtree").with("tree", &*self.draft.trees[callee].name))
     }
 

@@ -8,7 +8,7 @@ use super::Translator;
 use super::conditions::Skip;
 use super::keys::named_by;
 use super::rewrite::GROUP;
-use super::script::Names;
+use super::script::{Names, Type};
 use super::xml::Element;
 use crate::exchange::nodes::{
     Building, action, childless, condition, inferred, number, parent, word,
@@ -126,7 +126,7 @@ impl Translator<'_> {
         }
         for (index, child) in element.children.iter().enumerate() {
             let has_case = *kind == "Switch" && index + 1 < element.children.len();
-            let case = has_case.then(|| self.value(element, CASES[index + 1]).unwrap_or("".into()));
+            let case = has_case.then(|| self.case(element, CASES[index + 1]));
             let child = self.node(child, within).with_some("case", case);
             node.children_mut().push(child);
         }
@@ -151,6 +151,17 @@ impl Translator<'_> {
             named_by(port, written)
                 .map_or_else(|| inferred(written), |key| Literal::key(&self.key(key))),
         )
+    }
+
+    /// It stays text if the variable has been seen to hold text.
+    fn case(&mut self, element: &Element, port: &str) -> Literal {
+        let variable = element
+            .get("variable")
+            .and_then(|written| named_by("variable", written))
+            .unwrap_or_default();
+        let is_text = self.types().get(variable) == Some(&Type::Text);
+        let value = self.value(element, port).filter(|value| !is_text || value.as_key().is_some());
+        value.unwrap_or(element.get(port).unwrap_or_default().into())
     }
 
     /// From milliseconds. Those in a key need a node first, to convert them.
@@ -212,7 +223,7 @@ impl Translator<'_> {
         let (name, value) =
             (named_by(port, written).unwrap_or(written), self.value(element, "value"));
         if value.as_ref().is_some_and(|value| value.as_text().is_some()) {
-            self.texts().insert(name.to_owned());
+            self.types().insert(name.to_owned(), Type::Text);
         }
         Some(childless("Set").with("key", &*self.key(name)).with_some("value", value))
     }

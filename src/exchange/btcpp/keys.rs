@@ -33,7 +33,7 @@ pub struct Keys {
     used: BTreeMap<usize, BTreeSet<String>>,
     /// By tree, those that call it and share their keys with it, each with the ports that it is given outright.
     sharers: BTreeMap<usize, Vec<(usize, BTreeSet<String>)>>,
-    pub texts: BTreeSet<String>,
+    pub types: BTreeMap<String, script::Type>,
 }
 
 impl Keys {

@@ -130,8 +130,8 @@ impl script::Names for Translator<'_> {
         self.keys.declare(self.draft, self.tree, name)
     }
 
-    fn texts(&mut self) -> &mut BTreeSet<String> {
-        &mut self.keys.texts
+    fn types(&mut self) -> &mut BTreeMap<String, script::Type> {
+        &mut self.keys.types
     }
 }
 
@@ -173,12 +173,16 @@ impl Translator<'_> {
         let is_read = |name: &str| {
             conditions::ATTRIBUTES.contains(&name)
                 || SHARING.contains(&name)
-                || name == "_description"
+                || matches!(name, "_description" | "_uid" | "_fullpath")
         };
         for (name, value) in
             element.attributes.iter().filter(|(name, _)| name.starts_with('_') && !is_read(name))
         {
-            node = node.noted(&format!("{name} = {value}"));
+            node = self.draft.flag(
+                node,
+                &element.place,
+                format!("{name}=\"{value}\" is not known, and does nothing"),
+            );
         }
         self.conditioned(node, element, skip)
     }
@@ -195,8 +199,16 @@ impl Translator<'_> {
         if let Some(node) = self.built_in(element, skip) {
             return node;
         }
-        if built_in::is_known(id) {
-            self.draft.warn(&element.place, format!("this `{id}` has other ports or children than the built-in one, and is taken for your own"));
+        if let Some((.., ports)) = built_in::NODES.iter().find(|(known, ..)| *known == id) {
+            let given: Vec<_> =
+                element.ports().map(|(name, value)| format!("{name}=\"{value}\"")).collect();
+            let why = format!(
+                "this `{id}`, with [{}] and {} below it, is not the built-in one, whose ports are [{}]; it is taken for your own",
+                given.join(" "),
+                element.children.len(),
+                ports.join(" ")
+            );
+            self.draft.warn(&element.place, why);
         }
         let children =
             element.children.iter().map(|child| self.node(child, Skip::Unsure)).collect::<Vec<_>>();

@@ -2,7 +2,7 @@
 //!
 //! Every name and text is written out afresh, so nothing in a script reaches Lua as code.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::lua_text::{index, quoted};
 
@@ -31,6 +31,9 @@ const ATOM: u8 = 8;
 
 type Translated<T = Lua> = Result<T, String>;
 
+/// A statement's value, and whether it was assigned.
+type Last = (Lua, bool);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Token<'a> {
     Number(f64),
@@ -40,8 +43,10 @@ enum Token<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Type {
+pub enum Type {
     Bool,
+    /// A key that has been given a boolean, and may be given a number too.
+    Flag,
     Number,
     Text,
     Unknown,
@@ -75,17 +80,46 @@ impl Lua {
             Type::Bool => return self,
             Type::Number => format!("{} ~= 0", self.at_least(BITS_OR_JOIN)),
             Type::Text => format!("({} or \"\") ~= \"\"", self.code),
-            Type::Unknown => format!("({} or 0) ~= 0", self.code),
+            Type::Unknown | Type::Flag => format!("({} or 0) ~= 0", self.code),
         };
         Self::new(Type::Bool, COMPARISON, code)
     }
 
     fn numeric(self) -> Self {
-        if self.ty == Type::Bool {
-            Self::new(Type::Number, OR, format!("{} and 1 or 0", self.at_least(AND)))
-        } else {
-            self
+        match self.ty {
+            Type::Bool | Type::Flag => {
+                Self::new(Type::Number, OR, format!("{} and 1 or 0", self.truth().at_least(AND)))
+            }
+            _ => self,
         }
+    }
+
+    /// The source compares text with a number as numbers, and numbers to within rounding.
+    fn compared(self, symbol: &str, other: Self) -> Self {
+        let spells_number = |side: &Self| {
+            side.ty == Type::Text && side.code.trim_matches('"').parse::<f64>().is_ok()
+        };
+        let is_mixed = |text: &Self, rest: &Self| {
+            (text.ty == Type::Text && rest.ty == Type::Number)
+                || (spells_number(text) && rest.ty == Type::Unknown)
+        };
+        let converts = is_mixed(&self, &other) || is_mixed(&other, &self);
+        let is_rounded = [&self, &other].iter().any(|side| {
+            side.ty == Type::Number
+                && side.code.parse::<f64>().is_ok_and(|number| number.fract() != 0.0)
+        });
+        let [left, right] = [self, other].map(|side| match side.numeric() {
+            side if converts && side.ty != Type::Number => format!("tonumber({})", side.code),
+            side => side.at_least(PRODUCT),
+        });
+        let code = match symbol {
+            "==" | "!=" if is_rounded => format!(
+                "math.abs({left} - {right}) {} 1e-7",
+                if symbol == "==" { "<" } else { ">=" }
+            ),
+            _ => format!("{left} {} {right}", symbol.replace('!', "~")),
+        };
+        Self::new(Type::Bool, COMPARISON, code)
     }
 
     pub fn negated(self) -> Self {
@@ -127,14 +161,7 @@ impl Lua {
                 self.truth(),
                 other.truth(),
             ),
-            _ if COMPARISONS.contains(&symbol) => infix(
-                Type::Bool,
-                COMPARISON,
-                (BITS_OR_JOIN, BITS_OR_JOIN),
-                &symbol.replace('!', "~"),
-                self.numeric(),
-                other.numeric(),
-            ),
+            _ if COMPARISONS.contains(&symbol) => self.compared(symbol, other),
             "+" | ".." if symbol == ".." || has(Type::Text) => {
                 infix(Type::Text, BITS_OR_JOIN, (SUM, SUM), &"..".to_owned(), self, other)
             }
@@ -170,8 +197,8 @@ impl Lua {
 pub trait Names {
     /// Declares the key that a name stands for, and gives what it is called here.
     fn key(&mut self, name: &str) -> String;
-    /// The names that have been seen to hold text, for which `+` joins.
-    fn texts(&mut self) -> &mut BTreeSet<String>;
+    /// The names that have been seen to hold text, for which `+` joins, or a boolean.
+    fn types(&mut self) -> &mut BTreeMap<String, Type>;
 }
 
 /// Statements, one to a line.
@@ -206,11 +233,8 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// The assignments, and the last statement's value with whether it was one.
-    fn run(
-        script: &'a str,
-        names: &'a mut dyn Names,
-    ) -> Translated<(Vec<String>, Option<(Lua, bool)>)> {
+    /// The assignments, and the last statement.
+    fn run(script: &'a str, names: &'a mut dyn Names) -> Translated<(Vec<String>, Option<Last>)> {
         let mut parser = Self { tokens: tokens(script)?, names, depth: 0 };
         let (mut statements, mut last) = (Vec::new(), None);
         loop {
@@ -227,9 +251,10 @@ impl<'a> Parser<'a> {
                     if !matches!(symbol, ":=" | "=") {
                         value = key.clone().joined(&symbol[..1], value);
                     }
-                    if value.ty == Type::Text {
-                        parser.names.texts().insert(name.to_owned());
-                    }
+                    let seen = [(Type::Text, Type::Text), (Type::Bool, Type::Flag)]
+                        .into_iter()
+                        .find(|(given, _)| *given == value.ty);
+                    parser.names.types().extend(seen.map(|(_, ty)| (name.to_owned(), ty)));
                     statements.push(format!("{} = {}", key.code, value.code));
                     (key, true)
                 }
@@ -325,7 +350,7 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, name: &str) -> Lua {
-        let ty = if self.names.texts().contains(name) { Type::Text } else { Type::Unknown };
+        let ty = self.names.types().get(name).copied().unwrap_or(Type::Unknown);
         Lua::new(ty, ATOM, format!("bb{}", index(&self.names.key(name))))
     }
 }

@@ -12,6 +12,9 @@ use argmin::solver::quasinewton::LBFGS;
 const CAUTION: f64 = 2.0;
 const MOST_ROUNDS: u64 = 150;
 
+/// How surprising the choices are with some weights, and the slope of that.
+type Surprise = (f64, Vec<f64>);
+
 /// Choices, each held as how its other options differ from the one that was taken.
 pub(super) struct Choices {
     width: usize,
@@ -19,7 +22,7 @@ pub(super) struct Choices {
     /// Where each choice ends in `differences`.
     ends: Vec<usize>,
     /// The optimiser asks for the surprise and for its slope apart, at the same weights.
-    latest: RefCell<(Vec<f64>, (f64, Vec<f64>))>,
+    latest: RefCell<(Vec<f64>, Surprise)>,
 }
 
 impl Choices {
@@ -61,7 +64,7 @@ impl Choices {
             .collect())
     }
 
-    fn remembered(&self, weights: &[f64]) -> (f64, Vec<f64>) {
+    fn remembered(&self, weights: &[f64]) -> Surprise {
         let mut latest = self.latest.borrow_mut();
         if latest.0 != weights {
             *latest = (weights.to_vec(), self.surprise(weights));
@@ -69,8 +72,7 @@ impl Choices {
         latest.1.clone()
     }
 
-    /// The mean surprise at what was taken, and its slope.
-    fn surprise(&self, weights: &[f64]) -> (f64, Vec<f64>) {
+    fn surprise(&self, weights: &[f64]) -> Surprise {
         let mut total = CAUTION / 2.0 * weights.iter().map(|weight| weight * weight).sum::<f64>();
         let mut slope: Vec<_> = weights.iter().map(|weight| CAUTION * weight).collect();
         let (mut start, mut leads) = (0, Vec::new());

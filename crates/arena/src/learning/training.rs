@@ -78,7 +78,7 @@ impl Model {
             |games: &[&Example]| games.iter().any(|game| game.choices().next().is_some());
         if seen.len() < FEWEST_GAMES || !has_choices(&training) || !has_choices(&held_out) {
             return Err(Error::Unknown(format!(
-                "learning takes at least {FEWEST_GAMES} different games in which the player had choices, and there are {}",
+                "learning takes at least {FEWEST_GAMES} different games in which the player had choices, and leaving out repeats there are {}",
                 BTreeSet::from_iter(
                     games
                         .iter()

@@ -76,7 +76,9 @@ fn a_missing_repeated_mismatched_or_unfinished_shard_is_refused() {
 fn a_batch_that_is_stopped_has_the_results_of_a_shorter_one() {
     let lab = Lab::new(&arena(&[]));
     let stop_at_ten = |results: &Results, _: &[GameResult]| {
-        (results.games() >= 10).then(|| lab.brake.abort()).unwrap_or_default()
+        if results.games() >= 10 {
+            lab.brake.abort();
+        }
     };
     let stopped = lab.run(&detailed("greedy", "random", usize::MAX), stop_at_ten).unwrap();
     assert!(!stopped.is_complete());

@@ -188,6 +188,8 @@ fn findings(ui: &mut Ui, theme: Theme, path: &str, trained: &Trained) {
         "Seat it as learned:{name}, search with minimax:2,model={name}, or have an NPC follow it."
     ));
     table(ui, &learning::accuracies(&trained.assessments));
+    learning::doubts(&trained.assessments)
+        .for_each(|doubt| drop(ui.colored_label(theme.amber(), doubt)));
     ui.columns(2, |columns| {
         for ((ui, (title, _)), shares) in
             columns.iter_mut().zip(PREDICTORS).zip(&trained.importance)

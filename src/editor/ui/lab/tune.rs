@@ -115,7 +115,6 @@ impl TunePanel {
         let names = self.opponents.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
         let menu = egui::ComboBox::from_id_salt("opponents")
             .width(190.0)
-            .height(600.0)
             .selected_text(clipped(&names, 26));
         let menu = menu
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
