@@ -15,6 +15,8 @@ use super::{Goal, Method, Plan};
 
 /// How many go on to each round of the play-off, and the blocks that each then plays. A blend of them plays too.
 const ROUNDS: [(usize, usize); 3] = [(7, 2), (3, 4), (1, 8)];
+/// For a target, the last round is played up to so many times more, until the leader is surely this near.
+const EXTRA_ROUNDS: (usize, f64) = (4, 0.035);
 const NEIGHBOURS: usize = 6;
 
 /// `report` is called after each block of games. If the lab's brake is put on, this gives how far it came.
@@ -135,30 +137,9 @@ impl Run<'_> {
         );
 
         self.progress.stage = "Playing off the best";
-        let (mut field, mut block) = (std::mem::take(&mut self.tried), 1);
-        for (round, (kept, blocks)) in ROUNDS.into_iter().enumerate() {
-            self.rank(&mut field);
-            let blend = self.blend(&field, kept.max(2));
-            let mut seen = Vec::new();
-            field.retain(|candidate| {
-                !seen.contains(&candidate.values) && candidate.values != blend && {
-                    seen.push(candidate.values.clone());
-                    true
-                }
-            });
-            field.truncate(kept);
-            field.push(Candidate { values: blend, deals: Deals::new() });
-            for candidate in &mut field {
-                // The search picked these for their luck too, so its games do not count.
-                candidate.deals.retain(|_| round > 0);
-                candidate.deals.extend(self.play(&candidate.values, block..block + blocks)?);
-            }
-            block += blocks;
-        }
-        self.rank(&mut field);
+        let (mut values, block) = self.play_off()?;
 
         // A number that makes no difference to a block of games keeps its old value.
-        let mut values = field.swap_remove(0).values;
         let played = self.play(&values, 1..2)?;
         for (place, &old) in original.iter().enumerate() {
             let new = std::mem::replace(&mut values[place], old);
@@ -171,6 +152,47 @@ impl Run<'_> {
         let unseen = block..block + plan.check_games.div_ceil(plan.block());
         let deals = [self.play(&original, unseen.clone())?, self.play(&values, unseen)?];
         Some(Checked::of(values, &plan.goal, &deals))
+    }
+
+    /// Gives the winner, and the first block that is still unseen.
+    fn play_off(&mut self) -> Option<(Vec<f64>, usize)> {
+        let (mut field, mut beaten, mut block) = (std::mem::take(&mut self.tried), Vec::new(), 1);
+        self.rank(&mut field);
+        for (round, (kept, blocks)) in
+            ROUNDS.into_iter().chain([ROUNDS[2]; EXTRA_ROUNDS.0]).enumerate()
+        {
+            if round >= ROUNDS.len() {
+                let leader = self.plan.goal.measure(&field[0].deals);
+                if !matches!(self.plan.goal, Goal::Target(target) if (leader.mean - target).abs() + leader.margin > EXTRA_ROUNDS.1)
+                {
+                    break;
+                }
+                self.progress.games[1] += (kept + 1) * blocks * self.plan.block();
+            }
+            let blend = self.blend(&[&field[..], &beaten].concat(), kept.max(2));
+            let mut next: Vec<Candidate> = Vec::new();
+            for candidate in field {
+                let is_new = next.iter().all(|other| other.values != candidate.values);
+                if is_new && next.len() < kept {
+                    next.push(candidate)
+                } else {
+                    beaten.push(candidate)
+                }
+            }
+            if next.iter().all(|other| other.values != blend) {
+                next.push(Candidate { values: blend, deals: Deals::new() });
+            }
+            for candidate in &mut next {
+                // The search picked these for their luck too, so its games do not count.
+                candidate.deals.retain(|_| round > 0);
+                candidate.deals.extend(self.play(&candidate.values, block..block + blocks)?);
+            }
+            (field, block) = (next, block + blocks);
+            self.rank(&mut field);
+            // Those with most games first, since a blend trusts what they measured.
+            beaten.sort_by_key(|candidate| std::cmp::Reverse(candidate.deals.len()));
+        }
+        Some((field.swap_remove(0).values, block))
     }
 
     fn rank(&self, field: &mut [Candidate]) {

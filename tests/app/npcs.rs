@@ -160,7 +160,7 @@ fn a_slider_edits_the_file_and_the_match_and_a_lapse_opens_at_its_moment() {
     window
         .scroll_to("Attack first, and then")
         .click("Attack first, and then")
-        .scroll_to("it had attacks still to make")
+        .settle()
         .click("it had attacks still to make")
         .wait_for("Novice buys");
 }
