@@ -59,7 +59,7 @@ impl Number {
         let (low, high) =
             (low.clamp(self.bounds.0, self.bounds.1), high.clamp(self.bounds.0, self.bounds.1));
         let places =
-            (-((high - low) / 20.0).log10().floor()).min(if self.is_whole { 0.0 } else { 9.0 })
+            (-((high - low) / 50.0).log10().floor()).min(if self.is_whole { 0.0 } else { 9.0 })
                 as i32;
         let scale = 10_f64.powi(places.abs());
         let rounded = if places < 0 {

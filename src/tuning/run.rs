@@ -9,14 +9,11 @@ use tickwright_search::local::{self, Problem};
 use tickwright_search::{Budget, Rng};
 
 use super::numbers::{Number, numbers};
+use super::play_off::{play_off, usual_blocks};
 use super::report::{Checked, Estimate, Progress};
 use super::trials::{Deals, Trials};
 use super::{Goal, Method, Plan};
 
-/// How many go on to each round of the play-off, and the blocks that each then plays. A blend of them plays too.
-const ROUNDS: [(usize, usize); 3] = [(7, 2), (3, 4), (1, 8)];
-/// For a target, the last round is played up to so many times more, until the leader is surely this near.
-const EXTRA_ROUNDS: (usize, f64) = (4, 0.035);
 const NEIGHBOURS: usize = 6;
 
 /// `report` is called after each block of games. If the lab's brake is put on, this gives how far it came.
@@ -40,7 +37,7 @@ pub fn tune(
     let blocks = plan.trials
         + marked.len()
         + 1
-        + ROUNDS.iter().map(|(players, blocks)| (players + 1) * blocks).sum::<usize>()
+        + usual_blocks()
         + 2 * plan.check_games.div_ceil(plan.block());
     let progress = Progress {
         player: player.clone(),
@@ -58,19 +55,14 @@ pub fn tune(
     run.end.unwrap_or(Ok(())).map(|()| run.progress)
 }
 
-#[derive(Clone)]
-struct Candidate {
-    values: Vec<f64>,
-    deals: Deals,
-}
-
-struct Run<'a> {
-    plan: &'a Plan,
-    numbers: &'a [Number],
+pub(super) struct Run<'a> {
+    pub plan: &'a Plan,
+    pub numbers: &'a [Number],
     trials: Trials<'a>,
     progress: Progress,
     report: &'a dyn Fn(&Progress),
-    tried: Vec<Candidate>,
+    /// Each of the search's trials, and what it measured.
+    tried: Vec<(Vec<f64>, f64)>,
     /// Once it has been stopped, or has failed.
     end: Option<Result<()>>,
 }
@@ -89,7 +81,7 @@ impl Goal {
 
 impl Run<'_> {
     /// `None` once it has ended.
-    fn play(&mut self, values: &[f64], blocks: std::ops::Range<usize>) -> Option<Deals> {
+    pub fn play(&mut self, values: &[f64], blocks: std::ops::Range<usize>) -> Option<Deals> {
         let mut deals = Deals::new();
         for block in blocks {
             self.end.is_none().then_some(())?;
@@ -98,7 +90,9 @@ impl Run<'_> {
                 ended => self.end = Some(ended.map(drop)),
             }
             self.end.is_none().then_some(())?;
-            self.progress.games[0] += self.plan.block();
+            let [done, all] = &mut self.progress.games;
+            *done += self.plan.block();
+            *all = (*all).max(*done + self.plan.block());
             (self.report)(&self.progress);
         }
         Some(deals)
@@ -137,7 +131,8 @@ impl Run<'_> {
         );
 
         self.progress.stage = "Playing off the best";
-        let (mut values, block) = self.play_off()?;
+        let tried = std::mem::take(&mut self.tried);
+        let (mut values, block) = play_off(self, tried)?;
 
         // A number that makes no difference to a block of games keeps its old value.
         let played = self.play(&values, 1..2)?;
@@ -152,78 +147,6 @@ impl Run<'_> {
         let unseen = block..block + plan.check_games.div_ceil(plan.block());
         let deals = [self.play(&original, unseen.clone())?, self.play(&values, unseen)?];
         Some(Checked::of(values, &plan.goal, &deals))
-    }
-
-    /// Gives the winner, and the first block that is still unseen.
-    fn play_off(&mut self) -> Option<(Vec<f64>, usize)> {
-        let (mut field, mut beaten, mut block) = (std::mem::take(&mut self.tried), Vec::new(), 1);
-        self.rank(&mut field);
-        for (round, (kept, blocks)) in
-            ROUNDS.into_iter().chain([ROUNDS[2]; EXTRA_ROUNDS.0]).enumerate()
-        {
-            if round >= ROUNDS.len() {
-                let leader = self.plan.goal.measure(&field[0].deals);
-                if !matches!(self.plan.goal, Goal::Target(target) if (leader.mean - target).abs() + leader.margin > EXTRA_ROUNDS.1)
-                {
-                    break;
-                }
-                self.progress.games[1] += (kept + 1) * blocks * self.plan.block();
-            }
-            let blend = self.blend(&[&field[..], &beaten].concat(), kept.max(2));
-            let mut next: Vec<Candidate> = Vec::new();
-            for candidate in field {
-                let is_new = next.iter().all(|other| other.values != candidate.values);
-                if is_new && next.len() < kept {
-                    next.push(candidate)
-                } else {
-                    beaten.push(candidate)
-                }
-            }
-            if next.iter().all(|other| other.values != blend) {
-                next.push(Candidate { values: blend, deals: Deals::new() });
-            }
-            for candidate in &mut next {
-                // The search picked these for their luck too, so its games do not count.
-                candidate.deals.retain(|_| round > 0);
-                candidate.deals.extend(self.play(&candidate.values, block..block + blocks)?);
-            }
-            (field, block) = (next, block + blocks);
-            self.rank(&mut field);
-            // Those with most games first, since a blend trusts what they measured.
-            beaten.sort_by_key(|candidate| std::cmp::Reverse(candidate.deals.len()));
-        }
-        Some((field.swap_remove(0).values, block))
-    }
-
-    fn rank(&self, field: &mut [Candidate]) {
-        let merit = |candidate: &Candidate| {
-            self.plan.goal.merit(self.plan.goal.measure(&candidate.deals).mean)
-        };
-        field.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-    }
-
-    /// For a target, the point between the nearest above and the nearest below it; otherwise the middle of the best few.
-    fn blend(&self, ranked: &[Candidate], few: usize) -> Vec<f64> {
-        let mut shares: Vec<_> =
-            ranked.iter().take(few).map(|candidate| (candidate, 1.0)).collect();
-        if let Goal::Target(target) = self.plan.goal {
-            let misses = || {
-                ranked.iter().map(|candidate| {
-                    (candidate, self.plan.goal.measure(&candidate.deals).mean - target)
-                })
-            };
-            if let (Some((above, over)), Some((below, under))) =
-                (misses().find(|(_, miss)| *miss >= 0.0), misses().find(|(_, miss)| *miss < 0.0))
-            {
-                shares = vec![(above, -under), (below, over)];
-            }
-        }
-        let total: f64 = shares.iter().map(|(_, share)| share).sum();
-        let mixed = |place: usize| {
-            shares.iter().map(|(candidate, share)| candidate.values[place] * share).sum::<f64>()
-                / total
-        };
-        self.numbers.iter().enumerate().map(|(place, number)| number.tidy(mixed(place))).collect()
     }
 }
 
@@ -258,7 +181,7 @@ impl Problem for Run<'_> {
         let Some(deals) = self.play(values, 0..1) else { return f64::MIN };
         let measured = self.plan.goal.measure(&deals).mean;
         self.progress.trials.push(measured);
-        self.tried.push(Candidate { values: values.clone(), deals });
+        self.tried.push((values.clone(), measured));
         self.plan.goal.merit(measured)
     }
 
