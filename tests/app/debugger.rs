@@ -59,7 +59,7 @@ fn the_whole_loop() {
         .wait_for("First difference")
         .wait_for("Before, Starter buys");
     assert!(window.shows("Play or pause") && window.click("Compare").shows("The old line"));
-    window.click("Keep as a test: this move must be played").wait_for("of 23 tests failed");
+    window.click("Keep as a test: this move must be played").wait_for("of 24 tests failed");
     let kept: Vec<_> = std::fs::read_dir(window.path("data/scenarios"))
         .unwrap()
         .map(|file| file.unwrap().path())

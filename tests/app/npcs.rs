@@ -156,11 +156,12 @@ fn a_slider_edits_the_file_and_the_match_and_a_lapse_opens_at_its_moment() {
             && saved.starts_with("// Knows"),
         "{saved}"
     );
-    window.command("Look for the seated").wait_for("In 2 games").click("Cancel");
+    window.command("Look for the seated").wait_for("Good practice").click("Cancel");
     window
+        .wait("the games to stop", |window| !window.shows("Cancel"))
         .scroll_to("Attack first, and then")
         .click("Attack first, and then")
         .settle()
-        .click("it had attacks still to make")
-        .wait_for("Novice buys");
+        .click("Turn 7: it buys Organic Farm for $3,000, but it had attacks still to make")
+        .wait_for("Novice buys Organic Farm");
 }

@@ -137,39 +137,39 @@ fn lapses(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined, habit: Option<usize
         "{title}   {:.2} a game",
         lapses.len() as f64 / examined.tells.games().max(1) as f64
     );
-    let shown = egui::CollapsingHeader::new(title).id_salt(habit).enabled(!lapses.is_empty()).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            egui::ScrollArea::vertical().max_height(220.0).show_rows(
-                ui,
-                ListRow::HEIGHT,
-                lapses.len(),
-                |ui, rows| {
-                    for lapse in &lapses[rows] {
-                        let (title, detail) =
-                            (tells::sentence(lapse), format!("game {}", lapse.game));
-                        let row = ListRow {
-                            icon: (cx.theme.amber(), icons::FILM_STRIP),
-                            title: &title,
-                            detail: &detail,
-                            selected: false,
-                        };
-                        if row
-                            .show(ui, cx.theme, Sense::click())
-                            .on_hover_text(format!("{title}.\nClick to open this moment."))
-                            .clicked()
-                        {
-                            cx.push(Action::Debug(examined.open(lapse)));
+    let shown =
+        egui::CollapsingHeader::new(title).id_salt(habit).enabled(!lapses.is_empty()).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                egui::ScrollArea::vertical()
+                    .min_scrolled_height(220.0)
+                    .max_height(220.0)
+                    .show_rows(ui, ListRow::HEIGHT, lapses.len(), |ui, rows| {
+                        for lapse in &lapses[rows] {
+                            let (title, detail) =
+                                (tells::sentence(lapse), format!("game {}", lapse.game));
+                            let row = ListRow {
+                                icon: (cx.theme.amber(), icons::FILM_STRIP),
+                                title: &title,
+                                detail: &detail,
+                                selected: false,
+                            };
+                            if row
+                                .show(ui, cx.theme, Sense::click())
+                                .on_hover_text(format!("{title}.\nClick to open this moment."))
+                                .clicked()
+                            {
+                                cx.push(Action::Debug(examined.open(lapse)));
+                            }
                         }
-                    }
-                },
-            );
-        },
-    );
+                    });
+            },
+        );
     // These lists are at the foot of a long page.
-    if let Some(opening) = shown.body_response.filter(|_| shown.openness < 1.0) {
-        opening.scroll_to_me(Some(egui::Align::Center));
+    let is_opening = shown.header_response.clicked() || shown.openness < 1.0;
+    if let Some(list) = shown.body_response.filter(|_| is_opening) {
+        list.scroll_to_me(Some(egui::Align::Center));
     }
 }
 
