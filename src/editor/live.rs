@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
-use tickwright_arena::scenario::Verdict;
+use tickwright_arena::scenario::{Captured, Verdict};
 use tickwright_arena::{Arena, Manner, MatchSetup, PlayerSpec, Search, View, WORLDS};
 use tickwright_runtime::{Diagnostic, tree_name};
 
-use super::action::Action;
 use super::model::npcs::{self, NpcFile};
-use super::model::search::Place;
-use super::model::{Edit, Id, Workspace};
+use super::model::{Edit, Id, NodeRef, Workspace};
 use super::stopwatch::{Stopwatch, Touch};
 use super::worker::{
     Attachment, Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone,
@@ -37,6 +35,18 @@ pub enum Control {
     PlayOn,
     /// Something to be done with the match paused.
     Debug(Request),
+}
+
+/// Something that work in the background wants of the editor.
+pub enum News {
+    /// Files for the project.
+    Made(Edit),
+    /// The debugger has stopped at a node.
+    Reached(NodeRef),
+    /// A replay has opened, with this tree.
+    Replayed(String),
+    Captured(Captured),
+    Told(Result<String, String>),
 }
 
 pub struct Live {
@@ -182,7 +192,7 @@ impl Live {
     }
 
     /// Takes in all that the worker has said, and adds what the editor should do about it.
-    pub fn poll(&mut self, actions: &mut Vec<Action>) {
+    pub fn poll(&mut self, news: &mut Vec<News>) {
         while let Some(event) = self.worker.poll() {
             match event {
                 Event::Checked(checked) => {
@@ -231,15 +241,13 @@ impl Live {
                 }
                 Event::Described(manifest) => {
                     let file = format!("{}{}.ron", Arena::WORLDS_FOLDER, manifest.world);
-                    actions.push(Action::Edit(Edit::Write(
+                    news.push(News::Made(Edit::Write(
                         "the game's manifest",
                         vec![(file, manifest.to_ron())],
                     )));
                 }
-                Event::Reached((tree, node)) => actions.push(Action::Show(tree, Place::Node(node))),
-                Event::ReplayOpened(tree) => {
-                    actions.extend(tree.map(|tree| Action::AsItWas(Some(tree))))
-                }
+                Event::Reached(node) => news.push(News::Reached(node)),
+                Event::ReplayOpened(tree) => news.extend(tree.map(News::Replayed)),
                 Event::Testing(paths) => {
                     self.tests = paths
                         .into_iter()
@@ -247,8 +255,8 @@ impl Live {
                         .collect()
                 }
                 Event::Tested(path, verdict) => drop(self.tests.insert(path, Some(verdict))),
-                Event::Captured(captured) => actions.push(Action::KeepTest(captured)),
-                Event::Told(news) => actions.push(Action::Tell(news)),
+                Event::Captured(captured) => news.push(News::Captured(captured)),
+                Event::Told(told) => news.push(News::Told(told)),
             }
         }
     }

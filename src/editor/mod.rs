@@ -6,17 +6,16 @@
 
 mod action;
 mod app;
-mod coaching;
 mod commands;
 mod diagrams;
+mod docks;
 mod experiment;
 pub mod export;
-mod inquiry;
+mod fuzzy;
 mod job;
 mod keyboard;
 mod live;
 mod model;
-mod past;
 mod prefs;
 mod seating;
 mod state;

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::ui::Docks;
+use super::docks::Docks;
 
+/// Names the window, and the folder that preferences are kept in.
+pub const APP_ID: &str = "tickwright";
 /// The format's version is in its key, so a newer release's preferences are neither read nor overwritten.
 const KEY: &str = "preferences-1";
 const MOST_RECENT: usize = 8;

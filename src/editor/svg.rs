@@ -9,8 +9,7 @@ use super::model::Outline;
 use super::model::label::{role, summary, title};
 use super::model::layout::Layout;
 use super::theme::Theme;
-use crate::words::clipped;
-use crate::words::xml_escaped;
+use crate::words::{clipped, xml_escaped};
 
 #[derive(Clone, Copy)]
 pub struct Look {

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::action::Action;
+use super::action::{Action, Choice, Dialog};
 use super::export::Format;
 use super::model::Edit;
 use super::model::search::Place;
 use super::state::Editor;
 use super::svg::Look;
-use super::ui::{Choice, Dialog};
 use crate::exchange;
 use crate::words::count;
 

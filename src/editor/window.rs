@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::App;
-
-pub const APP_ID: &str = "tickwright";
+use super::prefs::APP_ID;
 
 #[cfg(target_os = "linux")]
 const LIBRARIES: &str = "On Debian or Ubuntu: sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libgl1";

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, anyhow, ensure};
-use tickwright_runtime::{
-    Document, Entries, FileKind, Key, KeyType, MAX_DEPTH, Node, Sources, tree_name,
-};
+use tickwright_runtime::{Document, Entries, FileKind, MAX_DEPTH, Node, Sources, tree_name};
 
-use super::input::Place;
 use super::leaves::Leaves;
 use super::nodes::{self, Building};
+use super::place::Place;
+use super::tree::Tree;
 use super::{Imported, ImportedTree};
 use crate::words::{capitalised, clipped};
 
@@ -29,21 +28,6 @@ pub struct Draft {
     warnings: BTreeSet<(Place, String)>,
     told_once: BTreeSet<&'static str>,
     spent: usize,
-}
-
-pub struct Tree {
-    pub name: String,
-    pub place: Place,
-    pub source_nodes: usize,
-    pub root: Option<Node>,
-    pub keys: BTreeMap<String, Key>,
-}
-
-impl Tree {
-    /// Declares it, if that is still to do.
-    pub fn key(&mut self, name: &str) -> &mut Key {
-        self.keys.entry(name.to_owned()).or_insert_with(|| Key::new(name, KeyType::Any))
-    }
 }
 
 impl Draft {
@@ -175,7 +159,7 @@ impl Draft {
             &mut trees,
             &crate::project::arena(sources).manifest(),
             &script,
-            &mut self,
+            |place, news| self.warn(place, news),
         );
         let mut imported = Imported { files: Vec::new(), trees: Vec::new(), warnings: Vec::new() };
         for Tree { name, place, source_nodes, root, keys } in trees {

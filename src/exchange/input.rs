@@ -1,15 +1,15 @@
-//! A file to import, as text, and places in it.
+//! A file to import, as text.
 
-use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use tickwright_runtime::{Errors, MAX_FILE_BYTES, decode};
 
 use super::draft::Draft;
+use super::place::Place;
 
 pub struct Input {
     /// With links followed, so that a file has only one.
@@ -18,24 +18,6 @@ pub struct Input {
     pub name: Rc<str>,
     pub text: String,
     line_ends: Vec<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
-    pub file: Rc<str>,
-    pub line: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-impl Place {
-    pub fn error(&self, message: impl fmt::Display) -> anyhow::Error {
-        anyhow!("{self}: {message}")
-    }
 }
 
 impl Input {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use tickwright_runtime::{Kind, LeafInfo, LeafKind, Literal, Manifest, Value};
 
-use super::draft::{Draft, Tree};
-use super::input::Place;
 use super::nodes::each_mut;
+use super::place::Place;
+use super::tree::Tree;
 use crate::lua_text::{field, quoted};
 
 /// A leaf is handed a key's value, and so cannot write to it. An output is handed the key's name, and its
@@ -52,7 +52,7 @@ impl Leaves {
         trees: &mut [Tree],
         project: &Manifest,
         script: &str,
-        draft: &mut Draft,
+        mut warn: impl FnMut(&Place, &str),
     ) -> Option<String> {
         let given = self.gather(trees);
         let (mut declarations, mut targets) = (Vec::new(), BTreeMap::new());
@@ -90,7 +90,7 @@ impl Leaves {
                     )
                 }
             };
-            stub.first_use.iter().for_each(|place| draft.warn(place, &news));
+            stub.first_use.iter().for_each(|place| warn(place, &news));
             targets.insert(name, (chosen, kind));
         }
         for root in trees.iter_mut().filter_map(|tree| tree.root.as_mut()) {

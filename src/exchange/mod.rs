@@ -8,6 +8,8 @@ mod draft;
 mod input;
 mod leaves;
 mod nodes;
+mod place;
+mod tree;
 
 use std::path::Path;
 

@@ -1,7 +1,6 @@
 //! Looks for better values of a player's marked numbers. The method is set out in docs/learning.md.
 
 pub mod numbers;
-mod play_off;
 mod report;
 mod run;
 mod trials;

@@ -1,44 +1,18 @@
 //! A project made ready for the built-in worlds.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use tickwright_runtime::{
-    Api, Diagnostic, Document, Errors, FileKind, Manifest, Options, Project, Sources, suggest,
-    tree_name,
+    Api, Diagnostic, Errors, FileKind, Manifest, Options, Project, Sources, tree_name,
 };
 
-use crate::blank::Blank;
 use crate::data::Data;
-use crate::learning::Models;
-use crate::scenario::Scenario;
-use crate::tells::Rulebook;
-use crate::world::{Dealer, Stage};
-use crate::{PlayerSpec, WORLDS, WorldInfo, markets, worlds};
-
-/// Why a match cannot be played.
-#[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A tree, script or data file has errors.
-    #[error(transparent)]
-    Files(#[from] Errors),
-    /// There is no such world, deck, player or move as was asked for.
-    #[error("{0}")]
-    Unknown(String),
-}
-
-impl Error {
-    pub(crate) fn unknown<'a>(
-        what: &str,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
-    ) -> Self {
-        let hint = suggest(name, known).map(|hint| format!("; {hint}")).unwrap_or_default();
-        Self::Unknown(format!("there is no {what} `{name}`{hint}"))
-    }
-}
+use crate::world::blank::Blank;
+use crate::world::features::Features;
+use crate::world::model::{Model, Models};
+use crate::world::{Dealer, Stage, list};
+use crate::{Error, WORLDS, WorldInfo, markets};
 
 /// A project's files, compiled for each built-in world when that is first needed. Cheap to clone.
 #[derive(Clone)]
@@ -60,6 +34,24 @@ pub(crate) struct Venue {
     pub api: Api<Stage>,
     pub project: Project,
     pub dealer: Result<Arc<dyn Dealer>, Errors>,
+}
+
+/// A rule of good practice.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Habit {
+    /// What an NPC's file calls it.
+    pub name: String,
+    /// The rule, in words.
+    pub doc: String,
+    /// Whether no person would break it, however new to the game.
+    pub is_absurd: bool,
+}
+
+/// The habits, compiled.
+pub(crate) struct Rulebook {
+    pub venue: Venue,
+    pub habits: Vec<Habit>,
 }
 
 impl Arena {
@@ -91,12 +83,24 @@ impl Arena {
         &self.sources
     }
 
-    pub(crate) fn models(&self) -> &Models {
-        self.models
-            .get_or_init(|| Models::of(Data { project: &self.sources, starter: &self.starter }))
+    pub(crate) fn data(&self) -> Data<'_> {
+        Data { project: &self.sources, starter: &self.starter }
     }
 
-    fn open(&self, world: &str, options: &Options) -> Venue {
+    pub(crate) fn models(&self) -> &Models {
+        self.models.get_or_init(|| Models::of(self.data(), Features::of))
+    }
+
+    /// The model of this name, from `data/models/`.
+    ///
+    /// # Errors
+    /// Fails if there is none, its file has an error, or it is of another world.
+    pub fn model(&self, name: &str, world: &str) -> Result<&Model, Error> {
+        self.models().get(name, world)
+    }
+
+    /// With other options, such as a scenario's mocks, or for a world that is not built in.
+    pub(crate) fn open(&self, world: &str, options: &Options) -> Venue {
         let (api, dealer) = match WorldInfo::of(world) {
             Some(world) => ((world.api)(), self.load(world)),
             None => (Api::new(world), Ok(Arc::new(Blank) as _)),
@@ -125,26 +129,7 @@ impl Arena {
     }
 
     fn load(&self, world: &WorldInfo) -> Result<Arc<dyn Dealer>, Errors> {
-        (world.load)(Data { project: &self.sources, starter: &self.starter })
-    }
-
-    /// With a scenario's mocks, if there is one. Only a scenario can be in a world that is not built in.
-    pub(crate) fn staged(
-        &self,
-        world: &str,
-        scenario: Option<&Scenario>,
-    ) -> Result<Cow<'_, Venue>, Error> {
-        let Some(scenario) =
-            scenario.filter(|scenario| !scenario.mocks.0.is_empty() || !WORLDS.contains(&world))
-        else {
-            return self.venue(world).map(Cow::Borrowed);
-        };
-        let mut options = self.options.clone();
-        let mocks = scenario.mocks.0.iter();
-        options.mocks.extend(mocks.map(|(name, statuses)| {
-            (name.clone(), statuses.iter().map(|mocked| mocked.0).collect())
-        }));
-        Ok(Cow::Owned(self.open(world, &options)))
+        (world.load)(self.data())
     }
 
     /// The trees and scripts, compiled for a world.
@@ -158,7 +143,7 @@ impl Arena {
     /// The scripts' leaves, and all that any of the worlds offers them.
     pub fn manifest(&self) -> Manifest {
         let mut manifest = self.venue_at(0).project.manifest().clone();
-        worlds::add_the_others(&mut manifest, self.outside_worlds().flatten());
+        list::add_the_others(&mut manifest, self.outside_worlds().flatten());
         manifest
     }
 
@@ -193,23 +178,6 @@ impl Arena {
             self.with_sources(&sources)
         });
         if behind.tree_file(tree).is_some() { behind } else { self }
-    }
-
-    /// The tree that a player runs.
-    pub fn tree_of(&self, player: &PlayerSpec) -> Option<String> {
-        match player {
-            PlayerSpec::Tree(tree) => Some(tree.clone()),
-            PlayerSpec::Npc(name) => Some(self.npc(name).ok()?.0.tree),
-            _ => None,
-        }
-    }
-
-    /// The world that a player's tree names, if it can be read and names one.
-    pub fn world_of(&self, player: &PlayerSpec) -> Option<String> {
-        let tree = self.tree_of(player)?;
-        let home = if matches!(player, PlayerSpec::Npc(_)) { self.home_of(&tree) } else { self };
-        let (path, text) = home.tree_file(&tree)?;
-        Some(Document::parse(path, text.ok()?).ok()?.world()?.to_owned())
     }
 
     /// What is wrong in the scripts, the data, and the trees of the default world.

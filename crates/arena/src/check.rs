@@ -6,7 +6,10 @@ use tickwright_runtime::{
     Diagnostic, Document, FileKind, Manifest, Project, Sources, suggest, tree_name,
 };
 
-use crate::scenario::{self, Scenario};
+use crate::data::File;
+use crate::scenario::{self};
+use crate::staging::Scenario;
+use crate::yard::Map;
 use crate::{Arena, Error, WORLDS, WorldInfo};
 
 /// The result of [`check`].
@@ -66,7 +69,7 @@ pub fn check(arena: &Arena) -> Checked {
             checked.diagnostics.push(warning.with_help(misspelt.unwrap_or(remedy)));
         }
     }
-    checked.diagnostics.extend(arena.check_npcs().into_iter().chain(crate::yard::check(arena)));
+    checked.diagnostics.extend(arena.check_npcs().into_iter().chain(maps(arena)));
     checked.diagnostics.extend(arena.models().errors().map(|(_, error)| error.clone()));
     checked.diagnostics.extend(arena.outside_worlds().filter_map(Result::err));
     checked
@@ -121,4 +124,20 @@ fn needed_by(
         sources.files(FileKind::Tree).filter(|(path, _)| !needed.contains(&tree_name(path)));
     unneeded.for_each(|(path, _)| fewer.remove(path));
     fewer
+}
+
+/// What is wrong in the project's own maps.
+fn maps(arena: &Arena) -> impl Iterator<Item = Diagnostic> {
+    File::all_in(arena.sources(), "maps").filter_map(|(_, file)| {
+        Map::read(&file).map_or_else(Some, |map| {
+            let missing = map.trees().find(|tree| arena.tree_file(tree).is_none())?;
+            Some(
+                file.error(
+                    missing,
+                    Error::unknown("tree", missing, arena.tree_names().iter().map(String::as_str))
+                        .to_string(),
+                ),
+            )
+        })
+    })
 }

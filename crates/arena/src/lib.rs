@@ -4,37 +4,34 @@
 //! The same files, seed and inputs give the same match, in any process and on any number of threads.
 
 mod arena;
-mod blank;
 mod check;
-pub mod classic;
 mod data;
+mod error;
 pub mod lab;
 pub mod learning;
 mod manner;
-pub mod markets;
 mod matches;
-mod meddle;
 pub mod npc;
 mod players;
-mod real_time;
+mod referee;
 pub mod replay;
 pub mod scenario;
-mod searching;
 mod seed;
+mod setup;
+mod staging;
 pub mod tells;
 mod transcript;
 mod world;
-mod worlds;
-pub mod yard;
 
-pub use arena::{Arena, Error};
+pub use arena::Arena;
 pub use check::{Checked, check};
 pub use data::newer_data;
+pub use error::Error;
 pub use manner::{Gesture, GestureKind, Manner};
-pub use matches::{Match, MatchSetup, Played, Step};
-pub use players::{PlayerSpec, TICK};
-pub use searching::{Brake, Branch, Finding, Rated, Search};
+pub use matches::{Match, Played, Step};
+pub use setup::{MatchSetup, PlayerSpec};
 pub use tickwright_search::{Outcome, Role};
 pub use transcript::Transcript;
-pub use world::View;
-pub use worlds::{WORLDS, WorldInfo};
+pub use world::list::{WORLDS, WorldInfo};
+pub use world::searching::{Brake, Branch, Finding, Rated, Search};
+pub use world::{TICK, View, classic, markets, yard};

@@ -3,10 +3,10 @@
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, Value};
+use tickwright_runtime::{Diagnostic, Document, Value};
 
-use crate::data::{Data, File, Format, Listed, Plain};
-use crate::scenario::failure;
+use crate::data::{File, Format, Listed, Plain};
+use crate::error::failure;
 use crate::seed::{Stream, derive};
 use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS};
 
@@ -248,11 +248,28 @@ impl Npc {
 
 impl Arena {
     pub(crate) fn npc(&self, name: &str) -> Result<(Npc, File<'_>), Error> {
-        let files = Data { project: self.sources(), starter: &self.starter }.folder("npcs");
+        let files = self.data().folder("npcs");
         let file = files
             .get(&name.to_lowercase())
             .ok_or_else(|| Error::unknown("NPC", name, files.keys().map(String::as_str)))?;
         Ok((Npc::read(file).map_err(failure)?, *file))
+    }
+
+    /// The tree that a player runs.
+    pub fn tree_of(&self, player: &PlayerSpec) -> Option<String> {
+        match player {
+            PlayerSpec::Tree(tree) => Some(tree.clone()),
+            PlayerSpec::Npc(name) => Some(self.npc(name).ok()?.0.tree),
+            _ => None,
+        }
+    }
+
+    /// The world that a player's tree names, if it can be read and names one.
+    pub fn world_of(&self, player: &PlayerSpec) -> Option<String> {
+        let tree = self.tree_of(player)?;
+        let home = if matches!(player, PlayerSpec::Npc(_)) { self.home_of(&tree) } else { self };
+        let (path, text) = home.tree_file(&tree)?;
+        Some(Document::parse(path, text.ok()?).ok()?.world()?.to_owned())
     }
 
     /// A match's decks, with an NPC's own where none is named. The yard is dealt a map instead.
@@ -281,7 +298,7 @@ impl Arena {
                 found.push(unknown("tree", &npc.tree, &self.tree_names()));
             }
             if let Some((model, Err(error))) = npc.model.as_ref().map(|model| {
-                (model, self.models().weights(model, WORLDS[0], crate::learning::Use::Moves))
+                (model, self.models().weights(model, WORLDS[0], crate::world::model::Use::Moves))
             }) {
                 found.push(file.error(model, error.to_string()));
             }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::blackboard::Blackboard;
+use crate::clock::Nanos;
 use crate::limits::MAX_EVENTS;
 use crate::lua::Run;
 use crate::program::{NO_NODE, Program};
@@ -108,19 +109,6 @@ impl Agent {
     pub fn trace(&self) -> impl Iterator<Item = (NodeId, &Traced)> {
         self.state.trace.iter().flat_map(|trace| trace.iter())
     }
-}
-
-/// Game time, in nanoseconds. Whole numbers, so that a tenth of a second adds up exactly.
-pub(crate) type Nanos = i64;
-
-pub(crate) fn seconds(time: Nanos) -> f64 {
-    time as f64 / 1e9
-}
-
-/// Whether `length` seconds have gone by since `start`. The microsecond of slack lets thirty
-/// ticks of 1/30 s, each rounded down, make a second.
-pub(crate) fn has_elapsed(now: Nanos, start: Nanos, length: f64) -> bool {
-    seconds(now.saturating_sub(start)) + 1e-6 >= length
 }
 
 /// The byte that every node has. Saved agents hold these, so this is a stored format.

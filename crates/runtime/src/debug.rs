@@ -16,7 +16,7 @@ impl<H: 'static> Runtime<H> {
         key: &str,
         value: impl Into<Value>,
     ) -> Result<(), Rejected> {
-        let Agent { program, state } = self.core.agent_mut(agent);
+        let Agent { program, state } = self.engine.agent_mut(agent);
         let slot = program
             .slot_named(node.0, key)
             .ok_or_else(|| Rejected(program.undeclared(node.0, key)))?;
@@ -30,7 +30,7 @@ impl<H: 'static> Runtime<H> {
     /// Makes a node succeed or fail without running, or with `None` sets it free. If it is running,
     /// its next tick halts it first. A force outlives reloads. It turns tracing on, and ends with it.
     pub fn force(&mut self, agent: AgentId, node: NodeId, succeeds: Option<bool>) {
-        let forced = &mut self.core.agent_mut(agent).state.trace.get_or_insert_default().forced;
+        let forced = &mut self.engine.agent_mut(agent).state.trace.get_or_insert_default().forced;
         forced.retain(|&(other, _)| other != node.0);
         forced.extend(succeeds.map(|succeeds| (node.0, succeeds)));
     }
@@ -52,7 +52,7 @@ impl<H: 'static> Runtime<H> {
             args: Vec::new(),
             serial: 0,
         };
-        let Agent { program, state } = self.core.agent_mut(agent);
+        let Agent { program, state } = self.engine.agent_mut(agent);
         let (blackboard, extras, rng, events) = (
             state.blackboard.clone(),
             state.extras.clone(),
@@ -69,10 +69,10 @@ impl<H: 'static> Runtime<H> {
             ..State::new(program, state.spawn())
         };
         let real = std::mem::replace(state, copy);
-        let mut tick = self.core.begin(agent, host);
+        let mut tick = self.engine.begin(agent, host);
         tick.current = Some((node.0, &call));
         let value = tick.vm.inspect(&mut tick, &call);
-        self.core.agent_mut(agent).state = real;
+        self.engine.agent_mut(agent).state = real;
         value.map_err(|error| Rejected(error.message))
     }
 }

@@ -41,15 +41,19 @@
 //! [`Sources::read`] and `Watcher`, which needs the `watch` feature, touch a disk.
 
 mod agent;
+mod agent_id;
 #[cfg(feature = "attach")]
 pub mod attach;
 mod blackboard;
 mod carry;
+mod clock;
 mod compile;
 mod debug;
 mod diagnostic;
 mod document;
+mod engine;
 mod host;
+mod key_type;
 mod kinds;
 mod limits;
 mod log;
@@ -66,17 +70,19 @@ mod trace;
 mod value;
 
 pub use agent::{Agent, KeyValue, Spawn};
+pub use agent_id::AgentId;
 pub use carry::{Change, Fate, Reloaded, SavedAgent};
 pub use compile::{Options, Project};
 pub use diagnostic::{Diagnostic, Errors, Severity};
-pub use document::{Document, Entries, Key, KeyType, Literal, Node, Scope};
+pub use document::{Document, Entries, Key, Literal, Node, Scope};
 pub use host::{Action, Answer, Api, Evaluation, Leaf, Request};
+pub use key_type::KeyType;
 pub use kinds::{Arity, Family, Field, FieldType, Kind};
 pub use limits::{Limits, MAX_DEPTH, MAX_FILE_BYTES};
 pub use log::{Fault, LogKind, LogLine, NodePlace};
 pub use manifest::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Param, ParamType, Signature};
 pub use program::{NodeId, NodeInfo, Program};
-pub use runtime::{AgentId, Rejected, Runtime};
+pub use runtime::{Rejected, Runtime};
 #[cfg(feature = "watch")]
 pub use sources::Watcher;
 pub use sources::{FileKind, Sources, decode, tree_name};

@@ -3,12 +3,11 @@
 use tickwright_arena::scenario::Expect;
 use tickwright_runtime::{Key, Literal, Value};
 
-use super::Command;
-use crate::editor::action::Action;
+use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
+use crate::editor::docks::Panel;
 use crate::editor::live::Control;
 use crate::editor::model::Outline;
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Dialog, Panel, Purpose, Wants};
 use crate::editor::worker::{Meddling, Request, Seek, Stride};
 
 pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {

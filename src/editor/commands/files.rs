@@ -3,12 +3,10 @@
 use tickwright_arena::{WORLDS, WorldInfo};
 use tickwright_runtime::{FileKind, tree_name};
 
-use super::Command;
-use crate::editor::action::{Action, Leave};
+use crate::editor::action::{Action, Choice, Command, Dialog, Leave, Purpose, Wants};
 use crate::editor::model::{Edit, file_path};
 use crate::editor::prefs::Prefs;
 use crate::editor::state::Editor;
-use crate::editor::ui::{Choice, Dialog, Notices, Purpose, Wants};
 use crate::project::Template;
 use crate::words::count;
 
@@ -16,7 +14,6 @@ pub(super) fn run(
     command: Command,
     editor: Option<&mut Editor>,
     prefs: &Prefs,
-    notices: &mut Notices,
 ) -> Result<Option<Action>, String> {
     let beside =
         editor.as_ref().and_then(|editor| editor.workspace.folder.parent()).map(ToOwned::to_owned);
@@ -57,15 +54,11 @@ pub(super) fn run(
         ),
         (Command::CloseProject, _) => Action::Leave(Leave::Close),
         (Command::Quit, _) | (_, None) => Action::Leave(Leave::Quit),
-        (_, Some(editor)) => return in_project(command, editor, notices),
+        (_, Some(editor)) => return in_project(command, editor),
     }))
 }
 
-fn in_project(
-    command: Command,
-    editor: &mut Editor,
-    notices: &mut Notices,
-) -> Result<Option<Action>, String> {
+fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, String> {
     let file = editor.current_file().unwrap_or_default().to_owned();
     let world = WorldInfo::of(&editor.live.setup.world).map_or(WORLDS[0], |world| world.name);
     let create = |title, kind| {
@@ -160,12 +153,11 @@ fn in_project(
         }
         _ => {
             let saved = save(editor)?;
-            notices.tell(if saved == 0 {
+            Action::Tell(Ok(if saved == 0 {
                 "everything is already saved".to_owned()
             } else {
                 format!("saved {}", count(saved, "file"))
-            });
-            return Ok(None);
+            }))
         }
     }))
 }

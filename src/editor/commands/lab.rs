@@ -1,10 +1,9 @@
 //! The Lab menu.
 
-use super::Command;
-use crate::editor::action::Action;
-use crate::editor::inquiry::Inquiry;
+use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
+use crate::editor::docks::{Docks, Panel, Space};
+use crate::editor::state::inquiry::Inquiry;
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Dialog, Docks, Panel, Purpose, Space, Wants};
 
 pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> Option<Action> {
     let browse =

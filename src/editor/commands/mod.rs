@@ -1,9 +1,8 @@
-//! The one list of commands behind the menus, the shortcuts and the command palette.
+//! What each command of the menus, the shortcuts and the command palette needs and does.
 
 mod debug;
 mod files;
 mod lab;
-mod list;
 mod navigate;
 mod nodes;
 mod window;
@@ -11,37 +10,18 @@ mod window;
 pub use debug::set_key_prompt;
 use egui::{Event, KeyboardShortcut};
 pub use files::rename_file_prompt;
-pub use list::{COMMANDS, Command, MENUS, Spec};
-pub use navigate::show_leaf;
-pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt, uses_picker};
+pub use navigate::{show_leaf, uses_picker};
+pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt};
 use tickwright_runtime::Node;
 pub use window::SPEEDS;
 
-use super::App;
-use super::action::Action;
+use super::action::{Action, COMMANDS, Command, Needs, Spec};
 use super::model::Row;
+use super::prefs::Prefs;
 use super::state::Editor;
-use super::ui::CANVAS;
 
-/// What a command needs before it can run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Needs {
-    Nothing,
-    Project,
-    File,
-    Script,
-    Tree,
-    Selection,
-    /// A selected node that names a leaf.
-    Leaf,
-    /// A selected `Subtree` node.
-    Subtree,
-    Match,
-    /// A move or a tick behind the moment being looked at.
-    Past,
-    /// A move by a tree.
-    Decision,
-}
+/// The source of the canvas's egui id.
+pub const CANVAS: &str = "canvas";
 
 impl Command {
     pub fn spec(self) -> &'static Spec {
@@ -127,23 +107,24 @@ impl Command {
     }
 }
 
-impl App {
-    pub(super) fn run(&mut self, command: Command, context: &egui::Context) -> Result<(), String> {
-        if let Some(obstacle) = command.obstacle(self.editor.as_ref()) {
-            return Err(obstacle.to_owned());
-        }
-        let follow_up = match (command.spec().menu, &mut self.editor) {
-            ("File", editor) => {
-                files::run(command, editor.as_mut(), &self.prefs, &mut self.notices)?
-            }
-            ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
-            ("Debug", Some(editor)) => debug::run(command, editor),
-            ("Lab", Some(editor)) => lab::run(command, editor, &mut self.prefs.docks),
-            ("Go", Some(editor)) => navigate::run(command, editor)?,
-            (_, editor) => window::run(command, editor.as_mut(), &mut self.prefs, context),
-        };
-        follow_up.map_or(Ok(()), |action| self.perform(action, context))
+/// Gives what is left for the app to do. The error is for the user.
+pub fn run(
+    command: Command,
+    editor: Option<&mut Editor>,
+    prefs: &mut Prefs,
+    context: &egui::Context,
+) -> Result<Option<Action>, String> {
+    if let Some(obstacle) = command.obstacle(editor.as_deref()) {
+        return Err(obstacle.to_owned());
     }
+    Ok(match (command.spec().menu, editor) {
+        ("File", editor) => files::run(command, editor, prefs)?,
+        ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
+        ("Debug", Some(editor)) => debug::run(command, editor),
+        ("Lab", Some(editor)) => lab::run(command, editor, &mut prefs.docks),
+        ("Go", Some(editor)) => navigate::run(command, editor)?,
+        (_, editor) => window::run(command, editor, prefs, context),
+    })
 }
 
 /// Takes the key presses that are shortcuts, before any widget can see them.
@@ -208,6 +189,7 @@ pub fn pasted_nodes(text: &str) -> Result<Vec<Node>, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::editor::action::MENUS;
 
     #[test]
     fn no_two_commands_share_a_shortcut_or_a_label_and_each_is_in_a_menu() {

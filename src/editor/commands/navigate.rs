@@ -2,12 +2,11 @@
 
 use tickwright_runtime::tree_name;
 
-use super::{Command, uses_picker};
-use crate::editor::action::Action;
+use crate::editor::action::{Action, Choice, Command, Dialog, show_problem};
+use crate::editor::docks::Panel;
 use crate::editor::model::search::{self, Place};
 use crate::editor::model::{Named, Outline, references};
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Choice, Dialog, Panel, show_problem};
 
 /// What an arrow key means in a tree, whichever way the tree is turned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -159,4 +158,11 @@ pub fn show_leaf(editor: &Editor, leaf: &str) -> Option<Action> {
             .map(|(path, line)| Action::Show(path, Place::Line(line)))
     };
     written.map(|hit| Action::Show(hit.path, hit.place)).or_else(declared)
+}
+
+pub fn uses_picker(editor: &Editor, what: Named, name: &str) -> Action {
+    Dialog::pick(
+        &format!("Uses of {name}"),
+        search::uses(&editor.workspace.files, what, name).into_iter().map(Choice::from).collect(),
+    )
 }

@@ -2,14 +2,11 @@
 
 use tickwright_runtime::{FileKind, Kind, LeafKind, Literal, Node};
 
-use super::Command;
 use super::navigate::Heading;
-use crate::editor::action::Action;
-use crate::editor::model::{
-    Edit, Home, Id, Named, Outline, Spot, TreeOp, catalog, file_path, label, search,
-};
+use crate::editor::action::{Action, Choice, Command, Dialog};
+use crate::editor::docks::Panel;
+use crate::editor::model::{Edit, Home, Id, Outline, Spot, TreeOp, catalog, file_path, label};
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Choice, Dialog, Panel};
 
 pub(super) fn run(
     command: Command,
@@ -219,11 +216,4 @@ pub fn rename_key_prompt(tree: &str, key: &str) -> Action {
         from: from.clone(),
         to: to.to_owned(),
     })
-}
-
-pub fn uses_picker(editor: &Editor, what: Named, name: &str) -> Action {
-    Dialog::pick(
-        &format!("Uses of {name}"),
-        search::uses(&editor.workspace.files, what, name).into_iter().map(Choice::from).collect(),
-    )
 }

@@ -3,13 +3,12 @@
 use tickwright_arena::{PlayerSpec, WORLDS, WorldInfo};
 use tickwright_runtime::tree_name;
 
-use super::{COMMANDS, Command};
-use crate::editor::action::Action;
+use crate::editor::action::{Action, COMMANDS, Choice, Command, Dialog};
+use crate::editor::docks::{Panel, Space};
 use crate::editor::live::Control;
 use crate::editor::prefs::Prefs;
 use crate::editor::seating;
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::ui::{Choice, Dialog, Panel, Space};
 use crate::editor::worker::Request;
 
 pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0];

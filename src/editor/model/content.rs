@@ -199,3 +199,15 @@ impl Ids {
         }
     }
 }
+
+/// The path of a new file from the name that a person typed: `trees/guards/night.ron` from `guards/night`.
+pub fn file_path(kind: FileKind, typed: &str) -> String {
+    let (folder, extension) = match kind {
+        FileKind::Script => ("scripts/", ".lua"),
+        FileKind::Data => ("data/", ".ron"),
+        _ => ("trees/", ".ron"),
+    };
+    let name = typed.trim().replace('\\', "/");
+    let name = name.strip_prefix(folder).unwrap_or(&name);
+    format!("{folder}{}{extension}", name.strip_suffix(extension).unwrap_or(name))
+}

@@ -6,9 +6,10 @@ use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
 
 use super::catalog::leaf_node;
+use super::effect::Effect;
 use super::{
-    Content, Files, Id, Named, Outline, Spot, TreeOp, decks, maps, npcs, rename, scenarios,
-    subtrees,
+    Content, Files, Id, Named, Outline, Spot, TreeOp, decks, file_path, maps, npcs, rename,
+    scenarios, subtrees,
 };
 use crate::lua_text::quoted;
 
@@ -107,24 +108,6 @@ pub enum Home {
     At(Spot),
     /// In a field of a node.
     In(Id, &'static str),
-}
-
-/// What an edit comes to.
-#[derive(Default)]
-pub(super) struct Effect {
-    /// The new content of each file, or `None` to delete it. The one to show comes first.
-    pub changes: Vec<(String, Option<Content>)>,
-    pub selection: Option<Vec<Id>>,
-}
-
-impl Effect {
-    pub fn put(&mut self, path: &str, content: Content) {
-        self.changes.push((path.to_owned(), Some(content)));
-    }
-
-    fn of(path: &str, content: Option<Content>) -> Self {
-        Self { changes: vec![(path.to_owned(), content)], selection: None }
-    }
 }
 
 impl Edit {
@@ -278,18 +261,6 @@ impl Edit {
             }
         }
     }
-}
-
-/// The path of a new file from the name that a person typed: `trees/guards/night.ron` from `guards/night`.
-pub fn file_path(kind: FileKind, typed: &str) -> String {
-    let (folder, extension) = match kind {
-        FileKind::Script => ("scripts/", ".lua"),
-        FileKind::Data => ("data/", ".ron"),
-        _ => ("trees/", ".ron"),
-    };
-    let name = typed.trim().replace('\\', "/");
-    let name = name.strip_prefix(folder).unwrap_or(&name);
-    format!("{folder}{}{extension}", name.strip_suffix(extension).unwrap_or(name))
 }
 
 fn new_text(files: &Files, path: &str, text: Arc<str>) -> Result<Effect, String> {

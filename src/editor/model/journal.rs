@@ -11,23 +11,22 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::sidecar::{self, Stored};
-use super::{Content, File, Files, Workspace};
+use super::{Content, File, Files, sidecar};
 
 const PREFIX: &str = "unsaved-";
 
 #[derive(Serialize, Deserialize)]
-struct Unsaved {
-    files: Vec<Entry>,
+pub(super) struct Unsaved {
+    pub files: Vec<Entry>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
-    path: String,
+pub(super) struct Entry {
+    pub path: String,
     /// `None` for a file that was deleted.
-    text: Option<String>,
+    pub text: Option<String>,
     /// The saved version that it was an edit of, to tell whether the disk has changed since.
-    based_on: Option<String>,
+    pub based_on: Option<String>,
 }
 
 enum Job {
@@ -43,6 +42,24 @@ pub(super) struct Journal {
 }
 
 impl Journal {
+    /// Those of windows that did not close, the oldest first.
+    pub fn orphans(project: &Path) -> Vec<PathBuf> {
+        let listing =
+            fs::read_dir(project.join(crate::project::SCRATCH)).into_iter().flatten().flatten();
+        let mut orphans: Vec<_> =
+            listing.map(|entry| entry.path()).filter(|path| is_orphan(path)).collect();
+        orphans.sort_by_key(|orphan| orphan.metadata().and_then(|file| file.modified()).ok());
+        orphans
+    }
+
+    pub fn retire(&self, orphan: PathBuf) {
+        self.send(Job::Retire(orphan));
+    }
+
+    pub fn error(&self) -> Option<String> {
+        self.errors.try_recv().ok()
+    }
+
     pub fn new(project: &Path) -> Self {
         let ((jobs, inbox), (failed, errors)) = (channel(), channel());
         let mut writer = Writer { project: project.to_owned(), held: None };
@@ -136,68 +153,4 @@ fn is_orphan(journal: &Path) -> bool {
     is_journal
         && fs::File::open(journal.with_extension("lock"))
             .map_or(true, |lock| lock.try_lock().is_ok())
-}
-
-impl Workspace {
-    /// Brings back the unsaved work of windows that did not close, each as one undo step.
-    pub(super) fn recover(&mut self) -> Vec<String> {
-        let listing =
-            fs::read_dir(self.folder.join(crate::project::SCRATCH)).into_iter().flatten().flatten();
-        let mut orphans: Vec<_> =
-            listing.map(|entry| entry.path()).filter(|path| is_orphan(path)).collect();
-        orphans.sort_by_key(|orphan| orphan.metadata().and_then(|file| file.modified()).ok());
-        orphans
-            .into_iter()
-            .map(|orphan| match sidecar::load(&orphan) {
-                Stored::Read(Unsaved { files }) => {
-                    let note = self.restore(files);
-                    self.journal.send(Job::Retire(orphan));
-                    note
-                }
-                Stored::Newer => format!(
-                    "{} holds unsaved work from a newer release of Tickwright, and was left alone",
-                    orphan.display()
-                ),
-                Stored::Unusable => {
-                    format!("{} may hold unsaved work, but cannot be read", orphan.display())
-                }
-            })
-            .collect()
-    }
-
-    fn restore(&mut self, mut entries: Vec<Entry>) -> String {
-        entries.retain(|entry| tickwright_runtime::FileKind::of(&entry.path).is_some());
-        let contents = entries.iter().map(|entry| {
-            (
-                entry.path.clone(),
-                entry.text.as_deref().map(|text| Content::read(&entry.path, Ok(text))),
-            )
-        });
-        self.replace("recovery", contents.collect());
-        for entry in &entries {
-            if let Some(file) = self.files.0.get_mut(&entry.path) {
-                file.conflict = file.dirty
-                    && file
-                        .saved
-                        .as_ref()
-                        .is_some_and(|saved| Some(&*saved.text()) != entry.based_on.as_deref());
-            }
-        }
-        self.touch();
-        let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
-        format!(
-            "recovered unsaved work in {}; save to keep it, or undo to drop it",
-            paths.join(", ")
-        )
-    }
-
-    /// Why unsaved work could not be journalled, if that has just started to happen.
-    pub fn journal_error(&self) -> Option<String> {
-        self.journal.errors.try_recv().ok()
-    }
-
-    /// Closes without keeping the unsaved work, as the user chose.
-    pub fn discard(&mut self) {
-        self.journal.keep(&Files::default());
-    }
 }

@@ -9,6 +9,7 @@ mod content;
 pub mod decks;
 mod disk;
 mod edit;
+mod effect;
 mod history;
 mod journal;
 pub mod label;
@@ -29,11 +30,14 @@ pub mod typing;
 mod workspace;
 
 pub use breakpoints::{Breakpoint, Breakpoints, NodeRef, When};
-pub use content::{Content, File, Files};
+pub use content::{Content, File, Files, file_path};
 pub use disk::Keep;
-pub use edit::{Edit, Home, file_path};
-pub use outline::{Id, Outline, Row, Spot};
+pub use edit::{Edit, Home};
+pub use outline::{Outline, Row, Spot};
 pub use rename::{Named, references};
 pub use sidecar::{Sidecar, TreeView};
 pub use tree_ops::TreeOp;
 pub use workspace::{Applied, Workspace};
+
+/// A node's id.
+pub type Id = tickwright_runtime::Text;

@@ -1,12 +1,9 @@
 //! A tree flattened into rows, to look nodes up by id and walk up from them.
 
 use rustc_hash::FxHashMap;
-use tickwright_runtime::{Arity, Document, Family, Kind, Node, Text};
+use tickwright_runtime::{Arity, Document, Family, Kind, Node};
 
-use super::{Named, references};
-
-/// A node's id.
-pub type Id = Text;
+use super::{Id, Named, references};
 
 /// A place where nodes can be put.
 #[derive(Clone, Debug, PartialEq)]

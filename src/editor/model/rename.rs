@@ -6,7 +6,7 @@ use tickwright_runtime::{
     Document, Field, FieldType, FileKind, Kind, Literal, Node, Scope, tree_name,
 };
 
-use super::edit::Effect;
+use super::effect::Effect;
 use super::{Content, Files};
 use crate::lua_text::quoted;
 use crate::syntax;

@@ -4,7 +4,7 @@ use tickwright_arena::npc::Npc;
 use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Literal, tree_name};
 
-use super::edit::Effect;
+use super::effect::Effect;
 use super::{Content, Files, Named};
 use crate::syntax::{Language, Token, tokens};
 

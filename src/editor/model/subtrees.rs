@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tickwright_runtime::{Document, Entries, Key, Kind, Literal, Node, Scope, Value, tree_name};
 
 use super::content::Ids;
-use super::edit::Effect;
+use super::effect::Effect;
 use super::rename::{Named, references, rename_nodes, scripts_use_key};
 use super::tree_ops::{Surgery, check_depth, hand_over, id_of};
 use super::{Content, Files, Outline};

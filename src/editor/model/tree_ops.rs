@@ -5,8 +5,7 @@ use tickwright_runtime::{Document, Field, Key, KeyType, Kind, Literal, MAX_DEPTH
 use super::catalog::blank;
 use super::content::Ids;
 use super::label::title;
-use super::machines;
-use super::{Id, Outline, Spot};
+use super::{Id, Outline, Spot, machines};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TreeOp {

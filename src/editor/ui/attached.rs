@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{ListRow, banner, heading};
-use crate::editor::commands::Command;
+use crate::editor::action::Command;
 use crate::editor::worker::{Attachment, Request};
 use crate::words::count;
 

@@ -7,8 +7,8 @@ use tickwright_runtime::{Key, KeyType, Literal, Scope, Value, tree_name};
 use super::Cx;
 use super::inspector::{Shape, value_editor};
 use super::widgets::{hint, named};
-use crate::editor::action::Action;
-use crate::editor::commands::{Command, rename_key_prompt, set_key_prompt, uses_picker};
+use crate::editor::action::{Action, Command};
+use crate::editor::commands::{rename_key_prompt, set_key_prompt, uses_picker};
 use crate::editor::live::Control;
 use crate::editor::model::{Edit, Named, TreeOp};
 

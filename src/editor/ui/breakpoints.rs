@@ -5,8 +5,7 @@ use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{heading, icon_button, named};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::model::search::Place;
 use crate::editor::model::{Breakpoint, NodeRef, When, label};
 use crate::editor::worker::{Meddling, Request};

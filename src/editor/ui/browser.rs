@@ -6,8 +6,8 @@ use tickwright_runtime::{FileKind, tree_name};
 
 use super::Cx;
 use super::widgets::{ListRow, heading};
-use crate::editor::action::Action;
-use crate::editor::commands::{Command, rename_file_prompt, uses_picker};
+use crate::editor::action::{Action, Command};
+use crate::editor::commands::{rename_file_prompt, uses_picker};
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, File, Named};
 

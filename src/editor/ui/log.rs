@@ -3,10 +3,10 @@
 use egui::{Button, Response, Sense, Ui};
 use egui_phosphor::regular as icons;
 
+use super::Cx;
 use super::widgets::{ListRow, hint, icon_button};
-use super::{Cx, Panel};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
+use crate::editor::docks::Panel;
 use crate::editor::model::search::Place;
 use crate::editor::worker::{Frame, LogEntry, Request, Seek, Tone};
 

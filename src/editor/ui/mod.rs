@@ -31,17 +31,15 @@ mod why;
 mod widgets;
 mod yard;
 
-pub use canvas::CANVAS;
-pub use dialogs::{Choice, Dialog, Purpose, Wants};
-pub use dock::{Docks, Panel, Panels, Space};
+pub use dialogs::Modal;
+pub use dock::Panels;
 pub use judging::Judging;
 pub use notices::Notices;
-pub use problems::show_problem;
 pub use shell::project_screen;
 pub use welcome::welcome;
 
-use super::action::Action;
-use super::commands::Command;
+use super::action::{Action, Command};
+use super::docks::Space;
 use super::live::Control;
 use super::state::{Editor, Reveal};
 use super::theme::Theme;

@@ -6,9 +6,9 @@ use tickwright_runtime::Kind;
 
 use super::Cx;
 use super::canvas::Dragged;
-use super::widgets::{ListRow, fuzzy, heading, named};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use super::widgets::{ListRow, heading, named};
+use crate::editor::action::{Action, Command};
+use crate::editor::fuzzy::fuzzy;
 use crate::editor::model::catalog::{Offer, offers};
 
 #[derive(Default)]

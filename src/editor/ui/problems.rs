@@ -5,20 +5,9 @@ use tickwright_runtime::Diagnostic;
 
 use super::Cx;
 use super::widgets::{ListRow, hint};
-use crate::editor::action::Action;
-use crate::editor::model::search::Place;
+use crate::editor::action::show_problem;
 use crate::editor::theme::Theme;
-use crate::editor::worker::Problem;
 use crate::words::capitalised;
-
-/// Goes to its node if it is in a tree, and otherwise to its line.
-pub fn show_problem(problem: &Problem) -> Action {
-    let place = match &problem.node {
-        Some((tree, node)) if tree == problem.diagnostic.file() => Place::Node(node.clone()),
-        _ => problem.diagnostic.line().map_or(Place::Top, Place::Line),
-    };
-    Action::Show(problem.diagnostic.file().to_owned(), place)
-}
 
 /// A diagnostic in words, for a tooltip or the inspector.
 pub fn explain(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {

@@ -3,9 +3,10 @@
 use egui::{RichText, Sense, Ui};
 use egui_phosphor::regular as icons;
 
+use super::Cx;
 use super::widgets::{ListRow, hint};
-use super::{Cx, Panel};
 use crate::editor::action::Action;
+use crate::editor::docks::Panel;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;
 use crate::editor::worker::Request;

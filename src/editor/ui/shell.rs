@@ -4,9 +4,9 @@ use egui::{Align, Button, Layout, Margin, Ui};
 use egui_phosphor::regular as icons;
 
 use super::widgets::menu_item;
-use super::{Cx, Panel, Panels, Space, show_problem};
-use crate::editor::action::Action;
-use crate::editor::commands::{COMMANDS, Command, MENUS};
+use super::{Cx, Panels};
+use crate::editor::action::{Action, COMMANDS, Command, MENUS, show_problem};
+use crate::editor::docks::{Panel, Space};
 use crate::editor::live::Control;
 use crate::editor::prefs::Prefs;
 use crate::editor::state::{Editor, Reveal};
@@ -85,7 +85,8 @@ pub fn project_screen(
             )
         });
     }
-    egui::CentralPanel::no_frame().show(ui, |ui| prefs.docks.show(ui, cx, panels, summons));
+    egui::CentralPanel::no_frame()
+        .show(ui, |ui| super::dock::show(&mut prefs.docks, ui, cx, panels, summons));
 }
 
 pub(super) fn menu_bar(

@@ -12,8 +12,8 @@ use tickwright_runtime::{Node, Status};
 
 use super::Cx;
 use super::widgets::{fitted, hint};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
+use crate::editor::docks::Panel;
 use crate::editor::model::label::{summary, title};
 use crate::editor::model::machines::Machine;
 use crate::editor::model::search::Place;
@@ -202,7 +202,7 @@ impl Diagram<'_> {
                     self.tree.to_owned(),
                     Place::Node(self.outline.rows[body.unwrap_or(row)].id.clone()),
                 ),
-                Action::Front(super::Panel::Tree),
+                Action::Front(Panel::Tree),
             ]);
         }
         response

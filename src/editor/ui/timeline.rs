@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{combo, primary};
-use crate::editor::commands::Command;
+use crate::editor::action::Command;
 use crate::editor::worker::{Frame, Request, Seek, Stride, Tone};
 
 /// Enough to read the curve by.

@@ -5,10 +5,10 @@ use egui::{Button, Ui, vec2};
 use egui_phosphor::regular as icons;
 use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS, WorldInfo, yard};
 
+use super::Cx;
 use super::widgets::{combo, named, primary};
-use super::{Cx, Dialog};
-use crate::editor::action::Action;
-use crate::editor::commands::{Command, SPEEDS};
+use crate::editor::action::{Action, Command, Dialog};
+use crate::editor::commands::SPEEDS;
 use crate::editor::live::Control;
 use crate::editor::seating;
 use crate::words::{capitalised, clipped, scenario_name};

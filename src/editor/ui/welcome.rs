@@ -5,11 +5,9 @@ use egui_phosphor::regular as icons;
 
 use super::shell::menu_bar;
 use super::widgets::{ListRow, heading, primary};
-use crate::editor::action::{Action, Leave};
-use crate::editor::commands::Command;
-use crate::editor::prefs::Prefs;
+use crate::editor::action::{Action, Command, Leave};
+use crate::editor::prefs::{APP_ID, Prefs};
 use crate::editor::theme::Theme;
-use crate::editor::window::APP_ID;
 use crate::project::{self, Template};
 
 const WIDTH: f32 = 460.0;

@@ -5,8 +5,7 @@ use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{heading, hint};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::model::search::Place;
 use crate::editor::theme::Theme;
 use crate::editor::worker::Reason;

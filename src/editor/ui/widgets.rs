@@ -6,11 +6,8 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Color32, FontId, Galley, Painter, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2,
 };
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Config, Matcher, Utf32Str};
 
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::state::Editor;
 use crate::editor::theme::Theme;
 use crate::words::capitalised;
@@ -138,31 +135,6 @@ impl ListRow<'_> {
         }
         response
     }
-}
-
-/// The items whose names hold the letters of `query` in order, best first.
-pub fn fuzzy<'a, T>(items: &'a [T], query: &str, name: impl Fn(&T) -> &str) -> Vec<&'a T> {
-    let (pattern, mut matcher, mut buffer) = (
-        Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart),
-        Matcher::new(Config::DEFAULT),
-        Vec::new(),
-    );
-    let mut scored: Vec<_> = items
-        .iter()
-        .filter_map(|item| {
-            Some((pattern.score(Utf32Str::new(name(item), &mut buffer), &mut matcher)?, item))
-        })
-        .collect();
-    if !query.trim().is_empty() {
-        scored.sort_by_key(|&(score, item)| {
-            (
-                !name(item).eq_ignore_ascii_case(query.trim()),
-                std::cmp::Reverse(score),
-                name(item).len(),
-            )
-        });
-    }
-    scored.into_iter().map(|(_, item)| item).collect()
 }
 
 /// A strip across a panel with something that must not be missed, and what can be done about it.

@@ -9,9 +9,10 @@ use tickwright_runtime::{Entries, Literal, Node, Scope};
 use super::json::{Json, Object};
 use super::{LOOPS, has_only, number, rounds};
 use crate::exchange::draft::{Draft, MOST_PORTS};
-use crate::exchange::input::{Input, Place};
+use crate::exchange::input::Input;
 use crate::exchange::leaves::Port;
 use crate::exchange::nodes::{Building, childless, condition, parent};
+use crate::exchange::place::Place;
 use crate::lua_text;
 
 /// The leaves that [`Translator::built_in`] translates.

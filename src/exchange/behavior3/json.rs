@@ -7,8 +7,9 @@ use serde_json::value::RawValue;
 use tickwright_runtime::{Entries, Literal};
 
 use crate::exchange::draft::{MOST_PORTS, too_deep};
-use crate::exchange::input::{Input, Place};
+use crate::exchange::input::Input;
 use crate::exchange::nodes::number;
+use crate::exchange::place::Place;
 
 /// A tree's level is an object and a list.
 const DEEPEST: usize = 2 * tickwright_runtime::MAX_DEPTH + 16;

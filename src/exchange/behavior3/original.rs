@@ -8,9 +8,9 @@ use tickwright_runtime::{Entries, Literal, Node, Scope};
 use super::json::{Json, Object};
 use super::{LOOPS, has_only, number, rounds};
 use crate::exchange::draft::Draft;
-use crate::exchange::input::Place;
 use crate::exchange::leaves::Port;
 use crate::exchange::nodes::{Building, action, childless, endless, parent};
+use crate::exchange::place::Place;
 
 pub fn import(project: &Object<'_>, trees: &[Json<'_>], draft: &mut Draft) -> Result<()> {
     let mut trees: Vec<_> = trees.iter().map(|tree| tree.object()).collect();

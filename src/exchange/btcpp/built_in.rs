@@ -7,9 +7,8 @@ use tickwright_runtime::{Literal, Node};
 use super::Translator;
 use super::conditions::Skip;
 use super::keys::named_by;
-use super::rewrite::GROUP;
 use super::script::{Names, Type};
-use super::xml::Element;
+use super::xml::{Element, GROUP};
 use crate::exchange::nodes::{
     Building, action, childless, condition, inferred, number, parent, word,
 };

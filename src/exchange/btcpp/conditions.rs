@@ -50,7 +50,7 @@ impl Skip {
                 | "RetryUntilSuccessful"
                 | "Timeout"
                 | "Delay"
-                | super::rewrite::GROUP,
+                | super::xml::GROUP,
                 _,
             ) => self,
             _ => return None,
@@ -60,7 +60,7 @@ impl Skip {
     /// Whether such a node, with all its children skipped, ends as its parent needs without help.
     fn comes_by_itself(self, id: &str) -> bool {
         match id {
-            "Inverter" | "Timeout" | "Delay" | super::rewrite::GROUP => true,
+            "Inverter" | "Timeout" | "Delay" | super::xml::GROUP => true,
             "Repeat" | "RetryUntilSuccessful" => false,
             "ForceSuccess" => self == Self::AsSuccess,
             "ForceFailure" => self == Self::AsFailure,

@@ -10,8 +10,8 @@ use tickwright_runtime::{
 use super::built_in::{self, NODES};
 use super::keys::named_by;
 use super::xml::Element;
-use crate::exchange::input::Place;
 use crate::exchange::leaves::OUTPUT;
+use crate::exchange::place::Place;
 use crate::words::xml_escaped;
 
 /// Gives the XML, and what has no equivalent there.

@@ -2,10 +2,7 @@
 
 use super::Translator;
 use super::keys::named_by;
-use super::xml::Element;
-
-/// Stands for its one child, so that both may have conditions. No file can hold this tag.
-pub const GROUP: &str = "<group>";
+use super::xml::{Element, GROUP};
 
 impl Translator<'_> {
     pub(super) fn rewrite(&mut self, element: &mut Element) {

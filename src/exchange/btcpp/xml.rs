@@ -6,7 +6,11 @@ use quick_xml::events::{BytesStart, Event};
 use tickwright_runtime::MAX_DEPTH;
 
 use crate::exchange::draft::{MOST_PORTS, too_deep};
-use crate::exchange::input::{Input, Place};
+use crate::exchange::input::Input;
+use crate::exchange::place::Place;
+
+/// Stands for its one child, so that both may have conditions. No file can hold this tag.
+pub const GROUP: &str = "<group>";
 
 #[derive(Clone, Debug)]
 pub struct Element {

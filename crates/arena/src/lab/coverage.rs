@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Agent, Status, Text, Traced};
 
-use super::tally::add_up;
+use super::add_up;
 use crate::Match;
 
 /// Some of a side's games.

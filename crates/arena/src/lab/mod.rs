@@ -25,3 +25,11 @@ pub use run::Lab;
 pub use standings::Standing;
 pub use statistics::{Pairs, Rating, Verdict};
 pub use tally::{Forfeit, GameResult, Notable, Tally};
+
+/// A shard's file can hold any number.
+fn add_up<'a>(
+    sums: impl IntoIterator<Item = &'a mut usize>,
+    more: impl IntoIterator<Item = usize>,
+) {
+    sums.into_iter().zip(more).for_each(|(sum, more)| *sum = sum.saturating_add(more));
+}

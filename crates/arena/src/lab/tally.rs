@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tickwright_runtime::Fault;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{CardUse, NodeUse, Pairs};
+use super::{CardUse, NodeUse, Pairs, add_up};
 
 /// Distinct games are counted exactly up to this many, and past that estimated from the smallest hashes.
 const MOST_HASHES: usize = 8192;
@@ -249,14 +249,6 @@ impl Tally {
             reached.map_or(0, |(&turns, _)| turns)
         })
     }
-}
-
-/// A shard's file can hold any number.
-pub(super) fn add_up<'a>(
-    sums: impl IntoIterator<Item = &'a mut usize>,
-    more: impl IntoIterator<Item = usize>,
-) {
-    sums.into_iter().zip(more).for_each(|(sum, more)| *sum = sum.saturating_add(more));
 }
 
 fn keep_smallest<T: Ord>(kept: &mut BTreeSet<T>, more: BTreeSet<T>, most: usize) {

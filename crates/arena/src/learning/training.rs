@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::fit::Choices;
-use super::{Decision, Example, Features, Model, weighed};
+use super::{Decision, Example, Features, Model};
 use crate::Error;
+use crate::world::features::weighed;
 
 /// With fewer different games, the test would rest on a handful.
 const FEWEST_GAMES: usize = 20;

@@ -2,12 +2,12 @@
 
 use tickwright_runtime::{AgentId, Fault, Runtime, Spawn, Status, tree_name};
 
-use super::{Acted, Player, TICK, TreePlayer};
+use super::{Acted, Player, TreePlayer};
 use crate::arena::Venue;
 use crate::seed::{Stream, derive};
 use crate::world::Stage;
 use crate::yard::{Kind, Yard};
-use crate::{Error, MatchSetup, PlayerSpec};
+use crate::{Error, MatchSetup, PlayerSpec, TICK};
 
 pub(crate) struct Crowd {
     /// Its agent is the one being watched.

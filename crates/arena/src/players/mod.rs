@@ -3,77 +3,18 @@
 mod crowd;
 mod tree;
 
-use std::fmt;
-use std::str::FromStr;
-
 pub(crate) use crowd::Crowd;
 use rand::SeedableRng;
-use serde::{Deserialize, Serialize};
 use tickwright_runtime::{AgentId, Fault, FileKind, Sources, Value, tree_name};
 use tickwright_search::Rng;
 use tree::Part;
-pub use tree::TICK;
 pub(crate) use tree::TreePlayer;
 
 use crate::arena::Venue;
-use crate::learning::Use;
-use crate::scenario::failure;
+use crate::error::failure;
+use crate::world::model::Use;
 use crate::world::{Choice, Stage};
-use crate::{Arena, Error, Search};
-
-/// A player, by name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum PlayerSpec {
-    /// A person, whose moves come through [`Match::submit`](crate::Match::submit).
-    Human,
-    /// Any legal move, each as likely as the next.
-    Random,
-    /// The best single move by the world's evaluation.
-    Greedy,
-    /// Minimax, MCTS or Vegas.
-    Search(Search),
-    /// A tree, by its name or path.
-    Tree(String),
-    /// A file under `data/npcs/`, by its name.
-    Npc(String),
-    /// The move that a model under `data/models/` thinks likeliest, by its name.
-    Learned(String),
-}
-
-impl FromStr for PlayerSpec {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Ok(match name {
-            "human" => Self::Human,
-            "random" => Self::Random,
-            "greedy" => Self::Greedy,
-            _ if Search::is_meant(name) => Self::Search(name.parse().map_err(Error::Unknown)?),
-            _ if let Some(name) = name.strip_prefix("npc:") => {
-                Self::Npc(name.trim().to_lowercase())
-            }
-            _ if let Some(name) = name.strip_prefix("learned:") => {
-                Self::Learned(name.trim().to_lowercase())
-            }
-            path => Self::Tree(path.to_owned()),
-        })
-    }
-}
-
-impl fmt::Display for PlayerSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Human => "human",
-            Self::Random => "random",
-            Self::Greedy => "greedy",
-            Self::Search(search) => return search.fmt(f),
-            Self::Npc(name) => return f.pad(&format!("npc:{name}")),
-            Self::Learned(name) => return f.pad(&format!("learned:{name}")),
-            Self::Tree(path) => path,
-        })
-    }
-}
+use crate::{Arena, Error, PlayerSpec, Search};
 
 /// What a player did when it was asked to act.
 pub(crate) enum Acted {

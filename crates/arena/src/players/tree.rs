@@ -1,15 +1,12 @@
 //! A tree in a seat.
 
-use std::time::Duration;
-
 use tickwright_runtime::{AgentId, Errors, Reloaded, Runtime, Spawn, Status, Value, tree_name};
 
 use super::{Acted, Player};
+use crate::TICK;
 use crate::arena::Venue;
 use crate::world::Stage;
 
-/// The game time of one tick in a turn-based world.
-pub const TICK: Duration = Duration::from_millis(100);
 /// A tree has stalled once it has finished this often, or ticked this often (120 s), without a move.
 const STALL_FINISHES: u32 = 20;
 const STALL_TICKS: u32 = 1200;

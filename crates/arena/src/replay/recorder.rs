@@ -351,7 +351,7 @@ fn files_of(arena: &Arena, setup: &MatchSetup) -> Files {
     let needed = if setup.players.iter().any(is_borrowed) { &KINDS[..] } else { &KINDS[..1] };
     let behind = needed.iter().flat_map(|&kind| arena.starter.files(kind));
     let behind = behind.map(|(path, text)| (format!("{STARTER}{path}"), text));
-    let scenarios = format!("{STARTER}{}", crate::scenario::FOLDER);
+    let scenarios = format!("{STARTER}{}", crate::staging::FOLDER);
     ours.chain(behind.filter(|(path, _)| !path.starts_with(&scenarios)))
         .filter_map(|(path, text)| Some((path, text.ok()?.into())))
         .collect()

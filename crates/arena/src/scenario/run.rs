@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Document, suggest};
 
-use super::{Scenario, Span, failure};
 use crate::data::File;
+use crate::error::failure;
 use crate::replay::{Note, Recorder, Replay};
+use crate::staging::{Scenario, Span};
 use crate::{Arena, Error, Step, WorldInfo};
 
 /// What came of a scenario.

@@ -3,19 +3,17 @@
 //! These are proxies. Only judges can tell whether a player seems human. The methods are in docs/believability.md.
 
 mod flags;
-mod referee;
 mod style;
 mod timing;
 
 pub use flags::{Criterion, Flag};
-pub use referee::Habit;
-use referee::Referee;
-pub(crate) use referee::Rulebook;
 use style::Stylist;
 pub use style::{TRAITS, Trait};
 pub use timing::{Bin, Measure, Timing};
 
+pub use crate::arena::Habit;
 use crate::lab::{Batch, Lab};
+use crate::referee::Referee;
 use crate::{Error, Search, Transcript, WORLDS};
 
 /// Whose games to look at.
@@ -212,7 +210,7 @@ impl Lab {
             };
             lapses.extend(
                 referee
-                    .broken(game, &played.notation)?
+                    .broken(&mut game.stage, &played.notation)?
                     .into_iter()
                     .map(|(habit, why)| lapse(Some(habit), why)),
             );

@@ -8,7 +8,8 @@ use tickwright_search::{Rng, any_of};
 
 use super::{Choice, GameWorld, Playable, World, legal};
 use crate::classic::{Nim, Oware, Pig, TicTacToe};
-use crate::searching::{Searches, WIN};
+use crate::world::WIN;
+use crate::world::searching::Searches;
 use crate::{Search, View};
 
 #[test]

@@ -2,89 +2,17 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
-use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 
 use rand::SeedableRng;
 use tickwright_runtime::{Text, Value};
-use tickwright_search::{Game, Outcome, Rng, any_of, greedy_move, perft, playout, random_move};
+use tickwright_search::{Outcome, Rng, any_of, greedy_move, perft, playout, random_move};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Choice, Made, SAME_WORLD, View, World};
-use crate::learning;
-use crate::searching::{Finding, Search, Searchable, Searches};
+use super::features::{self, weighed};
+use super::searching::{Finding, Search, Searches};
+use super::{Choice, Made, Playable, SAME_WORLD, View, World, legal};
 use crate::seed::{Stream, derive};
-
-/// What the arena needs of a game beyond its rules.
-pub(crate) trait Playable: Searchable<Move: Hash + Display> + Hash {
-    /// What both seats remember of a move.
-    type Memo;
-
-    /// Whether a written move can be several words, so that a list of them needs commas.
-    const HAS_LONG_MOVES: bool;
-    /// The names of what is learned from in a position, beside [`Searchable::FEATURES`].
-    const DETAILS: &[&str];
-    /// The names of what is learned from in a move. With none, the world has no learning.
-    const MOVE_FEATURES: &[&str];
-
-    /// Adds a number for each of the details, as a seat sees them.
-    fn details(&self, seat: usize, features: &mut Vec<f64>);
-
-    /// Of a legal move.
-    fn move_features(&self, chosen: Self::Move) -> Vec<f64>;
-
-    fn parse(notation: &str) -> Result<Self::Move, String>;
-
-    /// Why a seat may not make a move, in words for a designer.
-    fn check(&self, seat: usize, chosen: Self::Move) -> Result<(), String>;
-
-    /// A move that is always legal, for a tree that stalls.
-    fn fallback(&self) -> Self::Move;
-
-    /// How many guesses at hidden cards `greedy` needs here.
-    fn samples(&self) -> usize {
-        1
-    }
-
-    /// Of a move that is about to be made.
-    fn memo(&self, chosen: Self::Move) -> Self::Memo;
-
-    /// If that was a purchase by this seat: the card's name, and the turn.
-    fn purchase(_: &Self::Memo, _seat: usize) -> Option<(Text, u32)> {
-        None
-    }
-
-    /// A move that is about to be made, as an order: "buy Copy Shop".
-    fn title(&self, chosen: Self::Move) -> String;
-
-    /// Tells of the move that led to `after`, with the mover left out: "buys Copy Shop". For a move
-    /// that leaves things to chance, `chosen` is what chance did.
-    fn narrate(&self, chosen: Self::Move, after: &Self) -> String;
-
-    fn view(&self, last: Option<&Self::Memo>) -> View;
-
-    fn turn(&self) -> u32;
-
-    /// By seat: the number that a player keeps an eye on.
-    fn scores(&self) -> [i32; 2];
-
-    /// A move that is about to be made, as a scenario spells it.
-    fn pattern(&self, chosen: Self::Move) -> String {
-        chosen.to_string()
-    }
-
-    /// The field of a scenario that gives this position.
-    fn scene(&self, history: &[Self::Memo]) -> String;
-
-    /// The fields of a script's `Position` that are this game's own.
-    fn position(&self, seat: usize) -> Vec<(&'static str, Value)>;
-
-    /// A legal move, as a script's `Move`.
-    fn move_record(&self, chosen: Self::Move) -> Value;
-
-    /// The move that a script means. It need not be legal.
-    fn read_move(&self, seat: usize, given: &Value) -> Result<Self::Move, String>;
-}
 
 /// Chance never waits here: it is settled as part of the move that calls on it.
 pub(crate) struct GameWorld<G: Playable> {
@@ -172,12 +100,6 @@ impl<G: Playable> GameWorld<G> {
     }
 }
 
-pub(crate) fn legal<G: Game>(game: &G) -> Vec<G::Move> {
-    let mut moves = Vec::new();
-    game.legal_moves(&mut moves);
-    moves
-}
-
 impl<G: Playable> World for GameWorld<G> {
     fn to_move(&self) -> Option<usize> {
         self.game.to_move()
@@ -203,9 +125,9 @@ impl<G: Playable> World for GameWorld<G> {
                 .choose::<G>(search, seat, &self.game.observe(seat), self.moves())
                 .ok_or("the search was stopped")?,
             Choice::Likeliest(weights) => {
-                let rated = learning::options(&self.guess(seat))
+                let rated = features::options(&self.guess(seat))
                     .into_iter()
-                    .map(|(option, features)| (option, learning::weighed(weights, &features)));
+                    .map(|(option, features)| (option, weighed(weights, &features)));
                 rated.rev().max_by(|a, b| a.1.total_cmp(&b.1)).ok_or(OVER)?.0
             }
             Choice::Fallback => self.game.fallback(),
@@ -253,11 +175,11 @@ impl<G: Playable> World for GameWorld<G> {
     }
 
     fn position_features(&self, seat: usize) -> Vec<f64> {
-        learning::position_features(&self.game, seat)
+        features::position_features(&self.game, seat)
     }
 
     fn option_features(&self) -> Vec<Vec<f64>> {
-        let options = self.game.to_move().map(|seat| learning::options(&self.guess(seat)));
+        let options = self.game.to_move().map(|seat| features::options(&self.guess(seat)));
         options.into_iter().flatten().map(|(_, features)| features).collect()
     }
 

@@ -1,20 +1,36 @@
-//! What a match needs of a world. [`GameWorld`] makes any game one.
+//! What a match needs of a world, and the built-in ones. [`GameWorld`] makes a world of any game.
 
-pub(crate) mod calls;
+mod api;
+pub(crate) mod blank;
+mod calls;
+pub mod classic;
 #[cfg(test)]
-pub(crate) mod conformance;
+mod conformance;
+pub(crate) mod features;
 mod game;
+pub(crate) mod list;
+pub mod markets;
+pub(crate) mod model;
+mod playable;
+mod predictions;
+pub(crate) mod searching;
+pub mod yard;
 
 use std::any::Any;
 use std::rc::Rc;
+use std::time::Duration;
 
-pub(crate) use game::{GameWorld, Playable, legal};
+use game::GameWorld;
+use playable::{Playable, Searchable, WIN, legal};
+use searching::{Finding, Search, Searches};
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Text, Value};
 use tickwright_search::{Outcome, Rng};
 
-use crate::searching::{Finding, Search, Searches};
-use crate::{Error, Manner, classic, markets};
+use crate::{Error, Manner};
+
+/// The game time of one tick in a turn-based world.
+pub const TICK: Duration = Duration::from_millis(100);
 
 /// A position, as plain data for drawing. It shows everything, hidden cards included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +41,7 @@ pub enum View {
     /// Oware, tic-tac-toe, Nim or Pig.
     Classic(Box<classic::Board>),
     /// The yard.
-    Yard(Box<crate::yard::Scene>),
+    Yard(Box<yard::Scene>),
     /// A world that is not built in, where a scenario ticks a tree with nothing around it.
     Blank,
 }

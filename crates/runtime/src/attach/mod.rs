@@ -77,10 +77,10 @@ impl Link {
         }
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        let options = Options { limits: runtime.core.project.0.limits, ..Options::default() };
+        let options = Options { limits: runtime.engine.project.0.limits, ..Options::default() };
         let settings = Settings {
             token: token.to_owned(),
-            manifest: Clone::clone(&runtime.core.bindings.manifest),
+            manifest: Clone::clone(&runtime.engine.bindings.manifest),
             options,
             is_closed: AtomicBool::new(false),
         };

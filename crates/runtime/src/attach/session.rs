@@ -34,7 +34,7 @@ struct Watch {
 
 impl Session {
     pub fn new<H>(peer: Peer, runtime: &mut Runtime<H>) -> Self {
-        runtime.core.scratch.log.tap = Some((None, Vec::new()));
+        runtime.engine.scratch.log.tap = Some((None, Vec::new()));
         Self {
             peer,
             watch: None,
@@ -55,7 +55,7 @@ impl Session {
 
     pub fn end<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
         self.unwatch(runtime);
-        runtime.core.scratch.log.tap = None;
+        runtime.engine.scratch.log.tap = None;
     }
 
     fn unwatch<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
@@ -112,7 +112,7 @@ impl Session {
                 self.unwatch(runtime);
                 let was_traced = runtime.agent(agent).state.trace.is_some();
                 runtime.set_tracing(agent, true);
-                runtime.core.scratch.log.tap = Some((Some(agent), Vec::new()));
+                runtime.engine.scratch.log.tap = Some((Some(agent), Vec::new()));
                 self.watch = Some(Watch {
                     agent,
                     was_traced,
@@ -159,9 +159,10 @@ impl Session {
             replies.try_send(ToEditor::Tree(Box::new(tree(runtime, watch.agent)))).ok()?;
         }
         let has_ticked = std::mem::take(
-            &mut runtime.core.agent_mut(watch.agent).state.trace.get_or_insert_default().is_new,
+            &mut runtime.engine.agent_mut(watch.agent).state.trace.get_or_insert_default().is_new,
         );
-        let lines = runtime.core.scratch.log.tap.iter_mut().flat_map(|(_, lines)| lines.drain(..));
+        let lines =
+            runtime.engine.scratch.log.tap.iter_mut().flat_map(|(_, lines)| lines.drain(..));
         let log: Vec<_> = lines
             .map(|line| {
                 (line.kind, line.origin.map(|(_, node)| (node.file, node.position)), line.text)
@@ -210,7 +211,7 @@ impl Session {
         {
             watch.told_paused = Some(watch.is_paused);
         }
-        runtime.core.agent_mut(watch.agent).state.trace.get_or_insert_default().hold =
+        runtime.engine.agent_mut(watch.agent).state.trace.get_or_insert_default().hold =
             watch.hold.as_ref().map(Arc::downgrade).unwrap_or_default();
         Some(())
     }
@@ -218,13 +219,13 @@ impl Session {
     fn list<H: 'static>(&mut self, runtime: &Runtime<H>) -> Option<()> {
         if self.listed.0.is_none() || self.listed.1.elapsed() >= LISTING_PAUSE {
             let agents =
-                runtime.core.agents.iter().take(MOST_LISTED).map(|(id, agent)| AgentInfo {
+                runtime.engine.agents.iter().take(MOST_LISTED).map(|(id, agent)| AgentInfo {
                     id: id.data().as_ffi(),
                     entity: agent.entity(),
                     tree: agent.program().tree().to_owned(),
                     fault: agent.fault().map(ToString::to_string),
                 });
-            let listing = Some(ToEditor::Agents(agents.collect(), runtime.core.agents.len()));
+            let listing = Some(ToEditor::Agents(agents.collect(), runtime.engine.agents.len()));
             self.listed.1 = Instant::now();
             if listing != self.listed.0 && self.tell(listing.clone()?).is_some() {
                 self.listed.0 = listing;

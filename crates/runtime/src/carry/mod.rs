@@ -8,5 +8,18 @@ mod reload;
 mod save;
 mod transplant;
 
-pub use reload::{Change, Fate, Reloaded};
+pub use reload::{Change, Reloaded};
 pub use save::SavedAgent;
+
+/// What a reload did to a node that was running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It runs on, coroutine and timers included.
+    Kept,
+    /// It was halted, and starts again on the next tick: its arguments or its script changed, or
+    /// its running child is gone.
+    Restarted,
+    /// It was halted: it was deleted, disabled, retyped or moved, or a node above it was stopped.
+    Halted,
+}

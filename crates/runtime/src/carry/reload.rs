@@ -7,25 +7,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Fate;
 use super::matching::{Identity, Matching, match_nodes, outline};
 use super::transplant::{fates, key_states, move_keys, move_nodes, node_states};
 use crate::agent::{Cell, State};
+use crate::engine::{Engine, check_host};
 use crate::program::op::{Call, Op};
-use crate::runtime::{Core, check_host};
 use crate::{Agent, AgentId, Errors, NodePlace, Program, Project};
-
-/// What a reload did to a node that was running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Fate {
-    /// It runs on, coroutine and timers included.
-    Kept,
-    /// It was halted, and starts again on the next tick: its arguments or its script changed, or
-    /// its running child is gone.
-    Restarted,
-    /// It was halted: it was deleted, disabled, retyped or moved, or a node above it was stopped.
-    Halted,
-}
 
 /// One running node's part in a reload.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +74,7 @@ impl Plan {
     }
 }
 
-impl Core {
+impl Engine {
     pub fn reload(&mut self, project: &Project, host: &mut dyn Any) -> Result<Reloaded, Errors> {
         check_host(&self.bindings, project);
         project.script_errors()?;
@@ -111,7 +99,7 @@ impl Core {
             let plan = &plans[self.agents[agent.0].program.tree()];
             self.move_agent(agent, plan, host, &mut report);
         }
-        self.vm.commit(modules, project);
+        self.vm.commit(modules, project.0.calls);
         self.project = project.clone();
         self.log_load_output();
         Ok(report)

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lower::Declared;
+use super::declared::Declared;
 use super::report::{Place, help};
 use crate::limits::{MAX_DEPTH, MAX_KEYS, MAX_NODES};
 use crate::program::Unit;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lower::{Context, Declared};
+use super::declared::{Context, Declared};
 use super::report::{Place, Report, help};
 use crate::program::Unit;
 use crate::program::op::{Carried, Number, Op, Operand, Outcome, Quota};

@@ -4,20 +4,18 @@
 //! Each file is checked once, on its own (`lower`); then the calls between files (`graph`). A
 //! program is linked only when someone asks for it.
 
-mod calls;
-mod fields;
+mod declared;
 mod graph;
 mod lints;
 mod lower;
 mod machines;
-mod ops;
 mod report;
 mod scripts;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use lower::{Context, Declared};
+use declared::{Context, Declared};
 use report::Report;
 
 use crate::program::Unit;

@@ -4,58 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::literal::{Entries, Entry, Literal};
-use crate::{Value, suggest};
-
-/// What a blackboard key may hold. Every key may also hold nil.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum KeyType {
-    /// True or false.
-    Bool,
-    /// A finite number.
-    Number,
-    /// Text.
-    Text,
-    /// A list of any values.
-    List,
-    /// Any value, maps included.
-    Any,
-}
-
-impl KeyType {
-    /// Every type.
-    pub const ALL: &[Self] = &[Self::Bool, Self::Number, Self::Text, Self::List, Self::Any];
-
-    /// Its spelling in a tree file.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bool => "Bool",
-            Self::Number => "Number",
-            Self::Text => "Text",
-            Self::List => "List",
-            Self::Any => "Any",
-        }
-    }
-
-    /// Whether a key of this type may hold `value`.
-    pub fn accepts(self, value: &Value) -> bool {
-        matches!(
-            (self, value),
-            (Self::Any, _)
-                | (_, Value::Nil)
-                | (Self::Bool, Value::Bool(_))
-                | (Self::Number, Value::Number(_))
-                | (Self::Text, Value::Text(_))
-                | (Self::List, Value::List(_))
-        )
-    }
-
-    /// Whether a value could be of both types.
-    pub(crate) fn overlaps(self, other: Self) -> bool {
-        self == other || self == Self::Any || other == Self::Any
-    }
-}
+use super::literal::{Entries, Entry, Literal, number_pair};
+use crate::{KeyType, Value, suggest};
 
 /// Who sees a key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -236,18 +186,5 @@ impl Key {
             fields.put(name, value);
         }
         Literal::Call(self.ty.name().to_owned(), fields)
-    }
-}
-
-/// The numbers of `(a, b)`.
-pub(super) fn number_pair(value: &Literal) -> Option<(f64, f64)> {
-    let Literal::Call(name, entries) = value else { return None };
-    let number = |entry: &Entry| match entry.value {
-        Literal::Number(number) if entry.name.is_none() => Some(number),
-        _ => None,
-    };
-    match &entries.items[..] {
-        [low, high] if name.is_empty() => Some((number(low)?, number(high)?)),
-        _ => None,
     }
 }

@@ -1,6 +1,5 @@
 //! RON values as they were written: with their names, comments and places in the file.
 
-use std::fmt;
 use std::ops::Range;
 
 use crate::Value;
@@ -26,14 +25,6 @@ pub enum Literal {
 }
 
 impl Literal {
-    /// Reads one value.
-    ///
-    /// # Errors
-    /// Says what is wrong with the text.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        super::parse::parse(text).map(|file| file.entry.value).map_err(|error| error.message)
-    }
-
     /// `Name(arguments…)`.
     pub fn call(name: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
         Self::Call(name.to_owned(), arguments.into_iter().collect())
@@ -67,7 +58,7 @@ impl Literal {
 
     /// The ends, if this is `(low, high)` and the first is the lower.
     pub fn as_range(&self) -> Option<(f64, f64)> {
-        super::keys::number_pair(self).filter(|(low, high)| low < high)
+        number_pair(self).filter(|(low, high)| low < high)
     }
 
     /// The argument of `name(argument)`.
@@ -132,13 +123,6 @@ impl From<&Value> for Literal {
                 Self::call("Map", [Self::Map(Entries { items: items.collect(), closing: vec![] })])
             }
         }
-    }
-}
-
-/// Written as canonical RON.
-impl fmt::Display for Literal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&super::print::literal(self))
     }
 }
 
@@ -297,5 +281,18 @@ impl Span {
 impl PartialEq for Span {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+/// The numbers of `(a, b)`.
+pub(super) fn number_pair(value: &Literal) -> Option<(f64, f64)> {
+    let Literal::Call(name, entries) = value else { return None };
+    let number = |entry: &Entry| match entry.value {
+        Literal::Number(number) if entry.name.is_none() => Some(number),
+        _ => None,
+    };
+    match &entries.items[..] {
+        [low, high] if name.is_empty() => Some((number(low)?, number(high)?)),
+        _ => None,
     }
 }

@@ -10,7 +10,7 @@ mod parse;
 mod print;
 mod scan;
 
-pub use keys::{Key, KeyType, Scope};
+pub use keys::{Key, Scope};
 pub use literal::{Entries, Literal};
 pub(crate) use literal::{Entry, Span};
 pub use node::Node;

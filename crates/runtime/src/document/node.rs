@@ -62,28 +62,6 @@ impl Node {
         Arc::make_mut(&mut self.children)
     }
 
-    /// Reads nodes separated by commas, as [`to_ron`](Self::to_ron) writes them.
-    ///
-    /// # Errors
-    /// Says what is wrong with the text.
-    pub fn parse_all(text: &str) -> Result<Vec<Self>, String> {
-        let list = super::parse::parse(&format!("[{}\n]", crate::sources::normalise(text)))
-            .map_err(|error| error.message)?;
-        let Literal::List(nodes) = list.entry.value else {
-            return Err("expected nodes".to_owned());
-        };
-        nodes
-            .items
-            .into_iter()
-            .map(|node| Self::read(node, 1).map_err(|error| error.message))
-            .collect()
-    }
-
-    /// The lines that it and its children take in a tree file, not indented.
-    pub fn to_ron(&self) -> String {
-        super::print::node(self)
-    }
-
     /// A field's value.
     pub fn field(&self, name: &str) -> Option<&Literal> {
         self.fields.get(name).filter(|value| value.as_word() != Some("None"))

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Node;
 use super::literal::{Entries, Entry, Literal, Span};
 use super::scan::{Parsed, Scanner, error};
 use crate::limits::{MAX_DEPTH, MAX_VALUE_DEPTH};
@@ -226,5 +227,34 @@ fn no_name_twice(entries: &Entries) -> Parsed<()> {
             error(twice.name_span.range(), message, "remove one of them")
         }
         None => Ok(()),
+    }
+}
+
+impl Literal {
+    /// Reads one value.
+    ///
+    /// # Errors
+    /// Says what is wrong with the text.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        parse(text).map(|file| file.entry.value).map_err(|error| error.message)
+    }
+}
+
+impl Node {
+    /// Reads nodes separated by commas, as [`to_ron`](Self::to_ron) writes them.
+    ///
+    /// # Errors
+    /// Says what is wrong with the text.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, String> {
+        let list = parse(&format!("[{}\n]", crate::sources::normalise(text)))
+            .map_err(|error| error.message)?;
+        let Literal::List(nodes) = list.entry.value else {
+            return Err("expected nodes".to_owned());
+        };
+        nodes
+            .items
+            .into_iter()
+            .map(|node| Self::read(node, 1).map_err(|error| error.message))
+            .collect()
     }
 }

@@ -3,9 +3,9 @@
 //! A node takes one line and its children are indented below it, so one edit makes one small diff.
 //! Only a comment makes fields spread over several lines.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
-use super::literal::{Comments, Entries, Entry, Literal};
+use super::literal::{Comments, Entries, Entry, Literal, number_pair};
 use super::{Document, Node};
 use crate::value::exact_integer;
 
@@ -30,13 +30,13 @@ pub(super) fn document(document: &Document) -> String {
     printer.out
 }
 
-pub(super) fn node(node: &Node) -> String {
+fn node(node: &Node) -> String {
     let mut printer = Printer::default();
     printer.node_line("", node);
     printer.out
 }
 
-pub(super) fn literal(value: &Literal) -> String {
+fn literal(value: &Literal) -> String {
     let mut printer = Printer::default();
     printer.value(value, false);
     printer.out
@@ -230,5 +230,19 @@ impl Printer {
 
 fn range(value: &Literal) -> Option<(f64, f64)> {
     let commented = value.entries().is_some_and(Entries::has_comments);
-    super::keys::number_pair(value).filter(|_| !commented)
+    number_pair(value).filter(|_| !commented)
+}
+
+/// Written as canonical RON.
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&literal(self))
+    }
+}
+
+impl Node {
+    /// The lines that it and its children take in a tree file, not indented.
+    pub fn to_ron(&self) -> String {
+        node(self)
+    }
 }

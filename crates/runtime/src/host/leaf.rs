@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use rand::RngExt;
 
-use crate::agent::seconds;
+use crate::clock::seconds;
 use crate::program::op::Call;
 use crate::suggest::with_hint;
 use crate::tick::{Phase, Tick};

@@ -6,7 +6,7 @@
 use mlua::{Function, MultiValue, Thread};
 
 use super::{Bound, ScriptError, Vm};
-use crate::agent::{Nanos, has_elapsed};
+use crate::clock::{Nanos, has_elapsed};
 use crate::program::op::{Call, Outcome};
 use crate::tick::{Flow, Tick};
 use crate::{Traced, log::Log};

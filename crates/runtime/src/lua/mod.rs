@@ -17,7 +17,6 @@ mod meter;
 mod modules;
 mod pattern;
 mod sandbox;
-mod searches;
 mod tables;
 
 use std::cell::{OnceCell, RefCell};
@@ -31,7 +30,7 @@ use modules::{Loading, Modules};
 
 use crate::program::op::{Call, Operand, Target};
 use crate::tick::Tick;
-use crate::{Diagnostic, Limits, Manifest, Project, Value};
+use crate::{Diagnostic, Limits, Manifest, Value};
 
 /// The chunk name of our own Lua, whose lines are no help to a designer.
 const OUR_CHUNK: &str = "[tickwright]";
@@ -147,10 +146,10 @@ impl Vm {
         self.shared.meter.charge(instructions)
     }
 
-    /// Puts loaded scripts in force, for the calls of `project`.
-    pub fn commit(&mut self, modules: Modules, project: &Project) {
+    /// Puts loaded scripts in force, for a project with so many calls.
+    pub fn commit(&mut self, modules: Modules, calls: usize) {
         self.shared.modules.replace(modules);
-        self.bound = std::iter::repeat_with(OnceCell::new).take(project.0.calls).collect();
+        self.bound = std::iter::repeat_with(OnceCell::new).take(calls).collect();
     }
 
     /// What scripts have printed while loading.

@@ -2,7 +2,7 @@
 //!
 //! The cell's `time` is when the action last started, and its `count` is 1 while that run goes on.
 
-use crate::agent::has_elapsed;
+use crate::clock::has_elapsed;
 use crate::program::op::Outcome::Running;
 use crate::program::op::{Call, Number};
 use crate::tick::{At, Flow, Tick, Walk};

@@ -1,7 +1,7 @@
 //! Nodes that watch the game clock. The cell's `time` is when the timer started, never when it
 //! ends, so a length edited in mid-run applies to the time already gone by.
 
-use crate::agent::has_elapsed;
+use crate::clock::has_elapsed;
 use crate::program::op::Outcome::{Failure, Running, Success};
 use crate::program::op::{Cooldown, Number};
 use crate::tick::{At, Flow, Tick, Walk};

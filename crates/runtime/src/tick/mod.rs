@@ -10,7 +10,8 @@ use std::any::Any;
 use commands::Intents;
 pub(crate) use walk::{At, Walk};
 
-use crate::agent::{Cell, Mark, State, has_elapsed};
+use crate::agent::{Cell, Mark, State};
+use crate::clock::has_elapsed;
 use crate::diagnostic::Lines;
 use crate::host::Bindings;
 use crate::log::Log;

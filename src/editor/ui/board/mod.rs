@@ -15,8 +15,7 @@ use tickwright_arena::classic::{Board, Pieces};
 
 use super::Cx;
 use super::widgets::primary;
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::live::Control;
 use crate::editor::theme::Theme;
 use crate::editor::worker::Frame;

@@ -19,16 +19,14 @@ use paint::Picture;
 use tickwright_runtime::tree_name;
 
 use super::widgets::{hint, keyboard_is_free, primary};
-use super::{Cx, Space, tabs};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use super::{Cx, tabs};
+use crate::editor::action::{Action, Command};
+use crate::editor::commands::CANVAS;
+use crate::editor::docks::Space;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, Id, TreeView, label};
 use crate::editor::state::Reveal;
 use crate::words::count;
-
-/// The source of the canvas's egui id.
-pub const CANVAS: &str = "canvas";
 
 #[derive(Default)]
 pub struct Canvas {

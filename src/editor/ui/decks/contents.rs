@@ -7,8 +7,7 @@ use tickwright_runtime::Diagnostic;
 
 use super::Open;
 use super::filter::{DEAREST, cost_band};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::live::Control;
 use crate::editor::model::search::Place;
 use crate::editor::theme::Theme;

@@ -11,8 +11,7 @@ use tickwright_runtime::FileKind;
 use super::Cx;
 use super::table::card;
 use super::widgets::{hint, named, unless};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, decks};
 

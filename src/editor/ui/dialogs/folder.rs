@@ -6,46 +6,11 @@ use egui::{Key, Sense, Ui};
 use egui_phosphor::regular as icons;
 
 use super::{Reply, confirm, pressed, text_field};
-use crate::editor::action::{Action, Leave};
-
+use crate::editor::action::{Action, Leave, Purpose, Wants};
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::ListRow;
-
 use crate::project::{Template, is_project};
 
-#[derive(Clone, Copy)]
-pub struct Purpose {
-    pub title: &'static str,
-    /// On the button.
-    pub verb: &'static str,
-    pub wants: Wants,
-    pub action: fn(PathBuf) -> Action,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wants {
-    Project,
-    /// A name for one. The dialog adds the choice of template.
-    NewProject,
-    Folder,
-    /// One that has any of these extensions.
-    File(&'static [&'static str]),
-    /// A name for something new.
-    Name,
-}
-
-impl Purpose {
-    pub fn new(
-        title: &'static str,
-        verb: &'static str,
-        wants: Wants,
-        action: fn(PathBuf) -> Action,
-    ) -> Self {
-        Self { title, verb, wants, action }
-    }
-}
-
-#[derive(Clone)]
 pub struct Folder {
     purpose: Purpose,
     place: String,
@@ -56,13 +21,13 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub(super) fn new(purpose: Purpose, start: Option<PathBuf>, name: &str) -> Self {
+    pub(super) fn new(purpose: Purpose, start: Option<PathBuf>, name: String) -> Self {
         let place = start
             .or_else(|| std::env::current_dir().ok())
             .unwrap_or_default()
             .display()
             .to_string();
-        Self { purpose, place, name: name.to_owned(), empty: false, listing: None }
+        Self { purpose, place, name, empty: false, listing: None }
     }
 
     fn folder(&self) -> PathBuf {

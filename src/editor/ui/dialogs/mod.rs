@@ -3,32 +3,44 @@
 mod folder;
 mod picker;
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, TextEdit, Ui};
-pub use folder::{Purpose, Wants};
-pub use picker::Choice;
 
 use super::widgets::{heading, primary, unless};
-use crate::editor::action::{Action, Leave};
-use crate::editor::commands::{COMMANDS, MENUS};
-use crate::editor::model::Edit;
+use crate::editor::action::{Action, Answer, COMMANDS, Dialog, Leave, MENUS};
 use crate::editor::state::Editor;
 use crate::editor::theme::Theme;
 use crate::words::capitalised;
 
-#[derive(Clone)]
-pub enum Dialog {
+/// A dialog that is open, with what has been typed in it.
+pub enum Modal {
     Picker(picker::Picker),
     Prompt(Prompt),
     Folder(folder::Folder),
     Unsaved(Leave),
-    /// What was done, and what needs a hand.
     Report(String, Rc<[String]>),
     Shortcuts,
     Rules,
+}
+
+impl From<Dialog> for Modal {
+    fn from(dialog: Dialog) -> Self {
+        match dialog {
+            Dialog::Picker { title, find } => Self::Picker(picker::Picker::new(title, find)),
+            Dialog::Prompt { title, text, answer } => {
+                Self::Prompt(Prompt { title, text, answer, verdict: None })
+            }
+            Dialog::Folder { purpose, start, name } => {
+                Self::Folder(folder::Folder::new(purpose, start, name))
+            }
+            Dialog::Unsaved(leave) => Self::Unsaved(leave),
+            Dialog::Report(done, warnings) => Self::Report(done, warnings),
+            Dialog::Shortcuts => Self::Shortcuts,
+            Dialog::Rules => Self::Rules,
+        }
+    }
 }
 
 /// What a dialog made of a frame.
@@ -44,45 +56,7 @@ impl From<Action> for Reply {
     }
 }
 
-impl Dialog {
-    /// Chooses from a list, narrowed by fuzzy typing.
-    pub fn pick(title: &str, choices: Vec<Choice>) -> Action {
-        Self::search(title, move |_, query| {
-            super::widgets::fuzzy(&choices, query, Choice::title).into_iter().cloned().collect()
-        })
-    }
-
-    /// Chooses from whatever is found for what is typed.
-    pub fn search(
-        title: &str,
-        find: impl Fn(Option<&Editor>, &str) -> Vec<Choice> + 'static,
-    ) -> Action {
-        Action::Dialog(Self::Picker(picker::Picker::new(title, Rc::new(find))))
-    }
-
-    /// Asks for a name, and says as it is typed whether the edit made from it would work.
-    pub fn prompt(title: &str, text: &str, edit: impl Fn(&str) -> Edit + 'static) -> Action {
-        Self::ask(title, text, move |text| Ok(Action::Edit(edit(text))))
-    }
-
-    /// Asks for a line of text, and says as it is typed what is wrong with it.
-    pub fn ask(
-        title: &str,
-        text: &str,
-        answer: impl Fn(&str) -> Result<Action, String> + 'static,
-    ) -> Action {
-        Action::Dialog(Self::Prompt(Prompt {
-            title: title.to_owned(),
-            text: text.to_owned(),
-            answer: Rc::new(answer),
-            verdict: None,
-        }))
-    }
-
-    pub fn folder(purpose: Purpose, start: Option<PathBuf>, name: &str) -> Action {
-        Action::Dialog(Self::Folder(folder::Folder::new(purpose, start, name)))
-    }
-
+impl Modal {
     /// Says whether it is still open.
     pub fn show(
         &mut self,
@@ -182,9 +156,6 @@ fn confirm(
     }
 }
 
-type Answer = Rc<dyn Fn(&str) -> Result<Action, String>>;
-
-#[derive(Clone)]
 pub struct Prompt {
     title: String,
     text: String,

@@ -1,60 +1,13 @@
 //! Type to narrow a list, and press Enter: quick-add, the command palette and finding.
 
-use std::rc::Rc;
-
 use egui::{Key, Sense, Ui};
-use tickwright_runtime::Kind;
 
 use super::{Reply, pressed, text_field};
-use crate::editor::action::Action;
-use crate::editor::model::search::{Hit, Place};
+use crate::editor::action::{Choice, Find};
 use crate::editor::state::Editor;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::{ListRow, unless};
 
-#[derive(Clone)]
-pub struct Choice {
-    title: String,
-    detail: String,
-    kind: Option<&'static Kind>,
-    obstacle: Option<&'static str>,
-    action: Action,
-}
-
-impl Choice {
-    pub fn new(title: impl Into<String>, detail: impl Into<String>, action: Action) -> Self {
-        Self { title: title.into(), detail: detail.into(), kind: None, obstacle: None, action }
-    }
-
-    /// Shows the icon of a kind of node.
-    pub fn of_kind(self, kind: Option<&'static Kind>) -> Self {
-        Self { kind, ..self }
-    }
-
-    /// Disables it for a reason.
-    pub fn unless(self, obstacle: Option<&'static str>) -> Self {
-        Self { obstacle, ..self }
-    }
-
-    pub(super) fn title(&self) -> &str {
-        &self.title
-    }
-}
-
-impl From<Hit> for Choice {
-    fn from(hit: Hit) -> Self {
-        let detail = if let Place::Line(line) = hit.place {
-            format!("{}:{line}", hit.path)
-        } else {
-            hit.path.clone()
-        };
-        Self::new(hit.text, detail, Action::Show(hit.path, hit.place))
-    }
-}
-
-type Find = Rc<dyn Fn(Option<&Editor>, &str) -> Vec<Choice>>;
-
-#[derive(Clone)]
 pub struct Picker {
     title: String,
     query: String,
@@ -65,8 +18,8 @@ pub struct Picker {
 }
 
 impl Picker {
-    pub(super) fn new(title: &str, find: Find) -> Self {
-        Self { title: title.to_owned(), query: String::new(), find, found: None, selected: 0 }
+    pub(super) fn new(title: String, find: Find) -> Self {
+        Self { title, query: String::new(), find, found: None, selected: 0 }
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, editor: Option<&Editor>, theme: Theme) -> Reply {

@@ -12,8 +12,7 @@ pub use values::{Shape, value_editor};
 use super::Cx;
 use super::problems::explain;
 use super::widgets::{heading, hint, named};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command, Dialog};
 use crate::editor::model::{Edit, Outline, Row, TreeOp};
 use crate::editor::state::Reveal;
 use crate::words::count;
@@ -76,11 +75,7 @@ fn whole_tree(
                 TreeOp::SetWorld(Some(world.to_owned()).filter(|world| !world.is_empty())),
             )
         };
-        cx.push(super::Dialog::prompt(
-            "The world's name",
-            document.world().unwrap_or_default(),
-            set,
-        ));
+        cx.push(Dialog::prompt("The world's name", document.world().unwrap_or_default(), set));
     }
     let problems = cx
         .editor

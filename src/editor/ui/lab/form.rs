@@ -5,8 +5,7 @@ use egui_phosphor::regular as icons;
 use tickwright_arena::lab::{Batch, Entrant};
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo};
 
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::experiment::Old;
 use crate::editor::seating;
 use crate::editor::state::Reveal;

@@ -6,13 +6,13 @@ use tickwright_arena::lab::Batch;
 use tickwright_arena::learning::{Features, Model, Trained};
 
 use super::form::at_the_table;
-use crate::editor::action::Action;
-use crate::editor::coaching::{Coach, Games, Lesson};
+use crate::editor::action::{Action, Dialog};
 use crate::editor::seating;
+use crate::editor::state::coaching::{Coach, Games, Lesson};
 use crate::editor::theme::Theme;
+use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{banner, combo, heading, hint, named, primary, table, verdict};
-use crate::editor::ui::{Cx, Dialog};
 use crate::learning::{self, MOST_GAMES, PREDICTORS};
 use crate::words::{capitalised, count};
 

@@ -5,11 +5,11 @@ use egui_phosphor::regular as icons;
 use tickwright_arena::lab::Verdict;
 
 use super::{Games, Shown, plots};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
+use crate::editor::docks::Panel;
 use crate::editor::model::search::Place;
+use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{ListRow, banner, heading, hint, verdict};
-use crate::editor::ui::{Cx, Panel};
 use crate::lab::words;
 use crate::words::{capitalised, clipped, count};
 

@@ -6,8 +6,7 @@ use tickwright_arena::npc::{Avatar, Difficulty, Npc, Priority};
 use tickwright_arena::{PlayerSpec, WORLDS};
 use tickwright_runtime::{Literal, tree_name};
 
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::live::Control;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;

@@ -2,9 +2,8 @@
 
 use egui::{Button, Ui};
 
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
-use crate::editor::inquiry::Inquiry;
+use crate::editor::action::{Action, Command};
+use crate::editor::state::inquiry::Inquiry;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{banner, heading, hint, table, verdict};
 use crate::study::Study;

@@ -7,10 +7,9 @@ use tickwright_arena::lab::Batch;
 use tickwright_arena::tells::{Criterion, Timing};
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS};
 
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
-use crate::editor::inquiry::{Examined, Inquiry};
+use crate::editor::action::{Action, Command};
 use crate::editor::seating;
+use crate::editor::state::inquiry::{Examined, Inquiry};
 use crate::editor::theme::Theme;
 use crate::editor::ui::Cx;
 use crate::editor::ui::lab::plots;

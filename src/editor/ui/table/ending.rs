@@ -4,7 +4,7 @@ use egui::{Align, Button, Layout, Rect, RichText, Sense, Stroke, Ui, UiBuilder, 
 use egui_phosphor::regular as icons;
 
 use super::{Scene, Table};
-use crate::editor::commands::Command;
+use crate::editor::action::Command;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{icon_button, primary};
 use crate::words::count;

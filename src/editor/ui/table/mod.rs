@@ -20,10 +20,9 @@ pub use spectator::Spectator;
 use tickwright_arena::markets::{self, Move};
 use tickwright_arena::{GestureKind, PlayerSpec, View, WORLDS};
 
+use super::Cx;
 use super::widgets::{banner, hint, primary};
-use super::{Cx, show_problem};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command, show_problem};
 use crate::editor::live::Control;
 use crate::editor::worker::Frame;
 

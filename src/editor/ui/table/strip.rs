@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use tickwright_arena::markets::{Move, dollars};
 
 use super::{Scene, Table, play};
-use crate::editor::commands::Command;
+use crate::editor::action::Command;
 use crate::editor::theme::Theme;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{named, primary};

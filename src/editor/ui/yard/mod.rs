@@ -12,8 +12,7 @@ use tickwright_arena::yard::{Ground, Kind, Scene, TILES};
 
 use super::Cx;
 use super::widgets::{hint, named};
-use crate::editor::action::Action;
-use crate::editor::commands::Command;
+use crate::editor::action::{Action, Command};
 use crate::editor::live::Control;
 use crate::editor::model::Edit;
 use crate::editor::worker::{Frame, Request};

@@ -1,0 +1,135 @@
+//! What cards can do, as data. `resolve` does it, and `text` words it.
+
+use serde::Deserialize;
+
+use super::numbers::{Amount, Change, Kind, Money, Stat, Within};
+use super::{Keyword, Sector};
+
+/// Whose companies, as the card's owner sees it. A company is never among its own targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(super) enum Whose {
+    Ours,
+    Theirs,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(super) enum Target {
+    Owner,
+    Rival,
+    Itself,
+    /// The company that the buyer picks.
+    Chosen(Whose),
+    All(Whose),
+    AllIn(Whose, Sector),
+    /// By attack, and the first of equals.
+    Strongest(Whose),
+    Weakest(Whose),
+}
+
+/// A card that another names.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Named {
+    pub id: String,
+    /// Filled in once all the cards are read.
+    #[serde(skip)]
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) enum Effect {
+    Damage(Amount, Target),
+    Heal(Amount, Target),
+    Draw(Amount),
+    /// Attack, and then health.
+    Buff(Stat, Stat, Target),
+    Weaken(Stat, Stat, Target),
+    Grant(Keyword, Target),
+    /// So many copies of a company that need not be in any deck.
+    Summon(Amount, Named),
+    Clone(Amount, Target),
+    /// The dearest company in the owner's discard pile that costs no more than this.
+    Revive(Money),
+    /// To its owner's hand.
+    Return(Target),
+    /// The rival's dearest cards.
+    Discard(Amount),
+    /// For this turn.
+    Capital(Money<500>),
+    /// In points, for good.
+    Rate(Change),
+    /// Writes off the owner's debt.
+    Forgive(Money<1000>),
+    /// A trend, for both investors.
+    Market {
+        turns: Within<1, 20>,
+        #[serde(default)]
+        sector: Option<Sector>,
+        #[serde(default)]
+        attack: Change,
+        #[serde(default)]
+        cost: Money<-10_000>,
+        #[serde(default)]
+        rate: Change,
+    },
+    /// Only while the owner has a loan.
+    InDebt(Vec<Effect>),
+}
+
+impl Effect {
+    /// What scripts ask about.
+    pub const VERBS: [&str; 16] = [
+        "damage", "heal", "draw", "buff", "weaken", "grant", "summon", "clone", "revive", "return",
+        "discard", "capital", "rate", "forgive", "market", "in_debt",
+    ];
+
+    pub fn verb(&self) -> &'static str {
+        Self::VERBS[match self {
+            Self::Damage(..) => 0,
+            Self::Heal(..) => 1,
+            Self::Draw(_) => 2,
+            Self::Buff(..) => 3,
+            Self::Weaken(..) => 4,
+            Self::Grant(..) => 5,
+            Self::Summon(..) => 6,
+            Self::Clone(..) => 7,
+            Self::Revive(_) => 8,
+            Self::Return(_) => 9,
+            Self::Discard(_) => 10,
+            Self::Capital(_) => 11,
+            Self::Rate(_) => 12,
+            Self::Forgive(_) => 13,
+            Self::Market { .. } => 14,
+            Self::InDebt(_) => 15,
+        }]
+    }
+
+    pub fn target(&self) -> Option<Target> {
+        match *self {
+            Self::Damage(_, target)
+            | Self::Heal(_, target)
+            | Self::Buff(_, _, target)
+            | Self::Weaken(_, _, target)
+            | Self::Grant(_, target)
+            | Self::Clone(_, target)
+            | Self::Return(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// Itself, and those that it holds.
+    pub fn and_inner(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(if let Self::InDebt(inner) = self { &inner[..] } else { &[] })
+    }
+
+    /// Visits each card that it names.
+    pub fn each_named(&mut self, visit: &mut impl FnMut(&mut Named)) {
+        match self {
+            Self::Summon(_, named) => visit(named),
+            Self::InDebt(inner) => inner.iter_mut().for_each(|effect| effect.each_named(visit)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Checks what a node calls: a leaf, inline Lua or a subtree, and the arguments that it gives.
+
+use super::fields::Fields;
+use crate::compile::report::help;
+use crate::document::{Entry, Span};
+use crate::lua::lint::{self, Use};
+use crate::program::op::{Argument, Call, Op, Operand, Source, Target};
+use crate::sources::tree_name;
+use crate::{KeyType, LeafInfo, LeafKind, Literal, Param, Scope, Status, Text};
+
+impl<'f> Fields<'f, '_> {
+    /// The call spelt by a node's own `leaf`, `lua` and `args`.
+    pub fn own_call(&mut self, kind: LeafKind) -> Option<Call> {
+        if let Some(mocked) = self.mocked(kind) {
+            return mocked;
+        }
+        let entry = self.one_of(&["leaf", "lua"])?;
+        if entry.name() == "lua" {
+            self.has_no_effect(
+                "args",
+                "only a leaf takes arguments; inline Lua can read keys from `bb`",
+            );
+            return self.inline(entry, &entry.value, kind);
+        }
+        let (name, args) = (self.text(entry), self.optional("args", |f, e| f.arguments(e)));
+        self.leaf(&name?, entry.span, args?.unwrap_or_default(), kind)
+    }
+
+    /// A list or a score, in any of its spellings.
+    pub fn source(&mut self, entry: &'f Entry, kind: LeafKind) -> Option<Source> {
+        if let Some(code) = entry.value.unwrap_call("Lua") {
+            return self.inline(entry, code, kind).map(Source::Call);
+        }
+        let (name, args) = match &entry.value {
+            Literal::Text(name) => (name.as_str(), &[][..]),
+            Literal::Call(call, parts) if call == "Leaf" => match &parts.items[..] {
+                [Entry { value: Literal::Text(name), .. }] => (name.as_str(), &[][..]),
+                [Entry { value: Literal::Text(name), .. }, args] => {
+                    (name.as_str(), self.arguments(args)?)
+                }
+                _ => return self.wrong(entry, "written `Leaf(\"name\", {\"argument\": value})`"),
+            },
+            _ => {
+                let wanted = if kind == LeafKind::List { KeyType::List } else { KeyType::Number };
+                return self.operand(entry, wanted).map(Source::Operand);
+            }
+        };
+        self.leaf(name, entry.span, args, kind).map(Source::Call)
+    }
+
+    fn arguments(&self, entry: &'f Entry) -> Option<&'f [Entry]> {
+        match entry.value.unwrap_call("Map").unwrap_or(&entry.value) {
+            Literal::Map(args) => Some(&args.items),
+            _ => self.error(
+                "wrong-type",
+                entry.span,
+                "arguments must be a map".into(),
+                help("write `{\"name\": value}`"),
+            ),
+        }
+    }
+
+    fn call(&self, target: Target, args: Vec<Argument>) -> Call {
+        let calls = &self.lowering.context.calls;
+        Call { target, args, serial: calls.replace(calls.get() + 1) }
+    }
+
+    /// The mock that stands in for this node's leaf, if there is one.
+    fn mocked(&self, kind: LeafKind) -> Option<Option<Call>> {
+        let names = ["name", "leaf"].into_iter().filter_map(|field| self.node.text(field));
+        let (name, statuses) =
+            names.filter_map(|name| self.lowering.context.mocks.get_key_value(name)).next()?;
+        let problem = if statuses.is_empty() {
+            "lists no status"
+        } else if kind == LeafKind::Condition && statuses.contains(&Status::Running) {
+            "has `running`, which a condition never is"
+        } else {
+            return Some(Some(self.call(Target::Mock(statuses[..].into()), Vec::new())));
+        };
+        Some(self.error("bad-mock", self.node.span, format!("the mock `{name}` {problem}"), None))
+    }
+
+    fn leaf(&mut self, name: &str, span: Span, args: &[Entry], kind: LeafKind) -> Option<Call> {
+        let scripts = self.lowering.context.scripts;
+        let Some((index, leaf)) = scripts.leaf(name) else {
+            // A script that failed to load has its own error, and may well declare this leaf.
+            if scripts.may_be_in_broken_script(name) {
+                return None;
+            }
+            let fitting = scripts.manifest.leaves.iter().filter(|leaf| leaf.kind == kind);
+            let names = fitting.map(|leaf| &*leaf.signature.name);
+            let near =
+                self.report().wants_hints().then(|| crate::suggest::nearest(name, names)).flatten();
+            let hint = match near {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!(
+                    "declare it in a script: `{}({name:?}, function(ctx, args) … end)`",
+                    kind.name()
+                ),
+            };
+            return self.error(
+                "unknown-leaf",
+                span,
+                format!("there is no {} `{name}`", kind.name()),
+                Some(hint),
+            );
+        };
+        if leaf.kind != kind {
+            let message = format!(
+                "`{name}` is {}, and {} is needed here",
+                leaf.kind.described(),
+                kind.described()
+            );
+            return self.error("wrong-leaf-kind", span, message, None);
+        }
+        self.check_script_keys(name, index, span);
+        let args = self.bind(leaf, span, args)?;
+        let target = match leaf.declared_at {
+            Some(_) => Target::Script(leaf.signature.name.as_str().into()),
+            None => Target::Rust(index as u32),
+        };
+        Some(self.call(target, args))
+    }
+
+    /// Only a warning: the leaf may use the key on a path that this tree never takes.
+    fn check_script_keys(&mut self, leaf: &str, index: usize, span: Span) {
+        for key in self.lowering.context.scripts.keys_used_by(index) {
+            if self.lowering.find_key(key).is_none() {
+                let message =
+                    format!("the leaf `{leaf}` uses the key `{key}`, which is not declared");
+                self.report().warning("unknown-key", self.place(span), message, self.key_hint(key));
+            }
+        }
+    }
+
+    /// Matches arguments to parameters, and fills in defaults.
+    fn bind(&mut self, leaf: &LeafInfo, span: Span, given: &[Entry]) -> Option<Vec<Argument>> {
+        let (name, params) = (&leaf.signature.name, &leaf.signature.params);
+        let mut bound = Vec::new();
+        let mut misspelt = false;
+        for entry in
+            given.iter().filter(|entry| params.iter().all(|param| param.name != entry.name()))
+        {
+            let message = format!("`{name}` has no parameter `{}`", entry.name());
+            if params.is_empty() {
+                let hint = help("it is passed on unchecked; declare it in the leaf's `params`");
+                self.report().warning(
+                    "unknown-argument",
+                    self.place(entry.name_span),
+                    message,
+                    hint,
+                );
+                let value = self.operand(entry, KeyType::Any);
+                bound.push(value.map(|value| Argument {
+                    name: entry.name().into(),
+                    value,
+                    param: None,
+                }));
+            } else {
+                misspelt = true;
+                let hint =
+                    self.report().suggest(entry.name(), params.iter().map(|param| &*param.name));
+                bound.push(self.error("unknown-argument", entry.name_span, message, hint));
+            }
+        }
+        for param in params {
+            bound.push(match given.iter().find(|entry| entry.name() == param.name) {
+                Some(entry) => self.argument(param, entry),
+                None if param.is_required() && misspelt => None,
+                None if param.is_required() => {
+                    let message = format!("`{name}` needs the argument `{}`", param.name);
+                    let hint = format!("give it {} in `args`", param.ty.described());
+                    self.error("missing-argument", span, message, Some(hint))
+                }
+                None => Some(Argument {
+                    name: param.name.as_str().into(),
+                    value: Operand::Value(param.default.clone()),
+                    param: None,
+                }),
+            });
+        }
+        bound.into_iter().collect()
+    }
+
+    fn argument(&mut self, param: &Param, entry: &Entry) -> Option<Argument> {
+        let name = param.name.as_str().into();
+        let wanted =
+            if entry.value.as_key().is_some() { param.ty.key_type() } else { KeyType::Any };
+        match self.operand(entry, wanted)? {
+            Operand::Value(value) => match param.admit(value) {
+                Ok(value) => Some(Argument { name, value: Operand::Value(value), param: None }),
+                Err(misfit) => self.error(misfit.code, entry.span, misfit.message, None),
+            },
+            key => Some(Argument { name, value: key, param: Some(Box::new(param.clone())) }),
+        }
+    }
+
+    /// Inline Lua: a block for an action, and otherwise an expression.
+    pub fn inline(&mut self, entry: &Entry, code: &Literal, kind: LeafKind) -> Option<Call> {
+        let Some(code) = code.as_text() else { return self.wrong(entry, "Lua in quotes") };
+        let chunk = match kind {
+            LeafKind::Action => code.to_owned(),
+            _ if code.trim().is_empty() => {
+                return self.wrong(entry, "a Lua expression, but it is empty");
+            }
+            LeafKind::Score => format!("local _, _, item = ...; return {code}"),
+            _ => format!("return {code}"),
+        };
+        let context = self.lowering.context;
+        let outline = match context.scripts.outline_inline(&chunk) {
+            Ok(outline) => outline,
+            Err(message) => {
+                let hint = if kind == LeafKind::Action {
+                    "this is a block of statements; `return` a result if it has one"
+                } else {
+                    "this is one expression, with no `return`; compare with `==` and `~=`"
+                };
+                return self.error(
+                    "lua-syntax",
+                    entry.span,
+                    format!("this Lua does not parse: {message}"),
+                    help(hint),
+                );
+            }
+        };
+        let mut texts = context.inline_texts.borrow_mut();
+        texts
+            .entry(self.lowering.unit.name.clone())
+            .or_default()
+            .extend(outline.texts.iter().cloned());
+        let mut sound = true;
+        for (found, _) in outline.uses() {
+            if let Use::Key(name) = found {
+                sound &= self.key(name, entry.span).is_some();
+            } else if let Some(finding) = lint::judge_inline(found, &context.scripts.manifest) {
+                self.report().warning(
+                    finding.code,
+                    self.place(entry.span),
+                    finding.message,
+                    finding.help,
+                );
+            }
+        }
+        sound.then(|| self.call(Target::Inline(chunk.into()), Vec::new()))
+    }
+
+    pub fn subtree(&mut self) -> Option<Op> {
+        let (written, args) =
+            (self.required("tree", |f, e| f.text(e)), self.optional("args", |f, e| f.arguments(e)));
+        let (name, span) = (tree_name(&written?), self.entry("tree")?.span);
+        let trees = &self.lowering.context.trees;
+        let Some(callee) = trees.get(&*name) else {
+            let hint = self.report().suggest(&name, trees.keys().copied());
+            return self.error("unknown-tree", span, format!("there is no tree `{name}`"), hint);
+        };
+        if let Some(world) = &callee.foreign {
+            let hint = help("give both trees the same `world`, or take it off the subtree");
+            return self.error(
+                "wrong-world",
+                span,
+                format!("`{name}` is for another world, `{world}`"),
+                hint,
+            );
+        }
+        // A callee that does not parse has its own error, and nothing is known of its parameters.
+        let given = args?.filter(|_| callee.document.is_some()).unwrap_or_default();
+        let args: Vec<_> = given
+            .iter()
+            .map(|entry| match callee.key(entry.name()) {
+                Some(key) if key.scope == Scope::Param => {
+                    Some((Text::from(entry.name()), self.operand(entry, key.ty)?))
+                }
+                other => {
+                    let params = callee
+                        .keys
+                        .iter()
+                        .filter(|key| key.scope == Scope::Param)
+                        .map(|key| &*key.name);
+                    let hint = match other {
+                        Some(_) => help("it has a key of that name; give that key `scope: Param`"),
+                        None => self.report().suggest(entry.name(), params),
+                    };
+                    self.error(
+                        "unknown-argument",
+                        entry.name_span,
+                        format!("`{name}` has no parameter `{}`", entry.name()),
+                        hint,
+                    )
+                }
+            })
+            .collect();
+        Some(Op::Subtree { tree: name.into(), args: args.into_iter().collect::<Option<_>>()? })
+    }
+}

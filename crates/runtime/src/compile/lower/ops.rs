@@ -1,0 +1,220 @@
+//! Makes the op of each kind of node from its fields.
+
+use super::fields::Fields;
+use crate::compile::report::help;
+use crate::document::Entry;
+use crate::kinds::Kind;
+use crate::program::op::Outcome::{Failure, Running, Success};
+use crate::program::op::{
+    Call, Carried, Cooldown, Guard, Op, Operand, Outcome, PickBest, Quota, Source, State, Test,
+    Thresholds, Transition,
+};
+use crate::{KeyType, LeafKind, Literal, Value};
+
+impl<'f> Fields<'f, '_> {
+    pub fn op(&mut self) -> Option<Op> {
+        Some(match self.kind.name {
+            "Sequence" => Op::Ordered { go_on: Success },
+            "Fallback" => Op::Ordered { go_on: Failure },
+            "Parallel" => Op::Parallel(self.thresholds()?),
+            "SequenceWithMemory" => Op::SequenceWithMemory,
+            "IfThenElse" => Op::IfThenElse,
+            "ReactiveSequence" => Op::Reactive { go_on: Success },
+            "ReactiveFallback" => Op::Reactive { go_on: Failure },
+            "ReactiveParallel" => Op::ReactiveParallel(self.thresholds()?),
+            "WhileDoElse" => Op::WhileDoElse,
+            "Utility" => {
+                let (inertia, temperature) =
+                    (self.number_or_zero("inertia"), self.number_or_zero("temperature"));
+                Op::Utility { inertia: inertia?, temperature: temperature? }
+            }
+            "RandomFallback" => Op::Random { go_on: Failure },
+            "RandomSequence" => Op::Random { go_on: Success },
+            "Switch" => Op::Switch(self.required("key", Self::key_name)?),
+            "StateMachine" => Op::Machine,
+            "State" => {
+                let (enter, exit) =
+                    (self.optional("enter", Self::action), self.optional("exit", Self::action));
+                Op::State(Box::new(State { enter: enter?, exit: exit? }))
+            }
+            "Transition" => self.transition()?,
+            "Inverter" => Op::Recast { success: Failure, failure: Success },
+            "ForceSuccess" => Op::Recast { success: Success, failure: Success },
+            "ForceFailure" => Op::Recast { success: Failure, failure: Failure },
+            "UntilFailure" => Op::Recast { success: Running, failure: Failure },
+            "UntilSuccess" => Op::Recast { success: Success, failure: Running },
+            "Repeat" => Op::Repeat { go_on: Success, times: self.optional("times", Self::number)? },
+            "Retry" => Op::Repeat { go_on: Failure, times: self.optional("times", Self::number)? },
+            "MaxTries" => self.quota(Some(Failure))?,
+            "Limit" => {
+                let counting = self.choice("counting");
+                self.quota((counting == Some("Successes")).then_some(Success))
+                    .filter(|_| counting.is_some())?
+            }
+            "Cooldown" => self.cooldown()?,
+            "Timeout" => Op::Timeout(self.required("seconds", Self::number)?),
+            "Delay" => Op::Delay(self.required("seconds", Self::number)?),
+            "Chance" => Op::Chance(self.required("probability", Self::number)?),
+            "Guard" => self.guard()?,
+            "Service" => {
+                let (call, every) = (self.own_call(LeafKind::Action), self.number_or_zero("every"));
+                Op::Service { call: call?, every: every? }
+            }
+            "ForEach" => self.for_each()?,
+            "PickBest" => self.pick_best()?,
+            "Condition" => Op::Condition(self.own_call(LeafKind::Condition)?),
+            "Action" => Op::Action(self.own_call(LeafKind::Action)?),
+            "Subtree" => self.subtree()?,
+            "Wait" => Op::Wait(self.required("seconds", Self::number)?),
+            "WaitForEvent" => {
+                let (event, into) = (
+                    self.required("event", |f, e| f.text(e)),
+                    self.optional("into", Self::key_name),
+                );
+                Op::WaitForEvent { event: event?, into: into? }
+            }
+            "Set" => self.set()?,
+            "Log" => {
+                let message = self.required("message", |f, e| f.text(e));
+                let value = self.optional("value", |f, e| f.operand(e, KeyType::Any));
+                Op::Log { message: message?, value: value? }
+            }
+            "Succeed" => Op::Constant(Success),
+            "Fail" => Op::Constant(Failure),
+            other => unreachable!("the kind {other} is in the table but has no op"),
+        })
+    }
+
+    /// The field that this node holds for its parent.
+    pub fn carried(&mut self, parent: &Kind) -> Option<Carried> {
+        let field = parent.child_field?;
+        let Some(entry) = self.entry(field.name) else {
+            let message = format!("each child of a {} needs `{}`", parent.name, field.name);
+            let example = Some(format!("for example: {}", parent.example));
+            return field
+                .required
+                .then(|| self.error("missing-field", self.node.span, message, example))?;
+        };
+        Some(match field.name {
+            "utility" => Carried::Utility(Box::new(self.source(entry, LeafKind::Score)?)),
+            "weight" => Carried::Weight(Box::new(self.number(entry)?)),
+            _ => Carried::Case(Box::new(self.operand(entry, KeyType::Any)?)),
+        })
+    }
+
+    fn thresholds(&mut self) -> Option<Thresholds> {
+        let (success, failure) = (self.threshold("success"), self.threshold("failure"));
+        Some(Thresholds { success: success?, failure: failure? })
+    }
+
+    fn quota(&mut self, counts: Option<Outcome>) -> Option<Op> {
+        let (times, per) = (self.required("times", Self::number), self.choice("per"));
+        Some(Op::Quota(Quota { times: times?, per_turn: per? == "Turn", counts }))
+    }
+
+    fn cooldown(&mut self) -> Option<Op> {
+        let after = self.choice("after");
+        let entry = self.one_of(&["seconds", "turns"])?;
+        let (length, in_turns) = (self.number(entry)?, entry.name() == "turns");
+        Some(Op::Cooldown(Cooldown { length, in_turns, after_any_ending: after? == "AnyEnding" }))
+    }
+
+    /// `entry` is the one of `leaf`, `lua` and `event` that is given.
+    fn test(&mut self, entry: &Entry) -> Option<Test> {
+        if entry.name() != "event" {
+            self.has_no_effect("into", "only an event has a payload");
+            return self.own_call(LeafKind::Condition).map(Test::Condition);
+        }
+        self.has_no_effect("args", "only a leaf takes arguments");
+        let (name, into) = (self.text(entry), self.optional("into", Self::key_name));
+        Some(Test::Event { name: name?, into: into? })
+    }
+
+    fn action(&mut self, entry: &'f Entry) -> Option<Call> {
+        match &entry.value {
+            Literal::Text(_) => {}
+            Literal::Call(call, _) if call == "Leaf" || call == "Lua" => {}
+            _ => return self.wrong(entry, "an action's name in quotes, `Leaf(…)` or `Lua(…)`"),
+        }
+        if let Source::Call(call) = self.source(entry, LeafKind::Action)? {
+            Some(call)
+        } else {
+            None
+        }
+    }
+
+    fn transition(&mut self) -> Option<Op> {
+        const TESTS: [&str; 3] = ["leaf", "lua", "event"];
+        let (to, when) = (self.required("to", |f, e| f.text(e)), self.choice("when"));
+        let test = match TESTS.iter().any(|name| self.entry(name).is_some()) {
+            true => Some(self.test(self.one_of(&TESTS)?)?),
+            false => None,
+        };
+        let after: &[_] = match when? {
+            "Succeeded" => &[Success],
+            "Failed" => &[Failure],
+            "Finished" => &[Success, Failure],
+            _ => &[],
+        };
+        Some(Op::Transition(Box::new(Transition { to: to?, test, after })))
+    }
+
+    fn guard(&mut self) -> Option<Op> {
+        let (abort, watch) = (self.choice("abort"), self.optional("watch", Self::key_names));
+        let entry = self.one_of(&["leaf", "lua", "event"])?;
+        if entry.name() == "event" {
+            self.has_no_effect("watch", "a guard on an event does not look at keys");
+        }
+        let test = self.test(entry)?;
+        let abort = abort?;
+        if abort == "Never" && entry.name() != "event" {
+            self.has_no_effect("watch", "without `abort`, a guard asks only on entry");
+        }
+        Some(Op::Guard(Guard {
+            test,
+            aborts_own: matches!(abort, "Own" | "Both"),
+            aborts_lower: matches!(abort, "Lower" | "Both"),
+            watch: watch?.unwrap_or_default(),
+        }))
+    }
+
+    pub fn has_no_effect(&self, name: &str, why: &str) {
+        if let Some(entry) = self.entry(name) {
+            self.report().warning(
+                "no-effect",
+                self.place(entry.name_span),
+                format!("`{name}` does nothing here"),
+                help(why),
+            );
+        }
+    }
+
+    fn for_each(&mut self) -> Option<Op> {
+        let list = self.required("list", |f, e| f.source(e, LeafKind::List));
+        let (into, on_failure) = (self.required("into", Self::key_name), self.choice("on_failure"));
+        Some(Op::ForEach { list: list?, into: into?, skip_failures: on_failure? == "Skip" })
+    }
+
+    fn pick_best(&mut self) -> Option<Op> {
+        let list = self.required("list", |f, e| f.source(e, LeafKind::List));
+        let score = self.required("score", |f, e| f.source(e, LeafKind::Score));
+        let into = self.required("into", Self::key_name);
+        Some(Op::PickBest(Box::new(PickBest { list: list?, score: score?, into: into? })))
+    }
+
+    fn set(&mut self) -> Option<Op> {
+        let key = self.required("key", |f, e| f.named_key(e, e));
+        let wanted = key.as_ref().map_or(KeyType::Any, |(_, key)| key.ty);
+        let value = if self.entry("value").or(self.entry("lua")).is_none() {
+            Source::Operand(Operand::Value(Value::Nil))
+        } else {
+            match self.one_of(&["value", "lua"])? {
+                entry if entry.name() == "lua" => {
+                    Source::Call(self.inline(entry, &entry.value, LeafKind::List)?)
+                }
+                entry => Source::Operand(self.operand(entry, wanted)?),
+            }
+        };
+        Some(Op::Set { key: key?.0, value })
+    }
+}

@@ -1,0 +1,275 @@
+//! The Rust half of `ctx`: the callbacks that `facade.lua` hangs on it.
+
+mod searches;
+
+use std::rc::Rc;
+
+use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table};
+
+use super::sandbox::Natives;
+use super::{OUR_CHUNK, Shared, compile};
+use crate::clock::{has_elapsed, seconds};
+use crate::suggest::with_hint;
+use crate::tick::Phase;
+use crate::{CallInfo, CallKind, Manifest, ParamType, Value};
+
+/// What a call to the host costs, in instructions, before its arguments and result.
+const CALL_COST: usize = 50;
+/// What any other call into Rust costs.
+const ACCESS_COST: usize = 10;
+
+const MEMBERS: [&str; 12] = [
+    "bb", "world", "memory", "profile", "time", "dt", "yield", "wait", "on_halt", "on_exit",
+    "event", "emit",
+];
+
+pub(super) struct Facade {
+    pub ctx: Table,
+    /// Makes an `args` table from its constants.
+    pub make_args: Function,
+    pub no_args: Table,
+    pub inline_globals: Table,
+}
+
+/// The table that a metamethod or method was called on. That it is there is all we need, and `bool`
+/// is the one way to take an argument from mlua that costs no reference.
+type Receiver = bool;
+
+pub(super) fn install(
+    lua: &Lua,
+    shared: &Rc<Shared>,
+    sandbox: &Table,
+    host: &Manifest,
+) -> mlua::Result<Facade> {
+    let natives = Natives::new(lua, shared)?;
+    add_data(&natives)?;
+    add_methods(&natives)?;
+    natives.add("require", |lua, shared, name: String| shared.require(lua, &name, None))?;
+    natives.add("unknown_call", |_, shared, (_, name): (Receiver, String)| {
+        shared.for_leaf(|tick, _, _| {
+            Err::<(), _>(super::lint::unknown_call(&name, &tick.bindings.manifest).joined())
+        })
+    })?;
+
+    let calls = Natives::new(lua, shared)?;
+    let is_searching = Rc::default();
+    for (index, call) in host.calls.iter().enumerate() {
+        match call.kind {
+            CallKind::Search => {
+                searches::add(&calls, index, &call.signature, Rc::clone(&is_searching))?
+            }
+            _ => add_call(&calls, index, call)?,
+        }
+    }
+    let moves = host
+        .calls
+        .iter()
+        .filter(|call| call.kind == CallKind::Move)
+        .map(|call| call.signature.name.as_str());
+    let (ctx, make_args, inline_globals): (_, Function, _) = compile(
+        lua,
+        include_str!("facade.lua"),
+        OUR_CHUNK,
+    )
+    .call((natives.table, sandbox, calls.table, moves.collect::<Vec<_>>()))?;
+    Ok(Facade { ctx, no_args: make_args.call(lua.create_table()?)?, make_args, inline_globals })
+}
+
+/// The blackboard, arguments and memory.
+fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
+    natives.add("read", |lua, shared, (_, key): (Receiver, mlua::Value)| {
+        let value = shared
+            .with_name(&key, |key| shared.for_leaf(|tick, node, _| tick.read_named(node, key)))?;
+        shared.to_view(lua, &value)
+    })?;
+    natives.add(
+        "write",
+        |lua, shared, (_, key, value): (Receiver, mlua::Value, mlua::Value)| {
+            let value = shared.to_value(lua, &value)?;
+            shared.with_name(&key, |key| {
+                shared.for_leaf(|tick, node, _| tick.write_named(node, key, value))
+            })
+        },
+    )?;
+    natives.add("all_keys", |lua, shared, ()| {
+        let keys = shared.for_leaf(|tick, node, _| {
+            let names = tick.program.key_names(node).into_iter();
+            names
+                .map(|name| Ok((name, tick.read_named(node, name)?)))
+                .collect::<Result<Vec<_>, _>>()
+                .map(Value::map)
+        })?;
+        shared.to_copy(lua, &keys)
+    })?;
+    natives.add("argument", |lua, shared, (_, name): (Receiver, mlua::Value)| {
+        let value = shared.with_name(&name, |name| {
+            shared.for_leaf(|tick, node, call| tick.argument(node, call, name))
+        })?;
+        shared.to_view(lua, &value)
+    })?;
+    natives.add("all_arguments", |lua, shared, ()| {
+        let arguments = shared.for_leaf(|tick, node, call| {
+            let names = call.args.iter().map(|argument| &*argument.name);
+            names
+                .map(|name| Ok((name, tick.argument(node, call, name)?)))
+                .collect::<Result<Vec<_>, _>>()
+                .map(Value::map)
+        })?;
+        shared.to_copy(lua, &arguments)
+    })?;
+    natives.add("recall", |lua, shared, (_, name): (Receiver, mlua::Value)| {
+        let value = shared.with_name(&name, |name| {
+            shared.for_leaf(|tick, node, _| Ok(tick.recall(node, name)))
+        })?;
+        shared.to_view(lua, &value)
+    })?;
+    natives.add(
+        "remember",
+        |lua, shared, (_, name, value): (Receiver, mlua::Value, mlua::Value)| {
+            let value = shared.to_value(lua, &value)?;
+            shared.with_name(&name, |name| {
+                shared.for_leaf(|tick, node, _| tick.remember(node, name, value))
+            })
+        },
+    )?;
+    natives.add("all_memory", |lua, shared, ()| {
+        let memory = shared.for_leaf(|tick, node, _| {
+            Ok(Value::map(
+                tick.state.extras.get(&node).map(|extra| extra.memory.clone()).unwrap_or_default(),
+            ))
+        })?;
+        shared.to_copy(lua, &memory)
+    })
+}
+
+/// The fields and methods of `ctx` itself.
+fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
+    natives.add("member", |lua, shared, (_, name): (Receiver, mlua::Value)| {
+        let value = shared.with_name(&name, |name| {
+            shared.for_leaf(|tick, _, _| match name {
+                "time" => Ok(seconds(tick.state.now).into()),
+                "dt" => Ok(seconds(tick.state.dt).into()),
+                "profile" if tick.state.profile.is_nil() => Ok(Value::Map(Default::default())),
+                "profile" => Ok(tick.state.profile.clone()),
+                _ => Err(with_hint(format!("`ctx` has no `{name}`"), name, MEMBERS)),
+            })
+        })?;
+        shared.to_view(lua, &value)
+    })?;
+    natives.add("event", |lua, shared, (this, name): (mlua::Value, mlua::Value)| {
+        needs_colon(&this, "ctx", "event")?;
+        let payload = shared.with_name(&name, |name| {
+            shared.for_leaf(|tick, _, _| Ok(tick.state.event(name).cloned()))
+        })?;
+        shared.to_view(
+            lua,
+            &payload
+                .map_or(Value::Nil, |payload| if payload.is_nil() { true.into() } else { payload }),
+        )
+    })?;
+    natives.add(
+        "emit",
+        |lua, shared, (this, name, payload): (mlua::Value, mlua::Value, mlua::Value)| {
+            needs_colon(&this, "ctx", "emit")?;
+            shared.charge(CALL_COST)?;
+            let payload = shared.to_value(lua, &payload)?;
+            shared.with_name(&name, |name| {
+                shared.for_leaf(|tick, _, _| tick.state.emit(name, payload))
+            })
+        },
+    )?;
+    for (method, only_on_halt) in [("on_halt", true), ("on_exit", false)] {
+        natives.add(method, move |_, shared, (this, cleanup): (mlua::Value, mlua::Value)| {
+            const MOST: usize = 1000;
+            needs_colon(&this, "ctx", method)?;
+            shared.charge(ACCESS_COST)?;
+            shared.for_leaf(|tick, _, _| {
+                match (cleanup, &mut shared.pending.borrow_mut().cleanups) {
+                    _ if tick.phase != Phase::Acting => {
+                        Err(format!("only a running action can use `ctx:{method}`"))
+                    }
+                    (_, cleanups) if cleanups.len() == MOST => Err(format!(
+                        "this action has over {MOST} clean-ups; is `ctx:{method}` inside a loop?"
+                    )),
+                    (mlua::Value::Function(cleanup), cleanups) => {
+                        cleanups.push((cleanup, only_on_halt));
+                        Ok(())
+                    }
+                    (other, _) => {
+                        Err(format!("`ctx:{method}` needs a function, not {}", other.type_name()))
+                    }
+                }
+            })
+        })?;
+    }
+    natives.add("start_wait", |lua, shared, (this, length): (mlua::Value, mlua::Value)| {
+        needs_colon(&this, "ctx", "wait")?;
+        let Some(length) = shared
+            .to_value(lua, &length)
+            .ok()
+            .and_then(|length| length.as_number())
+            .filter(|&length| length >= 0.0)
+        else {
+            return Err(mlua::Error::runtime("`ctx:wait` needs a number of seconds, zero or more"));
+        };
+        let now = shared.for_leaf(|tick, _, _| Ok(tick.state.now))?;
+        shared.pending.borrow_mut().wait = Some((now, length));
+        Ok(!has_elapsed(now, now, length))
+    })?;
+    natives.add("must_wait", |_, shared, ()| {
+        shared.for_leaf(|tick, _, _| Ok(tick.moved && tick.phase == Phase::Acting))
+    })
+}
+
+fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<()> {
+    let name = call.signature.name.clone();
+    // Most calls are queries with no arguments, and collecting arguments allocates.
+    if call.kind == CallKind::Query && call.signature.params.is_empty() {
+        return calls.add(&call.signature.name, move |lua, shared, has_receiver: Receiver| {
+            if !has_receiver {
+                needs_colon(&mlua::Value::Nil, "world", &name)?;
+            }
+            shared.charge(CALL_COST)?;
+            let answer = shared.for_leaf(|tick, node, _| tick.ask_host(node, index))?;
+            shared.to_copy(lua, &answer)
+        });
+    }
+    let takes_id: Vec<_> =
+        call.signature.params.iter().map(|param| param.ty == ParamType::Integer).collect();
+    calls.add(&call.signature.name, move |lua, shared, (this, given): (mlua::Value, MultiValue)| {
+        // A table without a metatable is an argument, so the receiver was left out.
+        needs_colon(
+            if this.as_table().is_some_and(|this| !this.has_metatable()) {
+                &mlua::Value::Nil
+            } else {
+                &this
+            },
+            "world",
+            &name,
+        )?;
+        shared.charge(CALL_COST)?;
+        let args = given.into_iter().enumerate().map(|(place, arg)| match arg {
+            // An entity may stand for its id.
+            mlua::Value::Table(entity)
+                if takes_id.get(place) == Some(&true) && entity.contains_key("id")? =>
+            {
+                shared.to_value(lua, &entity.get("id")?)
+            }
+            arg => shared.to_value(lua, &arg),
+        });
+        let args = args.collect::<mlua::Result<Vec<_>>>()?;
+        match shared.for_leaf(|tick, node, _| tick.call_host(node, index, args.into_iter()))? {
+            Ok(answer) => shared.to_copy(lua, &answer)?.into_lua_multi(lua),
+            Err(reason) => (mlua::Value::Nil, reason).into_lua_multi(lua),
+        }
+    })
+}
+
+fn needs_colon(receiver: &mlua::Value, table: &str, method: &str) -> mlua::Result<()> {
+    if receiver.is_table() {
+        return Ok(());
+    }
+    Err(mlua::Error::RuntimeError(format!(
+        "call it with a colon: `{table}:{method}(…)`, not `{table}.{method}(…)`"
+    )))
+}

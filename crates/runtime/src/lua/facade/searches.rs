@@ -1,0 +1,79 @@
+//! Lets a host's search call back into Lua for its evaluation.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use mlua::{Function, Lua, MultiValue};
+
+use super::{CALL_COST, needs_colon};
+use crate::host::{Evaluation, Job};
+use crate::lua::Shared;
+use crate::lua::sandbox::Natives;
+use crate::tick::Phase;
+use crate::{Signature, Traced, Value};
+
+/// `is_searching` is shared by all of a VM's searches.
+pub(super) fn add(
+    calls: &Natives<'_>,
+    index: usize,
+    signature: &Signature,
+    is_searching: Rc<Cell<bool>>,
+) -> mlua::Result<()> {
+    let (name, last) = (signature.name.clone(), signature.params.len().wrapping_sub(1));
+    calls.add(&signature.name, move |lua, shared, (this, mut given): (mlua::Value, MultiValue)| {
+        needs_colon(&this, "world", &name)?;
+        shared.charge(CALL_COST)?;
+        if is_searching.get() {
+            return Err(mlua::Error::runtime("an evaluation cannot start another search"));
+        }
+        let function = given.get_mut(last).filter(|arg| arg.is_function()).map(std::mem::take);
+        let args =
+            given.iter().map(|arg| shared.to_value(lua, arg)).collect::<mlua::Result<Vec<_>>>()?;
+        // An evaluation may only ask, and is called too often to be traced.
+        let (args, job, phase, trace) = shared.for_leaf(|tick, _, _| {
+            let (args, job) = tick.start_search(index, args.into_iter())?;
+            Ok((
+                args,
+                job,
+                std::mem::replace(&mut tick.phase, Phase::Asking),
+                tick.state.trace.take(),
+            ))
+        })?;
+        is_searching.set(true);
+        let found = run(lua, shared, job, function.as_ref().and_then(mlua::Value::as_function));
+        is_searching.set(false);
+        shared.for_leaf(|tick, node, _| {
+            (tick.phase, tick.state.trace) = (phase, trace);
+            if let Ok(found) = &found {
+                tick.trace(node, || Traced::Called {
+                    name: name.as_str().into(),
+                    args,
+                    result: Ok(found.clone()),
+                });
+            }
+            Ok(())
+        })?;
+        shared.to_copy(lua, &found?)
+    })
+}
+
+fn run(lua: &Lua, shared: &Shared, job: Job, function: Option<&Function>) -> mlua::Result<Value> {
+    let Some(function) = function else { return job(None).map_err(mlua::Error::RuntimeError) };
+    let ask = |position: &Value| match function.call(shared.to_copy(lua, position)?)? {
+        mlua::Value::Integer(whole) => Ok(whole as f64),
+        mlua::Value::Number(number) if number.is_finite() => Ok(number),
+        other => Err(mlua::Error::RuntimeError(format!(
+            "an evaluation must give a finite number, but it gave {}",
+            shared.show(lua, &other)
+        ))),
+    };
+    let mut failure = None;
+    let found = job(Some(Evaluation(&mut |position| {
+        let may_go_on = failure.is_none() && !shared.meter.has_stopped();
+        may_go_on
+            .then(|| shared.meter.apart(|| ask(position)))??
+            .map_err(|error| failure = Some(error))
+            .ok()
+    })));
+    failure.map_or_else(|| found.map_err(mlua::Error::RuntimeError), Err)
+}

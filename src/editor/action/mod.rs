@@ -1,0 +1,119 @@
+//! What panels and commands ask for. The app does it between frames.
+
+mod command;
+mod dialog;
+
+use std::path::PathBuf;
+
+pub use command::{COMMANDS, Command, MENUS, Needs, Spec};
+pub use dialog::{Answer, Choice, Dialog, Find, Purpose, Wants};
+use tickwright_arena::lab::Batch;
+use tickwright_arena::scenario::Captured;
+use tickwright_runtime::Node;
+
+use super::docks::Panel;
+use super::experiment::Old;
+use super::live::{Control, News};
+use super::model::search::Place;
+use super::model::{Breakpoints, Edit, Id, Keep};
+use super::state::coaching::Coach;
+use super::state::inquiry::Inquiry;
+use super::worker::{Problem, Request};
+use crate::project::Template;
+
+/// A step away from the open project, which has to wait while there is unsaved work.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leave {
+    Quit,
+    Close,
+    Open(PathBuf),
+    Create(PathBuf, Template),
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Run(Command),
+    Edit(Edit),
+    /// An edit that is one undo step with those before it from the same widget.
+    Gesture(Edit, egui::Id),
+    /// Puts nodes into the tree on the canvas, at the selection.
+    Add(Vec<Node>),
+    /// The same, from RON text.
+    Paste(String),
+    Select(Vec<Id>),
+    Fold(Id),
+    Camera(Option<([f32; 2], f32)>),
+    Show(String, Place),
+    CloseTab(String),
+    ChooseDeck(String),
+    /// The code view, or else the canvas, has been clicked or typed in.
+    Using {
+        code: bool,
+    },
+    Resolve(String, Keep),
+    Control(Control),
+    /// Deals a game of another world, and opens the tree that plays there.
+    ChangeWorld(&'static str),
+    /// Brings a panel to the front of its tabs.
+    Front(Panel),
+    Breakpoints(Breakpoints),
+    /// Shows a tree as it was at the moment being looked at, or with `None` today's again.
+    AsItWas(Option<String>),
+    /// Adds a scenario to the project, and saves it.
+    KeepTest(Captured),
+    Tell(Result<String, String>),
+    Dialog(Dialog),
+    /// In the format that the file's extension names.
+    ExportTree(PathBuf),
+    /// Asks first if trees would be replaced, unless it `replaces`.
+    Import {
+        file: PathBuf,
+        replaces: bool,
+    },
+    /// Begins a batch, in place of any other.
+    Experiment(Box<Batch>, Option<Old>),
+    /// Shows the nodes and cards of this pairing and side.
+    Focus(usize, usize),
+    /// Opens a pairing's game in the debugger, after so many moves.
+    OpenGame {
+        pairing: usize,
+        game: usize,
+        side: usize,
+        moves: usize,
+    },
+    ExportResults(PathBuf),
+    Inquire(Inquiry),
+    Coach(Coach),
+    CancelTells,
+    /// Writes the open study's results as CSV, in its folder.
+    ExportStudy,
+    /// Gives the whole window to a judge of the study in this file.
+    Judge(PathBuf),
+    /// Opens a game, in the workspace that has the debugger.
+    Debug(Request),
+    /// Asks about unsaved work first.
+    Leave(Leave),
+    SaveAndLeave(Leave),
+    DiscardAndLeave(Leave),
+}
+
+impl From<News> for Action {
+    fn from(news: News) -> Self {
+        match news {
+            News::Made(edit) => Self::Edit(edit),
+            News::Reached((tree, node)) => Self::Show(tree, Place::Node(node)),
+            News::Replayed(tree) => Self::AsItWas(Some(tree)),
+            News::Captured(captured) => Self::KeepTest(captured),
+            News::Told(told) => Self::Tell(told),
+        }
+    }
+}
+
+/// Goes to its node if it is in a tree, and otherwise to its line.
+pub fn show_problem(problem: &Problem) -> Action {
+    let place = match &problem.node {
+        Some((tree, node)) if tree == problem.diagnostic.file() => Place::Node(node.clone()),
+        _ => problem.diagnostic.line().map_or(Place::Top, Place::Line),
+    };
+    Action::Show(problem.diagnostic.file().to_owned(), place)
+}

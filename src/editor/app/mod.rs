@@ -1,0 +1,220 @@
+//! One frame: take in news, read shortcuts, draw, and then do what was asked.
+
+mod perform;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::ViewportCommand;
+
+use super::action::{Action, Leave};
+use super::commands;
+use super::keyboard::Keyboard;
+use super::live::Control;
+use super::model::Edit;
+use super::prefs::Prefs;
+use super::state::Editor;
+use super::theme::Theme;
+use super::ui::{self, Judging, Modal, Notices, Panels};
+use super::worker::Request;
+
+/// A pause in typing that lets the match have the text.
+const TYPING_PAUSE: f64 = 0.3;
+/// A pause that ends an undo step.
+const GESTURE_PAUSE: f64 = 1.0;
+
+/// The editor's window.
+pub struct App {
+    prefs: Prefs,
+    editor: Option<Editor>,
+    dialog: Option<Modal>,
+    /// While there is one, nothing else shows.
+    judging: Option<Judging>,
+    notices: Notices,
+    panels: Panels,
+    keyboard: Keyboard,
+    title: String,
+    /// When the last edit of a gesture was made, and the last one of code.
+    gestured_at: f64,
+    typed_at: f64,
+}
+
+impl App {
+    /// Opens a project, and a file in it, or else shows the welcome screen.
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        project: Option<PathBuf>,
+        file: Option<String>,
+    ) -> Self {
+        let context = &creation.egui_ctx;
+        Theme::install(context);
+        context.options_mut(|options| {
+            (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new())
+        });
+        let mut app = Self {
+            prefs: Prefs::load(creation.storage),
+            editor: None,
+            dialog: None,
+            judging: None,
+            notices: Notices::default(),
+            panels: Panels::default(),
+            keyboard: Keyboard::default(),
+            title: String::new(),
+            gestured_at: f64::NEG_INFINITY,
+            typed_at: f64::NEG_INFINITY,
+        };
+        app.prefs.apply(context);
+        let study = file.as_ref().map(PathBuf::from).filter(|file| crate::study::is_study(file));
+        if let Some(Err(why)) = study.map(|file| app.perform(Action::Judge(file), context)) {
+            app.notices.warn(why);
+        }
+        if let Some(Err(why)) = project.map(|folder| app.open(&folder, file.as_deref(), context)) {
+            app.notices.warn(why);
+        }
+        app
+    }
+
+    fn open(
+        &mut self,
+        folder: &Path,
+        file: Option<&str>,
+        context: &egui::Context,
+    ) -> Result<(), String> {
+        let folder: PathBuf =
+            std::path::absolute(folder).map_err(|error| error.to_string())?.components().collect();
+        let (editor, notes) =
+            Editor::open(&folder, file, context).map_err(|error| error.to_string())?;
+        notes.into_iter().for_each(|note| self.notices.keep(note));
+        self.prefs.remember(&folder);
+        (self.editor, self.panels) = (Some(editor), Panels::default());
+        Ok(())
+    }
+
+    fn store_view(&self) {
+        // Tabs and zoom are not worth an error message in a folder that cannot be written.
+        self.editor.iter().for_each(|editor| drop(editor.view.write(&editor.workspace.folder)));
+    }
+
+    fn draw(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {
+        let theme = Theme { dark: !self.prefs.light };
+        match &mut self.editor {
+            _ if self.judging.is_some() => {
+                drop(self.judging.take_if(|judging| !judging.show(ui, theme)))
+            }
+            Some(editor) => {
+                let summons = editor.summons.take();
+                ui::project_screen(
+                    ui,
+                    editor,
+                    summons,
+                    &mut self.panels,
+                    &mut self.prefs,
+                    theme,
+                    actions,
+                );
+            }
+            None => ui::welcome(ui, &self.prefs, theme, actions),
+        }
+        self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), self.editor.as_ref(), theme, actions));
+        self.notices.show(ui.ctx(), theme);
+    }
+
+    /// Passes edits on to the match, and closes undo steps, at the pauses that a person makes.
+    fn keep_pace(&mut self, context: &egui::Context) {
+        let Some(editor) = &mut self.editor else { return };
+        let (now, released, held) = context
+            .input(|input| (input.time, input.pointer.any_released(), input.pointer.any_down()));
+        if released || (!held && now - self.gestured_at > GESTURE_PAUSE) {
+            editor.workspace.end_gesture();
+        }
+        match self.typed_at + TYPING_PAUSE - now {
+            wait if wait > 0.0 => context.request_repaint_after(Duration::from_secs_f64(wait)),
+            _ => editor.live.follow(&editor.workspace),
+        }
+    }
+
+    fn retitle(&mut self, context: &egui::Context) {
+        let title =
+            self.editor.as_ref().map_or("Tickwright".to_owned(), |Editor { workspace, .. }| {
+                let mark = if workspace.files.dirty().next().is_some() { " (unsaved)" } else { "" };
+                format!(
+                    "{}{mark} - Tickwright",
+                    workspace.folder.file_name().unwrap_or_default().to_string_lossy()
+                )
+            });
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let context = &ui.ctx().clone();
+        let mut news = Vec::new();
+        if let Some(trouble) = self.editor.as_mut().and_then(|editor| editor.poll(&mut news)) {
+            self.notices.warn(trouble);
+        }
+        let mut actions: Vec<_> = news.into_iter().map(Action::from).collect();
+        // An idle window draws no frames, so a pause may have gone by since the last one.
+        self.keep_pace(context);
+        let dropped: Vec<_> = context.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+        });
+        actions.extend(dropped.into_iter().map(opening));
+        if self.editor.is_some() && context.input(|input| input.viewport().close_requested()) {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            actions.push(Action::Leave(Leave::Quit));
+        }
+        if self.dialog.is_none() && self.judging.is_none() {
+            commands::read_shortcuts(context, self.editor.as_ref(), &mut actions);
+        }
+        self.draw(ui, &mut actions);
+        if !actions.is_empty() {
+            context.request_repaint();
+        }
+        for action in actions {
+            if let Action::Gesture(edit, _) = &action {
+                self.gestured_at = context.input(|input| input.time);
+                self.typed_at = if matches!(edit, Edit::SetText(..)) {
+                    self.gestured_at
+                } else {
+                    self.typed_at
+                };
+            }
+            if let Err(why) = self.perform(action, context) {
+                self.notices.warn(why);
+            }
+        }
+        self.keep_pace(context);
+        self.editor.iter_mut().for_each(Editor::attend);
+        self.retitle(context);
+    }
+
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.keyboard.pace(&mut input.events, context.text_edit_focused()) {
+            context.request_repaint();
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.prefs.store(storage);
+        self.store_view();
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}
+
+/// What dropping a file on the window does.
+fn opening(file: PathBuf) -> Action {
+    match () {
+        () if crate::replays::is_replay(&file) => {
+            Action::Control(Control::Debug(Request::OpenReplay(file)))
+        }
+        () if crate::study::is_study(&file) => Action::Judge(file),
+        () => Action::Import { file, replaces: false },
+    }
+}

@@ -1,0 +1,136 @@
+//! Tunes a player and trains models, without holding up the window.
+
+use std::path::PathBuf;
+
+use tickwright_arena::lab::{Batch, Lab};
+use tickwright_arena::learning::{Example, Features, Model, Trained};
+use tickwright_arena::tells::Subject;
+
+use super::Editor;
+use crate::editor::job::{Job, in_words};
+use crate::editor::model::Edit;
+use crate::tuning::numbers::{self, Number, Range};
+use crate::tuning::{self, Plan, Progress};
+use crate::{learning, project};
+
+#[derive(Clone)]
+pub enum Coach {
+    Mark(Number, Option<Range>),
+    Tune(Box<Plan>),
+    StopTuning,
+    UseTuned,
+    /// Trains the model of this name.
+    Learn(String, Games),
+    WriteCsv(PathBuf, Games),
+    StopLearning,
+}
+
+#[derive(Clone)]
+pub enum Games {
+    /// Of the first entrant.
+    Played(Box<Batch>),
+    /// The latest so many in a folder.
+    Replays(PathBuf, usize),
+}
+
+pub enum Lesson {
+    /// The games so far, and in all.
+    Gathering([usize; 2]),
+    /// With the model's path.
+    Trained(String, Box<Trained>),
+    Written(PathBuf),
+}
+
+/// What to do with the games, once they are gathered.
+type Finish = Box<dyn FnOnce(&Features, &[Example]) -> anyhow::Result<Lesson> + Send>;
+
+#[derive(Default)]
+pub struct Coaching {
+    pub tuning: Option<Job<Progress>>,
+    pub learning: Option<Job<Lesson>>,
+}
+
+impl Coaching {
+    /// A model that has just been trained goes into the project, like any other edit.
+    pub fn poll(&mut self) -> Option<Edit> {
+        self.tuning.iter_mut().for_each(Job::poll);
+        let job = self.learning.as_mut().filter(|job| job.is_running)?;
+        job.poll();
+        let Some(Lesson::Trained(path, trained)) = &job.latest else { return None };
+        Some(Edit::Write("training a model", vec![(path.clone(), trained.model.to_ron())]))
+    }
+}
+
+impl Editor {
+    pub fn coach(&mut self, wanted: Coach, context: &egui::Context) -> Result<(), String> {
+        let (sources, told) = (self.workspace.sources(), |error| in_words(&error));
+        let gather = |games: Games, finish: Finish| {
+            let mut lab = Lab::new(&project::arena(&sources));
+            Some(Job::start(context, move |brake, report| {
+                let subject = match games {
+                    Games::Played(batch) => Subject::Batch(batch),
+                    Games::Replays(folder, latest) => {
+                        learning::recorded(&[folder], None, Some(latest))?
+                    }
+                };
+                lab.brake = brake;
+                let examples = learning::examples(&lab, &subject, &|done| {
+                    report(Lesson::Gathering([done, subject.games()]))
+                })?;
+                finish(&Features::of(subject.world())?, &examples)
+            }))
+        };
+        match wanted {
+            Coach::Mark(number, range) => {
+                let file = numbers::with_range(&sources, &number, range).map_err(told)?;
+                self.edit(
+                    Edit::Write("marking a number", vec![file]),
+                    Some(egui::Id::unique(number.label()).value()),
+                )?;
+            }
+            Coach::Tune(plan) => {
+                let state = tuning::state_of(&self.workspace.folder);
+                self.coaching.tuning = Some(Job::start(context, move |brake, report| {
+                    let mut lab = Lab::new(&project::arena(&sources));
+                    lab.brake = brake;
+                    tuning::tune(&plan, &lab, state.as_deref(), &|so_far| report(so_far.clone()))
+                }));
+            }
+            Coach::StopTuning => self.coaching.tuning.iter().for_each(Job::cancel),
+            Coach::UseTuned => {
+                let found = self
+                    .coaching
+                    .tuning
+                    .iter()
+                    .find_map(|job| job.latest.as_ref())
+                    .ok_or("nothing has been tuned")?;
+                let values = &found.checked.as_ref().ok_or("the tuning has not finished")?.values;
+                let now = numbers::numbers(&sources, &self.live.checked.manifest, &found.player)
+                    .map_err(told)?;
+                let files = numbers::found_again(&found.numbers, &now)
+                    .and_then(|again| numbers::with_values(&sources, &again, values));
+                self.edit(Edit::Write("tuning", files.map_err(told)?), None)?;
+            }
+            Coach::Learn(name, games) => {
+                learning::model_path(&name, None, &sources).map_err(told)?;
+                let own = sources.clone();
+                let train = move |features: &Features, examples: &[_]| {
+                    Ok(Lesson::Trained(
+                        learning::model_path(&name, Some(features.world), &own)?,
+                        Box::new(Model::train(features, examples)?),
+                    ))
+                };
+                self.coaching.learning = gather(games, Box::new(train));
+            }
+            Coach::WriteCsv(file, games) => {
+                let write = |features: &_, examples: &[_]| {
+                    crate::save::export(&file, &learning::csv(features, examples)?)
+                        .map(|()| Lesson::Written(file))
+                };
+                self.coaching.learning = gather(games, Box::new(write));
+            }
+            Coach::StopLearning => self.coaching.learning = None,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,419 @@
+//! An open project and how it is being looked at. Panels read this; only actions change it.
+
+pub mod coaching;
+pub mod inquiry;
+mod past;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tickwright_arena::PlayerSpec;
+use tickwright_runtime::{Document, FileKind, Sources, Watcher, tree_name};
+
+use self::inquiry::Examined;
+use self::past::Past;
+use super::docks::Panel;
+use super::experiment::Experiment;
+use super::job::Job;
+use super::live::{Control, Live, News};
+use super::model::search::Place;
+use super::model::{
+    Applied, Content, Edit, Id, NodeRef, Outline, Row, Sidecar, TreeView, Workspace,
+};
+use super::worker::{Attention, Request};
+
+/// Something for a panel to bring into view, once.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reveal {
+    Selection,
+    Line(usize),
+    /// A line that is there to be typed over.
+    Placeholder(usize),
+    /// Put the keyboard in the inspector's name field.
+    Name,
+    /// Open the code view's find bar.
+    Find,
+    ToggleComment,
+    /// Begin the experiment that is set up, or else compare the seated tree with its saved self.
+    Run {
+        against_saved: bool,
+    },
+    /// Multiply the canvas's zoom.
+    Zoom(f32),
+}
+
+pub struct Editor {
+    pub workspace: Workspace,
+    watcher: Option<Watcher>,
+    pub live: Live,
+    /// The latest that was begun in the Lab.
+    pub experiment: Option<Experiment>,
+    pub tells: Option<Job<Examined>>,
+    pub coaching: coaching::Coaching,
+    /// The results of the open study, and its folder.
+    pub study: Option<Job<(crate::study::Results, PathBuf)>>,
+    pub view: Sidecar,
+    /// In the tree on the canvas. The last is the one that the inspector shows.
+    pub selection: Vec<Id>,
+    /// The trees that were entered to reach the one on the canvas, outermost first.
+    pub trail: Vec<String>,
+    /// Whether the code view, rather than the canvas, was the last to be used.
+    pub in_code: bool,
+    /// The one in the deck builder, unless that is the default.
+    pub deck: Option<String>,
+    pub past: Past,
+    pub shows_profile: bool,
+    /// How often "next problem" has been used.
+    pub problems_visited: usize,
+    /// The panel that should come to the front, and what it should show.
+    pub summons: Option<(Panel, Option<Reveal>)>,
+}
+
+impl Editor {
+    /// Also gives things that the user should be told.
+    pub fn open(
+        folder: &Path,
+        file: Option<&str>,
+        context: &egui::Context,
+    ) -> std::io::Result<(Self, Vec<String>)> {
+        let waker = || {
+            let context = context.clone();
+            move || context.request_repaint()
+        };
+        let (watcher, disk, unwatched) = match Watcher::start(folder, waker()) {
+            Ok((watcher, disk)) => (Some(watcher), disk, None),
+            Err(error) => (
+                None,
+                Sources::read(folder)?,
+                Some(format!("changes by other programs will show only when you save: {error}")),
+            ),
+        };
+        let (workspace, mut notes) = Workspace::open(folder.to_owned(), disk);
+        let (mut view, is_newer) = Sidecar::read(folder);
+        notes.extend(unwatched.into_iter().chain(is_newer.then(|| {
+            "a newer release stored this project's tabs and zoom; they are left alone".to_owned()
+        })));
+        let files = &workspace.files;
+        let candidates = [
+            file,
+            view.tree.as_deref(),
+            Some("trees/starter.ron"),
+            files.trees().map(|(path, _)| path).min_by_key(|path| path.matches('/').count()),
+        ];
+        let tree = candidates
+            .into_iter()
+            .flatten()
+            .find(|path| files.document(path).is_ok())
+            .map(str::to_owned);
+        view.text = view.text.or_else(|| {
+            files
+                .scripts()
+                .map(|(path, _)| path.to_owned())
+                .min_by_key(|path| path.matches('/').count())
+        });
+        view.open.extend(view.text.clone().filter(|text| !view.open.contains(text)));
+        let live = Live::start(&workspace, tree.as_deref(), waker());
+        let mut editor = Self {
+            workspace,
+            watcher,
+            live,
+            experiment: None,
+            tells: None,
+            coaching: Default::default(),
+            study: None,
+            view,
+            selection: Vec::new(),
+            trail: Vec::new(),
+            in_code: false,
+            deck: None,
+            past: Past::default(),
+            shows_profile: false,
+            problems_visited: 0,
+            summons: None,
+        };
+        tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
+        editor.tidy();
+        if let Some(replay) = file
+            .map(Path::new)
+            .filter(|file| crate::replays::is_replay(crate::replays::follow(file).0))
+        {
+            editor.live.control(Control::Debug(Request::OpenReplay(replay.to_owned())));
+        }
+        Ok((editor, notes))
+    }
+
+    /// Takes in what has happened on disk and in the match, and gives any trouble.
+    pub fn poll(&mut self, news: &mut Vec<News>) -> Option<String> {
+        self.live.poll(news);
+        self.experiment.iter_mut().for_each(Experiment::poll);
+        self.tells.iter_mut().for_each(Job::poll);
+        self.study.iter_mut().for_each(Job::poll);
+        news.extend(self.coaching.poll().map(News::Made));
+        self.recall_past();
+        match self.watcher.as_ref().and_then(Watcher::poll) {
+            Some(Ok(disk)) => {
+                self.workspace.disk_changed(disk);
+                self.tidy();
+                None
+            }
+            Some(Err(error)) => Some(error.to_string()),
+            None => self.workspace.journal_error(),
+        }
+    }
+
+    /// The path of the tree on the canvas.
+    pub fn tree(&self) -> Option<&str> {
+        self.past.shown().map(|(path, ..)| path).or(self.view.tree.as_deref())
+    }
+
+    /// The path and the document of the tree on the canvas.
+    pub fn document(&self) -> Option<(&str, &Document)> {
+        let tree = self.tree()?;
+        Some((
+            tree,
+            self.past
+                .shown()
+                .map(|(_, document, _)| document)
+                .or_else(|| self.workspace.files.document(tree).ok())?,
+        ))
+    }
+
+    pub fn selected_node(&self) -> Option<NodeRef> {
+        Some((self.tree()?.to_owned(), self.selection.last()?.clone()))
+    }
+
+    /// Passes on to the worker what is being looked at.
+    pub fn attend(&mut self) {
+        let (node, breakpoints) = (self.selected_node(), self.view.breakpoints.clone());
+        self.live.attend(Attention { node, wants_profile: self.shows_profile, breakpoints });
+    }
+
+    /// The file that commands such as "rename file" mean.
+    pub fn current_file(&self) -> Option<&str> {
+        if self.in_code { self.view.text.as_deref() } else { self.tree() }
+    }
+
+    pub fn outline(&self) -> Arc<Outline> {
+        self.past.shown().map_or_else(
+            || self.workspace.outline(self.tree().unwrap_or_default()),
+            |(.., outline)| outline.clone(),
+        )
+    }
+
+    /// The node that the inspector shows.
+    pub fn selected<'a>(&self, outline: &'a Outline) -> Option<&'a Row> {
+        outline.row(self.selection.last()?)
+    }
+
+    pub fn tree_view(&mut self) -> &mut TreeView {
+        self.view.trees.entry(self.tree().unwrap_or_default().to_owned()).or_default()
+    }
+
+    /// Brings a file, and a place in it, into view.
+    pub fn show(&mut self, path: &str, place: Place) {
+        if self.past.wanted.is_some() && FileKind::of(path) == Some(FileKind::Tree) {
+            self.past.wanted = Some(path.to_owned());
+            self.recall_past();
+        }
+        let Some(content) = self.workspace.files.content(path) else {
+            if let (Place::Node(id), true) = (place, self.tree() == Some(path)) {
+                self.select_and_reveal(vec![id]);
+            }
+            return;
+        };
+        if !self.view.open.iter().any(|open| open == path) {
+            self.view.open.push(path.to_owned());
+        }
+        self.in_code = content.document().is_none();
+        if self.in_code {
+            self.view.text = Some(path.to_owned());
+            self.summons = Some((
+                Panel::Code,
+                if let Place::Line(line) = place { Some(Reveal::Line(line)) } else { None },
+            ));
+            return;
+        }
+        if self.view.tree.as_deref() != Some(path) {
+            self.view.tree = Some(path.to_owned());
+            self.selection.clear();
+            self.trail.truncate(self.trail.iter().position(|above| above == path).unwrap_or(0));
+            if let Some(seat) = [self.live.watched, 1 - self.live.watched]
+                .into_iter()
+                .find(|&seat| self.live.tree_in(seat) == Some(tree_name(path)))
+                .filter(|&seat| seat != self.live.watched)
+            {
+                self.live.control(Control::Watch(seat));
+            }
+        }
+        self.summons = Some((Panel::Tree, None));
+        if let Place::Node(id) = place {
+            self.select_and_reveal(vec![id]);
+        }
+    }
+
+    /// Opens a subtree, leaving a trail back to its caller.
+    pub fn enter(&mut self, path: &str) {
+        let trail = self
+            .trail
+            .iter()
+            .cloned()
+            .chain(self.view.tree.clone())
+            .take_while(|above| above != path)
+            .collect();
+        self.show(path, Place::Top);
+        self.trail = trail;
+    }
+
+    pub fn select_and_reveal(&mut self, selection: Vec<Id>) {
+        let outline = self.outline();
+        for above in selection
+            .iter()
+            .filter_map(|id| outline.find(id))
+            .flat_map(|row| outline.lineage(row).skip(1))
+        {
+            self.tree_view().folded.remove(&outline.rows[above].id);
+        }
+        (self.selection, self.summons) = (selection, Some((Panel::Tree, Some(Reveal::Selection))));
+    }
+
+    pub fn close_tab(&mut self, path: &str) {
+        self.view.open.retain(|open| open != path);
+        self.tidy();
+    }
+
+    pub fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<(), String> {
+        if self.past.shown().is_some()
+            && matches!(
+                edit,
+                Edit::Tree(..) | Edit::Extract { .. } | Edit::Inline { .. } | Edit::NewLeaf { .. }
+            )
+        {
+            return Err("this is the tree as it was; go back to today's to edit it".to_owned());
+        }
+        let applied = self.workspace.apply(edit.clone(), gesture, &self.selection)?;
+        match &edit {
+            Edit::Create { path, .. } | Edit::Reparse(path) => self.show(path, Place::Top),
+            Edit::RenameFile { from, to } => self.follow_rename(from, to),
+            Edit::RenameKey { from, to, .. } if self.view.breakpoints.keys.remove(from) => {
+                _ = self.view.breakpoints.keys.insert(to.clone())
+            }
+            Edit::NewCard(_) => applied.paths.iter().for_each(|path| self.show(path, Place::Top)),
+            Edit::NewDeck { name, .. } => {
+                (self.deck, self.summons) = (Some(name.to_lowercase()), Some((Panel::Decks, None)))
+            }
+            Edit::NewMap { name, .. } => {
+                let mut setup = self.live.setup.clone();
+                super::seating::change_world(
+                    &mut setup,
+                    tickwright_arena::yard::NAME,
+                    &self.workspace.files,
+                );
+                setup.map = Some(name.to_lowercase());
+                self.live.follow(&self.workspace);
+                self.live.control(Control::Deal(setup));
+            }
+            Edit::NewNpc { .. } => self.summons = Some((Panel::Npcs, None)),
+            _ => {}
+        }
+        if let Some(selection) = applied.selection {
+            self.select_and_reveal(selection);
+        }
+        if let (Edit::NewLeaf { name, .. }, Some(script)) = (&edit, applied.paths.last()) {
+            let text = self.workspace.files.content(script).map(Content::text).unwrap_or_default();
+            let declared = text.rfind(&crate::lua_text::quoted(name)).unwrap_or(0);
+            let body =
+                text[declared..].find("    return").map_or(declared, |offset| declared + offset);
+            self.show(script, Place::Top);
+            self.summons = Some((
+                Panel::Code,
+                Some(Reveal::Placeholder(text[..body].matches('\n').count() + 1)),
+            ));
+        }
+        // The first tree of an empty project is the one that its author wants to see play.
+        if let Edit::Create { path, .. } = &edit
+            && FileKind::of(path) == Some(FileKind::Tree)
+            && (0..2).all(|seat| self.live.tree_in(seat).is_none())
+        {
+            self.seat(0, PlayerSpec::Tree(tree_name(path)));
+        }
+        self.tidy();
+        Ok(())
+    }
+
+    pub fn seat(&mut self, seat: usize, player: PlayerSpec) {
+        let mut setup = self.live.setup.clone();
+        super::seating::sit(&mut setup, seat, player);
+        self.live.follow(&self.workspace);
+        self.live.control(Control::Deal(setup));
+    }
+
+    fn follow_rename(&mut self, from: &str, to: &str) {
+        let view = &mut self.view;
+        view.open
+            .iter_mut()
+            .chain(&mut view.tree)
+            .chain(&mut view.text)
+            .chain(view.breakpoints.nodes.iter_mut().map(|breakpoint| &mut breakpoint.node.0))
+            .filter(|path| *path == from)
+            .for_each(|path| *path = to.to_owned());
+        if let Some(kept) = view.trees.remove(from) {
+            view.trees.insert(to.to_owned(), kept);
+        }
+        for seat in 0..2 {
+            if self.live.setup.players[seat] == PlayerSpec::Tree(tree_name(from)) {
+                self.seat(seat, PlayerSpec::Tree(tree_name(to)));
+            }
+        }
+    }
+
+    /// Shows what an undo or a redo changed, since it may be in another file.
+    pub fn retraced(&mut self, applied: Option<Applied>) {
+        let Some(applied) = applied else { return };
+        if let (Some("rename"), [to, .., from]) = (Some(applied.label), &applied.paths[..])
+            && self.workspace.files.content(from).is_none()
+        {
+            self.follow_rename(from, to);
+        }
+        if let Some(first) = applied
+            .paths
+            .first()
+            .filter(|_| !applied.paths.iter().any(|path| Some(&**path) == self.current_file()))
+        {
+            self.show(first, Place::Top);
+        }
+        if let Some(selection) = applied.selection.filter(|_| !self.in_code) {
+            self.select_and_reveal(selection);
+        }
+        self.tidy();
+    }
+
+    /// Drops whatever refers to a file or node that is gone, and moves a tree that no longer
+    /// parses to the code view, and back.
+    pub fn tidy(&mut self) {
+        let (files, view) = (&self.workspace.files, &mut self.view);
+        view.open.retain(|path| files.content(path).is_some());
+        let is_tree = |path: &String| files.document(path).is_ok();
+        let changed_form =
+            [view.tree.clone().filter(|tree| !is_tree(tree)), view.text.clone().filter(is_tree)];
+        for (chosen, wanted) in [(&mut view.tree, true), (&mut view.text, false)] {
+            let fits = |path: &&String| is_tree(path) == wanted;
+            *chosen = view
+                .open
+                .iter()
+                .filter(fits)
+                .find(|path| chosen.as_ref() == Some(path))
+                .or(view.open.iter().rfind(fits))
+                .cloned();
+        }
+        for path in changed_form
+            .into_iter()
+            .flatten()
+            .filter(|path| self.view.open.contains(path))
+            .collect::<Vec<_>>()
+        {
+            self.show(&path, Place::Top);
+        }
+        let outline = self.outline();
+        self.selection.retain(|id| outline.find(id).is_some());
+    }
+}
