@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Passed;
+use super::batches::command;
 use super::context::say;
 use crate::project::{self, Template};
 
@@ -19,6 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Passed> {
     project::create(&args.dir, if args.empty { Template::Empty } else { Template::Starter })?;
-    say(format_args!("Made a project in {0}. Open it with: tickwright {0}", args.dir.display()))?;
+    let opening = command([args.dir.display().to_string()]);
+    say(format_args!("Made the project. Open it with: {opening}"))?;
     Ok(true)
 }
