@@ -8,7 +8,7 @@ use tickwright_arena::scenario::{Captured, Verdict};
 use tickwright_arena::{Arena, Manner, MatchSetup, PlayerSpec, Search, View, WORLDS};
 use tickwright_runtime::{Diagnostic, tree_name};
 
-use super::model::npcs::{self, NpcFile};
+use super::model::npcs::{self, NpcFiles};
 use super::model::{Edit, Id, NodeRef, Workspace};
 use super::stopwatch::{Stopwatch, Touch};
 use super::worker::{
@@ -69,7 +69,7 @@ pub struct Live {
     /// Runs from when the position on the table was first shown.
     pub stopwatch: Stopwatch,
     timed: (u64, usize),
-    pub npcs: BTreeMap<String, NpcFile>,
+    pub npcs: NpcFiles,
     /// While a game in another process takes the match's place.
     pub attachment: Option<Attachment>,
     /// Counts the games dealt.
@@ -122,7 +122,7 @@ impl Live {
     /// Sends the worker the project, if it has changed.
     pub fn follow(&mut self, workspace: &Workspace) {
         if std::mem::replace(&mut self.sent, workspace.revision) != workspace.revision {
-            self.npcs = npcs::all(&workspace.files);
+            self.npcs = npcs::updated(&workspace.files, std::mem::take(&mut self.npcs));
             self.worker.send(Request::Load {
                 disk: workspace.disk.clone(),
                 files: workspace.files.clone(),

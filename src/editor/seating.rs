@@ -6,6 +6,7 @@ use tickwright_arena::learning::Model;
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo, yard};
 use tickwright_runtime::{FileKind, tree_name};
 
+use super::model::npcs::NpcFiles;
 use super::model::{Files, npcs};
 use crate::project::STARTER;
 
@@ -19,7 +20,7 @@ fn fits(files: &Files, path: &str, world: &str) -> bool {
 }
 
 /// Every player that is not a person.
-pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
+pub fn players(files: &Files, npcs: &NpcFiles, world: &str) -> Vec<PlayerSpec> {
     let searches = WorldInfo::of(world)
         .into_iter()
         .flat_map(|world| world.searches)
@@ -32,9 +33,8 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
     let plays_here = |tree: &str| {
         files.tree_path(tree).map_or(world == WORLDS[0], |path| fits(files, path, world))
     };
-    let npcs = npcs::all(files)
-        .into_iter()
-        .filter(|(_, file)| file.npc.as_ref().is_ok_and(|npc| plays_here(&npc.tree)));
+    let npcs =
+        npcs.iter().filter(|(_, file)| file.npc.as_ref().is_ok_and(|npc| plays_here(&npc.tree)));
     let built_in = [PlayerSpec::Random, PlayerSpec::Greedy]
         .into_iter()
         .filter(|_| world != yard::NAME)
@@ -42,7 +42,7 @@ pub fn players(files: &Files, world: &str) -> Vec<PlayerSpec> {
     let learned = models(files, world).into_iter().map(PlayerSpec::Learned);
     built_in
         .chain(learned)
-        .chain(npcs.map(|(name, _)| PlayerSpec::Npc(name)))
+        .chain(npcs.map(|(name, _)| PlayerSpec::Npc(name.clone())))
         .chain(trees)
         .collect()
 }
@@ -107,7 +107,7 @@ pub fn change_world(setup: &mut MatchSetup, world: &str, files: &Files) {
     if setup.world == world {
         return;
     }
-    let (known, searches) = (players(files, world), |world| {
+    let (known, searches) = (players(files, &npcs::all(files), world), |world| {
         WorldInfo::of(world).map(|world| world.searches).unwrap_or_default()
     });
     for player in &mut setup.players {

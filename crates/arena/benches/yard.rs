@@ -12,7 +12,7 @@ use counting::{counted, instructions};
 use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step};
 use tickwright_runtime::{Options, Sources};
 
-/// Every agent looks for its first path in the first tick. After this many they are out of step with each other.
+/// Ticks that are left out, since every agent looks for a path as it starts.
 const WARM_UP: usize = 50;
 const TICKS: usize = 100;
 

@@ -1,11 +1,10 @@
 //! What the editor holds of each file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tickwright_runtime::{Diagnostic, Document, FileKind, Node, Sources};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use tickwright_runtime::{Diagnostic, Document, FileKind, Sources};
 
 /// A file's content. Cheap to clone, which is all that an undo step is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,12 +25,7 @@ impl Content {
         };
         match (FileKind::of(path) == Some(FileKind::Tree)).then(|| Document::parse(path, text)) {
             Some(Ok(mut document)) => {
-                // Seeded by the path, so that selection and folds outlive a reload of a file with no ids.
-                let mut ids = Ids::new(&document, xxh3_64_with_seed(path.as_bytes(), 0));
-                let mut seen = HashSet::new();
-                document.root.iter_mut().for_each(|root| {
-                    ids.give(root, &mut |id| id.is_none_or(|id| !seen.insert(id.to_owned())))
-                });
+                super::ids::complete(&mut document, path);
                 Self::Tree(document)
             }
             Some(Err(why)) if why.code() == "newer-format" => {
@@ -148,55 +142,6 @@ impl Files {
         file.dirty = content != file.saved;
         file.conflict &= file.dirty;
         file.content = content;
-    }
-}
-
-/// Makes short ids that a document does not have yet.
-pub(super) struct Ids {
-    document: Document,
-    /// Collected on first use, since most files that are read need no new id.
-    taken: Option<HashSet<u64>>,
-    state: u64,
-}
-
-impl Ids {
-    fn new(document: &Document, seed: u64) -> Self {
-        Self { document: document.clone(), taken: None, state: seed }
-    }
-
-    pub fn random(document: &Document) -> Self {
-        Self::new(document, std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0))
-    }
-
-    /// Gives a node and all below it new ids.
-    pub fn renew(&mut self, node: &mut Node) {
-        self.give(node, &mut |_| true);
-    }
-
-    fn give(&mut self, node: &mut Node, needs_one: &mut dyn FnMut(Option<&str>) -> bool) {
-        if needs_one(node.id()) {
-            node.set_field("id", Some(self.next().as_str().into()));
-        }
-        if !node.children().is_empty() {
-            node.children_mut().iter_mut().for_each(|child| self.give(child, needs_one));
-        }
-    }
-
-    fn next(&mut self) -> String {
-        const LETTERS: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz123456789";
-        let hash = |id: &str| xxh3_64_with_seed(id.as_bytes(), 0);
-        let taken = self
-            .taken
-            .get_or_insert_with(|| self.document.nodes().filter_map(Node::id).map(hash).collect());
-        loop {
-            self.state = xxh3_64_with_seed(b"id", self.state);
-            let id: String = (0..4)
-                .map(|place| char::from(LETTERS[(self.state >> (5 * place)) as usize % 32]))
-                .collect();
-            if taken.insert(hash(&id)) {
-                return id;
-            }
-        }
     }
 }
 

@@ -11,6 +11,7 @@ mod disk;
 mod edit;
 mod effect;
 mod history;
+mod ids;
 mod journal;
 pub mod label;
 pub mod layout;

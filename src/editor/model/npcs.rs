@@ -22,7 +22,14 @@ pub fn path_of(name: &str) -> String {
 }
 
 /// By name.
-pub fn all(files: &Files) -> BTreeMap<String, NpcFile> {
+pub type NpcFiles = BTreeMap<String, NpcFile>;
+
+pub fn all(files: &Files) -> NpcFiles {
+    updated(files, NpcFiles::new())
+}
+
+/// Reads only those that have changed.
+pub fn updated(files: &Files, mut known: NpcFiles) -> NpcFiles {
     let is_npc = |path: &str| path.starts_with(Npc::FOLDER);
     let starter = STARTER
         .files(FileKind::Data)
@@ -30,11 +37,21 @@ pub fn all(files: &Files) -> BTreeMap<String, NpcFile> {
         .filter_map(|(path, text)| Some((path, text.ok()?.into())));
     let own =
         files.iter().filter(|(path, _)| is_npc(path)).map(|(path, content)| (path, content.text()));
-    let read = |(path, text): (&str, Arc<str>)| {
-        let name = path[Npc::FOLDER.len()..].rsplit_once('.')?.0.to_lowercase();
-        Some((name, NpcFile { path: path.to_owned(), npc: Npc::parse(path, &text), text }))
+    let name = |path: &str| Some(path[Npc::FOLDER.len()..].rsplit_once('.')?.0.to_lowercase());
+    let texts: BTreeMap<_, _> =
+        starter.chain(own).filter_map(|(path, text)| Some((name(path)?, (path, text)))).collect();
+    let read = |(name, (path, text)): (String, (&str, Arc<str>))| {
+        let kept = known.remove(&name).filter(|file| file.path == path && file.text == text);
+        (
+            name,
+            kept.unwrap_or_else(|| NpcFile {
+                path: path.to_owned(),
+                npc: Npc::parse(path, &text),
+                text,
+            }),
+        )
     };
-    starter.chain(own).filter_map(read).collect()
+    texts.into_iter().map(read).collect()
 }
 
 /// The file's path and new text.

@@ -59,7 +59,8 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(document: &Document) -> Self {
-        let mut outline = Self::default();
+        let mut outline =
+            Self { rows: Vec::with_capacity(document.nodes().count()), ..Self::default() };
         document.root.iter().for_each(|root| outline.add(root, None, 0));
         outline.by_id =
             outline.rows.iter().enumerate().map(|(row, node)| (node.id.clone(), row)).collect();

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_runtime::{Document, Entries, Key, Kind, Literal, Node, Scope, Value, tree_name};
 
-use super::content::Ids;
 use super::effect::Effect;
 use super::rename::{Named, references, rename_nodes, scripts_use_key};
 use super::tree_ops::{Surgery, check_depth, hand_over, id_of};
@@ -19,11 +18,11 @@ pub(super) fn extract(
     id: &str,
     into: &str,
 ) -> Result<Effect, String> {
-    let mut caller = Surgery { document: files.document(path)?.clone(), outline };
+    let mut caller = Surgery::new(files.document(path)?.clone(), outline);
     let row = caller.find(id)?;
     let mut branch = outline.rows[row].node.clone();
     let mut call = Node::new(Kind::named("Subtree").ok_or("there is no Subtree")?);
-    Ids::random(&caller.document).renew(&mut call);
+    caller.renew(&mut call);
     hand_over(&mut branch, &mut call);
     call.set_field("disabled", branch.field("disabled").cloned());
     branch.set_field("disabled", None);
@@ -70,7 +69,7 @@ pub(super) fn inline(
     outline: &Outline,
     id: &str,
 ) -> Result<Effect, String> {
-    let mut caller = Surgery { document: files.document(path)?.clone(), outline };
+    let mut caller = Surgery::new(files.document(path)?.clone(), outline);
     let row = caller.find(id)?;
     let mut call = outline.rows[row].node.clone();
     let name = call.text("tree").ok_or("only a Subtree node can be inlined")?;
@@ -114,7 +113,7 @@ pub(super) fn inline(
         sequence.children_mut().push(branch);
         branch = sequence;
     }
-    Ids::random(&caller.document).renew(&mut branch);
+    caller.renew(&mut branch);
     hand_over(&mut call, &mut branch);
     for field in ["name", "note", "disabled"] {
         branch.set_field(field, call.field(field).or(branch.field(field)).cloned());

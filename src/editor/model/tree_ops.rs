@@ -3,7 +3,7 @@
 use tickwright_runtime::{Document, Field, Key, KeyType, Kind, Literal, MAX_DEPTH, Node};
 
 use super::catalog::blank;
-use super::content::Ids;
+use super::ids::Ids;
 use super::label::title;
 use super::{Id, Outline, Spot, machines};
 
@@ -65,7 +65,7 @@ impl TreeOp {
         document: &Document,
         outline: &Outline,
     ) -> Result<(Document, Option<Vec<Id>>), String> {
-        let mut tree = Surgery { document: document.clone(), outline };
+        let mut tree = Surgery::new(document.clone(), outline);
         let selection = match self {
             Self::Insert(spot, nodes) => Some(tree.insert_copies(&spot, nodes)?),
             Self::Remove(ids) => Some(tree.remove(&ids)),
@@ -143,9 +143,19 @@ pub(super) fn id_of(node: &Node) -> Id {
 pub(super) struct Surgery<'a> {
     pub document: Document,
     pub outline: &'a Outline,
+    ids: Ids,
 }
 
-impl Surgery<'_> {
+impl<'a> Surgery<'a> {
+    pub fn new(document: Document, outline: &'a Outline) -> Self {
+        Self { document, outline, ids: Ids::random() }
+    }
+
+    /// Gives a node and all below it new ids.
+    pub fn renew(&mut self, node: &mut Node) {
+        self.ids.renew(node, |id| self.outline.find(id).is_some());
+    }
+
     pub fn find(&self, id: &str) -> Result<usize, String> {
         self.outline.find(id).ok_or_else(|| "that node is no longer in the tree".to_owned())
     }
@@ -210,8 +220,7 @@ impl Surgery<'_> {
     }
 
     fn insert_copies(&mut self, spot: &Spot, mut nodes: Vec<Node>) -> Result<Vec<Id>, String> {
-        let mut ids = Ids::random(&self.document);
-        nodes.iter_mut().for_each(|node| ids.renew(node));
+        nodes.iter_mut().for_each(|node| self.renew(node));
         self.splice(spot, 0, nodes)
     }
 
@@ -257,8 +266,8 @@ impl Surgery<'_> {
             .filter(|row| row.parent == parent && row.index < spot.index)
             .count();
         self.take_out(&rows);
-        let mut rest =
-            Surgery { outline: &Outline::of(&self.document), document: self.document.clone() };
+        let outline = Outline::of(&self.document);
+        let mut rest = Surgery::new(self.document.clone(), &outline);
         let moved = rest.splice(&spot, 0, self.nodes(&rows))?;
         self.document = rest.document;
         Ok(moved)
@@ -284,7 +293,7 @@ impl Surgery<'_> {
             return Err(format!("{} cannot hold {} nodes", kind.name, rows.len()));
         }
         let (mut wrapper, mut inner) = (blank(kind), self.nodes(&rows));
-        Ids::random(&self.document).renew(&mut wrapper);
+        self.renew(&mut wrapper);
         hand_over(&mut inner[0], &mut wrapper);
         *wrapper.children_mut() = inner;
         self.take_out(&rows[1..]);

@@ -53,12 +53,12 @@ impl Workspace {
         (workspace, notes)
     }
 
-    /// A tree's rows. Empty for anything that is not a tree.
     /// The project as it would be once saved.
     pub fn sources(&self) -> Sources {
         self.files.laid_over(self.disk.clone())
     }
 
+    /// A tree's rows. Empty for anything that is not a tree.
     pub fn outline(&self, path: &str) -> Arc<Outline> {
         if let Some(known) = self.outlines.borrow().get(path) {
             return known.clone();

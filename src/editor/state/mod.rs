@@ -340,6 +340,11 @@ impl Editor {
         Ok(())
     }
 
+    /// Everyone but a person who can sit at a world's table.
+    pub fn players(&self, world: &str) -> Vec<PlayerSpec> {
+        super::seating::players(&self.workspace.files, &self.live.npcs, world)
+    }
+
     pub fn seat(&mut self, seat: usize, player: PlayerSpec) {
         let mut setup = self.live.setup.clone();
         super::seating::sit(&mut setup, seat, player);

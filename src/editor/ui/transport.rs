@@ -131,7 +131,9 @@ fn cast(ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
         ("Intruder", "Steer it yourself, or give it a tree"),
     ];
     for (seat, (name, tip)) in about.into_iter().enumerate() {
-        let trees = seating::players(files, yard::NAME)
+        let trees = cx
+            .editor
+            .players(yard::NAME)
             .into_iter()
             .filter(|player| matches!(player, PlayerSpec::Tree(_)));
         let players = (seat == 1).then_some(PlayerSpec::Human).into_iter().chain(trees);
@@ -149,8 +151,7 @@ fn cast(ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
 }
 
 fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
-    let (which, mut players) =
-        (["First", "Second"][seat], seating::players(&cx.editor.workspace.files, &setup.world));
+    let (which, mut players) = (["First", "Second"][seat], cx.editor.players(&setup.world));
     players.insert(0, PlayerSpec::Human);
     if !players.contains(&setup.players[seat]) {
         players.push(setup.players[seat].clone());

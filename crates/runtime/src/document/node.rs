@@ -11,7 +11,7 @@ use crate::limits::MAX_DEPTH;
 /// A node as its author wrote it. It may be invalid: of an unknown kind, or short of a child.
 ///
 /// Clones share whatever neither has changed, so a snapshot of a whole tree costs next to nothing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Node {
     kind: Text,
     /// Everything but the children, in canonical order.
@@ -22,6 +22,19 @@ pub struct Node {
     pub(super) comments: Comments,
     /// The kind's name in the file.
     pub(crate) span: Span,
+}
+
+/// What two nodes share is not looked into, so comparing snapshots costs only as much as what changed.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        fn same<T: PartialEq>(a: &Arc<T>, b: &Arc<T>) -> bool {
+            Arc::ptr_eq(a, b) || a == b
+        }
+        let Self { kind, fields, children, wrote_child, comments, span: _ } = self;
+        (kind, wrote_child, comments) == (&other.kind, &other.wrote_child, &other.comments)
+            && same(fields, &other.fields)
+            && same(children, &other.children)
+    }
 }
 
 impl Node {

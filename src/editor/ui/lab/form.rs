@@ -160,7 +160,7 @@ impl Form {
         combo(ui, "The experiment's world", "The game that is played", &mut world, worlds, width);
         seating::change_world(setup, &world, files);
 
-        let mut players = seating::players(files, &setup.world);
+        let mut players = cx.editor.players(&setup.world);
         players.extend(
             setup
                 .players

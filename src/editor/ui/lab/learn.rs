@@ -77,7 +77,7 @@ impl LearnPanel {
             );
             ui.end_row();
         } else {
-            let all = seating::players(&cx.editor.workspace.files, &setup.world);
+            let all = cx.editor.players(&setup.world);
             for (seat, (title, name)) in
                 [("Of", "The player to learn from"), ("Against", "Its opponent")]
                     .into_iter()

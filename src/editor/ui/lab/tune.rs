@@ -66,8 +66,7 @@ impl TunePanel {
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
-        let (workspace, all) =
-            (&cx.editor.workspace, seating::players(&cx.editor.workspace.files, &setup.world));
+        let (workspace, all) = (&cx.editor.workspace, cx.editor.players(&setup.world));
         let tunable: Vec<_> = all
             .iter()
             .filter(|player| matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)))

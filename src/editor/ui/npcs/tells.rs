@@ -8,7 +8,6 @@ use tickwright_arena::tells::{Criterion, Timing};
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS};
 
 use crate::editor::action::{Action, Command};
-use crate::editor::seating;
 use crate::editor::state::inquiry::{Examined, Inquiry};
 use crate::editor::theme::Theme;
 use crate::editor::ui::Cx;
@@ -44,8 +43,7 @@ impl TellsPanel {
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (live, players) =
-            (&cx.editor.live, seating::players(&cx.editor.workspace.files, WORLDS[0]));
+        let (live, players) = (&cx.editor.live, cx.editor.players(WORLDS[0]));
         self.player.take_if(|_| cx.reveal.is_some());
         let is_npc = |player: &&PlayerSpec| matches!(player, PlayerSpec::Npc(_));
         let seated = live.setup.players.iter().find(is_npc).or(players.iter().find(is_npc));
