@@ -11,6 +11,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A file's name as a label: `Blue chip` for `blue_chip`.
+pub fn titled(name: &str) -> String {
+    capitalised(&name.replace('_', " "))
+}
+
 /// At most `most` characters on one line, ending in an ellipsis if there were more.
 pub fn clipped(text: &str, most: usize) -> String {
     let mut letters =

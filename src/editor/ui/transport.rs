@@ -11,7 +11,7 @@ use crate::editor::action::{Action, Command, Dialog};
 use crate::editor::commands::SPEEDS;
 use crate::editor::live::Control;
 use crate::editor::seating;
-use crate::words::{capitalised, clipped, scenario_name};
+use crate::words::{capitalised, clipped, scenario_name, titled};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.editor.live;
@@ -187,7 +187,7 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
     }
     if setup.world == WORLDS[0] {
         let decks =
-            cx.editor.live.checked.decks.iter().map(|deck| (Some(deck.clone()), capitalised(deck)));
+            cx.editor.live.checked.decks.iter().map(|deck| (Some(deck.clone()), titled(deck)));
         let own =
             matches!(setup.players[seat], PlayerSpec::Npc(_)).then(|| (None, "Its own".to_owned()));
         let decks = own.into_iter().chain(decks);

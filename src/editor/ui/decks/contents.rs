@@ -14,7 +14,7 @@ use crate::editor::theme::Theme;
 use crate::editor::ui::Cx;
 use crate::editor::ui::table::card;
 use crate::editor::ui::widgets::{banner, combo, unless};
-use crate::words::{capitalised, count};
+use crate::words::{count, titled};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, error: Option<&Diagnostic>) {
     let (live, theme) = (&cx.editor.live, cx.theme);
@@ -25,7 +25,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, error: Option<&Diagnost
             "Deck",
             "The deck being built",
             &mut name,
-            live.checked.decks.iter().map(|deck| (deck.clone(), capitalised(deck))),
+            live.checked.decks.iter().map(|deck| (deck.clone(), titled(deck))),
             150.0,
         );
         if name != open.name {

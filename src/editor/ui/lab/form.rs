@@ -13,7 +13,7 @@ use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{combo, heading, named, primary};
 use crate::lab::MARGIN;
-use crate::words::capitalised;
+use crate::words::titled;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -189,10 +189,7 @@ impl Form {
                     deck,
                     [(None, format!("{} Its own", icons::CARDS_THREE))].into_iter().chain(
                         decks.iter().map(|deck| {
-                            (
-                                Some(deck.clone()),
-                                format!("{} {}", icons::CARDS_THREE, capitalised(deck)),
-                            )
+                            (Some(deck.clone()), format!("{} {}", icons::CARDS_THREE, titled(deck)))
                         }),
                     ),
                     width,
@@ -244,7 +241,7 @@ impl Form {
                 if !decks.is_empty() {
                     self.decks.extend(decks.first().filter(|_| self.decks.is_empty()).cloned());
                     heading(ui, "Decks");
-                    checklist(ui, decks, &mut self.decks, |deck| capitalised(deck));
+                    checklist(ui, decks, &mut self.decks, |deck| titled(deck));
                 }
             }
         }

@@ -14,7 +14,7 @@ use crate::editor::seating;
 use crate::editor::ui::Cx;
 use crate::editor::ui::table::avatar;
 use crate::editor::ui::widgets::{banner, combo, heading, icon_button, named};
-use crate::words::{capitalised, clipped};
+use crate::words::{capitalised, clipped, titled};
 
 const COLUMN: f32 = 138.0;
 
@@ -319,7 +319,7 @@ impl Column<'_> {
         let menu = menu.show_ui(ui, |ui| {
             for deck in &cx.editor.live.checked.decks {
                 let mut is_own = self.npc.decks.iter().any(|own| own.to_lowercase() == *deck);
-                if ui.checkbox(&mut is_own, capitalised(deck)).changed() {
+                if ui.checkbox(&mut is_own, titled(deck)).changed() {
                     let decks = self
                         .npc
                         .decks
