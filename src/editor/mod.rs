@@ -12,6 +12,7 @@ mod docks;
 mod experiment;
 pub mod export;
 mod fuzzy;
+mod icons;
 mod job;
 mod keyboard;
 mod live;

@@ -1,10 +1,11 @@
 //! Every colour of the editor, as tokens with a dark and a light value, and the style made from them.
 
 use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::lab::ChangeKind;
 use tickwright_arena::markets::Sector;
 use tickwright_runtime::{Family, Kind, Status};
+
+use super::icons;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
@@ -192,10 +193,7 @@ impl Theme {
     /// Sets up fonts, and the styles of both themes.
     pub fn install(context: &egui::Context) {
         let mut fonts = egui::FontDefinitions::default();
-        fonts.font_data.insert(
-            "icons".to_owned(),
-            egui::FontData::from_static(egui_phosphor::Variant::Regular.font_bytes()).into(),
-        );
+        fonts.font_data.insert("icons".to_owned(), egui::FontData::from_static(icons::FONT).into());
         // Ahead of the emoji fonts, which use some of the same private code points.
         fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "icons".to_owned());
         context.set_fonts(fonts);

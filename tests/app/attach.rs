@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use egui::Key;
 
@@ -12,11 +13,19 @@ use crate::window::{CTRL, Window, harness};
 const TOKEN: &str = "for-this-test";
 const PROJECT: [&str; 3] = ["trees/sheep.ron", "scripts/sheep.lua", "data/worlds/pasture.ron"];
 
-/// `cargo test` builds the examples beside the binary.
-fn example() -> PathBuf {
-    let binary = Path::new(env!("CARGO_BIN_EXE_tickwright"));
-    binary.with_file_name("examples").join(format!("pasture{}", std::env::consts::EXE_SUFFIX))
-}
+/// Built here, since `cargo test --test app` builds no examples and would leave a stale one in place.
+static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built = Command::new(env!("CARGO"))
+        .args(["build", "--frozen", "--example", "pasture", "--message-format", "json"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
+    let mut messages = messages.map(Result::<serde_json::Value, _>::unwrap);
+    let example = messages.find(|message| message["target"]["name"] == "pasture").unwrap();
+    example["executable"].as_str().unwrap().into()
+});
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(
@@ -30,7 +39,7 @@ struct Game(Child, String);
 
 impl Game {
     fn start(address: &str) -> Self {
-        let mut command = Command::new(example());
+        let mut command = Command::new(&*EXAMPLE);
         let mut child = command
             .env("TICKWRIGHT_TOKEN", TOKEN)
             .env("TICKWRIGHT_ADDRESS", address)
@@ -93,7 +102,7 @@ fn it_attaches_pushes_an_edit_breaks_and_connects_again_with_its_breakpoints() {
 #[test]
 fn with_its_manifest_a_game_that_is_not_running_is_checked_in_full() {
     assert_eq!(
-        String::from_utf8(Command::new(example()).arg("--manifest").output().unwrap().stdout)
+        String::from_utf8(Command::new(&*EXAMPLE).arg("--manifest").output().unwrap().stdout)
             .unwrap(),
         read(PROJECT[2])
     );

@@ -171,7 +171,7 @@ fn the_inspector_and_the_blackboard_edit_what_the_manifest_declares() {
         .keys(&[Key::B])
         .answer("limit")
         .click("Source of keep_up_to")
-        .click(&format!("{} limit", egui_phosphor::regular::KEY));
+        .click(&format!("{KEY_ICON} limit"));
     assert!(window.saved(SMALL).contains(r#"args: {"keep_up_to": Key("limit")}"#));
     window.click("Settings of limit").click("Shared").click("Rename everywhere…").answer("budget");
     let text = window.saved(SMALL);

@@ -84,6 +84,10 @@ fn every_command_in_the_manual_runs() {
     let folder = Folder::with(&[
         ("games/ana/1.replay", &replay),
         ("patrol.xml", "<root><BehaviorTree><Walk/></BehaviorTree></root>"),
+        (
+            "examples/pasture/trees/sheep.ron",
+            include_str!("../../examples/pasture/trees/sheep.ron"),
+        ),
         ("mocks.json", r#"{"see_enemy": ["failure"]}"#),
     ]);
     let path = folder.0.path();
@@ -132,13 +136,14 @@ fn every_command_in_the_manual_runs() {
                 .env_remove("WAYLAND_DISPLAY")
                 .output()
                 .unwrap();
-            let (said, opens_the_editor) =
-                (String::from_utf8_lossy(&output.stderr), words[0].contains('/'));
-            assert!(
-                opens_the_editor
-                    || (matches!(output.status.code(), Some(0 | 1)) && !said.contains("error")),
-                "in {page}: {line}\n{said}"
-            );
+            let said = String::from_utf8_lossy(&output.stderr);
+            let ran = if words[0].contains('/') {
+                // There is no display, so a command that opens the editor must get as far as the window.
+                output.status.code() == Some(1) && said.contains("These commands need no window")
+            } else {
+                matches!(output.status.code(), Some(0 | 1)) && !said.contains("error")
+            };
+            assert!(ran, "in {page}: {line}\n{said}");
             file.into_iter().for_each(|file| fs::write(path.join(file), &output.stdout).unwrap());
         }
     }

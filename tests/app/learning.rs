@@ -6,7 +6,7 @@ use egui::Key;
 use serde_json::json;
 
 use crate::cli::Folder;
-use crate::window::{CTRL, Window};
+use crate::window::{CTRL, NPC_ICON, Window};
 
 /// It holds at the sum of a key, a leaf's argument and a setting, which begins far too low.
 const TIMID: [(&str, &str); 3] = [
@@ -191,10 +191,7 @@ fn the_panels_mark_tune_and_train_as_edits_that_undo_takes_back() {
         .answer("pig")
         .command("tune a player")
         .click("The player to tune");
-    window
-        .click(&format!("{} it", egui_phosphor::regular::SMILEY))
-        .wait_for("it › settings.nerve")
-        .click("play › more");
+    window.click(&format!("{NPC_ICON} it")).wait_for("it › settings.nerve").click("play › more");
     assert!(window.saved("trees/it.ron").contains("tune: {\"more\": (0.0, 2.0)}"));
     for (field, count) in [("Trials", "12"), ("Games a trial", "10"), ("Games of the check", "100")]
     {

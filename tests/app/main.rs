@@ -15,6 +15,7 @@ mod generated;
 mod lab;
 mod learning;
 mod npcs;
+mod pinned;
 mod playing;
 mod safety;
 mod window;

@@ -10,6 +10,8 @@ use tickwright::App;
 use tickwright_runtime::{Document, Node};
 
 pub const CTRL: Modifiers = Modifiers::COMMAND;
+pub const KEY_ICON: &str = "\u{E2D6}";
+pub const NPC_ICON: &str = "\u{E436}";
 pub const SMALL: &str = "trees/small.ron";
 const SMALL_TREE: &str = r#"Tree(format: 1, world: "markets", root: Fallback(name: "top", children: [
     Sequence(name: "left", children: [Condition(name: "a", lua: "true"), Wait(name: "b", seconds: 1)]),

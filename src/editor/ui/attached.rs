@@ -1,11 +1,11 @@
 //! In the table's place: an attached game's agents.
 
 use egui::{Button, Sense, Ui};
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{ListRow, banner, heading};
 use crate::editor::action::Command;
+use crate::editor::icons;
 use crate::editor::worker::{Attachment, Request};
 use crate::words::count;
 

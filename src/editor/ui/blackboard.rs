@@ -1,7 +1,6 @@
 //! The keys of the tree on the canvas: their declarations, and what they hold in the live match.
 
 use egui::{Button, DragValue, Ui};
-use egui_phosphor::regular as icons;
 use tickwright_runtime::{Key, KeyType, Literal, Scope, Value, tree_name};
 
 use super::Cx;
@@ -9,6 +8,7 @@ use super::inspector::{Shape, value_editor};
 use super::widgets::{hint, named};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::{rename_key_prompt, set_key_prompt, uses_picker};
+use crate::editor::icons;
 use crate::editor::live::Control;
 use crate::editor::model::{Edit, Named, TreeOp};
 

@@ -1,11 +1,11 @@
 //! Every breakpoint, and every node whose result is forced.
 
 use egui::{Button, TextEdit, Ui};
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{heading, icon_button, named};
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Breakpoint, NodeRef, When, label};
 use crate::editor::worker::{Meddling, Request};

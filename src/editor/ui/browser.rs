@@ -1,13 +1,13 @@
 //! The project's files.
 
 use egui::{Button, Sense, Ui};
-use egui_phosphor::regular as icons;
 use tickwright_runtime::{FileKind, tree_name};
 
 use super::Cx;
 use super::widgets::{ListRow, heading};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::{rename_file_prompt, uses_picker};
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, File, Named};
 

@@ -2,13 +2,13 @@
 
 use egui::{CornerRadius, Stroke, Ui};
 use egui_dock::{DockArea, TabViewer};
-use egui_phosphor::regular as icons;
 
 use super::{
     Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, lab, log, npcs, palette,
     problems, scenarios, search, states, table, timeline, why,
 };
 use crate::editor::docks::{Docks, Panel};
+use crate::editor::icons;
 use crate::editor::model::machines::Machine;
 use crate::editor::state::Reveal;
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use egui::{Button, Label, ProgressBar, RichText, TextEdit, Ui, vec2};
-use egui_phosphor::regular as icons;
 
 use super::table::{Spectator, rules};
 use super::widgets::{banner, heading, named, primary, unless};
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::study::{Answer, Answers, EXPERTISE, Recording, SCALE, Study};
 use crate::words::{capitalised, count};

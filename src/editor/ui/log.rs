@@ -1,12 +1,12 @@
 //! The match in plain words, with whatever the trees print, and the old line beside it.
 
 use egui::{Button, Response, Sense, Ui};
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{ListRow, hint, icon_button};
 use crate::editor::action::{Action, Command};
 use crate::editor::docks::Panel;
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::worker::{Frame, LogEntry, Request, Seek, Tone};
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use egui::{Align2, vec2};
-use egui_phosphor::regular as icons;
 
 use super::widgets::icon_button;
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::words::capitalised;
 

@@ -1,7 +1,6 @@
 //! Everything that can be added to a tree: click to add it at the selection, or drag it to the canvas.
 
 use egui::{Button, Sense, Ui};
-use egui_phosphor::regular as icons;
 use tickwright_runtime::Kind;
 
 use super::Cx;
@@ -9,6 +8,7 @@ use super::canvas::Dragged;
 use super::widgets::{ListRow, heading, named};
 use crate::editor::action::{Action, Command};
 use crate::editor::fuzzy::fuzzy;
+use crate::editor::icons;
 use crate::editor::model::catalog::{Offer, offers};
 
 #[derive(Default)]

@@ -1,12 +1,12 @@
 //! The project's scenarios, which are played again after every change.
 
 use egui::{RichText, Sense, Ui};
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{ListRow, hint};
 use crate::editor::action::Action;
 use crate::editor::docks::Panel;
+use crate::editor::icons;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;
 use crate::editor::worker::Request;

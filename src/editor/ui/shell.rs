@@ -1,12 +1,12 @@
 //! What surrounds the panels: the menus and the status bar.
 
 use egui::{Align, Button, Layout, Margin, Ui};
-use egui_phosphor::regular as icons;
 
 use super::widgets::menu_item;
 use super::{Cx, Panels};
 use crate::editor::action::{Action, COMMANDS, Command, MENUS, show_problem};
 use crate::editor::docks::{Panel, Space};
+use crate::editor::icons;
 use crate::editor::live::Control;
 use crate::editor::prefs::Prefs;
 use crate::editor::state::{Editor, Reveal};

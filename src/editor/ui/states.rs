@@ -7,13 +7,13 @@ use egui::{
     Align2, Button, Color32, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2,
     WidgetInfo, vec2,
 };
-use egui_phosphor::regular as icons;
 use tickwright_runtime::{Node, Status};
 
 use super::Cx;
 use super::widgets::{fitted, hint};
 use crate::editor::action::{Action, Command};
 use crate::editor::docks::Panel;
+use crate::editor::icons;
 use crate::editor::model::label::{summary, title};
 use crate::editor::model::machines::Machine;
 use crate::editor::model::search::Place;

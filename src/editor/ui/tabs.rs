@@ -1,11 +1,11 @@
 //! What stands above the canvas and the code view: a tab for each open file, and any conflict.
 
 use egui::Ui;
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{banner, icon_button};
 use crate::editor::action::Action;
+use crate::editor::icons;
 use crate::editor::model::Keep;
 use crate::editor::model::search::Place;
 

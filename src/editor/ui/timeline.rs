@@ -1,11 +1,11 @@
 //! The bar that moves the table, the tree, the blackboard and the log through the match together.
 
 use egui::{Align, Button, Label, Layout, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{combo, primary};
 use crate::editor::action::Command;
+use crate::editor::icons;
 use crate::editor::worker::{Frame, Request, Seek, Stride, Tone};
 
 /// Enough to read the curve by.

@@ -1,8 +1,8 @@
 //! The transport bar: play, pause and speed, the world, and who sits in each seat.
 
+use crate::editor::icons;
 use crate::editor::model::maps;
 use egui::{Button, Ui, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS, WorldInfo, yard};
 
 use super::Cx;

@@ -1,11 +1,11 @@
 //! What the window shows outside a project.
 
 use egui::{Button, RichText, Sense, Ui, vec2};
-use egui_phosphor::regular as icons;
 
 use super::shell::menu_bar;
 use super::widgets::{ListRow, heading, primary};
 use crate::editor::action::{Action, Command, Leave};
+use crate::editor::icons;
 use crate::editor::prefs::{APP_ID, Prefs};
 use crate::editor::theme::Theme;
 use crate::project::{self, Template};

@@ -1,11 +1,11 @@
 //! Why the last move was made, and why the selected node did or did not run.
 
 use egui::{Button, Label, RichText, Sense, Ui};
-use egui_phosphor::regular as icons;
 
 use super::Cx;
 use super::widgets::{heading, hint};
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::theme::Theme;
 use crate::editor::worker::Reason;

@@ -104,6 +104,8 @@ fn serve(inbox: &Receiver<Request>, brake: &Mutex<Brake>, emit: &dyn Fn(Event)) 
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use tickwright_arena::{MatchSetup, PlayerSpec};
 
     use super::*;
@@ -118,7 +120,17 @@ mod tests {
         let worker = Worker::start(|| {});
         let ask = |request, wanted: &dyn Fn(&Event) -> bool| {
             worker.send(through_json(&request));
-            while !wanted(&through_json(&worker.events.recv().unwrap())) {}
+            // The limit is only there to end a failing test.
+            let deadline = Instant::now() + Duration::from_secs(60);
+            loop {
+                let left = deadline.checked_duration_since(Instant::now()).unwrap_or_default();
+                let Ok(event) = worker.events.recv_timeout(left) else {
+                    panic!("the worker never answered {}", serde_json::json!(request));
+                };
+                if wanted(&through_json(&event)) {
+                    break;
+                }
+            }
         };
         let start = || {
             Request::Start(MatchSetup::new(

@@ -9,13 +9,13 @@ use egui::{
     Align, Align2, Button, Color32, FontId, Label, Layout, Pos2, Rect, Response, RichText, Role,
     Sense, Ui, UiBuilder, WidgetInfo, vec2,
 };
-use egui_phosphor::regular as icons;
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::classic::{Board, Pieces};
 
 use super::Cx;
 use super::widgets::primary;
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::live::Control;
 use crate::editor::theme::Theme;
 use crate::editor::worker::Frame;

@@ -14,7 +14,6 @@ use egui::{
     Align, Align2, DragAndDrop, FontId, Layout, Painter, PointerButton, Pos2, Rect, Response,
     Sense, Stroke, StrokeKind, Ui, vec2,
 };
-use egui_phosphor::regular as icons;
 use paint::Picture;
 use tickwright_runtime::tree_name;
 
@@ -23,6 +22,7 @@ use super::{Cx, tabs};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::CANVAS;
 use crate::editor::docks::Space;
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, Id, TreeView, label};
 use crate::editor::state::Reveal;

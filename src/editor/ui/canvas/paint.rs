@@ -7,7 +7,6 @@ use egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
     WidgetInfo, pos2, vec2,
 };
-use egui_phosphor::regular as icons;
 use rustc_hash::FxHashSet;
 use tickwright_runtime::Status;
 
@@ -15,6 +14,7 @@ use super::camera::Camera;
 use super::findings::Findings;
 use super::profile::Profile;
 use super::scene::Scene;
+use crate::editor::icons;
 use crate::editor::live::Live;
 use crate::editor::model::label::{role, summary, title};
 use crate::editor::model::{Breakpoints, Id, Row};

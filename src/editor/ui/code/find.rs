@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use egui::{Key, TextEdit, Ui};
-use egui_phosphor::regular as icons;
 
+use crate::editor::icons;
 use crate::editor::model::typing::{self, Typed};
 use crate::editor::ui::widgets::{icon_button, named};
 

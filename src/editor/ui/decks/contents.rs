@@ -1,13 +1,13 @@
 //! The deck being built: its size, its cost curve and its cards.
 
 use egui::{Align, Align2, Button, Label, Layout, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::{CardView, Deck, dollars};
 use tickwright_runtime::Diagnostic;
 
 use super::Open;
 use super::filter::{DEAREST, cost_band};
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::live::Control;
 use crate::editor::model::search::Place;
 use crate::editor::theme::Theme;

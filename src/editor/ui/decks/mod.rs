@@ -4,7 +4,6 @@ mod contents;
 mod filter;
 
 use egui::{Align, Button, Layout, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::{CardView, Deck};
 use tickwright_runtime::FileKind;
 
@@ -12,6 +11,7 @@ use super::Cx;
 use super::table::card;
 use super::widgets::{hint, named, unless};
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, decks};
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Key, Sense, Ui};
-use egui_phosphor::regular as icons;
 
 use super::{Reply, confirm, pressed, text_field};
 use crate::editor::action::{Action, Leave, Purpose, Wants};
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::ListRow;
 use crate::project::{Template, is_project};

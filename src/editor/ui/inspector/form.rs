@@ -1,13 +1,13 @@
 //! The rows of the inspector: one for each field of a kind, and each parameter of a leaf or subtree.
 
 use egui::{Align, Layout, TextEdit, Ui, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_runtime::{
     Entries, Field, FieldType, Key, KeyType, LeafKind, Literal, Node, Scope, tree_name,
 };
 
 use super::values::{Edited, Shape, value_editor};
 use crate::editor::commands::{new_leaf_prompt, show_leaf};
+use crate::editor::icons;
 use crate::editor::model::Home;
 use crate::editor::model::machines::Machine;
 use crate::editor::ui::Cx;

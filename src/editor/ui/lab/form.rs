@@ -1,12 +1,12 @@
 //! Sets an experiment up.
 
 use egui::{Button, DragValue, TextEdit, Ui, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::lab::{Batch, Entrant};
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo};
 
 use crate::editor::action::{Action, Command};
 use crate::editor::experiment::Old;
+use crate::editor::icons;
 use crate::editor::seating;
 use crate::editor::state::Reveal;
 use crate::editor::ui::Cx;

@@ -1,11 +1,11 @@
 //! Every game of the pairing in focus. A click opens one in the debugger.
 
 use egui::Ui;
-use egui_phosphor::regular as icons;
 use tickwright_arena::lab::GameResult;
 
 use super::{Shown, grid};
 use crate::editor::action::Action;
+use crate::editor::icons;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{combo, named};
 use crate::lab::{Cell, words};

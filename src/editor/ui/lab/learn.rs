@@ -1,12 +1,12 @@
 //! Trains a model on games, and shows how good it is and what it goes by.
 
 use egui::{DragValue, ProgressBar, Rect, Sense, TextEdit, Ui, pos2, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::lab::Batch;
 use tickwright_arena::learning::{Features, Model, Trained};
 
 use super::form::at_the_table;
 use crate::editor::action::{Action, Dialog};
+use crate::editor::icons;
 use crate::editor::seating;
 use crate::editor::state::coaching::{Coach, Games, Lesson};
 use crate::editor::theme::Theme;

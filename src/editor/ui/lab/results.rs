@@ -1,12 +1,12 @@
 //! An experiment's answer, and the figures and plots behind it.
 
 use egui::{Align, Button, Label, Layout, ProgressBar, RichText, Sense, Ui, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::lab::Verdict;
 
 use super::{Games, Shown, plots};
 use crate::editor::action::{Action, Command};
 use crate::editor::docks::Panel;
+use crate::editor::icons;
 use crate::editor::model::search::Place;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{ListRow, banner, heading, hint, verdict};

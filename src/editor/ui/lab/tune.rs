@@ -2,13 +2,13 @@
 
 use clap::ValueEnum;
 use egui::{Button, DragValue, ProgressBar, TextEdit, Ui};
-use egui_phosphor::regular as icons;
 use egui_plot::{HLine, Line, LineStyle, Points};
 use tickwright_arena::{MatchSetup, PlayerSpec};
 
 use super::form::{at_the_table, checklist};
 use super::plots;
 use crate::editor::action::Action;
+use crate::editor::icons;
 use crate::editor::job::in_words;
 use crate::editor::seating;
 use crate::editor::state::coaching::Coach;

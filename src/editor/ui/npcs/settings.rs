@@ -1,12 +1,12 @@
 //! Every NPC's settings, a column each. A change is an edit to its file, and so reaches the live match.
 
 use egui::{Button, Sense, Slider, Ui, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::npc::{Avatar, Difficulty, Npc, Priority};
 use tickwright_arena::{PlayerSpec, WORLDS};
 use tickwright_runtime::{Literal, tree_name};
 
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::live::Control;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;

@@ -1,13 +1,13 @@
 //! What may give a player away, under the four headings that judges go by.
 
 use egui::{Button, DragValue, ProgressBar, RichText, Sense, Ui};
-use egui_phosphor::regular as icons;
 use egui_plot::{Bar, BarChart, FilledArea, Legend};
 use tickwright_arena::lab::Batch;
 use tickwright_arena::tells::{Criterion, Timing};
 use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS};
 
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::state::inquiry::{Examined, Inquiry};
 use crate::editor::theme::Theme;
 use crate::editor::ui::Cx;

@@ -3,11 +3,11 @@
 mod tree;
 
 use egui::{Align2, FontId, Key, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::{Finding, Search, WorldInfo};
 
 use super::Cx;
 use super::widgets::{fitted, heading, hint, named, primary, unless};
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::worker::Request;
 use crate::words::capitalised;

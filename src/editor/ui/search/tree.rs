@@ -1,9 +1,9 @@
 //! The game tree of a minimax search, as an outline that folds.
 
 use egui::{Align2, FontId, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::{Branch, Finding, Role};
 
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::{fitted, heading};
 use crate::words::count;

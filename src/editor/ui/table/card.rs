@@ -1,9 +1,9 @@
 //! Draws one card, at any size. Its art is made from shapes and its sector's icon.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::{CardView, Keyword, dollars};
 
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::fitted;
 

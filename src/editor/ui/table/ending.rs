@@ -1,10 +1,10 @@
 //! The end screen.
 
 use egui::{Align, Button, Layout, Rect, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
-use egui_phosphor::regular as icons;
 
 use super::{Scene, Table};
 use crate::editor::action::Command;
+use crate::editor::icons;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{icon_button, primary};
 use crate::words::count;

@@ -1,12 +1,12 @@
 //! Plays a seat's thinking back: its hand points at cards, reads them, and picks them up and puts them back.
 
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::CardView;
 use tickwright_arena::{GestureKind, Manner};
 
 use super::card;
 use super::places::Laid;
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 
 /// How long a card takes to rise, or to settle, in seconds.

@@ -1,11 +1,11 @@
 //! One side's portrait, health, capital and debt.
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::{Investor, dollars};
 
 use super::avatar::Avatar;
 use super::card::font;
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::fitted;
 use crate::words::count;

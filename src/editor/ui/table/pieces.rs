@@ -1,11 +1,11 @@
 //! Clicking, dragging and aiming at the cards and the investors.
 
 use egui::{Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::GestureKind;
 use tickwright_arena::markets::{Move, dollars};
 
 use super::{Laid, Scene, Table, avatar, card, investor, play};
+use crate::editor::icons;
 use crate::editor::ui::Cx;
 
 impl Table {

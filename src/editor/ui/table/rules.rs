@@ -1,10 +1,10 @@
 //! The rules page, for someone who is about to play. The full rules are in docs/markets.md.
 
 use egui::{RichText, Ui};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::Keyword;
 
 use super::card;
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 
 const SECTIONS: [(&str, &str, &str); 7] = [

@@ -1,12 +1,12 @@
 //! The table as a judge sees it: a recording, at true speed, with nothing to say who is who.
 
 use egui::{Align2, Sense, Ui};
-use egui_phosphor::regular as icons;
 
 use super::gestures::Hand;
 use super::motion::{Motion, Piece};
 use super::places::Places;
 use super::{avatar, card, investor};
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::fitted;
 use crate::study::Recording;

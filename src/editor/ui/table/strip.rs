@@ -1,11 +1,11 @@
 //! The strip between the boards: whose turn it is, the state of the market, and a person's buttons.
 
 use egui::{Align, Button, Color32, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
-use egui_phosphor::regular as icons;
 use tickwright_arena::markets::{Move, dollars};
 
 use super::{Scene, Table, play};
 use crate::editor::action::Command;
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{named, primary};

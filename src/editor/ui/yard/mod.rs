@@ -6,13 +6,13 @@ use egui::{
     Align2, Button, FontId, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
     WidgetInfo, vec2,
 };
-use egui_phosphor::regular as icons;
 use picture::{Overlays, Picture, tile_look};
 use tickwright_arena::yard::{Ground, Kind, Scene, TILES};
 
 use super::Cx;
 use super::widgets::{hint, named};
 use crate::editor::action::{Action, Command};
+use crate::editor::icons;
 use crate::editor::live::Control;
 use crate::editor::model::Edit;
 use crate::editor::worker::{Frame, Request};

@@ -4,9 +4,9 @@ use egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, pos2,
     vec2,
 };
-use egui_phosphor::regular as icons;
 use tickwright_arena::yard::{Figure, Ground, Kind, SIGHT, SIGHT_COSINE, Scene};
 
+use crate::editor::icons;
 use crate::editor::theme::Theme;
 
 #[derive(Clone, Copy)]
