@@ -64,7 +64,7 @@ impl Referee {
     }
 
     fn of(venue: &Venue, seat: usize) -> Result<Self, Errors> {
-        let mut runtime = Runtime::new(&venue.api, &venue.project)?;
+        let mut runtime = Runtime::loading_on_demand(&venue.api, &venue.project)?;
         Ok(Self { agent: runtime.spawn("referee", Spawn::seed(0).entity(seat as u64))?, runtime })
     }
 

@@ -88,7 +88,7 @@ impl Agent {
     }
 
     /// What each call into Lua in the [traced](Self::trace) tick took of the budget. Instructions are
-    /// counted 128 at a time, so only sums over many calls are near the truth.
+    /// counted 127 at a time, so only sums over many calls are near the truth.
     pub fn costs(&self) -> impl Iterator<Item = (NodeId, u64)> {
         self.state
             .trace

@@ -3,15 +3,16 @@
 use std::any::Any;
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::agent::State;
 use crate::clock::Nanos;
 use crate::host::Bindings;
-use crate::lua::Vm;
+use crate::lua::{Modules, Vm};
 use crate::program::op::Outcome;
 use crate::tick::{Phase, Scratch, Tick, Walk};
-use crate::{Agent, AgentId, Errors, LogKind, Project, Status};
+use crate::{Agent, AgentId, Errors, LogKind, Project, Status, Text};
 
 pub(crate) const ALIVE: &str = "the agent has been despawned, or belongs to another runtime";
 
@@ -21,14 +22,25 @@ pub(crate) struct Engine {
     pub bindings: Bindings,
     pub scratch: Scratch,
     pub vm: Vm,
+    /// The trees that have had an agent, and so have their scripts loaded.
+    ready: FxHashSet<Text>,
+}
+
+/// Which scripts a new engine loads.
+pub(crate) enum Scripts {
+    All,
+    OnDemand,
 }
 
 impl Engine {
-    pub fn new(bindings: Bindings, project: &Project) -> Result<Self, Errors> {
+    pub fn new(bindings: Bindings, project: &Project, scripts: Scripts) -> Result<Self, Errors> {
         check_host(&bindings, project);
         project.script_errors()?;
         let mut vm = Vm::new(&bindings.manifest, project.0.limits)?;
-        let modules = vm.load_all(project.sources())?;
+        let modules = match scripts {
+            Scripts::All => vm.load_all(project.sources())?,
+            Scripts::OnDemand => Modules::on_demand(&project.0.needs),
+        };
         vm.commit(modules, project.0.calls);
         let mut engine = Self {
             agents: SlotMap::new(),
@@ -36,9 +48,20 @@ impl Engine {
             bindings,
             scratch: Scratch::default(),
             vm,
+            ready: FxHashSet::default(),
         };
         engine.log_load_output();
         Ok(engine)
+    }
+
+    /// Adds an agent, and loads any scripts that its tree still needs.
+    pub fn add(&mut self, agent: Agent) -> Result<AgentId, Errors> {
+        if !self.ready.contains(agent.program.tree()) {
+            self.vm.load_for(&agent.program)?;
+            self.log_load_output();
+            self.ready.insert(agent.program.tree().into());
+        }
+        Ok(AgentId(self.agents.insert(agent)))
     }
 
     pub fn log_load_output(&mut self) {
@@ -72,6 +95,7 @@ impl Engine {
         if std::mem::replace(&mut state.has_ticked, true) {
             state.now = state.now.saturating_add(state.dt);
         }
+        tick.scratch.heard.clear();
         state.events.clear();
         std::mem::swap(&mut state.events, &mut state.inbox);
         if state.trace.is_some() { run::<true>(tick) } else { run::<false>(tick) }

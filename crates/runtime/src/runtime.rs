@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 use crate::agent::State;
-use crate::engine::{ALIVE, Engine};
+use crate::engine::{ALIVE, Engine, Scripts};
 use crate::{
     Agent, AgentId, Api, Diagnostic, Errors, LogLine, NodeId, Project, Reloaded, SavedAgent, Spawn,
     Status, Value,
@@ -35,7 +35,18 @@ impl<H: 'static> Runtime<H> {
     /// # Errors
     /// Fails if a script has an error.
     pub fn new(api: &Api<H>, project: &Project) -> Result<Self, Errors> {
-        Ok(Self { engine: Engine::new(api.bindings.clone(), project)?, host: PhantomData })
+        let engine = Engine::new(api.bindings.clone(), project, Scripts::All)?;
+        Ok(Self { engine, host: PhantomData })
+    }
+
+    /// As [`new`](Self::new), but loads a script only when an agent is spawned that needs it, or a leaf requires it.
+    /// Use this to make many short-lived runtimes from a large project. A reload loads every script.
+    ///
+    /// # Errors
+    /// Fails if any script has an error, needed or not.
+    pub fn loading_on_demand(api: &Api<H>, project: &Project) -> Result<Self, Errors> {
+        let engine = Engine::new(api.bindings.clone(), project, Scripts::OnDemand)?;
+        Ok(Self { engine, host: PhantomData })
     }
 
     /// The project that is running: the last one to load without errors.
@@ -53,7 +64,7 @@ impl<H: 'static> Runtime<H> {
         state.profile.weigh().map_err(|why| {
             Diagnostic::error("limit", tree, format!("the profile cannot be used: {why}"))
         })?;
-        Ok(AgentId(self.engine.agents.insert(Agent { program, state })))
+        self.engine.add(Agent { program, state })
     }
 
     /// Halts an agent and removes it.
@@ -175,7 +186,7 @@ impl<H: 'static> Runtime<H> {
     /// Fails as [`spawn`](Self::spawn) does, or if the saved data is damaged.
     pub fn restore(&mut self, saved: &SavedAgent) -> Result<AgentId, Errors> {
         let agent = saved.revive(&self.engine.project)?;
-        Ok(AgentId(self.engine.agents.insert(agent)))
+        self.engine.add(agent)
     }
 }
 

@@ -35,7 +35,7 @@ impl Crowd {
             _ => own.map(tree_name),
         });
         let (trees, mut runtime): (Vec<_>, _) =
-            (trees.collect(), Runtime::new(&venue.api, &venue.project)?);
+            (trees.collect(), Runtime::loading_on_demand(&venue.api, &venue.project)?);
         let spawn = |actor: usize| {
             Spawn::seed(derive(setup.seed, Stream::Player, actor)).entity(actor as u64)
         };

@@ -30,7 +30,7 @@ pub(crate) struct Part<'a> {
 
 impl TreePlayer {
     pub fn new(part: Part<'_>, seat: usize, seed: u64) -> Result<Self, Errors> {
-        let mut runtime = Runtime::new(&part.venue.api, &part.venue.project)?;
+        let mut runtime = Runtime::loading_on_demand(&part.venue.api, &part.venue.project)?;
         let spawn = Spawn::seed(seed).entity(seat as u64);
         let agent = runtime.spawn(&part.tree, spawn.clone().profile(part.profile))?;
         Ok(Self::of(runtime, agent, spawn))
@@ -48,7 +48,7 @@ impl TreePlayer {
             self.runtime.set_profile(self.agent, part.profile).ok();
             return Ok(report);
         }
-        let mut runtime = Runtime::new(&part.venue.api, &part.venue.project)?;
+        let mut runtime = Runtime::loading_on_demand(&part.venue.api, &part.venue.project)?;
         let agent = runtime.spawn(&part.tree, self.spawn.clone().profile(part.profile))?;
         self.runtime.halt(self.agent, stage);
         (self.runtime, self.agent) = (runtime, agent);

@@ -38,8 +38,9 @@ enum Visit {
     Done(Option<Size>),
 }
 
-/// `units` and `trees` go together.
-pub(super) fn check(units: &[Unit], trees: &[Declared<'_>]) {
+/// `units` and `trees` go together. Gives their places with each tree after those that it calls, rings aside.
+pub(super) fn check(units: &[Unit], trees: &[Declared<'_>]) -> Vec<usize> {
+    let mut callees_first = Vec::new();
     let index_of: BTreeMap<&str, usize> =
         units.iter().enumerate().map(|(index, unit)| (&*unit.name, index)).collect();
     let mut visits = vec![Visit::Unseen; units.len()];
@@ -58,6 +59,7 @@ pub(super) fn check(units: &[Unit], trees: &[Declared<'_>]) {
                     _ => None,
                 };
                 visits[caller] = Visit::Done(measure(&units[caller], &trees[caller], size_of));
+                callees_first.push(caller);
                 path.pop();
                 continue;
             };
@@ -89,6 +91,7 @@ pub(super) fn check(units: &[Unit], trees: &[Declared<'_>]) {
             check_shared_keys(unit, tree, |name| index_of.get(name).map(|&index| &units[index]));
         }
     }
+    callees_first
 }
 
 fn place(unit: &Unit, node: usize) -> Place {

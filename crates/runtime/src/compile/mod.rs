@@ -18,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 use declared::{Context, Declared};
 use report::Report;
 
+use crate::lua::Needs;
 use crate::program::Unit;
 use crate::sources::{FileKind, tree_name};
 use crate::{Diagnostic, Document, Errors, Limits, Manifest, Program, Sources, Status, suggest};
@@ -59,6 +60,8 @@ pub(crate) struct Compiled {
     pub manifest: Manifest,
     /// How many leaf calls the trees hold.
     pub calls: usize,
+    /// Which scripts each leaf needs.
+    pub needs: Arc<Needs>,
     trees: BTreeMap<String, Tree>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -83,8 +86,10 @@ impl Project {
         let scripts = scripts::load(sources, host, options.limits, &mut diagnostics);
         let mut declared = declare_trees(sources, host, &mut diagnostics);
         let context = Context::new(&scripts, &declared, &options.mocks);
-        let units: Vec<_> = declared.iter().map(|tree| lower::lower(tree, &context)).collect();
-        graph::check(&units, &declared);
+        let (units, findings): (Vec<_>, Vec<_>) =
+            declared.iter().map(|tree| lower::lower(tree, &context)).unzip();
+        let callees_first = graph::check(&units, &declared);
+        lints::across_subtrees(&units, &findings, &declared, &callees_first, &scripts);
         lints::unused_keys(&declared, &context);
         let calls = context.calls.get() as usize;
 
@@ -104,6 +109,7 @@ impl Project {
             sources: sources.clone(),
             limits: options.limits,
             manifest: scripts.manifest,
+            needs: scripts.needs,
             calls,
             trees,
             diagnostics,

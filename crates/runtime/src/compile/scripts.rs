@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Lines, find_word};
-use crate::lua::Vm;
-use crate::lua::lint::{self, Outline};
+use crate::lua::lint::{self, LeafFacts, Outline};
+use crate::lua::{Needs, Vm};
 use crate::sources::{FileKind, composed};
 use crate::{Diagnostic, LeafInfo, Limits, Manifest, Sources, Text};
 
@@ -16,8 +17,9 @@ pub(super) struct Scripts {
     /// The host's manifest, followed by the scripts' leaves.
     pub manifest: Manifest,
     leaf_index: FxHashMap<String, usize>,
-    /// The keys that each Lua leaf uses by name, by its place in the manifest.
-    leaf_keys: FxHashMap<usize, Vec<Text>>,
+    /// What can be seen of each Lua leaf, by its place in the manifest.
+    leaf_facts: FxHashMap<usize, LeafFacts>,
+    pub needs: Arc<Needs>,
     /// Every name and text in the scripts' code.
     texts: FxHashSet<Text>,
     /// The source of the scripts that did not load.
@@ -47,15 +49,21 @@ pub(super) fn load(
     };
     let (modules, errors) = vm.load(sources);
     diagnostics.extend(errors);
+    let mut only_declaring = FxHashSet::default();
     for (file, text) in sources.files(FileKind::Script) {
         match (modules.declared_in(file), text) {
             (Some(leaves), Ok(text)) => {
-                scripts.add(file, text, leaves, vm.outline(text).ok(), diagnostics)
+                let outline = vm.outline_script(text).unwrap_or_default();
+                if outline.only_declares() {
+                    only_declaring.insert(file);
+                }
+                scripts.add(file, text, leaves, outline, diagnostics)
             }
             (_, Ok(text)) => scripts.broken.push(text.to_owned()),
             (_, Err(_)) => scripts.unreadable = true,
         }
     }
+    scripts.needs = Arc::new(Needs::of(&modules, |file| only_declaring.contains(file)));
     scripts.vm = Some(vm);
     scripts
 }
@@ -67,11 +75,10 @@ impl Scripts {
         file: &str,
         text: &str,
         leaves: Vec<(LeafInfo, Option<usize>)>,
-        outline: Option<Outline>,
+        outline: Outline,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         let lines = Lines::new(text);
-        let outline = outline.unwrap_or_default();
         let mut findings = lint::judge_script(&outline, &self.manifest);
         for (leaf, function_line) in leaves {
             let name = &leaf.signature.name;
@@ -93,8 +100,8 @@ impl Scripts {
             }
             let index = self.manifest.leaves.len();
             if let Some(line) = function_line {
-                let (keys, found) = lint::judge_leaf(&outline, name, line);
-                self.leaf_keys.insert(index, keys);
+                let (facts, found) = lint::judge_leaf(&outline, name, line);
+                self.leaf_facts.insert(index, facts);
                 findings.extend(found);
             }
             self.leaf_index.insert(composed(name), index);
@@ -114,8 +121,9 @@ impl Scripts {
         Some((index, &self.manifest.leaves[index]))
     }
 
-    pub fn keys_used_by(&self, leaf: usize) -> &[Text] {
-        self.leaf_keys.get(&leaf).map_or(&[], Vec::as_slice)
+    /// Nothing is known of a Rust leaf, or of a function that another file made.
+    pub fn facts_of(&self, leaf: &str) -> Option<&LeafFacts> {
+        self.leaf_facts.get(&self.leaf(leaf)?.0)
     }
 
     pub fn may_be_in_broken_script(&self, name: &str) -> bool {

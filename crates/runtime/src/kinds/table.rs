@@ -336,6 +336,11 @@ pub(super) const KINDS: &[Kind] = &[
                 "What a changed answer interrupts: its own child, a later sibling, or both.",
             ),
             optional(
+                "reach",
+                Choice(&["Auto", "Siblings", "Outer"]),
+                "Which later branches it interrupts: only its siblings, or those of each Fallback around them too. `Auto` is `Siblings`, with a warning where it seems meant for more.",
+            ),
+            optional(
                 "watch",
                 KeyNames,
                 "Ask again only when one of these keys changes, not on every tick.",
@@ -414,7 +419,7 @@ pub(super) const KINDS: &[Kind] = &[
     },
     Kind {
         name: "WaitForEvent",
-        doc: "Runs until an event comes, and then succeeds.",
+        doc: "Runs until an event comes, and then succeeds. In a loop, each round waits for an event of its own.",
         example: r#"WaitForEvent(event: "noise", into: "target")"#,
         fields: &[required("event", Text, "The event's name."), PAYLOAD],
         ..LEAF

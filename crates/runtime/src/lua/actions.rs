@@ -89,10 +89,9 @@ impl Vm {
             Some(mlua::Value::Error(error)) => return Err(*error),
             Some(mlua::Value::String(message)) => message.to_string_lossy(),
             other => {
-                format!(
-                    "`error` was called with {}",
-                    self.shared.show(&self.lua, &other.unwrap_or_default())
-                )
+                let shown: mlua::LuaString =
+                    self.shared.tools()?.shown.call(other.unwrap_or_default())?;
+                format!("`error` was called with {}", shown.display())
             }
         };
         Err(match &*self.shared.pending.borrow().traceback {

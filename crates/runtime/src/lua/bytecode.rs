@@ -1,4 +1,4 @@
-//! Reads the functions out of a chunk that Lua 5.4 has just compiled, for the lints.
+//! Reads Lua 5.4's instructions: the functions of a chunk for the lints, and a single one for the budget.
 //!
 //! Lua's compiler has already worked out which name is a local, an upvalue or a global. Reading its
 //! answer is shorter and surer than a second parser, and the vendored Lua fixes the format.
@@ -67,6 +67,18 @@ pub(super) enum Instruction {
         to: usize,
         nested: usize,
     },
+    NewTable {
+        to: usize,
+    },
+    /// Asks whether a value is there at all: `if x`, `x or y`, `not x`, `x == nil`. It may also put something in a register.
+    Test {
+        tested: usize,
+        to: Option<usize>,
+    },
+    /// Goes on elsewhere, and not always with the next instruction. A plain jump says how many it skips.
+    Branch {
+        skips: Option<isize>,
+    },
     /// Puts something else in a register.
     Overwrite {
         to: usize,
@@ -75,7 +87,7 @@ pub(super) enum Instruction {
 }
 
 impl Instruction {
-    fn decode(word: u32) -> Self {
+    fn decode(word: u32, constants: &[Option<String>]) -> Self {
         let bits = |from: u32, count: u32| ((word >> from) & ((1 << count) - 1)) as usize;
         let (a, b, c) = (bits(7, 8), bits(16, 8), bits(24, 8));
         match bits(0, 7) {
@@ -90,9 +102,39 @@ impl Instruction {
             20 => Self::GetMethod { to: a, table: b, constant: (bits(15, 1) == 1).then_some(c) },
             68 | 69 => Self::Call { function: a },
             79 => Self::Closure { to: a, nested: bits(15, 17) },
-            1..=8 | 12 | 13 | 19 | 21..=45 | 49..=53 | 67 | 80 => Self::Overwrite { to: a },
+            19 => Self::NewTable { to: a },
+            60 if constants.get(b).is_some_and(Option::is_none) => {
+                Self::Test { tested: a, to: None }
+            }
+            66 => Self::Test { tested: a, to: None },
+            51 | 67 => Self::Test { tested: b, to: Some(a) },
+            56 => Self::Branch { skips: Some(bits(7, 25) as isize - ((1 << 24) - 1)) },
+            73..=77 => Self::Branch { skips: None },
+            1..=8 | 12 | 13 | 21..=45 | 49..=53 | 80 => Self::Overwrite { to: a },
             _ => Self::Other,
         }
+    }
+}
+
+/// An instruction that takes longer if its registers hold long texts, though it allocates nothing.
+pub(super) enum TextWork {
+    /// `==`, `<` or `<=`, which go no further than the shorter text.
+    Compares(usize, usize),
+    /// Looks a key up, or turns a text into a number for arithmetic.
+    Reads(usize, usize),
+}
+
+impl TextWork {
+    pub fn of(word: u32) -> Option<Self> {
+        let [a, b, c] = [7, 16, 24].map(|from| (word >> from & 0xff) as usize);
+        Some(match word & 0x7f {
+            57..=59 => Self::Compares(a, b),
+            12 => Self::Reads(c, c),
+            16 => Self::Reads(b, b),
+            46 => Self::Reads(a, b),
+            47 | 48 => Self::Reads(a, a),
+            _ => return None,
+        })
     }
 }
 
@@ -136,9 +178,8 @@ impl<'a> Reader<'a> {
     fn proto(&mut self) -> Option<Proto> {
         let (_source, line, _last_line, _shape) =
             (self.text()?, self.size()?, self.size()?, self.bytes(3)?);
-        let code = self.list(|reader| {
-            Some(Instruction::decode(u32::from_ne_bytes(reader.bytes(4)?.try_into().ok()?)))
-        })?;
+        let words =
+            self.list(|reader| Some(u32::from_ne_bytes(reader.bytes(4)?.try_into().ok()?)))?;
         let constants = self.list(Self::constant)?;
         let captures = self.list(|reader| reader.bytes(3))?;
         let nested = self.list(Self::proto)?;
@@ -163,7 +204,11 @@ impl<'a> Reader<'a> {
         });
         Some(Proto {
             line,
-            code: code.into_iter().zip(lines).collect(),
+            code: words
+                .into_iter()
+                .map(|word| Instruction::decode(word, &constants))
+                .zip(lines)
+                .collect(),
             constants,
             upvalues: upvalues.collect(),
             nested,

@@ -134,7 +134,7 @@ impl Shared {
             _ => {}
         }
         let mut scale = Scale::default();
-        let value = tables::read(lua, value, &self.tools()?.views, &mut scale)?;
+        let value = tables::read(lua, value, &self.tools()?.seal, &mut scale)?;
         self.charge(scale.bytes * ITEM_COST / size_of::<Value>())?;
         value.map_err(|why| refuse(&why))
     }

@@ -17,8 +17,7 @@ pub(super) fn declare(
     leaf: mlua::Value,
 ) -> mlua::Result<()> {
     let declarer = kind.name();
-    let Some(file) =
-        shared.loading.borrow().as_ref().and_then(|loading| Some(loading.open.last()?.0.clone()))
+    let Some(file) = shared.with_loading(|loading| Some(loading.current()?.0.to_owned())).flatten()
     else {
         return Err(mistake(format!(
             "`{declarer}` declares a leaf, which can be done only while a script loads"
@@ -52,11 +51,11 @@ pub(super) fn declare(
         .flatten()
     });
     let info = LeafInfo { kind, signature, declared_at: Some((file, line.unwrap_or(1))) };
-    if let Some((_, leaves)) =
-        shared.loading.borrow_mut().as_mut().and_then(|loading| loading.open.last_mut())
-    {
-        leaves.push(Rc::new(ScriptLeaf { info, function }));
-    }
+    shared.with_loading(|loading| {
+        if let Some((_, made)) = loading.current() {
+            made.leaves.push(Rc::new(ScriptLeaf { info, function }));
+        }
+    });
     Ok(())
 }
 

@@ -70,7 +70,7 @@ impl Shared {
             .chain(frames.map(|(chunk, line, _)| (chunk.to_owned(), line)));
         let place = places.into_iter().find(|(chunk, _)| chunk != OUR_CHUNK);
         ScriptError {
-            message: self.meter.complaint().unwrap_or_else(|| reword(message)),
+            message: self.meter.complaint().unwrap_or_else(|| reword(message, message == text)),
             place: place.and_then(|(chunk, line)| Some((self.chunks.file(&chunk)?, line))),
         }
     }
@@ -93,18 +93,24 @@ impl Shared {
     }
 }
 
-/// Says in a designer's words what Lua says in its own.
-fn reword(message: &str) -> String {
+/// Says in a designer's words what Lua says in its own. Lua gives a place only to an error that is text.
+fn reword(message: &str, has_no_place: bool) -> String {
     if message.starts_with("attempt to yield") {
         "only an action can wait or yield, and not from its clean-up, an evaluation or a pattern's function".to_owned()
     } else if message.contains("stack overflow") {
         TOO_DEEP.to_owned()
-    } else if ["table: 0x", "function: 0x", "thread: 0x"]
-        .iter()
-        .any(|address| message.starts_with(address))
-    {
+    } else if has_no_place && ends_in_address(message) {
         "`error` was called with something other than text".to_owned()
     } else {
         message.to_owned()
     }
+}
+
+/// Whether Lua wrote this for a table, function or coroutine: its type or its `__name`, and then its address.
+fn ends_in_address(message: &str) -> bool {
+    let Some((_, last)) = message.rsplit_once(": ") else { return false };
+    let digits = if cfg!(windows) { Some(last) } else { last.strip_prefix("0x") };
+    digits.is_some_and(|digits| {
+        digits.len() >= 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }

@@ -7,19 +7,19 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_int, c_void};
-use std::rc::Rc;
 
-use mlua::{Lua, Thread, ffi};
+use mlua::{Thread, ffi};
 
-use super::OUR_CHUNK;
+use super::bytecode::TextWork;
+use super::{OUR_CHUNK, insides, memory};
 use crate::Limits;
 
-/// Instructions between looks at the budget.
-const STEP: c_int = 128;
+/// Instructions between looks at the budget. It is prime, so that the looks fall on every instruction of a short loop.
+const STEP: c_int = 127;
 /// Allocating this many bytes costs as much as one instruction.
 const BYTES_PER_INSTRUCTION: usize = 16;
-/// Comparing long texts takes time and allocates nothing, so while a function holds one, each of its
-/// instructions costs one more for each `COMPARED_AN_INSTRUCTION` bytes.
+/// Comparing long texts takes time and allocates nothing, so it costs one instruction for each
+/// `COMPARED_AN_INSTRUCTION` bytes.
 const LONG_TEXT: usize = 16 << 10;
 const COMPARED_AN_INSTRUCTION: usize = 2 << 10;
 /// Passing `...` on copies all of it in one instruction.
@@ -50,61 +50,67 @@ pub(super) struct Meter {
     live_bytes: Cell<usize>,
     /// Whether there has ever been a long text, and so whether to look for one.
     has_long_text: Cell<bool>,
-    /// The main thread, or the action being resumed. Always alive.
+    /// How many tables, functions and coroutines have been made.
+    births: Cell<u64>,
+    /// The main thread, or the action being resumed. Alive, or else null while the VM starts and closes.
     running: Cell<*mut ffi::lua_State>,
-    /// mlua's own allocator, which does the allocating.
-    inner: (ffi::lua_Alloc, *mut c_void),
 }
 
-/// Keeps a meter attached to a VM. It holds both, so neither can go while they are linked.
-pub(super) struct Attachment {
-    lua: Lua,
-    pub meter: Rc<Meter>,
-}
-
-impl Attachment {
-    /// `lua` must be new: not running, and with no coroutines.
-    pub fn new(lua: &Lua, limits: Limits) -> mlua::Result<Self> {
-        // The hook enforces the real limit and can name a line. This ceiling is for a single
-        // instruction that asks for far more.
-        lua.set_memory_limit(limits.memory_bytes.saturating_mul(2).saturating_add(1 << 20))?;
-        let (state, mut inner_data) = (lua.state(), std::ptr::null_mut());
-        // SAFETY: `state` is the live main thread of `lua`.
-        let inner = unsafe { ffi::lua_getallocf(state, &raw mut inner_data) };
-        let meter = Rc::new(Meter {
+impl Meter {
+    pub fn new(limits: Limits) -> Self {
+        Self {
             limits,
             left: Cell::new(i64::MAX),
             spent_apart: Cell::new(0),
             stop: Cell::new(None),
             stopped_at: RefCell::default(),
-            live_bytes: Cell::new(lua.used_memory()),
+            live_bytes: Cell::new(0),
             has_long_text: Cell::new(false),
-            running: Cell::new(state),
-            inner: (inner, inner_data),
-        });
-        // SAFETY: the meter outlives its use, since `drop` below unlinks it before letting it go.
-        // Coroutines inherit the hook from the thread that creates them.
-        unsafe {
-            ffi::lua_setallocf(state, allocate, Rc::as_ptr(&meter).cast_mut().cast());
-            ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, STEP);
-        }
-        Ok(Self { lua: lua.clone(), meter })
-    }
-}
-
-impl Drop for Attachment {
-    fn drop(&mut self) {
-        let (state, (inner, inner_data)) = (self.lua.state(), self.meter.inner);
-        // SAFETY: `self.lua` keeps the state alive. A coroutine's hook may fire after this, and
-        // finds that the allocator is no longer ours.
-        unsafe {
-            ffi::lua_sethook(state, None, 0, 0);
-            ffi::lua_setallocf(state, inner, inner_data);
+            births: Cell::new(0),
+            running: Cell::new(std::ptr::null_mut()),
         }
     }
-}
 
-impl Meter {
+    /// Starts to count instructions. Coroutines inherit the hook from the thread that creates them.
+    ///
+    /// # Safety
+    /// `main` must be the main thread of a VM that allocates through [`allocate`] with this meter. It must stay alive
+    /// until [`finish`](Self::finish).
+    pub unsafe fn start(&self, main: *mut ffi::lua_State) {
+        self.running.set(main);
+        // SAFETY: `main` is alive.
+        unsafe { ffi::lua_sethook(main, Some(hook), ffi::LUA_MASKCOUNT, STEP) }
+    }
+
+    /// Forgets the VM's threads, which are about to be freed.
+    pub fn finish(&self) {
+        self.running.set(std::ptr::null_mut());
+    }
+
+    /// The meter of a thread's VM. If the VM has lost it, this raises a Lua error, so that no script runs unguarded.
+    ///
+    /// # Safety
+    /// Lua must have called the caller on `state`, and the caller must hold nothing that needs dropping.
+    #[inline]
+    pub unsafe fn of<'a>(state: *mut ffi::lua_State) -> &'a Self {
+        // SAFETY: while the allocator is ours its data is the meter, which outlives the VM.
+        unsafe {
+            let mut data = std::ptr::null_mut();
+            let allocator = ffi::lua_getallocf(state, &raw mut data);
+            if !std::ptr::fn_addr_eq(allocator, allocate as ffi::lua_Alloc) {
+                ffi::lua_pushstring(state, c"the guard has been taken off Lua".as_ptr());
+                ffi::lua_error(state);
+            }
+            &*data.cast::<Self>()
+        }
+    }
+
+    /// Whether a thread is the one that a leaf or a load runs in, and not a coroutine that a script made.
+    #[inline]
+    pub fn is_ours(&self, thread: *mut ffi::lua_State) -> bool {
+        self.running.get() == thread
+    }
+
     /// Grants a whole budget, and forgets any stop.
     #[inline]
     pub fn refill(&self) {
@@ -129,6 +135,26 @@ impl Meter {
         let result = evaluate();
         self.spent_apart.update(|spent| spent + self.whole().abs_diff(self.left.replace(kept)));
         Some(result)
+    }
+
+    /// Loads a script on a whole budget of its own, and leaves the caller's as it was.
+    pub fn on_fresh_budget(&self, load: impl FnOnce()) {
+        let left = self.left.replace(self.whole());
+        let stop = self.stop.take();
+        let stopped_at = self.stopped_at.take();
+        load();
+        self.left.set(left);
+        self.stop.set(stop);
+        self.stopped_at.replace(stopped_at);
+    }
+
+    /// As [`charge`](Self::charge), but leaves it to the hook to stop the script.
+    #[inline]
+    pub fn spend_now(&self, instructions: usize) {
+        self.spend(instructions);
+        if self.left.get() < 0 {
+            self.look_soon();
+        }
     }
 
     /// Counts work that was done outside Lua's instructions.
@@ -170,6 +196,14 @@ impl Meter {
         })
     }
 
+    /// After a script has failed, frees what it held. Left on the stack, that would count against the next to run.
+    pub fn recover_memory(&self, lua: &mlua::Lua) {
+        if self.live_bytes.get() > self.limits.memory_bytes / 2 {
+            // Only a finalizer could fail, and scripts have none.
+            _ = lua.gc_collect();
+        }
+    }
+
     pub fn out_of_memory(&self) -> String {
         let limit = self.limits.memory_bytes as f64 / f64::from(1 << 20);
         format!("the scripts are out of memory: the limit is {limit} MiB")
@@ -199,10 +233,12 @@ impl Meter {
 
     /// Has the hook fire on the running thread's next instruction.
     fn look_soon(&self) {
-        // SAFETY: `running` is alive: `on_thread` borrows a coroutine for as long as it is there, and
-        // the meter is used only while its VM lives. Lua allows this call at any moment, even
-        // from a signal handler.
-        unsafe { ffi::lua_sethook(self.running.get(), Some(hook), ffi::LUA_MASKCOUNT, 1) }
+        let running = self.running.get();
+        if !running.is_null() {
+            // SAFETY: `running` is alive: `on_thread` borrows a coroutine for as long as it is there. Lua allows this
+            // call at any moment, even from a signal handler.
+            unsafe { ffi::lua_sethook(running, Some(hook), ffi::LUA_MASKCOUNT, 1) }
+        }
     }
 
     /// # Safety
@@ -211,18 +247,10 @@ impl Meter {
         // SAFETY: a hook may use the API on its own thread, with a few free stack slots. None of
         // these calls raises an error: scripts cannot have finalizers.
         unsafe {
-            let mut longest = 0;
-            for local in (1..).take_while(|_| self.has_long_text.get()) {
-                if ffi::lua_getlocal(state, frame, local).is_null() {
-                    break;
-                }
-                if ffi::lua_type(state, -1) == ffi::LUA_TSTRING {
-                    longest = longest.max(ffi::lua_rawlen(state, -1));
-                }
-                ffi::lua_pop(state, 1);
-            }
+            // The instruction in hand stands for all since the last look.
+            let compared = if self.has_long_text.get() { bytes_compared(state, frame) } else { 0 };
             self.spend(
-                ffi::lua_gethookcount(state) as usize * (1 + longest / COMPARED_AN_INSTRUCTION),
+                ffi::lua_gethookcount(state) as usize * (1 + compared / COMPARED_AN_INSTRUCTION),
             );
             let mut stop = self.stop.get();
             if stop.is_none() && self.live_bytes.get() > self.limits.memory_bytes {
@@ -247,50 +275,81 @@ impl Meter {
     }
 }
 
-unsafe extern "C" fn allocate(
+/// How many bytes of text the instruction that is about to run may have to go through.
+///
+/// # Safety
+/// As for [`Meter::look`].
+unsafe fn bytes_compared(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) -> usize {
+    // SAFETY: the self-check has shown that this is an instruction. A hook may read its function's registers, which
+    // Lua numbers from 1.
+    unsafe {
+        let length = |register: usize| {
+            if ffi::lua_getlocal(state, frame, register as c_int + 1).is_null() {
+                return 0;
+            }
+            let is_text = ffi::lua_type(state, -1) == ffi::LUA_TSTRING;
+            let length = if is_text { ffi::lua_rawlen(state, -1) } else { 0 };
+            ffi::lua_pop(state, 1);
+            length
+        };
+        match TextWork::of(insides::next_instruction(frame).read()) {
+            Some(TextWork::Compares(a, b)) => length(a).min(length(b)),
+            Some(TextWork::Reads(a, b)) => length(a).max(length(b)),
+            None => 0,
+        }
+    }
+}
+
+/// Lua's allocator. `meter` is the [`Meter`], and for a new block `old` is the type of what it will hold.
+///
+/// Never inlined, since [`Meter::of`] knows it by its address.
+#[inline(never)]
+pub(super) unsafe extern "C" fn allocate(
     meter: *mut c_void,
     block: *mut c_void,
     old: usize,
     new: usize,
 ) -> *mut c_void {
-    // SAFETY: Lua hands back the pointer that `Attachment::new` gave it with this function.
+    // SAFETY: Lua hands back the pointer that it was given with this function.
     let meter = unsafe { &*meter.cast::<Meter>() };
-    // SAFETY: the arguments are Lua's own, passed to the allocator that made every block.
-    let moved = unsafe { (meter.inner.0)(meter.inner.1, block, old, new) };
-    if moved.is_null() && new > 0 {
+    let (lua_type, old) = if block.is_null() { (old, 0) } else { (0, old) };
+    let live_bytes = (meter.live_bytes.get() - old).saturating_add(new);
+    // The hook enforces the real limit and can name a line. This ceiling is for one instruction that asks for far more.
+    let ceiling = meter.limits.memory_bytes.saturating_mul(2).saturating_add(1 << 20);
+    let given = if (new > old && live_bytes > ceiling) || (block.is_null() && new == 0) {
+        std::ptr::null_mut()
+    } else if block.is_null() {
+        let number =
+            memory::is_numbered(lua_type).then(|| meter.births.replace(meter.births.get() + 1));
+        memory::allocate(new, number)
+    } else {
+        // SAFETY: Lua gives back only blocks that it had from here, with their sizes.
+        unsafe { memory::resize(block, old, new) }
+    };
+    if given.is_null() && new > 0 {
         // Lua collects all garbage after a refusal, and a `pcall` could ask again and again.
         meter.spend(meter.live_bytes.get() / BYTES_PER_INSTRUCTION + 4096);
         meter.look_soon();
-        return moved;
+        return given;
     }
-    // For a new block, `old` is the type of what it will hold.
-    let (is_text, old) =
-        if block.is_null() { (old == ffi::LUA_TSTRING as usize, 0) } else { (false, old) };
-    meter.live_bytes.set((meter.live_bytes.get() + new).saturating_sub(old));
+    meter.live_bytes.set(live_bytes);
     if new > old {
         meter.spend((new - old) / BYTES_PER_INSTRUCTION);
-        if is_text && new >= LONG_TEXT {
+        if lua_type == ffi::LUA_TSTRING as usize && new >= LONG_TEXT {
             meter.has_long_text.set(true);
         }
-        if meter.left.get() < 0 || meter.live_bytes.get() > meter.limits.memory_bytes {
+        if meter.left.get() < 0 || live_bytes > meter.limits.memory_bytes {
             meter.look_soon();
         }
     }
-    moved
+    given
 }
 
 unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
-    // SAFETY: Lua calls this on a live thread. While the allocator is ours, its data is the meter.
+    // SAFETY: Lua calls this on a live thread.
     // Raising an error jumps out of this frame, which by then holds nothing that needs dropping.
     unsafe {
-        let mut data = std::ptr::null_mut();
-        if !std::ptr::fn_addr_eq(
-            ffi::lua_getallocf(state, &raw mut data),
-            allocate as ffi::lua_Alloc,
-        ) {
-            return;
-        }
-        let meter = &*data.cast::<Meter>();
+        let meter = Meter::of(state);
         meter.look(state, frame);
         let next = if meter.has_stopped() { 1 } else { STEP };
         if ffi::lua_gethookcount(state) != next {

@@ -11,22 +11,30 @@ mod declare;
 mod errors;
 mod facade;
 mod frame;
+mod insides;
+mod interpreter;
 mod lend;
 pub(crate) mod lint;
+mod memory;
 mod meter;
 mod modules;
+mod order;
 mod pattern;
 mod sandbox;
+mod self_check;
 mod tables;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 pub(crate) use actions::Run;
 pub(crate) use errors::ScriptError;
+use interpreter::Interpreter;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, StdLib, Table, Thread};
-use modules::{Loading, Modules};
+use modules::Loading;
+pub(crate) use modules::{Modules, Needs};
 
 use crate::program::op::{Call, Operand, Target};
 use crate::tick::Tick;
@@ -49,7 +57,7 @@ struct Shared {
     load_output: RefCell<Vec<String>>,
     /// What the action being resumed has asked for.
     pending: RefCell<actions::Pending>,
-    /// Set as soon as `sandbox.lua` has run.
+    /// Set as soon as the sandbox's Lua has run.
     tools: OnceCell<sandbox::Tools>,
 }
 
@@ -92,12 +100,20 @@ pub(crate) struct Vm {
     idle_threads: RefCell<Vec<Thread>>,
     facade: facade::Facade,
     shared: Rc<Shared>,
-    _meter: meter::Attachment,
-    lua: Lua,
+    lua: Interpreter,
 }
 
 impl Vm {
     pub fn new(host: &Manifest, limits: Limits) -> Result<Self, Diagnostic> {
+        if let Err(assumption) = self_check::verdict() {
+            let message = format!(
+                "no script can be run, since the guard could not confirm that in this Lua {assumption}"
+            );
+            return Err(Diagnostic::error("unguarded", "scripts", message).with_help(
+                "build with the versions of mlua and lua-src that are in Tickwright's Cargo.lock"
+                    .to_owned(),
+            ));
+        }
         Self::build(host, limits).map_err(|error| {
             let cause = error.to_string();
             let message =
@@ -108,13 +124,10 @@ impl Vm {
     }
 
     fn build(host: &Manifest, limits: Limits) -> mlua::Result<Self> {
-        let libraries =
-            StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
-        let lua = Lua::new_with(libraries, LuaOptions::new())?;
-        let attachment = meter::Attachment::new(&lua, limits)?;
+        let lua = Interpreter::new(limits)?;
         let shared = Rc::new(Shared {
             lent: lend::Lent::default(),
-            meter: attachment.meter.clone(),
+            meter: lua.meter.clone(),
             chunks: errors::Chunks::default(),
             views: convert::Views::default(),
             modules: RefCell::default(),
@@ -125,14 +138,7 @@ impl Vm {
         });
         let sandbox = sandbox::install(&lua, &shared)?;
         let facade = facade::install(&lua, &shared, &sandbox, host)?;
-        Ok(Self {
-            bound: Vec::new(),
-            idle_threads: RefCell::default(),
-            facade,
-            shared,
-            _meter: attachment,
-            lua,
-        })
+        Ok(Self { bound: Vec::new(), idle_threads: RefCell::default(), facade, shared, lua })
     }
 
     /// Grants the budget of one tick.
@@ -155,6 +161,11 @@ impl Vm {
     /// What scripts have printed while loading.
     pub fn take_load_output(&self) -> Vec<String> {
         self.shared.load_output.take()
+    }
+
+    /// What a script uses, if it parses. Nothing is run.
+    pub fn outline_script(&self, text: &str) -> Option<lint::Outline> {
+        self.outline(without_shebang(text)).ok()
     }
 
     /// What a chunk uses, or why it does not parse. Nothing is run.
@@ -226,6 +237,7 @@ impl Vm {
     /// An error with no line of its own is put at the leaf's declaration.
     #[cold]
     fn blame(&self, error: &mlua::Error, call: &Call) -> Box<ScriptError> {
+        self.shared.meter.recover_memory(&self.lua);
         let mut explained = self.shared.explain(error);
         if let (None, Target::Script(leaf)) = (&explained.place, &call.target) {
             explained.place = self
@@ -275,7 +287,39 @@ impl Vm {
     }
 }
 
-/// Only text is ever loaded: a binary chunk can break out of any sandbox.
+/// A file of our own Lua, compiled once for all of a process's VMs.
+struct OurChunk {
+    text: &'static str,
+    compiled: OnceLock<Vec<u8>>,
+}
+
+impl OurChunk {
+    const fn new(text: &'static str) -> Self {
+        Self { text, compiled: OnceLock::new() }
+    }
+
+    fn load(&self, lua: &Lua) -> mlua::Result<Function> {
+        if self.compiled.get().is_none() {
+            // In a VM of its own, so that the first VM to ask has the same history as all the others.
+            let compiler = Lua::new_with(StdLib::NONE, LuaOptions::new())?;
+            let compiled = compile(&compiler, self.text, OUR_CHUNK).into_function()?.dump(false);
+            self.compiled.get_or_init(|| compiled);
+        }
+        let compiled = self.compiled.get().map_or(&[][..], Vec::as_slice);
+        lua.load(compiled).set_mode(ChunkMode::Binary).into_function()
+    }
+}
+
+/// Users' Lua is only ever loaded as text: a binary chunk can break out of any sandbox.
 fn compile<'a>(lua: &Lua, text: &'a str, name: &str) -> mlua::chunk::Chunk<'a> {
     lua.load(text).set_name(format!("={name}")).set_mode(ChunkMode::Text)
+}
+
+/// Lua's own file loader skips a `#!` line, and its chunk loader does not.
+fn without_shebang(script: &str) -> &str {
+    if script.starts_with('#') {
+        &script[script.find('\n').unwrap_or(script.len())..]
+    } else {
+        script
+    }
 }

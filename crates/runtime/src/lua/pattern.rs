@@ -4,33 +4,52 @@
 //! can take years. This walks the same search with a bound on its steps. It produces no results:
 //! those, and the errors for malformed patterns, stay Lua's own.
 
-/// How far through the subject a search goes.
+/// Which of Lua's functions makes a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Search {
     /// `find` with no pattern characters.
     Plain,
     /// `find` and `match`.
     First,
-    /// `gsub`.
-    Every,
-    /// `gmatch`, for which `^` is an ordinary character.
-    EveryUnanchored,
+    /// `gsub`, which stops after so many matches.
+    Every { most: usize },
+    /// One step of `gmatch`, for which `^` is an ordinary character. It passes over an empty match where the last ended.
+    Next { last_end: Option<usize> },
+}
+
+/// What a search comes to.
+#[derive(Default)]
+pub(super) struct Cost {
+    /// The steps that it takes, or some number above those allowed.
+    pub steps: usize,
+    pub matches: usize,
+    /// Where the last match ends.
+    pub end: Option<usize>,
 }
 
 /// Lua gives up on a pattern that nests deeper than this.
 const MAX_DEPTH: usize = 200;
 
-/// The steps that the search takes, or some number above `allowed`.
+/// Whether `find` would take a pattern for plain text.
+pub(super) fn is_plain(pattern: &[u8]) -> bool {
+    !pattern.iter().any(|byte| b"^$*+?.([%-".contains(byte))
+}
+
 pub(super) fn cost(
     subject: &[u8],
     pattern: &[u8],
     start: usize,
     search: Search,
     allowed: usize,
-) -> usize {
+) -> Cost {
     let mut walker = Walker { subject, pattern, captures: Vec::new(), steps: 0, allowed };
-    walker.search(start, search, &mut |_, _| {}).ok();
-    walker.steps
+    let mut cost = Cost::default();
+    // Giving up leaves the steps so far, which are what is wanted.
+    _ = walker.search(start, search, &mut |_, end| {
+        cost.matches += 1;
+        cost.end = Some(end);
+    });
+    Cost { steps: walker.steps, ..cost }
 }
 
 /// The steps have run out, or Lua would raise an error here.
@@ -69,17 +88,20 @@ impl Walker<'_> {
             });
             return self.spend(end.map_or(rest.len(), |(offset, _)| offset) / 64);
         }
-        let anchored = search != Search::EveryUnanchored && self.pattern.first() == Some(&b'^');
-        let mut last_end = None;
-        while at <= self.subject.len() {
+        let starts_with_anchor = self.pattern.first() == Some(&b'^');
+        let (anchored, mut wanted, mut last_end) = match search {
+            Search::Every { most } => (starts_with_anchor, most, None),
+            Search::Next { last_end } => (false, 1, last_end),
+            Search::First | Search::Plain => (starts_with_anchor, 1, None),
+        };
+        while at <= self.subject.len() && wanted > 0 {
             self.captures.clear();
             match self.rest(at, usize::from(anchored), 0)? {
                 Some(end) if Some(end) != last_end => {
                     found(at, end);
-                    if search == Search::First {
-                        break;
-                    }
-                    (at, last_end) = (end, Some(end));
+                    wanted -= 1;
+                    at = end;
+                    last_end = Some(end);
                 }
                 _ => at += 1,
             }
@@ -321,7 +343,7 @@ mod tests {
                 allowed: 1 << 20,
             };
             let (mut ours, mut copied) = (String::new(), 0);
-            let walked = walker.search(0, Search::Every, &mut |start, end| {
+            let walked = walker.search(0, Search::Every { most: usize::MAX }, &mut |start, end| {
                 ours += &format!("{}<{}>", &subject[copied..start], &subject[start..end]);
                 copied = end;
             });

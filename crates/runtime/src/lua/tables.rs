@@ -9,6 +9,7 @@
 
 use mlua::{Function, Lua, Table, ffi};
 
+use super::insides::slots;
 use crate::value::{EXACT, Scale, exact_integer, not_finite};
 use crate::{Text, Value};
 
@@ -72,49 +73,37 @@ unsafe fn push(state: State, value: &Value, protects: bool) {
     }
 }
 
-/// What walking a table costs beyond its entries, in instructions. Lua looks at every slot, and a
-/// table that has been emptied keeps them all.
-pub(super) fn walk_cost(table: &Table) -> usize {
-    // SAFETY: `table` keeps itself alive.
-    unsafe { slots(table.to_pointer()) / SLOTS_AN_INSTRUCTION }
-}
-
-const SLOTS_AN_INSTRUCTION: usize = 4;
-
-/// The API does not tell a table's capacity, so this reads the start of Lua 5.4's `Table`, which
-/// mlua builds from source. The test below would catch a change of layout.
-///
-/// # Safety
-/// `table` must be the address of a live table.
-unsafe fn slots(table: *const std::ffi::c_void) -> usize {
-    #[repr(C)]
-    struct Head {
-        _next: *const u8,
-        _type_marks_and_flags: [u8; 3],
-        log_of_hash_slots: u8,
-        /// At least half of the array's slots.
-        array_limit: std::ffi::c_uint,
+/// A function that gives a value's metatable, or nil, whatever its `__metatable` says.
+pub(super) fn metatable_of(lua: &Lua) -> mlua::Result<Function> {
+    unsafe extern "C-unwind" fn get(state: State) -> std::ffi::c_int {
+        // SAFETY: Lua calls this with free stack slots.
+        unsafe {
+            ffi::lua_settop(state, 1);
+            if ffi::lua_getmetatable(state, 1) == 0 {
+                ffi::lua_pushnil(state);
+            }
+        }
+        1
     }
-    // SAFETY: every table starts with these fields.
-    let head = unsafe { table.cast::<Head>().read() };
-    (1_usize << head.log_of_hash_slots.min(30)).saturating_add(head.array_limit as usize)
+    // SAFETY: it takes any arguments.
+    unsafe { lua.create_c_function(get) }
 }
 
-/// Copies a value out of Lua, or says why it cannot leave. `views` leads from each proxy to its data.
+/// Copies a value out of Lua, or says why it cannot leave. `seal` marks the metatable of a view.
 pub(super) fn read(
     lua: &Lua,
     value: &mlua::Value,
-    views: &Table,
+    seal: &Function,
     scale: &mut Scale,
 ) -> mlua::Result<Result<Value, String>> {
     let mut result = Ok(Value::Nil);
-    // SAFETY: `exec_raw` puts `views` at index 1 and the value on top of it.
-    unsafe { lua.exec_raw::<()>((views, value), |state| result = copy_top(state, scale, 0))? };
+    // SAFETY: `exec_raw` puts `seal` at index 1 and the value on top of it.
+    unsafe { lua.exec_raw::<()>((seal, value), |state| result = copy_top(state, scale, 0))? };
     Ok(result)
 }
 
 /// # Safety
-/// The table of views must be at index 1. The value on top may be replaced; after an error, more may lie on it.
+/// The seal of views must be at index 1. The value on top may be replaced; after an error, more may lie on it.
 unsafe fn copy_top(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
     scale.add(0, depth)?;
     // SAFETY: each accessor is used on a value of its own type, so none converts or allocates.
@@ -156,26 +145,78 @@ unsafe fn text_on_top(state: State, scale: &mut Scale) -> Result<Text, String> {
     str::from_utf8(bytes).map(Text::from).map_err(|_| "it holds text that is not UTF-8".to_owned())
 }
 
+const NEITHER: &str = "a table must be either a list with no gaps or a map with text keys";
+
 /// # Safety
 /// As for [`copy_top`], with a table on top.
 unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
-    const NEITHER: &str = "a table must be either a list with no gaps or a map with text keys";
-    // SAFETY: there is room for what is pushed. The one call into Lua is protected, and comes before
-    // this table is walked. It only reads, so the tables being walked above stay as they are.
+    // SAFETY: there is room for what is pushed.
     unsafe {
         if ffi::lua_checkstack(state, SLOTS) == 0 {
             return Err("there is no room to read it".to_owned());
         }
-        ffi::lua_pushvalue(state, -1);
-        let behind = ffi::lua_rawget(state, 1);
-        if behind == ffi::LUA_TFUNCTION
-            && (ffi::lua_pcall(state, 0, 1, 0) != ffi::LUA_OK
-                || ffi::lua_type(state, -1) != ffi::LUA_TTABLE)
-        {
-            return Err("it cannot be read here".to_owned());
-        }
-        ffi::lua_remove(state, if behind == ffi::LUA_TNIL { -1 } else { -2 });
+        look_through_view(state)?;
+        let table = ffi::lua_gettop(state);
+        // Where a table has objects for keys, which of its mistakes is met first depends on their addresses.
+        copy_entries(state, scale, depth).map_err(|mistake| {
+            ffi::lua_settop(state, table);
+            if has_object_key(state) { NEITHER.to_owned() } else { mistake }
+        })
+    }
+}
 
+/// If the table on top is a view, puts its data in its place.
+///
+/// # Safety
+/// As for [`copy_table`], with two free stack slots.
+unsafe fn look_through_view(state: State) -> Result<(), String> {
+    // SAFETY: the one call into Lua is protected. It is to one of our own functions, which only reads, so the tables
+    // being walked above stay as they are.
+    unsafe {
+        if ffi::lua_getmetatable(state, -1) == 0 {
+            return Ok(());
+        }
+        ffi::lua_rawgeti(state, -1, 1);
+        let is_view = ffi::lua_rawequal(state, -1, 1) != 0;
+        ffi::lua_pop(state, 1);
+        if is_view {
+            let is_snapshot = ffi::lua_rawgeti(state, -1, 2) == ffi::LUA_TFUNCTION;
+            if (is_snapshot && ffi::lua_pcall(state, 0, 1, 0) != ffi::LUA_OK)
+                || ffi::lua_type(state, -1) != ffi::LUA_TTABLE
+            {
+                return Err("it cannot be read here".to_owned());
+            }
+            ffi::lua_replace(state, -3);
+        }
+        ffi::lua_pop(state, 1);
+        Ok(())
+    }
+}
+
+/// # Safety
+/// A table must be on top of the stack, with two free slots. More may be left on it.
+unsafe fn has_object_key(state: State) -> bool {
+    // SAFETY: the walk changes nothing.
+    unsafe {
+        ffi::lua_pushnil(state);
+        while ffi::lua_next(state, -2) != 0 {
+            ffi::lua_pop(state, 1);
+            if !matches!(
+                ffi::lua_type(state, -1),
+                ffi::LUA_TNUMBER | ffi::LUA_TSTRING | ffi::LUA_TBOOLEAN
+            ) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// # Safety
+/// As for [`copy_table`], with `SLOTS` free stack slots.
+unsafe fn copy_entries(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
+    // SAFETY: each step of the walk leaves just its key on top.
+    unsafe {
         // Empty slots count towards its size, which bounds the time that one value can take.
         scale.add(slots(ffi::lua_topointer(state, -1)), 0)?;
         let (mut items, mut entries) = (Vec::new(), Vec::new());
@@ -201,17 +242,5 @@ unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Va
             (_, true, _) => Ok(Value::Map(entries.into())),
             _ => Err(NEITHER.to_owned()),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_tables_capacity_is_read_from_the_right_place() {
-        let lua = Lua::new();
-        let cost = |array, hash| walk_cost(&lua.create_table_with_capacity(array, hash).unwrap());
-        assert_eq!([cost(0, 0), cost(4000, 0), cost(0, 1000), cost(400, 64)], [0, 1000, 256, 116]);
     }
 }

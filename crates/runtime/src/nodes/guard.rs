@@ -18,11 +18,11 @@ pub(super) fn tick<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, guard: &'t
     let flags = walk.cell(at.node).count;
     let holds = match &guard.test {
         Test::Event { name, into } if at.fresh || guard.aborts_own => {
+            let began = walk.stamp();
             let came = super::simple::receive(walk, at.node, name, into.as_ref())?;
             // An event lasts one tick, so its going aborts nothing; another one restarts the child.
             if came && !at.fresh {
-                walk.halt(at.child());
-                walk.check()?;
+                walk.displace(began, |tick| tick.halt(at.child()))?;
             }
             came || !at.fresh
         }
@@ -35,12 +35,12 @@ pub(super) fn tick<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, guard: &'t
     if holds { walk.visit(at.child()) } else { Ok(Failure) }
 }
 
-/// Asks the guards at the top of an idle branch, and says whether one has a new answer.
+/// Asks the guards that watch from an idle branch, and says whether one has a new answer.
 pub(super) fn sentries_changed(tick: &mut Tick<'_>, branch: u32) -> Flow<bool> {
     let mut changed = false;
     for (node, guard) in tick.program.sentries(branch) {
         if let Test::Event { name, .. } = &guard.test {
-            changed |= tick.state.event(name).is_some();
+            changed |= tick.state.event(name).is_some() && !tick.scratch.heard.contains(&node);
         } else if is_due(tick, node, guard) {
             let held = tick.cell(node).count & HELD != 0;
             changed |= ask(tick, node, guard)? != held;

@@ -2,7 +2,7 @@
 
 use crate::Value;
 use crate::program::op::Outcome::{Failure, Running, Success};
-use crate::program::op::{KeyRef, PickBest, Source};
+use crate::program::op::{KeyRef, Op, PickBest, Source};
 use crate::tick::{At, Flow, Tick, Walk};
 
 /// The cell's `count` is the place of the item in hand.
@@ -31,6 +31,7 @@ pub(super) fn for_each<'t, const T: bool>(
             let branch = walk.nodes[at.node as usize].end - at.node;
             walk.spend_round(at.node, branch as usize / 16)?;
             walk.write(at.node, into, item.clone())?;
+            listen_again(walk, at.node);
         }
         match walk.visit(at.child())? {
             Running => {
@@ -42,6 +43,15 @@ pub(super) fn for_each<'t, const T: bool>(
         }
     }
     Ok(Success)
+}
+
+/// A guard on an event lets each item through, since that is a question about the tick. `WaitForEvent` uses one up.
+fn listen_again(tick: &mut Tick<'_>, node: u32) {
+    let nodes = tick.nodes;
+    let within = node..nodes[node as usize].end;
+    tick.scratch.heard.retain(|heard| {
+        !within.contains(heard) || matches!(*nodes[*heard as usize].op, Op::WaitForEvent { .. })
+    });
 }
 
 pub(super) fn release(tick: &mut Tick<'_>, node: u32) {

@@ -25,8 +25,11 @@ pub(super) fn machine<const T: bool>(walk: &mut Walk<'_, T>, at: At) -> Flow {
         return Ok(Failure);
     };
     (walk.cell(at.node).child, walk.cell(at.node).count) = (current, 0);
+    let began = walk.stamp();
     if take_transition(walk, at.node, at.node, None)? {
         walk.cell(at.node).count = HOPPED;
+        let target = walk.cell(at.node).child;
+        walk.give_way_to(at.node, target, began)?;
     }
     loop {
         let state = walk.cell(at.node).child;
@@ -45,6 +48,8 @@ pub(super) fn state<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, state: &'
         walk.cell(at.node).count = 1;
         state.enter.iter().try_for_each(|enter| run_whole(walk, at.node, enter, Phase::Acting))?;
     }
+    // A transition may store its event's payload for the next state, which this one's clean-up must leave alone.
+    let mut began = walk.stamp();
     let (left, outcome) = if walk.cell(machine).count & HOPPED == 0
         && take_transition(walk, machine, at.node, None)?
     {
@@ -53,7 +58,9 @@ pub(super) fn state<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, state: &'
         let body = walk
             .children(at.node)
             .find(|&child| !matches!(*walk.nodes[child as usize].op, Op::Transition(_)));
-        match body.map_or(Ok(Running), |body| walk.visit(body))? {
+        let ending = body.map_or(Ok(Running), |body| walk.visit(body))?;
+        began = walk.stamp();
+        match ending {
             Running => return Ok(Running),
             ending if take_transition(walk, machine, at.node, Some(ending))? => {
                 (LEFT_AFTER, Success)
@@ -62,9 +69,9 @@ pub(super) fn state<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, state: &'
         }
     };
     walk.cell(machine).count |= left;
-    walk.keep_only(at.node, NO_NODE)?;
-    leave(walk, at.node, state);
-    walk.check().map(|()| outcome)
+    walk.displace(began, |tick| tick.halt_children(at.node, None))?;
+    walk.displace(began, |tick| leave(tick, at.node, state))?;
+    Ok(outcome)
 }
 
 /// Runs a state's `exit`, if it is owed.

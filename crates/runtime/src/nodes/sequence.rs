@@ -46,11 +46,12 @@ fn take_over<const T: bool>(
         if !guard::sentries_changed(walk, branch)? {
             continue;
         }
+        let began = walk.stamp();
         let outcome = walk.visit(branch);
         guard::forget_answers(walk, branch);
         if outcome? != go_on {
             walk.cell(at.node).child = branch;
-            walk.keep_only(at.node, branch)?;
+            walk.give_way_to(at.node, branch, began)?;
             return outcome.map(Some);
         }
     }
@@ -60,10 +61,11 @@ fn take_over<const T: bool>(
 #[inline(always)]
 pub(super) fn reactive<const T: bool>(walk: &mut Walk<'_, T>, at: At, go_on: Outcome) -> Flow {
     for child in walk.children(at.node) {
+        let began = walk.stamp();
         let outcome = walk.visit(child)?;
         if outcome != go_on {
-            if outcome == Running {
-                walk.keep_only(at.node, child)?;
+            if !at.fresh {
+                walk.give_way_to(at.node, child, began)?;
             }
             return Ok(outcome);
         }

@@ -40,7 +40,7 @@ pub(super) fn wait_for_event(
     Ok(if receive(tick, at.node, event, into)? { Success } else { Running })
 }
 
-/// Says whether an event came for this tick, and hands over its payload.
+/// Says whether an event came for this tick that the node has not yet acted on, and hands over its payload.
 pub(super) fn receive(
     tick: &mut Tick<'_>,
     node: u32,
@@ -48,6 +48,9 @@ pub(super) fn receive(
     into: Option<&KeyRef>,
 ) -> Flow<bool> {
     let Some(payload) = tick.state.event(event).cloned() else { return Ok(false) };
+    if !tick.scratch.heard.insert(node) {
+        return Ok(false);
+    }
     into.map_or(Ok(()), |key| tick.write(node, key, payload)).map(|()| true)
 }
 

@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 
 use crate::Value;
 use crate::agent::Mark;
-use crate::program::op::Outcome::{Failure, Running};
+use crate::program::op::Outcome::Failure;
 use crate::program::op::{Carried, Number};
 use crate::tick::{At, Flow, Tick, Walk};
 
@@ -56,13 +56,13 @@ fn try_in_order<const T: bool>(walk: &mut Walk<'_, T>, at: At, base: usize) -> F
     for place in base..walk.scratch.scores.len() {
         let child = walk.scratch.scores[place].1;
         let was_running = walk.is_running(child);
+        let began = walk.stamp();
         match walk.visit(child)? {
             // One that ran and then failed sits out this run, or it would keep displacing the
             // next best. One that failed at once is only not ready, and is asked again.
             Failure if was_running => walk.mark_finished(child, Failure),
             Failure => {}
-            Running => return walk.keep_only(at.node, child).map(|()| Running),
-            done => return Ok(done),
+            chosen => return walk.give_way_to(at.node, child, began).map(|()| chosen),
         }
     }
     Ok(Failure)

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::op::{Op, Operand};
-use super::{Children, Frame, NO_NODE, Origin, Program, Slot, Step, Unit};
+use super::op::{Op, Operand, Outcome, Reach};
+use super::{Frame, NO_NODE, Origin, Program, Slot, Step, Unit};
 use crate::{Key, Scope, Text, Value};
 
 impl Program {
@@ -19,7 +19,39 @@ impl Program {
             Linker { program: Self::default(), unit_named, undeclared: FxHashSet::default() };
         let frame = linker.open_frame(root, NO_NODE, &[]);
         linker.expand(root, frame, 0, NO_NODE);
-        linker.program
+        let mut program = linker.program;
+        for node in 0..program.nodes.len() as u32 {
+            if let Op::Guard(guard) = &*program.nodes[node as usize].op
+                && guard.aborts_lower
+            {
+                program.post_sentry(node, guard.reach);
+            }
+        }
+        program
+    }
+
+    /// Tells the sequences and fallbacks within a guard's reach to watch it. Decorators and subtree calls are looked
+    /// through. A reactive parent asks the guard on every tick anyway, and any other composite ends its reach.
+    fn post_sentry(&mut self, guard: u32, reach: Reach) {
+        let mut branch = guard;
+        let mut is_nearest = true;
+        while self.origins[branch as usize].parent != NO_NODE
+            && (is_nearest || reach == Reach::Outer)
+        {
+            let parent = self.origins[branch as usize].parent;
+            if !self.source(parent).passes_through() {
+                match *self.nodes[parent as usize].op {
+                    Op::Ordered { go_on } if is_nearest || go_on == Outcome::Failure => {
+                        self.nodes[parent as usize].has_sentries = true;
+                        self.sentries.entry(branch).or_default().push(guard);
+                    }
+                    Op::Ordered { .. } | Op::Reactive { .. } => {}
+                    _ => return,
+                }
+                is_nearest = false;
+            }
+            branch = parent;
+        }
     }
 }
 
@@ -49,9 +81,6 @@ impl Linker<'_> {
         }
         let program = &mut self.program;
         program.nodes[node as usize].end = program.nodes.len() as u32;
-        program.nodes[node as usize].has_sentries = matches!(**op, Op::Ordered { .. })
-            && Children::of(&program.nodes, node)
-                .any(|child| program.sentries(child).next().is_some());
     }
 
     fn open_frame(&mut self, unit: &Arc<Unit>, caller: u32, args: &[(Text, Operand)]) -> u32 {

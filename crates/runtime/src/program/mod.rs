@@ -29,6 +29,8 @@ pub struct Program {
     pub(crate) slots: Vec<Slot>,
     pub(crate) shared: FxHashMap<Text, u32>,
     pub(crate) cells: u32,
+    /// By a child of a sequence or fallback, the guards within it that abort the children after it.
+    pub(crate) sentries: FxHashMap<u32, Vec<u32>>,
 }
 
 #[derive(Debug)]
@@ -39,7 +41,7 @@ pub(crate) struct Step {
     /// Its cell in an agent, if its rule needs one.
     pub cell: u32,
     pub frame: u32,
-    /// Whether the branch of one of its children opens with a guard that aborts lower ones.
+    /// Whether one of its children is among the [`Program::sentries`].
     pub has_sentries: bool,
 }
 
@@ -159,15 +161,12 @@ impl Program {
         crate::suggest::with_hint(message, name, self.key_names(node))
     }
 
-    /// The guards that abort lower branches and stand at the top of `branch`, under nothing but
-    /// decorators and subtree calls.
+    /// The guards in `branch` that abort its later siblings.
     pub(crate) fn sentries(&self, branch: u32) -> impl Iterator<Item = (u32, &op::Guard)> {
-        let below = |&node: &u32| self.source(node).passes_through().then_some(node + 1);
-        std::iter::successors(Some(branch), below).filter_map(|node| {
-            match &*self.nodes[node as usize].op {
-                op::Op::Guard(guard) if guard.aborts_lower => Some((node, guard)),
-                _ => None,
-            }
+        let nodes = self.sentries.get(&branch).into_iter().flatten();
+        nodes.filter_map(|&node| match &*self.nodes[node as usize].op {
+            op::Op::Guard(guard) => Some((node, guard)),
+            _ => None,
         })
     }
 }

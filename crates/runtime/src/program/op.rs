@@ -207,7 +207,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    fn call(&self) -> Option<&Call> {
+    pub fn call(&self) -> Option<&Call> {
         match self {
             Self::Call(call) => Some(call),
             Self::Operand(_) => None,
@@ -284,7 +284,19 @@ pub(crate) struct Guard {
     pub test: Test,
     pub aborts_own: bool,
     pub aborts_lower: bool,
+    pub reach: Reach,
     pub watch: Vec<KeyRef>,
+}
+
+/// Which lower branches a guard aborts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// As `Siblings`, and a warning is due if it seems meant for more.
+    Auto,
+    /// Those of the nearest sequence or fallback.
+    Siblings,
+    /// Those of each `Fallback` around that as well.
+    Outer,
 }
 
 #[derive(Debug, PartialEq)]

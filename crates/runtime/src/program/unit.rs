@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::op::{Carried, Op};
+use super::op::{Call, Carried, Op};
 use crate::kinds::Kind;
 use crate::{Key, Text};
 
@@ -42,6 +42,17 @@ pub(crate) struct UnitNode {
     pub line: u32,
     /// Where its kind is written.
     pub span: crate::document::Span,
+}
+
+impl UnitNode {
+    /// The leaves that it calls, or that its parent calls for it.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        let utility = match &self.carried {
+            Carried::Utility(source) => source.call(),
+            _ => None,
+        };
+        self.op.calls().chain(utility)
+    }
 }
 
 impl Unit {

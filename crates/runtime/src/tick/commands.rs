@@ -136,6 +136,7 @@ impl Tick<'_> {
     pub fn cleaning_up(&mut self, node: u32, clean: impl FnOnce(&mut Self)) {
         let issued = self.scratch.intents.queue.len();
         self.phase = Phase::CleaningUp;
+        self.scratch.writes.begin_clean_up();
         clean(self);
         let queue = &mut self.scratch.intents.queue;
         if queue.len() > issued {

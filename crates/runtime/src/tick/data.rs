@@ -21,6 +21,7 @@ impl Tick<'_> {
 
     fn read_slot(&mut self, node: u32, slot: u32) -> Value {
         let program = self.program;
+        self.scratch.writes.note_read(slot);
         let value = self.state.blackboard.get(slot).clone();
         self.trace(node, || {
             Traced::Read(program.slots[slot as usize].key.name.as_str().into(), value.clone())
@@ -30,6 +31,9 @@ impl Tick<'_> {
 
     pub fn write_slot(&mut self, node: u32, slot: u32, value: Value) -> Result<(), String> {
         let key = &self.program.slots[slot as usize].key;
+        if !self.scratch.writes.admit(slot) {
+            return key.admit(&value);
+        }
         if self.state.blackboard.set(slot, key, &value)? {
             self.trace(node, || Traced::Wrote(key.name.as_str().into(), value));
         }

@@ -3,11 +3,14 @@
 mod commands;
 mod data;
 mod leaves;
+mod succession;
 mod walk;
 
 use std::any::Any;
 
 use commands::Intents;
+use rustc_hash::FxHashSet;
+use succession::Writes;
 pub(crate) use walk::{At, Walk};
 
 use crate::agent::{Cell, Mark, State};
@@ -42,6 +45,9 @@ pub(crate) struct Scratch {
     pub intents: Intents,
     /// A stack of (score, child), shared by nested `Utility` nodes.
     pub scores: Vec<(f64, u32)>,
+    pub writes: Writes,
+    /// The nodes that have acted on an event in this tick. Each does so once, however often a loop comes round to it.
+    pub heard: FxHashSet<u32>,
     pub log: Log,
 }
 

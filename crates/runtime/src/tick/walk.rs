@@ -87,7 +87,8 @@ impl<const TRACED: bool> Walk<'_, TRACED> {
 
     /// Halts every other running child of `parent`, and then ticks `child`.
     pub fn switch_to(&mut self, parent: u32, child: u32) -> Flow {
-        self.keep_only(parent, child)?;
+        self.halt_children(parent, Some(child));
+        self.check()?;
         self.visit(child)
     }
 
@@ -120,13 +121,8 @@ impl Tick<'_> {
         }
     }
 
-    /// Halts every running child of `parent` but `child`.
-    pub fn keep_only(&mut self, parent: u32, child: u32) -> Flow<()> {
-        self.halt_children(parent, Some(child));
-        self.check()
-    }
-
-    fn halt_children(&mut self, parent: u32, except: Option<u32>) {
+    /// Halts every running child of `parent`, with perhaps one exception.
+    pub fn halt_children(&mut self, parent: u32, except: Option<u32>) {
         for child in self.children(parent) {
             if self.is_running(child) && Some(child) != except {
                 self.halt(child);

@@ -103,6 +103,10 @@ fn values_are_copied_and_read_back_read_only() {
     passes(
         "local cards = ctx.world:cards(); table.sort(cards, function(a, b) return a.id < b.id end); assert(cards[1].id == 1)",
     );
+    passes(
+        "ctx.memory.a = 1; assert(rawget(ctx.memory, 'a') == 1 and not (ctx.memory[1] or args[1] or ctx.bb[1]))",
+    );
+    faults("ctx.bb.any = { 1 }; rawset(ctx.bb.any, 1, 2)", "read-only");
     faults("ctx.bb.any = { 1 }; ctx.bb.any[1] = 2", "read-only");
     faults("ctx.bb.any = {}; return table.insert(ctx.bb.any, 2)", "read-only");
     faults("ctx.bb.n = 'three'", "`n` is a Number key, and cannot hold text");
@@ -177,7 +181,6 @@ fn nothing_depends_on_addresses_or_hash_order() {
     passes("local t = {}; for i = 1, 301 do t[i] = i end; table.sort(t, function(a, b) return a % 2 < b % 2 end)
         for i = 1, 301 do assert(t[i] == (i <= 150 and 2 * i or 2 * (i - 150) - 1)) end");
     passes("assert(tostring({}) .. ('%s'):format(print) == 'tablefunction')");
-    faults("for _ in pairs({ [{}] = 1, [{}] = 2 }) do end", "no fixed order");
     faults("return ('%p'):format({})", "addresses differ");
     assert_eq!(
         Rig::action("print('hand', { 1, { a = 'b' } }, nil)").expect(&["= S"]).log(),

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use crate::compile::report::help;
 use crate::document::{Entry, Span};
-use crate::lua::lint::{self, Use};
+use crate::lua::lint::{self, KeyUse, Use};
 use crate::program::op::{Argument, Call, Op, Operand, Source, Target};
 use crate::sources::tree_name;
 use crate::{KeyType, LeafInfo, LeafKind, Literal, Param, Scope, Status, Text};
@@ -113,7 +113,7 @@ impl<'f> Fields<'f, '_> {
             );
             return self.error("wrong-leaf-kind", span, message, None);
         }
-        self.check_script_keys(name, index, span);
+        self.check_script_keys(name, span);
         let args = self.bind(leaf, span, args)?;
         let target = match leaf.declared_at {
             Some(_) => Target::Script(leaf.signature.name.as_str().into()),
@@ -123,8 +123,10 @@ impl<'f> Fields<'f, '_> {
     }
 
     /// Only a warning: the leaf may use the key on a path that this tree never takes.
-    fn check_script_keys(&mut self, leaf: &str, index: usize, span: Span) {
-        for key in self.lowering.context.scripts.keys_used_by(index) {
+    fn check_script_keys(&mut self, leaf: &str, span: Span) {
+        let Some(facts) = self.lowering.context.scripts.facts_of(leaf) else { return };
+        for (key, how) in &facts.keys {
+            how.note(key, &mut self.lowering.key_uses);
             if self.lowering.find_key(key).is_none() {
                 let message =
                     format!("the leaf `{leaf}` uses the key `{key}`, which is not declared");
@@ -184,6 +186,14 @@ impl<'f> Fields<'f, '_> {
 
     fn argument(&mut self, param: &Param, entry: &Entry) -> Option<Argument> {
         let name = param.name.as_str().into();
+        match &entry.value {
+            // A leaf that is told a key's name may well write to it.
+            Literal::Text(key) => KeyUse::Written.note(key, &mut self.lowering.key_uses),
+            value if let Some(key) = value.as_key().filter(|_| !param.is_required()) => {
+                KeyUse::Tested.note(key, &mut self.lowering.key_uses)
+            }
+            _ => {}
+        }
         let wanted =
             if entry.value.as_key().is_some() { param.ty.key_type() } else { KeyType::Any };
         match self.operand(entry, wanted)? {
@@ -230,8 +240,10 @@ impl<'f> Fields<'f, '_> {
             .extend(outline.texts.iter().cloned());
         let mut sound = true;
         for (found, _) in outline.uses() {
-            if let Use::Key(name) = found {
-                sound &= self.key(name, entry.span).is_some();
+            if let Use::Key(name, how) = found {
+                how.note(name, &mut self.lowering.key_uses);
+                // A test is of a key that has just been read, and so looked for.
+                sound &= *how == KeyUse::Tested || self.key(name, entry.span).is_some();
             } else if let Some(finding) = lint::judge_inline(found, &context.scripts.manifest) {
                 self.report().warning(
                     finding.code,

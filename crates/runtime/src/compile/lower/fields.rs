@@ -9,6 +9,7 @@ use super::Lowering;
 use crate::compile::report::{Place, Report, help};
 use crate::document::{Entry, Span};
 use crate::kinds::{Field, FieldType, Kind};
+use crate::lua::lint::KeyUse;
 use crate::program::op::{KeyRef, Number, Operand, Threshold};
 use crate::{Key, KeyType, Literal, Node, Text};
 
@@ -262,7 +263,12 @@ impl<'f, 'a> Fields<'f, 'a> {
     /// `item` is `field` itself, or one of its items.
     pub fn named_key(&mut self, field: &Entry, item: &Entry) -> Option<(KeyRef, Arc<Key>)> {
         match item.value.as_text().or(item.value.as_key()) {
-            Some(name) => self.key(name, item.span),
+            Some(name) => {
+                let is_written = field.name() == "into" || self.kind.name == "Set";
+                let how = if is_written { KeyUse::Written } else { KeyUse::Read };
+                how.note(name, &mut self.lowering.key_uses);
+                self.key(name, item.span)
+            }
             None => self.wrong(field, "a key's name in quotes"),
         }
     }
@@ -296,6 +302,7 @@ impl<'f, 'a> Fields<'f, 'a> {
 
     pub fn key_of_type(&mut self, name: &str, span: Span, wanted: KeyType) -> Option<KeyRef> {
         let (found, key) = self.key(name, span)?;
+        KeyUse::Read.note(name, &mut self.lowering.key_uses);
         if key.ty.overlaps(wanted) {
             return Some(found);
         }

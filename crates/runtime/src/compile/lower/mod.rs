@@ -6,6 +6,7 @@ mod calls;
 mod fields;
 mod ops;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,14 +14,15 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::fields::Fields;
 use super::declared::{Context, Declared};
-use super::lints;
+use super::lints::{self, Findings};
 use super::report::{Place, Report, help};
 use crate::kinds::{Arity, Field, Kind};
+use crate::lua::lint::KeyUse;
 use crate::program::op::{Carried, KeyRef, Op, Outcome};
 use crate::program::{Unit, UnitNode};
 use crate::{Document, Key, Node, Text};
 
-pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
+pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> (Unit, Findings) {
     let unit = Unit {
         file: tree.report.file.to_owned(),
         name: tree.name.as_str().into(),
@@ -30,7 +32,7 @@ pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
         key_index: tree.key_index.clone(),
     };
     let Some(document) = tree.document.as_ref().filter(|_| tree.foreign.is_none()) else {
-        return unit;
+        return (unit, Findings::default());
     };
     let Some(root) = &document.root else {
         let place = Place::outside_nodes(
@@ -42,7 +44,7 @@ pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
             "this tree has no root".into(),
             help("add a first node, such as a Fallback"),
         );
-        return unit;
+        return (unit, Findings::default());
     };
     duplicate_ids(document, &tree.report);
     let mut lowering = Lowering {
@@ -51,11 +53,12 @@ pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> Unit {
         unit,
         next_position: 0,
         broken: FxHashSet::default(),
+        key_uses: BTreeMap::new(),
     };
     lowering.node(root, None);
     super::machines::check(&lowering.unit, &lowering.broken, &tree.report);
-    lints::dead_branches(&lowering.unit, &lowering.broken, &tree.report);
-    lowering.unit
+    let endings = lints::dead_branches(&lowering.unit, &lowering.broken, &tree.report);
+    (lowering.unit, Findings { endings, key_uses: lowering.key_uses })
 }
 
 fn duplicate_ids(document: &Document, report: &Report<'_>) {
@@ -78,6 +81,7 @@ struct Lowering<'a> {
     next_position: u32,
     /// Placeholders, about which the lints must conclude nothing.
     broken: FxHashSet<usize>,
+    pub key_uses: BTreeMap<Text, KeyUse>,
 }
 
 impl Lowering<'_> {

@@ -6,8 +6,8 @@ use crate::document::Entry;
 use crate::kinds::Kind;
 use crate::program::op::Outcome::{Failure, Running, Success};
 use crate::program::op::{
-    Call, Carried, Cooldown, Guard, Op, Operand, Outcome, PickBest, Quota, Source, State, Test,
-    Thresholds, Transition,
+    Call, Carried, Cooldown, Guard, Op, Operand, Outcome, PickBest, Quota, Reach, Source, State,
+    Test, Thresholds, Transition,
 };
 use crate::{KeyType, LeafKind, Literal, Value};
 
@@ -161,6 +161,7 @@ impl<'f> Fields<'f, '_> {
 
     fn guard(&mut self) -> Option<Op> {
         let (abort, watch) = (self.choice("abort"), self.optional("watch", Self::key_names));
+        let reach = self.choice("reach");
         let entry = self.one_of(&["leaf", "lua", "event"])?;
         if entry.name() == "event" {
             self.has_no_effect("watch", "a guard on an event does not look at keys");
@@ -170,10 +171,20 @@ impl<'f> Fields<'f, '_> {
         if abort == "Never" && entry.name() != "event" {
             self.has_no_effect("watch", "without `abort`, a guard asks only on entry");
         }
+        let aborts_lower = matches!(abort, "Lower" | "Both");
+        if !aborts_lower {
+            self.has_no_effect("reach", "it applies only with `abort: Lower` or `abort: Both`");
+        }
+        let reach = match reach? {
+            "Outer" => Reach::Outer,
+            "Siblings" => Reach::Siblings,
+            _ => Reach::Auto,
+        };
         Some(Op::Guard(Guard {
             test,
             aborts_own: matches!(abort, "Own" | "Both"),
-            aborts_lower: matches!(abort, "Lower" | "Both"),
+            aborts_lower,
+            reach,
             watch: watch?.unwrap_or_default(),
         }))
     }

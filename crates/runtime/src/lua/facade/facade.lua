@@ -2,17 +2,13 @@
 
 ---@type table<string, function>, table<string, any>, table<string, function>, string[]
 local native, sandbox, calls, moves = ...
-local framed, views, yield_tick = sandbox.framed, sandbox.views, sandbox.yield_tick
+local framed, yield_tick = sandbox.framed, sandbox.yield_tick
 
 ---@param index table|function
 ---@param newindex function
 ---@param snapshot? function Gives what `pairs` should walk.
 ---@return table
-local function proxy(index, newindex, snapshot)
-  local facade = setmetatable({}, { __index = index, __newindex = newindex, __metatable = false })
-  views[facade] = snapshot or {}
-  return facade --[[@as table]]
-end
+local function proxy(index, newindex, snapshot) return sandbox.view_of(snapshot or {}, index, newindex) end
 
 -- A second move in one tick waits for the next.
 for _, name in ipairs(moves) do

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table};
 
 use super::sandbox::Natives;
-use super::{OUR_CHUNK, Shared, compile};
+use super::{OurChunk, Shared};
 use crate::clock::{has_elapsed, seconds};
 use crate::suggest::with_hint;
 use crate::tick::Phase;
@@ -66,21 +66,36 @@ pub(super) fn install(
         .iter()
         .filter(|call| call.kind == CallKind::Move)
         .map(|call| call.signature.name.as_str());
-    let (ctx, make_args, inline_globals): (_, Function, _) = compile(
-        lua,
-        include_str!("facade.lua"),
-        OUR_CHUNK,
-    )
-    .call((natives.table, sandbox, calls.table, moves.collect::<Vec<_>>()))?;
+    static LUA_HALF: OurChunk = OurChunk::new(include_str!("facade.lua"));
+    let (ctx, make_args, inline_globals): (_, Function, _) = LUA_HALF.load(lua)?.call((
+        natives.table,
+        sandbox,
+        calls.table,
+        moves.collect::<Vec<_>>(),
+    ))?;
     Ok(Facade { ctx, no_args: make_args.call(lua.create_table()?)?, make_args, inline_globals })
+}
+
+/// Reads by name from `bb`, `args` or `memory`. Libraries ask any table for `t[1]`, to see whether it is a list.
+#[inline]
+fn look_up(
+    lua: &Lua,
+    shared: &Shared,
+    name: &mlua::Value,
+    read: impl FnOnce(&str) -> mlua::Result<Value>,
+) -> mlua::Result<mlua::Value> {
+    if matches!(name, mlua::Value::Integer(1)) {
+        return Ok(mlua::Value::Nil);
+    }
+    shared.to_view(lua, &shared.with_name(name, read)?)
 }
 
 /// The blackboard, arguments and memory.
 fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
     natives.add("read", |lua, shared, (_, key): (Receiver, mlua::Value)| {
-        let value = shared
-            .with_name(&key, |key| shared.for_leaf(|tick, node, _| tick.read_named(node, key)))?;
-        shared.to_view(lua, &value)
+        look_up(lua, shared, &key, |key| {
+            shared.for_leaf(|tick, node, _| tick.read_named(node, key))
+        })
     })?;
     natives.add(
         "write",
@@ -102,10 +117,9 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
         shared.to_copy(lua, &keys)
     })?;
     natives.add("argument", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        let value = shared.with_name(&name, |name| {
+        look_up(lua, shared, &name, |name| {
             shared.for_leaf(|tick, node, call| tick.argument(node, call, name))
-        })?;
-        shared.to_view(lua, &value)
+        })
     })?;
     natives.add("all_arguments", |lua, shared, ()| {
         let arguments = shared.for_leaf(|tick, node, call| {
@@ -118,10 +132,9 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
         shared.to_copy(lua, &arguments)
     })?;
     natives.add("recall", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        let value = shared.with_name(&name, |name| {
+        look_up(lua, shared, &name, |name| {
             shared.for_leaf(|tick, node, _| Ok(tick.recall(node, name)))
-        })?;
-        shared.to_view(lua, &value)
+        })
     })?;
     natives.add(
         "remember",

@@ -3,15 +3,16 @@
 //! These are warnings: the line may never be reached. If it is, the same words come as a fault.
 
 mod outline;
+mod probes;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use outline::{Outline, Use};
+pub(crate) use outline::{KeyUse, Outline, Pauses, Use};
 
 use crate::suggest::{nearest, suggest};
 use crate::{Manifest, Text};
 
-/// What `sandbox.lua` gives every chunk.
+/// What the sandbox gives every chunk.
 const STANDARD_GLOBALS: [&str; 29] = [
     "_VERSION",
     "action",
@@ -45,6 +46,7 @@ const STANDARD_GLOBALS: [&str; 29] = [
 ];
 const INLINE_GLOBALS: [&str; 3] = ["bb", "ctx", "world"];
 
+#[derive(Clone)]
 pub(crate) struct Finding {
     pub code: &'static str,
     pub message: String,
@@ -89,6 +91,16 @@ pub(super) fn unknown_global<'a>(
     Finding { code: "unknown-global", message, help, word: name.to_owned() }
 }
 
+/// While a file loads an unknown global is nil, so Lua complains only of what is then done with it. This says why.
+pub(super) fn explain_nil_global(message: &str, script: &str) -> Option<Finding> {
+    let name = message.split_once("a nil value (global '")?.1.strip_suffix("')")?;
+    let words = script.split(|c: char| !c.is_alphanumeric() && c != '_');
+    // A name that the file spells only once is unlikely to be the one that was meant.
+    let mut seen = BTreeSet::new();
+    let repeated: BTreeSet<_> = words.filter(|word| !seen.insert(*word)).collect();
+    Some(unknown_global(name, STANDARD_GLOBALS.into_iter().chain(repeated), false))
+}
+
 pub(super) fn unknown_call(name: &str, manifest: &Manifest) -> Finding {
     let help = suggest(name, manifest.calls.iter().map(|call| &*call.signature.name));
     Finding {
@@ -121,14 +133,24 @@ pub(crate) fn judge_inline(found: &Use, manifest: &Manifest) -> Option<Finding> 
 
 /// Judges a whole script, giving each finding with its line.
 pub(crate) fn judge_script(outline: &Outline, manifest: &Manifest) -> Vec<(Finding, usize)> {
-    let written = outline.uses().filter_map(|(found, _)| {
-        if let Use::WritesGlobal(name) = found { Some(&**name) } else { None }
+    let own = own_globals(outline);
+    let known = || own.iter().copied().chain(STANDARD_GLOBALS);
+    let is_mistake = |name: &str, function: usize| {
+        if own.contains(name) || STANDARD_GLOBALS.contains(&name) || (name == "_G" && function == 0)
+        {
+            return false;
+        }
+        // `if DEBGU then` has the form of a probe, and is plainly a slip.
+        let is_slip_for = |meant: &&str| name.len() > 3 && strsim::osa_distance(name, meant) == 1;
+        !outline.probed.contains(name) || own.iter().any(is_slip_for)
+    };
+    let uses = outline.functions.iter().enumerate().flat_map(|(place, function)| {
+        function.uses.iter().map(move |(found, line)| (place, found, *line))
     });
-    let known: BTreeSet<_> = written.chain(STANDARD_GLOBALS).collect();
-    let findings = outline.uses().filter_map(|(found, line)| {
+    let findings = uses.filter_map(|(function, found, line)| {
         let finding = match found {
-            Use::ReadsGlobal(name) if !known.contains(&**name) => {
-                unknown_global(name, known.iter().copied(), false)
+            Use::ReadsGlobal(name) if is_mistake(name, function) => {
+                unknown_global(name, known(), false)
             }
             // A script may serve several worlds, so only a near miss is surely a mistake.
             Use::Call(name)
@@ -139,47 +161,45 @@ pub(crate) fn judge_script(outline: &Outline, manifest: &Manifest) -> Vec<(Findi
             }
             _ => return None,
         };
-        Some((finding, *line))
+        Some((finding, line))
     });
     findings.take(200).collect()
 }
 
-/// Judges the leaf whose function starts on `line`, with the helpers that it calls. Also gives the
-/// keys that it uses.
+fn own_globals(outline: &Outline) -> BTreeSet<&str> {
+    let written = outline.uses().filter_map(|(found, _)| match found {
+        Use::WritesGlobal(name) => Some(&**name),
+        _ => None,
+    });
+    written.collect()
+}
+
+/// What can be seen of a leaf's function, with the helpers that it calls.
+#[derive(Debug, Default)]
+pub(crate) struct LeafFacts {
+    pub keys: BTreeMap<Text, KeyUse>,
+    pub pauses: Pauses,
+}
+
+/// Judges the leaf whose function starts on `line`, with the helpers that it calls.
 pub(crate) fn judge_leaf(
     outline: &Outline,
     leaf: &str,
     line: usize,
-) -> (Vec<Text>, Vec<(Finding, usize)>) {
+) -> (LeafFacts, Vec<(Finding, usize)>) {
+    let Some((first, reached)) = functions_of_leaf(outline, line) else {
+        return Default::default();
+    };
     let functions = &outline.functions;
-    // Functions are in the order of their first lines. If several start on this one, there is no
-    // telling which is the leaf, unless the first holds the others.
-    let first = functions.partition_point(|function| function.line < line);
-    let mut waiting: Vec<_> = functions
-        .get(first)
-        .filter(|function| function.line == line)
-        .map(|_| first)
-        .into_iter()
-        .collect();
-    let mut reached = BTreeSet::new();
-    while let Some(function) = waiting.pop() {
-        if reached.insert(function) {
-            waiting.extend(&functions[function].reaches);
-        }
-    }
-    if (first..functions.len())
-        .take_while(|&other| functions[other].line == line)
-        .any(|other| !reached.contains(&other))
-    {
-        return (Vec::new(), Vec::new());
-    }
     let declared = |name: &Text| {
         functions[0].uses.iter().any(|(found, _)| *found == Use::WritesGlobal(name.clone()))
     };
-    let (mut keys, mut findings) = (BTreeSet::new(), Vec::new());
+    let pauses = outline.pauses_in(first, reached.iter().copied());
+    let mut facts = LeafFacts { pauses, ..LeafFacts::default() };
+    let mut findings = Vec::new();
     for (found, line) in reached.iter().flat_map(|&function| &functions[function].uses) {
         match found {
-            Use::Key(key) => drop(keys.insert(key.clone())),
+            Use::Key(key, how) => how.note(key, &mut facts.keys),
             Use::Changes(variable) if !reached.contains(&variable.owner) => {
                 findings.push((shared_state(leaf, &variable.name), *line))
             }
@@ -189,10 +209,39 @@ pub(crate) fn judge_leaf(
             Use::WritesGlobal(name) => {
                 findings.push((unknown_global(name, std::iter::empty(), true), *line))
             }
+            // It may be probed for while the file loads, but a leaf that reads it faults.
+            Use::ReadsGlobal(name)
+                if outline.probed.contains(name)
+                    && !STANDARD_GLOBALS.contains(&&**name)
+                    && !declared(name) =>
+            {
+                findings.push((unknown_global(name, std::iter::empty(), false), *line))
+            }
             _ => {}
         }
     }
-    (keys.into_iter().collect(), findings)
+    (facts, findings)
+}
+
+/// The function that starts on a line, and with it all those that it reaches.
+fn functions_of_leaf(outline: &Outline, line: usize) -> Option<(usize, BTreeSet<usize>)> {
+    // Functions are in the order of their first lines.
+    let functions = &outline.functions;
+    let first = functions.partition_point(|function| function.line < line);
+    if functions.get(first)?.line != line {
+        return None;
+    }
+    let mut waiting = vec![first];
+    let mut reached = BTreeSet::new();
+    while let Some(function) = waiting.pop() {
+        if reached.insert(function) {
+            waiting.extend(&functions[function].reaches);
+        }
+    }
+    // If several start on this line, there is no telling which is the leaf, unless the first holds the others.
+    let mut on_the_line =
+        (first..functions.len()).take_while(|&other| functions[other].line == line);
+    on_the_line.all(|other| reached.contains(&other)).then_some((first, reached))
 }
 
 fn shared_state(leaf: &str, variable: &str) -> Finding {

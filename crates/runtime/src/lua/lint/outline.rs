@@ -1,21 +1,41 @@
 //! What a chunk's functions use, found by following values through their registers.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
+use super::probes;
 use crate::Text;
 use crate::lua::bytecode::{Instruction, Proto};
 
 /// Something that a function does, which a lint may care about.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Use {
-    /// Reads or writes `bb.name`.
-    Key(Text),
+    /// Uses `bb.name`.
+    Key(Text, KeyUse),
     /// Calls `world:name`.
     Call(Text),
     ReadsGlobal(Text),
     WritesGlobal(Text),
     /// Assigns to a variable that outlives the function, or changes the table in one.
     Changes(Variable),
+}
+
+/// What is done with a key. Of several uses, the one that is listed last says the most about whether it may be nil.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum KeyUse {
+    Read,
+    /// It is asked whether it holds anything, or is read by something that accepts nil.
+    Tested,
+    Written,
+}
+
+impl KeyUse {
+    /// Adds this use of a key to those that are known.
+    pub fn note(self, key: &str, uses: &mut BTreeMap<Text, Self>) {
+        let known = uses.entry(key.into()).or_insert(self);
+        *known = self.max(*known);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +52,25 @@ pub(super) struct Function {
     pub uses: Vec<(Use, usize)>,
     /// The functions that it holds or can call by name.
     pub reaches: Vec<usize>,
+    /// Whether its own code calls `ctx:wait` or `ctx:yield`.
+    pub pauses: Pauses,
+    /// Whether it does more than require scripts, declare leaves and fill tables that it made. Any branch counts as
+    /// more, since what the registers hold after one is a guess.
+    pub does_more_than_declare: bool,
 }
+
+/// Whether something takes more than one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Pauses {
+    /// As far as can be seen.
+    #[default]
+    Never,
+    Sometimes,
+    Always,
+}
+
+/// The functions that a script may call as it loads without touching another script.
+const DECLARERS: [&str; 5] = ["action", "condition", "list", "score", "require"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
@@ -40,6 +78,8 @@ pub(crate) struct Outline {
     pub(super) functions: Vec<Function>,
     /// Every name and text in the code.
     pub texts: FxHashSet<Text>,
+    /// The globals whose presence the main function tests for.
+    pub(super) probed: FxHashSet<Text>,
 }
 
 /// What a register or an upvalue is known to hold.
@@ -49,10 +89,16 @@ enum Holds {
     Unknown,
     Globals,
     Blackboard,
+    /// The value of a key.
+    Key(Text),
     World,
     TableLibrary,
     /// A function that changes its first argument.
     TableChanger,
+    /// One of the `DECLARERS`.
+    Declarer,
+    /// A table that this function made.
+    OwnTable,
     Function(usize),
     /// The value of a variable from outside this function.
     Outer(Variable),
@@ -60,7 +106,7 @@ enum Holds {
 
 impl Outline {
     pub(in crate::lua) fn of(main: &Proto) -> Self {
-        let mut outline = Self::default();
+        let mut outline = Self { probed: probes::probed_globals(main), ..Self::default() };
         outline.scan(main, &[(Holds::Globals, Variable { name: "_ENV".into(), owner: 0 })]);
         outline
     }
@@ -68,6 +114,29 @@ impl Outline {
     /// Every use, with its line.
     pub fn uses(&self) -> impl Iterator<Item = &(Use, usize)> + Clone {
         self.functions.iter().flat_map(|function| &function.uses)
+    }
+
+    /// Whether running the chunk can change nothing that another script holds.
+    pub fn only_declares(&self) -> bool {
+        let redefines = |(found, _): &(Use, usize)| matches!(found, Use::WritesGlobal(name) if DECLARERS.contains(&&**name));
+        self.functions.first().is_some_and(|main| !main.does_more_than_declare)
+            && !self.uses().any(redefines)
+    }
+
+    /// Whether the chunk pauses, if it is run as an action.
+    pub fn pauses(&self) -> Pauses {
+        self.pauses_in(0, 0..self.functions.len())
+    }
+
+    /// The same of one function, which reaches some others.
+    pub(super) fn pauses_in(
+        &self,
+        function: usize,
+        reached: impl Iterator<Item = usize>,
+    ) -> Pauses {
+        let own = self.functions.get(function).map(|function| function.pauses);
+        let others = reached.map(|other| self.functions[other].pauses.min(Pauses::Sometimes));
+        others.chain(own).max().unwrap_or_default()
     }
 
     /// Branches are ignored: a register is taken to hold what the last instruction above put in it.
@@ -78,18 +147,22 @@ impl Outline {
         });
         self.functions.push(Function {
             line: proto.line,
-            uses: Vec::new(),
             reaches: helpers.collect(),
+            ..Function::default()
         });
         self.texts.extend(proto.constants.iter().flatten().map(|text| Text::from(text.as_str())));
         let name = |constant: usize| {
             Text::from(proto.constants.get(constant).and_then(Option::as_deref).unwrap_or_default())
         };
         let value_of = |upvalue: usize| match upvalues.get(upvalue) {
-            Some((Holds::Unknown, variable)) => Holds::Outer(variable.clone()),
+            Some((Holds::Unknown | Holds::OwnTable | Holds::Key(_), variable)) => {
+                Holds::Outer(variable.clone())
+            }
             known => known.map(|(holds, _)| holds.clone()).unwrap_or_default(),
         };
         let mut registers = vec![Holds::Unknown; 257];
+        let mut has_branched = false;
+        let mut does_more = false;
         for &(instruction, line) in &proto.code {
             let mut found = None;
             match instruction {
@@ -109,15 +182,21 @@ impl Outline {
                     found = write_field(value_of(upvalue), Some(name(constant)))
                 }
                 Instruction::SetField { table, constant } => {
+                    does_more |= !matches!(registers[table], Holds::OwnTable | Holds::Globals);
                     found = write_field(registers[table].clone(), constant.map(name))
                 }
                 Instruction::GetMethod { to, table, constant } => {
                     found = constant
                         .filter(|_| registers[table] == Holds::World)
                         .map(|method| Use::Call(name(method)));
+                    if constant.is_some_and(|method| matches!(&*name(method), "wait" | "yield")) {
+                        let pauses = if has_branched { Pauses::Sometimes } else { Pauses::Always };
+                        self.functions[this].pauses = self.functions[this].pauses.max(pauses);
+                    }
                     registers[to..to + 2].fill(Holds::Unknown);
                 }
                 Instruction::Call { function } => {
+                    does_more |= registers[function] != Holds::Declarer;
                     if registers[function] == Holds::TableChanger {
                         found = write_field(registers[function + 1].clone(), None);
                     }
@@ -137,21 +216,36 @@ impl Outline {
                     self.functions[this].reaches.push(inner);
                     registers[to] = Holds::Function(inner);
                 }
+                Instruction::NewTable { to } => registers[to] = Holds::OwnTable,
+                Instruction::Branch { .. } => has_branched = true,
+                Instruction::Test { tested, to } => {
+                    if let Holds::Key(key) = &registers[tested] {
+                        found = Some(Use::Key(key.clone(), KeyUse::Tested));
+                    }
+                    if let Some(to) = to {
+                        registers[to] = Holds::Unknown;
+                    }
+                }
                 Instruction::Overwrite { to } => registers[to] = Holds::Unknown,
                 Instruction::Other => {}
             }
             self.functions[this].uses.extend(found.map(|found| (found, line)));
         }
+        self.functions[this].does_more_than_declare = does_more || has_branched;
         this
     }
 }
 
 fn read_field(table: Holds, name: Text) -> (Holds, Option<Use>) {
     let holds = match (&table, &*name) {
-        (Holds::Blackboard, _) => return (Holds::Unknown, Some(Use::Key(name))),
+        (Holds::Blackboard, _) => {
+            return (Holds::Key(name.clone()), Some(Use::Key(name, KeyUse::Read)));
+        }
         (_, "bb") => Holds::Blackboard,
         (_, "world") => Holds::World,
         (_, "memory") | (Holds::Globals, "ctx") => Holds::Unknown,
+        (Holds::Globals, "_G") => Holds::Globals,
+        (Holds::Globals, name) if DECLARERS.contains(&name) => Holds::Declarer,
         (Holds::Globals, "table") => Holds::TableLibrary,
         (Holds::Globals, _) => Holds::Outer(Variable { name: name.clone(), owner: 0 }),
         (Holds::TableLibrary, "insert" | "remove" | "sort") => Holds::TableChanger,
@@ -163,7 +257,7 @@ fn read_field(table: Holds, name: Text) -> (Holds, Option<Use>) {
 
 fn write_field(table: Holds, name: Option<Text>) -> Option<Use> {
     match table {
-        Holds::Blackboard => name.map(Use::Key),
+        Holds::Blackboard => name.map(|name| Use::Key(name, KeyUse::Written)),
         Holds::Globals => name.map(Use::WritesGlobal),
         Holds::Outer(variable) => Some(Use::Changes(variable)),
         _ => None,

@@ -1,20 +1,37 @@
-//! The Rust half of the sandbox: what `sandbox.lua` needs and cannot do itself.
+//! The standard library as scripts see it: deterministic, metered, and with no way out.
+//!
+//! Most of it is in the Lua files beside this one, where the instruction hook counts it like any script. This is what
+//! they cannot do themselves. Each is given these native functions, and one table that they fill between them.
 
 use std::rc::Rc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
 use rand::RngExt;
 
-use super::{OUR_CHUNK, Shared, compile, declare, frame, lint, pattern, tables};
+use super::pattern::{self, Search};
+use super::{OurChunk, Shared, declare, frame, lint, order, tables};
 use crate::log::Log;
 use crate::{LeafKind, LogKind};
 
-/// The parts of `sandbox.lua` that Rust calls.
+/// Each may use those before it.
+static PARTS: [OurChunk; 5] = [
+    OurChunk::new(include_str!("views.lua")),
+    OurChunk::new(include_str!("tables.lua")),
+    OurChunk::new(include_str!("text.lua")),
+    OurChunk::new(include_str!("control.lua")),
+    OurChunk::new(include_str!("globals.lua")),
+];
+
+/// The parts of the sandbox that Rust uses.
 pub(super) struct Tools {
-    /// Makes a read-only proxy for a table.
+    /// Makes a view of a table.
     pub read_only: Function,
-    /// From each proxy to its data.
-    pub views: Table,
+    /// Marks the metatable of a view.
+    pub seal: Function,
+    /// Gives a value as `print` shows it.
+    pub shown: Function,
+    /// The standard libraries, by name.
+    pub libraries: Table,
     /// Makes a file's globals.
     pub make_environment: Function,
     /// Lua's own `xpcall`, and a handler for it that fills in `Pending::traceback`.
@@ -45,13 +62,26 @@ impl<'a> Natives<'a> {
     }
 }
 
-/// Runs `sandbox.lua`, and returns what it exports.
+/// Runs the sandbox's Lua, and returns the table that it has filled.
 pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     let natives = Natives::new(lua, shared)?;
     natives.add("framed", |lua, _, function| frame::framed(lua, function))?;
     natives.add("charge", |_, shared, instructions: f64| shared.charge(instructions as usize))?;
-    natives
-        .add("charge_slots", |_, shared, table: Table| shared.charge(tables::walk_cost(&table)))?;
+    order::install(lua, &natives.table)?;
+    natives.table.raw_set("metatable_of", tables::metatable_of(lua)?)?;
+    natives.add("in_own_coroutine", |lua, shared, ()| Ok(!shared.meter.is_ours(lua.state())))?;
+    natives.add("addition", |_, shared, (library, name): (String, LuaString)| {
+        Ok(shared.addition(&format!("{library}.{}", name.display())))
+    })?;
+    natives.add(
+        "add_to_library",
+        |_, shared, (library, name, value): (String, LuaString, _)| {
+            shared.with_loading(|loading| {
+                loading.add_to_library(format!("{library}.{}", name.display()), value)
+            });
+            Ok(())
+        },
+    )?;
     natives.add("charge_pattern", charge_pattern)?;
     natives.add("loading", |_, shared, ()| Ok(shared.loading.borrow().is_some()))?;
     natives.add("show", |lua, shared, value: mlua::Value| Ok(shared.show(lua, &value)))?;
@@ -73,11 +103,18 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
             declare::declare(lua, shared, kind, &name, leaf)
         })?;
     }
-    let exports: Table =
-        compile(lua, include_str!("sandbox.lua"), OUR_CHUNK).call(natives.table)?;
+    let exports = lua.create_table_from([
+        ("globals", lua.create_table()?),
+        ("libraries", lua.create_table()?),
+    ])?;
+    for part in &PARTS {
+        part.load(lua)?.call::<()>((&natives.table, &exports))?;
+    }
     let tools = Tools {
         read_only: exports.get("read_only")?,
-        views: exports.get("views")?,
+        seal: exports.get("seal")?,
+        shown: exports.get("shown")?,
+        libraries: exports.get("libraries")?,
         make_environment: exports.get("make_environment")?,
         xpcall: exports.get("xpcall")?,
         note_traceback: exports.get("note_traceback")?,
@@ -86,38 +123,43 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     Ok(exports)
 }
 
-fn charge_pattern(
-    _: &Lua,
-    shared: &Rc<Shared>,
-    (function, subject, pattern, start): (
-        LuaString,
-        Option<LuaString>,
-        Option<LuaString>,
-        Option<i64>,
-    ),
-) -> mlua::Result<()> {
+/// The name of the function that is about to search, its subject, its pattern and where it starts. Then, for `gsub`,
+/// the most matches wanted, and for `gmatch` where the last one ended.
+type PatternCall = (LuaString, Option<LuaString>, Option<LuaString>, Option<i64>, Option<i64>);
+
+/// Tells `gsub` how many matches there will be, and `gmatch` where the next will end.
+fn charge_pattern(_: &Lua, shared: &Rc<Shared>, call: PatternCall) -> mlua::Result<Option<usize>> {
+    let (function, subject, pattern, start, bound) = call;
     // Lua's own function is about to complain of a missing argument.
-    let (Some(subject), Some(pattern)) = (subject, pattern) else { return Ok(()) };
-    let search = match &*function.as_bytes() {
-        b"plain" => pattern::Search::Plain,
-        b"gmatch" => pattern::Search::EveryUnanchored,
-        b"gsub" => pattern::Search::Every,
-        _ => pattern::Search::First,
-    };
+    let (Some(subject), Some(pattern)) = (subject, pattern) else { return Ok(None) };
     let subject = subject.as_bytes();
+    let pattern = pattern.as_bytes();
+    let bound = bound.map(|bound| usize::try_from(bound).unwrap_or(0));
+    let search = match &*function.as_bytes() {
+        b"plain" => Search::Plain,
+        b"find" if pattern::is_plain(&pattern) => Search::Plain,
+        b"gmatch" => Search::Next { last_end: bound },
+        b"gsub" => Search::Every { most: bound.unwrap_or(usize::MAX) },
+        _ => Search::First,
+    };
     let start = match start.unwrap_or(1) {
         from_start @ 1.. => from_start as usize - 1,
         0 => 0,
         from_end => subject.len().saturating_sub(from_end.unsigned_abs() as usize),
     };
-    shared.charge(pattern::cost(&subject, &pattern.as_bytes(), start, search, shared.meter.left()))
+    let cost = pattern::cost(&subject, &pattern, start, search, shared.meter.left());
+    shared.charge(cost.steps)?;
+    Ok(if matches!(search, Search::Every { .. }) { Some(cost.matches) } else { cost.end })
 }
 
 fn print(_: &Lua, shared: &Rc<Shared>, line: LuaString) -> mlua::Result<()> {
     const MOST_WHILE_LOADING: usize = 1000;
     shared.charge(100 + line.as_bytes().len() / 16)?;
     let line = line.to_string_lossy();
-    if shared.loading.borrow().is_some() {
+    if let Some(loading) = &mut *shared.loading.borrow_mut() {
+        if let Some((_, made)) = loading.current() {
+            made.has_printed = true;
+        }
         let mut output = shared.load_output.borrow_mut();
         if output.len() < MOST_WHILE_LOADING {
             output.push(Log::clip(&line));
@@ -140,6 +182,7 @@ fn random(
         let rng = &mut tick.state.rng;
         let (low, high) = match (first, second) {
             (None, _) => return Ok(mlua::Value::Number(rng.random())),
+            (Some(0.0), None) => return Ok(mlua::Value::Integer(rng.random())),
             (Some(high), None) => (1.0, high),
             (Some(low), Some(high)) => (low, high),
         };

@@ -1,50 +1,24 @@
-//! Warnings about trees that run, but not as their author can have meant.
+//! Branches that can never run, and guards that have nothing to abort.
 
 use rustc_hash::FxHashSet;
 
-use super::declared::{Context, Declared};
-use super::report::{Place, Report, help};
+use super::Endings;
+use crate::compile::report::{Place, Report, help};
 use crate::program::Unit;
 use crate::program::op::{Carried, Number, Op, Operand, Outcome, Quota};
-use crate::{Document, Literal, Scope};
 
-/// The ways in which a node might finish.
-#[derive(Clone, Copy, PartialEq)]
-struct Endings {
-    success: bool,
-    failure: bool,
-}
-
-impl Endings {
-    const ANY: Self = Self { success: true, failure: true };
-
-    fn only(outcome: Outcome) -> Self {
-        Self { success: outcome == Outcome::Success, failure: outcome == Outcome::Failure }
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self { success: self.success || other.success, failure: self.failure || other.failure }
-    }
-
-    fn can(self, outcome: Outcome) -> bool {
-        if outcome == Outcome::Success { self.success } else { self.failure }
-    }
-
-    fn without(self, outcome: Outcome) -> Self {
-        Self {
-            success: self.success && outcome != Outcome::Success,
-            failure: self.failure && outcome != Outcome::Failure,
-        }
-    }
-}
-
-/// Finds branches that can never run, and guards that have nothing to abort.
-pub(super) fn dead_branches(unit: &Unit, placeholders: &FxHashSet<usize>, report: &Report<'_>) {
+/// Gives the ways in which each node might finish.
+pub(in crate::compile) fn dead_branches(
+    unit: &Unit,
+    placeholders: &FxHashSet<usize>,
+    report: &Report<'_>,
+) -> Vec<Endings> {
     let mut lint = Lint { unit, report, endings: vec![Endings::ANY; unit.nodes.len()] };
     for node in (0..unit.nodes.len()).rev().filter(|node| !placeholders.contains(node)) {
         lint.endings[node] = lint.node(node);
         lint.idle_sentries(node);
     }
+    lint.endings
 }
 
 struct Lint<'a> {
@@ -65,14 +39,7 @@ impl Lint<'_> {
             }
             Op::Ordered { go_on } | Op::Reactive { go_on } => self.in_order(node, *go_on),
             Op::SequenceWithMemory => self.in_order(node, Outcome::Success),
-            Op::Recast { success, failure } => {
-                [(child.success, *success), (child.failure, *failure)]
-                    .into_iter()
-                    .filter(|&(possible, _)| possible)
-                    .fold(Endings::only(Outcome::Running), |all, (_, outcome)| {
-                        all.or(Endings::only(outcome))
-                    })
-            }
+            Op::Recast { success, failure } => child.recast(*success, *failure),
             Op::Repeat { go_on, times: None } => child.without(*go_on),
             Op::Repeat { times: Some(number), .. }
             | Op::Quota(Quota { times: number, .. })
@@ -93,7 +60,7 @@ impl Lint<'_> {
     }
 
     fn in_order(&self, node: usize, go_on: Outcome) -> Endings {
-        let mut all = Endings::only(Outcome::Running);
+        let mut all = Endings::NONE;
         let mut children = self.unit.children(node);
         while let Some(child) = children.next() {
             all = all.or(self.endings[child].without(go_on));
@@ -192,53 +159,4 @@ impl Lint<'_> {
             Some(why),
         );
     }
-}
-
-/// A key counts as used if a node names it, disabled or not, or any Lua has a name or text equal to it.
-pub(super) fn unused_keys(trees: &[Declared<'_>], context: &Context<'_>) {
-    let inline = context.inline_texts.borrow();
-    let named: Vec<_> = trees
-        .iter()
-        .map(|tree| tree.document.as_ref().map(keys_named).unwrap_or_default())
-        .collect();
-    let uses = |index: usize, key: &str| {
-        named[index].contains(key)
-            || inline.get(&*trees[index].name).is_some_and(|texts| texts.contains(key))
-    };
-    for (index, tree) in trees.iter().enumerate().filter(|(_, tree)| tree.foreign.is_none()) {
-        let entries = tree.document.iter().flat_map(Document::key_entries);
-        for (key, entry) in tree.keys.iter().zip(entries) {
-            let used = uses(index, &key.name)
-                || context.scripts.may_use_key(&key.name)
-                || (key.scope == Scope::Shared
-                    && (0..trees.len()).any(|other| uses(other, &key.name)));
-            if !used {
-                let hint = help("remove it, unless only the game's own code reads it");
-                tree.report.warning(
-                    "unused-key",
-                    Place::outside_nodes(entry.name_span),
-                    format!("the key `{}` is never used", key.name),
-                    hint,
-                );
-            }
-        }
-    }
-}
-
-fn keys_named(document: &Document) -> FxHashSet<&str> {
-    fn collect<'a>(value: &'a Literal, names_a_key: bool, found: &mut FxHashSet<&'a str>) {
-        match value {
-            _ if let Some(key) = value.as_key() => drop(found.insert(key)),
-            Literal::Text(text) if names_a_key => drop(found.insert(text)),
-            Literal::List(items) | Literal::Map(items) | Literal::Call(_, items) => {
-                items.values().for_each(|item| collect(item, names_a_key, found));
-            }
-            _ => {}
-        }
-    }
-    let mut found = FxHashSet::default();
-    for (name, value) in document.nodes().flat_map(|node| node.fields().named()) {
-        collect(value, matches!(name, "key" | "into" | "watch"), &mut found);
-    }
-    found
 }
