@@ -115,7 +115,9 @@ fn data(bytes: &[u8]) {
     let arena = Arena::new(&sources, &BEHIND, &options());
     check(&arena).diagnostics.iter().for_each(|found| drop(found.render(false)));
     if tickwright_arena::npc::Npc::parse("", &text).is_ok() {
-        fields::with_field(&text, &["habits", "it"], "1");
+        let one = Some(tickwright_runtime::Literal::Number(1.0));
+        let edited = fields::with_field("", &text, &["habits", "it"], one).expect("it has parsed");
+        assert!(tickwright_arena::npc::Npc::parse("", &edited).is_ok(), "{edited}");
     }
     if let Ok(mut game) = Match::new(
         &arena,

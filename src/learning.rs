@@ -1,16 +1,16 @@
-//! Games as CSV, and training a model on them, for the commands and the Lab workspace alike.
+//! Gathers games and trains a model on them, for the commands and the Lab workspace alike.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use tickwright_arena::lab::Lab;
-use tickwright_arena::learning::{Assessment, Example, Features, Model};
+use tickwright_arena::learning::{Assessment, Example, Model};
 use tickwright_arena::tells::Subject;
-use tickwright_arena::{PlayerSpec, Transcript, WORLDS, newer_data};
-use tickwright_runtime::{Errors, FileKind, Sources, tree_name};
+use tickwright_arena::{PlayerSpec, Transcript, WORLDS, data_name, parse_data};
+use tickwright_runtime::{DataFile, Errors, FileKind, Literal, Sources, tree_name};
 
 use crate::lab::{Cell, Table};
-use crate::replays;
+use crate::{data_files, replays};
 
 /// All of a model's games are held in memory.
 pub const MOST_GAMES: usize = 20_000;
@@ -73,58 +73,12 @@ pub fn examples(
     Ok(examples)
 }
 
-/// A row for each move, with the position before it as the mover saw it.
-pub fn csv(features: &Features, examples: &[Example]) -> Result<String> {
-    let (position, moves) =
-        (&features.position[1..], features.moves.iter().map(|name| format!("move_{name}")));
-    let columns = format!(
-        "game ply turn seat studied move pattern legal_moves outcome {} {}",
-        position.join(" "),
-        moves.collect::<Vec<_>>().join(" ")
-    );
-    let mut text = Table::new("games", &columns, std::iter::empty()).to_csv()?;
-    let mut games: Vec<(&Example, [bool; 2])> = Vec::new();
-    for example in examples {
-        // A game in which both seats are studied comes twice.
-        if games
-            .last()
-            .is_none_or(|(last, seats)| seats[example.seat] || last.decisions != example.decisions)
-        {
-            games.push((example, [false; 2]));
-        }
-        games.last_mut().into_iter().for_each(|(_, seats)| seats[example.seat] = true);
-    }
-    let number = |number: f64| Cell::Number(Some((number * 1e4).round() / 1e4 + 0.0), 4);
-    for (game, (example, studied)) in games.into_iter().enumerate() {
-        let rows = example.decisions.iter().enumerate().map(|(ply, made)| {
-            let counts = [game, ply + 1, made.turn as usize, made.seat, studied[made.seat].into()]
-                .map(Cell::from);
-            let told = [
-                made.notation.as_str().into(),
-                made.pattern.as_str().into(),
-                made.options.len().into(),
-            ];
-            let outcome = Cell::Share(example.result.map(|result| result[made.seat]));
-            let features = made.position[made.seat][1..]
-                .iter()
-                .copied()
-                .chain(made.options[made.chosen].iter().map(|&feature| feature.into()));
-            counts.into_iter().chain(told).chain([outcome]).chain(features.map(number)).collect()
-        });
-        text += Table::new("games", &columns, rows)
-            .to_csv()?
-            .split_once('\n')
-            .map_or("", |(_, rows)| rows);
-    }
-    Ok(text)
-}
-
 /// Where a model of this name goes in a project. It never takes the place of one of a newer format, or of
 /// another world than the one given.
 pub fn model_path(name: &str, world: Option<&str>, sources: &Sources) -> Result<String> {
-    let is_plain =
-        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    let wanted = format!("{}{}.ron", Model::FOLDER, name.to_lowercase());
+    let is_plain = !name.is_empty()
+        && data_name(name).chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    let wanted = format!("{}{}.ron", Model::FOLDER, data_name(name));
     ensure!(
         is_plain && FileKind::of(&wanted).is_some(),
         "a model's name is made of letters, digits, `-` and `_`"
@@ -135,15 +89,42 @@ pub fn model_path(name: &str, world: Option<&str>, sources: &Sources) -> Result<
     }) {
         bail!("there is a model `{name}` already, of `{other}`; give this one another name");
     }
-    let Some((path, text)) =
-        sources.files(FileKind::Data).find(|(path, _)| path.to_lowercase() == wanted)
-    else {
-        return Ok(wanted);
-    };
-    if let Some(newer) = newer_data(path, text.unwrap_or_default()) {
-        bail!(Errors::from(newer));
-    }
+    let Some(path) = data_files::find(sources, Model::FOLDER, name) else { return Ok(wanted) };
+    model_file(path, sources)?;
     Ok(path.to_owned())
+}
+
+/// The model's file that is at a path, if there is one there. Fails on any other file, and on a newer one.
+fn model_file(path: &str, sources: &Sources) -> Result<Option<DataFile>> {
+    let text = match sources.get(path) {
+        Some(text) => text.map_err(|unreadable| Errors::from(unreadable.clone()))?,
+        None => "",
+    };
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    match parse_data(path, text) {
+        Err(newer) if newer.code() == "newer-format" => bail!(Errors::from(newer)),
+        Ok(file) if is_model(file.value()) => Ok(Some(file)),
+        _ => bail!(
+            "{path} is left as it is, since it cannot be read as a model; give another name, or delete it first"
+        ),
+    }
+}
+
+fn is_model(value: &Literal) -> bool {
+    matches!(value, Literal::Call(name, fields) if name == "Model" || (name.is_empty() && fields.get("world").is_some()))
+}
+
+/// The text to write at a [`model_path`]. The comments of a model that is there already are kept.
+pub fn model_text(path: &str, model: &Model, sources: &Sources) -> Result<String> {
+    let text = model.to_ron();
+    let (Some(old), Ok(Literal::Call(_, new))) =
+        (model_file(path, sources)?, Literal::parse(&text))
+    else {
+        return Ok(text);
+    };
+    Ok(old.edited(|fields| *fields = new))
 }
 
 /// What each predictor is called, and what its baseline guesses.

@@ -3,13 +3,19 @@
 //! This library exists for the `tickwright` binary, its tests and its benchmark. To run trees in
 //! your own game, depend on `tickwright-runtime`.
 
+// `println!` and `eprintln!` panic when their reader has gone.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod cli;
+mod data_files;
 mod editor;
 mod exchange;
 mod fields;
+mod game_data;
 mod lab;
 mod learning;
 mod lua_text;
+mod overlooked;
 mod project;
 mod replays;
 mod save;
@@ -18,6 +24,7 @@ mod study;
 mod syntax;
 mod tells;
 mod tuning;
+mod walk;
 mod words;
 
 #[doc(hidden)]

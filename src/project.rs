@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
 use tickwright_arena::Arena;
 use tickwright_runtime::{FileKind, Options, Sources};
 
-use crate::save;
+use crate::save::{self, Drafts};
 
 static FOLDERS: [(&str, Dir<'_>); 3] = [
     ("trees", include_dir!("$CARGO_MANIFEST_DIR/trees")),
@@ -45,6 +45,15 @@ pub fn is_project(folder: &Path) -> bool {
     folder.join("trees").is_dir()
 }
 
+/// The project that a folder is, or lies in. Like cargo and git, it looks in each folder above.
+pub fn around(folder: &Path) -> Option<PathBuf> {
+    if is_project(folder) {
+        return Some(folder.to_owned());
+    }
+    let folder = folder.canonicalize().ok()?;
+    folder.ancestors().find(|above| is_project(above)).map(Path::to_owned)
+}
+
 /// A project, with the starter's data behind it.
 pub fn arena(sources: &Sources) -> Arena {
     Arena::new(sources, &STARTER, &Options::default())
@@ -59,30 +68,56 @@ pub fn locate(file: &Path) -> Option<(PathBuf, String)> {
     })
 }
 
-/// Makes a project. If any of its files is there already, nothing is written.
-pub fn create(folder: &Path, template: Template) -> Result<()> {
-    let definitions = arena(&Sources::new()).manifest().to_luals();
+/// The files of a new project, by their paths within it.
+fn files_of(template: Template) -> Vec<(&'static str, String)> {
     let mut files = vec![
-        (".luarc.json", include_str!("../.luarc.json")),
-        ("luals/tickwright.lua", &definitions),
+        (".luarc.json", include_str!("../.luarc.json").to_owned()),
+        ("luals/tickwright.lua", arena(&Sources::new()).manifest().to_luals()),
     ];
     if template == Template::Starter {
         let starter = [FileKind::Tree, FileKind::Script, FileKind::Data]
             .into_iter()
             .flat_map(|kind| STARTER.files(kind));
-        files.extend(starter.filter_map(|(path, text)| Some((path, text.ok()?))));
+        files.extend(starter.filter_map(|(path, text)| Some((path, text.ok()?.to_owned()))));
     }
+    files
+}
+
+/// Makes a project, whole or not at all. If any of its files is there already, nothing is written.
+pub fn create(folder: &Path, template: Template) -> Result<()> {
     if is_project(folder) {
         bail!("{} is a project already; nothing was written", folder.display());
     }
-    if let Some((taken, _)) = files.iter().find(|(path, _)| folder.join(path).exists()) {
+    if let Some((taken, _)) = files_of(template).iter().find(|(path, _)| folder.join(path).exists())
+    {
         bail!("{} is already there; nothing was written", folder.join(taken).display());
     }
-    for top in ["trees", "scripts"].map(|top| folder.join(top)) {
-        std::fs::create_dir_all(&top)
-            .with_context(|| format!("cannot make the folder {}", top.display()))?;
+    draft(folder, template)?.commit()
+}
+
+/// What a folder lacks to be a new project. A file that it has already, such as its own `.luarc.json`, is left out.
+pub fn draft(folder: &Path, template: Template) -> Result<Drafts> {
+    let mut drafts = Drafts::default();
+    for top in ["trees", "scripts"] {
+        drafts.add_folder(folder.join(top));
     }
-    files.into_iter().try_for_each(|(path, text)| save::write(&folder.join(path), text))
+    for (path, text) in files_of(template) {
+        if !folder.join(path).exists() {
+            drafts.add(&folder.join(path), &text)?;
+        }
+    }
+    Ok(drafts)
+}
+
+/// Fails if an open project's folder has gone. Writing would make it again, with nothing else of the project in it.
+pub fn check_present(project: &Path) -> Result<()> {
+    if !project.is_dir() {
+        bail!(
+            "{} has been moved or deleted; put it back, or make it again, and then save",
+            project.display()
+        );
+    }
+    Ok(())
 }
 
 /// Holds what is one person's own, such as tabs and unsaved work.
@@ -90,6 +125,7 @@ pub const SCRATCH: &str = ".tickwright";
 
 /// Makes a project's scratch folder if need be, and has git ignore it.
 pub fn scratch(project: &Path) -> Result<PathBuf> {
+    check_present(project)?;
     let folder = project.join(SCRATCH);
     if !folder.join(".gitignore").exists() {
         save::write(&folder.join(".gitignore"), "*\n")?;

@@ -25,11 +25,7 @@ pub fn read(file: &Path) -> Result<Replay> {
 
 /// It replaces an older replay, but no newer one, and no other file.
 pub fn write(file: &Path, replay: &Replay) -> Result<()> {
-    match first_bytes(file, 256)
-        .ok()
-        .filter(|start| !start.is_empty())
-        .map(|start| Replay::parse(&start))
-    {
+    match crate::save::replaced_start(file, 256)?.map(|start| Replay::parse(&start)) {
         Some(Err(why @ (ReplayError::Newer(_) | ReplayError::NotAReplay))) => {
             bail!("{} is left as it is: {why}", file.display())
         }
@@ -52,17 +48,26 @@ pub fn follow(link: &Path) -> (&Path, usize) {
         .unwrap_or((link, 0))
 }
 
+/// Such as `game.replay.txt` or `game.replay (1)`, which mail programs and browsers make. Backups are not among them.
+fn is_renamed_replay(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let ending = name.rsplit_once(".replay").map(|(_, ending)| ending);
+    ending.is_some_and(|ending| {
+        [".txt", ".json", ".jsonl"].contains(&ending) || ending.starts_with(" (")
+    })
+}
+
 /// Each of some paths that is a file, and every replay in or under those that are folders, in order.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
         let before = found.len();
-        for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-            let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
-            if is_replay(entry.path()) || (entry.depth() == 0 && entry.path().is_file()) {
-                found.push(entry.into_path());
-            }
-        }
+        let files = crate::walk::files_in(path)?;
+        found.extend(
+            files
+                .into_iter()
+                .filter(|file| file == path || is_replay(file) || is_renamed_replay(file)),
+        );
         if found.len() == before {
             bail!("there is no .replay file in {}", path.display());
         }

@@ -47,7 +47,7 @@ impl Format {
 
     /// Fails if a file is there that is newer, or of another kind.
     pub fn check_replaceable(self, file: &Path) -> Result<()> {
-        match std::fs::read(file).ok().filter(|old| !old.is_empty()).map(|old| self.parse(&old)) {
+        match crate::save::replaced_start(file, u64::MAX)?.map(|old| self.parse(&old)) {
             Some(Err(why)) => bail!("{} is left as it is: {why}", file.display()),
             _ => Ok(()),
         }
@@ -56,10 +56,15 @@ impl Format {
     /// `content` must be a struct or a map.
     pub fn write(self, file: &Path, content: &impl Serialize) -> Result<()> {
         self.check_replaceable(file)?;
+        crate::save::write(file, &self.text_of(content)?)
+    }
+
+    /// The text that [`write`](Self::write) writes.
+    pub fn text_of(self, content: &impl Serialize) -> Result<String> {
         let mut fields = serde_json::Map::from_iter([(self.field.to_owned(), self.version.into())]);
         if let Json::Object(content) = serde_json::to_value(content)? {
             fields.extend(content);
         }
-        crate::save::write(file, &format!("{}\n", Json::Object(fields)))
+        Ok(format!("{}\n", Json::Object(fields)))
     }
 }

@@ -158,3 +158,18 @@ pub fn first_arguments<'a>(lua: &'a str, functions: &[&str]) -> Vec<(Range<usize
 pub fn leaf_declarations(lua: &str) -> Vec<(Range<usize>, &str)> {
     first_arguments(lua, &["condition", "action", "list", "score"])
 }
+
+/// Where the `return` that ends a script starts, if it has one. Those inside a function or any other block are not it.
+pub fn final_return(lua: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    for (token, span, word) in words(lua) {
+        match (token, word) {
+            // `while` and `for` open their blocks with `do`.
+            (Token::Keyword, "function" | "if" | "do" | "repeat") => depth += 1,
+            (Token::Keyword, "end" | "until") => depth = depth.saturating_sub(1),
+            (Token::Keyword, "return") if depth == 0 => return Some(span.start),
+            _ => {}
+        }
+    }
+    None
+}

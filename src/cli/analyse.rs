@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step, WorldInfo};
 
 use super::Passed;
-use super::context::{Context, WrongCall, report, report_log, say};
+use super::context::{Context, WrongCall, remark, report, report_log, say};
 use super::seats::{Decks, Game, player};
 use crate::project;
 
@@ -127,7 +127,7 @@ fn tell(
     let effort = finding.map(|finding| format!(" ({})", finding.effort()));
     say(format_args!("{asked} plays `{best}`{}.", effort.unwrap_or_default()))?;
     if with_tree && finding.is_none_or(|finding| finding.tree.is_empty()) {
-        eprintln!("There is no game tree to show: only minimax keeps one.");
+        remark!("There is no game tree to show: only minimax keeps one.");
     }
     let Some(finding) = finding else { return Ok(()) };
     say(format_args!("  {:>9} {:>9}  move", "value", "visits"))?;

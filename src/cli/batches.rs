@@ -8,7 +8,7 @@ use tickwright_arena::lab::{Batch, GameResult, Lab, Tally};
 use tickwright_arena::{Brake, WORLDS};
 
 use super::Passed;
-use super::context::{Context, report, say};
+use super::context::{Context, remark, report, say};
 use crate::lab::{Cell, Report, Table, words};
 use crate::words::count;
 
@@ -101,23 +101,25 @@ impl Telling {
         replay: &dyn Fn(&GameResult) -> Result<String>,
     ) -> Result<Passed> {
         let results = &found.results;
-        if let Some(folder) = &self.export {
-            eprintln!("Wrote {} in {}.", found.export(folder)?.join(", "), folder.display());
-        }
+        // An export that fails must not cost the results, so its error waits until they are told.
+        let exported = self.export.iter().try_for_each(|folder| {
+            remark!("Wrote {} in {}.", found.export(folder)?.join(", "), folder.display());
+            anyhow::Ok(())
+        });
         if let Some(forfeit) = results.first_forfeit() {
             report(&forfeit.fault.diagnostic);
             let faults = results
                 .tallies
                 .iter()
                 .fold(0, |sum: usize, tally| sum.saturating_add(tally.faults));
-            eprintln!(
+            remark!(
                 "{} ended in a fault. To see the first:\n  {}",
                 count(faults, "game"),
                 replay(&forfeit.game)?
             );
         }
         if !results.is_complete() {
-            eprintln!(
+            remark!(
                 "Stopped after {} of {}. These are the results so far.",
                 results.games(),
                 count(results.batch.planned(), "game")
@@ -130,6 +132,7 @@ impl Telling {
         } else {
             self.in_words(found, replay)?;
         }
+        exported?;
         Ok(results.is_complete() && results.first_forfeit().is_none())
     }
 
@@ -317,7 +320,7 @@ pub fn reaches(found: &Report, threshold: Option<f64>) -> Passed {
     let missed = threshold.filter(|&least| score < least);
     missed
         .inspect(|&least| {
-            eprintln!(
+            remark!(
                 "{} scored {}, which is under {}.",
                 found.results.batch.name(0),
                 words::percent(score),

@@ -4,7 +4,7 @@ use serde_json::json;
 use tickwright_arena::check;
 
 use super::Passed;
-use super::context::{Context, report, say};
+use super::context::{Context, note_starter, report, say};
 use crate::project;
 use crate::words::count;
 
@@ -21,7 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let checked = check(&project::arena(&context.sources));
+    let mut checked = check(&project::arena(&context.sources));
+    checked.diagnostics.extend(context.overlooked());
+    if args.json && context.folder.is_none() {
+        note_starter();
+    }
     let errors = checked.diagnostics.iter().filter(|found| found.is_error()).count();
     let warnings = checked.diagnostics.len() - errors;
     if args.json {

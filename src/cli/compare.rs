@@ -8,7 +8,7 @@ use tickwright_arena::{Match, PlayerSpec};
 
 use super::Passed;
 use super::batches::{Running, Telling, command, play, play_command};
-use super::context::{Context, WrongCall};
+use super::context::{Context, WrongCall, remark};
 use super::seats::{Game, player};
 use crate::lab::{MARGIN, git};
 use crate::{project, replays};
@@ -95,7 +95,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         let mut alone = batch.setup(&lab.arena, [0, 1], 0)?;
         alone.players[0] = PlayerSpec::Random;
         Match::new(lab.old.as_ref().unwrap_or(&lab.arena), &alone)
-            .inspect_err(|_| eprintln!("The old version cannot be played:"))?;
+            .inspect_err(|_| remark!("The old version cannot be played:"))?;
     }
     if let Some(game) = args.only {
         let recorder = lab.record(&batch, [0, 1], game, 0)?;
@@ -126,6 +126,6 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         (Some(Requirement::Better), _) => "better",
         _ => "at least as good",
     };
-    eprintln!("The new version has not been shown to be {unmet}.");
+    remark!("The new version has not been shown to be {unmet}.");
     Ok(false)
 }

@@ -8,7 +8,16 @@ use tickwright_runtime::{
     Diagnostic, Document, Errors, FileKind, LogKind, LogLine, Sources, suggest, tree_name,
 };
 
+use crate::overlooked;
 use crate::project::{self, STARTER};
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when the reader has gone.
+macro_rules! remark {
+    ($($words:tt)*) => {
+        _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format_args!($($words)*)))
+    };
+}
+pub(super) use remark;
 
 /// A mistake in how the command was called, rather than in a file.
 #[derive(Debug, thiserror::Error)]
@@ -22,20 +31,42 @@ pub struct Context {
 }
 
 impl Context {
-    /// With no project `named`, a tree `file` that lies in one brings that project with it.
+    /// With no project `named`, a tree `file` that lies in one brings that project with it. Failing that, it is the one
+    /// around the current folder, and failing that the starter. Also warns of any files that the project does not read.
     pub fn find(named: Option<&Path>, file: Option<&str>) -> Result<Self> {
+        let context = Self::find_quietly(named, file)?;
+        if context.folder.is_none() {
+            note_starter();
+        }
+        for warning in context.overlooked() {
+            remark!("warning: {}", overlooked::in_words(&warning));
+        }
+        Ok(context)
+    }
+
+    /// As [`find`](Self::find), for a command that reports those things itself.
+    pub fn find_quietly(named: Option<&Path>, file: Option<&str>) -> Result<Self> {
         let folder = match named {
             Some(folder) if project::is_project(folder) => Some(folder.to_owned()),
             Some(folder) => return Err(not_a_project(folder).into()),
-            None => {
-                let holder = file
-                    .and_then(|file| project::locate(Path::new(file)))
-                    .map(|(folder, _)| folder);
-                holder.or_else(|| Some(PathBuf::from(".")).filter(|here| project::is_project(here)))
-            }
+            None => match file.and_then(|file| project::locate(Path::new(file))) {
+                Some((holder, _)) => Some(holder),
+                None => current_project(),
+            },
         };
         let sources = folder.as_ref().map_or_else(|| Ok(STARTER.clone()), Sources::read)?;
         Ok(Self { folder, sources })
+    }
+
+    /// A warning for each file that looks meant for the project, and is not read.
+    pub fn overlooked(&self) -> Vec<Diagnostic> {
+        match &self.folder {
+            Some(folder) => {
+                [overlooked::on_disk(folder), overlooked::in_data(&self.sources)].concat()
+            }
+            // A misspelt `trees` may be why this folder is no project.
+            None => overlooked::misspelt_trees(Path::new(".")),
+        }
     }
 
     /// The path within the project of a tree given by name, by that path, or as any file on disk.
@@ -96,7 +127,28 @@ impl Context {
     }
 }
 
+pub fn note_starter() {
+    remark!("note: this folder is not in a project, so the built-in starter stands in for one");
+}
+
+/// The project around the current folder. If it is one above, the user is told which.
+pub fn current_project() -> Option<PathBuf> {
+    let here = Path::new(".");
+    let folder = project::around(here)?;
+    if folder != here {
+        remark!("note: using the project in {}", folder.display());
+    }
+    Some(folder)
+}
+
 pub fn not_a_project(folder: &Path) -> WrongCall {
+    if let Some(project) = project::around(folder) {
+        return WrongCall(format!(
+            "{} is not a project, but lies in one: {}",
+            folder.display(),
+            project.display()
+        ));
+    }
     let why =
         if folder.exists() { "is not a project: it has no trees folder" } else { "does not exist" };
     WrongCall(format!("{0} {why}; `tickwright new {0}` makes a project there", folder.display()))
@@ -104,13 +156,13 @@ pub fn not_a_project(folder: &Path) -> WrongCall {
 
 pub fn report(diagnostic: &Diagnostic) {
     let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    eprintln!("{}\n", diagnostic.render(coloured));
+    remark!("{}\n", diagnostic.render(coloured));
 }
 
 /// Shows what a tree printed or was refused. Faults are reported in full by the caller.
 pub fn report_log(line: LogLine) {
     if line.kind != LogKind::Fault {
-        eprintln!(
+        remark!(
             "[{}] {}",
             line.origin.as_ref().map_or("loading", |(_, node)| &node.label),
             line.text

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 
-use super::context::{WrongCall, not_a_project};
+use super::context::{WrongCall, current_project, not_a_project};
 use super::{Cli, Passed};
 use crate::{editor, project, replays, study};
 
@@ -21,15 +21,20 @@ pub fn run(open: Option<PathBuf>, named: Option<PathBuf>) -> Result<Passed> {
             let near = file
                 .ancestors()
                 .map(Path::to_owned)
-                .chain([PathBuf::from(".")])
-                .find(|folder| project::is_project(folder));
+                .find(|folder| project::is_project(folder))
+                .or_else(current_project);
             let no_project = || {
                 WrongCall("a replay opens in a project, and this one lies in none; name any with --project".to_owned())
             };
             (Some(named.or(near).ok_or_else(no_project)?), Some(file.display().to_string()))
         }
-        None => (Some(PathBuf::from(".")).filter(|here| project::is_project(here)), None),
-        Some(folder) if project::is_project(&folder) => (Some(folder), None),
+        None => (current_project(), None),
+        Some(folder)
+            if folder.is_dir()
+                && let Some(project) = project::around(&folder) =>
+        {
+            (Some(project), None)
+        }
         Some(path) => project::locate(&path)
             .map(|(folder, file)| (Some(folder), Some(file)))
             .ok_or_else(|| unopenable(&path))?,

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::Passed;
-use super::context::{Context, WrongCall, say};
-use crate::editor::export::Format;
+use super::context::{Context, WrongCall, remark, say};
+use crate::editor::export::{self, Format};
 use crate::editor::svg::Look;
-use crate::save;
 
 /// Writes a tree as a picture, a diagram, or BehaviorTree.CPP's XML
 #[derive(clap::Args)]
@@ -42,9 +41,9 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     ))?;
     let (text, warnings) =
         format.write(&path, &document, &sources, Look { top_down: args.top_down, dark: args.dark });
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     match &args.out {
-        Some(file) => save::export(file, &text)?,
+        Some(file) => export::save(file, &text)?,
         None => say(text.trim_end())?,
     }
     Ok(true)

@@ -3,7 +3,7 @@
 use tickwright_runtime::{Document, FileKind};
 
 use super::Passed;
-use super::context::{Context, report, say};
+use super::context::{Context, remark, report, say};
 use crate::save;
 
 /// Rewrites the project's trees in canonical form, keeping their comments
@@ -16,11 +16,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    if context.folder.is_none() {
-        eprintln!(
-            "This folder is not a project, so there is only the built-in starter to look at."
-        );
-    }
     let mut passed = true;
     for (path, text) in context.sources.files(FileKind::Tree) {
         let canonical = text
@@ -33,7 +28,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
                 match save::write(&folder.join(path), &canonical) {
                     Ok(()) => say(format_args!("Formatted {path}"))?,
                     Err(error) => {
-                        eprintln!("error: {error:#}");
+                        remark!("error: {error:#}");
                         passed = false;
                     }
                 }

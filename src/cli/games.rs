@@ -10,9 +10,9 @@ use tickwright_arena::tells::Subject;
 
 use super::Passed;
 use super::batches::{progress_bar, stop_on_ctrl_c};
-use super::context::{Context, WrongCall, say};
+use super::context::{Context, WrongCall};
 use super::seats::{Decks, Game, player};
-use crate::{learning, project};
+use crate::{game_data, learning, project};
 
 /// Writes positions, moves and outcomes as CSV, a row for each move, in markets or oware
 #[derive(clap::Args)]
@@ -53,6 +53,15 @@ pub struct Source {
 impl Source {
     /// With the lab that they came from, and their world's features.
     pub fn examples(&self, context: &Context) -> Result<(Lab, Features, Vec<Example>)> {
+        let (lab, subject) = self.prepare(context)?;
+        let progress = progress_bar(subject.games()).with_message("games");
+        let examples = learning::examples(&lab, &subject, &|_| progress.inc(1));
+        progress.finish_and_clear();
+        Ok((lab, Features::of(subject.world())?, examples?))
+    }
+
+    /// The games, and a lab to play them in which Ctrl-C stops.
+    fn prepare(&self, context: &Context) -> Result<(Lab, Subject)> {
         let mut sources = context.sources.clone();
         let (subject, arena) = match &self.player {
             Some(first) if self.replays.is_empty() => {
@@ -82,21 +91,20 @@ impl Source {
                 )
             }
         };
-        let (lab, progress) =
-            (Lab::new(&arena), progress_bar(subject.games()).with_message("games"));
+        let lab = Lab::new(&arena);
         stop_on_ctrl_c(&lab.brake);
-        let examples = learning::examples(&lab, &subject, &|_| progress.inc(1));
-        progress.finish_and_clear();
-        Ok((lab, Features::of(subject.world())?, examples?))
+        Ok((lab, subject))
     }
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Passed> {
-    let (_, features, examples) = args.source.examples(context)?;
-    let csv = learning::csv(&features, &examples)?;
-    match &args.out {
-        Some(file) => crate::save::export(file, &csv)?,
-        None => say(csv.trim_end())?,
-    }
-    Ok(true)
+    let (lab, subject) = args.source.prepare(context)?;
+    let progress = progress_bar(subject.games()).with_message("games");
+    let count = |_| progress.inc(1);
+    let written = match &args.out {
+        Some(file) => game_data::save(file, &lab, &subject, &count),
+        None => game_data::write(&mut std::io::stdout(), &lab, &subject, &count),
+    };
+    progress.finish_and_clear();
+    written.map(|()| true)
 }

@@ -7,10 +7,11 @@ use serde_json::json;
 use tickwright_runtime::{FileKind, Sources};
 
 use super::Passed;
-use super::context::{WrongCall, say};
+use super::context::{WrongCall, current_project, remark, say};
+use crate::exchange;
 use crate::project::{self, Template};
+use crate::save::Drafts;
 use crate::words::count;
-use crate::{exchange, save};
 
 /// Brings in trees from BehaviorTree.CPP (XML, versions 3 and 4) or behavior3 (JSON)
 ///
@@ -32,8 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, project: Option<PathBuf>) -> Result<Passed> {
-    let here = || Some(PathBuf::from(".")).filter(|here| project::is_project(here));
-    let folder = args.into.clone().or(project).or_else(here);
+    let folder = args.into.clone().or(project).or_else(current_project);
     let folder = folder.ok_or(WrongCall(
         "this folder is no project; name one, new or old, with --into DIR".to_owned(),
     ))?;
@@ -55,19 +55,18 @@ pub fn run(args: &Args, project: Option<PathBuf>) -> Result<Passed> {
             folder.join(first).display()
         );
     }
-    if !has_files && project::create(&folder, Template::Empty).is_err() {
-        // The folder has settings of its own for the language server.
-        std::fs::create_dir_all(folder.join("trees")).map_err(|error| {
-            anyhow::anyhow!("cannot make a project in {}: {error}", folder.display())
-        })?;
+    let mut drafts =
+        if has_files { Drafts::default() } else { project::draft(&folder, Template::Empty)? };
+    for (path, text) in &imported.files {
+        drafts.add(&folder.join(path), text)?;
     }
-    imported.files.iter().try_for_each(|(path, text)| save::write(&folder.join(path), text))?;
+    drafts.commit()?;
     if args.json {
         let files: Vec<_> = imported.files.iter().map(|(path, _)| path).collect();
         say(json!({ "trees": imported.trees, "files": files, "warnings": imported.warnings }))?;
         return Ok(true);
     }
-    imported.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    imported.warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     imported
         .files
         .iter()

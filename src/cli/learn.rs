@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde_json::json;
 use tickwright_arena::learning::Model;
+use tickwright_runtime::Sources;
 
 use super::Passed;
-use super::context::{Context, WrongCall, say};
+use super::context::{Context, WrongCall, remark, say};
 use super::games::Source;
 use crate::learning::{self, PREDICTORS};
 use crate::save;
@@ -52,8 +53,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let (_, features, examples) = args.source.examples(context)?;
     let path = learning::model_path(&args.name, Some(features.world), &context.sources)?;
     let trained = Model::train(&features, &examples).map_err(|error| anyhow::anyhow!("{error}"))?;
-    save::write(&folder.join(&path), &trained.model.to_ron())?;
-    learning::doubts(&trained.assessments).for_each(|doubt| eprintln!("warning: {doubt}"));
+    save::write(
+        &folder.join(&path),
+        &learning::model_text(&path, &trained.model, &Sources::read(folder)?)?,
+    )?;
+    learning::doubts(&trained.assessments).for_each(|doubt| remark!("warning: {doubt}"));
     let ([games, held_out], [win, moves]) = (trained.games, trained.assessments);
     if args.json {
         let [of_win, of_moves] =

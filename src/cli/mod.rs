@@ -22,6 +22,7 @@ mod replay;
 mod run;
 mod seats;
 mod simulate;
+mod stand_ins;
 mod study;
 mod tells;
 mod test;
@@ -32,7 +33,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use context::{Context, WrongCall, report};
+use context::{Context, WrongCall, remark, report};
 use tickwright_runtime::Errors;
 
 /// Behaviour trees for game AI. With no command, opens the editor.
@@ -46,7 +47,7 @@ struct Cli {
     #[arg(value_name = "DIR or TREE")]
     open: Option<PathBuf>,
 
-    /// The project [default: the current folder if it is one, else the starter]
+    /// The project [default: the one that the current folder is in, else the starter]
     #[arg(long, global = true, value_name = "DIR")]
     project: Option<PathBuf>,
 
@@ -102,7 +103,9 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
     let context = |file: Option<&str>| Context::find(cli.project.as_deref(), file);
     match command {
         Command::New(args) => new::run(&args),
-        Command::Check(args) => check::run(&args, &context(None)?),
+        Command::Check(args) => {
+            check::run(&args, &Context::find_quietly(cli.project.as_deref(), None)?)
+        }
         Command::Fmt(args) => fmt::run(&args, &context(None)?),
         Command::Run(args) => run::run(&args, &context(Some(&args.tree))?),
         Command::Play(args) => play::run(&args, &context(args.seats.tree_file())?),
@@ -112,7 +115,9 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         Command::Tournament(args) => {
             tournament::run(&args, &context(seats::tree_file(&args.players))?)
         }
-        Command::Merge(args) => merge::run(&args, &context(None)?),
+        Command::Merge(args) => {
+            merge::run(&args, &Context::find_quietly(cli.project.as_deref(), None)?)
+        }
         Command::Tells(args) => tells::run(&args, &context(seats::tree_file([&args.player]))?),
         Command::Study(args) => study::run(&args),
         Command::Replay(args) => replay::run(&args),
@@ -140,7 +145,7 @@ fn fail(error: &anyhow::Error) -> ExitCode {
         (Some(ArenaError::Files(errors)), _) | (_, Some(errors)) => {
             errors.diagnostics().iter().for_each(report)
         }
-        _ => eprintln!("error: {error:#}"),
+        _ => remark!("error: {error:#}"),
     }
     let wrong_call = error.is::<WrongCall>() || matches!(from_arena, Some(ArenaError::Unknown(_)));
     ExitCode::from(if wrong_call { 2 } else { 1 })

@@ -8,7 +8,7 @@ use tickwright_arena::replay::Recorder;
 use tickwright_runtime::LogKind;
 
 use super::Passed;
-use super::context::{Context, report, say};
+use super::context::{Context, remark, report, say};
 use super::seats::Seats;
 use crate::replays;
 
@@ -55,7 +55,7 @@ pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
             .flat_map(|detail| &detail.log)
             .filter(|line| line.kind != LogKind::Fault)
         {
-            eprintln!("[{}] {}", name(line.seat), line.text);
+            remark!("[{}] {}", name(line.seat), line.text);
         }
         if let Some(played) = moment.played.as_ref().filter(|_| !as_json) {
             say(format_args!(

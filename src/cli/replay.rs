@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tickwright_arena::replay::Recorder;
 
 use super::Passed;
-use super::context::WrongCall;
+use super::context::{WrongCall, remark};
 use super::play::tell;
 use crate::replays;
 
@@ -34,8 +34,8 @@ pub fn run(args: &Args) -> anyhow::Result<Passed> {
     })?;
     tell(&again, args.json)?;
     match replay.other_release() {
-        None => eprintln!("Verified: it plays the same again."),
-        Some(release) => eprintln!(
+        None => remark!("Verified: it plays the same again."),
+        Some(release) => remark!(
             "Its moves, faults and result are verified. Release {release} recorded it, so its hashes, positions and traces were not compared."
         ),
     }

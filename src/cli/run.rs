@@ -12,7 +12,7 @@ use tickwright_runtime::{
 };
 
 use super::Passed;
-use super::context::{Context, WrongCall, report, report_log, say};
+use super::context::{Context, WrongCall, remark, report, report_log, say};
 use crate::project::STARTER;
 
 /// Ticks one tree, 0.1 s a tick, and shows what its leaves do
@@ -76,7 +76,7 @@ fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<P
             let stalled = matches!(game.step(), Step::Moved(played) if played.stalled);
             game.drain_log(seat).for_each(report_log);
             if stalled {
-                eprintln!("The tree stalled, and the world moved for it.");
+                remark!("The tree stalled, and the world moved for it.");
             } else if let Some(agent) = game.agent(seat) {
                 tick += 1;
                 if !show_tick(args, tick, agent)? {
@@ -118,7 +118,7 @@ fn warn_of_idle_mocks(project: &Project, tree: &str, options: &Options) -> Resul
     let known: Vec<_> =
         callers.flat_map(|node| [node.text("name"), node.text("leaf")]).flatten().collect();
     for name in options.mocks.keys().filter(|name| !known.contains(&name.as_str())) {
-        eprintln!("warning: the mock `{name}` names no condition or action of this tree");
+        remark!("warning: the mock `{name}` names no condition or action of this tree");
     }
     Ok(())
 }

@@ -93,6 +93,7 @@ impl Game {
         let mut setup = MatchSetup::new(players, self.seed);
         (setup.world, setup.moves) = (self.world(arena, &setup.players), self.moves.clone());
         (setup.decks, setup.map) = (decks.map(Clone::clone), self.map.clone());
+        super::stand_ins::note(arena, &setup);
         setup
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Passed;
 use super::batches::command;
-use super::context::say;
+use super::context::{remark, say};
 use crate::study::{Results, Study};
 
 /// The imitation game: makes anonymous recordings for judges, and adds up their ratings
@@ -51,7 +51,7 @@ enum Step {
 
 pub fn run(args: &Args) -> anyhow::Result<Passed> {
     let warn =
-        |warnings: &[String]| warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        |warnings: &[String]| warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     match &args.step {
         Step::New { folder, replays, seed } => {
             warn(&Study::create(folder, replays, *seed)?);

@@ -11,7 +11,7 @@ use tickwright_arena::{MatchSetup, Search};
 
 use super::Passed;
 use super::batches::{command, progress_bar, stop_on_ctrl_c};
-use super::context::{Context, WrongCall, say};
+use super::context::{Context, WrongCall, remark, say};
 use super::seats::player;
 use crate::lab::words::percent;
 use crate::{project, replays, tells};
@@ -94,7 +94,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         tell(&args.player, &found, &link)?
     }
     if files.is_empty() && !found.lapses.is_empty() {
-        eprintln!("With --record DIR, each lapse is linked to its moment in a replay.");
+        remark!("With --record DIR, each lapse is linked to its moment in a replay.");
     }
     Ok(found.flags().is_empty() && found.games() == subject.games())
 }

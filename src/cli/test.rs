@@ -26,6 +26,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
+    if let Some(file) = &args.junit {
+        save::check_replaceable(file, "a JUnit report", is_our_junit)?;
+    }
     let arena = project::arena(&context.sources);
     let filter =
         args.filter.as_deref().unwrap_or_default().trim_start_matches("./").replace('\\', "/");
@@ -67,6 +70,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         results.len() - failed
     ))?;
     Ok(failed == 0)
+}
+
+fn is_our_junit(start: &str) -> bool {
+    start.lines().nth(2).is_some_and(|line| line.starts_with(r#"  <testsuite name="scenarios" "#))
 }
 
 fn junit(results: &[(&str, Verdict)], failed: usize) -> String {

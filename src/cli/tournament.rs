@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use tickwright_arena::MatchSetup;
 use tickwright_arena::lab::{Batch, Entrant, Lab, Shard};
 
 use super::Passed;
@@ -62,6 +63,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         (args.game.world(&lab.arena, &players), args.shard, Vec::new());
     for (player, given) in players.iter().zip(&args.players) {
         for deck in &decks {
+            let mut alone = MatchSetup::new([player.clone(), player.clone()], 0);
+            alone.world.clone_from(&batch.world);
+            alone.decks = [deck.clone(), deck.clone()];
+            super::stand_ins::note(&lab.arena, &alone);
             batch.entrants.push(Entrant::new(player.clone(), deck.clone()));
             batch.entrants.last_mut().into_iter().for_each(|entrant| entrant.given = given.clone());
         }

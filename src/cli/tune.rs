@@ -8,7 +8,7 @@ use tickwright_arena::lab::Lab;
 
 use super::Passed;
 use super::batches::{progress_bar, share, stop_on_ctrl_c};
-use super::context::{Context, WrongCall, say};
+use super::context::{Context, WrongCall, remark, say};
 use super::seats::{Decks, Game, player};
 use crate::tuning::numbers::{text_of, with_values};
 use crate::tuning::{self, Goal, Method, Plan, Progress};
@@ -102,7 +102,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     bar.finish_and_clear();
     let found = found?;
     let Some(checked) = &found.checked else {
-        eprintln!(
+        remark!(
             "{}",
             if state.is_some() {
                 found.conclusion()
@@ -113,7 +113,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         return Ok(false);
     };
     if found.resumed > 0 {
-        eprintln!("It went on from {} games of an earlier run.", found.resumed);
+        remark!("It went on from {} games of an earlier run.", found.resumed);
     }
 
     let (files, mut diff) =
@@ -136,7 +136,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
             &tuning::numbers::found_again(&found.numbers, &all)?,
             &checked.values,
         )?;
-        files.iter().try_for_each(|(path, text)| save::write(&folder.join(path), text))?;
+        let mut drafts = save::Drafts::default();
+        for (path, text) in &files {
+            drafts.add(&folder.join(path), text)?;
+        }
+        drafts.commit()?;
     }
     if args.json {
         let numbers = found.numbers.iter().zip(&checked.values).map(|(number, new)| json!({ "file": number.file, "name": number.name, "old": number.value, "new": new }));
@@ -154,7 +158,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
             diff.trim_end()
         ))?;
         if args.apply {
-            eprintln!(
+            remark!(
                 "{}",
                 if target.is_some() {
                     "The new values are written."

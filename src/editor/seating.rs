@@ -8,6 +8,7 @@ use tickwright_runtime::{FileKind, tree_name};
 
 use super::model::npcs::NpcFiles;
 use super::model::{Files, npcs};
+use crate::data_files::name_in;
 use crate::project::STARTER;
 
 /// The built-in world that the tree at a path names.
@@ -55,9 +56,8 @@ pub fn models(files: &Files, world: &str) -> Vec<String> {
         .map(|(path, content)| (path, content.text()));
     let starter = STARTER.files(FileKind::Data).filter(|(path, _)| path.starts_with(Model::FOLDER));
     let starter = starter.filter_map(|(path, text)| Some((path, text.ok()?.into())));
-    let named = starter.chain(own).filter_map(|(path, text)| {
-        Some((path[Model::FOLDER.len()..].rsplit_once('.')?.0.to_lowercase(), text))
-    });
+    let named =
+        starter.chain(own).filter_map(|(path, text)| Some((name_in(Model::FOLDER, path)?, text)));
     // This is asked in every frame, so it only glances at them.
     let quoted = format!("\"{world}\"");
     BTreeMap::from_iter(named)

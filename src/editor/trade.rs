@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::action::{Action, Choice, Dialog};
-use super::export::Format;
+use super::export::{self, Format};
 use super::model::Edit;
 use super::model::search::Place;
 use super::state::Editor;
@@ -48,7 +48,7 @@ impl Editor {
             &self.workspace.sources(),
             Look { top_down: self.view.top_down, dark },
         );
-        crate::save::export(file, &text).map_err(|error| format!("{error:#}"))?;
+        export::save(file, &text).map_err(|error| format!("{error:#}"))?;
         Ok(report(format!("wrote {}", file.display()), warnings))
     }
 }

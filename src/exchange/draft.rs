@@ -25,6 +25,8 @@ pub struct Draft {
     pub leaves: Leaves,
     /// The trees' names, in lower case.
     taken: BTreeSet<String>,
+    /// For each of those that was wanted again, the number of its latest copy.
+    copies: BTreeMap<String, usize>,
     warnings: BTreeSet<(Place, String)>,
     told_once: BTreeSet<&'static str>,
     spent: usize,
@@ -37,6 +39,7 @@ impl Draft {
             trees: Vec::new(),
             leaves: Leaves::default(),
             taken: BTreeSet::new(),
+            copies: BTreeMap::new(),
             warnings: BTreeSet::new(),
             told_once: BTreeSet::new(),
             spent: 0,
@@ -55,18 +58,13 @@ impl Draft {
             place.error(format!("an import is limited to {MOST_TREES} trees"))
         );
         let first = self.name_for(title);
-        let copies = (2..).map(|copy| format!("{first}-{copy}"));
-        let name = [first.clone()]
-            .into_iter()
-            .chain(copies)
-            .find(|name| self.taken.insert(name.to_lowercase()));
-        self.trees.push(Tree {
-            name: name.unwrap_or_default(),
-            place,
-            source_nodes: 0,
-            root: None,
-            keys: BTreeMap::new(),
-        });
+        let mut name = first.clone();
+        while !self.taken.insert(name.to_lowercase()) {
+            let copies = self.copies.entry(first.to_lowercase()).or_insert(1);
+            *copies += 1;
+            name = format!("{first}-{copies}");
+        }
+        self.trees.push(Tree { name, place, source_nodes: 0, root: None, keys: BTreeMap::new() });
         Ok(self.trees.len() - 1)
     }
 
@@ -117,23 +115,29 @@ impl Draft {
 
     /// Where a tree is that calls itself, or leads to some that call each other.
     pub fn cycle(&self) -> Option<Place> {
-        let callees = |tree: &'_ Tree| {
-            BTreeSet::from_iter(
-                tree.root
-                    .iter()
-                    .flat_map(Node::nodes)
-                    .filter_map(|node| node.text("tree").map(str::to_owned)),
-            )
-        };
-        let mut calling: Vec<_> = self.trees.iter().map(|tree| (tree, callees(tree))).collect();
-        // Takes away the trees that call none of those left.
-        loop {
-            let left = BTreeSet::from_iter(calling.iter().map(|&(tree, _)| &tree.name));
-            calling.retain(|(_, callees)| callees.iter().any(|callee| left.contains(callee)));
-            if calling.len() == left.len() {
-                return calling.last().map(|(tree, _)| tree.place.clone());
+        let place_of: BTreeMap<_, _> =
+            self.trees.iter().enumerate().map(|(place, tree)| (&*tree.name, place)).collect();
+        let mut callers = vec![Vec::new(); self.trees.len()];
+        let mut calls_left = vec![0; self.trees.len()];
+        for (caller, tree) in self.trees.iter().enumerate() {
+            let calls = tree.root.iter().flat_map(Node::nodes).filter_map(|node| node.text("tree"));
+            for &callee in calls.filter_map(|name| place_of.get(name)) {
+                callers[callee].push(caller);
+                calls_left[caller] += 1;
             }
         }
+        // Takes away the trees that call none of those left.
+        let mut ready: Vec<_> =
+            (0..self.trees.len()).filter(|&tree| calls_left[tree] == 0).collect();
+        while let Some(callee) = ready.pop() {
+            for &caller in &callers[callee] {
+                calls_left[caller] -= 1;
+                if calls_left[caller] == 0 {
+                    ready.push(caller);
+                }
+            }
+        }
+        calls_left.iter().rposition(|&left| left > 0).map(|tree| self.trees[tree].place.clone())
     }
 
     pub fn finish(mut self, sources: &Sources) -> Result<Imported> {
@@ -172,7 +176,7 @@ impl Draft {
             );
             let (path, mut document) = (format!("trees/{name}.ron"), Document::default());
             document.root = root;
-            keys.values().for_each(|key| document.set_key(key));
+            document.set_keys(keys.values());
             let text = Document::parse(&path, &document.to_ron())
                 .map_err(|error| {
                     anyhow!(

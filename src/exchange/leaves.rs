@@ -55,16 +55,20 @@ impl Leaves {
         mut warn: impl FnMut(&Place, &str),
     ) -> Option<String> {
         let given = self.gather(trees);
+        let none = Given::new();
+        // Of two with one name, the first counts.
+        let project: BTreeMap<_, _> =
+            project.leaves.iter().rev().map(|leaf| (&leaf.signature.name, leaf)).collect();
         let (mut declarations, mut targets) = (Vec::new(), BTreeMap::new());
         for (name, stub) in &self.0 {
-            let args = given.get(name).map_or(&[][..], Vec::as_slice);
+            let args = given.get(name).unwrap_or(&none);
             let others = (2..)
                 .map(|copy| format!("{name}_{copy}"))
                 .filter(|other| !self.0.contains_key(other));
             let mut names = [name.clone()].into_iter().chain(others);
             let chosen =
-                names.find(|name| project.leaf(name).is_none_or(|leaf| fits(leaf, args)))?;
-            let (kind, news) = match project.leaf(&chosen) {
+                names.find(|name| project.get(name).is_none_or(|leaf| fits(leaf, args)))?;
+            let (kind, news) = match project.get(&chosen) {
                 Some(leaf) => (
                     leaf.kind,
                     format!(
@@ -116,34 +120,41 @@ impl Leaves {
     }
 
     /// Every argument that each leaf is given. One that no model declares becomes a port.
-    fn gather(&mut self, trees: &[Tree]) -> BTreeMap<String, Vec<(String, Literal)>> {
-        let mut given = BTreeMap::<_, Vec<_>>::new();
+    fn gather(&mut self, trees: &[Tree]) -> BTreeMap<String, Given> {
+        let mut given = BTreeMap::<_, Given>::new();
         for node in trees.iter().flat_map(|tree| &tree.root).flat_map(|root| root.nodes()) {
             let Some(leaf) = node.text("leaf") else { continue };
             for (name, value) in node.args().named() {
                 self.stub(leaf).ports.entry(name.to_owned()).or_default();
-                given.entry(leaf.to_owned()).or_default().push((name.to_owned(), value.clone()));
+                given
+                    .entry(leaf.to_owned())
+                    .or_default()
+                    .entry(name.to_owned())
+                    .or_default()
+                    .push(value.clone());
             }
         }
         given
     }
 }
 
-fn fits(leaf: &LeafInfo, args: &[(String, Literal)]) -> bool {
+/// By a parameter's name, every value that one leaf is given for it.
+type Given = BTreeMap<String, Vec<Literal>>;
+
+fn fits(leaf: &LeafInfo, args: &Given) -> bool {
     let params = &leaf.signature.params;
-    let takes = |(name, value): &(String, Literal)| {
-        params.iter().any(|param| {
-            param.name == *name
-                && value.to_value().is_none_or(|value| param.ty.key_type().accepts(&value))
-        })
+    let types: BTreeMap<_, _> =
+        params.iter().map(|param| (&param.name, param.ty.key_type())).collect();
+    let takes = |(name, values): (&String, &Vec<Literal>)| {
+        let mut constants = values.iter().filter_map(Literal::to_value);
+        types.get(name).is_some_and(|ty| constants.all(|value| ty.accepts(&value)))
     };
-    let is_given = |name: &String| args.iter().any(|(given, _)| given == name);
     matches!(leaf.kind, LeafKind::Condition | LeafKind::Action)
         && args.iter().all(takes)
-        && params.iter().all(|param| !param.is_required() || is_given(&param.name))
+        && params.iter().all(|param| !param.is_required() || args.contains_key(&param.name))
 }
 
-fn declaration(kind: LeafKind, name: &str, stub: &Stub, args: &[(String, Literal)]) -> String {
+fn declaration(kind: LeafKind, name: &str, stub: &Stub, args: &Given) -> String {
     let mut lines = vec![format!("{}({}, {{", kind.name(), quoted(name))];
     if !stub.doc.trim().is_empty() {
         lines.push(format!("  doc = {},", quoted(stub.doc.trim())));
@@ -151,7 +162,7 @@ fn declaration(kind: LeafKind, name: &str, stub: &Stub, args: &[(String, Literal
     if !stub.ports.is_empty() {
         lines.push("  params = {".to_owned());
         for (name, port) in &stub.ports {
-            let values = args.iter().filter(|(given, _)| given == name).map(|(_, value)| value);
+            let values = args.get(name).into_iter().flatten();
             lines.push(format!("    {} = {{ {} }},", field(name), param(port, values)));
         }
         lines.push("  },".to_owned());

@@ -17,7 +17,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use tickwright_runtime::Sources;
 
-pub use btcpp::export as to_btcpp;
+pub use btcpp::{EXPORT_MARK, export as to_btcpp};
 use draft::Draft;
 use input::Input;
 

@@ -13,7 +13,7 @@ pub use tables::{Cell, Table};
 use tickwright_arena::Error;
 use tickwright_arena::lab::{self, Batch, Change, Difference, GameResult, Lab, Results};
 
-use crate::save;
+use crate::save::Drafts;
 
 /// The difference in Elo that a comparison looks for, unless it is told another.
 pub const MARGIN: f64 = 20.0;
@@ -43,20 +43,23 @@ impl Report {
         Ok(())
     }
 
-    /// Writes `results.json` and a CSV file for each table, and gives their names.
+    /// Writes `results.json` and a CSV file for each table, all or none, and gives their names.
     pub fn export(&self, folder: &Path) -> Result<Vec<String>> {
         let main = folder.join("results.json");
         json::FORMAT.check_replaceable(&main)?;
-        save::write(&main, &format!("{:#}\n", self.json()))?;
+        let mut drafts = Drafts::default();
+        drafts.add(&main, &format!("{:#}\n", self.json()))?;
         let mut written = vec!["results.json".to_owned()];
         for table in self.tables() {
             let name = format!("{}.csv", table.name);
+            let file = folder.join(&name);
             // An empty one is written only over that of an earlier run.
-            if !table.rows.is_empty() || folder.join(&name).exists() {
-                save::write(&folder.join(&name), &table.to_csv()?)?;
+            if !table.rows.is_empty() || (file.exists() && table.check_replaceable(&file).is_ok()) {
+                table.draft_csv(&file, &mut drafts)?;
                 written.push(name);
             }
         }
+        drafts.commit()?;
         Ok(written)
     }
 }

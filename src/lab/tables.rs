@@ -1,10 +1,12 @@
 //! A report as tables, for a terminal, a spreadsheet or a panel.
 
 use std::fmt;
+use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
 use super::{Report, words};
+use crate::save::{self, Drafts};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -72,6 +74,22 @@ impl Table {
             .iter()
             .map(|row| self.columns.iter().zip(row.iter().map(Cell::to_json)).collect::<Json>())
             .collect()
+    }
+
+    /// Adds its CSV to some drafts. It may replace an earlier run's file, which it knows by the first columns.
+    pub fn draft_csv(&self, file: &Path, drafts: &mut Drafts) -> anyhow::Result<()> {
+        self.check_replaceable(file)?;
+        drafts.add(file, &self.to_csv()?)
+    }
+
+    /// Fails if a file is there that does not open with this table's first columns.
+    pub fn check_replaceable(&self, file: &Path) -> anyhow::Result<()> {
+        /// Only those after these can differ between runs.
+        const FIXED_COLUMNS: usize = 6;
+        let header = self.columns[..self.columns.len().min(FIXED_COLUMNS)].join(",");
+        save::check_replaceable(file, &format!("a table of {}", self.name), |start| {
+            start.starts_with(&header)
+        })
     }
 
     /// A spreadsheet takes a cell that starts with `=`, `+`, `-` or `@` for a formula, unless an apostrophe comes first.

@@ -101,7 +101,7 @@ pub fn conclusion(results: &Results) -> String {
             "after {games}, {new} is as good as {b}, to within about {margin} Elo: it scores {score}."
         ),
         (_, Some(_)) => format!(
-            "after {games}, it is not yet clear whether {new} is better than {b}: it scores {score}."
+            "after {games}, it is not yet clear whether {new} is any better than {b}: it scores {score}."
         ),
         _ if low > 0.5 => format!("over {games}, {new} is stronger than {b}{lead}."),
         _ if high < 0.5 => format!("over {games}, {new} is weaker than {b}{lead}."),

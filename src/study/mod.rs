@@ -4,6 +4,7 @@
 //! built up from a list of what may be seen, so that nothing new in a replay can slip into it.
 
 mod answers;
+mod gather;
 mod results;
 
 use std::path::{Path, PathBuf};
@@ -122,8 +123,10 @@ impl Study {
         }
         let id = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(&recordings)?));
         let key = Key { id: id.clone(), recordings: origins };
-        KEY.write(&folder.join(KEY_FILE), &key)?;
-        STUDY.write(&Self::file(folder), &Self { id, recordings })?;
+        let mut drafts = crate::save::Drafts::default();
+        drafts.add(&folder.join(KEY_FILE), &KEY.text_of(&key)?)?;
+        drafts.add(&Self::file(folder), &STUDY.text_of(&Self { id, recordings })?)?;
+        drafts.commit()?;
         Ok(key.warnings())
     }
 }

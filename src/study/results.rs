@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::answers::ANSWERS;
+use super::gather::Gathered;
 use super::{Answers, Identity, KEY, KEY_FILE, Key};
 use crate::lab::{Cell, Table};
-use crate::save;
+use crate::save::Drafts;
 use crate::words::count;
 
 /// A rating from this up takes a seat for a person.
@@ -35,34 +35,11 @@ struct Rating<'a> {
 impl Results {
     /// From the key in a study's folder, and every file of answers in or under it.
     pub fn read(folder: &Path) -> Result<Self> {
-        let (key, mut judges): (Key, Vec<Answers>) =
-            (KEY.read(&folder.join(KEY_FILE))?, Vec::new());
-        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
-            let (entry, is_answers) =
-                (entry?, |name: &str| name.starts_with("answers") && name.ends_with(".json"));
-            if !is_answers(&entry.file_name().to_string_lossy().to_lowercase()) {
-                continue;
-            }
-            let (answers, file): (Answers, _) =
-                (ANSWERS.read(entry.path())?, entry.path().display());
-            let mut ratings = answers.answers.values().flatten().flat_map(|answer| answer.ratings);
-            if answers.study != key.id {
-                bail!("{file} holds answers to another study");
-            } else if judges.iter().any(|other| other.is_by(&answers.judge)) {
-                bail!(
-                    "{file} is a second file of {}'s answers; keep only the fuller one",
-                    answers.judge
-                );
-            } else if answers.answers.keys().any(|&place| place >= key.recordings.len())
-                || ratings.any(|rating| !(1..=5).contains(&rating))
-            {
-                bail!(
-                    "{file} is damaged: it rates a game that the study lacks, or goes outside 1 to 5"
-                );
-            }
-            judges.push(answers);
-        }
-        Ok(Self::of(&key, &judges))
+        let key: Key = KEY.read(&folder.join(KEY_FILE))?;
+        let Gathered { judges, warnings } = Gathered::under(folder, &key)?;
+        let mut results = Self::of(&key, &judges);
+        results.warnings.extend(warnings);
+        Ok(results)
     }
 
     fn of(key: &Key, judges: &[Answers]) -> Self {
@@ -109,9 +86,11 @@ impl Results {
 
     /// Writes a CSV file for each table.
     pub fn export(&self, folder: &Path) -> Result<()> {
-        self.tables.iter().try_for_each(|table| {
-            save::write(&folder.join(format!("{}.csv", table.name)), &table.to_csv()?)
-        })
+        let mut drafts = Drafts::default();
+        for table in &self.tables {
+            table.draft_csv(&folder.join(format!("{}.csv", table.name)), &mut drafts)?;
+        }
+        drafts.commit()
     }
 }
 

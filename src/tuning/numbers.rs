@@ -11,6 +11,7 @@ use tickwright_runtime::{
     Scope, Sources, tree_name,
 };
 
+use crate::data_files;
 use crate::fields::with_field;
 use crate::project::STARTER;
 
@@ -95,11 +96,7 @@ pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> R
         PlayerSpec::Tree(tree) => tree_name(tree),
         PlayerSpec::Npc(name) => {
             let wanted = format!("{}{name}.ron", Npc::FOLDER);
-            let file = sources
-                .files(FileKind::Data)
-                .map(|(path, _)| path)
-                .find(|path| path.to_lowercase() == wanted)
-                .unwrap_or(&wanted);
+            let file = data_files::find(sources, Npc::FOLDER, name).unwrap_or(&wanted);
             let npc = Npc::parse(
                 file,
                 text_of(sources, file).map_err(|_| anyhow!("there is no NPC `{name}`"))?,
@@ -280,25 +277,13 @@ fn set_within(value: &mut Literal, name: &str, number: f64) -> bool {
 fn changed(text: &str, old: &Number, value: f64, range: Option<Range>) -> Option<String> {
     let spelt = |(low, high): Range| Literal::call("", [low, high].map(Literal::Number));
     if FileKind::of(&old.file) == Some(FileKind::Data) {
-        if range == old.range {
-            return with_field(
-                text,
-                &old.name.splitn(2, '.').collect::<Vec<_>>(),
-                &value.to_string(),
-            );
-        }
-        let npc = Npc::parse(&old.file, text).ok()?;
-        let range_of = |name: &String| {
-            if *name == old.name {
-                range
-            } else {
-                npc.tune().iter().find(|(marked, _)| marked == name).map(|(_, range)| *range)
-            }
+        let edited = if range == old.range {
+            let place: Vec<_> = old.name.splitn(2, '.').collect();
+            with_field(&old.file, text, &place, Some(Literal::Number(value)))
+        } else {
+            with_field(&old.file, text, &["tune", &old.name], range.map(spelt))
         };
-        let lines = npc.numbers().into_iter().filter_map(|(name, _)| {
-            Some(format!("        {}: {},\n", Literal::from(&*name), spelt(range_of(&name)?)))
-        });
-        return with_field(text, &["tune"], &format!("{{\n{}    }}", lines.collect::<String>()));
+        return edited.ok();
     }
     let mut document = Document::parse(&old.file, text).ok()?;
     if let Some((mut place, _)) = old.node {

@@ -58,6 +58,7 @@ impl<'a> Trials<'a> {
         let fingerprint = format!("{:016x}", xxh3_64(&decides));
         file.map(|file| FORMAT.check_replaceable(file)).transpose()?;
         let earlier = file
+            .filter(|file| file.is_file())
             .and_then(|file| FORMAT.read::<Played>(file).ok())
             .filter(|played| played.fingerprint == fingerprint);
         let played = earlier.unwrap_or(Played { fingerprint, blocks: BTreeMap::new() });

@@ -1,10 +1,11 @@
 //! A project made ready for the built-in worlds.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use tickwright_runtime::{
-    Api, Diagnostic, Errors, FileKind, Manifest, Options, Project, Sources, tree_name,
+    Api, Diagnostic, Document, Errors, FileKind, Manifest, Options, Project, Sources, tree_name,
 };
 
 use crate::data::Data;
@@ -26,6 +27,14 @@ pub struct Arena {
     behind: Arc<OnceLock<Arena>>,
     pub(crate) rulebook: Arc<OnceLock<Result<Rulebook, Errors>>>,
     models: Arc<OnceLock<Models>>,
+    /// By name.
+    trees: Arc<OnceLock<BTreeMap<String, TreeFile>>>,
+}
+
+struct TreeFile {
+    path: String,
+    /// The world that it names, read when that is first asked for.
+    world: OnceLock<Option<String>>,
 }
 
 /// A project compiled for one world, with that world's data.
@@ -69,6 +78,7 @@ impl Arena {
             behind: Arc::default(),
             rulebook: Arc::default(),
             models: Arc::default(),
+            trees: Arc::default(),
         }
     }
 
@@ -149,19 +159,36 @@ impl Arena {
 
     /// The manifests of games that are not built in, from `data/worlds/`.
     pub(crate) fn outside_worlds(&self) -> impl Iterator<Item = Result<Manifest, Diagnostic>> {
-        let files = self
-            .sources
-            .files(FileKind::Data)
-            .filter(|(path, _)| path.starts_with(Self::WORLDS_FOLDER));
+        let files = self.sources.files_under(Self::WORLDS_FOLDER, FileKind::Data);
         files.map(|(path, text)| Manifest::from_ron(path, text.map_err(Clone::clone)?))
     }
 
-    pub(crate) fn tree_file(&self, tree: &str) -> Option<(&str, Result<&str, &Diagnostic>)> {
-        self.sources.files(FileKind::Tree).find(|(path, _)| tree_name(path) == tree_name(tree))
+    fn trees(&self) -> &BTreeMap<String, TreeFile> {
+        self.trees.get_or_init(|| {
+            let mut trees = BTreeMap::new();
+            for (path, _) in self.sources.files(FileKind::Tree) {
+                let file = TreeFile { path: path.to_owned(), world: OnceLock::new() };
+                trees.entry(tree_name(path)).or_insert(file);
+            }
+            trees
+        })
     }
 
-    pub(crate) fn tree_names(&self) -> Vec<String> {
-        self.sources.files(FileKind::Tree).map(|(path, _)| tree_name(path)).collect()
+    pub(crate) fn tree_file(&self, tree: &str) -> Option<(&str, Result<&str, &Diagnostic>)> {
+        let path = &self.trees().get(&tree_name(tree))?.path;
+        Some((path, self.sources.get(path)?))
+    }
+
+    /// The world that a tree names, if it can be read and names one.
+    pub(crate) fn world_named_by(&self, tree: &str) -> Option<&str> {
+        let TreeFile { path, world } = self.trees().get(&tree_name(tree))?;
+        let read =
+            || Some(Document::parse(path, self.sources.get(path)?.ok()?).ok()?.world()?.to_owned());
+        world.get_or_init(read).as_deref()
+    }
+
+    pub(crate) fn tree_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.trees().keys().map(String::as_str)
     }
 
     /// Where an NPC's tree is. If only the starter has it, it runs on the starter's trees and scripts, so that

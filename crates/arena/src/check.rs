@@ -39,7 +39,7 @@ pub fn check(arena: &Arena) -> Checked {
     };
     let diagnostics = arena.diagnostics().filter(|found| !is_elsewhere(found)).cloned().collect();
     let mut checked = Checked { diagnostics, trees: Vec::new() };
-    let (mut by_world, mut callees) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    let (mut by_world, mut callees) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::new());
     for (path, text) in sources.files(FileKind::Tree) {
         let Some((text, document)) =
             text.ok().and_then(|text| Some((text, Document::parse(path, text).ok()?)))
@@ -52,7 +52,7 @@ pub fn check(arena: &Arena) -> Checked {
             document.nodes().filter_map(|node| node.text("tree")).map(tree_name).collect(),
         );
         let Some(world) = document.world().filter(|world| *world != WORLDS[0]) else { continue };
-        by_world.entry(world.to_owned()).or_default().push(path);
+        by_world.entry(world.to_owned()).or_default().insert(path);
         if !WORLDS.contains(&world) && outside(world).is_none() {
             let start = text.find(&format!("\"{world}\"")).unwrap_or(0);
             let message = format!(
@@ -105,7 +105,7 @@ pub fn check(arena: &Arena) -> Checked {
 
 /// Without the trees that some do not call, so that a large one is not compiled again for every world.
 fn needed_by(
-    paths: &[&str],
+    paths: &BTreeSet<&str>,
     sources: &Sources,
     callees: &BTreeMap<String, Vec<String>>,
 ) -> Sources {
@@ -128,14 +128,13 @@ fn needed_by(
 
 /// What is wrong in the project's own maps.
 fn maps(arena: &Arena) -> impl Iterator<Item = Diagnostic> {
-    File::all_in(arena.sources(), "maps").filter_map(|(_, file)| {
+    File::by_name(arena.sources(), "maps").into_values().filter_map(|file| {
         Map::read(&file).map_or_else(Some, |map| {
             let missing = map.trees().find(|tree| arena.tree_file(tree).is_none())?;
             Some(
                 file.error(
                     missing,
-                    Error::unknown("tree", missing, arena.tree_names().iter().map(String::as_str))
-                        .to_string(),
+                    Error::unknown("tree", missing, arena.tree_names()).to_string(),
                 ),
             )
         })

@@ -1,14 +1,13 @@
 //! Reads the RON files under a project's `data/`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::de::{DeserializeOwned, Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, FileKind, Sources, Value, suggest};
+use tickwright_runtime::{DataFile, Diagnostic, FileKind, Sources, Value, composed};
 
 /// The version of every data file that this release reads.
-const FORMAT: i32 = 1;
-const NEWER: &str = "it needs a newer release of Tickwright";
+const FORMAT: u32 = 1;
 
 /// A project's data, with the starter's behind it.
 #[derive(Clone, Copy)]
@@ -22,111 +21,103 @@ pub(crate) struct Data<'a> {
 pub(crate) struct File<'a> {
     pub path: &'a str,
     text: Result<&'a str, &'a Diagnostic>,
+    /// Another file that comes to the same name, so that neither can be used.
+    twin: Option<&'a str>,
 }
 
 impl<'a> Data<'a> {
     /// The files in a folder of `data/`, by name. A project's file hides the starter's.
     pub fn folder(self, folder: &str) -> BTreeMap<String, File<'a>> {
-        File::all_in(self.starter, folder).chain(File::all_in(self.project, folder)).collect()
+        let mut files = File::by_name(self.starter, folder);
+        files.extend(File::by_name(self.project, folder));
+        files
     }
+}
+
+/// The form in which the name of a deck, NPC, map or model is compared. Neither case nor the spelling of an accent counts.
+pub fn data_name(name: &str) -> String {
+    composed(&name.to_lowercase())
+}
+
+/// Parses any of the arena's data files, to look at it or to edit it. `path` is only for the error.
+///
+/// # Errors
+/// Fails if it is not RON, or is of a newer format.
+pub fn parse_data(path: &str, text: &str) -> Result<DataFile, Diagnostic> {
+    DataFile::parse(path, text, FORMAT)
 }
 
 /// Why a data file must be left as it is, if it was written by a newer release.
 pub fn newer_data(path: &str, text: &str) -> Option<Diagnostic> {
-    let after_name = &text[text.find("format")? + "format".len()..];
-    let digits = after_name
-        .trim_start()
-        .strip_prefix(':')?
-        .trim_start()
-        .split(|c: char| !c.is_ascii_digit())
-        .next()?;
-    let message = newer(digits.parse().ok().filter(|&format| format > FORMAT)?);
-    Some(Diagnostic::error("newer-format", path, message))
-}
-
-fn newer(format: i32) -> String {
-    format!("this file has format {format}, and this release reads up to {FORMAT}; {NEWER}")
+    parse_data(path, text).err().filter(|error| error.code() == "newer-format")
 }
 
 impl<'a> File<'a> {
     pub fn new(path: &'a str, text: &'a str) -> Self {
-        Self { path, text: Ok(text) }
+        Self { path, text: Ok(text), twin: None }
     }
 
     pub fn at(sources: &'a Sources, path: &'a str) -> Option<Self> {
-        Some(Self { path, text: sources.get(path)? })
+        Some(Self { path, text: sources.get(path)?, twin: None })
     }
 
-    /// The files in a folder of `data/`, with their names in lower case and without `.ron`.
-    pub fn all_in(sources: &'a Sources, folder: &str) -> impl Iterator<Item = (String, Self)> {
-        let prefix = format!("data/{folder}/");
-        sources.files(FileKind::Data).filter_map(move |(path, text)| {
-            Some((
-                path.strip_prefix(&prefix)?.rsplit_once('.')?.0.to_lowercase(),
-                Self { path, text },
-            ))
-        })
+    /// The files in a folder of `data/`.
+    pub fn all_in(sources: &'a Sources, folder: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let files = sources.files_under(&format!("data/{folder}/"), FileKind::Data);
+        files.map(|(path, text)| Self { path, text, twin: None })
+    }
+
+    /// The same, by their [names](data_name), which have no `.ron`.
+    pub fn by_name(sources: &'a Sources, folder: &str) -> BTreeMap<String, Self> {
+        let mut files = BTreeMap::<_, Self>::new();
+        for mut file in Self::all_in(sources, folder) {
+            let name = data_name(
+                &file.path["data/".len() + folder.len() + 1..file.path.len() - ".ron".len()],
+            );
+            file.twin = files.get(&name).map(|other| other.path);
+            files.insert(name, file);
+        }
+        files
+    }
+
+    fn open(&self) -> Result<DataFile, Diagnostic> {
+        if let Some(twin) = self.twin {
+            let message = format!(
+                "this file and {twin} have the same name, since case and accents do not count"
+            );
+            return Err(Diagnostic::error("duplicate-data", self.path, message)
+                .with_help("rename or delete one".to_owned()));
+        }
+        parse_data(self.path, self.text.map_err(Clone::clone)?)
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
-        let text = self.text.map_err(Clone::clone)?;
-        let options = ron::Options::default()
-            .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        options.from_str(text).map_err(|error| {
-            let offset = |at: ron::error::Position| {
-                let line_start: usize =
-                    text.split_inclusive('\n').take(at.line - 1).map(str::len).sum();
-                line_start
-                    + text[line_start..].chars().take(at.col - 1).map(char::len_utf8).sum::<usize>()
-            };
-            let (start, end) = (offset(error.span.start), offset(error.span.end));
-            let start = end - text[start.min(end)..end].trim_start().len();
-            let help = match &error.code {
-                ron::Error::NoSuchEnumVariant { expected, found, .. }
-                | ron::Error::NoSuchStructField { expected, found, .. } => {
-                    suggest(found, expected.iter().copied())
-                }
-                _ => None,
-            };
-            let message = error.code.to_string();
-            let code = if message.ends_with(NEWER) { "newer-format" } else { "bad-data" };
-            Diagnostic::error(code, self.path, message).at(text, start..end).with_help(help)
-        })
+        self.open()?.read()
     }
 
     /// An error at a quoted name: where it is declared as an `id`, or else where it last stands.
+    ///
+    /// This parses the file again, so a caller that may find many errors should stop at [`MOST_ERRORS`].
     pub fn error(&self, name: &str, message: String) -> Diagnostic {
-        let (text, quoted) = (self.text.unwrap_or_default(), format!("\"{name}\""));
-        let is_declared =
-            |start: &usize| text[..*start].trim_end_matches([' ', '\t', ':']).ends_with("id");
-        let start = text
-            .rmatch_indices(&quoted)
-            .map(|(start, _)| start)
-            .find(is_declared)
-            .or(text.rfind(&quoted));
-        Diagnostic::error("bad-data", self.path, message)
-            .at(text, start.map_or(0..0, |start| start..start + quoted.len()))
+        self.open().map_or_else(|error| error, |file| file.error_at_text(name, message))
     }
 
     /// An error at a field.
     pub fn error_at(&self, field: &str, message: String) -> Diagnostic {
-        let text = self.text.unwrap_or_default();
-        let start = text.find(&format!("{field}:"));
-        Diagnostic::error("bad-data", self.path, message)
-            .at(text, start.map_or(0..0, |start| start..start + field.len()))
+        self.open().map_or_else(|error| error, |file| file.error_at_field(field, message))
     }
 }
 
-/// The `format` field, which comes first so that it is checked before the rest.
+/// How many errors of one kind are worth reporting in one file.
+pub(crate) const MOST_ERRORS: usize = 50;
+
+/// The `format` field, which every file must have. One that is too high has been refused before this is read.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Format;
 
 impl<'de> Deserialize<'de> for Format {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match whole(deserializer, 1, i32::MAX)? {
-            FORMAT => Ok(Self),
-            format => Err(D::Error::custom(newer(format))),
-        }
+        whole(deserializer, 1, FORMAT.cast_signed()).map(|_| Self)
     }
 }
 
@@ -150,7 +141,7 @@ pub(crate) fn quoted(text: &str) -> String {
     tickwright_runtime::Literal::from(text).to_string()
 }
 
-/// A map with texts for names, in the file's order. Serde's own would silently drop an entry that is listed twice.
+/// A map with texts for names, in the file's order.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Listed<T>(pub Vec<(String, T)>);
 
@@ -174,48 +165,32 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Listed<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let mut seen = BTreeSet::new();
-        while let Some(name) = map.next_key::<String>()? {
-            if !seen.insert(name.clone()) {
-                return Err(A::Error::custom(format_args!("`{name}` is listed twice")));
-            }
-            self.0.push((name, map.next_value()?));
+        while let Some(entry) = map.next_entry()? {
+            self.0.push(entry);
         }
         Ok(self)
     }
 }
 
-/// A value as it is written in RON: `3`, `"text"`, `[1, 2]`, `{"x": 1}` or `None`.
+/// A value as a tree would spell it: `3`, `"text"`, `[1, 2]`, `{"x": 1}` or `None`.
 #[derive(Clone, Debug)]
 pub(crate) struct Plain(pub Value);
 
 impl<'de> Deserialize<'de> for Plain {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        fn plain(written: ron::Value) -> Option<Value> {
-            Some(match written {
-                ron::Value::Unit | ron::Value::Option(None) => Value::Nil,
-                ron::Value::Bool(flag) => flag.into(),
-                ron::Value::Number(number) => {
-                    Some(number.into_f64()).filter(|number| number.is_finite())?.into()
+        use serde_json::Value as Json;
+        fn plain(written: Json) -> Value {
+            match written {
+                Json::Null => Value::Nil,
+                Json::Bool(flag) => flag.into(),
+                Json::Number(number) => number.as_f64().into(),
+                Json::String(text) => text.into(),
+                Json::Array(items) => Value::list(items.into_iter().map(plain)),
+                Json::Object(entries) => {
+                    Value::map(entries.into_iter().map(|(name, item)| (name, plain(item))))
                 }
-                ron::Value::String(text) => text.into(),
-                ron::Value::Seq(items) => {
-                    Value::List(items.into_iter().map(plain).collect::<Option<_>>()?)
-                }
-                ron::Value::Map(entries) => Value::map(
-                    entries
-                        .into_iter()
-                        .map(|(name, item)| Some((name.into_rust::<String>().ok()?, plain(item)?)))
-                        .collect::<Option<Vec<_>>>()?,
-                ),
-                _ => return None,
-            })
+            }
         }
-        let value = plain(ron::Value::deserialize(deserializer)?);
-        value.map(Self).ok_or_else(|| {
-            serde::de::Error::custom(
-                "a key holds `None`, a boolean, a finite number, text, or a list or map of those",
-            )
-        })
+        Json::deserialize(deserializer).map(|written| Self(plain(written)))
     }
 }

@@ -25,7 +25,7 @@ mod world;
 
 pub use arena::Arena;
 pub use check::{Checked, check};
-pub use data::newer_data;
+pub use data::{data_name, newer_data, parse_data};
 pub use error::Error;
 pub use manner::{Gesture, GestureKind, Manner};
 pub use matches::{Match, Played, Step};

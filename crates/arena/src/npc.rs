@@ -3,9 +3,9 @@
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, Document, Value};
+use tickwright_runtime::{Diagnostic, Value};
 
-use crate::data::{File, Format, Listed, Plain};
+use crate::data::{File, Format, Listed, MOST_ERRORS, Plain, data_name};
 use crate::error::failure;
 use crate::seed::{Stream, derive};
 use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS};
@@ -150,8 +150,8 @@ impl Npc {
 
     fn read(file: &File<'_>) -> Result<Self, Diagnostic> {
         let npc: Self = file.parse()?;
+        let numbers = npc.numbers();
         for (name, (low, high)) in &npc.tune.0 {
-            let numbers = npc.numbers();
             let (least, most) = match numbers.iter().find(|(known, _)| known == name) {
                 None => {
                     return Err(file.error(
@@ -250,7 +250,7 @@ impl Arena {
     pub(crate) fn npc(&self, name: &str) -> Result<(Npc, File<'_>), Error> {
         let files = self.data().folder("npcs");
         let file = files
-            .get(&name.to_lowercase())
+            .get(&data_name(name))
             .ok_or_else(|| Error::unknown("NPC", name, files.keys().map(String::as_str)))?;
         Ok((Npc::read(file).map_err(failure)?, *file))
     }
@@ -268,8 +268,7 @@ impl Arena {
     pub fn world_of(&self, player: &PlayerSpec) -> Option<String> {
         let tree = self.tree_of(player)?;
         let home = if matches!(player, PlayerSpec::Npc(_)) { self.home_of(&tree) } else { self };
-        let (path, text) = home.tree_file(&tree)?;
-        Some(Document::parse(path, text.ok()?).ok()?.world()?.to_owned())
+        home.world_named_by(&tree).map(str::to_owned)
     }
 
     /// A match's decks, with an NPC's own where none is named. The yard is dealt a map instead.
@@ -288,31 +287,41 @@ impl Arena {
     /// What is wrong in the project's own NPC files.
     pub(crate) fn check_npcs(&self) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        for (_, file) in File::all_in(self.sources(), "npcs") {
+        let decks = self.decks();
+        for file in File::by_name(self.sources(), "npcs").into_values() {
             let Ok(npc) = Npc::read(&file).map_err(|error| found.push(error)) else { continue };
             let unknown = |what, name: &str, known: &[String]| {
                 let error = Error::unknown(what, name, known.iter().map(String::as_str));
                 file.error(name, error.to_string())
             };
             if self.home_of(&npc.tree).tree_file(&npc.tree).is_none() {
-                found.push(unknown("tree", &npc.tree, &self.tree_names()));
+                // A hint compares the name with every tree's, so only the first few errors get one.
+                let candidates =
+                    self.tree_names().take(if found.len() < MOST_ERRORS { usize::MAX } else { 0 });
+                found.push(
+                    file.error(
+                        &npc.tree,
+                        Error::unknown("tree", &npc.tree, candidates).to_string(),
+                    ),
+                );
             }
             if let Some((model, Err(error))) = npc.model.as_ref().map(|model| {
                 (model, self.models().weights(model, WORLDS[0], crate::world::model::Use::Moves))
             }) {
                 found.push(file.error(model, error.to_string()));
             }
-            let decks = self.decks();
             let missing = npc
                 .decks
                 .iter()
-                .filter(|deck| !decks.is_empty() && !decks.contains(&deck.to_lowercase()));
-            found.extend(missing.map(|deck| unknown("deck", deck, &decks)));
+                .filter(|deck| !decks.is_empty() && !decks.contains(&data_name(deck)));
+            found.extend(missing.take(MOST_ERRORS).map(|deck| unknown("deck", deck, &decks)));
             let Ok(habits) = self.habits() else { continue };
             let habits: Vec<_> = habits.iter().map(|habit| habit.name.clone()).collect();
             // A habit may be on its way out, or in, and the NPC can play without it.
             let stray = npc.habits.0.iter().filter(|(name, _)| !habits.contains(name));
-            found.extend(stray.map(|(name, _)| unknown("habit", name, &habits).softened()));
+            found.extend(
+                stray.take(MOST_ERRORS).map(|(name, _)| unknown("habit", name, &habits).softened()),
+            );
         }
         found
     }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::data_name;
 use crate::{Error, Search, WORLDS, yard};
 
 /// A player, by name.
@@ -36,11 +37,9 @@ impl FromStr for PlayerSpec {
             "random" => Self::Random,
             "greedy" => Self::Greedy,
             _ if Search::is_meant(name) => Self::Search(name.parse().map_err(Error::Unknown)?),
-            _ if let Some(name) = name.strip_prefix("npc:") => {
-                Self::Npc(name.trim().to_lowercase())
-            }
+            _ if let Some(name) = name.strip_prefix("npc:") => Self::Npc(data_name(name.trim())),
             _ if let Some(name) = name.strip_prefix("learned:") => {
-                Self::Learned(name.trim().to_lowercase())
+                Self::Learned(data_name(name.trim()))
             }
             path => Self::Tree(path.to_owned()),
         })

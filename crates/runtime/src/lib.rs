@@ -74,7 +74,7 @@ pub use agent_id::AgentId;
 pub use carry::{Change, Fate, Reloaded, SavedAgent};
 pub use compile::{Options, Project};
 pub use diagnostic::{Diagnostic, Errors, Severity};
-pub use document::{Document, Entries, Key, Literal, Node, Scope};
+pub use document::{DataFile, Document, Entries, Key, Literal, Node, Scope};
 pub use host::{Action, Answer, Api, Evaluation, Leaf, Request};
 pub use key_type::KeyType;
 pub use kinds::{Arity, Family, Field, FieldType, Kind};
@@ -85,7 +85,7 @@ pub use program::{NodeId, NodeInfo, Program};
 pub use runtime::{Rejected, Runtime};
 #[cfg(feature = "watch")]
 pub use sources::Watcher;
-pub use sources::{FileKind, Sources, decode, tree_name};
+pub use sources::{FileKind, Sources, composed, decode, tree_name};
 pub use status::Status;
 pub use suggest::suggest;
 pub use trace::Traced;

@@ -43,7 +43,7 @@ pub(super) fn run(
         }
         Command::Cut => {
             copy();
-            edit(TreeOp::Remove(ids))
+            edit(TreeOp::Cut(ids))
         }
         Command::Paste => {
             editor.in_code = false;

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tickwright_arena::data_name;
 use tickwright_runtime::{Diagnostic, Document, FileKind, Sources};
+
+use crate::data_files::name_in;
 
 /// A file's content. Cheap to clone, which is all that an undo step is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +77,16 @@ pub struct File {
     pub dirty: bool,
     /// Whether the disk changed under unsaved edits. Until that is settled, saving skips the file.
     pub conflict: bool,
+    /// Another window's unsaved version, if two were recovered. Until one is picked, saving skips the file too.
+    pub rival: Option<Rival>,
+}
+
+/// A recovered version of a file that is not the one in use.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rival {
+    pub content: Content,
+    /// The path of a backup that holds it already, so that nothing done to the file can lose it.
+    pub backup: String,
 }
 
 /// By path within the project.
@@ -118,6 +131,12 @@ impl Files {
         })
     }
 
+    /// The path and content of the deck, NPC, map or model of this name, in a folder such as `data/decks/`.
+    pub fn data_file(&self, folder: &str, name: &str) -> Option<(&str, &Content)> {
+        let wanted = Some(data_name(name));
+        self.iter().find(|(path, _)| name_in(folder, path) == wanted)
+    }
+
     /// What is on disk, with the unsaved edits.
     pub fn laid_over(&self, mut disk: Sources) -> Sources {
         for (path, file) in self.dirty() {
@@ -141,6 +160,7 @@ impl Files {
         let file = self.0.entry(path.to_owned()).or_default();
         file.dirty = content != file.saved;
         file.conflict &= file.dirty;
+        file.rival.take_if(|_| !file.dirty);
         file.content = content;
     }
 }

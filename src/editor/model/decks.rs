@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use tickwright_arena::markets::Deck;
-use tickwright_runtime::{FileKind, Literal};
+use tickwright_runtime::{FileKind, Literal, composed};
 
 use super::{Files, file_path};
+use crate::fields::with_field;
 use crate::project::STARTER;
-use crate::syntax::{Language, Token, tokens};
 
 const EMPTY: &str = "Deck(\n    format: 1,\n    cards: {\n    },\n)\n";
 
@@ -18,8 +18,7 @@ pub fn path_of(name: &str) -> String {
 /// A deck's path and text: the project's own, or else the starter's.
 pub fn source(files: &Files, name: &str) -> Option<(String, Arc<str>)> {
     let path = path_of(name);
-    let own = files.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase());
-    match own {
+    match files.data_file("data/decks/", name) {
         Some((path, content)) => Some((path.to_owned(), content.text())),
         None => Some((path.clone(), STARTER.get(&path)?.ok()?.into())),
     }
@@ -75,46 +74,11 @@ pub(super) fn with_copies(
     if let Some(obstacle) = obstacle(&deck, card, copies) {
         return Err(obstacle);
     }
-    // The file parses, so its only texts are the entries' ids, in order, each before `: number`.
-    let code: Vec<_> = tokens(&text, Language::Ron)
-        .filter(|(token, _)| !matches!(token, Token::Blank | Token::Comment))
-        .collect();
-    let entries = (0..code.len()).filter(|&place| code[place].0 == Token::Text);
-    let entry = entries.zip(&deck.cards).find(|(_, (id, _))| id == card).map(|(place, _)| place);
-    let is = |place: usize, symbol: &str| {
-        code.get(place).is_some_and(|(_, span)| text[span.clone()] == *symbol)
-    };
-    let mut text = text.to_string();
-    match entry {
-        Some(place) => {
-            let last = (place + 2..code.len())
-                .take_while(|&next| !is(next, ",") && !is(next, "}"))
-                .last()
-                .unwrap_or(place + 2);
-            let (start, end) =
-                (code[place].1.start, code[last + usize::from(is(last + 1, ","))].1.end);
-            match text[..start].trim_end_matches([' ', '\t']) {
-                _ if copies > 0 => text
-                    .replace_range(code[place + 2].1.start..code[last].1.end, &copies.to_string()),
-                before if before.ends_with('\n') && text[end..].starts_with('\n') => {
-                    text.replace_range(before.len()..=end, "")
-                }
-                _ => text.replace_range(start..end, ""),
-            }
-        }
-        None if copies == 0 => {}
-        None => {
-            let close = (1..code.len())
-                .rfind(|&place| is(place, "}"))
-                .ok_or("this deck has no list of cards")?;
-            let needs_comma = !is(close - 1, ",") && !is(close - 1, "{");
-            let (start, end) = (text[..code[close].1.start].trim_end().len(), code[close].1.start);
-            text.replace_range(start..end, &format!("\n        {}: {copies},\n    ", quoted(card)));
-            if needs_comma {
-                text.insert(code[close - 1].1.end, ',');
-            }
-        }
-    }
+    let listed =
+        deck.cards.iter().map(|(id, _)| id.as_str()).find(|id| composed(id) == composed(card));
+    let copies = (copies > 0).then_some(Literal::Number(copies as f64));
+    let text = with_field(&path, &text, &["cards", listed.unwrap_or(card)], copies)
+        .map_err(|error| error.message().to_owned())?;
     Ok((path, text))
 }
 
@@ -141,7 +105,7 @@ mod tests {
         );
         assert_eq!(
             edited("\"a\": 1 // Why.\n", "b\"", 1).unwrap(),
-            "\"a\": 1, // Why.\n        r#\"b\"\"#: 1,\n    "
+            "\"a\": 1, // Why.\n    r#\"b\"\"#: 1,\n"
         );
         assert!(edited("\"a\": 3", "a", 4).unwrap_err().contains("at most 3"));
         assert!(edited("\"a\": 50", "b", 1).unwrap_err().contains("at most 50"));

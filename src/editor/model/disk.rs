@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use tickwright_arena::data_name;
 use tickwright_runtime::{Document, FileKind, MAX_FILE_BYTES, Sources};
 
+use super::content::Rival;
 use super::{Content, Workspace};
-use crate::save;
+use crate::{project, save};
 
 /// Which version of a file stays in use after a conflict. The other is kept in a backup beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,34 +53,33 @@ impl Workspace {
     /// Writes every edited file, valid or not, and gives what went wrong. Whatever could not be
     /// written stays edited.
     pub fn save(&mut self) -> Vec<String> {
+        if let Err(error) = project::check_present(&self.folder) {
+            return vec![error.to_string()];
+        }
         // The watcher may not have reported a change yet, and it must not be written over.
         match Sources::read(&self.folder) {
             Ok(disk) => drop(self.disk_changed(disk)),
             Err(error) => return vec![error.to_string()],
         }
-        let (mut writes, deletions): (Vec<_>, Vec<_>) = self
+        let (writes, deletions): (Vec<_>, Vec<_>) = self
             .files
             .dirty()
             .map(|(path, _)| path.to_owned())
             .partition(|path| self.files.content(path).is_some());
-        let mut save_each = |paths: &mut dyn Iterator<Item = String>| {
-            paths
-                .filter_map(|path| self.save_file(&path).err())
-                .map(|error| format!("{error:#}"))
-                .collect::<Vec<_>>()
-        };
-        let mut errors = save_each(&mut writes.drain(..));
+        let mut errors: Vec<_> =
+            writes.iter().filter_map(|path| self.save_file(path).err()).collect();
         // A rename is a write and a deletion, and the old file must outlast a write that failed.
         if errors.is_empty() {
-            errors = save_each(&mut deletions.into_iter());
+            errors.extend(deletions.iter().filter_map(|path| self.save_file(path).err()));
         }
         self.end_gesture();
         self.touch();
-        errors
+        errors.iter().map(|error| format!("{error:#}")).collect()
     }
 
     /// Writes a file that has just been made, and no other.
     pub fn save_new(&mut self, path: &str) -> Result<()> {
+        project::check_present(&self.folder)?;
         if self.folder.join(path).exists() {
             bail!("{path} has just appeared on disk");
         }
@@ -87,6 +89,9 @@ impl Workspace {
     fn save_file(&mut self, path: &str) -> Result<()> {
         let Some(file) = self.files.0.get(path) else { return Ok(()) };
         match (&file.saved, &file.content) {
+            _ if file.rival.is_some() => {
+                bail!("{path} was edited in two windows; choose which version to keep")
+            }
             _ if file.conflict => {
                 bail!("{path} has changed on disk too; choose which version to keep")
             }
@@ -112,8 +117,7 @@ impl Workspace {
                 self.disk.insert(path, &*text);
             }
             None => {
-                fs::remove_file(&target)
-                    .with_context(|| format!("cannot delete {}", target.display()))?;
+                self.delete(path).with_context(|| format!("cannot delete {}", target.display()))?;
                 self.disk.remove(path);
             }
         }
@@ -124,8 +128,46 @@ impl Workspace {
         Ok(())
     }
 
-    /// Settles a conflict, and gives the path of the backup that holds the other version.
+    /// Where case does not count, `guard.ron` and `Guard.ron` are one file, and to delete the old name of a renamed file
+    /// would delete the new one too. Then it is only the name that is changed.
+    fn delete(&self, path: &str) -> std::io::Result<()> {
+        let doomed = self.folder.join(path);
+        let folded = data_name(path);
+        let twins = self.files.iter().filter(|(other, _)| data_name(other) == folded);
+        let same = twins
+            .map(|(other, _)| self.folder.join(other))
+            .find(|other| is_one_entry(&doomed, other));
+        match same {
+            Some(renamed) => fs::rename(doomed, renamed),
+            None => fs::remove_file(doomed),
+        }
+    }
+
+    /// Settles a conflict, and gives the path of the backup that holds the other version. One between two windows is
+    /// settled before one with the disk.
     pub fn resolve(&mut self, path: &str, keep: Keep) -> Result<String> {
+        project::check_present(&self.folder)?;
+        match self.files.0.get(path).and_then(|file| file.rival.clone()) {
+            Some(rival) => self.resolve_with_rival(path, keep, rival),
+            None => self.resolve_with_disk(path, keep),
+        }
+    }
+
+    fn resolve_with_rival(&mut self, path: &str, keep: Keep, rival: Rival) -> Result<String> {
+        let mut backup = rival.backup;
+        if keep == Keep::Theirs {
+            backup = self.back_up(path, keep)?;
+            self.replace(
+                "taking the other window's version",
+                vec![(path.to_owned(), Some(rival.content))],
+            );
+        }
+        self.files.0.entry(path.to_owned()).or_default().rival = None;
+        self.touch();
+        Ok(backup)
+    }
+
+    fn resolve_with_disk(&mut self, path: &str, keep: Keep) -> Result<String> {
         let backup = self.back_up(path, keep)?;
         let file = self.files.0.entry(path.to_owned()).or_default();
         file.conflict = false;
@@ -144,13 +186,15 @@ impl Workspace {
         Ok(backup)
     }
 
-    /// Writes the version that is not kept beside the file, under a name that no project reads.
+    /// A free name beside a file, which no project reads.
+    pub(super) fn free_backup(&self, path: &str, whose: &str) -> String {
+        let mut names = (1..).map(|copy| format!("{path}.{whose}-{copy}.bak"));
+        names.find(|backup| !self.folder.join(backup).exists()).unwrap_or_default()
+    }
+
+    /// Writes the version that is not kept beside the file.
     fn back_up(&self, path: &str, keep: Keep) -> Result<String> {
-        let whose = if keep == Keep::Mine { "theirs" } else { "mine" };
-        let backup = (1..)
-            .map(|copy| format!("{path}.{whose}-{copy}.bak"))
-            .find(|backup| !self.folder.join(backup).exists())
-            .unwrap_or_default();
+        let backup = self.free_backup(path, if keep == Keep::Mine { "theirs" } else { "mine" });
         let (original, copy) = (self.folder.join(path), self.folder.join(&backup));
         match keep {
             Keep::Mine => drop(
@@ -164,4 +208,10 @@ impl Workspace {
         }
         Ok(backup)
     }
+}
+
+/// Whether two paths lead to one file. On the rare disk where they are hard links to it, the old name merely stays.
+fn is_one_entry(doomed: &Path, other: &Path) -> bool {
+    same_file::is_same_file(doomed, other).unwrap_or(false)
+        && doomed.is_symlink() == other.is_symlink()
 }

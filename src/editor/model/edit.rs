@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tickwright_arena::data_name;
 use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
 
@@ -12,6 +13,7 @@ use super::{
     scenarios, subtrees,
 };
 use crate::lua_text::quoted;
+use crate::syntax;
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
@@ -221,17 +223,19 @@ impl Edit {
                 Ok(effect)
             }
             Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),
-            Self::RenameFile { from, to } => check_free(files, &to)
-                .and_then(|()| rename::file(files, &from, &to, movable(files, &from)?))
-                .map(|effect| {
-                    scenarios::rename(
-                        files,
-                        effect,
-                        Named::Tree,
-                        &tree_name(&from),
-                        &tree_name(&to),
-                    )
-                }),
+            Self::RenameFile { from, to } => {
+                check_free_but_for(files, &to, Some(&*from).filter(|from| *from != to))
+                    .and_then(|()| rename::file(files, &from, &to, movable(files, &from)?))
+                    .map(|effect| {
+                        scenarios::rename(
+                            files,
+                            effect,
+                            Named::Tree,
+                            &tree_name(&from),
+                            &tree_name(&to),
+                        )
+                    })
+            }
             Self::RenameLeaf { from, to } => rename::leaf(files, &from, &to)
                 .map(|effect| scenarios::rename(files, effect, Named::Leaf, &from, &to)),
             Self::RenameKey { tree, from, to } => rename::key(files, &tree, &from, &to)
@@ -268,6 +272,11 @@ fn new_text(files: &Files, path: &str, text: Arc<str>) -> Result<Effect, String>
 }
 
 fn check_free(files: &Files, path: &str) -> Result<(), String> {
+    check_free_but_for(files, path, None)
+}
+
+/// `leaving` is a file that is about to give up its name.
+fn check_free_but_for(files: &Files, path: &str, leaving: Option<&str>) -> Result<(), String> {
     let (stem, _) = path.rsplit_once('.').unwrap_or((path, ""));
     if stem.split('/').any(|part| part.trim().is_empty()) {
         return Err("it needs a name".to_owned());
@@ -282,7 +291,8 @@ fn check_free(files: &Files, path: &str) -> Result<(), String> {
         return Err(format!("a name cannot hold {odd:?}, which some systems forbid"));
     }
     // Windows and macOS would take two names that differ only in case for one file.
-    match files.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase()) {
+    let folded = data_name(path);
+    match files.iter().find(|&(other, _)| Some(other) != leaving && data_name(other) == folded) {
         Some((other, _)) => Err(format!("{other} already exists")),
         None => Ok(()),
     }
@@ -328,7 +338,7 @@ fn with_new_leaf(
         quoted(name)
     );
     // A module ends with its `return`, and nothing may follow that.
-    let split = existing.rfind("\nreturn ").map_or(existing.len(), |at| at + 1);
+    let split = syntax::final_return(&existing).unwrap_or(existing.len());
     let parts = [existing[..split].trim_end(), leaf.trim_end(), existing[split..].trim_end()];
     Ok((
         path,

@@ -118,18 +118,21 @@ impl Writer {
             self.held.take().into_iter().for_each(|(journal, _lock)| remove(&journal));
             return Ok(());
         }
-        let held = match self.held.take() {
-            Some(held) => held,
-            None => {
-                let (lock, path) = tempfile::Builder::new()
-                    .prefix(PREFIX)
-                    .suffix(".lock")
-                    .tempfile_in(crate::project::scratch(&self.project)?)?
-                    .keep()?;
-                lock.lock()?;
-                (path.with_extension("json"), lock)
-            }
-        };
+        let scratch = crate::project::scratch(&self.project)?;
+        // Without its lock, which goes if the folder is cleaned, another window would take our journal for an orphan.
+        let held =
+            match self.held.take().filter(|(journal, _)| journal.with_extension("lock").exists()) {
+                Some(held) => held,
+                None => {
+                    let (lock, path) = tempfile::Builder::new()
+                        .prefix(PREFIX)
+                        .suffix(".lock")
+                        .tempfile_in(scratch)?
+                        .keep()?;
+                    lock.lock()?;
+                    (path.with_extension("json"), lock)
+                }
+            };
         let text =
             |content: &Option<Content>| content.as_ref().map(|content| content.text().to_string());
         let files = files.iter().map(|(path, file)| Entry {

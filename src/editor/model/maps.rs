@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use tickwright_arena::parse_data;
 use tickwright_arena::yard::FOLDER;
 use tickwright_runtime::{FileKind, Literal};
 
-use super::scenarios::texts_by_field;
 use super::{Content, Files, file_path};
+use crate::data_files::name_in;
 use crate::project::STARTER;
 
 pub fn path_of(name: &str) -> String {
@@ -19,15 +20,14 @@ pub fn names(files: &Files) -> Vec<String> {
         .iter()
         .map(|(path, _)| path)
         .chain(STARTER.files(FileKind::Data).map(|(path, _)| path));
-    let names = paths
-        .filter_map(|path| Some(path.strip_prefix(FOLDER)?.rsplit_once('.')?.0.to_lowercase()));
+    let names = paths.filter_map(|path| name_in(FOLDER, path));
     std::collections::BTreeSet::from_iter(names).into_iter().collect()
 }
 
 /// A map's path and text: the project's own, or else the starter's.
 pub(super) fn source(files: &Files, name: &str) -> Result<(String, Arc<str>), String> {
     let path = path_of(name);
-    match files.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase()) {
+    match files.data_file(FOLDER, name) {
         Some((path, Content::Text(text))) => Ok((path.to_owned(), text.clone())),
         Some((path, _)) => Err(format!("{path} is left alone")),
         None => STARTER
@@ -46,24 +46,26 @@ pub(super) fn painted(
     tile: char,
 ) -> Result<(String, String), String> {
     let (path, before) = source(files, name)?;
-    let (mut text, is_unique) = (before.to_string(), matches!(tile, 'I' | '$'));
+    let file = parse_data(&path, &before)
+        .map_err(|error| format!("{path} must be mended first: {}", error.message()))?;
+    let is_unique = matches!(tile, 'I' | '$');
     let cells = &cells[if is_unique { cells.len().saturating_sub(1) } else { 0 }..];
-    let rows: Vec<_> =
-        texts_by_field(&before).into_iter().filter(|(field, ..)| *field == "rows").collect();
-    for (y, (.., row, span)) in rows.into_iter().enumerate().rev() {
-        let repaint = |(x, old)| {
-            if cells.contains(&[x, y]) {
-                tile
-            } else if is_unique && old == tile {
-                '.'
-            } else {
-                old
-            }
-        };
-        let new: String = row.chars().enumerate().map(repaint).collect();
-        if new != row {
-            text.replace_range(span, &Literal::Text(new).to_string());
+    let repaint = |x: usize, y: usize, old: char| {
+        if cells.contains(&[x, y]) {
+            tile
+        } else if is_unique && old == tile {
+            '.'
+        } else {
+            old
         }
-    }
+    };
+    let text = file.edited(|fields| {
+        let Some(rows) = fields.get_mut("rows").and_then(Literal::entries_mut) else { return };
+        for (y, row) in rows.values_mut().enumerate() {
+            if let Literal::Text(row) = row {
+                *row = row.chars().enumerate().map(|(x, old)| repaint(x, y, old)).collect();
+            }
+        }
+    });
     Ok((path, text))
 }

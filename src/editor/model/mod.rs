@@ -19,6 +19,7 @@ pub mod machines;
 pub mod maps;
 pub mod npcs;
 mod outline;
+mod recovery;
 mod rename;
 mod scenarios;
 pub mod search;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tickwright_arena::npc::Npc;
-use tickwright_runtime::{Diagnostic, FileKind};
+use tickwright_runtime::{Diagnostic, FileKind, Literal};
 
 use super::{Files, file_path};
+use crate::data_files::name_in;
 use crate::fields::with_field;
 use crate::project::STARTER;
 
@@ -37,9 +38,10 @@ pub fn updated(files: &Files, mut known: NpcFiles) -> NpcFiles {
         .filter_map(|(path, text)| Some((path, text.ok()?.into())));
     let own =
         files.iter().filter(|(path, _)| is_npc(path)).map(|(path, content)| (path, content.text()));
-    let name = |path: &str| Some(path[Npc::FOLDER.len()..].rsplit_once('.')?.0.to_lowercase());
-    let texts: BTreeMap<_, _> =
-        starter.chain(own).filter_map(|(path, text)| Some((name(path)?, (path, text)))).collect();
+    let texts: BTreeMap<_, _> = starter
+        .chain(own)
+        .filter_map(|(path, text)| Some((name_in(Npc::FOLDER, path)?, (path, text))))
+        .collect();
     let read = |(name, (path, text)): (String, (&str, Arc<str>))| {
         let kept = known.remove(&name).filter(|file| file.path == path && file.text == text);
         (
@@ -65,8 +67,8 @@ pub(super) fn with_setting(
         all(files).remove(name).ok_or_else(|| format!("there is no NPC `{name}`"))?;
     npc.map_err(|error| format!("{path} must be mended first: {}", error.message()))?;
     let field: Vec<_> = field.iter().map(String::as_str).collect();
-    let text =
-        with_field(&text, &field, value).ok_or_else(|| format!("{path} has no place for that"))?;
-    Npc::parse(&path, &text).map_err(|error| error.message().to_owned())?;
+    let told = |error: Diagnostic| error.message().to_owned();
+    let text = with_field(&path, &text, &field, Some(Literal::parse(value)?)).map_err(told)?;
+    Npc::parse(&path, &text).map_err(told)?;
     Ok((path, text))
 }

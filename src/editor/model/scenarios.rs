@@ -1,14 +1,13 @@
 //! Keeps scenario, NPC and map files in step with renames. Only the names change, and comments stay.
 
 use tickwright_arena::npc::Npc;
-use tickwright_arena::scenario::FOLDER;
-use tickwright_runtime::{Literal, tree_name};
+use tickwright_arena::{parse_data, scenario, yard};
+use tickwright_runtime::{Entries, Literal, tree_name};
 
 use super::effect::Effect;
 use super::{Content, Files, Named};
-use crate::syntax::{Language, Token, tokens};
 
-/// Adds each scenario that uses the name. A key is renamed in the trees that `effect` changes.
+/// Adds each of those files that uses the name. A key is renamed in the trees that `effect` changes.
 pub(super) fn rename(
     files: &Files,
     mut effect: Effect,
@@ -17,42 +16,18 @@ pub(super) fn rename(
     to: &str,
 ) -> Effect {
     let trees: Vec<_> = effect.changes.iter().map(|(path, _)| tree_name(path)).collect();
-    for (path, content) in files.iter().filter(|(path, _)| {
-        [FOLDER, Npc::FOLDER, tickwright_arena::yard::FOLDER]
-            .iter()
-            .any(|folder| path.starts_with(folder))
-    }) {
+    let folders = [scenario::FOLDER, Npc::FOLDER, yard::FOLDER];
+    for (path, content) in
+        files.iter().filter(|(path, _)| folders.iter().any(|folder| path.starts_with(folder)))
+    {
         let Content::Text(text) = content else { continue };
-        let texts = texts_by_field(text);
-        let is_ours = texts
-            .iter()
-            .any(|(field, _, name, _)| *field == "tree" && trees.contains(&tree_name(name)));
-        let mut renamed = text.to_string();
-        for (field, is_entry, name, span) in texts.into_iter().rev() {
-            let (owner, key) = name.rsplit_once(':').unwrap_or(("", &name));
-            let new = match (what, field, is_entry) {
-                (Named::Tree, "tree" | "intruder", _) | (Named::Tree, "trees", false)
-                    if tree_name(&name) == from =>
-                {
-                    to.to_owned()
-                }
-                (Named::Tree, "blackboard", true) if owner == from => format!("{to}:{key}"),
-                (Named::Key, "blackboard", true) if name == from && is_ours => to.to_owned(),
-                (Named::Key, "blackboard", true)
-                    if key == from && trees.contains(&tree_name(owner)) =>
-                {
-                    format!("{owner}:{to}")
-                }
-                (Named::Tree | Named::Leaf, "must_run" | "must_not_run", _)
-                | (Named::Leaf, "mocks", true)
-                    if name == from =>
-                {
-                    to.to_owned()
-                }
-                _ => continue,
-            };
-            renamed.replace_range(span, &Literal::Text(new).to_string());
-        }
+        // One that does not parse is among the problems already.
+        let Ok(file) = parse_data(path, text) else { continue };
+        let renamed = file.edited(|fields| match what {
+            Named::Tree => rename_tree(fields, from, to),
+            Named::Leaf => rename_leaf(fields, from, to),
+            Named::Key => rename_key(fields, &trees, from, to),
+        });
         if renamed != **text {
             effect.put(path, Content::Text(renamed.into()));
         }
@@ -60,21 +35,59 @@ pub(super) fn rename(
     effect
 }
 
-/// Each quoted text: the top-level field that it is under, whether it names an entry of that, what it says, and where.
-pub(super) fn texts_by_field(text: &str) -> Vec<(&str, bool, String, std::ops::Range<usize>)> {
-    let (mut texts, mut field, mut depth) = (Vec::new(), "", 0);
-    for (token, span) in tokens(text, Language::Ron) {
-        let (written, is_label) =
-            (&text[span.clone()], text[span.end..].trim_start().starts_with(':'));
-        match (token, written) {
-            (Token::Symbol, "(" | "[" | "{") => depth += 1,
-            (Token::Symbol, ")" | "]" | "}") => depth -= 1,
-            (Token::Text, _) if let Ok(Literal::Text(name)) = Literal::parse(written) => {
-                texts.push((field, is_label && depth == 2, name, span))
-            }
-            (Token::Name | Token::Keyword, _) if is_label && depth == 1 => field = written,
-            _ => {}
-        }
+fn rename_tree(fields: &mut Entries, from: &str, to: &str) {
+    for field in ["tree", "intruder", "trees"] {
+        replace_texts(fields, field, |name| tree_name(name) == from, to);
     }
-    texts
+    rename_in_expectations(fields, from, to);
+    // A subtree's key is written `tree:key`.
+    rename_entries(fields, "blackboard", |name| {
+        let (_, key) = name.rsplit_once(':').filter(|(owner, _)| *owner == from)?;
+        Some(format!("{to}:{key}"))
+    });
+}
+
+fn rename_leaf(fields: &mut Entries, from: &str, to: &str) {
+    rename_in_expectations(fields, from, to);
+    rename_entries(fields, "mocks", |name| (name == from).then(|| to.to_owned()));
+}
+
+fn rename_key(fields: &mut Entries, trees: &[String], from: &str, to: &str) {
+    let is_changed = |tree: &str| trees.contains(&tree_name(tree));
+    let is_ours = fields.get("tree").and_then(Literal::as_text).is_some_and(is_changed);
+    rename_entries(fields, "blackboard", |name| match name.rsplit_once(':') {
+        _ if name == from && is_ours => Some(to.to_owned()),
+        Some((owner, key)) if key == from && is_changed(owner) => Some(format!("{owner}:{to}")),
+        _ => None,
+    });
+}
+
+fn rename_in_expectations(fields: &mut Entries, from: &str, to: &str) {
+    for field in ["must_run", "must_not_run"] {
+        replace_texts(fields, field, |name| name == from, to);
+    }
+}
+
+/// In a field that holds a text, or a list or map of them.
+fn replace_texts(fields: &mut Entries, field: &str, is_old: impl Fn(&str) -> bool, to: &str) {
+    let replace = |value: &mut Literal| {
+        if value.as_text().is_some_and(&is_old) {
+            *value = to.into();
+        }
+    };
+    let Some(value) = fields.get_mut(field) else { return };
+    match value.entries_mut() {
+        Some(entries) => entries.values_mut().for_each(replace),
+        None => replace(value),
+    }
+}
+
+/// In a field that holds a map.
+fn rename_entries(fields: &mut Entries, field: &str, new_name: impl Fn(&str) -> Option<String>) {
+    let Some(entries) = fields.get_mut(field).and_then(Literal::entries_mut) else { return };
+    let renames: Vec<_> =
+        entries.named().filter_map(|(name, _)| Some((name.to_owned(), new_name(name)?))).collect();
+    for (from, to) in renames {
+        entries.rename(&from, &to);
+    }
 }

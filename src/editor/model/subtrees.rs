@@ -115,6 +115,7 @@ pub(super) fn inline(
     }
     caller.renew(&mut branch);
     hand_over(&mut call, &mut branch);
+    branch.inherit_comments(&call);
     for field in ["name", "note", "disabled"] {
         branch.set_field(field, call.field(field).or(branch.field(field)).cloned());
     }

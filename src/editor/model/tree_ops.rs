@@ -11,7 +11,10 @@ use super::{Id, Outline, Spot, machines};
 pub enum TreeOp {
     /// Puts in deep copies, with fresh ids.
     Insert(Spot, Vec<Node>),
+    /// Their comments stay in the file.
     Remove(Vec<Id>),
+    /// As `Remove`, for nodes that have gone to the clipboard with their comments.
+    Cut(Vec<Id>),
     Move(Vec<Id>, Spot),
     Duplicate(Vec<Id>),
     /// Puts siblings under a new node of the named kind.
@@ -48,6 +51,7 @@ impl TreeOp {
         match self {
             Self::Insert(..) => "add",
             Self::Remove(_) => "delete",
+            Self::Cut(_) => "cut",
             Self::Move(..) => "move",
             Self::Duplicate(_) => "duplicate",
             Self::Wrap(..) => "wrap",
@@ -68,7 +72,11 @@ impl TreeOp {
         let mut tree = Surgery::new(document.clone(), outline);
         let selection = match self {
             Self::Insert(spot, nodes) => Some(tree.insert_copies(&spot, nodes)?),
-            Self::Remove(ids) => Some(tree.remove(&ids)),
+            Self::Remove(ids) => {
+                tree.keep_comments_of(&ids)?;
+                Some(tree.remove(&ids))
+            }
+            Self::Cut(ids) => Some(tree.remove(&ids)),
             Self::Move(ids, spot) => Some(tree.relocate(&ids, spot)?),
             Self::Duplicate(ids) => Some(tree.duplicate(&ids)?),
             Self::Wrap(ids, kind) => Some(tree.wrap(&ids, known(kind)?)?),
@@ -235,6 +243,18 @@ impl<'a> Surgery<'a> {
         }
     }
 
+    /// The canvas shows no comments, so nobody who deletes a node there can have meant them to go.
+    fn keep_comments_of(&mut self, ids: &[Id]) -> Result<(), String> {
+        for row in self.outline.outermost(ids) {
+            let removed = &self.outline.rows[row];
+            match removed.parent {
+                Some(parent) => self.node_mut(parent)?.keep_comments_of(&removed.node),
+                None => self.document.keep_comments_of(&removed.node),
+            }
+        }
+        Ok(())
+    }
+
     /// Selects what is now nearest, so that the keyboard has somewhere to go on from.
     fn remove(&mut self, ids: &[Id]) -> Vec<Id> {
         let rows = self.outline.outermost(ids);
@@ -304,7 +324,9 @@ impl<'a> Surgery<'a> {
         let row = self.find(id)?;
         let mut wrapper = self.outline.rows[row].node.clone();
         let mut inner = std::mem::take(wrapper.children_mut());
-        hand_over(&mut wrapper, inner.first_mut().ok_or("this node has nothing inside it")?);
+        let first = inner.first_mut().ok_or("this node has nothing inside it")?;
+        hand_over(&mut wrapper, first);
+        first.inherit_comments(&wrapper);
         self.splice(&self.outline.beside(row, 0), 1, inner)
     }
 

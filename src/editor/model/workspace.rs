@@ -9,8 +9,7 @@ use tickwright_runtime::Sources;
 
 use super::effect::Effect;
 use super::history::{History, Step};
-use super::journal::{Entry, Journal, Unsaved};
-use super::sidecar::{self, Stored};
+use super::journal::Journal;
 use super::{Content, Edit, Files, Id, Outline};
 
 pub struct Workspace {
@@ -156,64 +155,5 @@ impl Workspace {
         changes: Vec<(String, Option<Content>)>,
     ) -> Applied {
         self.commit(label, Effect { changes, selection: None }, None, None)
-    }
-}
-
-impl Workspace {
-    /// Brings back the unsaved work of windows that did not close, each as one undo step.
-    fn recover(&mut self) -> Vec<String> {
-        Journal::orphans(&self.folder)
-            .into_iter()
-            .map(|orphan| match sidecar::load(&orphan) {
-                Stored::Read(Unsaved { files }) => {
-                    let note = self.restore(files);
-                    self.journal.retire(orphan);
-                    note
-                }
-                Stored::Newer => format!(
-                    "{} holds unsaved work from a newer release of Tickwright, and was left alone",
-                    orphan.display()
-                ),
-                Stored::Unusable => {
-                    format!("{} may hold unsaved work, but cannot be read", orphan.display())
-                }
-            })
-            .collect()
-    }
-
-    fn restore(&mut self, mut entries: Vec<Entry>) -> String {
-        entries.retain(|entry| tickwright_runtime::FileKind::of(&entry.path).is_some());
-        let contents = entries.iter().map(|entry| {
-            (
-                entry.path.clone(),
-                entry.text.as_deref().map(|text| Content::read(&entry.path, Ok(text))),
-            )
-        });
-        self.replace("recovery", contents.collect());
-        for entry in &entries {
-            if let Some(file) = self.files.0.get_mut(&entry.path) {
-                file.conflict = file.dirty
-                    && file
-                        .saved
-                        .as_ref()
-                        .is_some_and(|saved| Some(&*saved.text()) != entry.based_on.as_deref());
-            }
-        }
-        self.touch();
-        let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
-        format!(
-            "recovered unsaved work in {}; save to keep it, or undo to drop it",
-            paths.join(", ")
-        )
-    }
-
-    /// Why unsaved work could not be journalled, if that has just started to happen.
-    pub fn journal_error(&self) -> Option<String> {
-        self.journal.error()
-    }
-
-    /// Closes without keeping the unsaved work, as the user chose.
-    pub fn discard(&mut self) {
-        self.journal.keep(&Files::default());
     }
 }

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use tickwright_arena::lab::{Batch, Lab};
-use tickwright_arena::learning::{Example, Features, Model, Trained};
+use tickwright_arena::learning::{Features, Model, Trained};
 use tickwright_arena::tells::Subject;
 
 use super::Editor;
 use crate::editor::job::{Job, in_words};
-use crate::editor::model::Edit;
+use crate::editor::model::{Edit, Workspace};
 use crate::tuning::numbers::{self, Number, Range};
 use crate::tuning::{self, Plan, Progress};
-use crate::{learning, project};
+use crate::{game_data, learning, project};
 
 #[derive(Clone)]
 pub enum Coach {
@@ -41,8 +41,9 @@ pub enum Lesson {
     Written(PathBuf),
 }
 
-/// What to do with the games, once they are gathered.
-type Finish = Box<dyn FnOnce(&Features, &[Example]) -> anyhow::Result<Lesson> + Send>;
+/// What to do with the games. It tells its last argument how many it has been through.
+type Finish =
+    Box<dyn FnOnce(&Lab, &Subject, &(dyn Fn(usize) + Sync)) -> anyhow::Result<Lesson> + Send>;
 
 #[derive(Default)]
 pub struct Coaching {
@@ -52,12 +53,15 @@ pub struct Coaching {
 
 impl Coaching {
     /// A model that has just been trained goes into the project, like any other edit.
-    pub fn poll(&mut self) -> Option<Edit> {
+    pub fn poll(&mut self, workspace: &Workspace) -> Option<Result<Edit, String>> {
         self.tuning.iter_mut().for_each(Job::poll);
         let job = self.learning.as_mut().filter(|job| job.is_running)?;
         job.poll();
         let Some(Lesson::Trained(path, trained)) = &job.latest else { return None };
-        Some(Edit::Write("training a model", vec![(path.clone(), trained.model.to_ron())]))
+        Some(match learning::model_text(path, &trained.model, &workspace.sources()) {
+            Ok(text) => Ok(Edit::Write("training a model", vec![(path.clone(), text)])),
+            Err(error) => Err(in_words(&error)),
+        })
     }
 }
 
@@ -74,10 +78,7 @@ impl Editor {
                     }
                 };
                 lab.brake = brake;
-                let examples = learning::examples(&lab, &subject, &|done| {
-                    report(Lesson::Gathering([done, subject.games()]))
-                })?;
-                finish(&Features::of(subject.world())?, &examples)
+                finish(&lab, &subject, &|done| report(Lesson::Gathering([done, subject.games()])))
             }))
         };
         match wanted {
@@ -114,20 +115,20 @@ impl Editor {
             Coach::Learn(name, games) => {
                 learning::model_path(&name, None, &sources).map_err(told)?;
                 let own = sources.clone();
-                let train = move |features: &Features, examples: &[_]| {
-                    Ok(Lesson::Trained(
-                        learning::model_path(&name, Some(features.world), &own)?,
-                        Box::new(Model::train(features, examples)?),
-                    ))
-                };
-                self.coaching.learning = gather(games, Box::new(train));
+                let train: Finish = Box::new(move |lab, subject, count| {
+                    let examples = learning::examples(lab, subject, count)?;
+                    let features = Features::of(subject.world())?;
+                    let path = learning::model_path(&name, Some(features.world), &own)?;
+                    Ok(Lesson::Trained(path, Box::new(Model::train(&features, &examples)?)))
+                });
+                self.coaching.learning = gather(games, train);
             }
             Coach::WriteCsv(file, games) => {
-                let write = |features: &_, examples: &[_]| {
-                    crate::save::export(&file, &learning::csv(features, examples)?)
-                        .map(|()| Lesson::Written(file))
-                };
-                self.coaching.learning = gather(games, Box::new(write));
+                let write: Finish = Box::new(|lab, subject, count| {
+                    game_data::save(&file, lab, subject, count)?;
+                    Ok(Lesson::Written(file))
+                });
+                self.coaching.learning = gather(games, write);
             }
             Coach::StopLearning => self.coaching.learning = None,
         }

@@ -21,6 +21,7 @@ use super::model::{
     Applied, Content, Edit, Id, NodeRef, Outline, Row, Sidecar, TreeView, Workspace,
 };
 use super::worker::{Attention, Request};
+use crate::overlooked;
 
 /// Something for a panel to bring into view, once.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +90,7 @@ impl Editor {
             ),
         };
         let (workspace, mut notes) = Workspace::open(folder.to_owned(), disk);
+        notes.extend(overlooked::on_disk(folder).iter().take(3).map(overlooked::in_words));
         let (mut view, is_newer) = Sidecar::read(folder);
         notes.extend(unwatched.into_iter().chain(is_newer.then(|| {
             "a newer release stored this project's tabs and zoom; they are left alone".to_owned()
@@ -148,7 +150,11 @@ impl Editor {
         self.experiment.iter_mut().for_each(Experiment::poll);
         self.tells.iter_mut().for_each(Job::poll);
         self.study.iter_mut().for_each(Job::poll);
-        news.extend(self.coaching.poll().map(News::Made));
+        match self.coaching.poll(&self.workspace) {
+            Some(Ok(edit)) => news.push(News::Made(edit)),
+            Some(Err(why)) => return Some(why),
+            None => {}
+        }
         self.recall_past();
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(Ok(disk)) => {
@@ -299,7 +305,8 @@ impl Editor {
             }
             Edit::NewCard(_) => applied.paths.iter().for_each(|path| self.show(path, Place::Top)),
             Edit::NewDeck { name, .. } => {
-                (self.deck, self.summons) = (Some(name.to_lowercase()), Some((Panel::Decks, None)))
+                (self.deck, self.summons) =
+                    (Some(tickwright_arena::data_name(name)), Some((Panel::Decks, None)))
             }
             Edit::NewMap { name, .. } => {
                 let mut setup = self.live.setup.clone();
@@ -308,7 +315,7 @@ impl Editor {
                     tickwright_arena::yard::NAME,
                     &self.workspace.files,
                 );
-                setup.map = Some(name.to_lowercase());
+                setup.map = Some(tickwright_arena::data_name(name));
                 self.live.follow(&self.workspace);
                 self.live.control(Control::Deal(setup));
             }

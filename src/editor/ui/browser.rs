@@ -48,7 +48,7 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, path: &str, file: &File, icon: &str) {
         .max();
     let detail = match (&file.content, file.dirty) {
         (None, _) => "deleted when you save",
-        _ if file.conflict => "in conflict",
+        _ if file.conflict || file.rival.is_some() => "in conflict",
         (_, true) => "unsaved",
         _ => "",
     };

@@ -41,24 +41,27 @@ pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
 
 /// Shown in whichever view is in front, since saving is held up until each is settled.
 pub fn conflicts(ui: &mut Ui, cx: &mut Cx<'_>) {
-    for (path, _) in cx.editor.workspace.files.dirty().filter(|(_, file)| file.conflict) {
-        banner(
-            ui,
-            cx.theme,
-            false,
-            &format!(
-                "{path} was changed on disk while you were editing it. The version that you do not pick is kept as a backup."
-            ),
-            |ui| {
-                for (keep, label, tip) in [
-                    (Keep::Mine, "Keep mine", "Your edits will be saved over it"),
-                    (Keep::Theirs, "Take theirs", "Load the file from disk"),
-                ] {
-                    if ui.button(label).on_hover_text(tip).clicked() {
-                        cx.push(Action::Resolve(path.to_owned(), keep));
-                    }
+    for (path, file) in cx.editor.workspace.files.dirty() {
+        let (cause, choices) = if file.rival.is_some() {
+            let later =
+                (Keep::Mine, "Keep this version", "The later window's edits, which you see now");
+            let earlier = (Keep::Theirs, "Take the other", "The earlier window's edits");
+            ("had unsaved edits in two windows", [later, earlier])
+        } else if file.conflict {
+            let mine = (Keep::Mine, "Keep mine", "Your edits will be saved over it");
+            let theirs = (Keep::Theirs, "Take theirs", "Load the file from disk");
+            ("was changed on disk while you were editing it", [mine, theirs])
+        } else {
+            continue;
+        };
+        let words =
+            format!("{path} {cause}. The version that you do not pick is kept as a backup.");
+        banner(ui, cx.theme, false, &words, |ui| {
+            for (keep, label, tip) in choices {
+                if ui.button(label).on_hover_text(tip).clicked() {
+                    cx.push(Action::Resolve(path.to_owned(), keep));
                 }
-            },
-        );
+            }
+        });
     }
 }

@@ -40,7 +40,8 @@ impl Remote {
                         if matches!(
                             error.kind(),
                             ErrorKind::PermissionDenied | ErrorKind::InvalidInput
-                        ) =>
+                        ) && (error.raw_os_error().is_some()
+                            || !is_about_the_socket(&error.to_string())) =>
                     {
                         (format!("Refused: {error}."), true)
                     }
@@ -66,6 +67,11 @@ impl Remote {
     }
 }
 
+/// A game built with 0.1.0 also refuses when its own read times out or is interrupted. That is no reason to give up.
+fn is_about_the_socket(refusal: &str) -> bool {
+    refusal.contains("(os error ") || refusal == "timed out"
+}
+
 /// Until either side hangs up. Gives why, and whether that is for good.
 fn converse(
     client: Client,
@@ -77,8 +83,11 @@ fn converse(
         let hearing = scope.spawn(move || {
             loop {
                 match listener.receive() {
-                    Ok(ToEditor::Refused(why)) => {
+                    Ok(ToEditor::Refused(why)) if !is_about_the_socket(&why) => {
                         return (format!("The game hung up: {why}."), true);
+                    }
+                    Ok(ToEditor::Refused(why)) => {
+                        return (format!("The connection was lost: {why}. Trying again…"), false);
                     }
                     Ok(message) => drop(outbox.send(News::Message(message))),
                     Err(error) => {

@@ -333,7 +333,12 @@ fn checked(arena: &Arena, files: &Files) -> Checked {
         Problem { node: id.map(|id| (file.clone(), id.into())), diagnostic }
     };
     Checked {
-        problems: check(arena).diagnostics.into_iter().map(problem).collect(),
+        problems: check(arena)
+            .diagnostics
+            .into_iter()
+            .chain(crate::overlooked::in_data(arena.sources()))
+            .map(problem)
+            .collect(),
         manifest: arena.manifest(),
         decks: arena.decks(),
         cards: arena.cards(),

@@ -14,6 +14,10 @@ use crate::exchange::leaves::OUTPUT;
 use crate::exchange::place::Place;
 use crate::words::xml_escaped;
 
+/// Stands on the third line of an export, so that a later one knows that it may replace the file.
+pub const EXPORT_MARK: &str =
+    "<!-- Exported by Tickwright. The next export replaces this file. -->";
+
 /// Gives the XML, and what has no equivalent there.
 pub fn export(path: &str, sources: &Sources, manifest: &Manifest) -> (String, Vec<String>) {
     let files: BTreeMap<_, _> =
@@ -50,6 +54,9 @@ pub fn export(path: &str, sources: &Sources, manifest: &Manifest) -> (String, Ve
     root.children.push(element("TreeNodesModel", &[], writer.models.into_values().collect()));
     let mut xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
     print(&root, 0, &mut xml);
+    // The declaration and `<root>` take a line each.
+    let third_line = xml.match_indices('\n').nth(1).map_or(xml.len(), |(end, _)| end + 1);
+    xml.insert_str(third_line, &format!("  {EXPORT_MARK}\n"));
     (xml, writer.warnings)
 }
 

@@ -18,7 +18,7 @@ use super::draft::Draft;
 use super::input::Input;
 use super::nodes::{Building, childless, parent};
 use conditions::Skip;
-pub use export::export;
+pub use export::{EXPORT_MARK, export};
 use keys::Keys;
 use library::{Library, Model, constant};
 use xml::Element;

@@ -8,7 +8,7 @@ use tickwright_runtime::Diagnostic;
 
 use super::features::Features;
 use crate::Error;
-use crate::data::{Data, File, Format, Listed, quoted};
+use crate::data::{Data, File, Format, Listed, data_name, quoted};
 use crate::error::failure;
 
 /// A weight for each feature of a position, to predict who wins, and for each of a move, to predict which is made.
@@ -124,7 +124,7 @@ impl Models {
     pub fn get(&self, name: &str, world: &str) -> Result<&Model, Error> {
         let found = self
             .0
-            .get(&name.to_lowercase())
+            .get(&data_name(name))
             .ok_or_else(|| Error::unknown("model", name, self.0.keys().map(String::as_str)))?;
         match found.as_ref().map_err(|error| failure(error.clone()))? {
             model if model.world() == world => Ok(model),

@@ -61,10 +61,16 @@ fn is_same(given: &str, token: &str) -> bool {
     (differences == 0) & (given.len() == token.len())
 }
 
+/// Only these are answered with a refusal, after which an editor gives up. One that is merely slow should try again.
+fn is_peers_mistake(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::InvalidData
+}
+
 fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io::Result<()> {
     let mut reader = wire::prepare(&stream)?;
     let refusal = match wire::receive::<Greeting>(&mut reader, MOST_GREETING_BYTES) {
-        Err(error) => Some(error.to_string()),
+        Err(error) if is_peers_mistake(&error) => Some(error.to_string()),
+        Err(error) => return Err(error),
         Ok(Greeting { tickwright_attach: version, .. }) if version != VERSION => {
             Some(format!("this game speaks version {VERSION} of the protocol, and not {version}"))
         }
@@ -89,7 +95,9 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
                 .for_each(|why: &String| drop(wire::send(stream, &ToEditor::Refused(why.clone()))));
             stream.shutdown(Shutdown::Both)
         })?;
-        if let Err(error) = read(&mut reader, settings, &inbox) {
+        if let Err(error) = read(&mut reader, settings, &inbox)
+            && is_peers_mistake(&error)
+        {
             last_words.set(error.to_string()).ok();
         }
         // The game sees that, drops the peer, and so ends the writer.

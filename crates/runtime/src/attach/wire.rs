@@ -18,6 +18,10 @@ fn garbled(why: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, why.to_string())
 }
 
+fn silent() -> io::Error {
+    io::Error::new(io::ErrorKind::TimedOut, "the other side has gone silent")
+}
+
 /// Gives a reader of the same socket.
 pub fn prepare(stream: &TcpStream) -> io::Result<BufReader<TcpStream>> {
     stream.set_nonblocking(false)?;
@@ -34,14 +38,19 @@ pub fn receive<T: DeserializeOwned>(
 ) -> io::Result<T> {
     let (mut line, began) = (Vec::new(), Instant::now());
     while line.last() != Some(&b'\n') {
-        let come = reader.fill_buf()?;
+        let come = match reader.fill_buf() {
+            // A read with a time limit is interrupted when the process is stopped and continued.
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Err(silent()),
+            read => read,
+        }?;
         let length = come.iter().position(|&byte| byte == b'\n').map_or(come.len(), |end| end + 1);
         if line.len() + length > most_bytes {
             return Err(garbled(format_args!("a message is over the limit of {most_bytes} bytes")));
         } else if length == 0 {
             return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the other side hung up"));
         } else if began.elapsed() > 2 * PATIENCE {
-            return Err(io::ErrorKind::TimedOut.into());
+            return Err(silent());
         }
         line.extend_from_slice(&come[..length]);
         reader.consume(length);

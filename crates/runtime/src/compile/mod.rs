@@ -12,6 +12,7 @@ mod machines;
 mod report;
 mod scripts;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -84,7 +85,8 @@ impl Project {
     pub fn compile_with(sources: &Sources, host: &Manifest, options: &Options) -> Self {
         let mut diagnostics = Vec::new();
         let scripts = scripts::load(sources, host, options.limits, &mut diagnostics);
-        let mut declared = declare_trees(sources, host, &mut diagnostics);
+        let hints = Cell::new(0);
+        let mut declared = declare_trees(sources, host, &hints, &mut diagnostics);
         let context = Context::new(&scripts, &declared, &options.mocks);
         let (units, findings): (Vec<_>, Vec<_>) =
             declared.iter().map(|tree| lower::lower(tree, &context)).unzip();
@@ -182,6 +184,7 @@ impl Project {
 fn declare_trees<'a>(
     sources: &'a Sources,
     host: &Manifest,
+    hints: &'a Cell<usize>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Declared<'a>> {
     let mut files_by_name = BTreeMap::new();
@@ -201,7 +204,7 @@ fn declare_trees<'a>(
         trees.push(Declared::new(
             name,
             document,
-            Report::new(file, text.unwrap_or_default()),
+            Report::new(file, text.unwrap_or_default(), hints),
             host,
         ));
     }

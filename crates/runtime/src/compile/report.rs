@@ -1,6 +1,6 @@
 //! Collects the diagnostics of one file.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use crate::Diagnostic;
 use crate::diagnostic::Lines;
@@ -28,11 +28,13 @@ pub(super) struct Report<'a> {
     pub file: &'a str,
     pub lines: Lines<'a>,
     found: RefCell<Vec<Diagnostic>>,
+    /// How many suggestions have been looked for, in all of the project's files.
+    hints: &'a Cell<usize>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(file: &'a str, text: &'a str) -> Self {
-        Self { file, lines: Lines::new(text), found: RefCell::default() }
+    pub fn new(file: &'a str, text: &'a str, hints: &'a Cell<usize>) -> Self {
+        Self { file, lines: Lines::new(text), found: RefCell::default(), hints }
     }
 
     pub fn error(&self, code: &str, place: Place, message: String, help: Option<String>) {
@@ -52,9 +54,10 @@ impl<'a> Report<'a> {
     }
 
     /// Whether a suggestion is still worth its cost. Each compares a name with every candidate,
-    /// and a file can hold tens of thousands of both.
+    /// and a project can hold tens of thousands of both.
     pub fn wants_hints(&self) -> bool {
-        self.found.borrow().len() < 200
+        const MOST: usize = 200;
+        self.hints.replace(self.hints.get() + 1) < MOST
     }
 
     /// The hint for a misspelt name.

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::Value;
 
-/// The value of a field in a tree file.
+/// The value of a field in a tree or a data file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Literal {
@@ -96,6 +98,23 @@ impl Literal {
         })
     }
 
+    /// What stands between its brackets, to change. `Map({…})` counts as the map itself.
+    pub fn entries_mut(&mut self) -> Option<&mut Entries> {
+        if matches!(self.unwrap_call("Map"), Some(Self::Map(_))) {
+            let Self::Call(_, wrapped) = self else { return None };
+            return wrapped.items[0].value.entries_mut();
+        }
+        match self {
+            Self::List(entries) | Self::Map(entries) | Self::Call(_, entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    /// Every comment within it.
+    fn comments(&self) -> Vec<String> {
+        self.entries().map(Entries::comments).unwrap_or_default()
+    }
+
     pub(super) fn entries(&self) -> Option<&Entries> {
         match self {
             Self::List(entries) | Self::Map(entries) | Self::Call(_, entries) => Some(entries),
@@ -120,7 +139,10 @@ impl From<&Value> for Literal {
             Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
             Value::Map(map) => {
                 let items = map.iter().map(|(name, value)| Entry::new(Some(name), value.into()));
-                Self::call("Map", [Self::Map(Entries { items: items.collect(), closing: vec![] })])
+                Self::call(
+                    "Map",
+                    [Self::Map(Entries { items: items.collect(), ..Entries::default() })],
+                )
             }
         }
     }
@@ -132,6 +154,8 @@ pub struct Entries {
     pub(crate) items: Vec<Entry>,
     /// Comments after the last item.
     pub(crate) closing: Vec<String>,
+    /// With the brackets.
+    pub(super) span: Span,
 }
 
 impl Entries {
@@ -140,20 +164,40 @@ impl Entries {
         self.entry(name).map(|entry| &entry.value)
     }
 
-    /// Replaces the value with this name, keeping its place and comments, or appends it.
-    pub fn set(&mut self, name: &str, value: Literal) {
-        match self.position(name) {
-            Some(index) => self.items[index].value = value,
-            None => self.items.push(Entry::new(Some(name), value)),
-        }
+    /// The value with this name, to change in place.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Literal> {
+        self.position(name).map(|index| &mut self.items[index].value)
     }
 
-    /// Removes the value with this name. Its comments stay.
+    /// Replaces the value with this name, or appends it. It keeps its place, and every comment on it or within it.
+    pub fn set(&mut self, name: &str, value: Literal) {
+        let Some(index) = self.position(name) else {
+            return self.items.push(Entry::new(Some(name), value));
+        };
+        let entry = &mut self.items[index];
+        let mut lost = entry.value.comments();
+        if !lost.is_empty() {
+            let mut kept = FxHashMap::<_, usize>::default();
+            for comment in value.comments() {
+                *kept.entry(comment).or_default() += 1;
+            }
+            lost.retain(|comment| match kept.get_mut(comment) {
+                Some(copies @ 1..) => {
+                    *copies -= 1;
+                    false
+                }
+                _ => true,
+            });
+        }
+        entry.comments.before.append(&mut lost);
+        entry.value = value;
+    }
+
+    /// Removes the value with this name. Every comment on it or within it stays.
     pub fn remove(&mut self, name: &str) -> Option<Literal> {
-        let Entry { value, mut comments, .. } = self.take(name)?;
-        self.closing.append(&mut comments.before);
-        self.closing.append(&mut comments.after);
-        Some(value)
+        let entry = self.take(name)?;
+        self.closing.extend(entry.comments());
+        Some(entry.value)
     }
 
     /// Sets a value, or with `None` removes it.
@@ -203,6 +247,11 @@ impl Entries {
         self.items.iter().position(|entry| entry.name.as_deref() == Some(name))
     }
 
+    /// Every comment inside, in order.
+    pub(super) fn comments(&self) -> Vec<String> {
+        self.items.iter().flat_map(Entry::comments).chain(self.closing.iter().cloned()).collect()
+    }
+
     /// Whether there is a comment anywhere inside.
     pub(super) fn has_comments(&self) -> bool {
         !self.closing.is_empty() || self.items.iter().any(Entry::has_comments)
@@ -212,7 +261,7 @@ impl Entries {
 impl FromIterator<Literal> for Entries {
     fn from_iter<I: IntoIterator<Item = Literal>>(values: I) -> Self {
         let items = values.into_iter().map(|value| Entry::new(None, value)).collect();
-        Self { items, closing: Vec::new() }
+        Self { items, ..Self::default() }
     }
 }
 
@@ -238,6 +287,10 @@ impl Entry {
 
     pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
+    }
+
+    fn comments(&self) -> Vec<String> {
+        [&self.comments.before[..], &self.value.comments(), &self.comments.after].concat()
     }
 
     pub(super) fn has_comments(&self) -> bool {

@@ -3,18 +3,23 @@
 //! A document may be invalid and still opens, edits and saves: unknown kinds and fields, missing
 //! children and comments all survive. Only broken syntax or a newer format keeps a file from opening.
 
+mod data;
+mod deserialize;
 mod keys;
 mod literal;
 mod node;
 mod parse;
+mod patch;
 mod print;
 mod scan;
 
+pub use data::DataFile;
 pub use keys::{Key, Scope};
 pub use literal::{Entries, Literal};
 pub(crate) use literal::{Entry, Span};
 pub use node::Node;
-use scan::{Parsed, error};
+use rustc_hash::FxHashSet;
+use scan::{Numbers, Parsed, error};
 
 use crate::Diagnostic;
 use crate::limits::MAX_FILE_BYTES;
@@ -69,7 +74,7 @@ impl Document {
         }
         let text = &normalise(text);
         // A newer format may have syntax that we do not know, so its number is looked at first.
-        if let Some((format, span)) = parse::leading_format(text) {
+        if let Some((format, span)) = parse::format(text) {
             refuse_newer(path, text, format, span)?;
         }
         let syntax = |error: Box<scan::SyntaxError>| {
@@ -77,12 +82,7 @@ impl Document {
                 .at(text, error.span)
                 .with_help(error.help)
         };
-        let file = parse::parse(text).map_err(syntax)?;
-        let format = file.entry.value.entries().and_then(|fields| fields.entry("format"));
-        if let Some(&Entry { value: Literal::Number(format), span, .. }) = format {
-            refuse_newer(path, text, format, span)?;
-        }
-        Self::read(file).map_err(syntax)
+        parse::parse(text, Numbers::Exact).and_then(Self::read).map_err(syntax)
     }
 
     fn read(file: parse::File) -> Parsed<Self> {
@@ -124,6 +124,11 @@ impl Document {
         self.root.iter().flat_map(Node::nodes)
     }
 
+    /// Keeps, at the end of the file, every comment of a root that has been taken out.
+    pub fn keep_comments_of(&mut self, removed: &Node) {
+        self.fields.closing.extend(removed.all_comments());
+    }
+
     /// The world that the tree is written for, if it names one.
     pub fn world(&self) -> Option<&str> {
         self.fields.get("world")?.as_text()
@@ -141,7 +146,22 @@ impl Document {
 
     /// Declares a key, or changes the one of that name.
     pub fn set_key(&mut self, key: &Key) {
-        self.edit_keys(|keys| keys.set(&key.name, key.to_literal(keys.get(&key.name))));
+        self.set_keys([key]);
+    }
+
+    /// As [`set_key`](Self::set_key) for each, in time that grows only with their number.
+    pub fn set_keys<'a>(&mut self, keys: impl IntoIterator<Item = &'a Key>) {
+        self.edit_keys(|entries| {
+            let mut taken: FxHashSet<_> =
+                entries.named().map(|(name, _)| name.to_owned()).collect();
+            for key in keys {
+                if taken.insert(key.name.clone()) {
+                    entries.items.push(Entry::new(Some(&key.name), key.to_literal(None)));
+                } else {
+                    entries.set(&key.name, key.to_literal(entries.get(&key.name)));
+                }
+            }
+        });
     }
 
     /// Renames a key's declaration, unless the new name is taken. Its uses are left as they are.

@@ -124,6 +124,27 @@ impl Node {
         })
     }
 
+    /// Puts above this node every comment of the one whose place it has taken.
+    pub fn inherit_comments(&mut self, replaced: &Self) {
+        self.comments.before.splice(..0, replaced.all_comments());
+    }
+
+    /// Keeps, after this node's children, every comment of a child that has been taken out.
+    pub fn keep_comments_of(&mut self, removed: &Self) {
+        let comments = removed.all_comments();
+        if !comments.is_empty() {
+            Arc::make_mut(&mut self.fields).closing.extend(comments);
+        }
+    }
+
+    /// Those on it, within it and below it.
+    pub(super) fn all_comments(&self) -> Vec<String> {
+        let of_one = |node: &Self| {
+            [&node.comments.before[..], &node.fields.comments(), &node.comments.after].concat()
+        };
+        self.nodes().flat_map(of_one).collect()
+    }
+
     /// Whether it is written with `children: [...]`.
     pub(super) fn lists_children(&self) -> bool {
         match Kind::named(&self.kind).map(|kind| kind.arity) {

@@ -1,4 +1,4 @@
-//! Reads RON into [`Literal`]s.
+//! Reads RON into [`Literal`]s, for trees and data files alike.
 //!
 //! Serde would drop comments, places and the names of unknown kinds, and a document has to keep
 //! all three. The `ron` crate still decides what the escapes in a string mean.
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Node;
 use super::literal::{Entries, Entry, Literal, Span};
-use super::scan::{Parsed, Scanner, error};
+use super::scan::{Numbers, Parsed, Scanner, error};
 use crate::limits::{MAX_DEPTH, MAX_VALUE_DEPTH};
 
 /// Two brackets for each level of a tree, two for each level of a value, and a few around them.
@@ -19,8 +19,8 @@ pub(super) struct File {
     pub closing: Vec<String>,
 }
 
-pub(super) fn parse(source: &str) -> Parsed<File> {
-    let mut parser = Parser { scanner: Scanner::new(source), nesting: 0 };
+pub(super) fn parse(source: &str, numbers: Numbers) -> Parsed<File> {
+    let mut parser = Parser { scanner: Scanner::new(source), numbers, nesting: 0 };
     let mut before = Vec::new();
     parser.preamble(&mut before)?;
     let entry = parser.entry(before, Bracket::Square)?;
@@ -35,19 +35,21 @@ pub(super) fn parse(source: &str) -> Parsed<File> {
     }
 }
 
-/// The number in a leading `Name(format: N`, however the rest of the file is written.
-pub(super) fn leading_format(source: &str) -> Option<(f64, Span)> {
-    let mut parser = Parser { scanner: Scanner::new(source), nesting: 0 };
+/// The number in the file's `format` field, if all before it parses. What follows may be written in any way.
+pub(super) fn format(source: &str) -> Option<(f64, Span)> {
+    let mut parser = Parser { scanner: Scanner::new(source), numbers: Numbers::Any, nesting: 0 };
     let skipped = &mut Vec::new();
     parser.preamble(skipped).ok()?;
     parser.scanner.name();
     parser.scanner.trivia(skipped).ok()?;
     parser.scanner.eat('(').then_some(())?;
-    parser.scanner.trivia(skipped).ok()?;
-    let entry = parser.entry(Vec::new(), Bracket::Round).ok()?;
-    match entry.value {
-        Literal::Number(format) if entry.name() == "format" => Some((format, entry.span)),
-        _ => None,
+    loop {
+        parser.scanner.trivia(skipped).ok()?;
+        let mut entry = parser.entry(Vec::new(), Bracket::Round).ok()?;
+        if let ("format", &Literal::Number(format)) = (entry.name(), &entry.value) {
+            return Some((format, entry.span));
+        }
+        parser.separator(&mut entry, skipped, ')').ok()?;
     }
 }
 
@@ -70,6 +72,7 @@ impl Bracket {
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
+    numbers: Numbers,
     nesting: usize,
 }
 
@@ -132,7 +135,9 @@ impl Parser<'_> {
             Some('[') => self.entries(Bracket::Square).map(Literal::List),
             Some('{') => self.entries(Bracket::Curly).map(Literal::Map),
             Some('(') => Ok(Literal::Call(String::new(), self.entries(Bracket::Round)?)),
-            Some('0'..='9' | '-' | '+' | '.') => self.scanner.number().map(Literal::Number),
+            Some('0'..='9' | '-' | '+' | '.') => {
+                self.scanner.number(self.numbers).map(Literal::Number)
+            }
             _ if self.scanner.at_text() => self.scanner.text().map(Literal::Text),
             _ if self.scanner.at_name() => self.named_value(comments),
             _ => self.scanner.unexpected("a value", ""),
@@ -184,6 +189,7 @@ impl Parser<'_> {
         }
         self.nesting -= 1;
         entries.closing = pending;
+        entries.span = Span::new(opened..self.scanner.offset);
         no_name_twice(&entries)?;
         Ok(entries)
     }
@@ -236,7 +242,7 @@ impl Literal {
     /// # Errors
     /// Says what is wrong with the text.
     pub fn parse(text: &str) -> Result<Self, String> {
-        parse(text).map(|file| file.entry.value).map_err(|error| error.message)
+        parse(text, Numbers::Exact).map(|file| file.entry.value).map_err(|error| error.message)
     }
 }
 
@@ -246,7 +252,7 @@ impl Node {
     /// # Errors
     /// Says what is wrong with the text.
     pub fn parse_all(text: &str) -> Result<Vec<Self>, String> {
-        let list = parse(&format!("[{}\n]", crate::sources::normalise(text)))
+        let list = parse(&format!("[{}\n]", crate::sources::normalise(text)), Numbers::Exact)
             .map_err(|error| error.message)?;
         let Literal::List(nodes) = list.entry.value else {
             return Err("expected nodes".to_owned());

@@ -42,6 +42,13 @@ fn literal(value: &Literal) -> String {
     printer.out
 }
 
+/// An entry that is to go into a file at some depth. With `spread`, a map in it has a line for each of its own entries.
+pub(super) fn entry(entry: &Entry, quoted: bool, spread: bool, depth: usize) -> String {
+    let mut printer = Printer { depth, ..Printer::default() };
+    printer.entry(entry, quoted, spread && matches!(entry.value, Literal::Map(_)));
+    printer.out
+}
+
 #[derive(Default)]
 struct Printer {
     out: String,

@@ -19,6 +19,25 @@ pub(super) fn error<T>(span: Range<usize>, message: impl Into<String>, help: &st
     Err(Box::new(SyntaxError { message: message.into(), help, span }))
 }
 
+pub(super) const TOO_LARGE: &str = "this number is too large to keep exactly";
+pub(super) const NOT_FINITE: &str = "numbers must be finite";
+
+/// Which numbers a file may hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numbers {
+    /// Only those that a [`Value`](crate::Value) keeps exactly, as in a tree.
+    Exact,
+    /// Any, since the field that holds it will judge: a seed takes 64 bits, and a bound may be infinite.
+    Any,
+}
+
+/// The number, if it is written as a whole one, in any base.
+pub(super) fn whole_number(written: &str) -> Option<i128> {
+    // Plain ones are most of what there is, and ron is slow to start up for each.
+    let is_fraction = written.contains('.');
+    written.parse().ok().or_else(|| if is_fraction { None } else { ron::from_str(written).ok() })
+}
+
 pub(super) struct Scanner<'a> {
     source: &'a str,
     pub offset: usize,
@@ -109,6 +128,9 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn name(&mut self) -> &'a str {
+        if self.rest().starts_with("r#") {
+            self.offset += 2;
+        }
         self.take_while(|c| c.is_alphanumeric() || c == '_')
     }
 
@@ -145,28 +167,44 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    pub fn number(&mut self) -> Parsed<f64> {
+    pub fn number(&mut self, numbers: Numbers) -> Parsed<f64> {
         let start = self.offset;
         let written = self.take_while(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
         let span = start..self.offset;
-        // Plain whole numbers are most of what there is, and ron is slow to start up for each.
-        let whole = written.parse::<i128>().ok().or_else(|| ron::from_str(written).ok());
-        match whole {
-            Some(whole) if whole.unsigned_abs() <= EXACT as u128 => Ok(whole as f64),
-            Some(_) => {
-                error(span, "this number is too large to keep exactly", "put an id in quotes")
+        let is_checked = numbers == Numbers::Exact;
+        match whole_number(written) {
+            Some(whole) if is_checked && whole.unsigned_abs() > EXACT as u128 => {
+                error(span, TOO_LARGE, "put an id in quotes")
             }
-            None => match written.replace('_', "").parse::<f64>() {
-                // Adding zero turns -0 into 0, which is how it will be written back.
-                Ok(number) if number.is_finite() => Ok(number + 0.0),
-                Ok(_) => error(span, "numbers must be finite", ""),
-                Err(_) => error(
-                    span,
-                    format!("`{written}` is not a number"),
-                    "write it like `3` or `0.5`",
-                ),
-            },
+            Some(whole) => Ok(whole as f64),
+            None => {
+                match written.replace('_', "").parse::<f64>().or_else(|_| ron::from_str(written)) {
+                    Ok(number) if is_checked && !number.is_finite() => error(span, NOT_FINITE, ""),
+                    // Adding zero turns -0 into 0, which is how it will be written back.
+                    Ok(number) => Ok(number + 0.0),
+                    Err(_) => error(
+                        span,
+                        format!("`{written}` is not a number"),
+                        "write it like `3` or `0.5`",
+                    ),
+                }
+            }
         }
+    }
+
+    /// Every comment in a piece of RON that parses.
+    pub fn comments(mut self) -> Vec<String> {
+        let mut comments = Vec::new();
+        while self.trivia(&mut comments).is_ok()
+            && let Some(next) = self.peek()
+        {
+            if self.at_text() {
+                _ = self.text();
+            } else if self.name().is_empty() {
+                self.offset += next.len_utf8();
+            }
+        }
+        comments
     }
 
     /// An error about whatever comes next, with a hint for the slips that people make.

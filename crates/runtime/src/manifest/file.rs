@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Manifest;
-use crate::Diagnostic;
+use crate::{DataFile, Diagnostic};
 
-const FORMAT: u64 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct World<M> {
-    format: u64,
+    format: u32,
     manifest: M,
 }
 
@@ -31,25 +31,6 @@ impl Manifest {
     /// # Errors
     /// Fails if the text is not a manifest, or is of a newer format.
     pub fn from_ron(path: &str, text: &str) -> Result<Self, Diagnostic> {
-        let unreadable = |error: ron::error::SpannedError| {
-            let start: usize =
-                text.split_inclusive('\n').take(error.span.start.line - 1).map(str::len).sum();
-            Diagnostic::error(
-                "bad-data",
-                path,
-                format!("this is not a game's manifest: {}", error.code),
-            )
-            .at(text, start..start)
-        };
-        match ron::from_str::<World<serde::de::IgnoredAny>>(text).map_err(unreadable)?.format {
-            ..=FORMAT => Ok(ron::from_str::<World<Self>>(text).map_err(unreadable)?.manifest),
-            newer => Err(Diagnostic::error(
-                "newer-format",
-                path,
-                format!(
-                    "this file has format {newer}, and this release reads up to {FORMAT}; it needs a newer release of Tickwright"
-                ),
-            )),
-        }
+        Ok(DataFile::parse(path, text, FORMAT)?.read::<World<Self>>()?.manifest)
     }
 }

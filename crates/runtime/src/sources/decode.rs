@@ -1,5 +1,7 @@
 //! Turns a file's bytes into text, however it was saved.
 
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::Diagnostic;
 use crate::limits::MAX_FILE_BYTES;
 
@@ -12,15 +14,28 @@ pub fn decode(path: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(too_large(path));
     }
-    let text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(refuse(path, "it is UTF-32", "")),
-        [0xFF, 0xFE, rest @ ..] => utf16(path, rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(path, rest, u16::from_be_bytes),
-        // Our files open with ASCII, so a zero in the first pair gives UTF-16 away.
-        [1..=0x7F, 0, ..] => utf16(path, bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(path, bytes, u16::from_be_bytes),
-        _ => utf8(path, bytes),
-    }?;
+    let encoding = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            return Err(refuse(path, "it is UTF-32", ""));
+        }
+        // Our files open with ASCII, so a zero in the first pair gives away UTF-16 that has no mark.
+        [1..=0x7F, 0, ..] => UTF_16LE,
+        [0, 1..=0x7F, ..] => UTF_16BE,
+        _ => Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding),
+    };
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    let (result, read) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    if let DecoderResult::Malformed(bad, after) = result {
+        let why = if encoding == UTF_8 {
+            let byte = bytes[read - usize::from(bad + after)];
+            format!("byte 0x{byte:02X} suggests an older encoding such as Windows-1252")
+        } else {
+            "its UTF-16 is damaged or cut short".to_owned()
+        };
+        return Err(refuse(path, &why, &text));
+    }
     if let Some(zero) = text.find('\0') {
         return Err(refuse(path, "it holds a zero byte, as binary files do", &text[..zero]));
     }
@@ -40,26 +55,6 @@ pub(crate) fn normalise(text: &str) -> String {
 pub(crate) fn too_large(path: &str) -> Diagnostic {
     let message = format!("this file is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
     Diagnostic::error("limit", path, message).with_help("split it into smaller files".to_owned())
-}
-
-fn utf8(path: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let (valid, rest) = bytes.split_at(error.valid_up_to());
-        let why = format!("byte 0x{:02X} suggests an older encoding such as Windows-1252", rest[0]);
-        refuse(path, &why, &String::from_utf8_lossy(valid))
-    })
-}
-
-fn utf16(path: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(refuse(path, "its UTF-16 is damaged", &text)),
-        }
-    }
-    if odd.is_empty() { Ok(text) } else { Err(refuse(path, "its UTF-16 is cut short", &text)) }
 }
 
 /// `readable` is the text before the trouble.

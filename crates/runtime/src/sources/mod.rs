@@ -94,8 +94,24 @@ impl Sources {
 
     /// The paths and texts of one kind, in the order of their paths.
     pub fn files(&self, kind: FileKind) -> impl Iterator<Item = (&str, Result<&str, &Diagnostic>)> {
+        let folder = match kind {
+            FileKind::Tree => "trees/",
+            FileKind::Script => "scripts/",
+            FileKind::Data => "data/",
+        };
+        self.files_under(folder, kind)
+    }
+
+    /// The same, of those whose paths start with `prefix`. It takes no longer for there being others.
+    pub fn files_under<'a>(
+        &'a self,
+        prefix: &str,
+        kind: FileKind,
+    ) -> impl Iterator<Item = (&'a str, Result<&'a str, &'a Diagnostic>)> + use<'a> {
+        let prefix = prefix.to_owned();
         self.files
-            .iter()
+            .range(prefix.clone()..)
+            .take_while(move |(path, _)| path.starts_with(&prefix))
             .filter(move |(path, _)| FileKind::of(path) == Some(kind))
             .map(|(path, text)| (path.as_str(), text.as_deref()))
     }
@@ -128,8 +144,9 @@ fn short_name(path: &str, folder: &str, extension: &str) -> String {
     }
 }
 
-/// macOS spells "é" as two characters in file names and most editors spell it as one, so names
-/// are compared in the composed form.
-pub(crate) fn composed(name: &str) -> String {
+/// A name in the form in which names are compared, which is Unicode's NFC.
+///
+/// macOS spells "é" as two characters in file names, and most editors spell it as one.
+pub fn composed(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }

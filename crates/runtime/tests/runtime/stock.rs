@@ -65,7 +65,7 @@ fn real_libraries() {
         ("basexx", "return lib.to_base64(data.name) .. lib.from_hex(lib.to_hex(data.name))"),
     ];
     for (name, chunk) in uses {
-        let text = std::fs::read_to_string(format!("/usr/share/lua/5.3/{name}.lua")).unwrap();
+        let text = std::fs::read_to_string(format!("/usr/share/lua/5.2/{name}.lua")).unwrap();
         let modules = [(name, &*text)];
         let chunk = format!("local lib = require('{name}')\n{chunk}");
         assert_eq!(in_a_leaf(&modules, &chunk), in_stock_lua(&modules, &chunk), "{name}");

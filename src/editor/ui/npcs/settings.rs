@@ -1,6 +1,7 @@
 //! Every NPC's settings, a column each. A change is an edit to its file, and so reaches the live match.
 
 use egui::{Button, Sense, Slider, Ui, vec2};
+use tickwright_arena::data_name;
 use tickwright_arena::npc::{Avatar, Difficulty, Npc, Priority};
 use tickwright_arena::{PlayerSpec, WORLDS};
 use tickwright_runtime::{Literal, tree_name};
@@ -318,13 +319,13 @@ impl Column<'_> {
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let menu = menu.show_ui(ui, |ui| {
             for deck in &cx.editor.live.checked.decks {
-                let mut is_own = self.npc.decks.iter().any(|own| own.to_lowercase() == *deck);
+                let mut is_own = self.npc.decks.iter().any(|own| data_name(own) == *deck);
                 if ui.checkbox(&mut is_own, titled(deck)).changed() {
                     let decks = self
                         .npc
                         .decks
                         .iter()
-                        .filter(|own| own.to_lowercase() != *deck)
+                        .filter(|own| data_name(own) != *deck)
                         .chain(is_own.then_some(deck));
                     let written: Vec<_> =
                         decks.map(|deck| Literal::from(&**deck).to_string()).collect();

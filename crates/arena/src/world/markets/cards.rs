@@ -1,7 +1,7 @@
 //! What is printed on a card.
 
 use serde::Deserialize;
-use tickwright_runtime::Text;
+use tickwright_runtime::{Text, composed};
 
 use super::effects::{Effect, Target, Whose};
 use super::numbers::{Amount, Kind, Money, Stat, Within};
@@ -194,5 +194,13 @@ impl Card {
 }
 
 pub(super) fn kind_of(cards: &[Card], id: &str) -> Option<Kind> {
-    cards.binary_search_by(|card| (*card.id).cmp(id)).ok().map(|place| place as Kind)
+    let spelt_otherwise = || {
+        let id = Some(id).filter(|id| !id.is_ascii()).map(composed)?;
+        cards.iter().position(|card| composed(&card.id) == id)
+    };
+    cards
+        .binary_search_by(|card| (*card.id).cmp(id))
+        .ok()
+        .or_else(spelt_otherwise)
+        .map(|place| place as Kind)
 }

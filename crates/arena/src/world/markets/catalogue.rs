@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use tickwright_runtime::{Diagnostic, Errors, suggest};
+use tickwright_runtime::{Diagnostic, Errors, composed, suggest};
 
 use super::cards::{Card, kind_of};
 use super::effects::Effect;
@@ -12,7 +12,7 @@ use super::numbers::Kind;
 use super::state::Markets;
 use super::{CardView, Mistake, Scene, deck, pattern};
 use crate::Error;
-use crate::data::{Data, File, Format};
+use crate::data::{Data, File, Format, MOST_ERRORS, data_name};
 use crate::world::{Dealer, GameWorld, World};
 
 const DEFAULT_DECK: &str = "clone";
@@ -63,7 +63,7 @@ impl Catalogue {
     pub fn game(&self, seed: u64, decks: [Option<&str>; 2]) -> Result<Markets, Error> {
         let [first, second] = decks.map(|wanted| {
             let wanted = wanted.unwrap_or(DEFAULT_DECK);
-            let deck = self.decks.get(&wanted.to_lowercase()).ok_or_else(|| {
+            let deck = self.decks.get(&data_name(wanted)).ok_or_else(|| {
                 Error::unknown("deck", wanted, self.decks.keys().map(String::as_str))
             })?;
             deck.as_deref().map_err(|errors| Error::from(errors.clone()))
@@ -76,7 +76,7 @@ impl Catalogue {
 fn read_cards(data: Data<'_>) -> Result<Arc<[Card]>, Errors> {
     let (mut cards, mut errors) = (BTreeMap::<_, (usize, File<'_>, Card)>::new(), Vec::new());
     for (layer, sources) in [data.starter, data.project].into_iter().enumerate() {
-        for file in File::all_in(sources, "cards").map(|(_, file)| file) {
+        for file in File::all_in(sources, "cards") {
             for card in file
                 .parse::<CardFile>()
                 .map_err(|error| errors.push(error))
@@ -84,7 +84,8 @@ fn read_cards(data: Data<'_>) -> Result<Arc<[Card]>, Errors> {
                 .unwrap_or_default()
             {
                 let id = card.id.clone();
-                match cards.insert(id.clone(), (layer, file, card)) {
+                match cards.insert(composed(&id), (layer, file, card)) {
+                    _ if errors.len() >= MOST_ERRORS => {}
                     Some((same, first, _)) if same == layer => errors.push(
                         file.error(&id, format!("the card `{id}` is already in {}", first.path)),
                     ),
@@ -102,7 +103,7 @@ fn read_cards(data: Data<'_>) -> Result<Arc<[Card]>, Errors> {
     let mistake = |(_, file, card): &(usize, File<'_>, Card)| -> Option<Diagnostic> {
         let unknown = card.effects().find_map(|(_, effect)| match effect {
             Effect::Summon(_, named)
-                if cards.get(&named.id).is_none_or(|(.., card)| card.is_event) =>
+                if cards.get(&composed(&named.id)).is_none_or(|(.., card)| card.is_event) =>
             {
                 Some(&named.id)
             }
@@ -114,8 +115,9 @@ fn read_cards(data: Data<'_>) -> Result<Arc<[Card]>, Errors> {
         });
         unknown.or_else(|| Some(file.error(&card.id, card.mistake()?.to_owned())))
     };
-    Errors::check(cards.values().filter_map(mistake))?;
+    Errors::check(cards.values().filter_map(mistake).take(MOST_ERRORS))?;
     let mut cards: Vec<_> = cards.into_values().map(|(.., card)| card).collect();
+    cards.sort_by(|a, b| a.id.cmp(&b.id));
     link(&mut cards);
     Ok(cards.into())
 }
@@ -130,7 +132,7 @@ impl Dealer for Catalogue {
     fn deck(&self, name: Option<&str>) -> Vec<String> {
         let kinds = self
             .decks
-            .get(&name.unwrap_or(DEFAULT_DECK).to_lowercase())
+            .get(&data_name(name.unwrap_or(DEFAULT_DECK)))
             .into_iter()
             .flatten()
             .flatten();

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
-use tickwright_runtime::{Diagnostic, Errors, suggest};
+use tickwright_runtime::{Diagnostic, Errors, composed, suggest};
 
 use super::cards::{Card, kind_of};
 use super::numbers::{Kind, Within};
 use super::state::MOST_IN_DECK;
-use crate::data::{File, Format, Listed};
+use crate::data::{File, Format, Listed, MOST_ERRORS};
 
 /// A deck as its file lists it, whether or not it keeps to the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -53,7 +53,12 @@ impl Deck {
 
     /// How many copies of a card it has.
     pub fn copies(&self, id: &str) -> usize {
-        self.cards.iter().filter(|(listed, _)| listed == id).map(|(_, copies)| copies).sum()
+        let id = composed(id);
+        self.cards
+            .iter()
+            .filter(|(listed, _)| composed(listed) == id)
+            .map(|(_, copies)| copies)
+            .sum()
     }
 }
 
@@ -62,6 +67,9 @@ pub(super) fn load(file: &File<'_>, cards: &[Card]) -> Result<Vec<Kind>, Errors>
     let deck = Deck::read(file)?;
     let (mut kinds, mut errors) = (std::collections::BTreeMap::new(), Vec::new());
     for (id, copies) in &deck.cards {
+        if errors.len() == MOST_ERRORS {
+            break;
+        }
         errors.extend(match kind_of(cards, id) {
             None => Some(
                 file.error(id, format!("there is no card `{id}`"))
@@ -74,7 +82,9 @@ pub(super) fn load(file: &File<'_>, cards: &[Card]) -> Result<Vec<Kind>, Errors>
                     Deck::MOST_COPIES
                 ),
             )),
-            Some(kind) => kinds.insert(kind, *copies).and(None),
+            Some(kind) => kinds
+                .insert(kind, *copies)
+                .map(|_| file.error(id, format!("`{id}` is given twice"))),
         });
     }
     if !Deck::SIZE.contains(&deck.size()) {

@@ -3,7 +3,7 @@
 //! A pattern matches every move that agrees with it as far as it goes, and `*` stands for any card. A
 //! mulligan's cards are in any order, and if any are named, all must be.
 
-use tickwright_runtime::suggest;
+use tickwright_runtime::{composed, suggest};
 
 use super::effects::Whose;
 use super::state::Markets;
@@ -79,7 +79,9 @@ fn unnumbered(word: &str) -> &str {
 
 /// Whether a pattern covers a move that [`of`] spelt.
 pub(super) fn matches(pattern: &str, made: &str) -> bool {
-    let ((verb, wanted), (done, words)) = (split(pattern), split(made));
+    let [pattern, made] = [pattern, made].map(composed);
+    let (verb, wanted) = split(&pattern);
+    let (done, words) = split(&made);
     let agrees = |(&wanted, &word): (&&str, &&str)| {
         wanted == "*"
             || wanted == word
@@ -102,7 +104,9 @@ pub(super) fn matches(pattern: &str, made: &str) -> bool {
 /// Why a pattern could match no move.
 pub(super) fn check(pattern: &str, cards: &[CardView]) -> Result<(), String> {
     let card = |word: &str| match unnumbered(word) {
-        key if key == "*" || cards.iter().any(|card| card.key == key) => Ok(()),
+        key if key == "*" || cards.iter().any(|card| composed(&card.key) == composed(key)) => {
+            Ok(())
+        }
         key => Err(format!(
             "there is no card `{key}`{}",
             suggest(key, cards.iter().map(|card| &*card.key))
@@ -110,7 +114,8 @@ pub(super) fn check(pattern: &str, cards: &[CardView]) -> Result<(), String> {
                 .unwrap_or_default()
         )),
     };
-    let known = |word: &str| cards.iter().find(|card| card.key == unnumbered(word));
+    let known =
+        |word: &str| cards.iter().find(|card| composed(&card.key) == composed(unnumbered(word)));
     let (verb, words) = split(pattern);
     let companies = &words[if verb == "attack" {
         0

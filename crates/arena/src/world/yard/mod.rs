@@ -24,7 +24,7 @@ use terrain::Terrain;
 use tickwright_runtime::{Diagnostic, Errors};
 use tickwright_search::Outcome;
 
-use crate::data::{Data, File};
+use crate::data::{Data, File, data_name};
 use crate::world::{Choice, Dealer, Made, Stage, World};
 use crate::{Error, View};
 
@@ -167,7 +167,7 @@ impl Maps {
         let name = name.unwrap_or(DEFAULT_MAP);
         Ok(self
             .0
-            .get(&name.to_lowercase())
+            .get(&data_name(name))
             .ok_or_else(|| Error::unknown("map", name, self.0.keys().map(String::as_str)))?
             .clone()?)
     }
@@ -209,7 +209,7 @@ pub(crate) fn stage(
     file: &File<'_>,
 ) -> Result<Box<dyn World>, Diagnostic> {
     let (name, maps) = (map.unwrap_or(DEFAULT_MAP), data.folder("maps"));
-    let known = maps.get(&name.to_lowercase()).ok_or_else(|| {
+    let known = maps.get(&data_name(name)).ok_or_else(|| {
         file.error(name, Error::unknown("map", name, maps.keys().map(String::as_str)).to_string())
     })?;
     let mut map = Map::read(known)?;

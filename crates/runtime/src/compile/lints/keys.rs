@@ -17,13 +17,14 @@ pub(in crate::compile) fn unused_keys(trees: &[Declared<'_>], context: &Context<
         named[index].contains(key)
             || inline.get(&*trees[index].name).is_some_and(|texts| texts.contains(key))
     };
+    let in_lua = inline.values().flatten().map(|text| &**text);
+    let used_anywhere: FxHashSet<&str> = named.iter().flatten().copied().chain(in_lua).collect();
     for (index, tree) in trees.iter().enumerate().filter(|(_, tree)| tree.foreign.is_none()) {
         let entries = tree.document.iter().flat_map(Document::key_entries);
         for (key, entry) in tree.keys.iter().zip(entries) {
             let used = uses(index, &key.name)
                 || context.scripts.may_use_key(&key.name)
-                || (key.scope == Scope::Shared
-                    && (0..trees.len()).any(|other| uses(other, &key.name)));
+                || (key.scope == Scope::Shared && used_anywhere.contains(&*key.name));
             if !used {
                 let hint = help("remove it, unless only the game's own code reads it");
                 tree.report.warning(

@@ -191,9 +191,7 @@ pub(crate) fn judge_leaf(
         return Default::default();
     };
     let functions = &outline.functions;
-    let declared = |name: &Text| {
-        functions[0].uses.iter().any(|(found, _)| *found == Use::WritesGlobal(name.clone()))
-    };
+    let declared = |name: &Text| outline.declared.contains(name);
     let pauses = outline.pauses_in(first, reached.iter().copied());
     let mut facts = LeafFacts { pauses, ..LeafFacts::default() };
     let mut findings = Vec::new();

@@ -80,6 +80,8 @@ pub(crate) struct Outline {
     pub texts: FxHashSet<Text>,
     /// The globals whose presence the main function tests for.
     pub(super) probed: FxHashSet<Text>,
+    /// The globals that the main function assigns.
+    pub(super) declared: FxHashSet<Text>,
 }
 
 /// What a register or an upvalue is known to hold.
@@ -108,6 +110,11 @@ impl Outline {
     pub(in crate::lua) fn of(main: &Proto) -> Self {
         let mut outline = Self { probed: probes::probed_globals(main), ..Self::default() };
         outline.scan(main, &[(Holds::Globals, Variable { name: "_ENV".into(), owner: 0 })]);
+        for (found, _) in &outline.functions[0].uses {
+            if let Use::WritesGlobal(name) = found {
+                outline.declared.insert(name.clone());
+            }
+        }
         outline
     }
 
