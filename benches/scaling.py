@@ -135,7 +135,7 @@ JOBS: list[tuple[str, int, Job]] = [
 
 
 def measure(tickwright: Path, job: Job, size: int) -> tuple[float, float]:
-    """CPU seconds, and peak memory in MB."""
+    """CPU seconds outside the kernel, and peak memory in MB."""
     runs = []
     for _ in range(3):
         with tempfile.TemporaryDirectory() as folder:
@@ -146,7 +146,7 @@ def measure(tickwright: Path, job: Job, size: int) -> tuple[float, float]:
             process.returncode = os.waitstatus_to_exitcode(status)
             if process.returncode not in ((0, 1) if command[1] == "check" else (0,)):
                 sys.exit(f"{command} ended with {process.returncode}")
-            runs.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+            runs.append((usage.ru_utime, usage.ru_maxrss / 1024))
     return min(seconds for seconds, _ in runs), min(peak for _, peak in runs)
 
 

@@ -40,7 +40,7 @@ function Context:emit(name, payload) end
 ---@alias Args table<string, any>
 
 ---@class Param
----@field type "boolean"|"number"|"integer"|"text"|"list"|"any"|"bool"|"string"
+---@field type? "boolean"|"number"|"integer"|"text"|"list"|"any"|"bool"|"string"
 ---@field doc? string What it means.
 ---@field default? any Its value when the tree gives none.
 ---@field optional? boolean Whether it may be nil.
@@ -56,7 +56,7 @@ function Context:emit(name, payload) end
 ---@class ConditionDeclaration: Declaration
 ---@field run ConditionFunction
 
----@alias ActionFunction fun(ctx: Context, args: Args): boolean?, string?
+---@alias ActionFunction fun(ctx: Context, args: Args): boolean?, any
 ---@class ActionDeclaration: Declaration
 ---@field run ActionFunction
 
@@ -64,7 +64,7 @@ function Context:emit(name, payload) end
 ---@class ListDeclaration: Declaration
 ---@field run ListFunction
 
----@alias ScoreFunction fun(ctx: Context, args: Args, item: any): number?
+---@alias ScoreFunction fun(ctx: Context, args: Args, item: any): (number|false)?
 ---@class ScoreDeclaration: Declaration
 ---@field run ScoreFunction
 
@@ -83,7 +83,7 @@ function action(name, leaf) end
 ---@param leaf ListFunction|ListDeclaration
 function list(name, leaf) end
 
----Declares a rating for PickBest and Utility. Higher is better, and nil rules the item out.
+---Declares a rating for PickBest and Utility. Higher is better, and nil or false rules the item out.
 ---@param name string
 ---@param leaf ScoreFunction|ScoreDeclaration
 function score(name, leaf) end

@@ -88,6 +88,23 @@ fn it_attaches_pushes_an_edit_breaks_and_connects_again_with_its_breakpoints() {
         .wait_for("Munch node");
     window.keys(&[Key::F5]).wait_for("Breakpoint: “Munch” starts");
 
+    #[cfg(unix)]
+    {
+        let signal = |name: &str| {
+            assert!(
+                Command::new("kill")
+                    .args([name, &game.0.id().to_string()])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        };
+        signal("-STOP");
+        window.wait_for("Trying again");
+        signal("-CONT");
+        window.wait_for("Attached to");
+    }
+
     let address = game.1.clone();
     drop(game);
     window.wait_for("Not connected to");

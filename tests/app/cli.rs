@@ -1,7 +1,7 @@
 //! The commands, run as the real binary.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::{Value, json};
@@ -21,18 +21,43 @@ pub struct Folder(pub tempfile::TempDir);
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = Self(tempfile::tempdir().unwrap());
         for (path, text) in files {
-            fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
-            fs::write(folder.path().join(path), text).unwrap();
+            folder.write(path, text);
         }
-        Self(folder)
+        folder
+    }
+
+    /// A copy of the starter.
+    pub fn project() -> Self {
+        let folder = Self::with(&[]);
+        folder.run("new .", 0);
+        folder
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
     }
 
     /// Standard output and standard error.
     #[track_caller]
     pub fn run(&self, arguments: &str, code: i32) -> (String, String) {
-        let output = tickwright(self.0.path(), arguments);
+        self.run_in(".", arguments, code)
+    }
+
+    #[track_caller]
+    pub fn run_in(&self, subfolder: &str, arguments: &str, code: i32) -> (String, String) {
+        let output = tickwright(&self.path(subfolder), arguments);
         let (out, err) =
             (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
         assert_eq!(output.status.code(), Some(code), "{arguments}\n{out}\n{err}");

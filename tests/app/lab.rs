@@ -11,12 +11,6 @@ use crate::window::*;
 
 const STARTER: &str = "trees/starter.ron";
 
-fn project() -> Folder {
-    let folder = Folder::with(&[]);
-    folder.run("new .", 0);
-    folder
-}
-
 fn edit(folder: &Folder, path: &str, from: &str, to: &str) {
     let file = folder.0.path().join(path);
     fs::write(&file, fs::read_to_string(&file).unwrap().replace(from, to)).unwrap();
@@ -24,7 +18,7 @@ fn edit(folder: &Folder, path: &str, from: &str, to: &str) {
 
 #[test]
 fn merged_shards_print_what_one_run_does_and_a_bad_set_is_refused() {
-    let folder = project();
+    let folder = Folder::project();
     for run in [
         "simulate rusher greedy --games 9",
         "tournament random greedy minimax:2 --world oware --games 6",
@@ -79,7 +73,7 @@ fn a_threshold_fails_a_weaker_npc() {
 
 #[test]
 fn compare_takes_the_old_version_from_git_and_names_what_differs() {
-    let folder = project();
+    let folder = Folder::project();
     assert!(folder.run("compare starter", 2).1.contains("not a git repository"));
     for arguments in
         ["init -q", "add .", "-c user.name=Test -c user.email=test@example.com commit -qm Start"]
@@ -130,7 +124,7 @@ fn the_command_for_a_notable_game_plays_that_game() {
 #[test]
 fn exported_names_stay_text_in_a_spreadsheet() {
     let tree = r#"Tree(format: 1, root: Fallback(name: "+1", children: [Fail(name: "@SUM(A1)"), Subtree(name: "-2, \"or\" so", tree: "rusher")]))"#;
-    let folder = project();
+    let folder = Folder::project();
     fs::write(folder.0.path().join("trees/=it.ron"), tree).unwrap();
     folder.run("simulate =it greedy --games 4 --export out", 0);
     let read = |name: &str| fs::read_to_string(folder.0.path().join("out").join(name)).unwrap();

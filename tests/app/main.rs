@@ -10,13 +10,17 @@ mod debugger;
 mod decks;
 mod docs;
 mod exchange;
+mod finding;
 mod formats;
 mod generated;
 mod lab;
 mod learning;
 mod npcs;
+mod outputs;
 mod pinned;
 mod playing;
+#[cfg(unix)]
+mod revisions;
 mod safety;
 mod window;
 mod worlds;

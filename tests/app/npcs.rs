@@ -94,6 +94,21 @@ fn a_study_shows_nothing_of_who_is_who_and_its_results_follow_the_key() {
     let ratings = fs::read_to_string(folder.0.path().join("trial/ratings.csv")).unwrap();
     assert!(ratings.contains(",'=b,") && ratings.contains(",'@synthetic"));
 
+    let judges = |folder: &Folder| folder.json("study results trial", 0)[0]["judges"].clone();
+    for (from, to) in [("c", "Copy of answers-c.json"), ("d", "mail/d.JSON.txt")] {
+        folder.write(
+            &format!("trial/{to}"),
+            &folder.read(&format!("trial/judges/answers-{from}.json")),
+        );
+    }
+    fs::remove_file(folder.path("trial/judges/answers-d.json")).unwrap();
+    assert_eq!(judges(&folder).as_array().unwrap().len(), 6);
+    assert!(folder.run("study results trial", 0).1.contains("has the same answers"));
+    let differing = folder.read("trial/judges/answers-c.json").replace("[5,", "[4,");
+    folder.write("trial/Copy of answers-c.json", &differing);
+    assert!(folder.run("study results trial", 1).1.contains("keep only one"));
+    fs::remove_file(folder.path("trial/Copy of answers-c.json")).unwrap();
+
     fs::write(folder.0.path().join("trial/judges/answers-g.json"), r#"{"tickwright_answers": 2}"#)
         .unwrap();
     assert!(folder.run("study results trial", 1).1.contains("newer release"));

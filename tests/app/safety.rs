@@ -103,3 +103,39 @@ fn a_tree_that_does_not_parse_opens_as_text_at_its_error_and_is_not_overwritten(
         .click("Open as a tree")
         .expect("Sequence(Succeed Fail)");
 }
+
+#[test]
+fn two_windows_unsaved_edits_to_one_file_are_a_choice_that_keeps_both() {
+    for (choice, kept, other) in
+        [("Keep this version", "second", "first"), ("Take the other", "first", "second")]
+    {
+        let Window { harness: closed, folder } = Window::on(SMALL);
+        drop(closed);
+        let saved = std::fs::read_to_string(folder.path().join(SMALL)).unwrap();
+        std::fs::create_dir_all(folder.path().join(".tickwright")).unwrap();
+        for (seconds, name) in [(1, "first"), (2, "second")] {
+            let entry = serde_json::json!({ "path": SMALL, "text": saved.replace("top", name) });
+            let journal = folder.path().join(format!(".tickwright/unsaved-{name}.json"));
+            std::fs::write(
+                &journal,
+                serde_json::json!({ "format": 1, "files": [entry] }).to_string(),
+            )
+            .unwrap();
+            let written = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+            std::fs::File::options()
+                .write(true)
+                .open(&journal)
+                .unwrap()
+                .set_modified(written)
+                .unwrap();
+        }
+        let mut window =
+            Window { harness: harness(Some(folder.path().to_owned()), Some(SMALL)), folder };
+        assert_eq!(window.wait_for("unsaved edits in two windows").saved(SMALL), saved);
+        // These journals do not say what they were edits of, so there is a conflict with the disk as well.
+        window.click(choice).click("Keep mine").expect(&format!("{kept}(left(a b) right(c))"));
+        let files = window.path("trees").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let mut backups = files.filter(|file| file.extension().is_some_and(|end| end == "bak"));
+        assert!(backups.any(|backup| std::fs::read_to_string(backup).unwrap().contains(other)));
+    }
+}

@@ -59,6 +59,7 @@ mod limits;
 mod log;
 mod lua;
 mod manifest;
+mod manifest_file;
 mod nodes;
 mod program;
 mod runtime;

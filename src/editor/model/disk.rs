@@ -86,7 +86,7 @@ impl Workspace {
         self.save_file(path).inspect(|()| self.touch())
     }
 
-    fn save_file(&mut self, path: &str) -> Result<()> {
+    pub(super) fn save_file(&mut self, path: &str) -> Result<()> {
         let Some(file) = self.files.0.get(path) else { return Ok(()) };
         match (&file.saved, &file.content) {
             _ if file.rival.is_some() => {

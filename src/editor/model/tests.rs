@@ -183,6 +183,28 @@ proptest! {
         while desk.workspace.redo(&[]).is_some() {}
         prop_assert_eq!(Some(&desk.texts()), states.last());
     }
+
+    #[test]
+    fn no_edit_short_of_deleting_a_file_drops_a_comment(
+        edits in prop::collection::vec((0..18_u8, any::<[Index; 3]>(), "[a-c]{1,3}"), 1..16),
+    ) {
+        // One at the end of each line, and one before each value.
+        let mut count = 0;
+        let mut commented = String::new();
+        for piece in TREE.split_inclusive([':', '\n']) {
+            count += 1;
+            commented += &format!("{piece}/* <{count}> */");
+        }
+        let mut desk = Desk::new();
+        desk.write_outside(MAIN, &commented);
+        for (how, picks, name) in edits {
+            let edit = some_edit(&desk.workspace, how, picks, &name);
+            _ = desk.workspace.apply(edit.clone(), None, &[]);
+            let all: String = desk.texts().into_values().collect();
+            let lost: Vec<_> = (1..=count).filter(|number| !all.contains(&format!("<{number}>"))).collect();
+            prop_assert!(lost.is_empty(), "{lost:?} after {edit:?} in {all}");
+        }
+    }
 }
 
 /// behaviac #78.
@@ -395,4 +417,71 @@ fn keeping_mine_against_a_newer_file_moves_that_aside_whole() {
         (vec![], "Tree(format: 2)")
     );
     assert!(desk.on_disk(MAIN).contains("mine"));
+}
+
+#[test]
+fn a_rename_that_changes_only_case_keeps_the_file() {
+    let mut desk = Desk::new();
+    for [from, to] in [["sub", "tmp"], ["tmp", "Sub"]] {
+        desk.edit(Edit::RenameFile {
+            from: format!("trees/{from}.ron"),
+            to: format!("trees/{to}.ron"),
+        });
+    }
+    assert_eq!(desk.workspace.save(), Vec::<String>::new());
+    assert_eq!(Sources::read(desk.folder.path()).unwrap(), desk.workspace.disk);
+    assert!(desk.on_disk("trees/Sub.ron").contains("total"));
+}
+
+/// A linked folder gives one file two names that differ only in case, as a disk that ignores case does.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_rename_keeps_the_file_where_both_names_lead_to_it() {
+    let mut desk = Desk::new();
+    fs::create_dir(desk.folder.path().join("trees/lib")).unwrap();
+    desk.write_outside("trees/lib/it.ron", SUB);
+    desk.edit(Edit::RenameFile { from: "trees/lib/it.ron".into(), to: "trees/Lib/it.ron".into() });
+    std::os::unix::fs::symlink("lib", desk.folder.path().join("trees/Lib")).unwrap();
+    for path in ["trees/Lib/it.ron", "trees/lib/it.ron"] {
+        desk.workspace.save_file(path).unwrap();
+    }
+    assert!(desk.on_disk("trees/Lib/it.ron").contains("total"));
+}
+
+#[test]
+fn a_project_folder_that_has_moved_is_not_made_again_by_halves() {
+    let outer = tempfile::tempdir().unwrap();
+    let [here, there] = ["here", "there"].map(|name| outer.path().join(name));
+    crate::save::write(&here.join(MAIN), TREE).unwrap();
+    let mut workspace = open(&here).0;
+    fs::rename(&here, &there).unwrap();
+    workspace
+        .apply(Edit::Tree(MAIN.into(), TreeOp::SetWorld(Some("nim".into()))), None, &[])
+        .unwrap();
+    assert!(workspace.save()[0].contains("has been moved or deleted") && !here.exists());
+    fs::rename(&there, &here).unwrap();
+    assert_eq!(workspace.save(), Vec::<String>::new());
+    assert!(fs::read_to_string(here.join(MAIN)).unwrap().contains("nim"));
+}
+
+#[test]
+fn a_new_leaf_goes_before_a_modules_return_and_never_inside_a_function() {
+    for script in [
+        "local function f()\nreturn 1\nend\n",
+        "local text = [[\nreturn ]]\n",
+        "local M = {}\n  return M -- The module.\n",
+        "return {\nf = function()\nreturn 1 end }\n",
+    ] {
+        let mut desk = Desk::new();
+        desk.write_outside("scripts/main.lua", &format!("{SCRIPT}{script}"));
+        let home = Home::At(Spot { parent: Some("seq".into()), index: 0 });
+        desk.edit(Edit::NewLeaf {
+            kind: LeafKind::Action,
+            name: "fresh".into(),
+            tree: MAIN.into(),
+            home,
+        });
+        assert!(desk.texts()["scripts/main.lua"].contains("fresh"));
+        desk.behaviour();
+    }
 }

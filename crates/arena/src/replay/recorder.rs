@@ -344,6 +344,12 @@ impl Recorder {
 fn files_of(arena: &Arena, setup: &MatchSetup) -> Files {
     const KINDS: [FileKind; 3] = [FileKind::Data, FileKind::Tree, FileKind::Script];
     let ours = KINDS.into_iter().flat_map(|kind| arena.sources().files(kind));
+    // Otherwise a run of all the scenarios would copy each of them once for every other.
+    let is_other_scenario = |path: &str| {
+        path.starts_with(crate::staging::FOLDER)
+            && setup.scenario.as_deref().is_some_and(|played| played != path)
+    };
+    let ours = ours.filter(|(path, _)| !is_other_scenario(path));
     let ours = ours.map(|(path, text)| (path.to_owned(), text));
     let is_borrowed = |player: &PlayerSpec| {
         arena.tree_of(player).is_some_and(|tree| arena.tree_file(&tree).is_none())

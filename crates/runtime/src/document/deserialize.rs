@@ -165,6 +165,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             Literal::Number(number) => visitor.visit_f64(*number),
             Literal::Text(text) => visitor.visit_str(text),
             Literal::Word(_) if self.is_nil() => visitor.visit_unit(),
+            Literal::Word(word) if matches!(&**word, "inf" | "NaN") => {
+                Err(Misfit::new(NOT_FINITE, None))
+            }
             Literal::Word(word) => {
                 let meant = ["true", "false", "None"]
                     .into_iter()

@@ -190,7 +190,7 @@ impl Parser<'_> {
         self.nesting -= 1;
         entries.closing = pending;
         entries.span = Span::new(opened..self.scanner.offset);
-        no_name_twice(&entries)?;
+        no_name_twice(&entries, bracket)?;
         Ok(entries)
     }
 
@@ -224,12 +224,13 @@ impl Parser<'_> {
     }
 }
 
-fn no_name_twice(entries: &Entries) -> Parsed<()> {
+fn no_name_twice(entries: &Entries, bracket: Bracket) -> Parsed<()> {
     let mut seen = FxHashSet::default();
     let mut named = entries.items.iter().filter(|entry| entry.name.is_some());
     match named.find(|entry| !seen.insert(entry.name())) {
         Some(twice) => {
-            let message = format!("`{}` is given twice", twice.name());
+            let verb = if matches!(bracket, Bracket::Curly) { "listed" } else { "given" };
+            let message = format!("`{}` is {verb} twice", twice.name());
             error(twice.name_span.range(), message, "remove one of them")
         }
         None => Ok(()),

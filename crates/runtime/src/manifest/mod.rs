@@ -2,7 +2,6 @@
 //!
 //! The compiler's checks, the editor's palette and inspector and the LuaLS definitions all read this.
 
-mod file;
 mod luals;
 mod param;
 

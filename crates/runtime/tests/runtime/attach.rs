@@ -193,6 +193,24 @@ fn wrong_tokens_and_oversized_or_garbled_messages_are_refused() {
     );
 }
 
+/// A refusal tells an editor to give up, so one that is only slow must never get one.
+#[test]
+fn an_editor_that_goes_silent_is_dropped_without_a_refusal() {
+    let greeting = format!("{{\"tickwright_attach\": 1, \"token\": \"{TOKEN}\"}}\n");
+    let heard = Game::new().serve(|address| {
+        let connect = |sent: &str| {
+            let mut stream = TcpStream::connect(address).unwrap();
+            stream.write_all(sent.as_bytes()).unwrap();
+            stream
+        };
+        [&greeting[..9], &greeting]
+            .map(connect)
+            .map(|stream| std::io::read_to_string(stream).unwrap())
+    });
+    assert_eq!(heard[0], "");
+    assert!(heard[1].contains("welcome") && !heard[1].contains("refused"), "{}", heard[1]);
+}
+
 #[test]
 fn an_editor_that_never_reads_does_not_hold_the_game_up() {
     let mut game = Game::new();

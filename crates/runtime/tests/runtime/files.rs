@@ -72,36 +72,3 @@ fn an_unclear_encoding_is_named_with_its_line() {
         "16 MiB",
     );
 }
-
-#[cfg(feature = "watch")]
-#[test]
-fn the_watcher_follows_every_way_of_saving() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name);
-    let (wake, woken) = std::sync::mpsc::channel();
-    let (watcher, first) =
-        Watcher::start(folder.path(), move || wake.send(()).unwrap_or(())).unwrap();
-    assert_eq!(first, Sources::new());
-    let sees = |text: &str| {
-        while watcher
-            .poll()
-            .is_none_or(|sources| sources.unwrap().get("scripts/a.lua") != Some(Ok(text)))
-        {
-            woken.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
-        }
-    };
-    fs::create_dir(path("scripts")).unwrap();
-    fs::write(path("scripts/a.lua"), "-- new").unwrap();
-    sees("-- new");
-    for text in ["-- renamed once", "-- renamed twice"] {
-        fs::write(path("scripts/a.tmp"), text).unwrap();
-        fs::rename(path("scripts/a.tmp"), path("scripts/a.lua")).unwrap();
-        sees(text);
-    }
-    fs::remove_dir_all(path("scripts")).unwrap();
-    fs::create_dir(path("scripts")).unwrap();
-    for text in ["-- checked out", "-- in place"] {
-        fs::write(path("scripts/a.lua"), text).unwrap();
-        sees(text);
-    }
-}

@@ -4,6 +4,7 @@
 #[cfg(feature = "attach")]
 mod attach;
 mod conformance;
+mod data_files;
 mod diagnostics;
 mod documents;
 mod files;
@@ -21,3 +22,5 @@ mod rig;
 mod save;
 mod searches;
 mod stock;
+#[cfg(feature = "watch")]
+mod watching;

@@ -84,7 +84,7 @@ pub(super) fn load(file: &File<'_>, cards: &[Card]) -> Result<Vec<Kind>, Errors>
             )),
             Some(kind) => kinds
                 .insert(kind, *copies)
-                .map(|_| file.error(id, format!("`{id}` is given twice"))),
+                .map(|_| file.error(id, format!("`{id}` is listed twice"))),
         });
     }
     if !Deck::SIZE.contains(&deck.size()) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Manifest;
+use crate::Manifest;
 use crate::{DataFile, Diagnostic};
 
 const FORMAT: u32 = 1;
