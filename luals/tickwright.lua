@@ -114,13 +114,12 @@ function score(name, leaf) end
 
 ---A move. Scripts can write their own: `{ kind = "borrow", amount = 1000 }`.
 ---@class Move
----@field kind "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"|"sow"|"mark"|"take"|"roll"|"hold"
+---@field kind "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"
 ---@field name? string In words, for logs and the debugger.
 ---@field card? integer The id of the card that is bought, or of the attacker.
 ---@field target? integer The id of the company aimed at. An attack without one is on the rival.
 ---@field amount? integer Dollars spent, borrowed or repaid.
 ---@field cards? integer[] The ids that a mulligan exchanges.
----@field number? integer In oware the house, in tic-tac-toe the cell, and in Nim how many matches.
 
 ---A move that has been made.
 ---@class Played
@@ -148,59 +147,21 @@ function score(name, leaf) end
 ---@field opponent Investor The rival investor.
 ---@field board Card[] Our companies.
 ---@field opponent_board Card[] The rival's companies.
----@field score integer In oware the seeds that we have captured, and in Pig the points that we have banked.
----@field rival_score integer The same for the rival.
----@field houses integer[] In oware, the seeds in our row. House 0 is the first.
----@field rival_houses integer[] The same for the rival.
----@field cells ("ours"|"theirs"|"free")[] In tic-tac-toe, row by row. Cell 0 is the first.
----@field heap integer In Nim, the matches that are left.
----@field stake integer In Pig, the points that the mover has rolled in this turn.
 
 ---A move that a search has rated.
 ---@class Candidate
 ---@field move Move
----@field value number For us: points from `minimax`, and a chance of winning from the others.
+---@field value number For us: points from `minimax` and `maxn`, and a chance of winning from the others.
 ---@field visits integer The steps that went to it.
 
 ---What a search found, beginning with its best move.
 ---@class Analysis
 ---@field move Move
----@field value number For us: points from `minimax`, and a chance of winning from the others.
+---@field value number For us: points from `minimax` and `maxn`, and a chance of winning from the others.
 ---@field candidates Candidate[] The best first. Where `minimax` prunes, the others are worth at most their values.
 ---@field line Move[] The moves that it expects.
 ---@field steps integer The positions, iterations or playouts that it took.
----@field depth integer How many moves ahead `minimax` looked in full.
-
----A point in the yard. A tile's centre is at whole numbers.
----@class Place
----@field x number In tiles, from the left.
----@field y number From the top.
-
----An agent in the yard.
----@class Actor
----@field x number In tiles, from the left.
----@field y number From the top.
----@field id integer What commands call it; the table itself will do too.
----@field name string
----@field hunger number How badly it needs this, from 0 to 1.
----@field rest number How badly it needs this, from 0 to 1.
----@field company number How badly it needs this, from 0 to 1.
----@field kind "guard"|"villager"|"intruder"|"director"
----@field doing "standing"|"walking"|"running"|"using"|"fighting"|"dead"
----@field health integer It dies at 0.
----@field sees_intruder boolean
-
----Something in the yard that can be used.
----@class Object
----@field x number In tiles, from the left.
----@field y number From the top.
----@field id integer What commands call it; the table itself will do too.
----@field name string
----@field hunger number How much of this need one use takes away.
----@field rest number How much of this need one use takes away.
----@field company number How much of this need one use takes away.
----@field seconds number How long one use takes.
----@field distance number From us, in a straight line.
+---@field depth integer How many moves ahead `minimax` or `maxn` looked in full.
 
 ---The game, as this agent may see and change it.
 ---@class World
@@ -347,7 +308,7 @@ function World:end_turn() end
 ---@return Position
 function World:position() end
 
----The turn, counting both players'. It is 0 during a mulligan.
+---The number of the turn, counting every player's.
 ---@return integer
 function World:turn() end
 
@@ -360,7 +321,7 @@ function World:evaluate() end
 ---@return number?
 function World:gain(moves) end
 
----The position after the moves, with a guess at any hidden card. Nil if one is not legal.
+---The position after the moves, with a guess at anything hidden. Nil if one is not legal.
 ---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
 ---@return Position?
 function World:what_if(moves) end
@@ -383,13 +344,13 @@ function World:make(move) end
 function World:think(seconds) end
 
 ---Looks ahead for our best move, on a budget of its own. Nil if it is not our move.
----@param how string As a player is named: `mcts:500`, `minimax:4`, `vegas:200`.
----@param evaluation? table<string, number>|fun(position: Position): number Weights to use in place of the usual ones, or a function that says how good a position is for us.
+---@param how string As a player is named: `mcts:500`, `minimax:4`, `maxn:3`, `vegas:200`.
+---@param evaluation? table<string, number>|fun(position: Position): number Weights to use in place of the usual ones, or a function that says how good a position is for whoever sees it.
 ---@return Analysis?
 function World:search(how, evaluation) end
 
----Moves that win whatever the rival, the dice or hidden cards do. Nil if none were found.
----@param within? integer The most moves, counting both players'.
+---Moves that win whatever the rivals, the dice or hidden cards do. Nil if none were found.
+---@param within? integer The most moves, counting every player's.
 ---@param positions? integer The most to look at.
 ---@return Move[]?
 function World:forced_win(within, positions) end
@@ -404,90 +365,3 @@ function World:preference(move, model) end
 ---@param model string A file under data/models/, without `.ron`.
 ---@return number
 function World:win_chance(model) end
-
----This agent.
----@return Actor
-function World:myself() end
-
----What we are doing, as `myself().doing`.
----@return string
-function World:doing() end
-
----Another agent as it is now, seen or not.
----@param actor Actor|integer
----@return Actor?
-function World:actor(actor) end
-
----The intruder, seen or not.
----@return Actor?
-function World:intruder() end
-
----The other agents near us, or near a place, the nearest first.
----@param radius number In tiles.
----@param place? Place|Actor|Object Anything with `x` and `y`.
----@return Actor[]
-function World:nearby(radius, place) end
-
----What can be used near us, the nearest first.
----@param radius number In tiles.
----@return Object[]
-function World:objects(radius) end
-
----The patrol posts near us, the nearest first.
----@param radius number In tiles.
----@return Place[]
-function World:posts(radius) end
-
----Where we began. That is also the intruder's way out.
----@return Place
-function World:home() end
-
----Where the loot is, until it is taken.
----@return Place?
-function World:loot() end
-
----From us to a place, in a straight line.
----@param place Place|Actor|Object Anything with `x` and `y`.
----@return number?
-function World:distance(place) end
-
----Whether a place is in our sight.
----@param place Place|Actor|Object Anything with `x` and `y`.
----@return boolean
-function World:can_see(place) end
-
----Finds a path to a place, and sets off along it. It is refused if there is no way.
----@param place Place|Actor|Object Anything with `x` and `y`.
----@param pace? "walk"|"run"
----@return true? done
----@return string? reason # Why it was refused.
-function World:go_to(place, pace) end
-
----Stops walking, or using an object.
----@return true? done
----@return string? reason # Why it was refused.
-function World:stop() end
-
----Hits an agent within reach. A blow falls at most every 0.8 s.
----@param actor Actor|integer
----@return true? done
----@return string? reason # Why it was refused.
-function World:strike(actor) end
-
----Begins to use an object within reach, for as long as that takes.
----@param object Object|integer
----@return true? done
----@return string? reason # Why it was refused.
-function World:use(object) end
-
----Makes a sound that carries far.
----@return true? done
----@return string? reason # Why it was refused.
-function World:shout() end
-
----Points the camera at an agent.
----@param actor Actor|integer
----@param shot? "close"|"medium"|"wide"
----@return true? done
----@return string? reason # Why it was refused.
-function World:frame(actor, shot) end

@@ -1,36 +1,32 @@
 //! The Tickwright application: the editor and the command line.
 //!
-//! This library exists for the `tickwright` binary, its tests and its benchmark. To run trees in
-//! your own game, depend on `tickwright-runtime`.
+//! To test NPCs in a game of your own, describe it as a [`world`] and give that to an [`Application`]. Your program is then
+//! the whole of Tickwright with your game in it; docs/your-game-in-rust.md walks through an example. To run trees in the
+//! game that you ship, depend on `tickwright-runtime`.
 
 // `println!` and `eprintln!` panic when their reader has gone.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
+mod application;
 mod cli;
-mod data_files;
+mod disk;
 mod editor;
 mod exchange;
-mod fields;
-mod game_data;
 mod lab;
-mod learning;
-mod lua_text;
-mod overlooked;
 mod project;
-mod replays;
-mod save;
-mod stored;
-mod study;
-mod syntax;
-mod tells;
-mod tuning;
-mod walk;
-mod words;
+mod text;
 
+pub use application::Application;
+pub use editor::{App, PanelContext, WorldPanel};
+pub use egui;
+pub use tickwright_arena as arena;
+pub use tickwright_world as world;
+
+/// Runs the `tickwright` command, with the built-in worlds.
 #[doc(hidden)]
-pub use cli::main;
-#[doc(hidden)]
-pub use editor::App;
+pub fn main() -> std::process::ExitCode {
+    Application::new().run()
+}
 
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/attach.md"))]

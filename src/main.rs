@@ -1,5 +1,5 @@
 //! The `tickwright` command.
 
 fn main() -> std::process::ExitCode {
-    tickwright::main()
+    tickwright::Application::new().run()
 }

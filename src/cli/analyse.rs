@@ -1,12 +1,12 @@
 //! `analyse`
 
 use serde_json::{Value as Json, json};
-use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step, WorldInfo};
+use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step};
 
 use super::Passed;
 use super::context::{Context, WrongCall, remark, report, report_log, say};
 use super::seats::{Decks, Game, player};
-use crate::project;
+use crate::text::words::{listed, ordinal};
 
 /// Shows a position's legal moves, and what a search or any other player makes of them
 #[derive(clap::Args)]
@@ -35,21 +35,27 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut sources = context.sources.clone();
-    let usual = WorldInfo::of(args.game.world.as_deref().unwrap_or(tickwright_arena::WORLDS[0]))
-        .and_then(|world| world.searches.first().copied());
-    let asked =
-        player(args.player.as_deref().or(usual).unwrap_or("random"), context, &mut sources)?;
-    let arena = project::arena(&sources);
-    let setup = args.game.setup(&arena, [asked.clone(), asked.clone()], args.decks.both());
-    if setup.is_real_time() {
-        return Err(WrongCall(
-            "the yard has no moves to analyse; watch a tree there with `run` or `play`".to_owned(),
-        )
-        .into());
+    let named = args.game.world.as_ref().unwrap_or(&context.worlds.default_world().name);
+    let usual = context.worlds.spec(named)?.searches.first();
+    let asked = player(
+        args.player.as_ref().or(usual).map_or("random", String::as_str),
+        context,
+        &mut sources,
+    )?;
+    let arena = context.arena(&sources);
+    let setup = args.game.against(&arena, asked.clone(), asked.clone(), &args.decks.by_seat())?;
+    if context.worlds.spec(&setup.world)?.is_real_time() {
+        let why = format!(
+            "`{}` runs in real time, and has no moves to analyse; watch a tree there with `run` or `play`",
+            setup.world
+        );
+        return Err(WrongCall(why).into());
     }
     let mut game = Match::new(&arena, &setup)?;
-    let (mover, outcome, scores, legal) =
-        (game.to_move(), game.outcome(), game.scores(), game.legal_moves());
+    let mover = game.to_move();
+    let outcome = game.outcome();
+    let scores: Vec<_> = (0..setup.seats()).map(|seat| number(game.score(seat))).collect();
+    let legal = game.legal_moves();
     let counts = args.perft.map(|depth| game.perft(depth.into()));
     let perft = counts.as_ref().map(|counts| counts.last().copied().unwrap_or(1));
 
@@ -100,12 +106,23 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         }))?;
         return Ok(true);
     }
-    let state = match (mover, winner) {
-        (Some(seat), _) => format!("{} is to move", SEATS[seat]),
-        (_, Some(seat)) => format!("{} has won", SEATS[seat]),
-        _ => "The game is drawn".to_owned(),
+    let winners: Vec<_> = (0..setup.seats())
+        .filter(|&seat| outcome.is_some_and(|outcome| outcome.is_won_by(seat)))
+        .collect();
+    let seats = |seats: &[usize]| {
+        listed(&Vec::from_iter(seats.iter().map(|&seat| ordinal(seat).to_lowercase())))
     };
-    say(format_args!("{state}. The scores are {} and {}.", scores[0], scores[1]))?;
+    let state = match (mover, outcome, winners.len()) {
+        (Some(seat), ..) => format!("The {} seat is to move", seats(&[seat])),
+        (_, Some(Outcome::Draw), _) => "The game is drawn".to_owned(),
+        (_, _, 0) => "The game is lost".to_owned(),
+        (_, _, 1) => format!("The {} seat has won", seats(&winners)),
+        (_, _, _) => format!("The {} seats have won", seats(&winners)),
+    };
+    say(format_args!(
+        "{state}. The scores are {}.",
+        listed(&Vec::from_iter(scores.iter().map(Json::to_string)))
+    ))?;
     if let Some(best) = best {
         say(format_args!("Legal moves: {}", legal.join(", ")))?;
         tell(&asked, &best, finding.as_ref(), args.tree)?;
@@ -115,8 +132,6 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     }
     Ok(true)
 }
-
-const SEATS: [&str; 2] = ["The first seat", "The second seat"];
 
 fn tell(
     asked: &PlayerSpec,
@@ -156,7 +171,7 @@ fn tell(
 
 /// A move that is a number stays one.
 fn written(notation: &str) -> Json {
-    notation.parse::<u8>().map_or(json!(notation), Json::from)
+    notation.parse::<u32>().map_or(json!(notation), Json::from)
 }
 
 fn number(value: f64) -> Json {

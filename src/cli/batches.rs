@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use tickwright_arena::lab::{Batch, GameResult, Lab, Tally};
-use tickwright_arena::{Brake, WORLDS};
+use tickwright_arena::Cancel;
+use tickwright_arena::lab::{Batch, GameResult, Lab, Meeting, Results, Tally};
 
 use super::Passed;
 use super::context::{Context, remark, report, say};
-use crate::lab::{Cell, Report, Table, words};
-use crate::words::count;
+use crate::lab::report::{Cell, Report, Table, words};
+use crate::text::words::count;
 
 /// How to play.
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Running {
     /// How many threads; the result is the same with any number [default: one a core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// How many random moves open each pair of games, in oware, tictactoe and nim [default: 6, 2 and 2]
+    /// How many random moves open each deal [default: the world's own, such as 6 in oware]
     #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u8).range(..=64))]
     opening: Option<u8>,
 }
@@ -56,7 +56,7 @@ pub fn share(text: &str) -> Result<f64, String> {
 }
 
 /// The first Ctrl-C stops the work and keeps what has been done, and the second ends the process.
-pub fn stop_on_ctrl_c(brake: &Brake) {
+pub fn stop_on_ctrl_c(brake: &Cancel) {
     let brake = brake.clone();
     // Without a handler, Ctrl-C still ends it.
     drop(ctrlc::set_handler(
@@ -72,8 +72,9 @@ pub fn progress_bar(length: usize) -> ProgressBar {
 
 impl Running {
     pub fn prepare(&self, lab: &mut Lab, batch: &mut Batch) {
-        (lab.jobs, batch.opening, batch.has_details) =
-            (self.jobs.map_or(0, usize::from), self.opening.map(usize::from), true);
+        lab.jobs = self.jobs.map_or(0, usize::from);
+        batch.opening = self.opening.map(usize::from);
+        batch.has_details = true;
     }
 }
 
@@ -144,7 +145,11 @@ impl Telling {
         let (results, batch) = (&found.results, &found.results.batch);
         say(words::conclusion(results))?;
         match &results.tallies[..] {
-            [tally] => summary(tally, replay)?,
+            [tally] if batch.meeting == Meeting::InPairs => summary(results, tally, replay)?,
+            [tally] => {
+                say(found.players())?;
+                summary(results, tally, replay)?;
+            }
             _ => say(found.cross_table())?,
         }
         if !found.changes.is_empty() {
@@ -178,7 +183,7 @@ impl Telling {
             }
         }
         for (pairing, tally) in batch.pairings().into_iter().zip(&results.tallies) {
-            for side in 0..2 {
+            for side in 0..batch.entrants.len().min(2) {
                 let title = format!(
                     "{} against {}",
                     batch.name(pairing[side]),
@@ -200,39 +205,29 @@ impl Telling {
     }
 }
 
-fn summary(tally: &Tally, replay: &dyn Fn(&GameResult) -> Result<String>) -> Result<()> {
-    let mut lines = vec![
-        (
-            "score",
-            format!(
-                "{}: {} won, {} lost, {} drawn",
-                words::score(tally),
-                tally.wins[0],
-                tally.wins[1],
-                tally.draws
-            ),
-        ),
-        ("Elo", words::elo(tally)),
-        (
-            "first seat",
-            format!(
-                "won {}",
-                words::percent(tally.first_seat_wins as f64 / tally.games.max(1) as f64)
-            ),
-        ),
-        ("length", words::lengths(tally)),
-        ("distinct", words::distinct(tally)),
-        ("trouble", format!("{}, {}", count(tally.faults, "fault"), count(tally.stalls, "stall"))),
-    ];
+fn summary(
+    results: &Results,
+    tally: &Tally,
+    replay: &dyn Fn(&GameResult) -> Result<String>,
+) -> Result<()> {
+    let mut lines: Vec<_> = words::figures(&results.batch, tally)
+        .into_iter()
+        .map(|figure| (figure.name, figure.text))
+        .collect();
     let idle: Vec<_> =
         tally.nodes[0].iter().filter(|node| node.ticks == 0).map(|node| &*node.label).collect();
     lines.extend(
-        (!idle.is_empty()).then(|| ("never ran", crate::words::clipped(&idle.join(", "), 200))),
+        (!idle.is_empty())
+            .then(|| ("never ran", crate::text::words::clipped(&idle.join(", "), 200))),
     );
     for (&kind, game) in &tally.notable {
         lines.push((
             words::notable(kind),
-            format!("{}: {}", count(game.turns as usize, "turn"), replay(game)?),
+            format!(
+                "{}: {}",
+                count(game.turns as usize, words::unit(&results.batch)),
+                replay(game)?
+            ),
         ));
     }
     lines.push(("hash", format!("{:016x}", tally.hash)));
@@ -269,7 +264,7 @@ fn cards(tally: &Tally, side: usize) -> Table {
     Table::new("cards", "card purchases mean_turn games score", rows)
 }
 
-/// The `play` command that repeats a game.
+/// Writes the `play` command that repeats a game.
 pub fn play_command(
     lab: &Lab,
     batch: &Batch,
@@ -279,14 +274,27 @@ pub fn play_command(
     let pairing = batch.pairings()[game.pairing];
     let setup = batch.setup(&lab.arena, pairing, game.number)?;
     let mut words = vec!["play".to_owned(), format!("--seed={}", setup.seed)];
-    words.extend((setup.world != WORLDS[0]).then(|| format!("--world={}", setup.world)));
-    words.extend((!setup.moves.is_empty()).then(|| format!("--moves={}", setup.moves)));
-    words.extend(
-        ["a", "b"]
-            .iter()
-            .zip(&setup.decks)
-            .filter_map(|(seat, deck)| Some(format!("--deck-{seat}={}", deck.as_ref()?))),
-    );
+    if setup.world != context.worlds.default_world().name {
+        words.push(format!("--world={}", setup.world));
+    }
+    words.extend(setup.all_options().map(|(name, value)| format!("--option={name}={value}")));
+    if !setup.moves.is_empty() {
+        words.push(format!("--moves={}", setup.moves));
+    }
+    let decks: Vec<_> = (0..setup.seats()).map(|seat| setup.deck(seat)).collect();
+    if decks.len() <= 2 {
+        words.extend(
+            ["a", "b"]
+                .iter()
+                .zip(decks)
+                .filter_map(|(seat, deck)| Some(format!("--deck-{seat}={}", deck?))),
+        );
+    } else if decks.iter().any(Option::is_some) {
+        words.push(format!(
+            "--decks={}",
+            Vec::from_iter(decks.into_iter().map(Option::unwrap_or_default)).join(",")
+        ));
+    }
     words.extend(
         context
             .folder
@@ -294,8 +302,14 @@ pub fn play_command(
             .filter(|folder| *folder != ".")
             .map(|folder| format!("--project={}", folder.display())),
     );
-    let players =
-        [0, 1].map(|seat| batch.entrants[pairing[(seat + game.number) % 2]].given.clone());
+    let mut settled = batch.clone();
+    settled.roles.clone_from(&context.worlds.spec(&batch.world)?.seats.roles);
+    let players: Vec<_> = settled
+        .lineup(pairing, game.number)
+        .seats
+        .iter()
+        .map(|entrant| entrant.given.clone())
+        .collect();
     if players.iter().any(|player| player.starts_with('-')) {
         words.extend(["--".to_owned()].into_iter().chain(players));
     } else {
@@ -304,14 +318,14 @@ pub fn play_command(
     Ok(command(words))
 }
 
-/// For a POSIX shell, in which each stays one word whatever it holds.
+/// Writes a call of this program for a POSIX shell, in which each argument stays one word whatever it holds.
 pub fn command(arguments: impl IntoIterator<Item = String>) -> String {
     let quoted = arguments.into_iter().map(|word| {
         let is_plain =
             !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,".contains(c));
         if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
     });
-    format!("tickwright{}", quoted.collect::<String>())
+    format!("{}{}", super::context::program_name(), quoted.collect::<String>())
 }
 
 /// Says so if A's score is under a threshold.

@@ -5,8 +5,7 @@ use tickwright_arena::check;
 
 use super::Passed;
 use super::context::{Context, note_starter, report, say};
-use crate::project;
-use crate::words::count;
+use crate::text::words::count;
 
 /// Reports the mistakes in the project's trees, scripts and data, and fails if one is an error
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let mut checked = check(&project::arena(&context.sources));
+    let mut checked = check(&context.arena(&context.sources));
     checked.diagnostics.extend(context.overlooked());
     if args.json && context.folder.is_none() {
         note_starter();

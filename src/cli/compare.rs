@@ -9,9 +9,10 @@ use tickwright_arena::{Match, PlayerSpec};
 use super::Passed;
 use super::batches::{Running, Telling, command, play, play_command};
 use super::context::{Context, WrongCall, remark};
-use super::seats::{Game, player};
-use crate::lab::{MARGIN, git};
-use crate::{project, replays};
+use super::seats::{Field, Game, player};
+use crate::disk::replays;
+use crate::lab::git;
+use crate::lab::report::MARGIN;
 
 /// Plays a new version of an NPC against an old one until it is clear which is better, and shows what differs
 ///
@@ -33,7 +34,9 @@ pub struct Args {
     old_project: Option<PathBuf>,
     #[command(flatten)]
     game: Game,
-    /// The deck of both [default: clone]
+    #[command(flatten)]
+    field: Field,
+    /// The deck of both [default: the world's usual one]
     #[arg(long)]
     deck: Option<String>,
     /// The most games
@@ -64,19 +67,23 @@ enum Requirement {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let (mut sources, old_name) = (context.sources.clone(), args.old.as_ref().unwrap_or(&args.new));
+    let mut sources = context.sources.clone();
+    let old_name = args.old.as_ref().unwrap_or(&args.new);
     let players =
-        [player(&args.new, context, &mut sources)?, player(old_name, context, &mut sources)?];
-    let mut lab = Lab::new(&project::arena(&sources));
-    let mut batch =
-        Batch::new(args.game.setup(&lab.arena, players, [&args.deck; 2]), args.games.get());
+        vec![player(&args.new, context, &mut sources)?, player(old_name, context, &mut sources)?];
+    let others = args.field.entrants(&args.game, context, &mut sources)?;
+    let mut lab = Lab::new(&context.arena(&sources));
+    let setup = args.game.seated(&lab.arena, players, &[args.deck.clone(), args.deck.clone()])?;
+    let mut batch = Batch::new(setup, args.games.get());
     args.running.prepare(&mut lab, &mut batch);
-    (batch.entrants[0].given, batch.entrants[1].given, batch.margin) =
-        (args.new.clone(), old_name.clone(), Some(args.margin.into()));
+    batch.entrants[0].given.clone_from(&args.new);
+    batch.entrants[1].given.clone_from(old_name);
+    batch.margin = Some(args.margin.into());
+    args.field.arrange(&mut batch, &lab.arena, others)?;
 
     let old =
         match (&args.old_project, args.rev.as_deref().or(args.old.is_none().then_some("HEAD"))) {
-            (Some(folder), _) => Some(Context::find(Some(folder), None)?.sources),
+            (Some(folder), _) => Some(Context::find(&context.worlds, Some(folder), None)?.sources),
             (_, Some(revision)) => {
                 let folder = context.folder.as_ref().ok_or(
                     "the built-in starter has no older version; name a second player".to_owned(),
@@ -90,10 +97,15 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
             _ => None,
         };
     if let Some(old) = old {
-        (lab, batch.entrants[1].is_old) = (lab.with_old(&old), true);
+        lab = lab.with_old(&old);
+        batch.entrants[1].is_old = true;
         // An error's path alone would send its reader to today's file.
-        let mut alone = batch.setup(&lab.arena, [0, 1], 0)?;
-        alone.players[0] = PlayerSpec::Random;
+        let mut alone = batch.setup(&lab.arena, [0, 1], 1)?;
+        for (seat, entrant) in batch.lineup([0, 1], 1).seats.into_iter().enumerate() {
+            if !entrant.is_old {
+                *alone.player_mut(seat) = PlayerSpec::Random;
+            }
+        }
         Match::new(lab.old.as_ref().unwrap_or(&lab.arena), &alone)
             .inspect_err(|_| remark!("The old version cannot be played:"))?;
     }

@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 
-use super::context::say;
+use super::context::{program_name, say};
 use super::{Cli, Passed};
 
 /// Prints a script that completes commands and options in your shell
@@ -17,7 +17,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Passed> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "tickwright", &mut script);
+    clap_complete::generate(args.shell, &mut Cli::command(), program_name(), &mut script);
     say(String::from_utf8(script)?.trim_end())?;
     Ok(true)
 }

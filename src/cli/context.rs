@@ -4,11 +4,12 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use tickwright_arena::{Arena, Worlds};
 use tickwright_runtime::{
     Diagnostic, Document, Errors, FileKind, LogKind, LogLine, Sources, suggest, tree_name,
 };
 
-use crate::overlooked;
+use crate::project::overlooked;
 use crate::project::{self, STARTER};
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when the reader has gone.
@@ -28,13 +29,14 @@ pub struct Context {
     /// `None` for the built-in starter.
     pub folder: Option<PathBuf>,
     pub sources: Sources,
+    pub worlds: Worlds,
 }
 
 impl Context {
     /// With no project `named`, a tree `file` that lies in one brings that project with it. Failing that, it is the one
     /// around the current folder, and failing that the starter. Also warns of any files that the project does not read.
-    pub fn find(named: Option<&Path>, file: Option<&str>) -> Result<Self> {
-        let context = Self::find_quietly(named, file)?;
+    pub fn find(worlds: &Worlds, named: Option<&Path>, file: Option<&str>) -> Result<Self> {
+        let context = Self::find_quietly(worlds, named, file)?;
         if context.folder.is_none() {
             note_starter();
         }
@@ -45,7 +47,7 @@ impl Context {
     }
 
     /// As [`find`](Self::find), for a command that reports those things itself.
-    pub fn find_quietly(named: Option<&Path>, file: Option<&str>) -> Result<Self> {
+    pub fn find_quietly(worlds: &Worlds, named: Option<&Path>, file: Option<&str>) -> Result<Self> {
         let folder = match named {
             Some(folder) if project::is_project(folder) => Some(folder.to_owned()),
             Some(folder) => return Err(not_a_project(folder).into()),
@@ -54,8 +56,14 @@ impl Context {
                 None => current_project(),
             },
         };
-        let sources = folder.as_ref().map_or_else(|| Ok(STARTER.clone()), Sources::read)?;
-        Ok(Self { folder, sources })
+        let sources =
+            folder.as_ref().map_or_else(|| Ok(worlds.added_to(&STARTER)), Sources::read)?;
+        Ok(Self { folder, sources, worlds: worlds.clone() })
+    }
+
+    /// Readies some files for the program's worlds. They are the project's, and perhaps trees from outside it.
+    pub fn arena(&self, sources: &Sources) -> Arena {
+        project::arena(&self.worlds, sources)
     }
 
     /// A warning for each file that looks meant for the project, and is not read.
@@ -173,4 +181,10 @@ pub fn report_log(line: LogLine) {
 /// Writes a line of results. Unlike `println!`, it does not panic when the reader has gone.
 pub fn say(line: impl std::fmt::Display) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{line}")
+}
+
+/// Gives the name that this program was started by. One with worlds of its own is not called `tickwright`.
+pub fn program_name() -> String {
+    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    program.file_stem().map_or("tickwright".into(), |name| name.to_string_lossy().into_owned())
 }

@@ -5,11 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 
-use super::context::{WrongCall, current_project, not_a_project};
+use super::context::{WrongCall, current_project, not_a_project, program_name};
 use super::{Cli, Passed};
-use crate::{editor, project, replays, study};
+use crate::disk::replays;
+use crate::lab::study;
+use crate::{editor, project};
 
-pub fn run(open: Option<PathBuf>, named: Option<PathBuf>) -> Result<Passed> {
+pub fn run(
+    extensions: editor::Extensions,
+    open: Option<PathBuf>,
+    named: Option<PathBuf>,
+) -> Result<Passed> {
     let (folder, file) = match open.or(named.clone()) {
         Some(file) if study::is_study(&file) => {
             study::Study::read(&file)?;
@@ -39,13 +45,14 @@ pub fn run(open: Option<PathBuf>, named: Option<PathBuf>) -> Result<Passed> {
             .map(|(folder, file)| (Some(folder), Some(file)))
             .ok_or_else(|| unopenable(&path))?,
     };
-    editor::open_window(folder, file).map_err(|cause| {
+    editor::open_window(extensions, folder, file).map_err(|cause| {
+        let program = program_name();
         anyhow!(
             "{cause}\n\nThese commands need no window:\n  \
-             tickwright simulate starter random   plays 1,000 games\n  \
-             tickwright play starter greedy       tells one game\n  \
-             tickwright check                     checks a project\n  \
-             tickwright --help                    lists the rest"
+             {program} simulate starter random   plays 1,000 games\n  \
+             {program} play starter greedy       tells one game\n  \
+             {program} check                     checks a project\n  \
+             {program} --help                    lists the rest"
         )
     })?;
     Ok(true)

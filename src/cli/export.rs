@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Passed;
 use super::context::{Context, WrongCall, remark, say};
+use crate::editor::export::svg::Look;
 use crate::editor::export::{self, Format};
-use crate::editor::svg::Look;
 
 /// Writes a tree as a picture, a diagram, or BehaviorTree.CPP's XML
 #[derive(clap::Args)]
@@ -39,8 +39,13 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let format = args.format.or(named).ok_or(WrongCall(
         "end the file's name in .svg, .xml, .dot or .mmd, or give --format".to_owned(),
     ))?;
-    let (text, warnings) =
-        format.write(&path, &document, &sources, Look { top_down: args.top_down, dark: args.dark });
+    let (text, warnings) = format.write(
+        &path,
+        &document,
+        &context.worlds,
+        &sources,
+        Look { top_down: args.top_down, dark: args.dark },
+    );
     warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     match &args.out {
         Some(file) => export::save(file, &text)?,

@@ -4,7 +4,7 @@ use tickwright_runtime::{Document, FileKind};
 
 use super::Passed;
 use super::context::{Context, remark, report, say};
-use crate::save;
+use crate::disk::save;
 
 /// Rewrites the project's trees in canonical form, keeping their comments
 #[derive(clap::Args)]

@@ -12,9 +12,9 @@ use super::Passed;
 use super::batches::{progress_bar, stop_on_ctrl_c};
 use super::context::{Context, WrongCall};
 use super::seats::{Decks, Game, player};
-use crate::{game_data, learning, project};
+use crate::lab::{game_data, learning};
 
-/// Writes positions, moves and outcomes as CSV, a row for each move, in markets or oware
+/// Writes positions, moves and outcomes as CSV, a row for each move, in a world whose moves have features
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tickwright games --player starter --games 1000 --out games.csv\n  tickwright games --replays replays"
@@ -33,7 +33,7 @@ pub struct Source {
     #[arg(long, required_unless_present = "replays")]
     pub player: Option<String>,
     /// Use these replays, or folders of them, and play no games
-    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "world", "seed", "deck_a", "deck_b", "moves"])]
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "world", "seed", "deck_a", "deck_b", "decks", "moves", "option", "seats"])]
     replays: Vec<PathBuf>,
     /// Use only so many of the replays, the most lately saved
     #[arg(long, value_name = "N", requires = "replays")]
@@ -57,7 +57,8 @@ impl Source {
         let progress = progress_bar(subject.games()).with_message("games");
         let examples = learning::examples(&lab, &subject, &|_| progress.inc(1));
         progress.finish_and_clear();
-        Ok((lab, Features::of(subject.world())?, examples?))
+        let features = Features::of_spec(context.worlds.spec(subject.world())?)?;
+        Ok((lab, features, examples?))
     }
 
     /// The games, and a lab to play them in which Ctrl-C stops.
@@ -65,29 +66,23 @@ impl Source {
         let mut sources = context.sources.clone();
         let (subject, arena) = match &self.player {
             Some(first) if self.replays.is_empty() => {
-                let players = [
-                    player(first, context, &mut sources)?,
-                    player(self.against.as_ref().unwrap_or(first), context, &mut sources)?,
-                ];
-                let arena = project::arena(&sources);
-                (
-                    Subject::Batch(Box::new(Batch::new(
-                        self.game.setup(&arena, players, self.decks.both()),
-                        self.games.get(),
-                    ))),
-                    arena,
-                )
+                let studied = player(first, context, &mut sources)?;
+                let other = player(self.against.as_ref().unwrap_or(first), context, &mut sources)?;
+                let arena = context.arena(&sources);
+                let setup = self.game.against(&arena, studied, other, &self.decks.by_seat())?;
+                (Subject::Batch(Box::new(Batch::new(setup, self.games.get()))), arena)
             }
             who => {
                 let who = who.as_deref().map(str::parse).transpose()?;
                 let recorded = learning::recorded(
+                    &context.worlds,
                     &self.replays,
                     who.as_ref(),
                     self.recent.map(NonZeroUsize::get),
                 );
                 (
                     recorded.map_err(|error| WrongCall(format!("{error:#}")))?,
-                    project::arena(&sources),
+                    context.arena(&sources),
                 )
             }
         };

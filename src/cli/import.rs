@@ -8,10 +8,10 @@ use tickwright_runtime::{FileKind, Sources};
 
 use super::Passed;
 use super::context::{WrongCall, current_project, remark, say};
+use crate::disk::save::Drafts;
 use crate::exchange;
 use crate::project::{self, Template};
-use crate::save::Drafts;
-use crate::words::count;
+use crate::text::words::count;
 
 /// Brings in trees from BehaviorTree.CPP (XML, versions 3 and 4) or behavior3 (JSON)
 ///
@@ -32,7 +32,11 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, project: Option<PathBuf>) -> Result<Passed> {
+pub fn run(
+    args: &Args,
+    worlds: &tickwright_arena::Worlds,
+    project: Option<PathBuf>,
+) -> Result<Passed> {
     let folder = args.into.clone().or(project).or_else(current_project);
     let folder = folder.ok_or(WrongCall(
         "this folder is no project; name one, new or old, with --into DIR".to_owned(),
@@ -42,7 +46,7 @@ pub fn run(args: &Args, project: Option<PathBuf>) -> Result<Passed> {
     }
     let has_files = ["trees", "scripts"].iter().any(|top| folder.join(top).is_dir());
     let sources = if has_files { Sources::read(&folder)? } else { Sources::new() };
-    let imported = exchange::import(&args.file, &sources)?;
+    let imported = exchange::import(&args.file, worlds, &sources)?;
     let clashes = imported.clashes(sources.files(FileKind::Tree).map(|(path, _)| path));
     if let ([first, others @ ..], false) = (&clashes[..], args.force) {
         let more = if others.is_empty() {
@@ -55,8 +59,11 @@ pub fn run(args: &Args, project: Option<PathBuf>) -> Result<Passed> {
             folder.join(first).display()
         );
     }
-    let mut drafts =
-        if has_files { Drafts::default() } else { project::draft(&folder, Template::Empty)? };
+    let mut drafts = if has_files {
+        Drafts::default()
+    } else {
+        project::draft(worlds, &folder, Template::Empty)?
+    };
     for (path, text) in &imported.files {
         drafts.add(&folder.join(path), text)?;
     }

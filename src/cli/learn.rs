@@ -8,14 +8,14 @@ use tickwright_runtime::Sources;
 use super::Passed;
 use super::context::{Context, WrongCall, remark, say};
 use super::games::Source;
-use crate::learning::{self, PREDICTORS};
-use crate::save;
-use crate::words::count;
+use crate::disk::save;
+use crate::lab::learning::{self, PREDICTORS};
+use crate::text::words::count;
 
 /// How many of a predictor's features are told in words.
 const SHOWN: usize = 8;
 
-/// Trains a model that predicts who wins, and a player's moves, in markets or oware
+/// Trains a model that predicts who wins, and a player's moves, in a world whose moves have features
 ///
 /// It is written to data/models/NAME.ron, and an open editor takes it up at once.
 #[derive(clap::Args)]
@@ -49,9 +49,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let folder = context.folder.as_ref().ok_or(WrongCall(
         "a model is kept in a project; make one with `tickwright new`".to_owned(),
     ))?;
-    learning::model_path(&args.name, None, &context.sources)?;
+    learning::model_path(&context.worlds, &args.name, None, &context.sources)?;
     let (_, features, examples) = args.source.examples(context)?;
-    let path = learning::model_path(&args.name, Some(features.world), &context.sources)?;
+    let path =
+        learning::model_path(&context.worlds, &args.name, Some(features.world), &context.sources)?;
     let trained = Model::train(&features, &examples).map_err(|error| anyhow::anyhow!("{error}"))?;
     save::write(
         &folder.join(&path),

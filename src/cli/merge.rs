@@ -8,8 +8,7 @@ use tickwright_arena::lab::{Lab, Results};
 use super::Passed;
 use super::batches::{Telling, play_command, reaches, share};
 use super::context::{Context, WrongCall};
-use crate::lab::{Report, read_shard};
-use crate::project;
+use crate::lab::report::{Report, read_shard};
 
 /// Adds up the shards of a `simulate` or a `tournament`, and gives just what one run would have
 #[derive(clap::Args)]
@@ -45,7 +44,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         )
         .into());
     }
-    let lab = Lab::new(&project::arena(&context.sources));
+    let lab = Lab::new(&context.arena(&context.sources));
     let passed = args
         .telling
         .tell(&report, &|game| play_command(&lab, &report.results.batch, context, game))?;

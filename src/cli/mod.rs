@@ -36,6 +36,8 @@ use clap::{Parser, Subcommand};
 use context::{Context, WrongCall, remark, report};
 use tickwright_runtime::Errors;
 
+use crate::editor::Extensions;
+
 /// Behaviour trees for game AI. With no command, opens the editor.
 #[derive(Parser)]
 #[command(
@@ -83,16 +85,16 @@ enum Command {
 type Passed = bool;
 
 /// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+pub fn main(extensions: Extensions) -> ExitCode {
+    match run(Cli::parse(), extensions) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => fail(&error),
     }
 }
 
-fn run(cli: Cli) -> anyhow::Result<Passed> {
-    let Some(command) = cli.command else { return edit::run(cli.open, cli.project) };
+fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
+    let Some(command) = cli.command else { return edit::run(extensions, cli.open, cli.project) };
     if let Some(stray) = cli.open {
         return Err(WrongCall(format!(
             "`{}` comes before the command; to name a project, use --project",
@@ -100,11 +102,12 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
         ))
         .into());
     }
-    let context = |file: Option<&str>| Context::find(cli.project.as_deref(), file);
+    let worlds = &extensions.worlds;
+    let context = |file: Option<&str>| Context::find(worlds, cli.project.as_deref(), file);
     match command {
-        Command::New(args) => new::run(&args),
+        Command::New(args) => new::run(&args, worlds),
         Command::Check(args) => {
-            check::run(&args, &Context::find_quietly(cli.project.as_deref(), None)?)
+            check::run(&args, &Context::find_quietly(worlds, cli.project.as_deref(), None)?)
         }
         Command::Fmt(args) => fmt::run(&args, &context(None)?),
         Command::Run(args) => run::run(&args, &context(Some(&args.tree))?),
@@ -116,17 +119,17 @@ fn run(cli: Cli) -> anyhow::Result<Passed> {
             tournament::run(&args, &context(seats::tree_file(&args.players))?)
         }
         Command::Merge(args) => {
-            merge::run(&args, &Context::find_quietly(cli.project.as_deref(), None)?)
+            merge::run(&args, &Context::find_quietly(worlds, cli.project.as_deref(), None)?)
         }
         Command::Tells(args) => tells::run(&args, &context(seats::tree_file([&args.player]))?),
         Command::Study(args) => study::run(&args),
-        Command::Replay(args) => replay::run(&args),
+        Command::Replay(args) => replay::run(&args, worlds),
         Command::Test(args) => test::run(&args, &context(None)?),
         Command::Tune(args) => tune::run(&args, &context(seats::tree_file([&args.player]))?),
         Command::Learn(args) => learn::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Games(args) => games::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Completions(args) => completions::run(&args),
-        Command::Import(args) => import::run(&args, cli.project),
+        Command::Import(args) => import::run(&args, worlds, cli.project),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
     }
 }

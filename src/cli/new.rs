@@ -18,8 +18,12 @@ pub struct Args {
     empty: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Passed> {
-    project::create(&args.dir, if args.empty { Template::Empty } else { Template::Starter })?;
+pub fn run(args: &Args, worlds: &tickwright_arena::Worlds) -> anyhow::Result<Passed> {
+    project::create(
+        worlds,
+        &args.dir,
+        if args.empty { Template::Empty } else { Template::Starter },
+    )?;
     let opening = command([args.dir.display().to_string()]);
     say(format_args!("Made the project. Open it with: {opening}"))?;
     Ok(true)

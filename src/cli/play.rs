@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tickwright_arena::Step;
 use tickwright_arena::replay::Recorder;
+use tickwright_arena::{Outcome, Step};
 use tickwright_runtime::LogKind;
 
 use super::Passed;
 use super::context::{Context, remark, report, say};
 use super::seats::Seats;
-use crate::replays;
+use crate::disk::replays;
+use crate::text::words::{letter, listed};
 
-/// Plays one game, with A moving first, and tells it move by move
+/// Plays one game, with A in the first seat, and tells it move by move
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tickwright play starter greedy --seed 7 --deck-b reborn")]
 pub struct Args {
@@ -29,23 +30,32 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let (arena, setup) = args.seats.prepare(context)?;
     let mut recorder = Recorder::new(&arena, &setup)?;
-    while matches!(recorder.step(), Step::Moved(_) | Step::Thinking) {}
+    let last = loop {
+        match recorder.step() {
+            Step::Moved(_) | Step::Thinking => {}
+            last => break last,
+        }
+    };
     // First, so that a reader who stops early does not cost the recording.
     if let Some(file) = &args.record {
         replays::write(file, recorder.replay())?;
     }
     tell(&recorder, args.json)?;
-    Ok(recorder.game().fault().is_none())
+    match last {
+        Step::Blocked(errors) => Err(errors.into()),
+        _ => Ok(recorder.game().fault().is_none()),
+    }
 }
 
 /// The moves and the result. What the trees logged goes to standard error.
 pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
-    let (replay, game) = (recorder.replay(), recorder.game());
+    let replay = recorder.replay();
+    let game = recorder.game();
     let name = |seat: usize| {
         format!(
             "{} ({})",
-            ["A", "B"][seat],
-            tickwright_runtime::tree_name(&replay.setup().players[seat].to_string())
+            letter(seat),
+            tickwright_runtime::tree_name(&replay.setup().player(seat).to_string())
         )
     };
     for moment in replay.moments() {
@@ -66,23 +76,34 @@ pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
             ))?;
         }
     }
-    let (fault, hash) = (game.fault(), format!("{:016x}", game.hash()));
-    fault.iter().for_each(|(_, fault)| report(&fault.diagnostic));
-    let winner = fault.map(|(seat, _)| 1 - seat).or(replay.moments()[replay.end()].winner);
+    let fault = game.fault();
+    if let Some((_, fault)) = fault {
+        report(&fault.diagnostic);
+    }
+    let hash = format!("{:016x}", game.hash());
+    let seats = 0..replay.setup().seats();
+    let winners: Vec<_> = seats
+        .clone()
+        .filter(|&seat| game.result().is_some_and(|result| result.is_won_by(seat)))
+        .collect();
     if as_json {
         let moves = replay.moves().map(|(_, played)| {
             json!({ "seat": played.seat, "move": played.notation, "think_seconds": played.think_seconds, "gestures": played.gestures, "story": played.story, "stalled": played.stalled })
         });
+        let winner = if let [only] = winners[..] { Some(only) } else { None };
+        let scores: Vec<_> = seats.map(|seat| game.score(seat)).collect();
         return say(
-            json!({ "winner": winner, "hash": hash, "fault": fault.map(|(_, fault)| fault.to_string()), "moves": moves.collect::<Vec<_>>() }),
+            json!({ "winner": winner, "winners": winners, "scores": scores, "hash": hash, "fault": fault.map(|(_, fault)| fault.to_string()), "moves": moves.collect::<Vec<_>>() }),
         );
     }
-    let result = match winner {
-        Some(seat) => {
-            format!("{} wins{}", name(seat), if fault.is_some() { " by forfeit" } else { "" })
-        }
-        None if game.to_move().is_some() => "The game is unfinished".to_owned(),
-        None => "A draw".to_owned(),
+    let names = listed(&Vec::from_iter(winners.iter().map(|&seat| name(seat))));
+    let how = if fault.is_some() { " by forfeit" } else { "" };
+    let result = match (game.result(), winners.len()) {
+        (None, _) => "The game is unfinished".to_owned(),
+        (Some(Outcome::Draw), _) => "A draw".to_owned(),
+        (_, 0) => "The game is lost".to_owned(),
+        (_, 1) => format!("{names} wins{how}"),
+        (_, _) => format!("{names} win{how}"),
     };
     say(format_args!("{result}. Hash {hash}."))
 }

@@ -7,7 +7,7 @@ use tickwright_arena::replay::Recorder;
 use super::Passed;
 use super::context::{WrongCall, remark};
 use super::play::tell;
-use crate::replays;
+use crate::disk::replays;
 
 /// Plays a recorded match again from its own files, and names the first difference
 ///
@@ -24,11 +24,11 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Passed> {
+pub fn run(args: &Args, worlds: &tickwright_arena::Worlds) -> anyhow::Result<Passed> {
     if !args.file.is_file() {
         return Err(WrongCall(format!("there is no file {}", args.file.display())).into());
     }
-    let replay = replays::read(&args.file)?;
+    let replay = replays::read(&args.file)?.in_worlds(worlds);
     let again = Recorder::verify(&replay).map_err(|mismatch| {
         anyhow::anyhow!("{} is not verified: {mismatch}", args.file.display())
     })?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use serde_json::{Value as Json, json};
-use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, TICK, WORLDS};
+use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, TICK};
 use tickwright_runtime::{
     Agent, Api, Document, Errors, Family, Options, Project, Runtime, Spawn, Status, Traced, Value,
     decode,
@@ -42,8 +42,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let mut options = Options::default();
     options.mocks = args.mock.as_deref().map(read_mocks).transpose()?.unwrap_or_default();
     let world = document.world().unwrap_or_default();
-    if WORLDS.contains(&world) {
-        let arena = Arena::new(&sources, &STARTER, &options);
+    if context.worlds.contains(world) {
+        let arena = Arena::for_worlds(&context.worlds, &sources, &STARTER, &options);
         warn_of_idle_mocks(arena.project(world)?, &path, &options)?;
         return run_in_world(args, &arena, world, &path);
     }
@@ -64,16 +64,20 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
 }
 
 fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<Passed> {
-    let mut setup =
-        MatchSetup::new([PlayerSpec::Tree(tree.to_owned()), PlayerSpec::Greedy], args.seed);
-    setup.world = world.to_owned();
+    let spec = arena.worlds().spec(world)?;
+    let mut players = vec![PlayerSpec::Greedy; spec.seats.usual];
+    players[0] = PlayerSpec::Tree(tree.to_owned());
+    let mut setup = MatchSetup::of(world, players, args.seed);
     let mut tick = 0;
     while tick < args.ticks {
         let mut game = Match::new(arena, &setup)?;
         anyhow::ensure!(game.to_move().is_some(), "the game is over before its first tick");
         game.set_tracing(true);
         while let Some(seat) = game.to_move().filter(|_| tick < args.ticks) {
-            let stalled = matches!(game.step(), Step::Moved(played) if played.stalled);
+            let stalled = match game.step() {
+                Step::Blocked(errors) => return Err(errors.into()),
+                step => matches!(step, Step::Moved(played) if played.stalled),
+            };
             game.drain_log(seat).for_each(report_log);
             if stalled {
                 remark!("The tree stalled, and the world moved for it.");
@@ -83,7 +87,7 @@ fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<P
                     return Ok(false);
                 }
             }
-            // In the yard, another agent's fault stops the match too.
+            // In real time, another agent's fault stops the match too.
             if let Some((_, fault)) = game.fault() {
                 report(&fault.diagnostic);
                 return Ok(false);

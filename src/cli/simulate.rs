@@ -9,12 +9,12 @@ use super::batches::{Running, Telling, play, play_command, reaches, share};
 use super::context::{Context, WrongCall};
 use super::seats::Seats;
 
-/// Plays many games, each deal twice with the seats swapped, and says who is stronger
+/// Plays many games, and says who is stronger
 ///
-/// Ctrl-C stops it, and gives the results so far.
+/// Each deal is played once for every seat, with the players changing places. Where the seats are unlike roles, nobody moves. Ctrl-C stops it, and gives the results so far.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tickwright simulate starter greedy --games 1000 --coverage\n  tickwright simulate starter greedy --min-score 65%"
+    after_help = "Examples:\n  tickwright simulate starter greedy --games 1000 --coverage\n  tickwright simulate starter greedy --min-score 65%\n  tickwright simulate yard/guard yard/intruder --games 100"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -42,10 +42,13 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         .into());
     }
     let (arena, setup) = args.seats.prepare(context)?;
-    let (mut lab, mut batch) = (Lab::new(&arena), Batch::new(setup, args.games.get()));
+    let mut lab = Lab::new(&arena);
+    let mut batch = Batch::new(setup, args.games.get());
     args.running.prepare(&mut lab, &mut batch);
-    (batch.entrants[0].given, batch.entrants[1].given) =
-        (args.seats.a.clone(), args.seats.b.clone());
+    let given = &args.seats.players;
+    for (place, entrant) in batch.entrants.iter_mut().enumerate() {
+        entrant.given.clone_from(&given[place.min(given.len() - 1)]);
+    }
     batch.shard = args.shard;
     let report = play(&lab, &batch, &args.telling)?;
     let passed = args.telling.tell(&report, &|game| play_command(&lab, &batch, context, game))?;

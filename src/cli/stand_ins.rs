@@ -5,12 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use tickwright_arena::learning::Model;
 use tickwright_arena::npc::Npc;
-use tickwright_arena::{Arena, MatchSetup, PlayerSpec, WORLDS, yard};
+use tickwright_arena::{Arena, MatchSetup, PlayerSpec};
 use tickwright_runtime::{FileKind, Sources, tree_name};
+use tickwright_world::OptionValues;
 
 use super::context::remark;
-use crate::data_files;
 use crate::project::STARTER;
+use crate::project::data_files;
 
 /// Says so of everything that a match uses, once in a run.
 pub fn note(arena: &Arena, setup: &MatchSetup) {
@@ -25,19 +26,27 @@ pub fn note(arena: &Arena, setup: &MatchSetup) {
 /// Each such as "deck `clone`".
 fn lacking(arena: &Arena, setup: &MatchSetup) -> Vec<String> {
     let project = arena.sources();
+    let starter = &arena.worlds().added_to(&STARTER);
+    let Ok(spec) = arena.worlds().spec(&setup.world) else { return Vec::new() };
     let mut lacking = Vec::new();
     let mut look_for = |what: &str, folder: &str, name: &str| {
         if data_files::find(project, folder, name).is_none()
-            && data_files::find(&STARTER, folder, name).is_some()
+            && data_files::find(starter, folder, name).is_some()
         {
             lacking.push(format!("{what} `{name}`"));
         }
     };
-    if setup.is_real_time() {
-        look_for("map", yard::FOLDER, setup.map.as_deref().unwrap_or("village"));
+    for option in &spec.options {
+        if let OptionValues::File(folder) = &option.values {
+            look_for(
+                &option.name,
+                &format!("data/{folder}/"),
+                setup.option(&option.name).unwrap_or(&option.default),
+            );
+        }
     }
     let mut trees = Vec::new();
-    for (player, deck) in setup.players.iter().zip(&setup.decks) {
+    for (seat, player) in setup.all_players().enumerate() {
         match player {
             PlayerSpec::Npc(name) => {
                 look_for("NPC", Npc::FOLDER, name);
@@ -47,14 +56,20 @@ fn lacking(arena: &Arena, setup: &MatchSetup) -> Vec<String> {
             _ => {}
         }
         // An NPC picks among its own decks.
-        if setup.world == WORLDS[0] && (deck.is_some() || !matches!(player, PlayerSpec::Npc(_))) {
-            look_for("deck", "data/decks/", deck.as_deref().unwrap_or("clone"));
+        if let Some(decks) = &spec.decks
+            && (setup.deck(seat).is_some() || !matches!(player, PlayerSpec::Npc(_)))
+        {
+            look_for(
+                "deck",
+                &format!("data/{}/", decks.folder),
+                setup.deck(seat).unwrap_or(&decks.default),
+            );
         }
     }
     let has = |sources: &Sources, tree: &str| {
         sources.files(FileKind::Tree).any(|(path, _)| tree_name(path) == tree)
     };
-    trees.retain(|tree| !has(project, tree) && has(&STARTER, tree));
+    trees.retain(|tree| !has(project, tree) && has(starter, tree));
     lacking.extend(trees.iter().map(|tree| format!("tree `{tree}`")));
     lacking
 }

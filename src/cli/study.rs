@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Passed;
 use super::batches::command;
 use super::context::{remark, say};
-use crate::study::{Results, Study};
+use crate::lab::study::{Results, Study};
 
 /// The imitation game: makes anonymous recordings for judges, and adds up their ratings
 #[derive(clap::Args)]

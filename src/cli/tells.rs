@@ -7,19 +7,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tickwright_arena::lab::{Batch, Lab};
 use tickwright_arena::tells::{Criterion, Lapse, Subject, Tells};
-use tickwright_arena::{MatchSetup, Search};
+use tickwright_arena::{PlayerSpec, Search};
 
 use super::Passed;
 use super::batches::{command, progress_bar, stop_on_ctrl_c};
 use super::context::{Context, WrongCall, remark, say};
-use super::seats::player;
-use crate::lab::words::percent;
-use crate::{project, replays, tells};
+use super::seats::{Game, player};
+use crate::disk::replays;
+use crate::lab::report::words::percent;
+use crate::lab::tells;
 
 /// How many lapses of each kind are told in words.
 const SHOWN: usize = 3;
 
-/// Reports what may give a player of Fantasy Markets away: its timing, expertise, personality and habits
+/// Reports what may give a player of a turn-based game away: its timing, expertise, personality and habits
 ///
 /// These are proxies; only judges can tell. Exits 1 if it flags anything.
 #[derive(clap::Args)]
@@ -30,20 +31,19 @@ pub struct Args {
     /// Whose: any player, or with --replays also `human`
     pub player: String,
     /// Look at that player's seats in these replays, or folders of them, and play no games
-    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "deck", "seed", "record"])]
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "deck", "seed", "record", "world", "option", "seats", "moves"])]
     replays: Vec<PathBuf>,
-    /// Who it plays
-    #[arg(long, default_value = "starter", value_name = "PLAYER")]
-    against: String,
+    /// Who fills the other seats [default: the world's usual tree, such as starter, else greedy]
+    #[arg(long, value_name = "PLAYER")]
+    against: Option<String>,
     /// How many games
     #[arg(long, default_value = "40")]
     games: NonZeroUsize,
-    /// The deck of both [default: one of an NPC's own, else clone]
+    /// The deck of every seat [default: one of an NPC's own, else the world's usual one]
     #[arg(long)]
     deck: Option<String>,
-    /// Decides the deals and every player's luck
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    #[command(flatten)]
+    game: Game,
     /// The search that each move is held against
     #[arg(long, default_value = Tells::JUDGE, value_name = "SEARCH")]
     judge: Search,
@@ -58,24 +58,29 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let mut sources = context.sources.clone();
     let (subject, mut files) = if args.replays.is_empty() {
-        // A project need not have the starter's tree.
-        let against =
-            if args.against == "starter" && context.tree("starter", &mut sources)?.is_none() {
-                "greedy"
-            } else {
-                &args.against
-            };
-        let players =
-            [player(&args.player, context, &mut sources)?, player(against, context, &mut sources)?];
-        let mut setup = MatchSetup::new(players, args.seed);
-        setup.decks = [args.deck.clone(), args.deck.clone()];
+        let studied = player(&args.player, context, &mut sources)?;
+        let world = args.game.world(&context.arena(&sources), std::slice::from_ref(&studied));
+        let usual = context.worlds.spec(&world)?.usual_tree.as_deref();
+        let other = match args.against.as_deref().filter(|against| Some(*against) != usual) {
+            Some(against) => player(against, context, &mut sources)?,
+            // A project need not have the usual tree.
+            None => usual
+                .map(|tree| context.tree(tree, &mut sources))
+                .transpose()?
+                .flatten()
+                .map_or(PlayerSpec::Greedy, PlayerSpec::Tree),
+        };
+        let mut setup = args.game.against(&context.arena(&sources), studied, other, &[])?;
+        for seat in 0..setup.seats() {
+            setup.deck_mut(seat).clone_from(&args.deck);
+        }
         (Subject::Batch(Box::new(Batch::new(setup, args.games.get()))), Vec::new())
     } else {
-        tells::recorded(&args.replays, &args.player.parse()?)
+        tells::recorded(&context.worlds, &args.replays, &args.player.parse()?)
             .map_err(|error| WrongCall(format!("{error:#}")))?
     };
     let (lab, progress) =
-        (Lab::new(&project::arena(&sources)), progress_bar(subject.games()).with_message("games"));
+        (Lab::new(&context.arena(&sources)), progress_bar(subject.games()).with_message("games"));
     stop_on_ctrl_c(&lab.brake);
     let found = lab.tells(&subject, &args.judge, |_| progress.inc(1));
     progress.finish_and_clear();
@@ -84,7 +89,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         lab.brake.release();
         files = (0..found.games()).map(|game| folder.join(format!("game-{game}.replay"))).collect();
         for game in found.lapses.iter().map(|lapse| lapse.game).collect::<BTreeSet<_>>() {
-            replays::write(&files[game], lab.record(batch, [0, 1], game, 0)?.replay())?;
+            replays::write(
+                &files[game],
+                lab.record(batch, batch.first_pairing(), game, 0)?.replay(),
+            )?;
         }
     }
     let link = |lapse: &Lapse| Some(replays::link(files.get(lapse.game)?, lapse.moves));
@@ -122,6 +130,9 @@ fn tell(
             .filter(|flag| flag.criterion == criterion)
             .try_for_each(|flag| say(format_args!("  ! {}", flag.text)))?;
         match criterion {
+            _ if let Some(lack) = tells::lacking(found, criterion) => {
+                say(format_args!("  {lack}"))?
+            }
             Criterion::ThinkTime => {
                 let timing = found.timing();
                 say(format_args!(

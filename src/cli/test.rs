@@ -8,8 +8,8 @@ use tickwright_arena::scenario::{self, FOLDER, Verdict};
 
 use super::Passed;
 use super::context::{Context, WrongCall, report, say};
-use crate::words::{count, scenario_name, xml_escaped};
-use crate::{project, save};
+use crate::disk::save;
+use crate::text::words::{count, scenario_name, xml_escaped};
 
 /// Plays the scenarios in data/scenarios, and fails if a tree does not do as one expects
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     if let Some(file) = &args.junit {
         save::check_replaceable(file, "a JUnit report", is_our_junit)?;
     }
-    let arena = project::arena(&context.sources);
+    let arena = context.arena(&context.sources);
     let filter =
         args.filter.as_deref().unwrap_or_default().trim_start_matches("./").replace('\\', "/");
     let paths = scenario::paths(&context.sources).filter(|path| path.contains(&filter));

@@ -2,14 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use tickwright_arena::MatchSetup;
 use tickwright_arena::lab::{Batch, Entrant, Lab, Shard};
 
 use super::Passed;
 use super::batches::{Running, Telling, play, play_command};
 use super::context::{Context, WrongCall};
-use super::seats::{Game, player};
-use crate::project;
+use super::seats::{Field, Game, players};
 
 /// More would make a cross-table that nobody could read.
 const MOST_ENTRANTS: usize = 64;
@@ -25,11 +23,13 @@ pub struct Args {
     /// Who plays
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
-    /// The decks that each player enters with, with commas between them, or `all` [default: clone]
+    /// The decks that each player enters with, with commas between them, or `all` [default: the world's usual one]
     #[arg(long, value_delimiter = ',', value_name = "DECKS")]
     decks: Vec<String>,
     #[command(flatten)]
     game: Game,
+    #[command(flatten)]
+    field: Field,
     /// How many games for each pairing
     #[arg(long, default_value = "200")]
     games: NonZeroUsize,
@@ -44,33 +44,32 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut sources = context.sources.clone();
-    let players = args
-        .players
-        .iter()
-        .map(|given| player(given, context, &mut sources))
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut lab = Lab::new(&project::arena(&sources));
+    let players = players(&args.players, context, &mut sources)?;
+    let others = args.field.entrants(&args.game, context, &mut sources)?;
+    let mut lab = Lab::new(&context.arena(&sources));
+    let world = args.game.world(&lab.arena, &players);
     let decks: Vec<_> = match &args.decks[..] {
         [] => vec![None],
-        [all] if all == "all" => lab.arena.decks().into_iter().map(Some).collect(),
+        [all] if all == "all" => lab.arena.decks_in(&world).into_iter().map(Some).collect(),
         named => named.iter().cloned().map(Some).collect(),
     };
-    let mut batch = Batch::new(
-        args.game.setup(&lab.arena, [players[0].clone(), players[0].clone()], [&None; 2]),
-        args.games.get(),
-    );
-    (batch.world, batch.shard, batch.entrants) =
-        (args.game.world(&lab.arena, &players), args.shard, Vec::new());
+    if decks.is_empty() && lab.arena.worlds().spec(&world)?.decks.is_none() {
+        return Err(WrongCall(format!("`{world}` is played without decks")).into());
+    }
+    let mut entrants = Vec::new();
     for (player, given) in players.iter().zip(&args.players) {
         for deck in &decks {
-            let mut alone = MatchSetup::new([player.clone(), player.clone()], 0);
-            alone.world.clone_from(&batch.world);
-            alone.decks = [deck.clone(), deck.clone()];
-            super::stand_ins::note(&lab.arena, &alone);
-            batch.entrants.push(Entrant::new(player.clone(), deck.clone()));
-            batch.entrants.last_mut().into_iter().for_each(|entrant| entrant.given = given.clone());
+            let mut entrant = Entrant::new(player.clone(), deck.clone());
+            entrant.given.clone_from(given);
+            entrants.push(entrant);
         }
     }
+    let each: Vec<_> = entrants.iter().map(|entrant| entrant.player.clone()).collect();
+    let their_decks: Vec<_> = entrants.iter().map(|entrant| entrant.deck.clone()).collect();
+    let mut batch = Batch::new(args.game.seated(&lab.arena, each, &their_decks)?, args.games.get());
+    batch.entrants = entrants;
+    batch.shard = args.shard;
+    args.field.arrange(&mut batch, &lab.arena, others)?;
     if batch.entrants.len() > MOST_ENTRANTS {
         return Err(WrongCall(format!(
             "that is {} entrants, and the most is {MOST_ENTRANTS}",

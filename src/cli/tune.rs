@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use tickwright_arena::lab::Lab;
+use tickwright_arena::lab::{Entrant, Lab};
 
 use super::Passed;
 use super::batches::{progress_bar, share, stop_on_ctrl_c};
 use super::context::{Context, WrongCall, remark, say};
-use super::seats::{Decks, Game, player};
-use crate::tuning::numbers::{text_of, with_values};
-use crate::tuning::{self, Goal, Method, Plan, Progress};
-use crate::{project, save};
+use super::seats::{Decks, Game, player, players};
+use crate::disk::save;
+use crate::lab::tuning::numbers::{text_of, with_values};
+use crate::lab::tuning::{self, Goal, Method, Plan, Progress};
 
 /// Looks for better values of the numbers that a tree or an NPC marks with `tune`
 ///
@@ -24,9 +24,12 @@ use crate::{project, save};
 pub struct Args {
     /// A tree's name or path, or `npc:NAME`
     pub player: String,
-    /// Its opponents, who share the games evenly
-    #[arg(long, num_args = 1.., default_value = "greedy", value_name = "PLAYER")]
+    /// Its opponents, who share the games evenly. Each fills all the other seats [default: greedy, or each role's usual tree]
+    #[arg(long, num_args = 1.., value_name = "PLAYER")]
     against: Vec<String>,
+    /// The role that it takes, in a world with roles [default: the one whose tree it is]
+    #[arg(long)]
+    role: Option<String>,
     /// Aim for this share of the points, such as 35%, and not for the most
     #[arg(long, value_parser = share, value_name = "SHARE")]
     target: Option<f64>,
@@ -73,19 +76,29 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         )
         .into());
     }
-    let opponents = args
-        .against
-        .iter()
-        .map(|given| player(given, context, &mut sources))
-        .collect::<Result<Vec<_>>>()?;
-    let mut lab = Lab::new(&project::arena(&sources));
-    let mut plan = Plan::new(
-        args.game.setup(&lab.arena, [tuned, opponents[0].clone()], args.decks.both()),
-        opponents,
-    );
+    let opponents = players(&args.against, context, &mut sources)?;
+    let mut lab = Lab::new(&context.arena(&sources));
+    let table = args.game.seated(
+        &lab.arena,
+        [std::slice::from_ref(&tuned), &opponents[..]].concat(),
+        &[],
+    )?;
+    let first = opponents.first().map(|first| Entrant::new(first.clone(), None));
+    let (seat, others) = lab.arena.place(
+        &table,
+        &tuned,
+        args.role.as_deref(),
+        args.game.others(Vec::from_iter(first)),
+    )?;
+    let mut seated: Vec<_> = others.into_iter().map(|other| other.player).collect();
+    seated.insert(seat, tuned);
+    let mut plan =
+        Plan::new(args.game.seated(&lab.arena, seated, &args.decks.by_seat())?, opponents);
+    plan.seat = seat;
     plan.goal =
         args.target.map(Goal::Target).or(args.score.clone().map(Goal::Score)).unwrap_or(Goal::Wins);
-    (plan.method, lab.jobs) = (args.method, args.jobs.map_or(0, usize::from));
+    plan.method = args.method;
+    lab.jobs = args.jobs.map_or(0, usize::from);
     [plan.trials, plan.games, plan.check_games] =
         [args.trials, args.games, args.check].map(|count| count as usize);
 

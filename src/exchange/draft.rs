@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, anyhow, ensure};
+use tickwright_arena::Worlds;
 use tickwright_runtime::{Document, Entries, FileKind, MAX_DEPTH, Node, Sources, tree_name};
 
 use super::leaves::Leaves;
@@ -10,7 +11,7 @@ use super::nodes::{self, Building};
 use super::place::Place;
 use super::tree::Tree;
 use super::{Imported, ImportedTree};
-use crate::words::{capitalised, clipped};
+use crate::text::words::{capitalised, clipped};
 
 /// In all of an import's trees, counting the keys that subtrees are given.
 const MOST_NODES: usize = 100_000;
@@ -140,7 +141,7 @@ impl Draft {
         calls_left.iter().rposition(|&left| left > 0).map(|tree| self.trees[tree].place.clone())
     }
 
-    pub fn finish(mut self, sources: &Sources) -> Result<Imported> {
+    pub fn finish(mut self, worlds: &Worlds, sources: &Sources) -> Result<Imported> {
         if let Some(place) = self.cycle() {
             self.warn(
                 &place,
@@ -161,7 +162,7 @@ impl Draft {
             .unwrap_or_default();
         let lua = leaves.declare(
             &mut trees,
-            &crate::project::arena(sources).manifest(),
+            &crate::project::arena(worlds, sources).manifest(),
             &script,
             |place, news| self.warn(place, news),
         );

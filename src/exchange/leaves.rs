@@ -7,7 +7,7 @@ use tickwright_runtime::{Kind, LeafInfo, LeafKind, Literal, Manifest, Value};
 use super::nodes::each_mut;
 use super::place::Place;
 use super::tree::Tree;
-use crate::lua_text::{field, quoted};
+use crate::text::lua_text::{field, quoted};
 
 /// A leaf is handed a key's value, and so cannot write to it. An output is handed the key's name, and its
 /// doc begins with this, by which an export knows it again.

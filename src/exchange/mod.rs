@@ -15,6 +15,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
+use tickwright_arena::Worlds;
 use tickwright_runtime::Sources;
 
 pub use btcpp::{EXPORT_MARK, export as to_btcpp};
@@ -52,7 +53,7 @@ impl Imported {
 }
 
 /// Translates a file, and those that it includes, for a project that holds `sources`.
-pub fn import(file: &Path, sources: &Sources) -> Result<Imported> {
+pub fn import(file: &Path, worlds: &Worlds, sources: &Sources) -> Result<Imported> {
     let mut draft = Draft::new(&file.file_stem().unwrap_or_default().to_string_lossy());
     let input = Input::read(file, None, &mut draft)?;
     match input.text.trim_start().chars().next() {
@@ -61,5 +62,5 @@ pub fn import(file: &Path, sources: &Sources) -> Result<Imported> {
         Some(_) => bail!("{} is neither BehaviorTree.CPP's XML nor behavior3's JSON", input.name),
         None => bail!("{} is empty", input.name),
     }
-    draft.finish(sources)
+    draft.finish(worlds, sources)
 }

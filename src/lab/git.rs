@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use tickwright_runtime::{FileKind, Sources};
 
-use crate::walk;
+use crate::disk::walk;
 
 pub fn sources_at(project: &Path, revision: &str) -> Result<Sources, String> {
     let unreadable = |why: String| match why {

@@ -13,19 +13,7 @@ use crate::window::{CTRL, Window, harness};
 const TOKEN: &str = "for-this-test";
 const PROJECT: [&str; 3] = ["trees/sheep.ron", "scripts/sheep.lua", "data/worlds/pasture.ron"];
 
-/// Built here, since `cargo test --test app` builds no examples and would leave a stale one in place.
-static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let built = Command::new(env!("CARGO"))
-        .args(["build", "--frozen", "--example", "pasture", "--message-format", "json"])
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
-    let mut messages = messages.map(Result::<serde_json::Value, _>::unwrap);
-    let example = messages.find(|message| message["target"]["name"] == "pasture").unwrap();
-    example["executable"].as_str().unwrap().into()
-});
+static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| crate::cli::example("pasture"));
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(
@@ -63,7 +51,7 @@ impl Drop for Game {
 #[test]
 fn it_attaches_pushes_an_edit_breaks_and_connects_again_with_its_breakpoints() {
     let (game, files) = (Game::start("127.0.0.1:0"), PROJECT.map(|path| (path, read(path))));
-    let Folder(folder) = Folder::with(&[0, 1].map(|place| (files[place].0, &*files[place].1)));
+    let Folder(folder, _) = Folder::with(&[0, 1].map(|place| (files[place].0, &*files[place].1)));
     let mut window = Window { harness: harness(Some(folder.path().to_owned()), None), folder };
     window
         .wait_for("Start that game")

@@ -6,8 +6,28 @@ use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 
+const TICKWRIGHT: &str = env!("CARGO_BIN_EXE_tickwright");
+
+/// Builds an example, since `cargo test --test app` builds none and would leave a stale one in place.
+pub fn example(name: &str) -> PathBuf {
+    let built = Command::new(env!("CARGO"))
+        .args(["build", "--frozen", "--example", name, "--message-format", "json"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
+    let mut messages = messages.map(Result::<Value, _>::unwrap);
+    let example = messages.find(|message| message["target"]["name"] == name).unwrap();
+    example["executable"].as_str().unwrap().into()
+}
+
 pub fn tickwright(folder: &Path, arguments: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tickwright"));
+    output_of(Path::new(TICKWRIGHT), folder, arguments)
+}
+
+fn output_of(program: &Path, folder: &Path, arguments: &str) -> Output {
+    let mut command = Command::new(program);
     command.args(arguments.split_whitespace()).current_dir(folder);
     command
         .env_remove("DISPLAY")
@@ -17,11 +37,12 @@ pub fn tickwright(folder: &Path, arguments: &str) -> Output {
         .unwrap()
 }
 
-pub struct Folder(pub tempfile::TempDir);
+/// A folder, and the program that is run in it.
+pub struct Folder(pub tempfile::TempDir, pub PathBuf);
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), TICKWRIGHT.into());
         for (path, text) in files {
             folder.write(path, text);
         }
@@ -57,7 +78,7 @@ impl Folder {
 
     #[track_caller]
     pub fn run_in(&self, subfolder: &str, arguments: &str, code: i32) -> (String, String) {
-        let output = tickwright(&self.path(subfolder), arguments);
+        let output = output_of(&self.1, &self.path(subfolder), arguments);
         let (out, err) =
             (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
         assert_eq!(output.status.code(), Some(code), "{arguments}\n{out}\n{err}");

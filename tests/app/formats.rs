@@ -45,7 +45,7 @@ fn a_replay() {
     assert!(
         replay.moves().count() > 10
             && replay.moments()[replay.end()].winner.is_some()
-            && replay.chart(0, 0).is_some()
+            && replay.tree(0, 0).is_some()
     );
 }
 
@@ -78,7 +78,7 @@ fn a_saved_agent() {
 
 #[test]
 fn the_editors_tabs_and_unsaved_work() {
-    let Folder(folder) = samples();
+    let Folder(folder, _) = samples();
     let project = folder.path().join("project");
     fs::rename(folder.path().join("editor"), project.join(".tickwright")).unwrap();
     let mut window = Window { harness: harness(Some(project), None), folder };
@@ -88,4 +88,26 @@ fn the_editors_tabs_and_unsaved_work() {
             .saved("project/trees/counter.ron")
             .contains("disabled: true")
     );
+}
+
+/// Version 2 has any number of seats, options, and pictures. These samples are of a world that this program lacks.
+#[test]
+fn the_second_versions() {
+    let replay = Replay::parse(&fs::read(sample("version_2/three_seats.replay")).unwrap()).unwrap();
+    assert_eq!((replay.setup().seats(), replay.moves().count()), (3, 15));
+    assert_eq!(replay.picture(0, None).unwrap().shapes().count(), 20);
+
+    let folder = samples();
+    assert_eq!(
+        folder.json("merge version_2/shard.json", 0)[0]["wins"].as_array().unwrap().len(),
+        3
+    );
+    assert_eq!(
+        folder.json("study results version_2/study", 0)[0]["ratings"].as_array().unwrap().len(),
+        3
+    );
+
+    let project = Folder::project();
+    project.write("data/scenarios/second_version.ron", &folder.read("version_2/scenario.ron"));
+    assert_eq!(project.json("test second_version", 0)[0]["passed"], 1);
 }

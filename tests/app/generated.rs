@@ -9,6 +9,7 @@ use tickwright_runtime::{Arity, Family, Field, FieldType, Kind};
 fn assert_current(path: &str, expected: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("UPDATE").is_some() {
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, expected).unwrap();
     }
     assert!(
@@ -21,10 +22,16 @@ fn assert_current(path: &str, expected: &str) {
 fn the_luals_definitions_are_those_that_new_writes() {
     let folder = tempfile::tempdir().unwrap();
     crate::cli::tickwright(folder.path(), "new .");
-    assert_current(
-        "luals/tickwright.lua",
-        &std::fs::read_to_string(folder.path().join("luals/tickwright.lua")).unwrap(),
-    );
+    let written = walkdir::WalkDir::new(folder.path()).into_iter().map(Result::unwrap);
+    let mut checked = 0;
+    for file in written.filter(|entry| entry.file_type().is_file()) {
+        let path = file.path().strip_prefix(folder.path()).unwrap().to_str().unwrap();
+        if path.starts_with("luals") || path.ends_with(".luarc.json") {
+            assert_current(path, &std::fs::read_to_string(file.path()).unwrap());
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, 10, "six worlds' definitions, and four workspaces");
 }
 
 fn fields<'a>(page: &mut String, fields: impl Iterator<Item = (&'a Field, &'a str)>) {

@@ -46,7 +46,7 @@ fn merged_shards_print_what_one_run_does_and_a_bad_set_is_refused() {
     }
     assert!(folder.run("merge 1.json 3.json", 1).1.contains("missing: 2/3"));
     assert!(folder.run("merge 1.json 2.json 3.json 1.json", 1).1.contains("both shard 1/3"));
-    edit(&folder, "3.json", r#""tickwright_results":1"#, r#""tickwright_results":2"#);
+    edit(&folder, "3.json", r#""tickwright_results":1"#, r#""tickwright_results":3"#);
     assert!(folder.run("merge 1.json 2.json 3.json", 1).1.contains("needs a newer release"));
     assert!(folder.run("simulate random random --shard 4/3", 2).1.contains("2/8"));
 }

@@ -19,6 +19,7 @@ mod npcs;
 mod outputs;
 mod pinned;
 mod playing;
+mod prizes;
 #[cfg(unix)]
 mod revisions;
 mod safety;

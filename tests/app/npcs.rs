@@ -109,7 +109,7 @@ fn a_study_shows_nothing_of_who_is_who_and_its_results_follow_the_key() {
     assert!(folder.run("study results trial", 1).1.contains("keep only one"));
     fs::remove_file(folder.path("trial/Copy of answers-c.json")).unwrap();
 
-    fs::write(folder.0.path().join("trial/judges/answers-g.json"), r#"{"tickwright_answers": 2}"#)
+    fs::write(folder.0.path().join("trial/judges/answers-g.json"), r#"{"tickwright_answers": 3}"#)
         .unwrap();
     assert!(folder.run("study results trial", 1).1.contains("newer release"));
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use tickwright::App;
+use tickwright::{App, Application};
 use tickwright_runtime::{Document, Node};
 
 pub const CTRL: Modifiers = Modifiers::COMMAND;
@@ -24,13 +24,21 @@ pub struct Window {
 }
 
 pub fn harness(project: Option<PathBuf>, file: Option<&str>) -> Harness<'static, App> {
+    harness_of(Application::new(), project, file)
+}
+
+pub fn harness_of(
+    application: Application,
+    project: Option<PathBuf>,
+    file: Option<&str>,
+) -> Harness<'static, App> {
     let file = file.map(str::to_owned);
     // The dock's splitters have no labels.
     let builder = Harness::builder()
         .with_size([1600.0, 1000.0])
         .with_step_dt(0.04)
         .with_accessibility_check(false);
-    builder.build_eframe(move |creation| App::new(creation, project, file))
+    builder.build_eframe(move |creation| application.window(creation, project, file))
 }
 
 impl Window {

@@ -1,6 +1,7 @@
 //! The yard and the state diagram, in the window.
 
 use egui::{Key, PointerButton};
+use serde_json::json;
 
 use crate::cli::Folder;
 use crate::window::{CTRL, Window};
@@ -66,11 +67,58 @@ fn the_commands_run_the_yard_or_say_why_not() {
         folder.json("play yard/guard yard/intruder --record it.replay", 0)[0]["hash"],
         folder.json("replay it.replay", 0)[0]["hash"]
     );
-    assert!(folder.run("simulate yard/guard yard/intruder", 2).1.contains("two like seats"));
+    assert!(folder.run("tells yard/guard", 2).1.contains("real time"));
     assert!(
         folder
             .run("play yard/guard yard/intruder --map vilage", 2)
             .1
             .contains("did you mean `village`")
     );
+}
+
+/// A guard that never leaves its spot.
+const SLEEPER: &str = r#"Tree(format: 1, world: "yard", root: Wait(seconds: 999))"#;
+
+#[test]
+fn the_lab_keeps_each_player_in_its_role() {
+    let folder = Folder::project();
+    folder.write("trees/sleeper.ron", SLEEPER);
+    let (report, _) = folder.run("simulate yard/guard yard/intruder --games 10", 0);
+    assert!(
+        report.contains("yard/guard as the guards") && report.contains("seconds as a rule"),
+        "{report}"
+    );
+    assert_eq!(
+        folder.json("simulate sleeper yard/intruder --games 4", 0)[0]["wins"],
+        json!([0, 4])
+    );
+    folder.run("compare yard/guard sleeper --require better", 0);
+    // An intruder that stays away is never caught, and the time runs out.
+    let (report, _) = folder.run("compare sleeper yard/intruder --role intruder --games 4", 0);
+    assert!(
+        report.contains("sleeper as the intruder") && report.contains("takes 50.0% of its points"),
+        "{report}"
+    );
+    let (table, _) = folder.run("tournament sleeper yard/guard --games 12", 0);
+    assert!(table.contains("yard/guard"), "{table}");
+    assert!(
+        folder
+            .run("compare sleeper yard/guard --role gaurds", 2)
+            .1
+            .contains("did you mean `guards`")
+    );
+}
+
+#[test]
+fn every_kind_of_path_gets_the_intruder_to_the_treasure() {
+    let folder = Folder::project();
+    folder.write("trees/sleeper.ron", SLEEPER);
+    let hashes = ["grid", "waypoints", "mesh"].map(|paths| {
+        let report = folder
+            .json(&format!("simulate sleeper yard/intruder --games 2 --option paths={paths}"), 0)
+            .remove(0);
+        assert_eq!(report["wins"], json!([0, 2]), "{paths}");
+        report["hash"].to_string()
+    });
+    assert_eq!(std::collections::BTreeSet::from(hashes).len(), 3);
 }

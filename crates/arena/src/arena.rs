@@ -1,34 +1,41 @@
-//! A project made ready for the built-in worlds.
+//! A project made ready for some worlds.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use tickwright_games::markets;
 use tickwright_runtime::{
-    Api, Diagnostic, Document, Errors, FileKind, Manifest, Options, Project, Sources, tree_name,
+    Api, Diagnostic, Document, Errors, FileKind, Options, Project, Sources, tree_name,
 };
+use tickwright_world::data::Data;
+use tickwright_world::engine::Loaded;
+use tickwright_world::{Error, Host};
 
-use crate::data::Data;
-use crate::world::blank::Blank;
-use crate::world::features::Features;
-use crate::world::model::{Model, Models};
-use crate::world::{Dealer, Stage, list};
-use crate::{Error, WORLDS, WorldInfo, markets};
+use crate::Worlds;
+use crate::model::{Model, Models};
 
-/// A project's files, compiled for each built-in world when that is first needed. Cheap to clone.
+/// A project's files, compiled for each world when that is first needed. It is cheap to clone.
 #[derive(Clone)]
 pub struct Arena {
     sources: Sources,
     pub(crate) starter: Sources,
     pub(crate) options: Options,
-    /// In the order of [`WORLDS`].
-    venues: Arc<[OnceLock<Venue>; WORLDS.len()]>,
+    worlds: Worlds,
+    /// What has been made for each of the worlds, in their order.
+    prepared: Arc<[Prepared]>,
     /// The starter's trees and scripts, with the project's data.
     behind: Arc<OnceLock<Arena>>,
-    pub(crate) rulebook: Arc<OnceLock<Result<Rulebook, Errors>>>,
     models: Arc<OnceLock<Models>>,
-    /// By name.
+    /// The project's trees, by name.
     trees: Arc<OnceLock<BTreeMap<String, TreeFile>>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Prepared {
+    compiled: OnceLock<CompiledWorld>,
+    rules: OnceLock<Result<Arc<dyn Loaded>, Errors>>,
+    pub habits: OnceLock<Result<CompiledHabits, Errors>>,
 }
 
 struct TreeFile {
@@ -37,12 +44,17 @@ struct TreeFile {
     world: OnceLock<Option<String>>,
 }
 
-/// A project compiled for one world, with that world's data.
+/// A project's trees and scripts, compiled for one world.
 #[derive(Clone)]
-pub(crate) struct Venue {
-    pub api: Api<Stage>,
+pub(crate) struct CompiledWorld {
+    pub api: Api<Host>,
     pub project: Project,
-    pub dealer: Result<Arc<dyn Dealer>, Errors>,
+}
+
+impl CompiledWorld {
+    pub fn new(api: Api<Host>, sources: &Sources, options: &Options) -> Self {
+        Self { project: Project::compile_with(sources, api.manifest(), options), api }
+    }
 }
 
 /// A rule of good practice.
@@ -57,51 +69,67 @@ pub struct Habit {
     pub is_absurd: bool,
 }
 
-/// The habits, compiled.
-pub(crate) struct Rulebook {
-    pub venue: Venue,
+/// A world's habits, and the scripts that judge a move by them. A world may have neither.
+#[derive(Default)]
+pub(crate) struct CompiledHabits {
+    pub scripts: Option<CompiledWorld>,
     pub habits: Vec<Habit>,
 }
 
 impl Arena {
-    /// Where a project keeps the manifests of games that are not built in.
+    /// Where a project keeps the manifests of games that run in another program.
     pub const WORLDS_FOLDER: &str = "data/worlds/";
 
-    /// What the `data/` of `sources` lacks comes from `starter`. Mistakes in the files do not fail this;
-    /// [`check`](crate::check) lists them.
+    /// Readies a project for the built-in worlds. What the `data/` of `sources` lacks comes from `starter`. Mistakes in
+    /// the files do not fail this; [`check`](crate::check) lists them.
     pub fn new(sources: &Sources, starter: &Sources, options: &Options) -> Self {
+        Self::for_worlds(&Worlds::built_in(), sources, starter, options)
+    }
+
+    /// Readies a project for these worlds, as [`new`](Self::new) does. The files that they bring are added to `starter`.
+    pub fn for_worlds(
+        worlds: &Worlds,
+        sources: &Sources,
+        starter: &Sources,
+        options: &Options,
+    ) -> Self {
         Self {
             sources: sources.clone(),
-            starter: starter.clone(),
+            starter: worlds.added_to(starter),
             options: options.clone(),
-            venues: Arc::default(),
+            worlds: worlds.clone(),
+            prepared: worlds.iter().map(|_| Prepared::default()).collect(),
             behind: Arc::default(),
-            rulebook: Arc::default(),
             models: Arc::default(),
             trees: Arc::default(),
         }
     }
 
-    /// Other files, with the same starter and options.
+    /// Readies other files, with the same worlds, starter and options.
     #[must_use]
     pub fn with_sources(&self, sources: &Sources) -> Self {
-        Self::new(sources, &self.starter, &self.options)
+        Self::for_worlds(&self.worlds, sources, &self.starter, &self.options)
     }
 
-    /// The project's files.
+    /// Gives the project's files.
     pub fn sources(&self) -> &Sources {
         &self.sources
     }
 
+    /// Gives the worlds that can be played.
+    pub fn worlds(&self) -> &Worlds {
+        &self.worlds
+    }
+
     pub(crate) fn data(&self) -> Data<'_> {
-        Data { project: &self.sources, starter: &self.starter }
+        Data::new(&self.sources, &self.starter)
     }
 
     pub(crate) fn models(&self) -> &Models {
-        self.models.get_or_init(|| Models::of(self.data(), Features::of))
+        self.models.get_or_init(|| Models::of(self.data(), &self.worlds))
     }
 
-    /// The model of this name, from `data/models/`.
+    /// Finds the model of this name in `data/models/`.
     ///
     /// # Errors
     /// Fails if there is none, its file has an error, or it is of another world.
@@ -109,58 +137,36 @@ impl Arena {
         self.models().get(name, world)
     }
 
-    /// With other options, such as a scenario's mocks, or for a world that is not built in.
-    pub(crate) fn open(&self, world: &str, options: &Options) -> Venue {
-        let (api, dealer) = match WorldInfo::of(world) {
-            Some(world) => ((world.api)(), self.load(world)),
-            None => (Api::new(world), Ok(Arc::new(Blank) as _)),
-        };
-        Venue {
-            project: Project::compile_with(&self.sources, api.manifest(), options),
-            api,
-            dealer,
+    pub(crate) fn prepared(&self, world: &str) -> Result<&Prepared, Error> {
+        Ok(&self.prepared[self.worlds.place_of(world)?])
+    }
+
+    pub(crate) fn compiled(&self, world: &str) -> Result<&CompiledWorld, Error> {
+        let found = self.worlds.get(world)?;
+        let compile = || CompiledWorld::new(found.api(), &self.sources, &self.options);
+        Ok(self.prepared(world)?.compiled.get_or_init(compile))
+    }
+
+    /// Gives the project as it is compiled for the default world. The scripts are the same in every world.
+    pub(crate) fn default_project(&self) -> &Project {
+        self.project(&self.worlds.default_world().name).expect("the default is one of the worlds")
+    }
+
+    /// Gives a world's own files, read.
+    pub(crate) fn rules(&self, world: &str) -> Result<&dyn Loaded, Error> {
+        let found = self.worlds.get(world)?;
+        match self.prepared(world)?.rules.get_or_init(|| found.load(self.data())) {
+            Ok(rules) => Ok(&**rules),
+            Err(errors) => Err(errors.clone().into()),
         }
     }
 
-    fn venue_at(&self, place: usize) -> &Venue {
-        self.venues[place].get_or_init(|| self.open(WORLDS[place], &self.options))
-    }
-
-    pub(crate) fn venue(&self, world: &str) -> Result<&Venue, Error> {
-        let place = WORLDS.iter().position(|known| *known == world);
-        place
-            .map(|place| self.venue_at(place))
-            .ok_or_else(|| Error::unknown("world", world, WORLDS.iter().copied()))
-    }
-
-    /// A world's data. Only the default world has any, so the others need not be compiled for this.
-    pub(crate) fn dealer(&self, world: &WorldInfo) -> Result<Arc<dyn Dealer>, Errors> {
-        if world.name == WORLDS[0] { self.venue_at(0).dealer.clone() } else { self.load(world) }
-    }
-
-    fn load(&self, world: &WorldInfo) -> Result<Arc<dyn Dealer>, Errors> {
-        (world.load)(self.data())
-    }
-
-    /// The trees and scripts, compiled for a world.
+    /// Gives the trees and scripts, compiled for a world.
     ///
     /// # Errors
     /// Fails if there is no such world.
     pub fn project(&self, world: &str) -> Result<&Project, Error> {
-        Ok(&self.venue(world)?.project)
-    }
-
-    /// The scripts' leaves, and all that any of the worlds offers them.
-    pub fn manifest(&self) -> Manifest {
-        let mut manifest = self.venue_at(0).project.manifest().clone();
-        list::add_the_others(&mut manifest, self.outside_worlds().flatten());
-        manifest
-    }
-
-    /// The manifests of games that are not built in, from `data/worlds/`.
-    pub(crate) fn outside_worlds(&self) -> impl Iterator<Item = Result<Manifest, Diagnostic>> {
-        let files = self.sources.files_under(Self::WORLDS_FOLDER, FileKind::Data);
-        files.map(|(path, text)| Manifest::from_ron(path, text.map_err(Clone::clone)?))
+        Ok(&self.compiled(world)?.project)
     }
 
     fn trees(&self) -> &BTreeMap<String, TreeFile> {
@@ -179,7 +185,7 @@ impl Arena {
         Some((path, self.sources.get(path)?))
     }
 
-    /// The world that a tree names, if it can be read and names one.
+    /// Gives the world that a tree names, if it can be read and names one.
     pub(crate) fn world_named_by(&self, tree: &str) -> Option<&str> {
         let TreeFile { path, world } = self.trees().get(&tree_name(tree))?;
         let read =
@@ -191,8 +197,8 @@ impl Arena {
         self.trees().keys().map(String::as_str)
     }
 
-    /// Where an NPC's tree is. If only the starter has it, it runs on the starter's trees and scripts, so that
-    /// the starter's NPCs can be played in any project.
+    /// Gives the arena that has an NPC's tree. If only the starter has it, it runs on the starter's trees and scripts, so
+    /// that the starter's NPCs can be played in any project.
     pub(crate) fn home_of(&self, tree: &str) -> &Self {
         if self.tree_file(tree).is_some() {
             return self;
@@ -207,24 +213,28 @@ impl Arena {
         if behind.tree_file(tree).is_some() { behind } else { self }
     }
 
-    /// What is wrong in the scripts, the data, and the trees of the default world.
-    pub(crate) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        let Venue { project, dealer, .. } = self.venue_at(0);
-        let of_data = match dealer {
-            Ok(dealer) => dealer.diagnostics(),
-            Err(errors) => errors.diagnostics().iter().collect(),
-        };
-        project.diagnostics().iter().chain(of_data)
-    }
-
-    /// Every card of Fantasy Markets, as printed. Empty while a card file has an error.
+    /// Gives every card of Fantasy Markets, as printed. It gives none while a card file has an error.
     pub fn cards(&self) -> Vec<markets::CardView> {
-        self.venue_at(0).dealer.as_ref().map(|dealer| dealer.cards()).unwrap_or_default()
+        markets::printed_cards(self.data())
     }
 
-    /// Its decks, the default first.
+    /// Names the decks of the default world, as [`decks_in`](Self::decks_in) does.
     pub fn decks(&self) -> Vec<String> {
-        self.venue_at(0).dealer.as_ref().map(|dealer| dealer.decks()).unwrap_or_default()
+        self.decks_in(&self.worlds.default_world().name)
+    }
+
+    /// Names a world's decks, the default first. There are none while the world's other files have an error.
+    pub fn decks_in(&self, world: &str) -> Vec<String> {
+        let decks = self.worlds.spec(world).ok().and_then(|spec| spec.decks.as_ref());
+        let Some(decks) = decks.filter(|_| self.rules(world).is_ok()) else { return Vec::new() };
+        let mut names = self.names_in(&decks.folder);
+        names.sort_by_key(|name| *name != decks.default);
+        names
+    }
+
+    /// Names the files in a folder of `data/`, such as `maps`, with the starter's among them.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        self.data().folder(folder).into_keys().collect()
     }
 }
 

@@ -1,37 +1,48 @@
-//! Worlds to test NPCs in, the matches played there, and batches of them.
+//! Matches in any world, their replays and scenarios, and batches of them.
 //!
-//! The arena uses only the runtime's public API, so whatever these worlds do, a game can do too.
+//! An [`Arena`] is a project made ready for some [`Worlds`]: the built-in ones, and any that you add with
+//! `tickwright-world`. It asks a world's spec what the world can do, and never goes by its name.
+//!
 //! The same files, seed and inputs give the same match, in any process and on any number of threads.
 
 mod arena;
+mod built_in;
 mod check;
-mod data;
-mod error;
+mod features;
 pub mod lab;
 pub mod learning;
-mod manner;
+mod manifests;
 mod matches;
+mod model;
 pub mod npc;
 mod players;
 mod referee;
+mod registry;
 pub mod replay;
 pub mod scenario;
-mod seed;
+mod scenario_file;
 mod setup;
-mod staging;
+mod starting;
+mod static_text;
 pub mod tells;
 mod transcript;
-mod world;
+mod view;
 
 pub use arena::Arena;
+pub use built_in::{WORLDS, WorldInfo};
 pub use check::{Checked, check};
-pub use data::{data_name, newer_data, parse_data};
-pub use error::Error;
-pub use manner::{Gesture, GestureKind, Manner};
 pub use matches::{Match, Played, Step};
+pub use registry::Worlds;
 pub use setup::{MatchSetup, PlayerSpec};
+pub use tickwright_games::{classic, markets, yard};
 pub use tickwright_search::{Outcome, Role};
+pub use tickwright_world::data::{data_name, newer_data, parse_data};
+pub use tickwright_world::{
+    Branch, Cancel, Error, Finding, Gesture, GestureKind, Manner, Rated, Search, TICK,
+};
 pub use transcript::Transcript;
-pub use world::list::{WORLDS, WorldInfo};
-pub use world::searching::{Brake, Branch, Finding, Rated, Search};
-pub use world::{TICK, View, classic, markets, yard};
+pub use view::View;
+
+/// The former name of [`Cancel`].
+#[deprecated(since = "0.1.1", note = "it is now called `Cancel`")]
+pub type Brake = Cancel;

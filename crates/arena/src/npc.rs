@@ -3,12 +3,12 @@
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, Value};
+use tickwright_runtime::{Diagnostic, Param, Value};
 
-use crate::data::{File, Format, Listed, MOST_ERRORS, Plain, data_name};
-use crate::error::failure;
-use crate::seed::{Stream, derive};
-use crate::{Arena, Error, MatchSetup, PlayerSpec, WORLDS};
+use crate::{Arena, Error, PlayerSpec};
+use tickwright_world::WorldSpec;
+use tickwright_world::data::{File, Format, Listed, MOST_ERRORS, Plain, data_name};
+use tickwright_world::engine::Predictor;
 
 /// A file under `data/npcs/`.
 #[derive(Clone, Debug, Deserialize)]
@@ -51,7 +51,7 @@ pub struct Npc {
     pub imitation: f64,
     #[serde(default)]
     habits: Listed<Share>,
-    /// Anything else that the project's scripts want.
+    /// Its world's personality, and anything else that the project's scripts want.
     #[serde(default)]
     settings: Listed<Plain>,
     #[serde(default)]
@@ -222,7 +222,34 @@ impl Npc {
         &self.tune.0
     }
 
-    /// What its scripts see as `ctx.profile`.
+    /// Gives the value of one of its `settings`, which is nil if it has none.
+    pub fn setting(&self, name: &str) -> Value {
+        self.settings
+            .0
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, value)| value.0.clone())
+            .into()
+    }
+
+    /// Gives its profile, with its settings checked against a world's personality and that world's defaults filled in.
+    pub(crate) fn profile_with(
+        &self,
+        personality: &[Param],
+        file: &File<'_>,
+    ) -> Result<Value, Diagnostic> {
+        let mut npc = self.clone();
+        for declared in personality {
+            let value = declared
+                .check(self.setting(&declared.name))
+                .map_err(|why| file.error(&declared.name, why))?;
+            npc.settings.0.retain(|(name, _)| *name != declared.name);
+            npc.settings.0.push((declared.name.clone(), Plain(value)));
+        }
+        Ok(npc.profile())
+    }
+
+    /// Gives what its scripts see as `ctx.profile`.
     pub fn profile(&self) -> Value {
         let priorities = self.priorities.iter().map(|&priority| Priority::ALL[priority as usize].1);
         Value::map([
@@ -252,7 +279,7 @@ impl Arena {
         let file = files
             .get(&data_name(name))
             .ok_or_else(|| Error::unknown("NPC", name, files.keys().map(String::as_str)))?;
-        Ok((Npc::read(file).map_err(failure)?, *file))
+        Ok((Npc::read(file)?, *file))
     }
 
     /// The tree that a player runs.
@@ -271,30 +298,19 @@ impl Arena {
         home.world_named_by(&tree).map(str::to_owned)
     }
 
-    /// A match's decks, with an NPC's own where none is named. The yard is dealt a map instead.
-    pub(crate) fn decks_of(&self, setup: &MatchSetup, seat: usize) -> Option<String> {
-        if setup.is_real_time() {
-            return setup.map.clone();
-        }
-        setup.decks[seat].clone().or_else(|| {
-            let PlayerSpec::Npc(name) = &setup.players[seat] else { return None };
-            let decks = self.npc(name).ok().filter(|_| setup.world == WORLDS[0])?.0.decks;
-            let place = derive(setup.seed, Stream::Deck, 0).checked_rem(decks.len() as u64)?;
-            decks.into_iter().nth(place as usize)
-        })
-    }
-
-    /// What is wrong in the project's own NPC files.
+    /// Finds what is wrong in the project's own NPC files.
     pub(crate) fn check_npcs(&self) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        let decks = self.decks();
         for file in File::by_name(self.sources(), "npcs").into_values() {
-            let Ok(npc) = Npc::read(&file).map_err(|error| found.push(error)) else { continue };
-            let unknown = |what, name: &str, known: &[String]| {
-                let error = Error::unknown(what, name, known.iter().map(String::as_str));
-                file.error(name, error.to_string())
+            let npc = match Npc::read(&file) {
+                Ok(npc) => npc,
+                Err(error) => {
+                    found.push(error);
+                    continue;
+                }
             };
-            if self.home_of(&npc.tree).tree_file(&npc.tree).is_none() {
+            let home = self.home_of(&npc.tree);
+            if home.tree_file(&npc.tree).is_none() {
                 // A hint compares the name with every tree's, so only the first few errors get one.
                 let candidates =
                     self.tree_names().take(if found.len() < MOST_ERRORS { usize::MAX } else { 0 });
@@ -305,24 +321,68 @@ impl Arena {
                     ),
                 );
             }
-            if let Some((model, Err(error))) = npc.model.as_ref().map(|model| {
-                (model, self.models().weights(model, WORLDS[0], crate::world::model::Use::Moves))
-            }) {
-                found.push(file.error(model, error.to_string()));
+            let default = self.worlds().default_world();
+            if let Ok(world) = home
+                .world_named_by(&npc.tree)
+                .map_or(Ok(default), |named| self.worlds().spec(named))
+            {
+                self.check_npc(&npc, &file, world, &mut found);
             }
-            let missing = npc
-                .decks
-                .iter()
-                .filter(|deck| !decks.is_empty() && !decks.contains(&data_name(deck)));
-            found.extend(missing.take(MOST_ERRORS).map(|deck| unknown("deck", deck, &decks)));
-            let Ok(habits) = self.habits() else { continue };
-            let habits: Vec<_> = habits.iter().map(|habit| habit.name.clone()).collect();
-            // A habit may be on its way out, or in, and the NPC can play without it.
-            let stray = npc.habits.0.iter().filter(|(name, _)| !habits.contains(name));
-            found.extend(
-                stray.take(MOST_ERRORS).map(|(name, _)| unknown("habit", name, &habits).softened()),
-            );
         }
         found
+    }
+
+    /// Holds an NPC against the world that its tree plays in.
+    fn check_npc(
+        &self,
+        npc: &Npc,
+        file: &File<'_>,
+        world: &WorldSpec,
+        found: &mut Vec<Diagnostic>,
+    ) {
+        let unknown = |what: &str,
+                       names: &mut dyn Iterator<Item = &String>,
+                       known: &[String]|
+         -> Vec<_> {
+            let error =
+                |name: &String| Error::unknown(what, name, known.iter().map(String::as_str));
+            names.take(MOST_ERRORS).map(|name| file.error(name, error(name).to_string())).collect()
+        };
+        if let Some(model) = &npc.model
+            && let Err(error) = self.models().weights(model, &world.name, Predictor::Moves)
+        {
+            found.push(file.error(model, error.to_string()));
+        }
+        found.extend(npc.profile_with(&world.personality, file).err());
+        let decks = if npc.decks.is_empty() { Vec::new() } else { self.decks_in(&world.name) };
+        if !decks.is_empty() {
+            found.extend(unknown(
+                "deck",
+                &mut npc.decks.iter().filter(|deck| !decks.contains(&data_name(deck))),
+                &decks,
+            ));
+        }
+        // A habit or a setting may be on its way out, or in, and the NPC can play without it.
+        let mut doubts = Vec::new();
+        if !world.personality.is_empty() {
+            let declared: Vec<_> =
+                world.personality.iter().map(|setting| setting.name.clone()).collect();
+            let given = npc.settings.0.iter().map(|(name, _)| name);
+            doubts.extend(unknown(
+                "setting",
+                &mut given.filter(|name| !declared.contains(name)),
+                &declared,
+            ));
+        }
+        if let Ok(habits) = self.habits_in(&world.name) {
+            let listed: Vec<_> = habits.iter().map(|habit| habit.name.clone()).collect();
+            let given = npc.habits.0.iter().map(|(name, _)| name);
+            doubts.extend(unknown(
+                "habit",
+                &mut given.filter(|name| !listed.contains(name)),
+                &listed,
+            ));
+        }
+        found.extend(doubts.into_iter().map(Diagnostic::softened));
     }
 }

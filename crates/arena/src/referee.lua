@@ -1,13 +1,15 @@
--- Holds a move against the project's habits. With no move, it only lists them.
+-- Holds a move against a world's habits. With no move, it only lists them.
 
 ---@param world World
+---@param module string The script that lists them.
 ---@param move Move?
 ---@return table[]
-return function(world, move)
+return function(world, module, move)
   local found = {}
-  for place, habit in ipairs(require("lib.habits")) do
+  for place, habit in ipairs(require(module)) do
     if type(habit.name) ~= "string" or type(habit.broken) ~= "function" then
-      error("habit " .. place .. " of scripts/lib/habits.lua needs a `name`, and a function `broken`")
+      local file = "scripts/" .. module:gsub("%.", "/") .. ".lua"
+      error("habit " .. place .. " of " .. file .. " needs a `name`, and a function `broken`")
     end
     if move then
       local why = habit.broken(world, move)

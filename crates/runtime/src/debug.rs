@@ -71,7 +71,7 @@ impl<H: 'static> Runtime<H> {
         let real = std::mem::replace(state, copy);
         let mut tick = self.engine.begin(agent, host);
         tick.current = Some((node.0, &call));
-        let value = tick.vm.inspect(&mut tick, &call);
+        let value = tick.vm.inspect(&mut tick, &call, &[]);
         self.engine.agent_mut(agent).state = real;
         value.map_err(|error| Rejected(error.message))
     }

@@ -45,6 +45,7 @@ mod agent_id;
 #[cfg(feature = "attach")]
 pub mod attach;
 mod blackboard;
+mod call;
 mod carry;
 mod clock;
 mod compile;
@@ -61,6 +62,7 @@ mod lua;
 mod manifest;
 mod manifest_file;
 mod nodes;
+pub mod picture;
 mod program;
 mod runtime;
 mod sources;

@@ -13,14 +13,38 @@ pub enum Outcome {
     Win(usize),
     /// Nobody did.
     Draw,
+    /// The seats whose bits are set won together, as a team does, and the others lost. With no bit set, everyone lost.
+    /// [`Outcome::won_by`] makes one.
+    Shared(u64),
 }
 
 impl Outcome {
-    /// 1 for a seat's win, 0 for another's, and a half for a draw.
+    /// The outcome in which these seats win and all the others lose. Seats from 64 up cannot share a win.
+    pub fn won_by(seats: impl IntoIterator<Item = usize>) -> Self {
+        let bits =
+            seats.into_iter().filter(|&seat| seat < 64).fold(0_u64, |bits, seat| bits | 1 << seat);
+        match bits.count_ones() {
+            1 => Self::Win(bits.trailing_zeros() as usize),
+            _ => Self::Shared(bits),
+        }
+    }
+
+    /// Whether a seat has won, alone or with others.
+    #[inline]
+    pub fn is_won_by(self, seat: usize) -> bool {
+        match self {
+            Self::Win(winner) => winner == seat,
+            Self::Draw => false,
+            Self::Shared(bits) => seat < 64 && bits >> seat & 1 == 1,
+        }
+    }
+
+    /// Gives 1 if a seat has won, 0 if it has lost, and a half for a draw.
+    #[inline]
     pub fn score(self, seat: usize) -> f64 {
         match self {
-            Self::Win(winner) => f64::from(winner == seat),
             Self::Draw => 0.5,
+            _ => f64::from(self.is_won_by(seat)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rand::seq::SliceRandom;
 
 use crate::simple::after;
-use crate::{Analysis, Budget, Candidate, Game, Outcome, Rng};
+use crate::{Analysis, Budget, Candidate, Game, Rng};
 
 /// The most positions that are remembered as not won.
 const MOST_REMEMBERED: usize = 1 << 20;
@@ -50,7 +50,10 @@ struct Proof<'a, G> {
 impl<G: Game> Proof<'_, G> {
     fn win_from(&mut self, game: &G, depth: u32) -> Option<Vec<G::Move>> {
         let Some(mover) = game.to_move() else {
-            return (game.outcome() == Some(Outcome::Win(self.seat))).then(Vec::new);
+            return game
+                .outcome()
+                .filter(|outcome| outcome.is_won_by(self.seat))
+                .map(|_| Vec::new());
         };
         let (key, left) = (game.key(), depth.checked_sub(u32::from(!game.is_chance()))?);
         if key.and_then(|key| self.not_won.get(&key)).is_some_and(|&known| known >= depth) {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use tickwright_runtime::Kind;
 
 use super::{Action, Leave};
-use crate::editor::fuzzy::fuzzy;
 use crate::editor::model::Edit;
 use crate::editor::model::search::{Hit, Place};
 use crate::editor::state::Editor;
+use crate::text::fuzzy::fuzzy;
 
 /// Gives the choices for what has been typed.
 pub type Find = Rc<dyn Fn(Option<&Editor>, &str) -> Vec<Choice>>;

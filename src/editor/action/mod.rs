@@ -11,13 +11,13 @@ use tickwright_arena::lab::Batch;
 use tickwright_arena::scenario::Captured;
 use tickwright_runtime::Node;
 
-use super::docks::Panel;
-use super::experiment::Old;
 use super::live::{Control, News};
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep};
-use super::state::coaching::Coach;
-use super::state::inquiry::Inquiry;
+use super::prefs::docks::Panel;
+use super::state::lab::believability::Inquiry;
+use super::state::lab::experiment::Old;
+use super::state::lab::training::TrainingRequest;
 use super::worker::{Problem, Request};
 use crate::project::Template;
 
@@ -53,7 +53,7 @@ pub enum Action {
     Resolve(String, Keep),
     Control(Control),
     /// Deals a game of another world, and opens the tree that plays there.
-    ChangeWorld(&'static str),
+    ChangeWorld(String),
     /// Brings a panel to the front of its tabs.
     Front(Panel),
     Breakpoints(Breakpoints),
@@ -83,7 +83,7 @@ pub enum Action {
     },
     ExportResults(PathBuf),
     Inquire(Inquiry),
-    Coach(Coach),
+    Train(TrainingRequest),
     CancelTells,
     /// Writes the open study's results as CSV, in its folder.
     ExportStudy,

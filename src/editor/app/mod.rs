@@ -1,21 +1,26 @@
 //! One frame: take in news, read shortcuts, draw, and then do what was asked.
 
+mod import_export;
+mod keyboard;
 mod perform;
+mod window;
+
+pub use window::open_window;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::ViewportCommand;
 
+use self::keyboard::Keyboard;
 use super::action::{Action, Leave};
 use super::commands;
-use super::keyboard::Keyboard;
 use super::live::Control;
+use super::look::theme::Theme;
 use super::model::Edit;
 use super::prefs::Prefs;
 use super::state::Editor;
-use super::theme::Theme;
-use super::ui::{self, Judging, Modal, Notices, Panels};
+use super::ui::{self, Extensions, Judging, Modal, Notices, Panels};
 use super::worker::Request;
 
 /// A pause in typing that lets the match have the text.
@@ -25,6 +30,7 @@ const GESTURE_PAUSE: f64 = 1.0;
 
 /// The editor's window.
 pub struct App {
+    extensions: Extensions,
     prefs: Prefs,
     editor: Option<Editor>,
     dialog: Option<Modal>,
@@ -40,8 +46,17 @@ pub struct App {
 }
 
 impl App {
-    /// Opens a project, and a file in it, or else shows the welcome screen.
+    /// Opens a project, and a file in it, or else shows the welcome screen. It has the built-in worlds.
     pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        project: Option<PathBuf>,
+        file: Option<String>,
+    ) -> Self {
+        Self::with_extensions(Extensions::default(), creation, project, file)
+    }
+
+    pub(crate) fn with_extensions(
+        extensions: Extensions,
         creation: &eframe::CreationContext<'_>,
         project: Option<PathBuf>,
         file: Option<String>,
@@ -57,14 +72,16 @@ impl App {
             dialog: None,
             judging: None,
             notices: Notices::default(),
-            panels: Panels::default(),
+            panels: Panels::new(&extensions),
+            extensions,
             keyboard: Keyboard::default(),
             title: String::new(),
             gestured_at: f64::NEG_INFINITY,
             typed_at: f64::NEG_INFINITY,
         };
         app.prefs.apply(context);
-        let study = file.as_ref().map(PathBuf::from).filter(|file| crate::study::is_study(file));
+        let study =
+            file.as_ref().map(PathBuf::from).filter(|file| crate::lab::study::is_study(file));
         if let Some(Err(why)) = study.map(|file| app.perform(Action::Judge(file), context)) {
             app.notices.warn(why);
         }
@@ -82,11 +99,12 @@ impl App {
     ) -> Result<(), String> {
         let folder: PathBuf =
             std::path::absolute(folder).map_err(|error| error.to_string())?.components().collect();
-        let (editor, notes) =
-            Editor::open(&folder, file, context).map_err(|error| error.to_string())?;
+        let (editor, notes) = Editor::open(&self.extensions.worlds, &folder, file, context)
+            .map_err(|error| error.to_string())?;
         notes.into_iter().for_each(|note| self.notices.keep(note));
         self.prefs.remember(&folder);
-        (self.editor, self.panels) = (Some(editor), Panels::default());
+        self.editor = Some(editor);
+        self.panels = Panels::new(&self.extensions);
         Ok(())
     }
 
@@ -115,7 +133,9 @@ impl App {
             }
             None => ui::welcome(ui, &self.prefs, theme, actions),
         }
-        self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), self.editor.as_ref(), theme, actions));
+        self.dialog.take_if(|dialog| {
+            !dialog.show(ui.ctx(), self.editor.as_ref(), &self.extensions, theme, actions)
+        });
         self.notices.show(ui.ctx(), theme);
     }
 
@@ -211,10 +231,10 @@ impl eframe::App for App {
 /// What dropping a file on the window does.
 fn opening(file: PathBuf) -> Action {
     match () {
-        () if crate::replays::is_replay(&file) => {
+        () if crate::disk::replays::is_replay(&file) => {
             Action::Control(Control::Debug(Request::OpenReplay(file)))
         }
-        () if crate::study::is_study(&file) => Action::Judge(file),
+        () if crate::lab::study::is_study(&file) => Action::Judge(file),
         () => Action::Import { file, replaces: false },
     }
 }

@@ -7,15 +7,15 @@ use tickwright_runtime::tree_name;
 
 use super::App;
 use crate::editor::action::{Action, Command, Dialog, Leave};
-use crate::editor::docks::Space;
-use crate::editor::experiment::Experiment;
-use crate::editor::job::Job;
+use crate::editor::commands;
 use crate::editor::live::Control;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, TreeOp};
+use crate::editor::prefs::docks::Space;
 use crate::editor::state::Editor;
+use crate::editor::state::lab::experiment::Experiment;
+use crate::editor::state::lab::job::Job;
 use crate::editor::ui::Judging;
-use crate::editor::{commands, seating};
 use crate::project;
 
 impl App {
@@ -108,9 +108,11 @@ impl App {
                     folder.display()
                 ));
             }
-            Leave::Create(folder, template) => project::create(folder, *template)
-                .map(|()| Some(folder))
-                .map_err(|error| format!("{error:#}"))?,
+            Leave::Create(folder, template) => {
+                project::create(&self.extensions.worlds, folder, *template)
+                    .map(|()| Some(folder))
+                    .map_err(|error| format!("{error:#}"))?
+            }
         };
         self.store_view();
         if let Some(mut left) = self.editor.take() {
@@ -160,10 +162,12 @@ impl Editor {
                 self.live.control(control);
             }
             Action::ChangeWorld(world) => {
-                let (mut setup, files) = (self.live.setup.clone(), &self.workspace.files);
-                seating::change_world(&mut setup, world, files);
-                let is_seated =
-                    |path: &&str| setup.players.contains(&PlayerSpec::Tree(tree_name(path)));
+                let files = &self.workspace.files;
+                let mut setup = self.live.setup.clone();
+                self.seating().change_world(&mut setup, &world);
+                let is_seated = |path: &&str| {
+                    setup.all_players().any(|player| *player == PlayerSpec::Tree(tree_name(path)))
+                };
                 let tree = files.trees().map(|(path, _)| path).find(is_seated).map(str::to_owned);
                 self.perform(Action::Control(Control::Deal(setup)), context)?;
                 tree.iter().for_each(|tree| self.show(tree, Place::Top));
@@ -176,10 +180,13 @@ impl Editor {
             }
             Action::Experiment(batch, old) => {
                 let context = context.clone();
-                self.experiment =
-                    Some(Experiment::start(*batch, old, &self.workspace, move || {
-                        context.request_repaint()
-                    }));
+                self.experiment = Some(Experiment::start(
+                    *batch,
+                    old,
+                    &self.workspace,
+                    &self.live.worlds,
+                    move || context.request_repaint(),
+                ));
             }
             Action::Focus(pairing, side) => {
                 self.experiment.iter_mut().for_each(|experiment| experiment.focus = (pairing, side))
@@ -194,7 +201,7 @@ impl Editor {
                 return Ok(Some(format!("wrote {} in {}", written.join(", "), folder.display())));
             }
             Action::Inquire(inquiry) => self.inquire(inquiry, context),
-            Action::Coach(wanted) => self.coach(wanted, context)?,
+            Action::Train(wanted) => self.train(wanted, context)?,
             Action::CancelTells => self.tells.iter().for_each(Job::cancel),
             Action::ExportStudy => {
                 let (results, folder) = self

@@ -4,9 +4,9 @@ use tickwright_arena::scenario::Expect;
 use tickwright_runtime::{Key, Literal, Value};
 
 use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
-use crate::editor::docks::Panel;
 use crate::editor::live::Control;
 use crate::editor::model::Outline;
+use crate::editor::prefs::docks::Panel;
 use crate::editor::state::{Editor, Reveal};
 use crate::editor::worker::{Meddling, Request, Seek, Stride};
 
@@ -70,7 +70,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
             Purpose::new(
                 "Open a replay",
                 "Open",
-                Wants::File(&[crate::replays::EXTENSION]),
+                Wants::File(&[crate::disk::replays::EXTENSION]),
                 |file| Action::Control(Control::Debug(Request::OpenReplay(file))),
             ),
             Some(editor.workspace.folder.clone()),

@@ -1,6 +1,5 @@
 //! The File menu.
 
-use tickwright_arena::{WORLDS, WorldInfo};
 use tickwright_runtime::{FileKind, tree_name};
 
 use crate::editor::action::{Action, Choice, Command, Dialog, Leave, Purpose, Wants};
@@ -8,7 +7,7 @@ use crate::editor::model::{Edit, file_path};
 use crate::editor::prefs::Prefs;
 use crate::editor::state::Editor;
 use crate::project::Template;
-use crate::words::count;
+use crate::text::words::count;
 
 pub(super) fn run(
     command: Command,
@@ -46,7 +45,7 @@ pub(super) fn run(
             Purpose::new(
                 "The study to judge",
                 "Open",
-                Wants::File(&[crate::study::EXTENSION]),
+                Wants::File(&[crate::lab::study::EXTENSION]),
                 Action::Judge,
             ),
             beside,
@@ -60,11 +59,12 @@ pub(super) fn run(
 
 fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, String> {
     let file = editor.current_file().unwrap_or_default().to_owned();
-    let world = WorldInfo::of(&editor.live.setup.world).map_or(WORLDS[0], |world| world.name);
+    let world = &editor.seating().spec(&editor.live.setup.world).name;
     let create = |title, kind| {
+        let world = world.clone();
         Dialog::prompt(title, "", move |name| Edit::Create {
             path: file_path(kind, name),
-            world: Some(world.to_owned()),
+            world: Some(world.clone()),
         })
     };
     Ok(Some(match command {

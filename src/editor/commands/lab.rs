@@ -1,8 +1,8 @@
 //! The Lab menu.
 
 use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
-use crate::editor::docks::{Docks, Panel, Space};
-use crate::editor::state::inquiry::Inquiry;
+use crate::editor::prefs::docks::{Docks, Panel, Space};
+use crate::editor::state::lab::believability::Inquiry;
 use crate::editor::state::{Editor, Reveal};
 
 pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> Option<Action> {

@@ -3,9 +3,9 @@
 use tickwright_runtime::tree_name;
 
 use crate::editor::action::{Action, Choice, Command, Dialog, show_problem};
-use crate::editor::docks::Panel;
 use crate::editor::model::search::{self, Place};
 use crate::editor::model::{Named, Outline, references};
+use crate::editor::prefs::docks::Panel;
 use crate::editor::state::{Editor, Reveal};
 
 /// What an arrow key means in a tree, whichever way the tree is turned.

@@ -4,8 +4,8 @@ use tickwright_runtime::{FileKind, Kind, LeafKind, Literal, Node};
 
 use super::navigate::Heading;
 use crate::editor::action::{Action, Choice, Command, Dialog};
-use crate::editor::docks::Panel;
 use crate::editor::model::{Edit, Home, Id, Outline, Spot, TreeOp, catalog, file_path, label};
+use crate::editor::prefs::docks::Panel;
 use crate::editor::state::{Editor, Reveal};
 
 pub(super) fn run(
@@ -165,8 +165,7 @@ fn destination(outline: &Outline, ids: &[Id], heading: Heading) -> Option<Spot> 
 
 fn add_picker(editor: &Editor, spot: Spot) -> Action {
     let tree = editor.tree().unwrap_or_default();
-    let offers =
-        catalog::offers(&editor.workspace.files, &editor.live.checked.manifest, Some(tree));
+    let offers = catalog::offers(&editor.workspace.files, editor.manifest_for(tree), Some(tree));
     let add = |node: Node| {
         Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::Insert(spot.clone(), vec![node])))
     };

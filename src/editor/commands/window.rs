@@ -1,13 +1,12 @@
 //! The View, Match and Help menus.
 
-use tickwright_arena::{PlayerSpec, WORLDS, WorldInfo};
+use tickwright_arena::PlayerSpec;
 use tickwright_runtime::tree_name;
 
 use crate::editor::action::{Action, COMMANDS, Choice, Command, Dialog};
-use crate::editor::docks::{Panel, Space};
 use crate::editor::live::Control;
 use crate::editor::prefs::Prefs;
-use crate::editor::seating;
+use crate::editor::prefs::docks::{Panel, Space};
 use crate::editor::state::{Editor, Reveal};
 use crate::editor::worker::Request;
 
@@ -70,16 +69,16 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
             return None;
         }
         Command::Play => {
-            if live.frame().is_some_and(|frame| frame.result.is_some() && frame.past.is_none()) {
+            if live.frame().is_some_and(|frame| frame.ending.is_some() && frame.past.is_none()) {
                 setup.seed = setup.seed.wrapping_add(1);
                 editor.live.control(Control::Deal(setup));
             }
             Control::Playing(!editor.live.playing)
         }
         Command::World => {
-            let worlds = WORLDS.iter().filter_map(|name| WorldInfo::of(name));
-            let choices =
-                worlds.map(|world| Choice::new(world.title, "", Action::ChangeWorld(world.name)));
+            let choices = live.worlds.specs().map(|world| {
+                Choice::new(&world.title, "", Action::ChangeWorld(world.name.clone()))
+            });
             return Some(Dialog::pick("Change the world", choices.collect()));
         }
         Command::Attach => {
@@ -102,34 +101,35 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
                 }))
             }));
         }
-        Command::Detach => Control::Deal(seating::first(&editor.workspace.files, editor.tree())),
+        Command::Detach => Control::Deal(editor.seating().first(editor.tree())),
         Command::Step => Control::Step,
         Command::Faster => Control::Speed(SPEEDS.into_iter().find(|&speed| speed > live.speed)?),
         Command::Slower => Control::Speed(SPEEDS.into_iter().rfind(|&speed| speed < live.speed)?),
         _ => {
-            let files = &editor.workspace.files;
-            if let (Command::SeatTree | Command::PlayAgainstTree, Some(world)) =
-                (command, editor.tree().and_then(|tree| seating::world_of(files, tree)))
+            let seating = editor.seating();
+            if matches!(command, Command::SeatTree | Command::PlayAgainstTree)
+                && let Some(world) = editor.tree().and_then(|tree| seating.world_of(tree))
             {
-                seating::change_world(&mut setup, world, files);
+                seating.change_world(&mut setup, &world.name);
             }
+            let spec = seating.spec(&setup.world);
             match command {
                 Command::NewDeal => setup.seed = setup.seed.wrapping_add(1),
                 Command::Rematch => {
-                    setup = if setup.is_real_time() { setup } else { setup.swapped() };
+                    if spec.seats.are_alike() && !spec.is_real_time() {
+                        setup = setup.swapped();
+                    }
                     setup.seed = setup.seed.wrapping_add(1);
                     editor.live.control(Control::Deal(setup));
                     return Some(Action::Control(Control::Playing(true)));
                 }
                 Command::SeatTree => {
-                    setup.players[usize::from(
-                        setup.players[0] == PlayerSpec::Human && !setup.is_real_time(),
-                    )] = this_tree
+                    let seat = (0..setup.seats()).find(|&seat| {
+                        spec.is_real_time() || *setup.player(seat) != PlayerSpec::Human
+                    });
+                    *setup.player_mut(seat.unwrap_or(setup.seats() - 1)) = this_tree;
                 }
-                Command::PlayAgainstTree if setup.is_real_time() => {
-                    setup.players = [this_tree, PlayerSpec::Human]
-                }
-                Command::PlayAgainstTree => setup.players = [PlayerSpec::Human, this_tree],
+                Command::PlayAgainstTree => seating.face(&mut setup, this_tree, true),
                 _ => {}
             }
             Control::Deal(setup)

@@ -1,6 +1,5 @@
 //! What can be added to a tree: every kind, each of the project's leaves, and its other trees.
 
-use tickwright_arena::WORLDS;
 use tickwright_runtime::{FieldType, Kind, LeafKind, Literal, Manifest, Node, tree_name};
 
 use super::Files;
@@ -59,7 +58,7 @@ pub fn family_name(kind: &Kind) -> &'static str {
     }
 }
 
-/// Group by group. `tree` is the one being edited, which cannot call itself.
+/// Gives the offers, group by group. `manifest` is that of the world of `tree`, which is the one being edited and cannot call itself.
 pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Offer> {
     let of_kind = |kind: &'static Kind| Offer {
         group: family_name(kind),
@@ -69,16 +68,9 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
     };
     let world_of = |path: &str| files.document(path).ok().and_then(|document| document.world());
     let world = tree.and_then(world_of);
-    // A script is for one built-in world if it, or a folder above it, has that world's name.
-    let is_foreign = |script: &str| {
-        world.is_some_and(|world| {
-            script.split(['/', '.']).any(|part| part != world && WORLDS.contains(&part))
-        })
-    };
     let mut leaves: Vec<_> = manifest
         .leaves
         .iter()
-        .filter(|leaf| leaf.declared_at.as_ref().is_none_or(|(script, _)| !is_foreign(script)))
         .filter_map(|leaf| {
             let group = if leaf.kind == LeafKind::Condition { "Conditions" } else { "Actions" };
             let (title, doc) = (leaf.signature.name.clone(), leaf.signature.doc.clone());

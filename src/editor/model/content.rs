@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tickwright_arena::data_name;
 use tickwright_runtime::{Diagnostic, Document, FileKind, Sources};
 
-use crate::data_files::name_in;
+use crate::project::data_files::name_in;
 
 /// A file's content. Cheap to clone, which is all that an undo step is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

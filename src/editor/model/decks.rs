@@ -6,8 +6,8 @@ use tickwright_arena::markets::Deck;
 use tickwright_runtime::{FileKind, Literal, composed};
 
 use super::{Files, file_path};
-use crate::fields::with_field;
 use crate::project::STARTER;
+use crate::text::fields::with_field;
 
 const EMPTY: &str = "Deck(\n    format: 1,\n    cards: {\n    },\n)\n";
 

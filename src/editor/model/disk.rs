@@ -10,7 +10,8 @@ use tickwright_runtime::{Document, FileKind, MAX_FILE_BYTES, Sources};
 
 use super::content::Rival;
 use super::{Content, Workspace};
-use crate::{project, save};
+use crate::disk::save;
+use crate::project;
 
 /// Which version of a file stays in use after a conflict. The other is kept in a backup beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ use super::{
     Content, Files, Id, Named, Outline, Spot, TreeOp, decks, file_path, maps, npcs, rename,
     scenarios, subtrees,
 };
-use crate::lua_text::quoted;
-use crate::syntax;
+use crate::text::lua_text::quoted;
+use crate::text::syntax;
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use tickwright_runtime::{Arity, Literal, Node};
 
 use super::Outline;
-use crate::words::clipped;
+use crate::text::words::clipped;
 
 /// More than any box shows.
 const LONGEST: usize = 80;

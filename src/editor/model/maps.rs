@@ -7,21 +7,10 @@ use tickwright_arena::yard::FOLDER;
 use tickwright_runtime::{FileKind, Literal};
 
 use super::{Content, Files, file_path};
-use crate::data_files::name_in;
 use crate::project::STARTER;
 
 pub fn path_of(name: &str) -> String {
     file_path(FileKind::Data, &format!("maps/{name}"))
-}
-
-/// The project's, and the starter's.
-pub fn names(files: &Files) -> Vec<String> {
-    let paths = files
-        .iter()
-        .map(|(path, _)| path)
-        .chain(STARTER.files(FileKind::Data).map(|(path, _)| path));
-    let names = paths.filter_map(|path| name_in(FOLDER, path));
-    std::collections::BTreeSet::from_iter(names).into_iter().collect()
 }
 
 /// A map's path and text: the project's own, or else the starter's.

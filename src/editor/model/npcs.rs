@@ -7,9 +7,9 @@ use tickwright_arena::npc::Npc;
 use tickwright_runtime::{Diagnostic, FileKind, Literal};
 
 use super::{Files, file_path};
-use crate::data_files::name_in;
-use crate::fields::with_field;
 use crate::project::STARTER;
+use crate::project::data_files::name_in;
+use crate::text::fields::with_field;
 
 /// An NPC's file, and what it says.
 pub struct NpcFile {

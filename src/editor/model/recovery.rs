@@ -9,7 +9,7 @@ use super::content::Rival;
 use super::journal::{Entry, Journal, Unsaved};
 use super::sidecar::{self, Stored};
 use super::{Content, Files, Workspace};
-use crate::save;
+use crate::disk::save;
 
 impl Workspace {
     /// Each window's work is one undo step. Gives a note on each.

@@ -8,8 +8,8 @@ use tickwright_runtime::{
 
 use super::effect::Effect;
 use super::{Content, Files};
-use crate::lua_text::quoted;
-use crate::syntax;
+use crate::text::lua_text::quoted;
+use crate::text::syntax;
 
 /// Something that a node can refer to by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +109,7 @@ fn rewrite_inline_lua(node: &mut Node, rewrite: &dyn Fn(&str) -> String) {
 }
 
 fn with_keys_renamed(lua: &str, rename: &mut dyn FnMut(&str) -> Option<String>) -> String {
-    let access = |name: String| crate::lua_text::index(&name);
+    let access = |name: String| crate::text::lua_text::index(&name);
     replaced(
         lua,
         syntax::key_uses(lua)

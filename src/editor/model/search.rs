@@ -4,8 +4,8 @@ use tickwright_runtime::Node;
 
 use super::label::{summary, title};
 use super::{Content, Files, Id, Named, references, typing};
-use crate::syntax;
-use crate::words::clipped;
+use crate::text::syntax;
+use crate::text::words::clipped;
 
 /// More than anyone reads.
 const MOST_HITS: usize = 200;

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Breakpoints, Id};
-use crate::{project, save};
+use crate::disk::save;
+use crate::project;
 
 const VIEWS: &str = "views.json";
 /// The version of every file in the folder.

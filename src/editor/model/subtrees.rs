@@ -8,7 +8,7 @@ use super::effect::Effect;
 use super::rename::{Named, references, rename_nodes, scripts_use_key};
 use super::tree_ops::{Surgery, check_depth, hand_over, id_of};
 use super::{Content, Files, Outline};
-use crate::syntax;
+use crate::text::syntax;
 
 /// Every key of the tree that the branch might use becomes a parameter bound to that key.
 pub(super) fn extract(

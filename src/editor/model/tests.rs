@@ -12,7 +12,7 @@ use tickwright_runtime::{
 };
 
 use super::*;
-use crate::syntax::Language;
+use crate::text::syntax::Language;
 
 const MAIN: &str = "trees/main.ron";
 const TREE: &str = r#"// A comment.
@@ -46,7 +46,7 @@ impl Desk {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (path, text) in [(MAIN, TREE), ("trees/sub.ron", SUB), ("scripts/main.lua", SCRIPT)] {
-            crate::save::write(&folder.path().join(path), text).unwrap();
+            crate::disk::save::write(&folder.path().join(path), text).unwrap();
         }
         Self { workspace: open(folder.path()).0, folder }
     }
@@ -336,7 +336,7 @@ fn a_newer_file_is_never_written_and_a_broken_one_is_backed_up_first() {
     assert_eq!(desk.on_disk("trees/sub.ron.theirs-1.bak"), "Tree(format: 1, half");
 
     let views = desk.folder.path().join(".tickwright/views.json");
-    crate::save::write(&views, r#"{"format": 2}"#).unwrap();
+    crate::disk::save::write(&views, r#"{"format": 2}"#).unwrap();
     Sidecar { top_down: true, ..Sidecar::default() }.write(desk.folder.path()).unwrap();
     assert_eq!(fs::read_to_string(views).unwrap(), r#"{"format": 2}"#);
 }
@@ -452,7 +452,7 @@ fn a_rename_keeps_the_file_where_both_names_lead_to_it() {
 fn a_project_folder_that_has_moved_is_not_made_again_by_halves() {
     let outer = tempfile::tempdir().unwrap();
     let [here, there] = ["here", "there"].map(|name| outer.path().join(name));
-    crate::save::write(&here.join(MAIN), TREE).unwrap();
+    crate::disk::save::write(&here.join(MAIN), TREE).unwrap();
     let mut workspace = open(&here).0;
     fs::rename(&here, &there).unwrap();
     workspace

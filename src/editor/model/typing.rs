@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use tickwright_runtime::{Key, Manifest};
 
-use crate::lua_text::KEYWORDS;
-use crate::syntax::{Language, Token, is_name_char, tokens};
+use crate::text::lua_text::KEYWORDS;
+use crate::text::syntax::{Language, Token, is_name_char, tokens};
 
 const INDENT: &str = "  ";
 
@@ -220,7 +220,7 @@ impl Vocabulary<'_> {
                 })
                 .collect(),
             Some("args") => {
-                let leaf = crate::syntax::leaf_declarations(before)
+                let leaf = crate::text::syntax::leaf_declarations(before)
                     .pop()
                     .and_then(|(_, name)| self.manifest.leaf(name));
                 leaf.iter()

@@ -1,27 +1,27 @@
 //! An open project and how it is being looked at. Panels read this; only actions change it.
 
-pub mod coaching;
-pub mod inquiry;
+pub mod lab;
 mod past;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tickwright_arena::PlayerSpec;
-use tickwright_runtime::{Document, FileKind, Sources, Watcher, tree_name};
+use tickwright_arena::{Arena, PlayerSpec, Worlds};
+use tickwright_runtime::{Document, FileKind, Manifest, Sources, Watcher, tree_name};
 
-use self::inquiry::Examined;
+use self::lab::believability::Examined;
+use self::lab::experiment::Experiment;
+use self::lab::job::Job;
 use self::past::Past;
-use super::docks::Panel;
-use super::experiment::Experiment;
-use super::job::Job;
+use super::live::seating::Seating;
 use super::live::{Control, Live, News};
 use super::model::search::Place;
 use super::model::{
     Applied, Content, Edit, Id, NodeRef, Outline, Row, Sidecar, TreeView, Workspace,
 };
+use super::prefs::docks::Panel;
 use super::worker::{Attention, Request};
-use crate::overlooked;
+use crate::project::overlooked;
 
 /// Something for a panel to bring into view, once.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,9 +50,9 @@ pub struct Editor {
     /// The latest that was begun in the Lab.
     pub experiment: Option<Experiment>,
     pub tells: Option<Job<Examined>>,
-    pub coaching: coaching::Coaching,
+    pub training: lab::training::Training,
     /// The results of the open study, and its folder.
-    pub study: Option<Job<(crate::study::Results, PathBuf)>>,
+    pub study: Option<Job<(crate::lab::study::Results, PathBuf)>>,
     pub view: Sidecar,
     /// In the tree on the canvas. The last is the one that the inspector shows.
     pub selection: Vec<Id>,
@@ -73,6 +73,7 @@ pub struct Editor {
 impl Editor {
     /// Also gives things that the user should be told.
     pub fn open(
+        worlds: &Worlds,
         folder: &Path,
         file: Option<&str>,
         context: &egui::Context,
@@ -96,10 +97,13 @@ impl Editor {
             "a newer release stored this project's tabs and zoom; they are left alone".to_owned()
         })));
         let files = &workspace.files;
+        let added = worlds.specs().nth(Worlds::built_in().iter().len());
         let candidates = [
             file,
             view.tree.as_deref(),
-            Some("trees/starter.ron"),
+            // A program with a world of its own is for that world.
+            added.and_then(|spec| files.tree_path(spec.usual_tree.as_ref()?)),
+            worlds.default_world().usual_tree.as_ref().and_then(|tree| files.tree_path(tree)),
             files.trees().map(|(path, _)| path).min_by_key(|path| path.matches('/').count()),
         ];
         let tree = candidates
@@ -114,14 +118,14 @@ impl Editor {
                 .min_by_key(|path| path.matches('/').count())
         });
         view.open.extend(view.text.clone().filter(|text| !view.open.contains(text)));
-        let live = Live::start(&workspace, tree.as_deref(), waker());
+        let live = Live::start(worlds, &workspace, tree.as_deref(), waker());
         let mut editor = Self {
             workspace,
             watcher,
             live,
             experiment: None,
             tells: None,
-            coaching: Default::default(),
+            training: Default::default(),
             study: None,
             view,
             selection: Vec::new(),
@@ -137,7 +141,7 @@ impl Editor {
         editor.tidy();
         if let Some(replay) = file
             .map(Path::new)
-            .filter(|file| crate::replays::is_replay(crate::replays::follow(file).0))
+            .filter(|file| crate::disk::replays::is_replay(crate::disk::replays::follow(file).0))
         {
             editor.live.control(Control::Debug(Request::OpenReplay(replay.to_owned())));
         }
@@ -150,7 +154,7 @@ impl Editor {
         self.experiment.iter_mut().for_each(Experiment::poll);
         self.tells.iter_mut().for_each(Job::poll);
         self.study.iter_mut().for_each(Job::poll);
-        match self.coaching.poll(&self.workspace) {
+        match self.training.poll(&self.workspace) {
             Some(Ok(edit)) => news.push(News::Made(edit)),
             Some(Err(why)) => return Some(why),
             None => {}
@@ -243,10 +247,9 @@ impl Editor {
             self.view.tree = Some(path.to_owned());
             self.selection.clear();
             self.trail.truncate(self.trail.iter().position(|above| above == path).unwrap_or(0));
-            if let Some(seat) = [self.live.watched, 1 - self.live.watched]
-                .into_iter()
-                .find(|&seat| self.live.tree_in(seat) == Some(tree_name(path)))
-                .filter(|&seat| seat != self.live.watched)
+            if let Some(seat) =
+                self.live.find_seat(|seat| self.live.tree_in(seat) == Some(tree_name(path)))
+                && seat != self.live.watched
             {
                 self.live.control(Control::Watch(seat));
             }
@@ -310,11 +313,7 @@ impl Editor {
             }
             Edit::NewMap { name, .. } => {
                 let mut setup = self.live.setup.clone();
-                super::seating::change_world(
-                    &mut setup,
-                    tickwright_arena::yard::NAME,
-                    &self.workspace.files,
-                );
+                self.seating().change_world(&mut setup, tickwright_arena::yard::NAME);
                 setup.map = Some(tickwright_arena::data_name(name));
                 self.live.follow(&self.workspace);
                 self.live.control(Control::Deal(setup));
@@ -327,7 +326,7 @@ impl Editor {
         }
         if let (Edit::NewLeaf { name, .. }, Some(script)) = (&edit, applied.paths.last()) {
             let text = self.workspace.files.content(script).map(Content::text).unwrap_or_default();
-            let declared = text.rfind(&crate::lua_text::quoted(name)).unwrap_or(0);
+            let declared = text.rfind(&crate::text::lua_text::quoted(name)).unwrap_or(0);
             let body =
                 text[declared..].find("    return").map_or(declared, |offset| declared + offset);
             self.show(script, Place::Top);
@@ -339,7 +338,7 @@ impl Editor {
         // The first tree of an empty project is the one that its author wants to see play.
         if let Edit::Create { path, .. } = &edit
             && FileKind::of(path) == Some(FileKind::Tree)
-            && (0..2).all(|seat| self.live.tree_in(seat).is_none())
+            && self.live.find_seat(|seat| self.live.tree_in(seat).is_some()).is_none()
         {
             self.seat(0, PlayerSpec::Tree(tree_name(path)));
         }
@@ -347,14 +346,35 @@ impl Editor {
         Ok(())
     }
 
+    pub fn seating(&self) -> Seating<'_> {
+        Seating { worlds: &self.live.worlds, files: &self.workspace.files, npcs: &self.live.npcs }
+    }
+
+    /// Gives the calls and leaves that suit the tree or the script at a path. One that belongs to no world gets those of
+    /// the world on the table.
+    pub fn manifest_for(&self, path: &str) -> &Manifest {
+        let checked = &self.live.checked;
+        let own = match self.workspace.files.document(path) {
+            Ok(tree) => tree.world(),
+            Err(_) => Arena::world_of_script(
+                path,
+                checked.worlds.iter().map(|world| world.manifest.world.as_str()),
+            ),
+        };
+        // Nothing is known of a world that has no manifest, so everything is offered.
+        checked
+            .world(own.unwrap_or(&self.live.setup.world))
+            .map_or(&checked.manifest, |world| &world.manifest)
+    }
+
     /// Everyone but a person who can sit at a world's table.
     pub fn players(&self, world: &str) -> Vec<PlayerSpec> {
-        super::seating::players(&self.workspace.files, &self.live.npcs, world)
+        self.seating().players(world)
     }
 
     pub fn seat(&mut self, seat: usize, player: PlayerSpec) {
         let mut setup = self.live.setup.clone();
-        super::seating::sit(&mut setup, seat, player);
+        self.seating().sit(&mut setup, seat, player);
         self.live.follow(&self.workspace);
         self.live.control(Control::Deal(setup));
     }
@@ -371,8 +391,8 @@ impl Editor {
         if let Some(kept) = view.trees.remove(from) {
             view.trees.insert(to.to_owned(), kept);
         }
-        for seat in 0..2 {
-            if self.live.setup.players[seat] == PlayerSpec::Tree(tree_name(from)) {
+        for seat in 0..self.live.setup.seats() {
+            if *self.live.setup.player(seat) == PlayerSpec::Tree(tree_name(from)) {
                 self.seat(seat, PlayerSpec::Tree(tree_name(to)));
             }
         }

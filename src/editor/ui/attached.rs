@@ -5,9 +5,9 @@ use egui::{Button, Sense, Ui};
 use super::Cx;
 use super::widgets::{ListRow, banner, heading};
 use crate::editor::action::Command;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::worker::{Attachment, Request};
-use crate::words::count;
+use crate::text::words::count;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, attachment: &Attachment) {
     let theme = cx.theme;

@@ -8,8 +8,8 @@ use super::inspector::{Shape, value_editor};
 use super::widgets::{hint, named};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::{rename_key_prompt, set_key_prompt, uses_picker};
-use crate::editor::icons;
 use crate::editor::live::Control;
+use crate::editor::look::icons;
 use crate::editor::model::{Edit, Named, TreeOp};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
@@ -17,11 +17,13 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         return hint(ui, "Open a tree to see its keys.");
     };
     let live = &cx.editor.live;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         cx.command_button(ui, Button::new(format!("{} Key", icons::PLUS)), Command::NewKey);
-        if (0..2).all(|seat| live.tree_in(seat).is_some()) {
+        let seats: Vec<_> =
+            (0..live.setup.seats()).filter(|&seat| live.tree_in(seat).is_some()).collect();
+        if seats.len() > 1 {
             ui.weak("Watching");
-            for seat in 0..2 {
+            for seat in seats {
                 if ui
                     .selectable_label(live.watched == seat, live.name(seat))
                     .on_hover_text("Show this seat's keys, and light its nodes")

@@ -5,7 +5,7 @@ use egui::{Button, TextEdit, Ui};
 use super::Cx;
 use super::widgets::{heading, icon_button, named};
 use crate::editor::action::{Action, Command};
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Breakpoint, NodeRef, When, label};
 use crate::editor::worker::{Meddling, Request};

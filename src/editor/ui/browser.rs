@@ -7,7 +7,7 @@ use super::Cx;
 use super::widgets::{ListRow, heading};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::{rename_file_prompt, uses_picker};
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, File, Named};
 

@@ -4,12 +4,12 @@ use egui::{CornerRadius, Stroke, Ui};
 use egui_dock::{DockArea, TabViewer};
 
 use super::{
-    Cx, blackboard, breakpoints, browser, canvas, code, decks, inspector, lab, log, npcs, palette,
+    Cx, blackboard, breakpoints, browser, canvas, code, inspector, lab, log, npcs, palette,
     problems, scenarios, search, states, table, timeline, why,
 };
-use crate::editor::docks::{Docks, Panel};
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::machines::Machine;
+use crate::editor::prefs::docks::{Docks, Panel};
 use crate::editor::state::Reveal;
 
 pub(super) fn show(
@@ -59,13 +59,11 @@ pub(super) fn show(
 }
 
 /// What the panels keep from frame to frame.
-#[derive(Default)]
 pub struct Panels {
     canvas: canvas::Canvas,
     code: code::Code,
     table: table::Table,
     palette: palette::Palette,
-    decks: decks::Decks,
     log: log::Log,
     form: lab::Form,
     games: lab::Games,
@@ -76,6 +74,26 @@ pub struct Panels {
     showed_states: bool,
     search: search::SearchPanel,
     pub(super) timeline: timeline::Timeline,
+}
+
+impl Panels {
+    pub fn new(extensions: &super::worlds::Extensions) -> Self {
+        Self {
+            table: table::Table::new(extensions),
+            canvas: Default::default(),
+            code: Default::default(),
+            palette: Default::default(),
+            log: Default::default(),
+            form: Default::default(),
+            games: Default::default(),
+            tune: Default::default(),
+            learn: Default::default(),
+            tells: Default::default(),
+            search: Default::default(),
+            timeline: Default::default(),
+            showed_states: false,
+        }
+    }
 }
 
 struct Viewer<'a, 'c> {
@@ -163,7 +181,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Breakpoints => breakpoints::ui(ui, cx),
             Panel::Tests => scenarios::ui(ui, cx),
             Panel::Problems => problems::ui(ui, cx),
-            Panel::Decks => self.panels.decks.ui(ui, cx),
+            Panel::Decks => self.panels.table.workshop(ui, cx),
         }
     }
 

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use egui::{Button, Label, ProgressBar, RichText, TextEdit, Ui, vec2};
 
-use super::table::{Spectator, rules};
+use super::picture::{self, Allowed, Showing};
+use super::table::how_to_play;
 use super::widgets::{banner, heading, named, primary, unless};
-use crate::editor::icons;
-use crate::editor::theme::Theme;
-use crate::study::{Answer, Answers, EXPERTISE, Recording, SCALE, Study};
-use crate::words::{capitalised, count};
+use super::worlds::markets::table::{Spectator, rules};
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
+use crate::lab::study::{Answer, Answers, EXPERTISE, Recording, SCALE, Seen, Study};
+use crate::text::words::{capitalised, count};
 
-const BRIEFING: &str = "You will watch games of Fantasy Markets at their true speed. Either seat may be a person or a program, and so may both, or neither. \
-    Rate how human each seems, and say why. You may give both the same rating. Names, faces and sides are drawn at random.\n\n\
+const BRIEFING: &str = "You will watch these games at their true speed. Any seat may be a person or a program, and so may all, or none. \
+    Rate how human each seems, and say why. You may give several the same rating. Names, faces and sides are drawn at random.\n\n\
     Each answer is saved as you give it. To go on another day, give the same name.";
 
 pub struct Judging {
@@ -86,7 +88,10 @@ impl Judging {
         egui::CentralPanel::default_margins().show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 32.0;
             ui.columns(2, |columns| {
-                rules::page(&mut columns[1], theme, "");
+                match &self.study.game {
+                    Some((title, paragraphs)) => how_to_play(&mut columns[1], title, paragraphs),
+                    None => rules::page(&mut columns[1], theme),
+                }
                 let ui = &mut columns[0];
                 ui.heading(format!("{} to judge", count(self.study.recordings.len(), "game")));
                 ui.label(BRIEFING);
@@ -96,7 +101,7 @@ impl Judging {
                     "Your name",
                     "If you played in any of these games, use the name that they were kept under",
                 );
-                heading(ui, "At card games like this, you are");
+                heading(ui, "At games like this, you are");
                 for (place, level) in EXPERTISE.into_iter().enumerate() {
                     ui.radio_value(&mut self.expertise, place, capitalised(level));
                 }
@@ -128,13 +133,13 @@ impl Judging {
         let given = egui::Panel::right("form")
             .resizable(false)
             .exact_size(330.0)
-            .show(ui, |ui| viewing.form(ui, recording, theme))
+            .show(ui, |ui| {
+                egui::ScrollArea::vertical().show(ui, |ui| viewing.form(ui, recording, theme)).inner
+            })
             .inner;
         egui::Panel::bottom("player")
             .show(ui, |ui| ui.horizontal(|ui| viewing.transport(ui, recording, theme)));
-        egui::CentralPanel::default_margins().show(ui, |ui| {
-            viewing.made = viewing.spectator.show(ui, recording, viewing.seconds, theme)
-        });
+        egui::CentralPanel::default_margins().show(ui, |ui| viewing.table(ui, recording, theme));
         if let Some(((file, answers), answer)) = self.answers.as_mut().zip(given) {
             answers.answers.insert(place, answer);
             self.trouble = answers.write(file).err().map(|error| format!("{error:#}"));
@@ -148,6 +153,29 @@ impl Judging {
 }
 
 impl Viewing {
+    fn table(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) {
+        let (made, seconds) = recording.progress(self.seconds);
+        self.made = made;
+        match recording.after(made) {
+            Seen::Cards(table) => self.spectator.show(ui, recording, table, made, seconds, theme),
+            Seen::Drawn(picture) => {
+                let whole = ui.available_rect_before_wrap();
+                ui.painter().rect_filled(whole, 8.0, theme.felt());
+                let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(whole.shrink(8.0)));
+                picture::plates(
+                    ui,
+                    theme,
+                    &recording.names,
+                    picture,
+                    recording.moves.get(made).map(|next| next.seat()),
+                );
+                let showing =
+                    Showing { picture, allowed: Allowed::Nothing, glide: picture::GLIDE, theme };
+                showing.show(ui, ui.available_rect_before_wrap());
+            }
+        }
+    }
+
     fn transport(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) {
         // A moment more than its moves take, so that the last is made however the sum rounds.
         let (now, length) = (
@@ -180,8 +208,14 @@ impl Viewing {
 
     /// Gives the answer once it is given, which is `None` for a game of the judge's own.
     fn form(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) -> Option<Option<Answer>> {
-        let near = usize::from(recording.is_turned);
-        for seat in [1 - near, near] {
+        self.answer.ratings.resize(recording.names.len(), 0);
+        self.answer.reasons.resize(recording.names.len(), String::new());
+        let mut seats: Vec<_> = (0..recording.names.len()).collect();
+        // At the card table they are asked about from the top down.
+        if matches!(recording.start, Seen::Cards(_)) && !recording.is_turned {
+            seats.reverse();
+        }
+        for seat in seats {
             let name = &recording.names[seat];
             ui.add_space(4.0);
             ui.label(
@@ -211,7 +245,7 @@ impl Viewing {
             ui.add(reason).accessible_name(format!("The reason for {name}"));
         }
         let obstacle = match () {
-            () if self.answer.ratings.contains(&0) => Some("rate both seats first"),
+            () if self.answer.ratings.contains(&0) => Some("rate every seat first"),
             () => self
                 .answer
                 .reasons
@@ -232,21 +266,26 @@ impl Viewing {
             )
         });
         heading(ui, "The moves so far");
-        egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-            for shown in recording.moves.iter().take(self.made) {
-                ui.add(
-                    Label::new(
-                        RichText::new(format!(
-                            "{} {}.",
-                            recording.names[usize::from(shown.by_second)],
-                            shown.story
-                        ))
-                        .small(),
-                    )
-                    .wrap(),
-                );
-            }
-        });
+        egui::ScrollArea::vertical()
+            .id_salt("moves")
+            .min_scrolled_height(120.0)
+            .auto_shrink(false)
+            .stick_to_bottom(true)
+            .show(ui, |ui| {
+                for shown in recording.moves.iter().take(self.made) {
+                    ui.add(
+                        Label::new(
+                            RichText::new(format!(
+                                "{} {}.",
+                                recording.names[shown.seat()],
+                                shown.story
+                            ))
+                            .small(),
+                        )
+                        .wrap(),
+                    );
+                }
+            });
         match buttons.inner {
             (true, _) => Some(Some(self.answer.clone())),
             (_, is_own) => is_own.then_some(None),

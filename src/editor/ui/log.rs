@@ -5,9 +5,9 @@ use egui::{Button, Response, Sense, Ui};
 use super::Cx;
 use super::widgets::{ListRow, hint, icon_button};
 use crate::editor::action::{Action, Command};
-use crate::editor::docks::Panel;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::search::Place;
+use crate::editor::prefs::docks::Panel;
 use crate::editor::worker::{Frame, LogEntry, Request, Seek, Tone};
 
 #[derive(Default)]

@@ -2,12 +2,10 @@
 
 mod attached;
 mod blackboard;
-mod board;
 mod breakpoints;
 mod browser;
 mod canvas;
 mod code;
-mod decks;
 mod dialogs;
 mod dock;
 mod inspector;
@@ -17,9 +15,11 @@ mod log;
 mod notices;
 mod npcs;
 mod palette;
+mod picture;
 mod problems;
 mod scenarios;
 mod search;
+mod setup;
 mod shell;
 mod states;
 mod table;
@@ -29,7 +29,8 @@ mod transport;
 mod welcome;
 mod why;
 mod widgets;
-mod yard;
+mod world_panel;
+mod worlds;
 
 pub use dialogs::Modal;
 pub use dock::Panels;
@@ -37,12 +38,14 @@ pub use judging::Judging;
 pub use notices::Notices;
 pub use shell::project_screen;
 pub use welcome::welcome;
+pub use world_panel::{PanelContext, WorldPanel};
+pub use worlds::Extensions;
 
 use super::action::{Action, Command};
-use super::docks::Space;
 use super::live::Control;
+use super::look::theme::Theme;
+use super::prefs::docks::Space;
 use super::state::{Editor, Reveal};
-use super::theme::Theme;
 use super::worker::Request;
 
 /// What every panel is given.

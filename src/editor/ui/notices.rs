@@ -5,9 +5,9 @@ use std::time::Duration;
 use egui::{Align2, vec2};
 
 use super::widgets::icon_button;
-use crate::editor::icons;
-use crate::editor::theme::Theme;
-use crate::words::capitalised;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
+use crate::text::words::capitalised;
 
 struct Notice {
     text: String,

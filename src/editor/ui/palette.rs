@@ -7,9 +7,9 @@ use super::Cx;
 use super::canvas::Dragged;
 use super::widgets::{ListRow, heading, named};
 use crate::editor::action::{Action, Command};
-use crate::editor::fuzzy::fuzzy;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::catalog::{Offer, offers};
+use crate::text::fuzzy::fuzzy;
 
 #[derive(Default)]
 pub struct Palette {
@@ -34,8 +34,11 @@ impl Palette {
             .hint_text("Filter")
             .desired_width(f32::INFINITY);
         named(ui.add(filter), "Filter the palette", "");
-        let offers =
-            offers(&cx.editor.workspace.files, &cx.editor.live.checked.manifest, cx.editor.tree());
+        let offers = offers(
+            &cx.editor.workspace.files,
+            cx.editor.manifest_for(cx.editor.tree().unwrap_or_default()),
+            cx.editor.tree(),
+        );
         let shown = fuzzy(&offers, &self.filter, |offer| &offer.title);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

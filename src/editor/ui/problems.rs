@@ -6,8 +6,8 @@ use tickwright_runtime::Diagnostic;
 use super::Cx;
 use super::widgets::{ListRow, hint};
 use crate::editor::action::show_problem;
-use crate::editor::theme::Theme;
-use crate::words::capitalised;
+use crate::editor::look::theme::Theme;
+use crate::text::words::capitalised;
 
 /// A diagnostic in words, for a tooltip or the inspector.
 pub fn explain(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {

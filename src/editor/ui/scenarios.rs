@@ -5,12 +5,12 @@ use egui::{RichText, Sense, Ui};
 use super::Cx;
 use super::widgets::{ListRow, hint};
 use crate::editor::action::Action;
-use crate::editor::docks::Panel;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;
+use crate::editor::prefs::docks::Panel;
 use crate::editor::worker::Request;
-use crate::words::{capitalised, count, scenario_name};
+use crate::text::words::{capitalised, count, scenario_name};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let (live, theme) = (&cx.editor.live, cx.theme);

@@ -5,14 +5,14 @@ use egui::{Align, Button, Layout, Margin, Ui};
 use super::widgets::menu_item;
 use super::{Cx, Panels};
 use crate::editor::action::{Action, COMMANDS, Command, MENUS, show_problem};
-use crate::editor::docks::{Panel, Space};
-use crate::editor::icons;
 use crate::editor::live::Control;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::prefs::Prefs;
+use crate::editor::prefs::docks::{Panel, Space};
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::theme::Theme;
 use crate::editor::worker::Problem;
-use crate::words::count;
+use crate::text::words::count;
 
 /// A search that is over sooner than this is not worth a mention.
 const PATIENCE: std::time::Duration = std::time::Duration::from_millis(400);

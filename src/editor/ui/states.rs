@@ -12,12 +12,12 @@ use tickwright_runtime::{Node, Status};
 use super::Cx;
 use super::widgets::{fitted, hint};
 use crate::editor::action::{Action, Command};
-use crate::editor::docks::Panel;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::label::{summary, title};
 use crate::editor::model::machines::Machine;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, Outline, Spot, TreeOp};
+use crate::editor::prefs::docks::Panel;
 
 const STATE: Vec2 = vec2(104.0, 42.0);
 
@@ -254,7 +254,7 @@ impl Diagram<'_> {
         ));
         for (line, &row) in rows.iter().enumerate() {
             let (text, at) = (
-                crate::words::clipped(&summary(&self.outline.rows[row].node), 22),
+                crate::text::words::clipped(&summary(&self.outline.rows[row].node), 22),
                 middle + vec2(0.0, 18.0 * (line as f32 - (rows.len() - 1) as f32 / 2.0)),
             );
             let ink = if was_taken(cx, row) {

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::Cx;
 use super::widgets::{banner, icon_button};
 use crate::editor::action::Action;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::Keep;
 use crate::editor::model::search::Place;
 

@@ -5,7 +5,7 @@ use egui::{Align, Button, Label, Layout, Rect, Role, Sense, Stroke, Ui, WidgetIn
 use super::Cx;
 use super::widgets::{combo, primary};
 use crate::editor::action::Command;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::worker::{Frame, Request, Seek, Stride, Tone};
 
 /// Enough to read the curve by.

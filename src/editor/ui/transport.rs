@@ -1,17 +1,17 @@
 //! The transport bar: play, pause and speed, the world, and who sits in each seat.
 
-use crate::editor::icons;
-use crate::editor::model::maps;
 use egui::{Button, Ui, vec2};
-use tickwright_arena::{MatchSetup, PlayerSpec, Search, WORLDS, WorldInfo, yard};
+use tickwright_arena::{MatchSetup, PlayerSpec, Search};
+use tickwright_world::WorldSpec;
 
 use super::Cx;
+use super::setup::{options, seat_name};
 use super::widgets::{combo, named, primary};
 use crate::editor::action::{Action, Command, Dialog};
 use crate::editor::commands::SPEEDS;
 use crate::editor::live::Control;
-use crate::editor::seating;
-use crate::words::{capitalised, clipped, scenario_name, titled};
+use crate::editor::look::icons;
+use crate::text::words::{clipped, scenario_name, titled};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.editor.live;
@@ -54,20 +54,21 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     }
     ui.separator();
 
-    let now = WorldInfo::of(&live.setup.world).map_or("", |world| world.name);
-    let (mut world, worlds) = (
-        now,
-        WORLDS.iter().filter_map(|name| Some((*name, WorldInfo::of(name)?.title.to_owned()))),
-    );
+    let mut world = live.setup.world.clone();
+    // A replay may be of a world that this program lacks.
+    let absent = live.spec.as_ref().filter(|spec| !live.worlds.contains(&spec.name));
+    let worlds =
+        live.worlds.specs().chain(absent).map(|spec| (spec.name.clone(), spec.title.clone()));
     combo(ui, "World", "The game that is played", &mut world, worlds, 110.0);
-    if world != now {
+    if world != live.setup.world {
         cx.push(Action::ChangeWorld(world));
     }
     let mut setup = live.setup.clone();
-    if setup.is_real_time() {
-        cast(ui, cx, &mut setup)
-    } else {
-        (0..2).for_each(|place| seat(ui, cx, &mut setup, place))
+    if let Ok(spec) = live.worlds.spec(&setup.world) {
+        options(ui, cx, spec, &mut setup, "");
+        for place in 0..setup.seats() {
+            seat(ui, cx, spec, &mut setup, place);
+        }
     }
     ui.separator();
 
@@ -110,62 +111,31 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     }
 }
 
-/// The yard has a map, the tree that its guards run, and an intruder.
-fn cast(ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
-    let (files, now) =
-        (&cx.editor.workspace.files, setup.map.clone().unwrap_or(yard::DEFAULT_MAP.to_owned()));
-    let mut map = now.clone();
-    combo(
-        ui,
-        "Map",
-        "A file under data/maps/",
-        &mut map,
-        maps::names(files).into_iter().map(|name| (name.clone(), capitalised(&name))),
-        90.0,
-    );
-    if map != now {
-        (setup.map, setup.watched) = (Some(map), None);
+fn seat(ui: &mut Ui, cx: &mut Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetup, seat: usize) {
+    let which = seat_name(spec, seat);
+    let mut players = cx.editor.players(&setup.world);
+    if !spec.is_real_time() || spec.steerable.contains(&seat) {
+        players.insert(0, PlayerSpec::Human);
     }
-    let about = [
-        ("Tree", "The tree to watch. If the map gives it to nobody, the guards run it."),
-        ("Intruder", "Steer it yourself, or give it a tree"),
-    ];
-    for (seat, (name, tip)) in about.into_iter().enumerate() {
-        let trees = cx
-            .editor
-            .players(yard::NAME)
-            .into_iter()
-            .filter(|player| matches!(player, PlayerSpec::Tree(_)));
-        let players = (seat == 1).then_some(PlayerSpec::Human).into_iter().chain(trees);
-        ui.add_space(4.0);
-        ui.weak(name);
-        combo(
-            ui,
-            &format!("{name} of the yard"),
-            tip,
-            &mut setup.players[seat],
-            players.map(|player| (player.clone(), player_label(&player))),
-            120.0,
-        );
+    if !players.contains(setup.player(seat)) {
+        players.push(setup.player(seat).clone());
     }
-}
-
-fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
-    let (which, mut players) = (["First", "Second"][seat], cx.editor.players(&setup.world));
-    players.insert(0, PlayerSpec::Human);
-    if !players.contains(&setup.players[seat]) {
-        players.push(setup.players[seat].clone());
-    }
-    ui.add_space(4.0);
-    ui.weak(which);
     let mut choices: Vec<_> =
         players.iter().map(|player| (Some(player.clone()), player_label(player))).collect();
-    let built_in = players
-        .iter()
-        .take_while(|player| !matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)))
-        .count();
-    choices.insert(built_in, (None, format!("{} Another search…", icons::ROBOT)));
-    let mut chosen = Some(setup.players[seat].clone());
+    if !spec.is_real_time() {
+        let built_in = players
+            .iter()
+            .take_while(|player| !matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)));
+        choices.insert(built_in.count(), (None, format!("{} Another search…", icons::ROBOT)));
+    }
+    // A label and its lists go to the next row together.
+    let decks = cx.editor.live.checked.decks_in(&spec.name);
+    if ui.available_size_before_wrap().x < if decks.is_empty() { 200.0 } else { 290.0 } {
+        ui.end_row();
+    }
+    ui.add_space(4.0);
+    ui.weak(&which);
+    let mut chosen = Some(setup.player(seat).clone());
     combo(
         ui,
         &format!("{which} seat"),
@@ -175,28 +145,27 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, setup: &mut MatchSetup, seat: usize) {
         120.0,
     );
     match chosen {
-        Some(player) => seating::sit(setup, seat, player),
+        Some(player) => cx.editor.seating().sit(setup, seat, player),
         None => {
             let setup = setup.clone();
             cx.push(Dialog::ask("Which search?", "mcts:1000,seconds=1", move |name| {
                 let mut setup = setup.clone();
-                setup.players[seat] = PlayerSpec::Search(name.parse::<Search>()?);
+                *setup.player_mut(seat) = PlayerSpec::Search(name.parse::<Search>()?);
                 Ok(Action::Control(Control::Deal(setup)))
             }));
         }
     }
-    if setup.world == WORLDS[0] {
-        let decks =
-            cx.editor.live.checked.decks.iter().map(|deck| (Some(deck.clone()), titled(deck)));
+    if spec.decks.is_some() {
         let own =
-            matches!(setup.players[seat], PlayerSpec::Npc(_)).then(|| (None, "Its own".to_owned()));
-        let decks = own.into_iter().chain(decks);
+            matches!(setup.player(seat), PlayerSpec::Npc(_)).then(|| (None, "Its own".to_owned()));
+        let choices =
+            own.into_iter().chain(decks.iter().map(|deck| (Some(deck.clone()), titled(deck))));
         combo(
             ui,
             &format!("{which} deck"),
             "This seat's deck",
-            &mut setup.decks[seat],
-            decks,
+            setup.deck_mut(seat),
+            choices,
             76.0,
         );
     }

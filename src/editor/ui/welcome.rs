@@ -5,9 +5,9 @@ use egui::{Button, RichText, Sense, Ui, vec2};
 use super::shell::menu_bar;
 use super::widgets::{ListRow, heading, primary};
 use crate::editor::action::{Action, Command, Leave};
-use crate::editor::icons;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::prefs::{APP_ID, Prefs};
-use crate::editor::theme::Theme;
 use crate::project::{self, Template};
 
 const WIDTH: f32 = 460.0;

@@ -5,9 +5,9 @@ use egui::{Button, Label, RichText, Sense, Ui};
 use super::Cx;
 use super::widgets::{heading, hint};
 use crate::editor::action::{Action, Command};
-use crate::editor::icons;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::model::search::Place;
-use crate::editor::theme::Theme;
 use crate::editor::worker::Reason;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {

@@ -8,9 +8,9 @@ use egui::{
 };
 
 use crate::editor::action::{Action, Command};
+use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
-use crate::editor::theme::Theme;
-use crate::words::capitalised;
+use crate::text::words::capitalised;
 
 /// Says on hover why a control is disabled.
 pub fn unless(response: Response, obstacle: Option<&str>) -> Response {
@@ -189,7 +189,7 @@ pub fn combo<T: PartialEq>(
 }
 
 /// A short table.
-pub fn table(ui: &mut Ui, table: &crate::lab::Table) {
+pub fn table(ui: &mut Ui, table: &crate::lab::report::Table) {
     egui::Grid::new(table.name).striped(true).min_row_height(18.0).spacing([16.0, 2.0]).show(
         ui,
         |ui| {

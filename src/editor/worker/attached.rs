@@ -1,6 +1,6 @@
 //! A game in another process, in the match's place. Its ticks go into the same debugger.
 
-use tickwright_arena::Brake;
+use tickwright_arena::Cancel;
 use tickwright_arena::replay::Feed;
 use tickwright_runtime::attach::protocol::{self, AgentInfo, ToEditor, ToGame};
 use tickwright_runtime::{FileKind, Manifest, Sources};
@@ -165,7 +165,7 @@ impl<'a> Attached<'a> {
                     Line::Attached(Box::new(feed)),
                     0,
                     self.emit,
-                    Brake::default(),
+                    Cancel::default(),
                 ))
                 .reveal_root();
             }

@@ -9,9 +9,11 @@ use tickwright_arena::markets::CardView;
 use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
 use tickwright_arena::tells::Habit;
-use tickwright_arena::{Finding, Manner, MatchSetup, Search, View};
+use tickwright_arena::{Finding, Manner, MatchSetup, Outcome, Search, View};
 use tickwright_runtime::attach::protocol::AgentInfo;
+use tickwright_runtime::picture::Picture;
 use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
+use tickwright_world::WorldSpec;
 
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
 
@@ -34,7 +36,7 @@ pub enum Request {
     },
     /// The seat whose nodes and blackboard to report.
     Watch(usize),
-    /// The agent to report, in the yard or in an attached game.
+    /// The agent to report, in real time or in an attached game.
     Follow(u64),
     /// Leaves the match for a game in another process, until the next `Start`.
     Attach {
@@ -119,7 +121,7 @@ pub enum Event {
     /// There is no match, for this reason.
     NoMatch(String),
     /// Another match, or another line of this one, is on the table. Its log follows.
-    Started(MatchSetup),
+    Started(MatchSetup, Option<Box<WorldSpec>>),
     /// The last moment that the old line shares with this one, and its moves after that.
     OldLine(Option<(usize, Vec<LogEntry>)>),
     Frame(Box<Frame>),
@@ -162,10 +164,79 @@ pub struct Attachment {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checked {
     pub problems: Vec<Problem>,
+    /// Every leaf and call of any world, for looking one up by its name.
     pub manifest: Manifest,
+    pub worlds: Vec<CheckedWorld>,
+    /// The decks and the cards of the deck builder.
     pub decks: Vec<String>,
     pub cards: Vec<CardView>,
+}
+
+/// What the project has for one world.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct CheckedWorld {
+    /// The calls and leaves that suit it.
+    pub manifest: Manifest,
+    pub decks: Vec<String>,
     pub habits: Vec<Habit>,
+    /// For each option that is a file, the names to choose from.
+    pub files: BTreeMap<String, Vec<String>>,
+}
+
+impl Checked {
+    pub fn world(&self, name: &str) -> Option<&CheckedWorld> {
+        self.worlds.iter().find(|world| world.manifest.world == name)
+    }
+
+    pub fn decks_in(&self, world: &str) -> &[String] {
+        self.world(world).map_or(&[], |world| &world.decks)
+    }
+}
+
+/// A move that a person may make.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LegalMove {
+    pub notation: String,
+    pub words: String,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Draw,
+    /// These seats won. With none, everyone lost.
+    WonBy(Vec<usize>),
+}
+
+impl Ending {
+    pub fn of(outcome: Outcome, seats: usize) -> Self {
+        match outcome {
+            Outcome::Draw => Self::Draw,
+            _ => Self::WonBy((0..seats).filter(|&seat| outcome.is_won_by(seat)).collect()),
+        }
+    }
+
+    /// Gives the seat that won, if one did alone.
+    pub fn winner(&self) -> Option<usize> {
+        match self {
+            Self::WonBy(seats) if let [only] = seats[..] => Some(only),
+            _ => None,
+        }
+    }
+
+    pub fn in_words(&self, name: impl Fn(usize) -> String) -> String {
+        match self {
+            Self::Draw => "A draw".to_owned(),
+            Self::WonBy(seats) => match seats[..] {
+                [] => "The game is lost".to_owned(),
+                [only] => format!("{} wins", name(only)),
+                _ => format!(
+                    "{} win",
+                    crate::text::words::listed(&Vec::from_iter(seats.iter().copied().map(name)))
+                ),
+            },
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -182,9 +253,16 @@ pub type ByNode<T> = BTreeMap<String, BTreeMap<Id, T>>;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Frame {
     pub view: View,
+    /// The picture as the person at the table sees it, or as a spectator does if there is none.
+    pub picture: Option<Picture>,
+    /// A spectator's picture, where that shows what the person's hides.
+    pub open_picture: Option<Picture>,
     pub to_move: Option<usize>,
-    /// Once the game is over: the winner, or `None` for a draw.
-    pub result: Option<Option<usize>>,
+    /// What the mover may do, if that is a person and this is the present.
+    pub legal: Vec<LegalMove>,
+    /// In real time, the name of the actor that is being watched.
+    pub actor: Option<String>,
+    pub ending: Option<Ending>,
     pub fault: Option<Problem>,
     /// How many moves have been made.
     pub moves: usize,

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 pub use messages::*;
 use session::Session;
-use tickwright_arena::Brake;
+use tickwright_arena::{Cancel, Worlds};
 
 /// The editor's end. The thread ends when this is dropped.
 pub struct Worker {
@@ -21,17 +21,17 @@ pub struct Worker {
     events: Receiver<Event>,
     /// Locked around sending a request and around taking them in, so that it is on only while a request
     /// that wants it is waiting.
-    brake: Arc<Mutex<Brake>>,
+    brake: Arc<Mutex<Cancel>>,
 }
 
 impl Worker {
     /// `wake` is called after each event.
-    pub fn start(wake: impl Fn() + Send + 'static) -> Self {
+    pub fn start(worlds: Worlds, wake: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), (outbox, events)) = (channel(), channel());
-        let brake = Arc::<Mutex<Brake>>::default();
+        let brake = Arc::<Mutex<Cancel>>::default();
         let shared = brake.clone();
         std::thread::spawn(move || {
-            serve(&inbox, &shared, &|event| {
+            serve(worlds, &inbox, &shared, &|event| {
                 outbox.send(event).ok();
                 wake();
             });
@@ -60,12 +60,12 @@ impl Drop for Worker {
     }
 }
 
-fn locked(brake: &Mutex<Brake>) -> MutexGuard<'_, Brake> {
+fn locked(brake: &Mutex<Cancel>) -> MutexGuard<'_, Cancel> {
     brake.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn serve(inbox: &Receiver<Request>, brake: &Mutex<Brake>, emit: &dyn Fn(Event)) {
-    let mut session = Session::new(emit, locked(brake).clone());
+fn serve(worlds: Worlds, inbox: &Receiver<Request>, brake: &Mutex<Cancel>, emit: &dyn Fn(Event)) {
+    let mut session = Session::new(worlds, emit, locked(brake).clone());
     loop {
         let first = match session.due() {
             Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
@@ -117,7 +117,7 @@ mod tests {
         fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(message: &T) -> T {
             serde_json::from_str(&serde_json::to_string(message).unwrap()).unwrap()
         }
-        let worker = Worker::start(|| {});
+        let worker = Worker::start(Worlds::built_in(), || {});
         let ask = |request, wanted: &dyn Fn(&Event) -> bool| {
             worker.send(through_json(&request));
             // The limit is only there to end a failing test.
@@ -141,12 +141,12 @@ mod tests {
         ask(Request::Load { disk: STARTER.clone(), files: Files::default() }, &|event| {
             matches!(event, Event::Checked(_))
         });
-        ask(start(), &|event| matches!(event, Event::Started(_)));
+        ask(start(), &|event| matches!(event, Event::Started(..)));
         ask(
             Request::Panic,
             &|event| matches!(event, Event::NoMatch(why) if why.contains("on purpose")),
         );
-        ask(start(), &|event| matches!(event, Event::Started(_)));
+        ask(start(), &|event| matches!(event, Event::Started(..)));
         ask(
             Request::Seek(Seek::Forward(Stride::Tick)),
             &|event| matches!(event, Event::Frame(frame) if frame.moves == 1),

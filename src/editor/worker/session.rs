@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 
 use tickwright_arena::lab::Lab;
 use tickwright_arena::replay::{Recorder, Replay};
-use tickwright_arena::{Arena, Brake, Error, MatchSetup, TICK, check, scenario};
+use tickwright_arena::{Arena, Cancel, Error, MatchSetup, TICK, Worlds, check, scenario};
 use tickwright_runtime::{Diagnostic, Sources};
+use tickwright_world::OptionValues;
 
 use super::attached::Attached;
 use super::game::{Game, Line, Pace};
-use super::{Attention, Checked, Event, Problem, Request, Seek};
+use super::{Attention, Checked, CheckedWorld, Event, Problem, Request, Seek};
+use crate::disk::replays;
 use crate::editor::model::Files;
-use crate::{project, replays};
+use crate::project;
 
 /// How long a move stays on the table before the next, at normal speed.
 const MOVE_PAUSE: Duration = Duration::from_millis(900);
@@ -24,8 +26,9 @@ const POLLING: Duration = Duration::from_millis(30);
 const TEST_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Session<'a> {
+    worlds: Worlds,
     emit: &'a dyn Fn(Event),
-    brake: Brake,
+    brake: Cancel,
     latest: Option<Arena>,
     setup: Option<MatchSetup>,
     game: Option<Game<'a>>,
@@ -42,8 +45,9 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(emit: &'a dyn Fn(Event), brake: Brake) -> Self {
+    pub fn new(worlds: Worlds, emit: &'a dyn Fn(Event), brake: Cancel) -> Self {
         Self {
+            worlds,
             emit,
             brake,
             latest: None,
@@ -103,8 +107,10 @@ impl<'a> Session<'a> {
                 self.schedule(if was_paused { Duration::ZERO } else { MOVE_PAUSE / 2 });
             }
             Request::Watch(seat) => {
-                self.watched = seat.min(1);
-                self.game.iter_mut().for_each(|game| game.watched = seat.min(1));
+                self.watched = seat;
+                if let Some(game) = &mut self.game {
+                    game.watched = seat.min(game.replay().setup().seats() - 1);
+                }
             }
             Request::Attend(attention) => self.attention = attention,
             Request::OpenScenario(path) => {
@@ -113,20 +119,22 @@ impl<'a> Session<'a> {
                     &path,
                 );
                 let recorder = recorder.ok_or_else(|| verdict.failures.join("\n"))?;
-                let seat = usize::from(recorder.replay().chart(0, 1).is_some());
+                let seat = first_with_a_tree(recorder.replay(), 0);
                 let game = self.begin(Line::Live(Box::new(recorder)));
                 game.watched = seat;
                 game.seek(Seek::To(verdict.moment), &Default::default());
             }
             Request::OpenReplay(link) => {
                 let (file, moves) = replays::follow(&link);
-                let replay = replays::read(file).map_err(|error| format!("{error:#}"))?;
+                let replay = replays::read(file)
+                    .map_err(|error| format!("{error:#}"))?
+                    .in_worlds(&self.worlds);
                 let mover =
                     moves.checked_sub(1).and_then(|last| Some(replay.moves().nth(last)?.1.seat));
                 self.view(replay, mover.unwrap_or(0), moves);
             }
             Request::OpenGame { batch, sources, old, pairing, game, side, moves } => {
-                let lab = Lab::new(&project::arena(&sources));
+                let lab = Lab::new(&project::arena(&self.worlds, &sources));
                 let mut lab = old.iter().fold(lab, Lab::with_old);
                 lab.brake = self.brake.clone();
                 let replay = lab
@@ -134,7 +142,8 @@ impl<'a> Session<'a> {
                     .map_err(|error| error.to_string())?
                     .replay()
                     .clone();
-                self.view(replay, (game + side) % 2, moves);
+                let seat = batch.lineup(pairing, game).seat_of(side);
+                self.view(replay, seat, moves);
             }
             #[cfg(test)]
             Request::Panic => panic!("on purpose"),
@@ -145,13 +154,11 @@ impl<'a> Session<'a> {
 
     /// Shows a replay after so many moves, watching this seat if it is a tree's.
     fn view(&mut self, replay: Replay, seat: usize, moves: usize) {
-        let seat =
-            [seat, 1 - seat].into_iter().find(|&seat| replay.chart(0, seat).is_some()).unwrap_or(0);
+        let seat = first_with_a_tree(&replay, seat);
         let moment = moves
             .checked_sub(1)
             .map_or(0, |last| replay.moves().nth(last).map_or(replay.end(), |(at, _)| at));
-        let tree =
-            replay.chart(0, seat).and_then(|chart| Some(chart.nodes.first()?.file.to_string()));
+        let tree = replay.tree(0, seat).and_then(|tree| Some(tree.nodes.first()?.file.to_string()));
         let game = self.begin(Line::Recorded(Box::new(replay)));
         game.watched = seat;
         game.seek(Seek::To(moment), &Default::default());
@@ -241,12 +248,11 @@ impl<'a> Session<'a> {
 
     fn schedule(&mut self, pause: Duration) {
         // In real time the beat goes on, whatever is done between two ticks.
-        if let (Some(speed), true) = (
-            self.speed,
-            self.game.as_ref().is_some_and(|game| game.replay().setup().is_real_time()),
-        ) {
-            let next = Instant::now() + TICK.div_f32(speed.max(0.01));
-            return self.step_due = Some(self.step_due.map_or(next, |due| due.min(next)));
+        let spec = self.game.as_ref().and_then(|game| game.replay().spec());
+        if let Some((speed, spec)) = self.speed.zip(spec.filter(|spec| spec.is_real_time())) {
+            let next = Instant::now() + spec.tick().div_f32(speed.max(0.01));
+            self.step_due = Some(self.step_due.map_or(next, |due| due.min(next)));
+            return;
         }
         self.step_due = self.speed.map(|speed| Instant::now() + pause.div_f32(speed.max(0.01)));
     }
@@ -256,7 +262,7 @@ impl<'a> Session<'a> {
         if self.latest.as_ref().is_some_and(|arena| *arena.sources() == sources) {
             return;
         }
-        let arena = self.latest.insert(project::arena(&sources));
+        let arena = self.latest.insert(project::arena(&self.worlds, &sources));
         (self.emit)(Event::Checked(Box::new(checked(arena, files))));
         (self.untested, self.tests_due) =
             (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
@@ -290,7 +296,7 @@ impl<'a> Session<'a> {
                     first.unwrap_or_default()
                 )
             }
-            Err(other) => crate::words::capitalised(&other.to_string()),
+            Err(other) => crate::text::words::capitalised(&other.to_string()),
         };
         (self.emit)(Event::NoMatch(why));
     }
@@ -311,6 +317,30 @@ impl<'a> Session<'a> {
         if let Some(game) = self.game.as_mut().filter(|_| self.withheld.is_none()) {
             (self.emit)(Event::Frame(Box::new(game.frame(&self.attention))));
         }
+    }
+}
+
+/// Gives a seat that a tree sits in, trying `wanted` before the others.
+fn first_with_a_tree(replay: &Replay, wanted: usize) -> usize {
+    [wanted]
+        .into_iter()
+        .chain(0..replay.setup().seats())
+        .find(|&seat| replay.tree(0, seat).is_some())
+        .unwrap_or(0)
+}
+
+fn checked_world(arena: &Arena, manifest: tickwright_runtime::Manifest) -> CheckedWorld {
+    let name = &manifest.world;
+    let options = arena.worlds().spec(name).into_iter().flat_map(|spec| &spec.options);
+    let files = options.filter_map(|option| match &option.values {
+        OptionValues::File(folder) => Some((option.name.clone(), arena.names_in(folder))),
+        _ => None,
+    });
+    CheckedWorld {
+        decks: arena.decks_in(name),
+        habits: arena.habits_in(name).unwrap_or_default().to_vec(),
+        files: files.collect(),
+        manifest,
     }
 }
 
@@ -336,12 +366,16 @@ fn checked(arena: &Arena, files: &Files) -> Checked {
         problems: check(arena)
             .diagnostics
             .into_iter()
-            .chain(crate::overlooked::in_data(arena.sources()))
+            .chain(crate::project::overlooked::in_data(arena.sources()))
             .map(problem)
             .collect(),
         manifest: arena.manifest(),
         decks: arena.decks(),
         cards: arena.cards(),
-        habits: arena.habits().unwrap_or_default().to_vec(),
+        worlds: arena
+            .manifests()
+            .into_iter()
+            .map(|manifest| checked_world(arena, manifest))
+            .collect(),
     }
 }

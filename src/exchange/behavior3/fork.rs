@@ -13,7 +13,7 @@ use crate::exchange::input::Input;
 use crate::exchange::leaves::Port;
 use crate::exchange::nodes::{Building, childless, condition, parent};
 use crate::exchange::place::Place;
-use crate::lua_text;
+use crate::text::lua_text;
 
 /// The leaves that [`Translator::built_in`] translates.
 const BUILT_IN: [&str; 7] = ["Log", "Wait", "Clear", "Now", "IsNull", "NotNull", "Cmp"];

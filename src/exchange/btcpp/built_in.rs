@@ -12,7 +12,7 @@ use super::xml::{Element, GROUP};
 use crate::exchange::nodes::{
     Building, action, childless, condition, inferred, number, parent, word,
 };
-use crate::lua_text;
+use crate::text::lua_text;
 
 const NONE: RangeInclusive<usize> = 0..=0;
 const ONE: RangeInclusive<usize> = 1..=1;

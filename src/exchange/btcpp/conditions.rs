@@ -8,7 +8,7 @@ use super::Translator;
 use super::script::{self, Lua, Names};
 use super::xml::Element;
 use crate::exchange::nodes::{Building, action, childless, condition, parent, word};
-use crate::lua_text;
+use crate::text::lua_text;
 
 pub const ATTRIBUTES: [&str; 8] = [
     "_failureIf",

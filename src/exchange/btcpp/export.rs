@@ -12,7 +12,7 @@ use super::keys::named_by;
 use super::xml::Element;
 use crate::exchange::leaves::OUTPUT;
 use crate::exchange::place::Place;
-use crate::words::xml_escaped;
+use crate::text::words::xml_escaped;
 
 /// Stands on the third line of an export, so that a later one knows that it may replace the file.
 pub const EXPORT_MARK: &str =

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::lua_text::{index, quoted};
+use crate::text::lua_text::{index, quoted};
 
 const DEEPEST: usize = 40;
 const LONGEST: usize = 1 << 15;

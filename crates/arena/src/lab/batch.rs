@@ -1,16 +1,15 @@
 //! Which games to play.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::tree_name;
 
-use crate::seed::{Stream, derive};
-use crate::{Arena, Error, MatchSetup, PlayerSpec, WorldInfo};
+use crate::{Error, MatchSetup, PlayerSpec};
 
-/// Each entrant against each other one. Every deal is played twice, with the players and their decks
-/// changing seats, and every pairing gets the same deals.
+/// Some games to be played. Every one follows from this and its number, and every pairing gets the same deals.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Batch {
@@ -24,7 +23,7 @@ pub struct Batch {
     pub opening: Option<usize>,
     /// Of each pairing, the one that comes first here is called A.
     pub entrants: Vec<Entrant>,
-    /// For each pairing. If odd, the last deal is played once.
+    /// How many games each pairing plays. If that is odd, the last deal is played once.
     pub games: usize,
     /// Makes it a sequential test of the first pairing, which stops as soon as it has a
     /// [verdict](super::Pairs::verdict). A difference of less Elo than this counts as none.
@@ -33,6 +32,47 @@ pub struct Batch {
     pub shard: Option<Shard>,
     /// Whether to count what each node and each card did.
     pub has_details: bool,
+    /// The world's options, where they are not the defaults.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, String>,
+    /// How the entrants meet.
+    #[serde(default, skip_serializing_if = "Meeting::is_in_pairs")]
+    pub meeting: Meeting,
+    /// Who fills the other seats, where the entrants play [apart](Meeting::Apart).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Entrant>,
+    /// The name of each seat's role, unless the seats are alike. The lab fills these in from the world.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roles: Vec<String>,
+    /// Whether the lengths of its games are in seconds, and not in turns. The lab fills this in too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_real_time: bool,
+}
+
+/// How the entrants of a batch meet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Meeting {
+    /// Each plays each other one. Every deal is played twice, with the players and their decks changing seats. In a world
+    /// where that cannot be done, the lab has two entrants play together, and more play apart.
+    #[default]
+    InPairs,
+    /// All sit at one table. In like seats, each deal is played once for every seat, with the players moving round. In
+    /// unlike roles, each keeps its own, and every game has a deal of its own.
+    Together,
+    /// The two of a pairing take turns in one seat, on the same deals and against the same [others](Batch::others). A scores
+    /// its own result in its games, and the opposite of B's result in B's. So an even score means no difference.
+    Apart {
+        /// The seat that they take. With none, it moves round with each deal.
+        seat: Option<usize>,
+    },
+}
+
+impl Meeting {
+    fn is_in_pairs(&self) -> bool {
+        *self == Self::InPairs
+    }
 }
 
 /// A player with a deck.
@@ -100,15 +140,20 @@ impl fmt::Display for Shard {
 }
 
 impl Batch {
-    /// Between the two players of a match.
+    /// Makes a batch of the players of a match.
     pub fn new(setup: MatchSetup, games: usize) -> Self {
+        let entrant =
+            |seat| Entrant::new(setup.player(seat).clone(), setup.deck(seat).map(str::to_owned));
         Self {
-            entrants: setup
-                .players
-                .into_iter()
-                .zip(setup.decks)
-                .map(|(player, deck)| Entrant::new(player, deck))
+            entrants: (0..setup.seats()).map(entrant).collect(),
+            options: setup
+                .all_options()
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
                 .collect(),
+            meeting: if setup.seats() == 2 { Meeting::InPairs } else { Meeting::Together },
+            others: Vec::new(),
+            roles: Vec::new(),
+            is_real_time: false,
             world: setup.world,
             seed: setup.seed,
             moves: setup.moves,
@@ -120,14 +165,22 @@ impl Batch {
         }
     }
 
-    /// The places of A and B among the entrants, for each pairing.
+    /// Gives the places of A and B among the entrants in the first pairing. A lone entrant is both.
+    pub fn first_pairing(&self) -> [usize; 2] {
+        [0, usize::from(self.entrants.len() > 1)]
+    }
+
+    /// Gives the places of A and B among the entrants, for each pairing. Entrants who play together are one pairing.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
+        if self.meeting == Meeting::Together {
+            return vec![self.first_pairing()];
+        }
         (0..self.entrants.len())
             .flat_map(|a| (a + 1..self.entrants.len()).map(move |b| [a, b]))
             .collect()
     }
 
-    /// What to call an entrant, with as much as tells it from the others.
+    /// Says what to call an entrant, with as much as tells it from the others.
     pub fn name(&self, entrant: usize) -> String {
         let Entrant { given, deck, is_old, player } = &self.entrants[entrant];
         let mut name =
@@ -147,15 +200,23 @@ impl Batch {
         }
     }
 
+    /// Whether release 0.1.0 could have played it, so that its results can be written in the format of that release.
+    pub fn fits_first_formats(&self) -> bool {
+        let has_old_players =
+            self.entrants.iter().all(|entrant| entrant.player.fits_first_formats());
+        self.meeting == Meeting::InPairs && self.options.is_empty() && has_old_players
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
-        if self.entrants.iter().any(|entrant| entrant.player == PlayerSpec::Human) {
+        let fewest = if self.meeting == Meeting::Together { 1 } else { 2 };
+        if self
+            .entrants
+            .iter()
+            .chain(&self.others)
+            .any(|entrant| entrant.player == PlayerSpec::Human)
+        {
             return Err(Error::Unknown("a person can play only at the table".to_owned()));
-        } else if self.world == crate::yard::NAME {
-            return Err(Error::Unknown(
-                "a batch swaps two like seats, and the yard has none; use `play`, or a scenario"
-                    .to_owned(),
-            ));
-        } else if self.entrants.len() < 2 {
+        } else if self.entrants.len() < fewest {
             return Err(Error::Unknown(
                 "it takes two players, or one player and two decks".to_owned(),
             ));
@@ -188,27 +249,5 @@ impl Batch {
     /// How many games this shard has, unless it is stopped or comes to a verdict.
     pub fn planned(&self) -> usize {
         self.share_of(self.games / 2).saturating_add(self.pairs())
-    }
-
-    /// What plays a game of a pairing. A sits in the first seat if its number is even.
-    ///
-    /// # Errors
-    /// Fails if there is no such world.
-    pub fn setup(
-        &self,
-        arena: &Arena,
-        pairing: [usize; 2],
-        game: usize,
-    ) -> Result<MatchSetup, Error> {
-        let entrants = pairing.map(|place| &self.entrants[place]);
-        // Ten digits are few enough to type when replaying a game.
-        let seed = derive(self.seed, Stream::Pair, game / 2) % 10_000_000_000;
-        let mut setup = MatchSetup::new(entrants.map(|entrant| entrant.player.clone()), seed);
-        let length =
-            self.opening.or(WorldInfo::of(&self.world).map(|world| world.opening)).unwrap_or(0);
-        setup.moves = arena.venue(&self.world)?.dealer.clone()?.opening(&self.moves, length, seed);
-        (setup.world, setup.decks) =
-            (self.world.clone(), entrants.map(|entrant| entrant.deck.clone()));
-        Ok(if game.is_multiple_of(2) { setup } else { setup.swapped() })
     }
 }

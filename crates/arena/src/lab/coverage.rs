@@ -59,10 +59,8 @@ pub struct NodeUse {
 
 impl NodeUse {
     pub(super) fn end_game(&mut self, half_points: u8) {
-        (self.ran, self.succeeded) = (
-            Share::of_game(self.ticks > 0, half_points),
-            Share::of_game(self.successes > 0, half_points),
-        );
+        self.ran = Share::of_game(self.ticks > 0, half_points);
+        self.succeeded = Share::of_game(self.successes > 0, half_points);
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -84,8 +82,11 @@ pub(super) struct Counter {
 
 impl Counter {
     pub fn new(agent: &Agent) -> Self {
-        let (program, mut known, mut depths) = (agent.program(), BTreeMap::new(), Vec::new());
-        let (mut nodes, mut places) = (Vec::new(), Vec::new());
+        let program = agent.program();
+        let mut known = BTreeMap::new();
+        let mut depths = Vec::new();
+        let mut nodes = Vec::new();
+        let mut places = Vec::new();
         for info in program.nodes().map(|node| program.node(node)) {
             let depth = info.parent.map_or(0, |parent| depths[parent.index()] + 1);
             depths.push(depth);
@@ -143,7 +144,7 @@ impl CardUse {
 
 pub(super) fn cards_of(game: &Match, seat: usize) -> BTreeMap<String, CardUse> {
     let mut cards = BTreeMap::<_, CardUse>::new();
-    for (name, turn) in game.purchases(seat) {
+    for (name, turn) in game.turns().map(|turns| turns.cards_played(seat)).unwrap_or_default() {
         cards.entry(name.to_string()).or_default().merge(&CardUse {
             purchases: 1,
             turns: turn as usize,

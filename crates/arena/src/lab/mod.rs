@@ -7,6 +7,7 @@
 mod batch;
 mod changes;
 mod coverage;
+mod lineup;
 mod recording;
 mod results;
 mod run;
@@ -16,20 +17,23 @@ mod statistics;
 mod tally;
 mod threads;
 
-pub use batch::{Batch, Entrant, Shard};
+pub use batch::{Batch, Entrant, Meeting, Shard};
 pub use changes::{Change, ChangeKind, changes};
 pub use coverage::{CardUse, NodeUse, Share};
+pub use lineup::Lineup;
 pub use recording::{Decision, Difference};
 pub use results::Results;
 pub use run::Lab;
 pub use standings::Standing;
 pub use statistics::{Pairs, Rating, Verdict};
-pub use tally::{Forfeit, GameResult, Notable, Tally};
+pub use tally::{Forfeit, GameResult, Notable, PlayerSums, Tally};
 
 /// A shard's file can hold any number.
 fn add_up<'a>(
     sums: impl IntoIterator<Item = &'a mut usize>,
     more: impl IntoIterator<Item = usize>,
 ) {
-    sums.into_iter().zip(more).for_each(|(sum, more)| *sum = sum.saturating_add(more));
+    for (sum, more) in sums.into_iter().zip(more) {
+        *sum = sum.saturating_add(more);
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Forfeit, Shard, Tally, Verdict};
+use super::{Batch, Forfeit, Meeting, Shard, Tally, Verdict};
 
 /// What a batch has come to so far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,12 +22,12 @@ impl Results {
         Self { batch: batch.clone(), tallies, release: env!("CARGO_PKG_VERSION").to_owned(), files }
     }
 
-    /// How many have been played.
+    /// Counts the games that have been played.
     pub fn games(&self) -> usize {
         self.tallies.iter().fold(0, |sum, tally| sum.saturating_add(tally.games))
     }
 
-    /// Of a sequential test that has come to one.
+    /// Gives the verdict of a sequential test that has come to one.
     pub fn verdict(&self) -> Option<Verdict> {
         self.tallies.first()?.pairs.verdict(self.batch.margin?)
     }
@@ -52,10 +52,16 @@ impl Results {
                 .chain(forfeit)
                 .all(|game| game.pairing == pairing && game.half_points <= 2)
                 && ended == Some(tally.games)
+                && tally.players.len() <= self.batch.entrants.len()
         };
         let entrants = self.batch.entrants.len();
-        entrants > 1
-            && self.tallies.len() == entrants * (entrants - 1) / 2
+        let pairings = if self.batch.meeting == Meeting::Together {
+            1
+        } else {
+            entrants * entrants.saturating_sub(1) / 2
+        };
+        self.batch.check().is_ok()
+            && self.tallies.len() == pairings
             && self.tallies.iter().enumerate().all(names_its_own)
     }
 
@@ -65,7 +71,10 @@ impl Results {
         let differences = [
             (self.release != other.release, "another release of Tickwright"),
             (ours.part().count != theirs.part().count, "another number of shards"),
-            (ours.entrants != theirs.entrants, "other players or decks"),
+            (
+                (&ours.entrants, &ours.others) != (&theirs.entrants, &theirs.others),
+                "other players or decks",
+            ),
             (ours.seed != theirs.seed, "another seed"),
             (ours.games != theirs.games, "another number of games"),
             (
@@ -122,7 +131,9 @@ impl Results {
         }
         let mut merged = shards.swap_remove(0).1;
         for (_, shard) in shards {
-            merged.tallies.iter_mut().zip(shard.tallies).for_each(|(sum, more)| sum.merge(more));
+            for (sum, more) in merged.tallies.iter_mut().zip(shard.tallies) {
+                sum.merge(more);
+            }
         }
         merged.batch.shard = None;
         Ok(merged)

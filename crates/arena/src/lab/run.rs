@@ -1,6 +1,5 @@
 //! Plays a batch.
 
-use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use tickwright_runtime::{FileKind, Sources};
@@ -8,8 +7,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::coverage::{Counter, cards_of};
 use super::tally::Finished;
-use super::{Batch, GameResult, Results, Tally};
-use crate::{Arena, Brake, Error, Match, Outcome, Step};
+use super::{Batch, Entrant, GameResult, Meeting, PlayerSums, Results, Tally};
+use crate::players::Tracing;
+use crate::{Arena, Cancel, Error, Match, Outcome, Step};
 
 /// Where batches are played.
 #[derive(Clone, Debug)]
@@ -21,25 +21,28 @@ pub struct Lab {
     pub old: Option<Arena>,
     /// How many threads, or 0 for one a core.
     pub jobs: usize,
-    /// [Aborting](Brake::abort) it ends a batch soon after, with the results so far.
-    pub brake: Brake,
+    /// [Aborting](Cancel::abort) it ends a batch soon after, with the results so far.
+    pub brake: Cancel,
 }
 
 impl Lab {
-    /// On every core.
+    /// Makes a lab that uses every core.
     pub fn new(arena: &Arena) -> Self {
-        Self { arena: arena.clone(), old: None, jobs: 0, brake: Brake::default() }
+        Self { arena: arena.clone(), old: None, jobs: 0, brake: Cancel::default() }
     }
 
-    /// With the files that [old entrants](super::Entrant::is_old) run on. Their cards and decks are left
-    /// out, since both sides of a match must play one game.
+    /// Gives it the files that [old entrants](super::Entrant::is_old) run on. The worlds' own files, such as cards and
+    /// maps, are taken from the project, since both sides of a match must play one game.
     #[must_use]
     pub fn with_old(mut self, old: &Sources) -> Self {
-        let is_of_the_game = |(path, _): &(&str, _)| {
-            path.starts_with("data/cards/") || path.starts_with("data/decks/")
-        };
+        let folders = self.arena.worlds().specs().flat_map(|spec| &spec.folders);
+        let folders: Vec<_> = folders.map(|folder| format!("data/{folder}/")).collect();
+        let is_of_the_game =
+            |(path, _): &(&str, _)| folders.iter().any(|folder| path.starts_with(folder));
         let mut sources = old.clone();
-        old.files(FileKind::Data).filter(is_of_the_game).for_each(|(path, _)| sources.remove(path));
+        for (path, _) in old.files(FileKind::Data).filter(is_of_the_game) {
+            sources.remove(path);
+        }
         for (path, text) in self.arena.sources().files(FileKind::Data).filter(is_of_the_game) {
             sources.insert(path, text.unwrap_or_default());
         }
@@ -47,7 +50,7 @@ impl Lab {
         self
     }
 
-    /// The results of a batch's first pairing.
+    /// Gives the results of a batch's first pairing.
     ///
     /// # Errors
     /// Fails as [`run`](Self::run) does.
@@ -58,13 +61,14 @@ impl Lab {
     /// Plays a batch. After each pair of games, in order, `on_pair` is given the results so far and those games.
     ///
     /// # Errors
-    /// Fails as [`Match::new`] does, or if there are not two entrants, or one is a person.
+    /// Fails as [`Match::new`] does, or if there are too few entrants, or one is a person.
     pub fn run(
         &self,
         batch: &Batch,
         mut on_pair: impl FnMut(&Results, &[GameResult]) + Send,
     ) -> Result<Results, Error> {
         batch.check()?;
+        let batch = &*batch.settled(&self.arena)?;
         let pairings = batch.pairings();
         let tallies = pairings
             .iter()
@@ -85,28 +89,25 @@ impl Lab {
         Ok(results)
     }
 
-    /// Of the files.
+    /// Hashes the files of both versions.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3::new();
         for arena in [&self.arena].into_iter().chain(&self.old) {
             for kind in [FileKind::Tree, FileKind::Script, FileKind::Data] {
-                arena
-                    .sources()
-                    .files(kind)
-                    .for_each(|(path, text)| (path, text.ok()).hash(&mut hasher));
+                for (path, text) in arena.sources().files(kind) {
+                    (path, text.ok()).hash(&mut hasher);
+                }
             }
         }
         hasher.finish()
     }
 
-    /// The files that each seat runs on.
-    pub(crate) fn arenas(&self, batch: &Batch, pairing: [usize; 2], game: usize) -> [&Arena; 2] {
-        let of = |entrant: usize| {
-            self.old.as_ref().filter(|_| batch.entrants[entrant].is_old).unwrap_or(&self.arena)
-        };
-        [0, 1].map(|seat| of(pairing[(seat + game) % 2]))
+    /// Gives the files that an entrant runs on.
+    pub(crate) fn files_of(&self, entrant: &Entrant) -> &Arena {
+        self.old.as_ref().filter(|_| entrant.is_old).unwrap_or(&self.arena)
     }
 
+    /// The batch must be [settled](Batch::settled).
     pub(super) fn start(
         &self,
         batch: &Batch,
@@ -114,26 +115,69 @@ impl Lab {
         game: usize,
         narrated: bool,
     ) -> Result<Match, Error> {
+        let by_seat: Vec<_> = batch
+            .lineup(pairing, game)
+            .seats
+            .iter()
+            .map(|entrant| self.files_of(entrant))
+            .collect();
         let mut started = Match::start(
-            self.arenas(batch, pairing, game),
+            &self.arena,
+            &by_seat,
             &batch.setup(&self.arena, pairing, game)?,
             narrated,
         )?;
-        started.set_brake(&self.brake);
+        started.set_cancel(&self.brake);
         Ok(started)
     }
 
-    /// With every node and card listed, so that those which are never used show.
+    /// Starts a game to see that it can be played. In real time, each seat's player must be the tree of some of its
+    /// actors, or the results would be put down to a player that took no part.
+    pub(super) fn try_out(
+        &self,
+        batch: &Batch,
+        pairing: [usize; 2],
+        game: usize,
+    ) -> Result<Match, Error> {
+        let started = self.start(batch, pairing, game, false)?;
+        let idle = (0..started.setup.seats())
+            .find(|&seat| started.is_real_time() && started.playing_for(seat).is_empty());
+        let Some(seat) = idle else { return Ok(started) };
+        let player = started.setup.player(seat);
+        let side = batch
+            .roles
+            .get(seat)
+            .map_or(format!("seat {}", seat + 1), |role| format!("the {role}"));
+        Err(Error::Unknown(match self.arena.tree_of(player) {
+            None => format!("`{player}` cannot play in real time; give {side} a tree or an NPC"),
+            Some(_) => format!(
+                "`{player}` has the seat of {side}, and no actor there runs it; is it meant for another role?"
+            ),
+        }))
+    }
+
+    /// Lists every node and card, so that those which are never used show.
     fn blank_tally(&self, batch: &Batch, pairing: [usize; 2]) -> Result<Tally, Error> {
-        let (game, mut tally) = (self.start(batch, pairing, 0, false)?, Tally::default());
-        let dealer = self.arena.venue(&batch.world)?.dealer.clone()?;
-        for side in (0..2).filter(|_| batch.has_details) {
-            tally.nodes[side] =
-                game.agent(side).map(|agent| Counter::new(agent).nodes).unwrap_or_default();
-            let deck = self.arenas(batch, pairing, 0)[side]
-                .decks_of(&batch.setup(&self.arena, pairing, 0)?, side);
-            let names = dealer.deck(deck.as_deref());
-            tally.cards[side] = names.into_iter().map(|name| (name, Default::default())).collect();
+        let mut tally = Tally::default();
+        for side in 0..2 {
+            let number = if matches!(batch.meeting, Meeting::Apart { .. }) { side } else { 0 };
+            let game = self.try_out(batch, pairing, number)?;
+            let lineup = batch.lineup(pairing, number);
+            let Some(&Some(seat)) = lineup.sides.get(side).filter(|_| batch.has_details) else {
+                continue;
+            };
+            if let Some((_, agent)) = game.playing_for(seat).first() {
+                tally.nodes[side] = Counter::new(agent).nodes;
+            }
+            if let Some(decks) = game.spec().and_then(|spec| spec.decks.as_ref()) {
+                let deck = self.files_of(lineup.seats[seat]).deck_of(&game.setup, seat);
+                let cards = self
+                    .arena
+                    .rules(&batch.world)?
+                    .cards_in(deck.as_ref().unwrap_or(&decks.default));
+                tally.cards[side] =
+                    cards.into_iter().map(|name| (name, Default::default())).collect();
+            }
         }
         Ok(tally)
     }
@@ -145,49 +189,81 @@ impl Lab {
         entrants: [usize; 2],
         number: usize,
     ) -> Result<Finished, Error> {
+        let sides = batch.lineup(entrants, number).sides;
         let mut game = self.start(batch, entrants, number, false)?;
-        game.set_tracing(batch.has_details);
+        // These are the seats of A and B, if what they do is to be counted.
+        let counted =
+            [0, 1].map(|side| sides.get(side).copied().flatten().filter(|_| batch.has_details));
+        if batch.has_details {
+            game.trace(Tracing::Sides);
+        }
         let mut counters =
-            [0, 1].map(|seat| game.agent(seat).filter(|_| batch.has_details).map(Counter::new));
-        let (mut moves, mut stalls, mut turns) = (0, 0, 0);
-        let (winner, fault) = loop {
-            let (seat, turn) = (game.to_move(), game.turn());
-            let step = game.step();
-            let is_stalled = matches!(&step, Step::Moved(played) if played.stalled);
-            if let Some(seat) = seat.filter(|_| !is_stalled) {
-                counters[seat]
-                    .iter_mut()
-                    .zip(game.agent(seat))
-                    .for_each(|(counter, agent)| counter.add_tick(agent));
-            }
-            (stalls, turns) =
-                (stalls + u32::from(is_stalled), if seat.is_some() { turn } else { turns });
-            moves += u32::from(matches!(step, Step::Moved(_)));
-            match (game.fault(), game.outcome()) {
-                (Some((seat, fault)), _) => break (Some(1 - seat), Some(fault.clone())),
-                (_, Some(Outcome::Win(seat))) => break (Some(seat), None),
-                (_, outcome) if outcome.is_some() || self.brake.is_on() => break (None, None),
-                _ => {}
-            }
-        };
-        let half_points = winner.map_or(1, |seat| if seat == number % 2 { 2 } else { 0 });
-        let result = GameResult {
+            counted.map(|seat| Some(Counter::new(game.playing_for(seat?).first()?.1)));
+        let mut result = GameResult {
             pairing,
             number,
-            half_points,
-            turns,
-            moves,
-            stalls,
-            is_forfeit: fault.is_some(),
+            half_points: 1,
+            turns: 0,
+            moves: 0,
+            stalls: 0,
+            is_forfeit: false,
         };
-        let mut nodes =
-            counters.map(|counter| counter.map(|counter| counter.nodes).unwrap_or_default());
-        let mut cards = [0, 1]
-            .map(|seat| if batch.has_details { cards_of(&game, seat) } else { BTreeMap::new() });
-        if number % 2 == 1 {
-            nodes.reverse();
-            cards.reverse();
+        while let Some(mover) = game.to_move()
+            && game.fault().is_none()
+            && !self.brake.is_on()
+        {
+            result.turns = game.turn();
+            let step = game.step();
+            if let Step::Blocked(errors) = step {
+                return Err(errors.into());
+            }
+            result.moves += u32::from(matches!(step, Step::Moved(_)));
+            if matches!(step, Step::Moved(played) if played.stalled) {
+                result.stalls += 1;
+                continue;
+            }
+            for (seat, counter) in counted.iter().zip(&mut counters) {
+                if let (&Some(seat), Some(counter)) = (seat, counter)
+                    && (seat == mover || game.is_real_time())
+                {
+                    for (_, agent) in game.playing_for(seat) {
+                        counter.add_tick(agent);
+                    }
+                }
+            }
         }
-        Ok(Finished { result, fault, hash: game.hash(), nodes, cards })
+
+        let outcome = game.result().unwrap_or(Outcome::Draw);
+        let half_points = |seat: usize| (2.0 * outcome.score(seat)) as u8;
+        result.half_points = match sides[..] {
+            [None, Some(b)] => 2 - half_points(b),
+            _ => sides[0].map_or(1, half_points),
+        };
+        result.is_forfeit = game.fault().is_some();
+        let mut finished = Finished {
+            result,
+            fault: game.fault().map(|(_, fault)| fault.clone()),
+            hash: game.hash(),
+            has_first_seat_won: outcome.is_won_by(0),
+            players: Vec::new(),
+            nodes: counters.map(|counter| counter.map(|counter| counter.nodes).unwrap_or_default()),
+            cards: Default::default(),
+        };
+        if batch.meeting != Meeting::InPairs {
+            let sums = |seat: usize| PlayerSums::of_game(half_points(seat), game.score(seat));
+            finished.players =
+                sides.iter().map(|seat| seat.map(sums).unwrap_or_default()).collect();
+        }
+        for (side, seat) in counted.into_iter().enumerate() {
+            let Some(seat) = seat else { continue };
+            finished.cards[side] = cards_of(&game, seat);
+            for node in &mut finished.nodes[side] {
+                node.end_game(half_points(seat));
+            }
+            for card in finished.cards[side].values_mut() {
+                card.end_game(half_points(seat));
+            }
+        }
+        Ok(finished)
     }
 }

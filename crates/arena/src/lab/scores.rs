@@ -6,34 +6,54 @@ use super::{Batch, Lab};
 use crate::{Error, Step};
 
 impl Lab {
-    /// For each game of the first pairing: A's points from 0 to 1, and what a Lua expression gives at the end,
-    /// as the root of A's tree would see it. With no expression, both are the points. There are fewer if the
-    /// brake is put on.
+    /// Gives two numbers for each game of the first pairing: A's points from 0 to 1, and what a Lua expression gives at
+    /// the end, as the root of A's tree would see it. With no expression, both are the points. There are fewer games if the
+    /// lab is cancelled.
     ///
     /// # Errors
     /// Fails as [`run`](Self::run) does, at the first fault, and if the expression gives no number or boolean.
     pub fn scores(&self, batch: &Batch, expression: Option<&str>) -> Result<Vec<[f64; 2]>, Error> {
+        self.scores_of(batch, 0, expression)
+    }
+
+    /// Gives the [scores](Self::scores) of any one of the entrants who are at the table.
+    ///
+    /// # Errors
+    /// Fails as `scores` does.
+    pub fn scores_of(
+        &self,
+        batch: &Batch,
+        side: usize,
+        expression: Option<&str>,
+    ) -> Result<Vec<[f64; 2]>, Error> {
         batch.check()?;
+        let batch = &*batch.settled(&self.arena)?;
+        let pairing = batch.first_pairing();
+        self.try_out(batch, pairing, 0)?;
         let play = |lab: &Self, number: usize| {
-            let (mut game, seat) = (lab.start(batch, [0, 1], number, false)?, number % 2);
-            while matches!(game.step(), Step::Moved(_) | Step::Thinking) && !lab.brake.is_on() {}
-            if let Some((_, fault)) = game.fault() {
-                return Err(Error::Files(fault.diagnostic.clone().into()));
+            let seat = batch.lineup(pairing, number).seat_of(side);
+            let mut game = lab.start(batch, pairing, number, false)?;
+            while !lab.brake.is_on() {
+                match game.step() {
+                    Step::Moved(_) | Step::Thinking => {}
+                    Step::Blocked(errors) => return Err(errors.into()),
+                    Step::Faulted(_, fault) => return Err(fault.diagnostic.into()),
+                    _ => break,
+                }
             }
             let points = game.outcome().map_or(0.5, |outcome| outcome.score(seat));
-            let score = match expression.map(|expression| game.inspect(seat, 0, expression)) {
+            let actor = game.playing_for(seat).first().and_then(|(actor, _)| *actor);
+            let score = match expression.map(|expression| game.inspect(seat, actor, 0, expression))
+            {
                 None => Ok(points),
                 Some(Ok(Value::Number(score))) => Ok(score),
                 Some(Ok(Value::Bool(holds))) => Ok(holds.into()),
                 Some(Ok(other)) => Err(format!("it gives {other}, and must give a number")),
                 Some(Err(why)) => Err(why),
             };
-            Ok([
-                points,
-                score.map_err(|why| {
-                    Error::Unknown(format!("the score cannot be worked out: {why}"))
-                })?,
-            ])
+            let score = score
+                .map_err(|why| Error::Unknown(format!("the score cannot be worked out: {why}")))?;
+            Ok([points, score])
         };
         let mut scores = Vec::new();
         self.in_order(batch.games, play, |score| {

@@ -1,6 +1,6 @@
 //! Ratings from a cross-table, by the Bradley–Terry model.
 
-use super::Results;
+use super::{Meeting, Results};
 
 /// One entrant's row of a cross-table.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,11 @@ const ELO_A_NAT: f64 = 400.0 / std::f64::consts::LN_10;
 
 impl Results {
     /// The strongest first. Each pairing counts one drawn game more than it had, so that a clean sweep is finite.
+    /// Entrants who play together have no ratings, unless they are two.
     pub fn standings(&self) -> Vec<Standing> {
+        if self.batch.meeting == Meeting::Together && self.batch.entrants.len() != 2 {
+            return Vec::new();
+        }
         let mut against = vec![vec![None; self.batch.entrants.len()]; self.batch.entrants.len()];
         for (pairing, ([a, b], tally)) in
             self.batch.pairings().into_iter().zip(&self.tallies).enumerate()

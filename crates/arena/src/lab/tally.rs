@@ -20,9 +20,9 @@ const MOST_UNLIKE: usize = 5;
 pub struct GameResult {
     /// The place of its pairing.
     pub pairing: usize,
-    /// Within that, from 0. A moves first in the even ones.
+    /// Its number within that pairing, from 0.
     pub number: usize,
-    /// A's: 0 for a loss, 1 for a draw and 2 for a win.
+    /// What A took from it: 0 for a loss, 1 for a draw and 2 for a win. See also [`Meeting::Apart`](super::Meeting::Apart).
     pub half_points: u8,
     /// The turn in which it ended, counting both players'.
     pub turns: u32,
@@ -38,9 +38,60 @@ pub(super) struct Finished {
     pub result: GameResult,
     pub fault: Option<Fault>,
     pub hash: u64,
+    pub has_first_seat_won: bool,
+    pub players: Vec<PlayerSums>,
     /// A's and B's, in this game alone.
     pub nodes: [Vec<NodeUse>; 2],
     pub cards: [BTreeMap<String, CardUse>; 2],
+}
+
+/// What one player made of its own games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayerSums {
+    /// How many games it played.
+    pub games: usize,
+    /// How many it won, alone or with others.
+    pub wins: usize,
+    /// How many it drew.
+    pub draws: usize,
+    /// The sum of its final scores. Whole thousandths add up the same in any order.
+    thousandths: i64,
+}
+
+impl PlayerSums {
+    pub(super) fn of_game(half_points: u8, score: f64) -> Self {
+        let [draws, wins] = [1, 2].map(|points| usize::from(half_points == points));
+        Self { games: 1, wins, draws, thousandths: (score * 1000.0).round() as i64 }
+    }
+
+    fn merge(&mut self, other: Self) {
+        add_up(
+            [&mut self.games, &mut self.wins, &mut self.draws],
+            [other.games, other.wins, other.draws],
+        );
+        self.thousandths = self.thousandths.saturating_add(other.thousandths);
+    }
+
+    /// Gives the share of its games that it won, from 0 to 1.
+    pub fn win_rate(&self) -> f64 {
+        self.wins as f64 / self.games.max(1) as f64
+    }
+
+    /// Gives the 95% interval of that share, by Wilson's method.
+    pub fn win_interval(&self) -> [f64; 2] {
+        const Z: f64 = 1.96;
+        let games = self.games as f64;
+        let rate = self.win_rate();
+        let centre = (games * rate + Z * Z / 2.0) / (games + Z * Z);
+        let margin = Z * (games * rate * (1.0 - rate) + Z * Z / 4.0).sqrt() / (games + Z * Z);
+        [(centre - margin).max(0.0), (centre + margin).min(1.0)]
+    }
+
+    /// Gives the mean of its world's [score](crate::Match::score) at the end of a game.
+    pub fn mean_score(&self) -> f64 {
+        self.thousandths as f64 / 1000.0 / self.games.max(1) as f64
+    }
 }
 
 /// A game that a tree lost by a fault.
@@ -93,7 +144,7 @@ impl Notable {
 pub struct Tally {
     /// Games played.
     pub games: usize,
-    /// Games won, forfeits included.
+    /// The games that A won, and those that it lost, forfeits included.
     pub wins: [usize; 2],
     /// Games that nobody won.
     pub draws: usize,
@@ -122,6 +173,10 @@ pub struct Tally {
     pub nodes: [Vec<NodeUse>; 2],
     /// Each card of a side's deck, by name.
     pub cards: [BTreeMap<String, CardUse>; 2],
+    /// Each player's own games: A's and B's where they play apart, and every entrant's where they play together. It is
+    /// empty where they play in pairs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<PlayerSums>,
     pub(super) first_unlike: BTreeSet<usize>,
     smallest_hashes: BTreeSet<u64>,
 }
@@ -135,22 +190,21 @@ impl Tally {
             sum.unlike_pairs = sum.first_unlike.len();
         }
         self.merge(sum);
-        pair.into_iter().for_each(|game| self.merge(Self::of(game)));
+        for game in pair {
+            self.merge(Self::of(game));
+        }
     }
 
-    fn of(Finished { result, fault, hash, mut nodes, mut cards }: Finished) -> Self {
+    fn of(
+        Finished { result, fault, hash, has_first_seat_won, players, nodes, cards }: Finished,
+    ) -> Self {
         let is = |half_points| usize::from(result.half_points == half_points);
-        for (side, half_points) in
-            [result.half_points, 2 - result.half_points].into_iter().enumerate()
-        {
-            nodes[side].iter_mut().for_each(|node| node.end_game(half_points));
-            cards[side].values_mut().for_each(|card| card.end_game(half_points));
-        }
         Self {
             games: 1,
             wins: [is(2), is(0)],
             draws: is(1),
-            first_seat_wins: if result.number % 2 == 0 { is(2) } else { is(0) },
+            first_seat_wins: has_first_seat_won.into(),
+            players,
             faults: result.is_forfeit.into(),
             first_forfeit: fault.map(|fault| Forfeit { game: result, fault }),
             stalls: result.stalls as usize,
@@ -200,10 +254,13 @@ impl Tally {
             .into_iter()
             .chain(other.first_forfeit)
             .min_by_key(|forfeit| forfeit.game.number);
-        other
-            .lengths
-            .into_iter()
-            .for_each(|(turns, counts)| add_up(self.lengths.entry(turns).or_default(), counts));
+        for (turns, counts) in other.lengths {
+            add_up(self.lengths.entry(turns).or_default(), counts);
+        }
+        self.players.resize(self.players.len().max(other.players.len()), PlayerSums::default());
+        for (sums, more) in self.players.iter_mut().zip(other.players) {
+            sums.merge(more);
+        }
         for (kind, game) in other.notable {
             let kept = self.notable.entry(kind).or_insert(game);
             *kept = std::cmp::min_by_key(*kept, game, |game| kind.rank(game));
@@ -211,10 +268,12 @@ impl Tally {
         keep_smallest(&mut self.first_unlike, other.first_unlike, MOST_UNLIKE);
         keep_smallest(&mut self.smallest_hashes, other.smallest_hashes, MOST_HASHES);
         for (side, (nodes, cards)) in other.nodes.into_iter().zip(other.cards).enumerate() {
-            self.nodes[side].iter_mut().zip(nodes).for_each(|(node, more)| node.merge(&more));
-            cards
-                .into_iter()
-                .for_each(|(name, more)| self.cards[side].entry(name).or_default().merge(&more));
+            for (node, more) in self.nodes[side].iter_mut().zip(nodes) {
+                node.merge(&more);
+            }
+            for (name, more) in cards {
+                self.cards[side].entry(name).or_default().merge(&more);
+            }
         }
     }
 

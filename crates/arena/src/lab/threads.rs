@@ -18,15 +18,21 @@ struct Queue<T, Take> {
 impl<T, Take: FnMut(T) -> bool> Queue<T, Take> {
     fn add(&mut self, place: usize, done: Result<T, Error>) {
         self.waiting.insert(place, done);
-        while let Some(done) = self.waiting.remove(&self.taken).filter(|_| self.end.is_none()) {
+        while self.end.is_none()
+            && let Some(result) = self.waiting.remove(&self.taken)
+        {
             self.taken += 1;
-            self.end = done.map(|done| (!(self.take)(done)).then_some(())).transpose();
+            match result.map(&mut self.take) {
+                Ok(true) => {}
+                Ok(false) => self.end = Some(Ok(())),
+                Err(error) => self.end = Some(Err(error)),
+            }
         }
     }
 }
 
 impl Lab {
-    /// Does `work` for each number under `count`, until one fails, `take` says no more, or the brake is on.
+    /// Does `work` for each number under `count`, until one fails, `take` says no more, or the lab is cancelled.
     pub(crate) fn in_order<T: Send>(
         &self,
         count: usize,
@@ -44,7 +50,7 @@ impl Lab {
             let mut done = None;
             loop {
                 let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-                // What ended after the brake may have been changed by it.
+                // What ended after it was cancelled may have been changed by it.
                 if let Some((place, done)) = done.take().filter(|_| !lab.brake.is_on()) {
                     queue.add(place, done);
                 }

@@ -5,11 +5,11 @@ mod training;
 
 pub use training::{Assessment, Trained};
 
+pub use crate::features::Features;
 use crate::lab::Lab;
+pub use crate::model::Model;
 use crate::tells::Subject;
-pub use crate::world::features::Features;
-pub use crate::world::model::Model;
-use crate::{Error, Transcript};
+use crate::{Error, Outcome, Transcript};
 
 /// One game.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,11 +17,12 @@ use crate::{Error, Transcript};
 pub struct Example {
     /// The seat of the player that is being studied.
     pub seat: usize,
-    /// By seat: 1 for a win, 0 for a loss and a half for a draw. `None` if it was left unfinished.
+    /// The [results](Self::result_of) of the first two seats.
     pub result: Option<[f64; 2]>,
-    /// Both players' moves, in order.
+    /// Every player's moves, in order.
     pub decisions: Vec<Decision>,
-    /// The same for games with the same moves.
+    outcome: Option<Outcome>,
+    /// It is the same for games with the same moves.
     hash: u64,
 }
 
@@ -31,34 +32,39 @@ pub struct Example {
 pub struct Decision {
     /// Who made it.
     pub seat: usize,
-    /// Counting both players'.
+    /// The turn, counting every player's.
     pub turn: u32,
     /// As [`Match::submit`](crate::Match::submit) takes it.
     pub notation: String,
     /// As a scenario spells it.
     pub pattern: String,
-    /// By seat, the position's [features](Features::position).
+    /// The [position](Self::position_of), as the first two seats see it.
     pub position: [Vec<f64>; 2],
     /// The [features](Features::moves) of each legal move.
     pub options: Vec<Vec<f32>>,
     /// The place among those of the move that was made.
     pub chosen: usize,
-    /// By seat: health, or seeds captured.
-    scores: [i32; 2],
+    more_positions: Vec<Vec<f64>>,
+    /// Each seat's score.
+    scores: Vec<f64>,
 }
 
-impl Subject {
-    /// The game that is played, going by the first.
-    pub fn world(&self) -> &str {
-        match self {
-            Self::Batch(batch) => &batch.world,
-            Self::Recorded(games) => games.first().map_or("", |(game, _)| game.world()),
-        }
+impl Example {
+    /// Gives 1 if a seat won, 0 if it lost and a half for a draw, or `None` if the game was left unfinished.
+    pub fn result_of(&self, seat: usize) -> Option<f64> {
+        self.outcome.map(|outcome| outcome.score(seat))
+    }
+}
+
+impl Decision {
+    /// Gives the position's [features](Features::position), as a seat sees them. It panics if there is no such seat.
+    pub fn position_of(&self, seat: usize) -> &[f64] {
+        self.position.get(seat).unwrap_or_else(|| &self.more_positions[seat - 2])
     }
 }
 
 impl Lab {
-    /// Gives `take` each game in order, until the brake is on.
+    /// Gives `take` each game in order, until the lab is cancelled.
     ///
     /// # Errors
     /// Fails if a game cannot be played or gone through, or is of a world with no [`Features`], or of another
@@ -68,16 +74,10 @@ impl Lab {
         subject: &Subject,
         mut take: impl FnMut(Example) + Send,
     ) -> Result<(), Error> {
-        let world = Features::of(subject.world())?.world;
-        let of = |lab: &Self, game: usize| match subject {
-            Subject::Batch(batch) => example(&lab.transcript(batch, game)?, game % 2),
-            Subject::Recorded(games) => match &games[game] {
-                (transcript, seat) if transcript.world() == world => example(transcript, *seat),
-                (other, _) => Err(Error::Unknown(format!(
-                    "these games are of both `{world}` and `{}`; give one world's",
-                    other.world()
-                ))),
-            },
+        Features::of_spec(self.arena.worlds().spec(subject.world())?)?;
+        let of = |lab: &Self, game: usize| {
+            let (transcript, seat) = subject.game(lab, game)?;
+            example(&transcript, seat)
         };
         self.in_order(subject.games(), of, |example| {
             take(example);
@@ -89,23 +89,25 @@ impl Lab {
 fn example(transcript: &Transcript, seat: usize) -> Result<Example, Error> {
     let mut decisions = Vec::new();
     let last = transcript.walk(|game, played| {
-        let (world, legal) = (&game.stage.world, game.legal_moves());
+        let Some(turns) = game.turns() else { return Ok(()) };
+        let seats = game.setup.seats();
+        let seen_by = |seat| if seat < seats { turns.position_features(seat) } else { Vec::new() };
+        let narrowed =
+            |option: Vec<f64>| option.into_iter().map(|feature| feature as f32).collect();
         decisions.push(Decision {
             seat: played.seat,
-            turn: world.turn(),
+            turn: turns.turn(),
             notation: played.notation.clone(),
             pattern: played.pattern.clone(),
-            position: [0, 1].map(|seat| world.position_features(seat)),
-            options: world
-                .option_features()
-                .iter()
-                .map(|option| option.iter().map(|&feature| feature as f32).collect())
-                .collect(),
-            chosen: legal.iter().position(|legal| *legal == played.notation).unwrap_or(0),
-            scores: world.scores(),
+            position: [0, 1].map(seen_by),
+            more_positions: (2..seats).map(seen_by).collect(),
+            options: turns.move_features().into_iter().map(narrowed).collect(),
+            chosen: turns.legal().iter().position(|legal| *legal == played.notation).unwrap_or(0),
+            scores: (0..seats).map(|seat| turns.score(seat)).collect(),
         });
         Ok(())
     })?;
-    let result = last.outcome().map(|outcome| [0, 1].map(|seat| outcome.score(seat)));
-    Ok(Example { seat, result, decisions, hash: last.hash() })
+    let outcome = last.outcome();
+    let result = outcome.map(|outcome| [0, 1].map(|seat| outcome.score(seat)));
+    Ok(Example { seat, result, outcome, decisions, hash: last.hash() })
 }

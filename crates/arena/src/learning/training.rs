@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::fit::Choices;
 use super::{Decision, Example, Features, Model};
-use crate::Error;
-use crate::world::features::weighed;
+use crate::{Error, Outcome};
+use tickwright_world::engine::weighed;
 
 /// With fewer different games, the test would rest on a handful.
 const FEWEST_GAMES: usize = 20;
@@ -18,7 +18,7 @@ pub struct Assessment {
     pub examples: usize,
     /// The share that it got right.
     pub accuracy: f64,
-    /// The share that a trivial rule gets right: that whoever has more health or seeds wins, or any legal move.
+    /// The share that a trivial rule gets right: that whoever has the higher score wins, or any legal move.
     pub baseline: f64,
 }
 
@@ -47,16 +47,23 @@ pub struct Trained {
 }
 
 impl Example {
-    /// Of a game that was won: each position for the winner, and for the loser.
-    fn won(&self) -> impl Iterator<Item = (&Decision, usize)> {
-        let winner = self.result.and_then(|result| result.iter().position(|&points| points == 1.0));
-        self.decisions.iter().filter_map(move |decision| Some((decision, winner?)))
+    /// Gives each position of a game that was not drawn, with the game's outcome.
+    fn decided(&self) -> impl Iterator<Item = (&Decision, Outcome)> {
+        let outcome = self.outcome.filter(|outcome| *outcome != Outcome::Draw);
+        self.decisions.iter().filter_map(move |decision| Some((decision, outcome?)))
     }
 
     fn choices(&self) -> impl Iterator<Item = &Decision> {
         self.decisions
             .iter()
             .filter(|decision| decision.seat == self.seat && decision.options.len() > 1)
+    }
+}
+
+impl Decision {
+    /// Gives the seats that won, and those that lost.
+    fn sides(&self, outcome: Outcome) -> (Vec<usize>, Vec<usize>) {
+        (0..self.scores.len()).partition(|&seat| outcome.is_won_by(seat))
     }
 }
 
@@ -92,13 +99,16 @@ impl Model {
         let (mut wins, mut moves) =
             (Choices::new(features.position.len()), Choices::new(features.moves.len()));
         for game in &training {
-            for (decision, winner) in game.won() {
-                let [ours, theirs] = [winner, 1 - winner].map(|seat| {
-                    Vec::from_iter(decision.position[seat].iter().map(|&feature| feature as f32))
-                });
-                let neither = vec![0.0; ours.len()];
-                wins.add(&ours, [&neither[..]].into_iter());
-                wins.add(&neither, [&theirs[..]].into_iter());
+            for (decision, outcome) in game.decided() {
+                let (winners, losers) = decision.sides(outcome);
+                for seat in winners.into_iter().chain(losers) {
+                    let seen: Vec<_> =
+                        decision.position_of(seat).iter().map(|&feature| feature as f32).collect();
+                    let neither = vec![0.0; seen.len()];
+                    let (chosen, other) =
+                        if outcome.is_won_by(seat) { (&seen, &neither) } else { (&neither, &seen) };
+                    wins.add(chosen, [&other[..]].into_iter());
+                }
             }
             for Decision { options, chosen, .. } in game.choices() {
                 let others = options.iter().filter(|option| **option != options[*chosen]);
@@ -110,7 +120,7 @@ impl Model {
                 Error::Unknown(format!("these games could not be fitted: {error}"))
             })
         };
-        let won = training.iter().filter(|game| game.won().next().is_some()).count();
+        let won = training.iter().filter(|game| game.decided().next().is_some()).count();
         let fitted = [if won >= FEWEST_GAMES / 2 { fit(wins)? } else { Vec::new() }, fit(moves)?];
         // As the file will hold them.
         let rounded = |weight: f64| (weight * 1e5).round() / 1e5 + 0.0;
@@ -136,16 +146,23 @@ impl Model {
     ) -> [Option<Assessment>; 2] {
         let games = games.into_iter();
         let credit = |lead: f64| if lead == 0.0 { 0.5 } else { f64::from(lead > 0.0) };
-        let wins = games.clone().flat_map(Example::won).filter(|_| !self.win.is_empty()).map(
-            |(decision, winner)| {
-                let [ours, theirs] =
-                    [winner, 1 - winner].map(|seat| weighed(&self.win, &decision.position[seat]));
-                [
-                    credit(ours - theirs),
-                    credit((decision.scores[winner] - decision.scores[1 - winner]).into()),
-                ]
-            },
-        );
+        // Each winner is held against each loser.
+        let mut wins = Vec::new();
+        for (decision, outcome) in
+            games.clone().flat_map(Example::decided).filter(|_| !self.win.is_empty())
+        {
+            let (winners, losers) = decision.sides(outcome);
+            let rating = |seat| weighed(&self.win, decision.position_of(seat));
+            for (winner, &loser) in winners
+                .into_iter()
+                .flat_map(|winner| losers.iter().map(move |loser| (winner, loser)))
+            {
+                wins.push([
+                    credit(rating(winner) - rating(loser)),
+                    credit(decision.scores[winner] - decision.scores[loser]),
+                ]);
+            }
+        }
         // Moves with the same features, such as buying either of two copies of a card, count as one.
         let moves = games.flat_map(Example::choices).filter(|_| !self.moves.is_empty()).map(
             |Decision { options, chosen, .. }| {
@@ -163,7 +180,7 @@ impl Model {
                 ]
             },
         );
-        [Assessment::of(wins), Assessment::of(moves)]
+        [Assessment::of(wins.into_iter()), Assessment::of(moves)]
     }
 }
 

@@ -1,18 +1,24 @@
-//! One game between two players, a step at a time.
+//! One game between some players, a step at a time.
 
-mod meddle;
-mod real_time;
+mod debugging;
+mod play;
+mod start;
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Agent, Diagnostic, Errors, Fault, LogLine, Reloaded, Sources, Text};
+use tickwright_runtime::picture::Picture;
+use tickwright_runtime::{Errors, Fault};
 use tickwright_search::Outcome;
+use tickwright_world::engine::{Position, Turns};
+use tickwright_world::{
+    Cancel, Error, Finding, Gesture, Host, Manner, Search, TICK, World, WorldSpec,
+};
 
-use crate::error::failure;
-use crate::players::{Acted, Player, TreePlayer};
-use crate::seed::{Stream, derive};
-use crate::staging::Scenario;
-use crate::world::{Choice, Stage};
-use crate::{Arena, Brake, Error, Finding, Gesture, Manner, MatchSetup, Search, View};
+use crate::model::Models;
+use crate::players::{Crowd, Player, Tracing};
+use crate::scenario_file::Scenario;
+use crate::{MatchSetup, View};
 
 /// A move in a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,11 +26,11 @@ use crate::{Arena, Brake, Error, Finding, Gesture, Manner, MatchSetup, Search, V
 pub struct Played {
     /// Who made it.
     pub seat: usize,
-    /// As [`Match::submit`] takes it.
+    /// The move, as [`Match::submit`] takes it.
     pub notation: String,
-    /// As a scenario spells it: `attack steel_mill -> rival`.
+    /// The move, as a scenario spells it: `attack steel_mill -> rival`.
     pub pattern: String,
-    /// In plain words, with the mover left out: "buys Copy Shop for $2,000".
+    /// The move in plain words, with the mover left out: "buys Copy Shop for $2,000".
     pub story: String,
     /// The game time that it took.
     pub think_seconds: f64,
@@ -38,7 +44,10 @@ pub struct Played {
 impl Played {
     /// Its think time and gestures together.
     pub fn manner(&self) -> Manner {
-        Manner { seconds: self.think_seconds, gestures: self.gestures.clone() }
+        let mut manner = Manner::default();
+        manner.seconds = self.think_seconds;
+        manner.gestures.clone_from(&self.gestures);
+        manner
     }
 }
 
@@ -52,338 +61,185 @@ pub enum Step {
     Thinking,
     /// Nothing happened: a person must [submit](Match::submit) a move.
     NeedsHuman,
-    /// Nothing happened: the [brake](Match::set_brake) stopped a seat's search.
+    /// Nothing happened: a seat's search was [cancelled](Match::set_cancel).
     Interrupted,
     /// This seat's tree has a fault, and the match waits for a [reload](Match::reload).
     Faulted(usize, Box<Fault>),
     /// Nothing happened: the game is over.
     Over(Outcome),
+    /// Nothing happened: a new actor's tree cannot be run, and the match waits for a [reload](Match::reload).
+    Blocked(Errors),
 }
 
-/// A game in progress.
+/// A game in progress, with its players.
+///
+/// ```
+/// use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step};
+/// use tickwright_runtime::{Options, Sources};
+///
+/// let arena = Arena::new(&Sources::new(), &Sources::new(), &Options::default());
+/// let mut game = Match::new(&arena, &MatchSetup::of("nim", vec![PlayerSpec::Random; 2], 1))?;
+/// while let Step::Moved(played) = game.step() {
+///     println!("Seat {} {}.", played.seat, played.story);
+/// }
+/// assert!(game.outcome().is_some());
+/// # Ok::<(), tickwright_arena::Error>(())
+/// ```
 pub struct Match {
-    pub(crate) stage: Stage,
-    pub(crate) players: [Box<dyn Player>; 2],
+    pub(crate) host: Host,
+    seats: Seats,
+    /// It is `None` for a scenario whose world is not here.
+    world: Option<World>,
     pub(crate) setup: MatchSetup,
-    pub(crate) narrated: bool,
-    pub(crate) is_traced: bool,
+    /// The project's, as of the last reload.
+    models: Models,
+    narrated: bool,
+    tracing: Tracing,
     /// As it was when the match began.
     pub(crate) scenario: Option<Scenario>,
+    beginning: Option<start::Beginning>,
+}
+
+enum Seats {
+    /// A turn-based match has a player in each seat.
+    Players(Vec<Player>),
+    Crowd(Box<Crowd>),
 }
 
 impl Match {
-    /// Deals, and seats the players.
-    ///
-    /// # Errors
-    /// Fails if a deck or player is unknown, or the files that the match needs have errors.
-    pub fn new(arena: &Arena, setup: &MatchSetup) -> Result<Self, Error> {
-        Self::start([arena; 2], setup, true)
+    fn position(&self) -> Option<&dyn Position> {
+        self.host.play.position()
     }
 
-    /// Each seat runs on its own files, and the game is dealt from the first's. Unless it is `narrated`, moves
-    /// come with no notation or story.
-    pub(crate) fn start(
-        [arena, second]: [&Arena; 2],
-        setup: &MatchSetup,
-        narrated: bool,
-    ) -> Result<Self, Error> {
-        let read = setup
-            .scenario
-            .as_ref()
-            .map(|path| Scenario::read(arena.sources(), path))
-            .transpose()?;
-        let venue = &*arena.staged(&setup.world, read.as_ref().map(|(scenario, _)| scenario))?;
-        let mut world = match &read {
-            Some((scenario, file)) => scenario.stage(arena, file)?,
-            None => venue.dealer.clone()?.deal(
-                setup.seed,
-                [arena.decks_of(setup, 0), second.decks_of(setup, 1)]
-                    .each_ref()
-                    .map(Option::as_deref),
-                narrated,
-            )?,
-        };
-        world
-            .lead_in(if setup.is_real_time() { "" } else { &setup.moves })
-            .map_err(Error::Unknown)?;
-        let venues =
-            [venue, if std::ptr::eq(arena, second) { venue } else { second.venue(&setup.world)? }];
-        let player = |seat: usize| {
-            setup.players[seat].seat(
-                [arena, second][seat],
-                venues[seat],
-                seat,
-                derive(setup.seed, Stream::Player, seat),
-            )
-        };
-        let mut stage = Stage::new(world, setup.seed, narrated);
-        stage
-            .searches
-            .models
-            .replace((setup.world.clone(), [arena, second].map(|arena| arena.models().clone())));
-        let players = if setup.is_real_time() {
-            real_time::seats(venue, setup, &mut stage)?
-        } else {
-            [player(0)?, player(1)?]
-        };
-        let mut game = Self {
-            stage,
-            players,
-            setup: setup.clone(),
-            narrated,
-            is_traced: false,
-            scenario: None,
-        };
-        if setup.is_real_time() {
-            game.lead_in_real_time(&setup.moves).map_err(Error::Unknown)?;
-            if let Some((scenario, file)) = &read {
-                game.lead_in_real_time(&scenario.after)
-                    .map_err(|why| failure(file.error_at("after", why)))?;
-            }
-        }
-        if let Some((scenario, file)) = read {
-            for (name, value) in &scenario.blackboard.0 {
-                let seat = game.to_move().unwrap_or(0);
-                let root = arena.tree_of(&setup.players[seat]).unwrap_or_default();
-                let (tree, key) = name.rsplit_once(':').unwrap_or((&root, name));
-                game.set((seat, None), tree, key, &value.0)
-                    .map_err(|why| failure(file.error(name, why)))?;
-            }
-            game.scenario = Some(scenario);
-        }
-        Ok(game)
+    pub(crate) fn turns(&self) -> Option<&dyn Turns> {
+        self.host.play.turns()
     }
 
-    /// Lets the player whose turn it is take one step: a tick for a tree, a move for the others.
-    pub fn step(&mut self) -> Step {
-        if let Some(faulted) = self.faulted() {
-            return faulted;
-        }
-        let Some(seat) = self.to_move() else {
-            return Step::Over(self.outcome().unwrap_or(Outcome::Draw));
-        };
-        self.stage.searches.begin_step();
-        let stalled = match self.players[seat].act(&mut self.stage) {
-            Acted::Interrupted => return Step::Interrupted,
-            Acted::NeedsHuman => return Step::NeedsHuman,
-            Acted::Stepped => false,
-            Acted::Stalled => self.stage.world.play(Choice::Fallback).is_ok(),
-        };
-        self.record(seat, stalled)
-            .map(Step::Moved)
-            .or_else(|| self.faulted())
-            .unwrap_or(Step::Thinking)
+    /// Gives the spec of its world, unless it is a scenario's and the arena lacks that world.
+    pub fn spec(&self) -> Option<&WorldSpec> {
+        self.world.as_ref().map(World::spec)
     }
 
-    fn faulted(&self) -> Option<Step> {
-        self.fault().map(|(seat, fault)| Step::Faulted(seat, Box::new(fault.clone())))
+    /// Whether each step is a tick of every agent, and not one player's turn to move.
+    pub fn is_real_time(&self) -> bool {
+        matches!(self.seats, Seats::Crowd(_))
     }
 
-    /// The fault that the match is waiting on, and whose it is. A tree can fault in the very tick that
-    /// passes the turn or wins, so it need not be the mover's.
-    pub fn fault(&self) -> Option<(usize, &Fault)> {
-        (0..2).find_map(|seat| Some((seat, self.players[seat].fault()?)))
+    fn tick(&self) -> Duration {
+        self.spec().map_or(TICK, WorldSpec::tick)
     }
 
     pub(crate) fn turn(&self) -> u32 {
-        self.stage.world.turn()
+        self.position().map_or(0, Position::turn)
     }
 
-    pub(crate) fn purchases(&self, seat: usize) -> Vec<(Text, u32)> {
-        self.stage.world.purchases(seat)
+    fn progress(&self) -> usize {
+        self.position().map_or(0, Position::progress)
     }
 
-    pub(crate) fn scene(&self) -> Option<String> {
-        self.stage.world.scene()
-    }
-
-    pub(crate) fn sources_in(&self, seat: usize) -> Option<&Sources> {
-        Some(self.players.get(seat)?.tree()?.runtime.project().sources())
-    }
-
-    pub(crate) fn tree_in(&mut self, seat: usize) -> Option<(&mut TreePlayer, &mut Stage)> {
-        Some((self.players.get_mut(seat)?.tree_mut()?, &mut self.stage))
-    }
-
-    /// Makes a person's move.
-    ///
-    /// # Errors
-    /// Says why the move is not legal. Nothing changes.
-    pub fn submit(&mut self, seat: usize, notation: &str) -> Result<Played, String> {
-        self.submit_after(Manner::default(), seat, notation)
-    }
-
-    /// The same, after some thinking.
-    ///
-    /// # Errors
-    /// Fails as [`submit`](Self::submit) does.
-    pub fn submit_after(
-        &mut self,
-        manner: Manner,
-        seat: usize,
-        notation: &str,
-    ) -> Result<Played, String> {
-        if self.setup.is_real_time() && !self.setup.is_steered(seat) {
-            return Err(
-                "in the yard, a person steers the intruder, from the second seat".to_owned()
-            );
-        } else if self.to_move().is_none_or(|mover| mover != seat && !self.setup.is_steered(seat)) {
-            return Err("it is not your turn".to_owned());
-        }
-        self.stage.world.play(Choice::Written(notation))?;
-        self.stage.thinking = manner;
-        self.stage.searches.begin_step();
-        self.record(seat, false).ok_or_else(|| "no move was made".to_owned())
-    }
-
-    fn record(&mut self, seat: usize, stalled: bool) -> Option<Played> {
-        let made = self.stage.world.take_move()?;
-        let Manner { seconds: think_seconds, gestures } = self.stage.thinking.clone();
-        let turn_passed = self.to_move() != Some(seat);
-        self.players[seat].moved(&mut self.stage, turn_passed);
-        self.stage.thinking = Manner::default();
-        Some(Played {
-            seat,
-            notation: made.notation,
-            pattern: made.pattern,
-            story: made.story,
-            think_seconds,
-            gestures,
-            stalled,
-        })
-    }
-
-    /// Moves every tree and card in the match to a new version of the project. A changed deck is
-    /// dealt only if no move has been made yet.
-    ///
-    /// # Errors
-    /// If a script, a card, or either seat's tree or deck has an error, nothing changes.
-    pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
-        if self.setup.is_real_time() {
-            return self.reload_real_time(arena);
-        }
-        let venue = arena
-            .staged(&self.setup.world, self.scenario.as_ref())
-            .expect("this world was known when the match began");
-        let dealer = venue.dealer.clone()?;
-        let fresh = match dealer.deal(
-            self.setup.seed,
-            [0, 1].map(|seat| arena.decks_of(&self.setup, seat)).each_ref().map(Option::as_deref),
-            self.narrated,
-        ) {
-            _ if self.scenario.is_some() => None,
-            Err(Error::Files(errors)) => return Err(errors),
-            other => other.ok(),
-        };
-        let [first, second] = self.setup.players.each_ref().map(|player| {
-            player.part(arena, &venue).map_err(|error| match error {
-                Error::Files(errors) => errors,
-                gone => {
-                    Diagnostic::error("unknown-tree", &player.to_string(), gone.to_string()).into()
-                }
-            })
-        });
-        let was_good =
-            |(name, _): &(&str, _)| self.stage.searches.models.borrow().1[0].is_good(name);
-        if let Some((_, broken)) = arena.models().errors().find(was_good) {
-            return Err(broken.clone().into());
-        }
-        let mut report = Reloaded::default();
-        for (player, part) in self.players.iter_mut().zip([first?, second?]) {
-            if let Some((tree, part)) = player.tree_mut().zip(part) {
-                report.changes.extend(tree.reload(part, &mut self.stage)?.changes);
-            }
-        }
-        self.stage.searches.models.borrow_mut().1 = [(); 2].map(|()| arena.models().clone());
-        self.set_tracing(self.is_traced);
-        match fresh.filter(|_| self.stage.world.moves() == 0) {
-            Some(fresh) => self.stage.world = fresh,
-            None => dealer.refresh(&mut *self.stage.world),
-        }
-        Ok(report)
+    pub(crate) fn written_state(&self) -> Option<String> {
+        self.position()?.written_state()
     }
 
     /// Lets another thread stop this match's searches.
-    pub fn set_brake(&mut self, brake: &Brake) {
-        self.stage.searches.brake.replace(brake.clone());
+    pub fn set_cancel(&mut self, cancel: &Cancel) {
+        self.host.searches.cancel.replace(cancel.clone());
+    }
+
+    /// The former name of [`set_cancel`](Self::set_cancel).
+    #[deprecated(since = "0.1.1", note = "it is now called `set_cancel`")]
+    pub fn set_brake(&mut self, brake: &Cancel) {
+        self.set_cancel(brake);
     }
 
     /// Takes what the searches of the latest step found.
     pub fn take_findings(&mut self) -> Vec<Finding> {
-        self.stage.searches.take_findings()
+        self.host.searches.take_findings()
     }
 
-    /// What a search makes of the position for the mover, unless the game is over. No move is made. If the
-    /// brake stops it, this is what it had found by then.
+    /// Gives what a search makes of the position for the mover, unless the game is over or runs in real time. No move is
+    /// made. If the search is cancelled, this is what it had found by then.
     ///
     /// # Errors
-    /// Fails if it names a model that cannot be used.
+    /// Fails if it names a model that cannot be used, or does not suit the number of seats.
     pub fn analyse(&self, search: &Search) -> Result<Option<Finding>, Error> {
-        self.stage.searches.weights_for(self.to_move().unwrap_or(0), search)?;
-        Ok(self.stage.world.analyse(search, &self.stage.searches))
+        self.host.searches.weights_for(self.to_move().unwrap_or(0), search)?;
+        let Some((turns, spec)) = self.turns().zip(self.spec()) else { return Ok(None) };
+        search.check_seats(spec, self.setup.seats())?;
+        Ok(turns.analyse(search, &self.host.searches))
     }
 
-    /// What the mover may [submit](Self::submit).
+    /// Gives what the mover may [submit](Self::submit).
     pub fn legal_moves(&self) -> Vec<String> {
-        self.stage.world.legal()
+        self.turns().map(Turns::legal).unwrap_or_default()
     }
 
-    /// By seat: health, seeds captured, points banked, or else 1 for a win.
+    /// Puts one of the legal moves in words, as an order: "take 2".
+    pub fn describe(&self, notation: &str) -> Option<String> {
+        self.turns()?.describe(notation)
+    }
+
+    /// Gives a seat's score: health, seeds captured, points banked, or in many worlds just 1 for a win.
+    pub fn score(&self, seat: usize) -> f64 {
+        self.position()
+            .filter(|_| seat < self.setup.seats())
+            .map_or(0.0, |position| position.score(seat))
+    }
+
+    /// Gives the [scores](Self::score) of the first two seats, as whole numbers.
     pub fn scores(&self) -> [i32; 2] {
-        self.stage.world.scores()
+        [0, 1].map(|seat| self.score(seat) as i32)
     }
 
-    /// How many lines of play there are of 1, 2, … `depth` moves.
+    /// Counts the lines of play of 1, 2, … `depth` moves.
     pub fn perft(&self, depth: usize) -> Vec<u64> {
-        self.stage.world.perft(depth)
+        self.turns().map(|turns| turns.perft(depth)).unwrap_or_default()
     }
 
     /// For the benchmark: plays copies of the game to their ends at random, and gives the number of moves.
     #[doc(hidden)]
     pub fn random_playouts(&self, playouts: usize, seed: u64) -> usize {
-        self.stage.world.random_playouts(playouts, &mut rand::SeedableRng::seed_from_u64(seed))
+        let rng = &mut rand::SeedableRng::seed_from_u64(seed);
+        self.turns().map_or(0, |turns| turns.random_playouts(playouts, rng))
     }
 
-    /// The seat that must move, unless the game is over.
+    /// Gives the seat that must move, unless the game is over. In real time that is the first.
     pub fn to_move(&self) -> Option<usize> {
-        self.stage.world.to_move()
+        self.host.play.to_move()
     }
 
-    /// How the game ended, if it has.
+    /// Gives how the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.stage.world.outcome()
+        self.position()?.outcome()
     }
 
-    /// A hash of every move so far and the position now. Stable within a release.
-    pub fn hash(&self) -> u64 {
-        self.stage.world.hash()
-    }
-
-    /// The position, for drawing.
-    pub fn view(&self) -> View {
-        self.stage.world.view()
-    }
-
-    /// The agent in a seat, if a tree sits there.
-    pub fn agent(&self, seat: usize) -> Option<&Agent> {
-        self.players.get(seat)?.tree().map(|tree| tree.runtime.agent(tree.agent))
-    }
-
-    /// Turns every tree's [trace](Agent::trace) on or off.
-    pub fn set_tracing(&mut self, on: bool) {
-        self.is_traced = on;
-        for tree in self.players.iter_mut().filter_map(|player| player.tree_mut()) {
-            tree.runtime.set_tracing(tree.agent, on);
+    /// Gives how the match counts. That is its [outcome](Self::outcome), unless it is waiting on a fault. Then the side
+    /// that faulted loses and the others win. If the fault was an actor's that is on no side, it is a draw.
+    pub fn result(&self) -> Option<Outcome> {
+        if self.fault().is_none() {
+            return self.outcome();
         }
+        let Some(faulty) = self.faulty_seat() else { return Some(Outcome::Draw) };
+        let team_of = |seat| self.spec().map_or(seat, |spec| spec.seats.team_of(seat));
+        Some(Outcome::won_by(
+            (0..self.setup.seats()).filter(|&seat| team_of(seat) != team_of(faulty)),
+        ))
     }
 
-    /// Takes what a seat's tree has logged since the last call.
-    pub fn drain_log(&mut self, seat: usize) -> impl Iterator<Item = LogLine> {
-        self.players
-            .get_mut(seat)
-            .and_then(|player| player.tree_mut())
-            .into_iter()
-            .flat_map(|tree| tree.runtime.drain_log())
+    /// Hashes every move so far and the position now. The hash is stable within a release.
+    pub fn hash(&self) -> u64 {
+        self.position().map_or(0, Position::hash)
+    }
+
+    /// Gives the position as the data that its world's own panel draws.
+    pub fn view(&self) -> View {
+        self.position().and_then(Position::scene).map_or(View::Blank, View::of)
+    }
+
+    /// Draws the position for a seat or, with no `viewer`, for a spectator. A world that is drawn only by a panel of its
+    /// own gives none.
+    pub fn picture(&self, viewer: Option<usize>) -> Option<Picture> {
+        self.position()?.picture(viewer)
     }
 }
 

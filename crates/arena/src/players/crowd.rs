@@ -1,92 +1,272 @@
-//! All the agents of the yard, in one seat and one Lua VM, as a game would have them.
+//! All the agents of a real-time match.
+//!
+//! They share one Lua VM, as they would in a game. There is a second only where a seat runs on other files, as the old side
+//! of a comparison does.
 
-use tickwright_runtime::{AgentId, Fault, Runtime, Spawn, Status, tree_name};
+use std::time::Duration;
 
-use super::{Acted, Player, TreePlayer};
-use crate::arena::Venue;
-use crate::seed::{Stream, derive};
-use crate::world::Stage;
-use crate::yard::{Kind, Yard};
-use crate::{Error, MatchSetup, PlayerSpec, TICK};
+use tickwright_runtime::{
+    Agent, AgentId, Errors, Fault, LogLine, Reloaded, Runtime, Spawn, Status, Value, tree_name,
+};
+use tickwright_world::engine::{Stream, derive};
+use tickwright_world::{Actor, Events, Host};
+
+use super::Part;
+use crate::arena::CompiledWorld;
 
 pub(crate) struct Crowd {
-    /// Its agent is the one being watched.
-    watched: TreePlayer,
-    /// By actor.
-    agents: Vec<Option<AgentId>>,
-    /// The last to fault.
-    faulted: Option<AgentId>,
+    /// The first runs the actors that are on no side.
+    runtimes: Vec<Runtime<Host>>,
+    sides: Vec<Side>,
+    /// One for each actor, in the order of their ids.
+    members: Vec<Member>,
+    events: Events,
+    seed: u64,
+    /// The actor that the designer wants to watch, whenever it is there.
+    wanted: Option<usize>,
+    /// The last actor to fault.
+    faulted: Option<usize>,
+    tracing: Tracing,
+}
+
+/// Whose ticks are traced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tracing {
+    Nobody,
+    Watched,
+    /// Every actor that is on a side.
+    Sides,
+}
+
+/// What a seat's player brings to its actors.
+#[derive(Default)]
+struct Side {
+    runtime: usize,
+    tree: Option<String>,
+    profile: Value,
+}
+
+struct Member {
+    actor: Actor,
+    runtime: usize,
+    /// An actor that has no tree has no agent.
+    agent: Option<AgentId>,
 }
 
 impl Crowd {
-    /// A tree in the first seat is the one to watch, and if the map has no use for it, the guards run it. One in the
-    /// second is the intruder's.
-    pub fn new(venue: &Venue, setup: &MatchSetup, yard: &mut Yard) -> Result<Self, Error> {
-        let [first, second] = setup.players.each_ref().map(|player| {
-            if let PlayerSpec::Tree(tree) = player { Some(tree_name(tree)) } else { None }
-        });
-        let is_new = first
-            .as_ref()
-            .is_some_and(|first| yard.map().trees().all(|tree| tree_name(tree) != *first));
-        let trees = yard.cast().map(|(kind, own)| match kind {
-            Kind::Guard if is_new => first.clone(),
-            Kind::Intruder if setup.players[1] == PlayerSpec::Human => None,
-            Kind::Intruder if second.is_some() => second.clone(),
-            _ => own.map(tree_name),
-        });
-        let (trees, mut runtime): (Vec<_>, _) =
-            (trees.collect(), Runtime::loading_on_demand(&venue.api, &venue.project)?);
-        let spawn = |actor: usize| {
-            Spawn::seed(derive(setup.seed, Stream::Player, actor)).entity(actor as u64)
-        };
-        let agents = trees.iter().enumerate().map(|(actor, tree)| {
-            tree.as_ref().map(|tree| runtime.spawn(tree, spawn(actor))).transpose()
-        });
-        let agents = agents.collect::<Result<Vec<_>, _>>()?;
-        let usual = trees
-            .iter()
-            .position(|tree| tree.is_some() && *tree == first)
-            .or(trees.iter().position(Option::is_some));
-        // Before the first step a reload may paint agents on or off the map, so one that is missing is no error.
-        let actor = setup
-            .watched
-            .filter(|&actor| trees.get(actor).is_some_and(Option::is_some))
-            .or(usual)
-            .ok_or(Error::Unknown("no agent on this map has a tree".to_owned()))?;
-        let agent = agents[actor].expect("it has a tree");
-        yard.watched = Some(actor);
-        Ok(Self { watched: TreePlayer::of(runtime, agent, spawn(actor)), agents, faulted: None })
-    }
-}
-
-impl Player for Crowd {
-    fn act(&mut self, stage: &mut Stage) -> Acted {
-        let runtime = &mut self.watched.runtime;
-        for (actor, event, payload) in stage.yard_mut().events.drain(..) {
-            self.agents[actor].map(|agent| runtime.emit(agent, event, payload));
+    /// `parts` has each seat's tree, if it has one. The agents are made by the first [`muster`](Self::muster).
+    pub fn new(
+        shared: &CompiledWorld,
+        parts: Vec<Option<Part<'_>>>,
+        seed: u64,
+        wanted: Option<usize>,
+    ) -> Result<Self, Errors> {
+        let mut versions = vec![shared];
+        let mut sides = Vec::new();
+        for part in parts {
+            let Some(part) = part else {
+                sides.push(Side::default());
+                continue;
+            };
+            let known = versions.iter().position(|known| std::ptr::eq(*known, part.compiled));
+            let runtime = known.unwrap_or_else(|| {
+                versions.push(part.compiled);
+                versions.len() - 1
+            });
+            sides.push(Side { runtime, tree: Some(tree_name(&part.tree)), profile: part.profile });
         }
-        for &agent in self.agents.iter().flatten() {
-            if runtime.tick(agent, stage, TICK) == Status::Fault {
-                self.faulted = Some(agent);
+        let runtimes = versions
+            .iter()
+            .map(|compiled| Runtime::loading_on_demand(&compiled.api, &compiled.project));
+        Ok(Self {
+            runtimes: runtimes.collect::<Result<_, _>>()?,
+            sides,
+            members: Vec::new(),
+            events: Events::default(),
+            seed,
+            wanted,
+            faulted: None,
+            tracing: Tracing::Nobody,
+        })
+    }
+
+    /// Makes the agents match the world's actors. If a new one's tree cannot be run, it is tried again the next time.
+    pub fn muster(&mut self, host: &mut Host) -> Result<(), Errors> {
+        let mut actors =
+            host.play.simulation().map(|simulation| simulation.actors()).unwrap_or_default();
+        if actors.iter().eq(self.members.iter().map(|member| &member.actor)) {
+            return Ok(());
+        }
+        actors.sort_by_key(|actor| actor.id);
+        actors.dedup_by_key(|actor| actor.id);
+        for member in std::mem::take(&mut self.members) {
+            let now = actors
+                .binary_search_by_key(&member.actor.id, |actor| actor.id)
+                .map(|place| &actors[place]);
+            match now {
+                Ok(now) if (now.seat, &now.tree) == (member.actor.seat, &member.actor.tree) => {
+                    self.members.push(Member { actor: now.clone(), ..member });
+                }
+                _ if let Some(agent) = member.agent => {
+                    self.runtimes[member.runtime].despawn(agent, host)
+                }
+                _ => {}
             }
         }
-        stage.yard_mut().advance();
-        Acted::Stepped
+        actors.retain(|actor| self.member(actor.id).is_none());
+        let enlisted = actors.into_iter().try_for_each(|actor| self.enlist(actor));
+        self.members.sort_by_key(|member| member.actor.id);
+        self.pick_watched(host);
+        enlisted
     }
 
-    fn tree(&self) -> Option<&TreePlayer> {
-        Some(&self.watched)
+    fn enlist(&mut self, actor: Actor) -> Result<(), Errors> {
+        let side = actor.seat.and_then(|seat| self.sides.get(seat));
+        let runtime = side.map_or(0, |side| side.runtime);
+        let mut spawn =
+            Spawn::seed(derive(self.seed, Stream::Player, actor.id)).entity(actor.id as u64);
+        let tree = actor.tree.as_deref().map(tree_name).or_else(|| side?.tree.clone());
+        if let Some(side) = side.filter(|side| side.tree == tree) {
+            spawn = spawn.profile(side.profile.clone());
+        }
+        let agent = tree.map(|tree| self.runtimes[runtime].spawn(&tree, spawn)).transpose()?;
+        self.members.push(Member { actor, runtime, agent });
+        Ok(())
     }
 
-    fn tree_mut(&mut self) -> Option<&mut TreePlayer> {
-        Some(&mut self.watched)
+    /// Watches the actor that is wanted. Failing that, it keeps to the one that it watches, or else takes the first that
+    /// runs the first seat's tree, or else the first that runs any.
+    fn pick_watched(&mut self, host: &mut Host) {
+        let first_tree = self.sides.first().and_then(|side| side.tree.as_deref());
+        let runs_it = |member: &&Member| {
+            self.agent_of(member).is_some_and(|agent| Some(agent.program().tree()) == first_tree)
+        };
+        let named = [self.wanted, host.watched]
+            .into_iter()
+            .flatten()
+            .filter_map(|actor| self.member(actor));
+        let mut candidates = named.chain(self.members.iter().filter(runs_it)).chain(&self.members);
+        host.watched =
+            candidates.find(|member| member.agent.is_some()).map(|member| member.actor.id);
+        if let Some((simulation, actor)) = host.play.simulation_mut().zip(host.watched) {
+            simulation.watch(actor);
+        }
+        self.set_tracing(self.tracing, host.watched);
     }
 
-    fn fault(&self) -> Option<&Fault> {
-        self.watched.runtime.agent(self.faulted?).fault()
+    /// Delivers the events, ticks every agent, and moves the world on.
+    pub fn step(&mut self, host: &mut Host, tick: Duration) {
+        let mut events = std::mem::take(&mut self.events);
+        for (actor, event, payload) in events.drain() {
+            if let Some((runtime, agent)) = self.runtime_of(actor) {
+                // An agent that has too many events waiting goes without.
+                runtime.emit(agent, &event, payload).ok();
+            }
+        }
+        for member in &self.members {
+            if let Some(agent) = member.agent
+                && self.runtimes[member.runtime].tick(agent, host, tick) == Status::Fault
+            {
+                self.faulted = Some(member.actor.id);
+            }
+        }
+        if let Some(simulation) = host.play.simulation_mut() {
+            simulation.advance(&mut events);
+        }
+        self.events = events;
     }
 
-    fn agent_of(&self, actor: usize) -> Option<AgentId> {
-        *self.agents.get(actor)?
+    /// Moves every agent to a new version of the project. An NPC's new settings reach its agents, and its new tree reaches
+    /// those that are made from now on.
+    pub fn reload(
+        &mut self,
+        shared: &CompiledWorld,
+        parts: Vec<Option<Part<'_>>>,
+        host: &mut Host,
+    ) -> Result<Reloaded, Errors> {
+        let mut versions = vec![shared; self.runtimes.len()];
+        for (side, part) in self.sides.iter().zip(&parts) {
+            if let Some(part) = part.as_ref().filter(|_| side.runtime > 0) {
+                versions[side.runtime] = part.compiled;
+            }
+        }
+        let mut report = Reloaded::default();
+        for (runtime, compiled) in self.runtimes.iter_mut().zip(versions) {
+            report.changes.extend(runtime.reload(&compiled.project, host)?.changes);
+        }
+        for (seat, part) in parts.into_iter().enumerate() {
+            let Some(part) = part else { continue };
+            let tree = tree_name(&part.tree);
+            for member in self.members.iter().filter(|member| member.actor.seat == Some(seat)) {
+                let runtime = &mut self.runtimes[member.runtime];
+                if let Some(agent) =
+                    member.agent.filter(|&agent| runtime.agent(agent).program().tree() == tree)
+                {
+                    // This cannot fail, since the NPC's file was read within the same limits.
+                    runtime.set_profile(agent, part.profile.clone()).ok();
+                }
+            }
+            self.sides[seat].tree = Some(tree);
+            self.sides[seat].profile = part.profile;
+        }
+        Ok(report)
+    }
+
+    pub fn set_tracing(&mut self, tracing: Tracing, watched: Option<usize>) {
+        self.tracing = tracing;
+        for Member { actor, runtime, agent } in &self.members {
+            let is_traced = match tracing {
+                Tracing::Nobody => false,
+                Tracing::Watched => Some(actor.id) == watched,
+                Tracing::Sides => actor.seat.is_some(),
+            };
+            // Tracing that is turned off takes any forced results with it, so a debugger leaves the others as they are.
+            if let Some(agent) = agent.filter(|_| is_traced || tracing == Tracing::Nobody) {
+                self.runtimes[*runtime].set_tracing(agent, is_traced);
+            }
+        }
+    }
+
+    fn member(&self, actor: usize) -> Option<&Member> {
+        let place = self.members.binary_search_by_key(&actor, |member| member.actor.id).ok()?;
+        Some(&self.members[place])
+    }
+
+    fn agent_of(&self, member: &Member) -> Option<&Agent> {
+        Some(self.runtimes[member.runtime].agent(member.agent?))
+    }
+
+    pub fn actor(&self, actor: usize) -> Option<&Actor> {
+        Some(&self.member(actor)?.actor)
+    }
+
+    /// Gives an actor's agent, with the runtime that it is in.
+    pub fn find(&self, actor: usize) -> Option<(&Runtime<Host>, AgentId)> {
+        let member = self.member(actor)?;
+        Some((&self.runtimes[member.runtime], member.agent?))
+    }
+
+    pub fn runtime_of(&mut self, actor: usize) -> Option<(&mut Runtime<Host>, AgentId)> {
+        let &Member { runtime, agent, .. } = self.member(actor)?;
+        Some((&mut self.runtimes[runtime], agent?))
+    }
+
+    /// Gives the actors of a seat that run its player's tree, each with its agent.
+    pub fn playing_for(&self, seat: usize) -> impl Iterator<Item = (usize, &Agent)> {
+        let own = self.members.iter().filter(move |member| member.actor.seat == Some(seat));
+        let agents = own.filter_map(|member| Some((member.actor.id, self.agent_of(member)?)));
+        agents.filter(move |(_, agent)| {
+            Some(agent.program().tree()) == self.sides[seat].tree.as_deref()
+        })
+    }
+
+    /// Gives the fault that the crowd is waiting on, with its actor.
+    pub fn fault(&self) -> Option<(&Actor, &Fault)> {
+        let member = self.member(self.faulted?)?;
+        Some((&member.actor, self.agent_of(member)?.fault()?))
+    }
+
+    pub fn drain_log(&mut self) -> impl Iterator<Item = LogLine> {
+        self.runtimes.iter_mut().flat_map(Runtime::drain_log)
     }
 }

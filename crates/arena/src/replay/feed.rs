@@ -6,8 +6,9 @@ use tickwright_runtime::attach::protocol::{Tick, Tree};
 use tickwright_runtime::{Limits, Manifest, Sources};
 
 use super::file::check;
-use super::moment::{notes, shown};
-use super::{Chart, Charted, Detail, Header, Input, Line, Moment, Replay};
+use super::moment::notes;
+use super::shown::shown;
+use super::{Detail, Header, Input, Line, Moment, RecordedNode, RecordedTree, Replay};
 use crate::{MatchSetup, PlayerSpec};
 
 /// When it has this many moments, the older half goes.
@@ -37,7 +38,9 @@ fn moment(input: Input, turn: u32) -> Moment {
         hash: "".into(),
         detail: None,
         keys: Vec::new(),
-        charts: [None, None],
+        trees: Vec::new(),
+        pictures: Vec::new(),
+        winners: None,
         view: None,
     }
 }
@@ -60,9 +63,10 @@ impl Feed {
             instructions,
             memory_bytes,
             mocks: Default::default(),
+            spec: None,
         };
         let mut feed = Self {
-            replay: Replay { header, moments: Vec::new() },
+            replay: Replay { header, moments: Vec::new(), worlds: Default::default() },
             manifest: manifest.clone(),
             sizes: [0; 2],
             forced: Vec::new(),
@@ -103,15 +107,16 @@ impl Feed {
                 .chain(gone)
                 .collect(),
         );
-        let nodes = tree.nodes.into_iter().map(|(parent, kind, label, (file, position))| Charted {
-            parent,
-            kind: kind.into(),
-            label: label.into(),
-            given: String::new(),
-            file: file.into(),
-            position,
-        });
-        let chart = Chart::explained(
+        let nodes =
+            tree.nodes.into_iter().map(|(parent, kind, label, (file, position))| RecordedNode {
+                parent,
+                kind: kind.into(),
+                label: label.into(),
+                given: String::new(),
+                file: file.into(),
+                position,
+            });
+        let recorded = RecordedTree::explained(
             nodes,
             tree.keys.iter().map(|(tree, name, _)| (tree.clone(), name.clone())).collect(),
             &sources,
@@ -123,7 +128,7 @@ impl Feed {
             .map(|(place, (.., value))| (0, place, shown(value)))
             .collect();
         self.push(Moment {
-            charts: [Some(Arc::new(chart)), None],
+            trees: vec![Some(Arc::new(recorded)), None],
             keys,
             ..moment(input, self.replay.moments.last().map_or(0, |last| last.turn))
         })
@@ -178,7 +183,7 @@ impl Feed {
             .map(|(place, value)| (0, place, value.to_owned()))
             .collect();
         let first = Moment {
-            charts: [replay.chart(cut, 0).cloned(), None],
+            trees: vec![replay.tree(cut, 0).cloned(), None],
             keys,
             ..moment(input, replay.moments[cut].turn)
         };

@@ -5,9 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{MAX_DEPTH, MAX_FILE_BYTES, decode};
 
+use tickwright_world::MOST_SEATS;
+
 use super::{Header, Input, Moment, Replay};
 
-const FORMAT: u64 = 1;
+/// The newest version. A replay is written as version 1 unless it needs this one, for a world that is not built in, another
+/// number of seats than two, an option or a newer player.
+const FORMAT: u64 = 2;
+
+const LONGEST_TICK: std::time::Duration = std::time::Duration::from_secs(3600);
 
 /// Why a replay cannot be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,7 +65,9 @@ impl Replay {
                 .map(|line| line + "\n")
                 .map_err(|error| ReplayError::Damaged(0, error.to_string()))
         }
-        let mut text = line(&First { tickwright_replay: FORMAT, header: &self.header })?;
+        let is_added = self.header.spec.is_some() && !crate::WORLDS.contains(&&*self.setup().world);
+        let format = if self.setup().fits_first_formats() && !is_added { 1 } else { FORMAT };
+        let mut text = line(&First { tickwright_replay: format, header: &self.header })?;
         for written in
             self.moments.iter().map(line).chain([line(&Last { moments: self.moments.len() })])
         {
@@ -100,8 +108,16 @@ impl Replay {
         }
         let count = read::<Last>(*last_line, last)?.moments;
         let header: Header = read::<First<Header>>(1, first)?.header;
-        let mut replay = Self { header, moments: Vec::new() };
-        let mut nodes = [0; 2];
+        let mut nodes = vec![0; header.setup.seats()];
+        if nodes.len() > MOST_SEATS
+            || header.spec.as_ref().is_some_and(|spec| spec.tick() > LONGEST_TICK)
+        {
+            return Err(ReplayError::Damaged(
+                1,
+                "it has too many seats, or too long a tick".to_owned(),
+            ));
+        }
+        let mut replay = Self { header, moments: Vec::new(), worlds: Default::default() };
         for &(number, line) in moments {
             let moment = read(number, line)?;
             check(&moment, replay.moments.is_empty(), &mut nodes)
@@ -135,24 +151,24 @@ fn read<T: serde::de::DeserializeOwned>(number: usize, line: &[u8]) -> Result<T,
     })
 }
 
-/// All that viewers rely on. `nodes` is the size of each seat's chart so far.
+/// All that viewers rely on. `nodes` is the size of each seat's tree so far.
 pub(super) fn check(
     moment: &Moment,
     is_first: bool,
-    nodes: &mut [usize; 2],
+    nodes: &mut [usize],
 ) -> Result<(), &'static str> {
     if is_first && !matches!(moment.input, Input::Load(_)) {
         return Err("it does not open with the deal");
     }
-    for (size, chart) in nodes.iter_mut().zip(&moment.charts) {
+    for (size, tree) in nodes.iter_mut().zip(&moment.trees) {
         let mut depths: Vec<usize> = Vec::new();
-        for node in chart.iter().flat_map(|chart| &chart.nodes) {
+        for node in tree.iter().flat_map(|tree| &tree.nodes) {
             let depth = node.parent.map_or(Some(0), |parent| Some(depths.get(parent)? + 1));
             depths.push(
                 depth.filter(|&depth| depth <= 2 * MAX_DEPTH).ok_or("its tree is not a tree")?,
             );
         }
-        *size = if chart.is_some() { depths.len() } else { *size };
+        *size = if tree.is_some() { depths.len() } else { *size };
     }
     let logged = moment.detail.iter().flat_map(|detail| {
         let expected =
@@ -166,7 +182,8 @@ pub(super) fn check(
         moment.played.as_ref().map(|played| played.seat),
         moment.fault.as_ref().map(|fault| fault.0),
     ];
-    if named.into_iter().flatten().chain(logged).any(|seat| seat > 1) {
+    let winners = moment.winners.iter().flatten().copied();
+    if named.into_iter().flatten().chain(logged).chain(winners).any(|seat| seat >= nodes.len()) {
         return Err("it names a seat that does not exist");
     }
     let is_time = |seconds: f64| (0.0..1e9).contains(&seconds);

@@ -6,8 +6,11 @@
 mod feed;
 mod file;
 mod moment;
+mod pictures;
 mod profile;
 mod recorder;
+mod shown;
+mod tree;
 mod verify;
 mod why;
 
@@ -16,15 +19,27 @@ use std::sync::Arc;
 
 pub use feed::Feed;
 pub use file::ReplayError;
-pub use moment::{Chart, Charted, Detail, Input, Line, Moment, Note};
+pub use moment::{Detail, Input, Line, Moment, Note};
 pub use profile::{NodeProfile, Profile};
 pub use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Options, Sources, Status};
+pub use tree::{RecordedNode, RecordedTree};
 pub use verify::Mismatch;
 pub use why::{Remark, Why};
 
-use crate::{Arena, MatchSetup, Played, View};
+use tickwright_runtime::picture::Picture;
+use tickwright_world::WorldSpec;
+
+use crate::{Arena, MatchSetup, Played, View, Worlds};
+
+/// The former name of [`RecordedTree`].
+#[deprecated(since = "0.1.1", note = "it is now called `RecordedTree`")]
+pub type Chart = RecordedTree;
+
+/// The former name of [`RecordedNode`].
+#[deprecated(since = "0.1.1", note = "it is now called `RecordedNode`")]
+pub type Charted = RecordedNode;
 
 /// Goes up whenever the same files, seed and inputs would give another match.
 const RULES: u32 = 1;
@@ -40,17 +55,70 @@ struct Header {
     instructions: u64,
     memory_bytes: usize,
     mocks: BTreeMap<String, Vec<Status>>,
+    /// The world as it described itself. Replays of release 0.1.0, and of a world that was not there, have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    spec: Option<WorldSpec>,
 }
 
 /// A match, moment by moment. There is always a first moment, the deal. Cheap to clone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Replay {
     header: Header,
     moments: Vec<Arc<Moment>>,
+    /// Those in which it can be played again. They are no part of its file.
+    worlds: Worlds,
+}
+
+impl PartialEq for Replay {
+    fn eq(&self, other: &Self) -> bool {
+        self.header == other.header && self.moments == other.moments
+    }
 }
 
 impl Replay {
-    /// Who played, with what.
+    /// Gives it the worlds in which to be verified, resumed or gone through. One that has been read from a file has the
+    /// built-in ones. Looking at it needs none.
+    #[must_use]
+    pub fn in_worlds(self, worlds: &Worlds) -> Self {
+        Self { worlds: worlds.clone(), ..self }
+    }
+
+    /// Gives the spec of its world, as it was recorded. An attached game has none.
+    pub fn spec(&self) -> Option<&WorldSpec> {
+        self.header.spec.as_ref().or_else(|| self.worlds.spec(&self.header.setup.world).ok())
+    }
+
+    /// Whether each step is a tick of every agent, and not one player's turn to move.
+    pub fn is_real_time(&self) -> bool {
+        self.spec().is_some_and(WorldSpec::is_real_time)
+    }
+
+    /// Gives the picture after a moment, unless the world draws none. A `viewer` who is a person has the picture that was
+    /// drawn for their seat, and any other has a spectator's.
+    pub fn picture(&self, at: usize, viewer: Option<usize>) -> Option<Picture> {
+        let latest = |viewer| {
+            pictures::latest(self.back_from(at).map(|(_, moment)| &moment.pictures[..]), viewer)
+        };
+        latest(viewer).or_else(|| latest(None)).or_else(|| match self.view(at) {
+            // Release 0.1.0 recorded only the board.
+            View::Classic(board) => {
+                Some(board.picture(viewer, self.moments[at.min(self.end())].to_move))
+            }
+            _ => None,
+        })
+    }
+
+    /// In real time, gives the name of the actor whose tree is on record after a moment.
+    pub fn watched_name(&self, at: usize) -> Option<&str> {
+        match (&self.tree(at, 0)?.actor, self.view(at)) {
+            (Some((_, name)), _) => Some(name),
+            // Release 0.1.0 recorded it only in the scene.
+            (None, View::Yard(scene)) => Some(&scene.actors.get(scene.watched)?.name),
+            (None, _) => None,
+        }
+    }
+
+    /// Says who played, and with what.
     pub fn setup(&self) -> &MatchSetup {
         &self.header.setup
     }
@@ -97,18 +165,24 @@ impl Replay {
     }
 
     /// The tree that was in a seat after a moment.
-    pub fn chart(&self, at: usize, seat: usize) -> Option<&Arc<Chart>> {
-        self.back_from(at).find_map(|(_, moment)| moment.charts.get(seat)?.as_ref())
+    pub fn tree(&self, at: usize, seat: usize) -> Option<&Arc<RecordedTree>> {
+        self.back_from(at).find_map(|(_, moment)| moment.trees.get(seat)?.as_ref())
     }
 
-    /// What a seat's keys held after a moment, in the order of its chart's.
+    /// The former name of [`tree`](Self::tree).
+    #[deprecated(since = "0.1.1", note = "it is now called `tree`")]
+    pub fn chart(&self, at: usize, seat: usize) -> Option<&Arc<RecordedTree>> {
+        self.tree(at, seat)
+    }
+
+    /// What a seat's keys held after a moment, in the order of its tree's.
     pub fn keys(&self, at: usize, seat: usize) -> Vec<&str> {
-        let mut values = vec![None; self.chart(at, seat).map_or(0, |chart| chart.keys.len())];
+        let mut values = vec![None; self.tree(at, seat).map_or(0, |tree| tree.keys.len())];
         for (_, moment) in self.back_from(at) {
             for (_, key, value) in moment.keys.iter().filter(|(whose, ..)| *whose == seat) {
                 values.get_mut(*key).map(|known| known.get_or_insert(value.as_str()));
             }
-            if moment.charts.get(seat).is_none_or(Option::is_some) {
+            if moment.trees.get(seat).is_some_and(Option::is_some) {
                 break;
             }
         }
@@ -132,12 +206,14 @@ impl Replay {
         let mut files = self.files(at);
         files.retain(|path, _| path.strip_prefix(STARTER).unwrap_or(path).starts_with("data/"));
         let (project, starter) = split(&files);
-        Arena::new(&project, &starter, &Options::default())
+        Arena::for_worlds(&self.worlds, &project, &starter, &Options::default())
     }
 
     fn files(&self, at: usize) -> Files {
         let mut files = Files::new();
-        self.moments.iter().take(at + 1).for_each(|moment| moment.input.apply_to(&mut files));
+        for moment in self.moments.iter().take(at.saturating_add(1)) {
+            moment.input.apply_to(&mut files);
+        }
         files
     }
 
@@ -150,7 +226,7 @@ impl Replay {
     /// but in real time each tick is a decision.
     pub fn decision(&self, at: usize) -> Option<usize> {
         let last = self.last_step(at)?;
-        if self.setup().is_real_time() {
+        if self.is_real_time() {
             return Some(last);
         }
         let since_last_move =
@@ -184,7 +260,8 @@ type Files = BTreeMap<String, Arc<str>>;
 
 /// The project's files, and the starter's.
 fn split(files: &Files) -> (Sources, Sources) {
-    let (mut project, mut starter) = (Sources::new(), Sources::new());
+    let mut project = Sources::new();
+    let mut starter = Sources::new();
     for (path, text) in files {
         match path.strip_prefix(STARTER) {
             Some(path) => starter.insert(path, &**text),

@@ -3,16 +3,16 @@
 //! Values are kept as the short texts that a debugger shows. Playing on works from the inputs alone.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{
-    Agent, Document, Fault, Literal, LogKind, Node, Sources, Status, Text, Traced, Value,
-};
+use tickwright_runtime::{Fault, LogKind, Status, Text, Traced, Value};
 
 use super::Files;
-use crate::{Finding, Played, View};
+use super::pictures::Drawn;
+use super::shown::shown;
+use super::tree::RecordedTree;
+use crate::{Finding, Outcome, Played, View};
 
 /// Something that was done to a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub enum Input {
         key: String,
         /// What it was given.
         value: Value,
-        /// In the yard: whose.
+        /// In real time, the actor that it was done to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         agent: Option<usize>,
     },
@@ -45,7 +45,7 @@ pub enum Input {
         position: usize,
         /// Whether it succeeds.
         succeeds: Option<bool>,
-        /// In the yard: whose.
+        /// In real time, the actor that it was done to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         agent: Option<usize>,
     },
@@ -83,9 +83,12 @@ pub struct Moment {
     pub played: Option<Played>,
     /// Who must move next, unless the game is over.
     pub to_move: Option<usize>,
-    /// Who has won.
+    /// Who has won, if one seat has won alone. See [`outcome`](Self::outcome).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub winner: Option<usize>,
+    /// Who has won, if several seats have, or if all have lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) winners: Option<Vec<usize>>,
     /// After a move, the first seat's chance of winning, by the model that has the world's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub win_chance: Option<f64>,
@@ -97,22 +100,37 @@ pub struct Moment {
     /// What the trees did. The oldest are dropped once a match has too many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
-    /// Each key that changed: its seat, its place in that seat's chart, and its value.
+    /// Each key that changed: its seat, its place in that seat's tree, and its value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) keys: Vec<(usize, usize, String)>,
-    /// By seat, where the tree changed.
-    #[serde(default, skip_serializing_if = "has_none")]
-    pub(super) charts: [Option<Arc<Chart>>; 2],
-    /// If the position changed.
+    /// Each seat's tree, where it changed.
+    #[serde(default, rename = "charts", skip_serializing_if = "has_none")]
+    pub(super) trees: Vec<Option<Arc<RecordedTree>>>,
+    /// The pictures that changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) pictures: Vec<Drawn>,
+    /// The scene, if it changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) view: Option<Arc<View>>,
 }
 
-fn has_none(charts: &[Option<Arc<Chart>>; 2]) -> bool {
-    charts.iter().all(Option::is_none)
+impl Moment {
+    /// Gives how the game had ended by this moment, if it had.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match (self.winner, &self.winners, self.to_move) {
+            (Some(seat), ..) => Some(Outcome::Win(seat)),
+            (_, Some(seats), _) => Some(Outcome::won_by(seats.iter().copied())),
+            (_, _, None) => Some(Outcome::Draw),
+            (_, _, Some(_)) => None,
+        }
+    }
 }
 
-/// A tick, in full. Nodes go by their place in the seat's [`Chart`].
+fn has_none(trees: &[Option<Arc<RecordedTree>>]) -> bool {
+    trees.iter().all(Option::is_none)
+}
+
+/// A tick, in full. Nodes go by their place in the seat's [`RecordedTree`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Detail {
@@ -128,7 +146,7 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// Roughly.
+    /// Estimates how much memory it takes.
     pub(super) fn bytes(&self) -> usize {
         let texts = self.notes.iter().map(|(_, note)| match note {
             Note::Read(a, b) | Note::Wrote(a, b) | Note::Asked(a, b) | Note::Refused(a, b) => {
@@ -138,9 +156,14 @@ impl Detail {
             _ => 0,
         });
         let lines = self.log.iter().map(|line| size_of::<Line>() + line.text.len());
+        let findings = self.findings.iter().map(|found| {
+            2 * (size_of_val(&found.candidates[..])
+                + size_of_val(&found.line[..])
+                + size_of_val(&found.tree[..]))
+        });
         size_of_val(&self.notes[..])
             + size_of_val(&self.costs[..])
-            + texts.chain(lines).chain(self.findings.iter().map(Finding::bytes)).sum::<usize>()
+            + texts.chain(lines).chain(findings).sum::<usize>()
     }
 
     /// The place among the notes of the command that made this tick's move.
@@ -233,146 +256,4 @@ pub(super) fn notes<'a>(
         }
     }
     notes
-}
-
-/// A value in a few words. A map with a `name` goes by that, and a number within another value by two decimals.
-pub(super) fn shown(value: &Value) -> String {
-    const LONGEST: usize = 160;
-    fn write(text: &mut String, value: &Value) {
-        let entries: &mut dyn Iterator<Item = (&str, &Value)> = match value {
-            Value::Number(number) if number.abs() >= 0.1 && number.abs() < 1e12 => {
-                return write!(text, "{}", (number * 100.0).round() / 100.0).unwrap_or_default();
-            }
-            Value::Map(_) if let Some(name) = value.get("name").as_text() => {
-                return write!(text, "“{}”", &name[..name.floor_char_boundary(LONGEST)])
-                    .unwrap_or_default();
-            }
-            Value::Text(long) => {
-                return write!(text, "{:?}", &long[..long.floor_char_boundary(LONGEST)])
-                    .unwrap_or_default();
-            }
-            Value::Map(map) => &mut map.iter(),
-            Value::List(items) => &mut items.iter().map(|item| ("", item)),
-            _ => return write!(text, "{value}").unwrap_or_default(),
-        };
-        text.push('{');
-        for (place, (name, item)) in entries.enumerate() {
-            if text.len() > LONGEST {
-                return;
-            }
-            text.extend([
-                if place == 0 { "" } else { ", " },
-                name,
-                if name.is_empty() { "" } else { " = " },
-            ]);
-            write(text, item);
-        }
-        text.push('}');
-    }
-    let mut text = String::new();
-    match value {
-        Value::Number(number) => return number.to_string(),
-        _ => write(&mut text, value),
-    }
-    if text.len() > LONGEST {
-        text.truncate(text.floor_char_boundary(LONGEST));
-        text.push('…');
-    }
-    text
-}
-
-/// The tree in a seat, with its subtrees expanded.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Chart {
-    /// Each parent before its children.
-    pub nodes: Vec<Charted>,
-    /// The tree that declares each key, and its name.
-    pub keys: Vec<(String, String)>,
-}
-
-/// One node of a [`Chart`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Charted {
-    /// The node above it.
-    pub parent: Option<usize>,
-    /// Its kind's name.
-    pub kind: Text,
-    /// Its name, or else its leaf, tree, Lua or kind.
-    pub label: Text,
-    /// The arguments that its leaf is given as constants.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub given: String,
-    /// The file that it is written in.
-    pub file: Text,
-    /// Its place in that file's nodes.
-    pub position: usize,
-}
-
-impl Chart {
-    pub(super) fn of(agent: &Agent, sources: &Sources) -> Self {
-        let program = agent.program();
-        let nodes = program.nodes().map(|node| program.node(node)).map(|info| Charted {
-            parent: info.parent.map(|parent| parent.index()),
-            kind: info.kind.name.into(),
-            label: info.label.into(),
-            given: String::new(),
-            file: info.file.into(),
-            position: info.position,
-        });
-        let keys = agent.blackboard().map(|entry| {
-            (entry.subtree.unwrap_or(program.tree()).to_owned(), entry.key.name.clone())
-        });
-        Self::explained(nodes, keys.collect(), sources)
-    }
-
-    /// Adds what the files say of each node: its constant arguments, and its Lua where it has no other label.
-    pub(super) fn explained(
-        nodes: impl Iterator<Item = Charted>,
-        keys: Vec<(String, String)>,
-        sources: &Sources,
-    ) -> Self {
-        let mut written = BTreeMap::<_, Vec<Node>>::new();
-        let nodes = nodes.map(|info| {
-            let parse = || Document::parse(&info.file, sources.get(&info.file)?.ok()?).ok();
-            let node = written
-                .entry(info.file.clone())
-                .or_insert_with(|| parse().iter().flat_map(Document::nodes).cloned().collect())
-                .get(info.position);
-            let lua = node.and_then(|node| node.text("lua")).filter(|_| info.label == info.kind);
-            let label = lua.map(|lua| {
-                lua.split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .chars()
-                    .take(60)
-                    .collect::<String>()
-            });
-            let arguments = node.and_then(|node| node.field("args")).and_then(|args| {
-                if let Literal::Map(entries) = args { Some(entries) } else { None }
-            });
-            let constants = arguments.into_iter().flat_map(|entries| entries.named()).filter_map(
-                |(name, value)| Some(format!("{name} = {}", shown(&value.to_value()?))),
-            );
-            Charted {
-                label: label.map_or(info.label, Into::into),
-                given: constants.collect::<Vec<_>>().join(", "),
-                ..info
-            }
-        });
-        Self { nodes: nodes.collect(), keys }
-    }
-
-    /// A node, then its parent, and so on up to the root.
-    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(node), |&node| self.nodes.get(node)?.parent)
-    }
-
-    /// Each expansion of a node of a file.
-    pub fn find<'a>(&'a self, file: &'a str, position: usize) -> impl Iterator<Item = usize> + 'a {
-        (0..self.nodes.len()).filter(move |&node| {
-            self.nodes[node].position == position && *self.nodes[node].file == *file
-        })
-    }
 }

@@ -31,7 +31,7 @@ impl<K> Default for Profile<K> {
 }
 
 impl<K: Ord> Profile<K> {
-    /// Adds a tick. `name` gives the name of a node of its chart.
+    /// Adds a tick. `name` gives the name of a node of its tree.
     pub fn add(&mut self, tick: &Detail, mut name: impl FnMut(usize) -> Option<K>) {
         let mut count = |node, count: &dyn Fn(&mut NodeProfile)| {
             name(node).into_iter().for_each(|name| count(self.0.entry(name).or_default()))

@@ -7,9 +7,12 @@ use tickwright_runtime::{Errors, FileKind, Reloaded, Value};
 use tickwright_search::Outcome;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::moment::{notes, shown};
-use super::{Chart, Detail, Files, Header, Input, Line, Moment, RULES, Replay, STARTER};
-use crate::{Arena, Brake, Error, Manner, Match, MatchSetup, Played, PlayerSpec, Step, View};
+use super::moment::notes;
+use super::pictures::Drawn;
+use super::shown::shown;
+use super::{Detail, Files, Header, Input, Line, Moment, RULES, RecordedTree, Replay, STARTER};
+use crate::{Arena, Cancel, Error, Manner, Match, MatchSetup, Played, PlayerSpec, Step, View};
+use tickwright_runtime::picture::Picture;
 
 /// How much detail a replay keeps.
 const MOST_DETAIL_BYTES: usize = 32 << 20;
@@ -21,8 +24,12 @@ pub struct Recorder {
     pub(super) replay: Replay,
     arena: Arena,
     files: Files,
-    /// By seat, as last recorded.
-    keys: [Vec<Value>; 2],
+    /// Each seat's keys, as they were last recorded.
+    keys: Vec<Vec<Value>>,
+    /// Each viewer's picture, as it was last recorded. The viewers are a spectator and the people who play.
+    pictures: Vec<(Option<usize>, Option<Picture>)>,
+    /// The actor whose tree was last recorded.
+    watched: Option<usize>,
     detail_bytes: usize,
     pub(super) most_detail_bytes: usize,
     /// No moment before this has any detail left.
@@ -44,13 +51,18 @@ impl Recorder {
             instructions: arena.options.limits.instructions,
             memory_bytes: arena.options.limits.memory_bytes,
             mocks: arena.options.mocks.clone(),
+            spec: game.spec().cloned(),
         };
+        let people = (0..setup.seats()).filter(|&seat| *setup.player(seat) == PlayerSpec::Human);
+        let viewers = [None].into_iter().chain(people.map(Some));
         let mut recorder = Self {
             game,
-            replay: Replay { header, moments: Vec::new() },
+            replay: Replay { header, moments: Vec::new(), worlds: arena.worlds().clone() },
             arena: arena.clone(),
             files: Files::new(),
-            keys: Default::default(),
+            keys: vec![Vec::new(); setup.seats()],
+            pictures: viewers.map(|viewer| (viewer, None)).collect(),
+            watched: None,
             detail_bytes: 0,
             most_detail_bytes: MOST_DETAIL_BYTES,
             oldest_detail: 0,
@@ -77,8 +89,9 @@ impl Recorder {
 
     /// As [`Match::step`]. A step in which nothing happens is not recorded.
     pub fn step(&mut self) -> Step {
-        let (seat, turn, was_stuck) =
-            (self.game.to_move(), self.game.turn(), self.game.fault().is_some());
+        let seat = self.game.to_move();
+        let turn = self.game.turn();
+        let was_stuck = self.game.fault().is_some();
         let step = self.game.step();
         match &step {
             Step::Moved(played) => self.record(Input::Step, seat, turn, Some(played.clone())),
@@ -90,9 +103,15 @@ impl Recorder {
         step
     }
 
-    /// As [`Match::set_brake`].
-    pub fn set_brake(&mut self, brake: &Brake) {
-        self.game.set_brake(brake);
+    /// As [`Match::set_cancel`].
+    pub fn set_cancel(&mut self, cancel: &Cancel) {
+        self.game.set_cancel(cancel);
+    }
+
+    /// The former name of [`set_cancel`](Self::set_cancel).
+    #[deprecated(since = "0.1.1", note = "it is now called `set_cancel`")]
+    pub fn set_brake(&mut self, brake: &Cancel) {
+        self.set_cancel(brake);
     }
 
     /// Makes the move that a seat's search once made, without searching again.
@@ -105,11 +124,9 @@ impl Recorder {
         let played = self.game.submit(played.seat, &played.notation)?;
         self.record(Input::Step, Some(played.seat), turn, Some(played));
         self.detail_bytes += detail.map_or(0, Detail::bytes);
-        self.replay
-            .moments
-            .last_mut()
-            .into_iter()
-            .for_each(|moment| Arc::make_mut(moment).detail = detail.cloned());
+        if let Some(moment) = self.replay.moments.last_mut() {
+            Arc::make_mut(moment).detail = detail.cloned();
+        }
         Ok(())
     }
 
@@ -153,7 +170,7 @@ impl Recorder {
     /// # Errors
     /// Says why the key cannot be written.
     pub fn set(&mut self, seat: usize, tree: &str, key: &str, value: Value) -> Result<(), String> {
-        self.meddle(
+        self.intervene(
             seat,
             &Input::Set {
                 tree: tree.to_owned(),
@@ -175,7 +192,7 @@ impl Recorder {
         position: usize,
         succeeds: Option<bool>,
     ) -> Result<(), String> {
-        self.meddle(
+        self.intervene(
             seat,
             &Input::Force { tree: tree.to_owned(), position, succeeds, agent: self.game.watched() },
         )
@@ -185,13 +202,13 @@ impl Recorder {
     ///
     /// # Errors
     /// Fails as [`set`](Self::set) and [`force`](Self::force) do.
-    pub fn meddle(&mut self, seat: usize, input: &Input) -> Result<(), String> {
+    pub fn intervene(&mut self, seat: usize, input: &Input) -> Result<(), String> {
         match input {
             Input::Set { tree, key, value, agent } => {
-                self.game.set((seat, *agent), tree, key, value)?
+                self.game.set(seat, *agent, tree, key, value)?
             }
             Input::Force { tree, position, succeeds, agent } => {
-                self.game.force((seat, *agent), tree, *position, *succeeds)?
+                self.game.force(seat, *agent, tree, *position, *succeeds)?
             }
             _ => return Ok(()),
         }
@@ -199,12 +216,21 @@ impl Recorder {
         Ok(())
     }
 
-    /// Works out a Lua expression as a node of the seat's [`Chart`] would see it. Nothing is changed or recorded.
+    /// The former name of [`intervene`](Self::intervene).
+    ///
+    /// # Errors
+    /// Fails as that does.
+    #[deprecated(since = "0.1.1", note = "it is now called `intervene`")]
+    pub fn meddle(&mut self, seat: usize, input: &Input) -> Result<(), String> {
+        self.intervene(seat, input)
+    }
+
+    /// Works out a Lua expression as a node of the seat's [`RecordedTree`] would see it. Nothing is changed or recorded.
     ///
     /// # Errors
     /// Gives the expression's mistake.
     pub fn inspect(&mut self, seat: usize, node: usize, expression: &str) -> Result<Value, String> {
-        self.game.inspect(seat, node, expression)
+        self.game.inspect(seat, None, node, expression)
     }
 
     fn record_load(&mut self) {
@@ -224,45 +250,39 @@ impl Recorder {
     }
 
     fn record(&mut self, input: Input, seat: Option<usize>, turn: u32, played: Option<Played>) {
-        let (is_load, is_first, last) =
-            (matches!(input, Input::Load(_)), self.replay.moments.is_empty(), self.replay.end());
-        let charts = [0, 1].map(|seat| {
-            let chart =
-                Chart::of(self.game.agent(seat).filter(|_| is_load)?, self.game.sources_in(seat)?);
-            (is_first || self.replay.chart(last, seat).is_none_or(|known| **known != chart))
-                .then(|| Arc::new(chart))
-        });
-        let seen = || {
-            let mut view = self.game.view();
-            if let View::Yard(scene) = &mut view {
-                scene.ground.take_if(|_| !is_load);
-            }
-            view
-        };
-        let view = (is_load || played.is_some() || self.replay.setup().is_real_time())
-            .then(seen)
-            .filter(|view| is_first || view != self.replay.view(last));
+        let is_load = matches!(input, Input::Load(_));
+        let mut trees = self.changed_trees(is_load);
+        if trees.iter().all(Option::is_none) {
+            trees.clear();
+        }
+        let may_have_changed = is_load || played.is_some() || self.game.is_real_time();
+        let view = if may_have_changed { self.changed_view(is_load) } else { None };
+        let pictures = if may_have_changed { self.changed_pictures() } else { Vec::new() };
         let ticked = seat.filter(|_| {
             input == Input::Step && !played.as_ref().is_some_and(|played| played.stalled)
         });
+        let outcome = self.game.outcome();
+        let winners = outcome
+            .filter(|outcome| matches!(outcome, Outcome::Shared(_)))
+            .map(|outcome| (0..self.keys.len()).filter(|&seat| outcome.is_won_by(seat)).collect());
         let moment = Moment {
             detail: Some(self.detail(ticked)).filter(|detail| *detail != Detail::default()),
-            keys: self.changed_keys(&charts),
+            keys: self.changed_keys(&trees),
             hash: format!("{:016x}", self.hash()).into(),
             to_move: self.game.to_move(),
             win_chance: played
                 .as_ref()
-                .and_then(|_| self.game.stage.win_chance(0, &self.replay.setup().world).ok()),
-            winner: self.game.outcome().and_then(|outcome| {
-                if let Outcome::Win(seat) = outcome { Some(seat) } else { None }
-            }),
+                .and_then(|_| self.game.host.win_chance(0, &self.replay.setup().world).ok()),
+            winner: if let Some(Outcome::Win(seat)) = outcome { Some(seat) } else { None },
+            winners,
+            pictures,
             fault: self.game.fault().map(|(seat, fault)| Box::new((seat, fault.clone()))),
             view: view.map(Arc::new),
             input,
             seat,
             turn,
             played,
-            charts,
+            trees,
         };
         self.detail_bytes += moment.detail.as_ref().map_or(0, Detail::bytes);
         self.replay.moments.push(Arc::new(moment));
@@ -272,6 +292,47 @@ impl Recorder {
             self.detail_bytes -= dropped.as_ref().map_or(0, Detail::bytes);
             self.oldest_detail += 1;
         }
+    }
+
+    /// A tree changes with a reload, or when another actor comes to be watched.
+    fn changed_trees(&mut self, is_load: bool) -> Vec<Option<Arc<RecordedTree>>> {
+        let is_other_actor =
+            std::mem::replace(&mut self.watched, self.game.watched()) != self.watched;
+        if !is_load && !is_other_actor {
+            return Vec::new();
+        }
+        let changed = |seat| {
+            let mut tree = RecordedTree::of(self.game.agent(seat)?, self.game.sources_in(seat)?);
+            tree.actor = self.game.watched_actor().map(|actor| (actor.id, actor.name.to_string()));
+            let known = if self.replay.moments.is_empty() {
+                None
+            } else {
+                self.replay.tree(self.replay.end(), seat)
+            };
+            known.is_none_or(|known| **known != tree).then(|| Arc::new(tree))
+        };
+        (0..self.keys.len()).map(changed).collect()
+    }
+
+    fn changed_view(&self, is_load: bool) -> Option<View> {
+        let mut view = self.game.view();
+        if let View::Yard(scene) = &mut view
+            && !is_load
+        {
+            scene.ground = None;
+        }
+        (self.replay.moments.is_empty() || view != *self.replay.view(self.replay.end()))
+            .then_some(view)
+    }
+
+    fn changed_pictures(&mut self) -> Vec<Drawn> {
+        let mut changed = Vec::new();
+        for (viewer, known) in &mut self.pictures {
+            let Some(now) = self.game.picture(*viewer) else { continue };
+            changed.extend(Drawn::of(*viewer, known.as_ref(), &now));
+            *known = Some(now);
+        }
+        changed
     }
 
     fn detail(&mut self, ticked: Option<usize>) -> Detail {
@@ -291,7 +352,7 @@ impl Recorder {
                 });
             detail.costs = agent.costs().map(|(node, cost)| (node.index(), cost)).collect();
         }
-        for seat in 0..2 {
+        for seat in 0..self.keys.len() {
             let lines = self.game.drain_log(seat);
             detail.log.extend(lines.map(|line| Line {
                 seat,
@@ -303,8 +364,8 @@ impl Recorder {
         detail
     }
 
-    /// With a new chart come all of its keys.
-    fn changed_keys(&mut self, charts: &[Option<Arc<Chart>>; 2]) -> Vec<(usize, usize, String)> {
+    /// With a new tree come all of its keys.
+    fn changed_keys(&mut self, trees: &[Option<Arc<RecordedTree>>]) -> Vec<(usize, usize, String)> {
         let mut changed = Vec::new();
         for (seat, known) in self.keys.iter_mut().enumerate() {
             let now: Vec<_> = self
@@ -315,7 +376,7 @@ impl Recorder {
                 .map(|entry| entry.value.clone())
                 .collect();
             let is_news = |&(key, value): &(usize, &Value)| {
-                charts[seat].is_some() || known.get(key) != Some(value)
+                trees.get(seat).is_some_and(Option::is_some) || known.get(key) != Some(value)
             };
             changed.extend(
                 now.iter()
@@ -331,11 +392,14 @@ impl Recorder {
     fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         self.game.hash().hash(&mut hasher);
-        self.keys.iter().flatten().for_each(|value| value.to_string().hash(&mut hasher));
-        (0..2)
-            .filter_map(|seat| self.game.agent(seat))
-            .flat_map(|agent| agent.running())
-            .for_each(|node| node.hash(&mut hasher));
+        for value in self.keys.iter().flatten() {
+            value.to_string().hash(&mut hasher);
+        }
+        for agent in (0..self.keys.len()).filter_map(|seat| self.game.agent(seat)) {
+            for node in agent.running() {
+                node.hash(&mut hasher);
+            }
+        }
         hasher.finish()
     }
 }
@@ -346,7 +410,7 @@ fn files_of(arena: &Arena, setup: &MatchSetup) -> Files {
     let ours = KINDS.into_iter().flat_map(|kind| arena.sources().files(kind));
     // Otherwise a run of all the scenarios would copy each of them once for every other.
     let is_other_scenario = |path: &str| {
-        path.starts_with(crate::staging::FOLDER)
+        path.starts_with(crate::scenario_file::FOLDER)
             && setup.scenario.as_deref().is_some_and(|played| played != path)
     };
     let ours = ours.filter(|(path, _)| !is_other_scenario(path));
@@ -354,10 +418,10 @@ fn files_of(arena: &Arena, setup: &MatchSetup) -> Files {
     let is_borrowed = |player: &PlayerSpec| {
         arena.tree_of(player).is_some_and(|tree| arena.tree_file(&tree).is_none())
     };
-    let needed = if setup.players.iter().any(is_borrowed) { &KINDS[..] } else { &KINDS[..1] };
+    let needed = if setup.all_players().any(is_borrowed) { &KINDS[..] } else { &KINDS[..1] };
     let behind = needed.iter().flat_map(|&kind| arena.starter.files(kind));
     let behind = behind.map(|(path, text)| (format!("{STARTER}{path}"), text));
-    let scenarios = format!("{STARTER}{}", crate::staging::FOLDER);
+    let scenarios = format!("{STARTER}{}", crate::scenario_file::FOLDER);
     ours.chain(behind.filter(|(path, _)| !path.starts_with(&scenarios)))
         .filter_map(|(path, text)| Some((path, text.ok()?.into())))
         .collect()

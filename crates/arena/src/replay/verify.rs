@@ -41,7 +41,7 @@ impl Recorder {
         Self::play_again(replay, replay.end(), Purpose::Verify)
     }
 
-    /// A whole match in the yard, with another agent's tree on record. Its moments are the same ones.
+    /// Plays a whole real-time match again, with another agent's tree on record. Its moments are the same ones.
     ///
     /// # Errors
     /// Fails if that agent has no tree, or as [`resume`](Self::resume) does.
@@ -63,6 +63,25 @@ impl Recorder {
             );
             return Err(Mismatch { moment: 0, what });
         }
+        if let Some(recorded) = &header.spec {
+            let name = &recorded.name;
+            let obstacle = match replay.worlds.spec(name) {
+                Err(_) => {
+                    Some(format!("it is a game of `{name}`, a world that this program lacks"))
+                }
+                Ok(ours) if ours.version != recorded.version => Some(format!(
+                    "it was played under version {} of `{name}`, and this program has version {}",
+                    recorded.version, ours.version
+                )),
+                Ok(_) => None,
+            };
+            if let Some(obstacle) = obstacle {
+                return Err(Mismatch {
+                    moment: 0,
+                    what: format!("{obstacle}; it can still be viewed"),
+                });
+            }
+        }
         let mut options = Options::default();
         // A file from someone else must not be able to lift the guard.
         if header.instructions / 20 > options.limits.instructions
@@ -73,16 +92,17 @@ impl Recorder {
                 what: "it asks for over 20 times the usual limits on Lua".to_owned(),
             });
         }
-        (options.limits.instructions, options.limits.memory_bytes, options.mocks) =
-            (header.instructions, header.memory_bytes, header.mocks.clone());
+        options.limits.instructions = header.instructions;
+        options.limits.memory_bytes = header.memory_bytes;
+        options.mocks.clone_from(&header.mocks);
         let mut files = Files::new();
         let mut load = |input: &Input| {
             input.apply_to(&mut files);
             let (project, starter) = split(&files);
-            Arena::new(&project, &starter, &options)
+            Arena::for_worlds(&replay.worlds, &project, &starter, &options)
         };
-        let (mut setup, is_same_watch) =
-            (header.setup.clone(), !matches!(purpose, Purpose::Watch(_)));
+        let mut setup = header.setup.clone();
+        let is_same_watch = !matches!(purpose, Purpose::Watch(_));
         if let Purpose::Watch(agent) = purpose {
             setup.watched = Some(agent);
         }
@@ -100,7 +120,7 @@ impl Recorder {
                     .map_err(|errors| errors.to_string()),
                 Input::Step
                     if let (PlayerSpec::Search(search), Some(played)) =
-                        (&header.setup.players[seat], &then.played)
+                        (header.setup.player(seat), &then.played)
                         && (search.is_timed() || purpose != Purpose::Verify) =>
                 {
                     recorder.repeat(played, then.detail.as_ref())
@@ -114,7 +134,7 @@ impl Recorder {
                     )
                     .map(drop)
                     .map_err(|why| format!("`{notation}` is refused: {why}")),
-                meddling => recorder.meddle(seat, meddling),
+                other => recorder.intervene(seat, other),
             };
             let now =
                 recorder.replay.moments.get(place).ok_or("the match takes no step here".to_owned());
@@ -162,6 +182,7 @@ fn compare(then: &Moment, now: &Moment, is_same_release: bool) -> Result<(), Str
     let result_of = |moment: &Moment| match (moment.winner, moment.to_move) {
         (Some(seat), _) => format!("a win for seat {seat}"),
         (_, Some(seat)) => format!("seat {seat} to move"),
+        _ if let Some(seats) = &moment.winners => format!("a win for the seats {seats:?}"),
         _ => "a draw".to_owned(),
     };
     for tell in [move_of, fault_of, result_of] {
@@ -177,9 +198,9 @@ fn compare(then: &Moment, now: &Moment, is_same_release: bool) -> Result<(), Str
     let differences = [
         (then.played != now.played, "the move's timing or story"),
         ((then.seat, then.turn) != (now.seat, now.turn), "the seat or the turn"),
-        (then.view != now.view, "the position"),
+        (then.view != now.view || then.pictures != now.pictures, "the position"),
         (then.keys != now.keys, "a blackboard value"),
-        (then.charts != now.charts, "a tree"),
+        (!then.trees.iter().flatten().eq(now.trees.iter().flatten()), "a tree"),
         (then.detail.is_some() && notes(then) != notes(now), "the trace"),
         (then.hash != now.hash, "the hash of the state"),
     ];

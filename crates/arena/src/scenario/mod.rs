@@ -3,6 +3,6 @@
 mod capture;
 mod run;
 
-pub use crate::staging::{FOLDER, paths};
+pub use crate::scenario_file::{FOLDER, paths};
 pub use capture::{Captured, Expect, capture};
 pub use run::{Verdict, run};

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Document, suggest};
 
-use crate::data::File;
-use crate::error::failure;
 use crate::replay::{Note, Recorder, Replay};
-use crate::staging::{Scenario, Span};
-use crate::{Arena, Error, Step, WorldInfo};
+use crate::scenario_file::{Scenario, Span};
+use crate::{Arena, Error, Match, Step};
+use tickwright_world::data::File;
 
 /// What came of a scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,81 +43,68 @@ pub fn run(arena: &Arena, path: &str) -> (Verdict, Option<Recorder>) {
 fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>), Error> {
     let (scenario, file) = Scenario::read(arena.sources(), path)?;
     let recorder =
-        Recorder::new(arena, &scenario.setup(arena, &file)?).map_err(|error| match error {
-            Error::Unknown(message) => failure(file.error(&scenario.tree, message)),
+        Recorder::new(arena, &arena.setup_of(&scenario, &file)?).map_err(|error| match error {
+            Error::Unknown(message) => file.error(&scenario.tree, message).into(),
             other => other,
         })?;
     let names = node_names(recorder.replay());
-    scenario.check(arena, &file, &names).map_err(failure)?;
+    scenario.check(arena, recorder.game(), &file, &names)?;
     Ok((scenario, recorder, names))
 }
 
 /// A node's name, its leaf or tree, and its id; and whether it calls a leaf that can be mocked.
 type Names = ([Option<String>; 3], bool);
 
-/// The seat that the scenario's tree is in.
+/// Gives the seat that the scenario's tree is in.
 fn seat(replay: &Replay) -> usize {
-    usize::from(replay.chart(0, 1).is_some())
+    (0..replay.setup().seats()).find(|&seat| replay.tree(0, seat).is_some()).unwrap_or(0)
 }
 
-/// Of each node of its chart.
+/// Gives the names of each node of the scenario's tree.
 fn node_names(replay: &Replay) -> Vec<Names> {
     let (sources, mut files) = (replay.sources(0), std::collections::BTreeMap::<_, Vec<_>>::new());
-    let nodes =
-        replay.chart(0, seat(replay)).into_iter().flat_map(|chart| &chart.nodes).map(|node| {
-            let names = |written: &tickwright_runtime::Node| {
-                let names = [
-                    written.text("name"),
-                    written.text("leaf").or(written.text("tree")),
-                    written.id(),
-                ];
-                (
-                    names.map(|name| name.map(str::to_owned)),
-                    written.kind() != "Set"
-                        && written.text("leaf").or(written.text("lua")).is_some(),
-                )
-            };
-            let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
-            files
-                .entry(&node.file)
-                .or_insert_with(|| parse().iter().flat_map(Document::nodes).map(names).collect())
-                .get(node.position)
-                .cloned()
-                .unwrap_or_default()
-        });
+    let nodes = replay.tree(0, seat(replay)).into_iter().flat_map(|tree| &tree.nodes).map(|node| {
+        let names = |written: &tickwright_runtime::Node| {
+            let names =
+                [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()];
+            (
+                names.map(|name| name.map(str::to_owned)),
+                written.kind() != "Set" && written.text("leaf").or(written.text("lua")).is_some(),
+            )
+        };
+        let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
+        files
+            .entry(&node.file)
+            .or_insert_with(|| parse().iter().flat_map(Document::nodes).map(names).collect())
+            .get(node.position)
+            .cloned()
+            .unwrap_or_default()
+    });
     nodes.collect()
 }
 
 impl Scenario {
     /// A misspelt name in a `must_not` would otherwise pass for ever.
-    fn check(&self, arena: &Arena, file: &File<'_>, names: &[Names]) -> Result<(), Diagnostic> {
-        let (moves, nodes) = (
-            self.must_play.iter().chain(&self.must_not_play),
-            self.must_run.iter().chain(&self.must_not_run),
-        );
+    fn check(
+        &self,
+        arena: &Arena,
+        game: &Match,
+        file: &File<'_>,
+        names: &[Names],
+    ) -> Result<(), Diagnostic> {
+        let moves = self.must_play.iter().chain(&self.must_not_play);
+        let nodes = self.must_run.iter().chain(&self.must_not_run);
         let expects_moves = moves.clone().next().is_some() || self.must_win;
-        let world = WorldInfo::of(&self.world(arena));
-        let has_moves = world.is_some();
-        match () {
-            () if !expects_moves && nodes.clone().next().is_none() => {
-                return Err(file
-                    .error_at("tree", "this scenario expects nothing".to_owned())
-                    .with_help(
-                    "add `must_play`, `must_not_play`, `must_run`, `must_not_run` or `must_win`"
-                        .to_owned(),
-                ));
-            }
-            () if !has_moves && (expects_moves || self.position.is_some()) => {
-                return Err(file.error_at(
-                    "tree",
-                    "this tree's world is not built in, so it has no position and no moves"
-                        .to_owned(),
-                ));
-            }
-            () if self.ticks == Some(0) => {
-                return Err(file.error_at("ticks", "`ticks` must be at least 1".to_owned()));
-            }
-            () => {}
+        if !expects_moves && nodes.clone().next().is_none() {
+            let help = "add `must_play`, `must_not_play`, `must_run`, `must_not_run` or `must_win`";
+            return Err(file
+                .error_at("tree", "this scenario expects nothing".to_owned())
+                .with_help(help.to_owned()));
+        } else if expects_moves && game.spec().is_none() {
+            let why = "this tree's world is not built in, so it has no position and no moves";
+            return Err(file.error_at("tree", why.to_owned()));
+        } else if self.ticks == Some(0) {
+            return Err(file.error_at("ticks", "`ticks` must be at least 1".to_owned()));
         }
         let known = names.iter().flat_map(|names| &names.0).flatten().map(String::as_str);
         if let Some(unknown) =
@@ -151,35 +137,47 @@ impl Scenario {
                 )
                 .with_help(suggest(idle, mockable)));
         }
-        let Some(Ok(dealer)) = world.map(|world| arena.dealer(world)) else { return Ok(()) };
-        moves.into_iter().try_for_each(|written| {
-            dealer.check_pattern(written).map_err(|why| file.error(written, why))
-        })
+        for written in moves {
+            if let Some(Err(why)) = check_pattern(arena, game, written) {
+                return Err(file.error(written, why));
+            }
+        }
+        Ok(())
     }
 }
 
+/// Says whether a pattern could ever be met, or gives `None` if the world cannot tell.
+fn check_pattern(arena: &Arena, game: &Match, pattern: &str) -> Option<Result<(), String>> {
+    let by_the_rules = arena.rules(&game.setup.world).ok()?.check_pattern(pattern);
+    by_the_rules.or_else(|| game.turns()?.check_notation(pattern))
+}
+
+/// A real-time scenario plays this many ticks, unless it says otherwise.
+const USUAL_TICKS: usize = 100;
+
 fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     let (scenario, mut recorder, names) = prepare(arena, path)?;
-    let dealer = WorldInfo::of(&recorder.replay().setup().world)
-        .map(|world| arena.dealer(world))
-        .transpose()?;
-    let covers = |pattern: &str, made: &str| {
-        dealer.as_ref().is_some_and(|dealer| dealer.covers(pattern, made))
+    let rules = arena.rules(&recorder.replay().setup().world).ok();
+    let covers = |pattern: &str, made: &str| rules.is_some_and(|rules| rules.covers(pattern, made));
+    let seat = seat(recorder.replay());
+    let usual_ticks = match recorder.game().spec() {
+        None => 1,
+        Some(spec) if spec.is_real_time() => USUAL_TICKS,
+        Some(_) => usize::MAX,
     };
-    let (has_moves, seat) = (dealer.is_some(), seat(recorder.replay()));
-    let most_ticks = scenario.ticks.map_or(
-        if recorder.replay().setup().is_real_time() {
-            100
-        } else if has_moves {
-            usize::MAX
-        } else {
-            1
-        },
-        usize::from,
-    );
+    let most_ticks = scenario.ticks.map_or(usual_ticks, usize::from);
+    // Where the world cannot tell a misspelt move, one that is forbidden must at least be legal at some point.
+    let is_doubtful = |banned: &&String| {
+        recorder.game().turns().is_some() && check_pattern(arena, recorder.game(), banned).is_none()
+    };
+    let mut never_legal: Vec<_> = scenario.must_not_play.iter().filter(is_doubtful).collect();
     let mut failures = Vec::new();
     for _ in 0..most_ticks {
+        never_legal.retain(|banned| {
+            !recorder.game().legal_moves().iter().any(|legal| covers(banned, legal))
+        });
         match recorder.step() {
+            Step::Blocked(errors) => return Err(errors.into()),
             Step::Moved(played) if played.stalled => {
                 failures.push((recorder.replay().end(), "the tree stalled".to_owned()))
             }
@@ -193,7 +191,14 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
         }
         break;
     }
-    let (replay, end) = (recorder.replay(), recorder.replay().end());
+    let replay = recorder.replay();
+    let end = replay.end();
+    for banned in never_legal {
+        failures.push((
+            end,
+            format!("`{banned}` was never a legal move here, so forbidding it tests nothing"),
+        ));
+    }
     failures.extend(recorder.game().fault().map(|(_, fault)| (end, fault.to_string())));
 
     let played: Vec<_> = replay.moves().map(|(_, played)| played.pattern.clone()).collect();
@@ -242,7 +247,9 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             .iter()
             .filter_map(|name| Some((ran_at(name)?, format!("`{name}` ran, which it must not")))),
     );
-    if scenario.must_win && replay.moments()[end].winner != Some(seat) {
+    if scenario.must_win
+        && !replay.moments()[end].outcome().is_some_and(|outcome| outcome.is_won_by(seat))
+    {
         failures.push((first_move, format!("it did not win, after `{}`", played.join("`, `"))));
     }
     let moment = failures.first().map_or(end, |&(at, _)| at);

@@ -1,20 +1,22 @@
-//! What gives a player of Fantasy Markets away as a machine: its timing, expertise, personality and habits.
+//! What gives a player of a turn-based game away as a machine: its timing, expertise, personality and habits.
 //!
 //! These are proxies. Only judges can tell whether a player seems human. The methods are in docs/believability.md.
 
 mod flags;
-mod style;
 mod timing;
 
+use std::borrow::Cow;
+
 pub use flags::{Criterion, Flag};
-use style::Stylist;
-pub use style::{TRAITS, Trait};
+pub use tickwright_games::markets::{TRAITS, Trait};
 pub use timing::{Bin, Measure, Timing};
 
 pub use crate::arena::Habit;
+use tickwright_world::StyleTrait;
+
 use crate::lab::{Batch, Lab};
 use crate::referee::Referee;
-use crate::{Error, Search, Transcript, WORLDS};
+use crate::{Error, Search, Transcript};
 
 /// Whose games to look at.
 #[derive(Clone, Debug)]
@@ -27,7 +29,36 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// How many games there are.
+    /// Gives the name of the game that is played, going by the first.
+    pub fn world(&self) -> &str {
+        match self {
+            Self::Batch(batch) => &batch.world,
+            Self::Recorded(games) => games.first().map_or("", |(game, _)| game.world()),
+        }
+    }
+
+    /// Gives one of the games, with the subject's seat in it.
+    pub(crate) fn game(
+        &self,
+        lab: &Lab,
+        number: usize,
+    ) -> Result<(Cow<'_, Transcript>, usize), Error> {
+        match self {
+            Self::Batch(batch) => {
+                lab.transcript(batch, number).map(|(game, seat)| (Cow::Owned(game), seat))
+            }
+            Self::Recorded(games) => match &games[number] {
+                (game, seat) if game.world() == self.world() => Ok((Cow::Borrowed(game), *seat)),
+                (other, _) => Err(Error::Unknown(format!(
+                    "these games are of both `{}` and `{}`; give one world's",
+                    self.world(),
+                    other.world()
+                ))),
+            },
+        }
+    }
+
+    /// Counts the games.
     pub fn games(&self) -> usize {
         match self {
             Self::Batch(batch) => batch.games,
@@ -65,20 +96,22 @@ pub struct Lapse {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Game {
+struct SeenGame {
     decisions: Vec<Decision>,
-    style: Stylist,
+    style: Vec<Option<f64>>,
 }
 
 /// What has been seen of a player so far.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tells {
-    /// The project's.
+    /// The habits of its world.
     pub habits: Vec<Habit>,
-    /// In the order of play.
+    /// What a style is made of in its world. It is empty if the world declares neither a style nor features of moves.
+    pub traits: Vec<StyleTrait>,
+    /// The moves that are worth a look, in the order of play.
     pub lapses: Vec<Lapse>,
-    games: Vec<Game>,
+    games: Vec<SeenGame>,
 }
 
 /// How much a player gives away against the judge, in chances of winning from 0 to 1.
@@ -130,6 +163,21 @@ impl Tells {
         }
     }
 
+    /// Gives each game's value of each of the [traits](Self::traits), unless the game gave it no chance to show.
+    pub fn styles(&self) -> impl Iterator<Item = Vec<Option<f64>>> {
+        self.games.iter().map(|game| game.style.clone())
+    }
+
+    /// Gives each trait's mean over the games, and its standard deviation, which is small for a steady player.
+    pub fn style(&self) -> Vec<Option<(f64, f64)>> {
+        let of_trait = |place: usize| {
+            let values: Vec<_> =
+                self.games.iter().filter_map(|game| *game.style.get(place)?).collect();
+            timing::spread(&values)
+        };
+        (0..self.traits.len()).map(of_trait).collect()
+    }
+
     /// How often a habit was broken, a game.
     pub fn breaks_a_game(&self, habit: usize) -> f64 {
         self.lapses.iter().filter(|lapse| lapse.habit == Some(habit)).count() as f64
@@ -139,10 +187,10 @@ impl Tells {
 
 impl Lab {
     /// Holds each of a player's moves against `judge`, and against the project's habits. `on_game` is given what
-    /// has been seen after each game. [Aborting](crate::Brake::abort) it keeps that.
+    /// has been seen after each game. [Aborting](crate::Cancel::abort) it keeps that.
     ///
     /// # Errors
-    /// Fails if the games are not of Fantasy Markets, or cannot be played, or a tree or a habit faults.
+    /// Fails if the games run in real time, or cannot be played, or a tree or a habit faults.
     pub fn tells(
         &self,
         subject: &Subject,
@@ -154,16 +202,20 @@ impl Lab {
                 "the judge must give chances of winning, so it is `vegas` or `mcts`".to_owned(),
             ));
         }
+        let world = if subject.games() == 0 {
+            self.arena.worlds().default_world()
+        } else {
+            self.arena.worlds().spec(subject.world())?
+        };
         let mut tells = Tells {
-            habits: self.arena.habits().map_err(Clone::clone)?.to_vec(),
+            habits: self.arena.habits_in(&world.name)?.to_vec(),
+            traits: world.style.clone(),
             lapses: Vec::new(),
             games: Vec::new(),
         };
-        let look = |lab: &Self, game: usize| match subject {
-            Subject::Batch(batch) => {
-                lab.examine(&lab.transcript(batch, game)?, game % 2, game, judge)
-            }
-            Subject::Recorded(games) => lab.examine(&games[game].0, games[game].1, game, judge),
+        let look = |lab: &Self, game: usize| {
+            let (transcript, seat) = subject.game(lab, game)?;
+            lab.examine(&transcript, seat, game, judge)
         };
         self.in_order(subject.games(), look, |(game, lapses)| {
             tells.games.push(game);
@@ -180,25 +232,20 @@ impl Lab {
         seat: usize,
         number: usize,
         judge: &Search,
-    ) -> Result<(Game, Vec<Lapse>), Error> {
-        if transcript.world() != WORLDS[0] {
-            return Err(Error::Unknown(format!(
-                "tells are of Fantasy Markets, and these games are of `{}`",
-                transcript.world()
-            )));
-        }
-        let mut referee = Referee::new(&self.arena, seat)?;
-        let (mut seen, mut lapses, mut moves) =
-            (Game { decisions: Vec::new(), style: Stylist::default() }, Vec::new(), 0);
-        // For each of its moves: the worth of the best and of its own, and what to say if that was a blunder.
-        let mut verdicts = Vec::new();
+    ) -> Result<(SeenGame, Vec<Lapse>), Error> {
+        let mut referee = Referee::new(&self.arena, transcript.world())?;
+        let mut judged: Vec<Judged> = Vec::new();
+        let mut lapses = Vec::new();
+        let mut moves = 0;
         let last = transcript.walk(|game, played| {
             moves += 1;
-            seen.style.see(game.view(), seat, Some(played).filter(|played| played.seat == seat));
+            if let Some(turns) = game.host.play.turns_mut() {
+                turns.keep_positions();
+            }
             if played.seat != seat {
                 return Ok(());
             }
-            game.set_brake(&self.brake);
+            game.set_cancel(&self.brake);
             let turn = game.turn();
             let lapse = |habit, why| Lapse {
                 game: number,
@@ -208,41 +255,51 @@ impl Lab {
                 story: played.story.clone(),
                 why,
             };
-            lapses.extend(
-                referee
-                    .broken(&mut game.stage, &played.notation)?
-                    .into_iter()
-                    .map(|(habit, why)| lapse(Some(habit), why)),
-            );
+            if let Some(referee) = &mut referee {
+                for (habit, why) in referee.broken(&mut game.host, &played.notation)? {
+                    lapses.push(lapse(Some(habit), why));
+                }
+            }
             let rated = game.analyse(judge)?.map(|finding| finding.candidates).unwrap_or_default();
-            let (best, own) =
-                (rated.first(), rated.iter().find(|rated| rated.notation == played.notation));
-            let why = format!("the judge would {}", best.map_or("", |best| &best.title));
-            let [best, second, own] =
-                [best, rated.get(1), own].map(|rated| rated.map(|rated| rated.value));
-            verdicts.push((best.unwrap_or(0.0), own.unwrap_or(0.0), lapse(None, why)));
-            seen.decisions.push(Decision {
+            let own = rated.iter().find(|rated| rated.notation == played.notation);
+            let best = rated.first();
+            judged.push(Judged {
                 seconds: played.think_seconds,
-                gap: best.zip(second).map(|(best, second)| (best - second).abs()),
-                loss: None,
+                best: best.map_or(0.0, |best| best.value),
+                second: rated.get(1).map(|second| second.value),
+                own: own.map_or(0.0, |own| own.value),
+                if_blunder: lapse(
+                    None,
+                    format!("the judge would {}", best.map_or("", |best| &best.title)),
+                ),
             });
             Ok(())
         })?;
-        seen.style.see(last.view(), seat, None);
-        for (place, (decision, (best, own, blunder))) in
-            seen.decisions.iter_mut().zip(&verdicts).enumerate()
-        {
+        let mut decisions = Vec::new();
+        for (place, now) in judged.iter().enumerate() {
             // A good move that is put off until later in the turn has not been lost yet.
-            let still_open = verdicts
+            let next = judged
                 .get(place + 1)
-                .filter(|(.., next)| next.moves == blunder.moves + 1)
-                .map_or(0.0, |(best, ..)| *best);
-            decision.loss = decision
-                .gap
-                .filter(|_| OPEN.contains(best))
-                .map(|_| (best - own.max(still_open)).max(0.0));
-            lapses.extend((decision.loss >= Some(BLUNDER)).then(|| blunder.clone()));
+                .filter(|next| next.if_blunder.moves == now.if_blunder.moves + 1);
+            let kept = now.own.max(next.map_or(0.0, |next| next.best));
+            let gap = now.second.map(|second| (now.best - second).abs());
+            let loss =
+                (gap.is_some() && OPEN.contains(&now.best)).then(|| (now.best - kept).max(0.0));
+            if loss >= Some(BLUNDER) {
+                lapses.push(now.if_blunder.clone());
+            }
+            decisions.push(Decision { seconds: now.seconds, gap, loss });
         }
-        Ok((seen, lapses))
+        let style = last.turns().map(|turns| turns.style(seat)).unwrap_or_default();
+        Ok((SeenGame { decisions, style }, lapses))
     }
+}
+
+/// What the judge made of one of the subject's moves, in chances of winning.
+struct Judged {
+    seconds: f64,
+    best: f64,
+    second: Option<f64>,
+    own: f64,
+    if_blunder: Lapse,
 }

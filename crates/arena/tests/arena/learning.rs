@@ -90,7 +90,7 @@ fn a_model_that_does_not_fit_is_named() {
             "no feature `luck` in this version",
         ),
         (r#"Model(format: 1, world: "markets", moves: {"wins": 1})"#, "has no win predictor"),
-        (r#"Model(format: 1, world: "nim")"#, "not in `nim`"),
+        (r#"Model(format: 1, world: "nim")"#, "give the world `move_features`"),
     ] {
         let arena = arena(&[("data/models/it.ron", model), ("trees/it.ron", asks)]);
         let refusal =

@@ -4,6 +4,7 @@
 mod lab;
 mod learning;
 mod npcs;
+mod own_worlds;
 mod replays;
 mod scenarios;
 mod search;

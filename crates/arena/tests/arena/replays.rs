@@ -133,8 +133,8 @@ fn a_cut_off_damaged_or_newer_file_says_so_and_never_panics() {
         Err(ReplayError::Damaged(3, _))
     ));
     assert_eq!(
-        (parse("{\"tickwright_replay\": 2, ???").unwrap_err(), parse("Tree()").unwrap_err()),
-        (ReplayError::Newer(2), ReplayError::NotAReplay)
+        (parse("{\"tickwright_replay\": 3, ???").unwrap_err(), parse("Tree()").unwrap_err()),
+        (ReplayError::Newer(3), ReplayError::NotAReplay)
     );
 
     let rng = &mut tickwright_search::Rng::seed_from_u64(1);

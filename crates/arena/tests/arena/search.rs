@@ -53,10 +53,10 @@ fn searches_repeat_exactly_on_threads_too_and_beat_greedy() {
 
 #[test]
 fn a_seat_that_is_stopped_makes_no_move_and_later_the_same_one() {
-    let (arena, brake) = (arena(&[]), Brake::default());
+    let (arena, brake) = (arena(&[]), Cancel::default());
     let start = |search| {
         let mut game = Match::new(&arena, &in_world("oware", "", [search; 2])).unwrap();
-        game.set_brake(&brake);
+        game.set_cancel(&brake);
         game
     };
     let (expected, mut game) = (start("mcts:50").step(), start("mcts:50"));

@@ -19,7 +19,7 @@ fn after(ticks: usize, root: &str) -> Recorder {
 
 fn of_x(recorder: &Recorder) -> String {
     let why = Why::of(recorder.replay(), usize::MAX, 0).unwrap();
-    let position = why.chart().nodes.iter().find(|node| &*node.label == "x").unwrap().position;
+    let position = why.tree().nodes.iter().find(|node| &*node.label == "x").unwrap().position;
     why.node("trees/it.ron", position).unwrap().text
 }
 

@@ -18,11 +18,14 @@ use std::sync::{Arc, OnceLock};
 
 use declared::{Context, Declared};
 use report::Report;
+use rustc_hash::FxHashMap;
 
 use crate::lua::Needs;
 use crate::program::Unit;
 use crate::sources::{FileKind, tree_name};
-use crate::{Diagnostic, Document, Errors, Limits, Manifest, Program, Sources, Status, suggest};
+use crate::{
+    Diagnostic, Document, Errors, Limits, Manifest, Program, Sources, Status, Text, suggest,
+};
 
 /// How to compile.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +66,8 @@ pub(crate) struct Compiled {
     pub calls: usize,
     /// Which scripts each leaf needs.
     pub needs: Arc<Needs>,
+    /// By script: each method of `world` that it calls, with its line.
+    world_calls: FxHashMap<String, Vec<(Text, usize)>>,
     trees: BTreeMap<String, Tree>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -112,6 +117,7 @@ impl Project {
             limits: options.limits,
             manifest: scripts.manifest,
             needs: scripts.needs,
+            world_calls: scripts.world_calls,
             calls,
             trees,
             diagnostics,
@@ -126,6 +132,17 @@ impl Project {
     /// The host's manifest with the scripts' leaves added.
     pub fn manifest(&self) -> &Manifest {
         &self.0.manifest
+    }
+
+    /// Each method of `ctx.world` that a script's code is seen to call, with the line of the call.
+    pub fn world_calls(&self, script: &str) -> impl Iterator<Item = (&str, usize)> {
+        let calls = self.0.world_calls.get(script).into_iter().flatten();
+        calls.map(|(name, line)| (&**name, *line))
+    }
+
+    /// The path of the script that declares a leaf, and of each script that it requires while loading, directly or not.
+    pub fn scripts_behind(&self, leaf: &str) -> Vec<&str> {
+        self.0.needs.files_behind(leaf)
     }
 
     /// The files that it was compiled from.

@@ -20,6 +20,8 @@ pub(super) struct Scripts {
     /// What can be seen of each Lua leaf, by its place in the manifest.
     leaf_facts: FxHashMap<usize, LeafFacts>,
     pub needs: Arc<Needs>,
+    /// By script: each method of `world` that it calls, with its line.
+    pub world_calls: FxHashMap<String, Vec<(Text, usize)>>,
     /// Every name and text in the scripts' code.
     texts: FxHashSet<Text>,
     /// The source of the scripts that did not load.
@@ -112,6 +114,7 @@ impl Scripts {
                 .on_line(&lines, line, &finding.word)
                 .with_help(finding.help)
         }));
+        self.world_calls.insert(file.to_owned(), outline.world_calls());
         self.texts.extend(outline.texts);
     }
 

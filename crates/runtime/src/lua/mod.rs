@@ -186,11 +186,18 @@ impl Vm {
     }
 
     /// Works out a call that is no part of the project, and so has no place among those that are bound.
-    pub fn inspect(&self, tick: &mut Tick<'_>, call: &Call) -> Result<Value, Box<ScriptError>> {
+    pub fn inspect(
+        &self,
+        tick: &mut Tick<'_>,
+        call: &Call,
+        arguments: &[Value],
+    ) -> Result<Value, Box<ScriptError>> {
         let run = |bound: Bound| {
+            let arguments = arguments.iter().map(|value| self.shared.to_view(&self.lua, value));
+            let arguments = arguments.collect::<mlua::Result<mlua::MultiValue>>()?;
             self.shared
                 .lent
-                .lend(tick, || self.shared.to_value(&self.lua, &bound.function.call(())?))
+                .lend(tick, || self.shared.to_value(&self.lua, &bound.function.call(arguments)?))
         };
         self.checked(self.prepare(call).and_then(run), call)
     }

@@ -156,7 +156,15 @@ impl Param {
         !self.optional && self.default.is_nil()
     }
 
-    /// `value`, or the default in place of nil, if it fits.
+    /// Gives `value` if it fits this parameter, or the default in place of nil.
+    ///
+    /// # Errors
+    /// Says why the value does not fit.
+    pub fn check(&self, value: Value) -> Result<Value, String> {
+        self.admit(value).map_err(|misfit| misfit.message)
+    }
+
+    /// As [`check`](Self::check), with a code for the diagnostic.
     pub(crate) fn admit(&self, value: Value) -> Result<Value, Misfit> {
         let name = &self.name;
         let out_of_range = |message| Err(Misfit { code: "out-of-range", message });

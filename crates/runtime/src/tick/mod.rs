@@ -122,7 +122,10 @@ impl<'t> Tick<'t> {
     }
 
     pub fn log(&mut self, node: u32, kind: LogKind, text: &str) {
-        self.scratch.log.push(kind, Some((self.agent, NodePlace::of(self.program, node))), text);
+        // A call from the host has no tree.
+        let origin =
+            (!self.nodes.is_empty()).then(|| (self.agent, NodePlace::of(self.program, node)));
+        self.scratch.log.push(kind, origin, text);
     }
 
     /// Fails if something that could not return an error has faulted the agent.

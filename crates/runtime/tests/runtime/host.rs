@@ -128,3 +128,24 @@ fn luals_definitions_keep_a_hosts_text_as_text() {
     assert_has(&definitions, "---@param card integer\n---@return true? done");
     mlua::Lua::new().load(&definitions).exec().unwrap();
 }
+
+#[test]
+fn a_host_calls_a_scripts_function_under_the_guard() {
+    let api = Api::<u8>::new("shop")
+        .query("price", |price, _| *price)
+        .intent("raise", |price, _| *price += 1);
+    let mut sources = Sources::new();
+    sources.insert(
+        "scripts/bill.lua",
+        "return function(world, count) return count * world:price() end",
+    );
+    sources.insert("scripts/endless.lua", "return function()\n  while true do end\nend");
+    sources.insert("scripts/meddler.lua", "return function(world) world:raise() end");
+    let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest())).unwrap();
+    let mut price = 3;
+    let mut call = |module| runtime.call(&mut price, 0, module, &[4.into()]);
+    assert!(call("endless").unwrap_err().to_string().contains("scripts/endless.lua:2"));
+    assert!(call("meddler").is_err());
+    assert!(call("missing\") os.exit(\"").unwrap_err().to_string().contains("missing"));
+    assert_eq!(call("bill"), Ok(12.into()));
+}

@@ -4,11 +4,11 @@ use egui::{Align2, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 use rustc_hash::FxHashMap;
 use tickwright_arena::lab::{Change, ChangeKind, NodeUse};
 
-use crate::editor::experiment::Experiment;
+use crate::editor::look::theme::Theme;
 use crate::editor::model::Id;
-use crate::editor::theme::Theme;
-use crate::lab::words::percent;
-use crate::words::count;
+use crate::editor::state::lab::experiment::Experiment;
+use crate::lab::report::words::percent;
+use crate::text::words::count;
 
 #[derive(Default)]
 pub struct Findings<'a> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::camera::Camera;
 use super::scene::Scene;
-use crate::editor::theme::Theme;
+use crate::editor::look::theme::Theme;
 
 const SIZE: Vec2 = vec2(150.0, 100.0);
 

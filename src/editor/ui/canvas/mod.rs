@@ -21,12 +21,12 @@ use super::widgets::{hint, keyboard_is_free, primary};
 use super::{Cx, tabs};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::CANVAS;
-use crate::editor::docks::Space;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, Id, TreeView, label};
+use crate::editor::prefs::docks::Space;
 use crate::editor::state::Reveal;
-use crate::words::count;
+use crate::text::words::count;
 
 #[derive(Default)]
 pub struct Canvas {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use egui::{Align2, FontId, Painter, Rect, vec2};
 use tickwright_arena::replay::NodeProfile;
 
+use crate::editor::look::theme::Theme;
 use crate::editor::model::Id;
-use crate::editor::theme::Theme;
 use crate::editor::worker::ByNode;
-use crate::words::count;
+use crate::text::words::count;
 
 pub struct Profile<'a> {
     nodes: Option<&'a BTreeMap<Id, NodeProfile>>,

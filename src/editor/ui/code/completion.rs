@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use egui::{Key, Modifiers, Pos2, Sense, Ui};
 
+use crate::editor::look::theme::Theme;
 use crate::editor::model::typing::{self, Suggestion, Typed};
-use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::ListRow;
 
 const MOST_SHOWN: usize = 8;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Key, TextEdit, Ui};
 
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::typing::{self, Typed};
 use crate::editor::ui::widgets::{icon_button, named};
 

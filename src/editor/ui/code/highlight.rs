@@ -2,8 +2,8 @@
 
 use egui::text::{LayoutJob, TextFormat};
 
-use crate::editor::theme::Theme;
-use crate::syntax::{Language, Token, tokens};
+use crate::editor::look::theme::Theme;
+use crate::text::syntax::{Language, Token, tokens};
 
 pub const FONT: egui::FontId = egui::FontId::monospace(12.5);
 

@@ -7,8 +7,8 @@ use egui::{Align2, Galley, Pos2, Rect, Shape, Stroke, Ui, pos2};
 use tickwright_runtime::Diagnostic;
 
 use super::highlight::FONT;
-use crate::editor::theme::Theme;
-use crate::syntax::is_name_char;
+use crate::editor::look::theme::Theme;
+use crate::text::syntax::is_name_char;
 
 pub fn cursor_at(text: &str, offset: usize) -> CCursor {
     CCursor::new(text[..text.floor_char_boundary(offset)].chars().count())

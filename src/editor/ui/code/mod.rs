@@ -20,13 +20,13 @@ use super::problems::explain;
 use super::widgets::{banner, hint, keyboard_is_free, primary};
 use super::{Cx, tabs};
 use crate::editor::action::{Action, Command};
-use crate::editor::icons;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::model::typing::{self, Typed, Vocabulary};
 use crate::editor::model::{Content, Edit};
 use crate::editor::state::Reveal;
-use crate::editor::theme::Theme;
-use crate::syntax::Language;
-use crate::words::capitalised;
+use crate::text::syntax::Language;
+use crate::text::words::capitalised;
 
 /// Room for the line numbers.
 const GUTTER: i8 = 46;
@@ -247,7 +247,9 @@ impl Code {
         let vocabulary = || {
             let trees = cx.editor.workspace.files.trees();
             Vocabulary {
-                manifest: &cx.editor.live.checked.manifest,
+                manifest: cx
+                    .editor
+                    .manifest_for(cx.editor.view.text.as_deref().unwrap_or_default()),
                 keys: trees.flat_map(|(_, tree)| tree.keys()).collect(),
             }
         };

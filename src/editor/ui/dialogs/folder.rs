@@ -6,8 +6,8 @@ use egui::{Key, Sense, Ui};
 
 use super::{Reply, confirm, pressed, text_field};
 use crate::editor::action::{Action, Leave, Purpose, Wants};
-use crate::editor::icons;
-use crate::editor::theme::Theme;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::ui::widgets::ListRow;
 use crate::project::{Template, is_project};
 

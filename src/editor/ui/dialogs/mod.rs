@@ -9,10 +9,11 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, TextEdit, Ui};
 
 use super::widgets::{heading, primary, unless};
+use super::worlds::Extensions;
 use crate::editor::action::{Action, Answer, COMMANDS, Dialog, Leave, MENUS};
+use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
-use crate::editor::theme::Theme;
-use crate::words::capitalised;
+use crate::text::words::capitalised;
 
 /// A dialog that is open, with what has been typed in it.
 pub enum Modal {
@@ -62,6 +63,7 @@ impl Modal {
         &mut self,
         context: &egui::Context,
         editor: Option<&Editor>,
+        extensions: &Extensions,
         theme: Theme,
         actions: &mut Vec<Action>,
     ) -> bool {
@@ -81,14 +83,7 @@ impl Modal {
                 Self::Unsaved(leave) => unsaved(ui, editor, theme, leave),
                 Self::Report(done, warnings) => report(ui, theme, done, warnings),
                 Self::Shortcuts => shortcuts(ui),
-                Self::Rules => {
-                    super::table::rules::page(
-                        ui,
-                        theme,
-                        editor.map_or("", |editor| &editor.live.setup.world),
-                    );
-                    close_button(ui)
-                }
+                Self::Rules => rules(ui, editor, extensions),
             }
         });
         let dismissed = shown.should_close();
@@ -210,7 +205,7 @@ fn unsaved(ui: &mut Ui, editor: Option<&Editor>, theme: Theme, leave: &Leave) ->
 fn report(ui: &mut Ui, theme: Theme, done: &str, warnings: &[String]) -> Reply {
     const SHOWN: usize = 300;
     ui.heading(capitalised(done));
-    ui.weak(format!("{} to look at:", crate::words::count(warnings.len(), "thing")));
+    ui.weak(format!("{} to look at:", crate::text::words::count(warnings.len(), "thing")));
     let height = ui.ctx().content_rect().height() - 230.0;
     egui::ScrollArea::vertical()
         .max_height(height)
@@ -277,6 +272,16 @@ fn shortcuts(ui: &mut Ui) -> Reply {
                 }
             });
         });
+    close_button(ui)
+}
+
+fn rules(ui: &mut Ui, editor: Option<&Editor>, extensions: &Extensions) -> Reply {
+    let on_the_table = editor.and_then(|editor| editor.live.spec.as_ref());
+    let spec = on_the_table.unwrap_or(extensions.worlds.default_world());
+    let has_own_page = extensions.panel_of(&spec.name).is_some_and(|mut panel| panel.rules(ui));
+    if !has_own_page {
+        super::table::how_to_play(ui, &spec.title, &spec.how_to_play);
+    }
     close_button(ui)
 }
 

@@ -4,8 +4,8 @@ use egui::{Key, Sense, Ui};
 
 use super::{Reply, pressed, text_field};
 use crate::editor::action::{Choice, Find};
+use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
-use crate::editor::theme::Theme;
 use crate::editor::ui::widgets::{ListRow, unless};
 
 pub struct Picker {

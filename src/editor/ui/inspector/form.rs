@@ -7,13 +7,13 @@ use tickwright_runtime::{
 
 use super::values::{Edited, Shape, value_editor};
 use crate::editor::commands::{new_leaf_prompt, show_leaf};
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::Home;
 use crate::editor::model::machines::Machine;
 use crate::editor::ui::Cx;
 use crate::editor::ui::code::highlighted;
 use crate::editor::ui::widgets::{icon_button, named};
-use crate::syntax::Language;
+use crate::text::syntax::Language;
 
 /// What a row edits.
 struct Slot<'a> {
@@ -239,7 +239,11 @@ impl Form<'_, '_> {
         others: Vec<(Literal, String)>,
     ) -> Edited {
         let editor = self.cx.editor;
-        let leaves = editor.live.checked.manifest.leaves.iter().filter(|leaf| leaf.kind == kind);
+        let leaves = editor
+            .manifest_for(editor.tree().unwrap_or_default())
+            .leaves
+            .iter()
+            .filter(|leaf| leaf.kind == kind);
         let mut choices: Vec<_> = leaves
             .map(|leaf| (Literal::from(&*leaf.signature.name), leaf.signature.name.clone()))
             .collect();

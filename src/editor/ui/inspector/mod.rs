@@ -5,7 +5,6 @@ mod values;
 
 use egui::{RichText, TextEdit, Ui};
 use form::{Form, labelled};
-use tickwright_arena::WORLDS;
 use tickwright_runtime::{Document, Field, Literal};
 pub use values::{Shape, value_editor};
 
@@ -15,7 +14,7 @@ use super::widgets::{heading, hint, named};
 use crate::editor::action::{Action, Command, Dialog};
 use crate::editor::model::{Edit, Outline, Row, TreeOp};
 use crate::editor::state::Reveal;
-use crate::words::count;
+use crate::text::words::count;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let editor = cx.editor;
@@ -44,9 +43,11 @@ fn whole_tree(
     ui.weak(format!("{}. Select one to edit it here.", count(outline.rows.len(), "node")));
     const DOC: &str = "The game that this tree is written for";
     let worlds = Shape::OneOf(
-        WORLDS
-            .iter()
-            .map(|&world| (world.into(), world.to_owned()))
+        cx.editor
+            .live
+            .worlds
+            .names()
+            .map(|world| (world.into(), world.to_owned()))
             .chain([("".into(), "any".to_owned())])
             .collect(),
     );

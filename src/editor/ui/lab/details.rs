@@ -7,7 +7,7 @@ use crate::editor::action::Action;
 use crate::editor::model::search::Place;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::hint;
-use crate::lab::{Cell, words};
+use crate::lab::report::{Cell, words};
 
 /// Gives the side, and its score.
 fn choose_side(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) -> (usize, f64) {

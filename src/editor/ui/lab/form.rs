@@ -1,19 +1,20 @@
 //! Sets an experiment up.
 
 use egui::{Button, DragValue, TextEdit, Ui, vec2};
-use tickwright_arena::lab::{Batch, Entrant};
-use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS, WorldInfo};
+use tickwright_arena::lab::{Batch, Entrant, Meeting};
+use tickwright_arena::{MatchSetup, PlayerSpec};
+use tickwright_world::WorldSpec;
 
 use crate::editor::action::{Action, Command};
-use crate::editor::experiment::Old;
-use crate::editor::icons;
-use crate::editor::seating;
+use crate::editor::look::icons;
 use crate::editor::state::Reveal;
+use crate::editor::state::lab::experiment::Old;
 use crate::editor::ui::Cx;
+use crate::editor::ui::setup::{options, seat_name};
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{combo, heading, named, primary};
-use crate::lab::MARGIN;
-use crate::words::titled;
+use crate::lab::report::MARGIN;
+use crate::text::words::{letter, titled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -38,7 +39,11 @@ pub struct Form {
     against: Against,
     revision: String,
     margin: f64,
-    /// Of a tournament.
+    /// The player that a comparison takes for the old version, once one is picked here.
+    rival: Option<PlayerSpec>,
+    /// The seat that candidates take turns in, where the seats are unlike roles.
+    role: usize,
+    /// Those who take part in a tournament.
     players: Vec<PlayerSpec>,
     decks: Vec<String>,
 }
@@ -52,33 +57,38 @@ impl Default for Form {
             against: Against::Saved,
             revision: "HEAD".to_owned(),
             margin: MARGIN,
+            rival: None,
+            role: 0,
             players: Vec::new(),
             decks: Vec::new(),
         }
     }
 }
 
-/// With the tree as A and no person, in a world that has turns.
-pub(super) fn at_the_table(cx: &Cx<'_>) -> MatchSetup {
+/// Gives the match on the table with no person in it. In like seats, the tree that is being watched is A.
+pub(in crate::editor::ui) fn at_the_table(cx: &Cx<'_>) -> MatchSetup {
     let live = &cx.editor.live;
-    let mut setup = if live.tree_in(live.watched).is_some() && live.watched == 1 {
-        live.setup.clone().swapped()
-    } else {
-        live.setup.clone()
-    };
-    if setup.is_real_time() || live.attachment.is_some() {
-        setup = seating::first(
-            &cx.editor.workspace.files,
-            seating::usual_tree(&cx.editor.workspace.files, WORLDS[0]),
-        );
+    let seating = cx.editor.seating();
+    let spec = seating.spec(&live.setup.world);
+    let mut setup = live.setup.clone();
+    if spec.name != setup.world {
+        setup = seating.table(spec, seating.usual_tree(spec, 0).unwrap_or(PlayerSpec::Greedy));
+    } else if spec.seats.are_alike() && live.tree_in(live.watched).is_some() {
+        setup = setup.rotated(live.setup.seats() - live.watched);
     }
-    setup
-        .players
-        .iter_mut()
-        .filter(|player| **player == PlayerSpec::Human)
-        .for_each(|player| *player = PlayerSpec::Greedy);
+    for seat in 0..setup.seats() {
+        if *setup.player(seat) == PlayerSpec::Human {
+            *setup.player_mut(seat) = seating.stand_in(spec, seat);
+        }
+    }
     setup.moves.clear();
+    setup.scenario = None;
     setup
+}
+
+/// Whether candidates can play each other, and need not take turns in one seat.
+fn meet_in_pairs(spec: &WorldSpec, setup: &MatchSetup) -> bool {
+    spec.seats.are_alike() && spec.seats.is_duel(setup.seats())
 }
 
 impl Form {
@@ -118,7 +128,7 @@ impl Form {
             .auto_shrink(false)
             .show(ui, |ui| self.fields(ui, cx, &mut setup));
         if matches!(cx.reveal, Some(Reveal::Run { .. })) {
-            cx.push(self.experiment(&setup));
+            cx.push(self.experiment(cx.editor.seating().spec(&setup.world), &setup));
         }
         // Opening a game changes what is at the table, and must not change what would be run again.
         if setup != before || cx.reveal.is_some() {
@@ -128,7 +138,10 @@ impl Form {
 
     fn fields(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
         let kinds = [
-            (Kind::Simulate, "Who is stronger? Plays each deal twice, with the seats swapped."),
+            (
+                Kind::Simulate,
+                "Who is stronger? In like seats, the players change places on each deal.",
+            ),
             (
                 Kind::Compare,
                 "Is my change better? Plays a new version against an old one until the answer is clear.",
@@ -148,28 +161,43 @@ impl Form {
             });
         });
         ui.weak(kinds[self.kind as usize].1);
-        let (files, width) = (&cx.editor.workspace.files, ui.available_width() - 14.0);
+        let seating = cx.editor.seating();
+        let width = ui.available_width() - 14.0;
         heading(ui, "World");
-        let (mut world, worlds) = (
-            setup.world.clone(),
-            WORLDS
-                .iter()
-                .filter(|name| **name != tickwright_arena::yard::NAME)
-                .filter_map(|name| Some((name.to_string(), WorldInfo::of(name)?.title.to_owned()))),
-        );
+        let mut world = setup.world.clone();
+        let worlds = seating.worlds.specs().map(|spec| (spec.name.clone(), spec.title.clone()));
         combo(ui, "The experiment's world", "The game that is played", &mut world, worlds, width);
-        seating::change_world(setup, &world, files);
+        if world != setup.world {
+            seating.change_world(setup, &world);
+            let first = setup.player(0).clone();
+            seating.face(setup, first, false);
+            self.rival = None;
+        }
+        let spec = seating.spec(&setup.world);
+        ui.horizontal_wrapped(|ui| options(ui, cx, spec, setup, "the experiment's "));
 
         let mut players = cx.editor.players(&setup.world);
-        players.extend(
-            setup
-                .players
-                .iter()
-                .filter(|player| !players.contains(player))
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
-        let decks = if setup.world == WORLDS[0] { &cx.editor.live.checked.decks[..] } else { &[] };
+        for seated in setup.all_players() {
+            if !players.contains(seated) {
+                players.push(seated.clone());
+            }
+        }
+        let decks = cx.editor.live.checked.decks_in(&setup.world);
+        if spec.seats.are_alike() || self.role >= setup.seats() {
+            self.role = 0;
+        }
+        if self.kind != Kind::Simulate && !spec.seats.are_alike() {
+            heading(ui, "Role");
+            let roles = (0..setup.seats()).map(|seat| (seat, seat_name(spec, seat)));
+            combo(
+                ui,
+                "The candidates' role",
+                "They take turns in this role, on the same seeds",
+                &mut self.role,
+                roles,
+                width,
+            );
+        }
         let pick = |ui: &mut Ui, name: &str, player: &mut PlayerSpec| {
             combo(
                 ui,
@@ -198,16 +226,21 @@ impl Form {
         };
         match self.kind {
             Kind::Simulate => {
-                for (side, name) in ["Player A", "Player B"].into_iter().enumerate() {
-                    heading(ui, name);
-                    pick(ui, name, &mut setup.players[side]);
-                    pick_deck(ui, &format!("{name}'s deck"), &mut setup.decks[side]);
+                for seat in 0..setup.seats() {
+                    let name = if spec.seats.are_alike() {
+                        format!("Player {}", letter(seat))
+                    } else {
+                        seat_name(spec, seat)
+                    };
+                    heading(ui, &name);
+                    pick(ui, &name, setup.player_mut(seat));
+                    pick_deck(ui, &format!("{name}'s deck"), setup.deck_mut(seat));
                 }
             }
             Kind::Compare => {
                 heading(ui, "The new version, with your edits");
-                pick(ui, "The new version", &mut setup.players[0]);
-                pick_deck(ui, "The deck of both", &mut setup.decks[0]);
+                pick(ui, "The new version", setup.player_mut(self.role));
+                pick_deck(ui, "The deck of both", setup.deck_mut(self.role));
                 heading(ui, "The old version");
                 ui.radio_value(&mut self.against, Against::Saved, "As it was last saved")
                     .on_hover_text("The files on disk");
@@ -223,7 +256,9 @@ impl Form {
                 ui.radio_value(&mut self.against, Against::Player, "Another player")
                     .on_hover_text("Such as a copy of the tree");
                 if self.against == Against::Player {
-                    pick(ui, "The old version", &mut setup.players[1]);
+                    let mut rival = self.rival(spec, setup);
+                    pick(ui, "The old version", &mut rival);
+                    self.rival = Some(rival);
                 }
             }
             Kind::Tournament => {
@@ -232,7 +267,7 @@ impl Form {
                 if self.players.is_empty() {
                     self.players = players
                         .iter()
-                        .filter(|player| setup.players.contains(player))
+                        .filter(|player| setup.all_players().any(|seated| seated == *player))
                         .cloned()
                         .collect();
                 }
@@ -243,6 +278,12 @@ impl Form {
                     heading(ui, "Decks");
                     checklist(ui, decks, &mut self.decks, |deck| titled(deck));
                 }
+            }
+        }
+        if self.kind != Kind::Simulate && !meet_in_pairs(spec, setup) && setup.seats() > 1 {
+            heading(ui, "Against");
+            for seat in (0..setup.seats()).filter(|&seat| seat != self.role) {
+                pick(ui, &format!("{} opponent", seat_name(spec, seat)), setup.player_mut(seat));
             }
         }
         ui.add_space(6.0);
@@ -262,20 +303,30 @@ impl Form {
         });
     }
 
-    fn experiment(&self, setup: &MatchSetup) -> Action {
-        let (mut batch, mut old) =
-            (Batch::new(setup.clone(), self.games[self.kind as usize]), None);
+    fn rival(&self, spec: &WorldSpec, setup: &MatchSetup) -> PlayerSpec {
+        let seated = setup.player(if meet_in_pairs(spec, setup) { 1 } else { self.role });
+        self.rival.as_ref().unwrap_or(seated).clone()
+    }
+
+    fn experiment(&self, spec: &WorldSpec, setup: &MatchSetup) -> Action {
+        let mut batch = Batch::new(setup.clone(), self.games[self.kind as usize]);
+        let mut old = None;
         batch.has_details = true;
+        let candidate = batch.entrants[self.role].clone();
+        if self.kind != Kind::Simulate && !meet_in_pairs(spec, setup) {
+            batch.meeting = Meeting::Apart { seat: (!spec.seats.are_alike()).then_some(self.role) };
+            batch.others = batch.entrants.clone();
+            batch.others.remove(self.role);
+        }
         if self.kind == Kind::Compare {
             old = match self.against {
                 Against::Saved => Some(Old::Saved),
                 Against::Revision => Some(Old::Revision(self.revision.trim().to_owned())),
                 Against::Player => None,
             };
-            batch.entrants[1] = Entrant::new(
-                setup.players[usize::from(old.is_none())].clone(),
-                setup.decks[0].clone(),
-            );
+            let rival =
+                if old.is_some() { candidate.player.clone() } else { self.rival(spec, setup) };
+            batch.entrants = vec![candidate.clone(), Entrant::new(rival, candidate.deck)];
             batch.margin = Some(self.margin.round());
         } else if self.kind == Kind::Tournament {
             let decks: Vec<_> = if self.decks.is_empty() {

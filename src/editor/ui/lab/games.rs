@@ -5,11 +5,11 @@ use tickwright_arena::lab::GameResult;
 
 use super::{Shown, grid};
 use crate::editor::action::Action;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{combo, named};
-use crate::lab::{Cell, words};
-use crate::words::count;
+use crate::lab::report::{Cell, words};
+use crate::text::words::count;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Which {
@@ -99,7 +99,11 @@ impl Games {
                 && named(
                     ui.selectable_label(
                         true,
-                        format!("{} {}", count(turns as usize, "turn"), icons::X),
+                        format!(
+                            "{} {}",
+                            count(turns as usize, words::unit(&shown.report.results.batch)),
+                            icons::X
+                        ),
                     ),
                     "Games of any length",
                     "",
@@ -111,10 +115,10 @@ impl Games {
             ui.weak(count(games.len(), "game"));
         });
         let columns = [
-            ("Game", "Each deal is played twice: an even game and the next", 0.0),
+            ("Game", "Each deal is played once for each way to seat the players", 0.0),
             ("Seat", "A's", 60.0),
-            ("Turns", "Counting both players'", 52.0),
-            ("Moves", "By both players", 54.0),
+            ("Length", "Every player's turns, or in real time the seconds", 56.0),
+            ("Moves", "By all the players", 54.0),
             ("Stalls", "Moves that were made for a tree", 54.0),
         ];
         let theme = cx.theme;
@@ -126,14 +130,11 @@ impl Games {
             "Open it in the debugger",
             |place| {
                 let game = games[place];
+                let batch = &shown.report.results.batch;
+                let name = &shown.names[words::side_in(batch, game)];
                 let about = [
-                    Cell::Text(format!(
-                        "{}: {} {}",
-                        game.number,
-                        shown.names[0],
-                        words::result(game)
-                    )),
-                    ["first", "second"][game.number % 2].into(),
+                    Cell::Text(format!("{}: {name} {}", game.number, words::result(batch, game))),
+                    Cell::Text(words::seat_name(batch, game)),
                 ];
                 let cells = about.into_iter().chain(
                     [game.turns, game.moves, game.stalls].map(|count| Cell::Count(count.into())),

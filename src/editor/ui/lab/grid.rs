@@ -2,9 +2,9 @@
 
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::editor::theme::Theme;
+use crate::editor::look::theme::Theme;
 use crate::editor::ui::widgets::fitted;
-use crate::lab::Cell;
+use crate::lab::report::Cell;
 
 const ROW: f32 = 20.0;
 

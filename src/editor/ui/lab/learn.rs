@@ -6,15 +6,14 @@ use tickwright_arena::learning::{Features, Model, Trained};
 
 use super::form::at_the_table;
 use crate::editor::action::{Action, Dialog};
-use crate::editor::icons;
-use crate::editor::seating;
-use crate::editor::state::coaching::{Coach, Games, Lesson};
-use crate::editor::theme::Theme;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
+use crate::editor::state::lab::training::{Games, Lesson, TrainingRequest};
 use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{banner, combo, heading, hint, named, primary, table, verdict};
-use crate::learning::{self, MOST_GAMES, PREDICTORS};
-use crate::words::{capitalised, count};
+use crate::lab::learning::{self, MOST_GAMES, PREDICTORS};
+use crate::text::words::{capitalised, count};
 
 /// How many of a predictor's features are drawn.
 const SHOWN: usize = 10;
@@ -48,7 +47,7 @@ impl LearnPanel {
             ui.add_space(4.0);
             ui.horizontal(|ui| self.controls(ui, cx, games));
             ui.add_space(4.0);
-            match cx.editor.coaching.learning.as_ref().map(|job| (&job.failure, &job.latest)) {
+            match cx.editor.training.learning.as_ref().map(|job| (&job.failure, &job.latest)) {
                 Some((Some(why), _)) => banner(ui, cx.theme, true, &format!("It cannot be done: {}", why.trim()), |_| {}),
                 Some((_, Some(Lesson::Trained(path, trained)))) => findings(ui, cx.theme, path, trained),
                 Some((_, Some(Lesson::Written(file)))) => verdict(ui, cx.theme, cx.theme.green(), &format!("Wrote {}.", file.display())),
@@ -86,7 +85,7 @@ impl LearnPanel {
                 let before = self.players[seat]
                     .clone()
                     .filter(|player| all.contains(player))
-                    .unwrap_or(setup.players[seat].clone());
+                    .unwrap_or(setup.player(seat.min(setup.seats() - 1)).clone());
                 let mut player = before.clone();
                 ui.label(title);
                 combo(
@@ -101,7 +100,9 @@ impl LearnPanel {
                 if player != before {
                     self.players[seat] = Some(player.clone());
                 }
-                seating::sit(&mut setup, seat, player);
+                for filled in if seat == 0 { 0..1 } else { 1..setup.seats() } {
+                    cx.editor.seating().sit(&mut setup, filled, player.clone());
+                }
             }
         }
         ui.label(if self.is_of_replays { "The latest" } else { "How many" });
@@ -125,13 +126,13 @@ impl LearnPanel {
     }
 
     fn controls(&self, ui: &mut Ui, cx: &mut Cx<'_>, games: Games) {
-        if let Some(job) = cx.editor.coaching.learning.as_ref().filter(|job| job.is_running) {
+        if let Some(job) = cx.editor.training.learning.as_ref().filter(|job| job.is_running) {
             if ui
                 .button(format!("{} Cancel", icons::STOP))
                 .on_hover_text("Nothing is kept")
                 .clicked()
             {
-                cx.push(Action::Coach(Coach::StopLearning));
+                cx.push(Action::Train(TrainingRequest::StopLearning));
             }
             let [done, all] =
                 if let Some(Lesson::Gathering(games)) = job.latest { games } else { [0, 1] };
@@ -141,7 +142,7 @@ impl LearnPanel {
                 count(done, "game")
             }));
         } else if let Games::Played(batch) = &games
-            && let Err(why) = Features::of(&batch.world)
+            && let Err(why) = Features::of_spec(cx.editor.seating().spec(&batch.world))
         {
             ui.colored_label(cx.theme.amber(), capitalised(&why.to_string()));
         } else {
@@ -150,7 +151,10 @@ impl LearnPanel {
                 .on_hover_text("Writes the model, as an edit that Undo takes back")
                 .clicked()
             {
-                cx.push(Action::Coach(Coach::Learn(self.name.trim().to_owned(), games.clone())));
+                cx.push(Action::Train(TrainingRequest::Learn(
+                    self.name.trim().to_owned(),
+                    games.clone(),
+                )));
             }
             if ui
                 .button("Export as CSV…")
@@ -162,9 +166,10 @@ impl LearnPanel {
                     "The file to write, in the project's folder",
                     "games.csv",
                     move |name| match name.to_lowercase().ends_with(".csv") {
-                        true => {
-                            Ok(Action::Coach(Coach::WriteCsv(folder.join(name), games.clone())))
-                        }
+                        true => Ok(Action::Train(TrainingRequest::WriteCsv(
+                            folder.join(name),
+                            games.clone(),
+                        ))),
                         false => Err("end the name in .csv".to_owned()),
                     },
                 ));

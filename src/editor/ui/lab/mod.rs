@@ -11,6 +11,7 @@ mod tune;
 
 pub use details::{coverage, purchases};
 pub use form::Form;
+pub(super) use form::at_the_table;
 pub use games::Games;
 pub use learn::LearnPanel;
 pub use results::ui as results;
@@ -19,8 +20,8 @@ pub use tune::TunePanel;
 
 use super::Cx;
 use super::widgets::hint;
-use crate::editor::experiment::Experiment;
-use crate::lab::Report;
+use crate::editor::state::lab::experiment::Experiment;
+use crate::lab::report::Report;
 
 /// The experiment, its report, and the pairing in focus.
 struct Shown<'a> {

@@ -5,7 +5,7 @@ use egui_plot::{Bar, BarChart, FilledArea, HLine, Legend, Line, LineStyle, Plot}
 use tickwright_arena::lab::Pairs;
 
 use super::Shown;
-use crate::editor::theme::Theme;
+use crate::editor::look::theme::Theme;
 
 /// A curve has about this many points, however many games there are.
 const POINTS: usize = 200;

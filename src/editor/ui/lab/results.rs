@@ -5,13 +5,13 @@ use tickwright_arena::lab::Verdict;
 
 use super::{Games, Shown, plots};
 use crate::editor::action::{Action, Command};
-use crate::editor::docks::Panel;
-use crate::editor::icons;
+use crate::editor::look::icons;
 use crate::editor::model::search::Place;
+use crate::editor::prefs::docks::Panel;
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::{ListRow, banner, heading, hint, verdict};
-use crate::lab::words;
-use crate::words::{capitalised, clipped, count};
+use crate::editor::ui::widgets::{ListRow, banner, heading, hint, table, verdict};
+use crate::lab::report::words;
+use crate::text::words::{capitalised, clipped, count};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
     let (theme, experiment) = (cx.theme, cx.editor.experiment.as_ref());
@@ -68,7 +68,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
         comparison(ui, cx, &shown);
         heading(ui, &format!("The score of {} so far, with its 95% interval", shown.names[0]));
         plots::score(ui, theme, &shown);
-        heading(ui, "Games by their length in turns");
+        heading(
+            ui,
+            &format!("Games by their length in {}s", words::unit(&shown.report.results.batch)),
+        );
         if let Some(turns) = plots::lengths(ui, theme, &shown) {
             games.of_length(turns);
             cx.push(Action::Front(Panel::Games));
@@ -113,35 +116,17 @@ fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Shown { experiment, report, .. }: &Sho
     });
 }
 
-fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { tally, pairing, .. }: &Shown<'_>) {
-    let lines = [
-        ("Score", words::score(tally), "A's share of the points, with a draw worth half"),
-        ("Elo", words::elo(tally), "A's lead. 70 Elo is a score of about 60%"),
-        (
-            "Games",
-            format!("{} won, {} lost, {} drawn", tally.wins[0], tally.wins[1], tally.draws),
-            "By A",
-        ),
-        (
-            "First seat",
-            format!(
-                "won {}",
-                words::percent(tally.first_seat_wins as f64 / tally.games.max(1) as f64)
-            ),
-            "Each player has it in half the games",
-        ),
-        ("Length", words::lengths(tally), "Counting both players' turns"),
-        ("Distinct", words::distinct(tally), "Games that repeat add nothing new"),
-        (
-            "Trouble",
-            format!("{}, {}", count(tally.faults, "fault"), count(tally.stalls, "stall")),
-            "A fault loses the game. A tree that stalls has a move made for it",
-        ),
-    ];
+fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { report, tally, pairing, .. }: &Shown<'_>) {
+    if report.results.tallies.len() == 1 && !tally.players.is_empty() {
+        egui::ScrollArea::horizontal()
+            .id_salt("players")
+            .show(ui, |ui| table(ui, &report.players()));
+        ui.add_space(6.0);
+    }
     egui::Grid::new("figures").min_row_height(0.0).spacing([14.0, 3.0]).show(ui, |ui| {
-        for (name, text, tip) in lines {
-            ui.weak(name).on_hover_text(tip);
-            ui.label(text).on_hover_text(tip);
+        for figure in words::figures(&report.results.batch, tally) {
+            ui.weak(capitalised(figure.name)).on_hover_text(figure.tip);
+            ui.label(figure.text).on_hover_text(figure.tip);
             ui.end_row();
         }
     });
@@ -153,7 +138,7 @@ fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { tally, pairing, .. }: &Shown<'_
                 .on_hover_text(format!(
                     "Open game {}, of {}, in the debugger",
                     game.number,
-                    count(game.turns as usize, "turn")
+                    count(game.turns as usize, words::unit(&report.results.batch))
                 ))
                 .clicked()
             {

@@ -8,21 +8,22 @@ use tickwright_arena::{MatchSetup, PlayerSpec};
 use super::form::{at_the_table, checklist};
 use super::plots;
 use crate::editor::action::Action;
-use crate::editor::icons;
-use crate::editor::job::in_words;
-use crate::editor::seating;
-use crate::editor::state::coaching::Coach;
-use crate::editor::theme::Theme;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
+use crate::editor::state::lab::job::in_words;
+use crate::editor::state::lab::training::TrainingRequest;
 use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{banner, combo, heading, named, primary, table, unless, verdict};
-use crate::tuning::numbers::{Number, numbers};
-use crate::tuning::{Goal, Method, Plan, Progress};
-use crate::words::{capitalised, clipped};
+use crate::lab::tuning::numbers::{Number, numbers};
+use crate::lab::tuning::{Goal, Method, Plan, Progress};
+use crate::text::words::{capitalised, clipped};
 
 pub struct TunePanel {
     /// What is at the table, until these are chosen here.
     player: Option<PlayerSpec>,
+    /// The seat that the player is tuned in, where the roles differ.
+    seat: usize,
     opponents: Vec<PlayerSpec>,
     goal: Goal,
     method: Method,
@@ -36,6 +37,7 @@ impl Default for TunePanel {
     fn default() -> Self {
         Self {
             player: None,
+            seat: 0,
             opponents: Vec::new(),
             goal: Goal::Wins,
             method: Method::default(),
@@ -51,7 +53,7 @@ impl TunePanel {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             egui::Grid::new("tuning").spacing([10.0, 5.0]).show(ui, |ui| self.form(ui, cx, &mut setup));
             self.controls(ui, cx, setup);
-            match cx.editor.coaching.tuning.as_ref() {
+            match cx.editor.training.tuning.as_ref() {
                 Some(job) if let Some(why) = &job.failure => banner(ui, cx.theme, true, &format!("It cannot be done: {}", why.trim()), |_| {}),
                 Some(job) if let Some(found) = &job.latest => self.findings(ui, cx, found, job.is_running),
                 _ => {}
@@ -71,7 +73,7 @@ impl TunePanel {
             .iter()
             .filter(|player| matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)))
             .collect();
-        let usual = [self.player.as_ref(), Some(&setup.players[0]), tunable.first().copied()]
+        let usual = [self.player.as_ref(), Some(setup.player(0)), tunable.first().copied()]
             .into_iter()
             .flatten()
             .find(|player| tunable.contains(player));
@@ -100,12 +102,21 @@ impl TunePanel {
                 .map_err(|error| in_words(&error));
             self.numbers = Some((player.clone(), workspace.revision, found));
         }
-        seating::sit(setup, 0, player);
+        let seating = cx.editor.seating();
+        let spec = seating.spec(&setup.world);
+        // In unlike roles, a player is tuned in the seat that it has, or that it is the usual tree of.
+        let is_its_own = |&seat: &usize| {
+            *setup.player(seat) == player
+                || seating.usual_tree(spec, seat).as_ref() == Some(&player)
+        };
+        self.seat =
+            (0..setup.seats()).find(is_its_own).filter(|_| !spec.seats.are_alike()).unwrap_or(0);
+        seating.sit(setup, self.seat, player);
 
         self.opponents.retain(|opponent| all.contains(opponent));
         if self.opponents.is_empty() {
             self.opponents.push(
-                Some(setup.players[1].clone())
+                Some(setup.player((self.seat + 1) % setup.seats()).clone())
                     .filter(|seated| all.contains(seated))
                     .unwrap_or(PlayerSpec::Greedy),
             );
@@ -201,13 +212,13 @@ impl TunePanel {
     }
 
     fn controls(&self, ui: &mut Ui, cx: &mut Cx<'_>, setup: MatchSetup) {
-        let job = cx.editor.coaching.tuning.as_ref();
+        let job = cx.editor.training.tuning.as_ref();
         let so_far = job.and_then(|job| job.latest.as_ref());
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             if job.is_some_and(|job| job.is_running) {
                 if ui.button(format!("{} Stop", icons::STOP)).on_hover_text("It can be resumed, even on another day").clicked() {
-                    cx.push(Action::Coach(Coach::StopTuning));
+                    cx.push(Action::Train(TrainingRequest::StopTuning));
                 }
                 let (stage, [done, all]) = so_far.map_or(("Beginning", [0, 1]), |found| (found.stage, found.games));
                 ui.add(ProgressBar::new(done as f32 / all as f32).text(format!("{stage}: {done} games")));
@@ -218,8 +229,11 @@ impl TunePanel {
             let button = ui.add_enabled(is_marked, primary(&format!("{} {verb}", icons::PLAY), cx.theme));
             if unless(button, (!is_marked).then_some("tick a number below first")).clicked() {
                 let mut plan = Plan::new(setup, self.opponents.clone());
-                (plan.goal, plan.method, [plan.trials, plan.games, plan.check_games]) = (self.goal.clone(), self.method, self.counts);
-                cx.push(Action::Coach(Coach::Tune(Box::new(plan))));
+                plan.seat = self.seat;
+                plan.goal = self.goal.clone();
+                plan.method = self.method;
+                [plan.trials, plan.games, plan.check_games] = self.counts;
+                cx.push(Action::Train(TrainingRequest::Tune(Box::new(plan))));
             }
         });
     }
@@ -248,7 +262,7 @@ impl TunePanel {
                 if is_good { primary(label, cx.theme) } else { Button::new(label) },
             );
             if button.on_hover_text("An edit like any other, which Undo takes back").clicked() {
-                cx.push(Action::Coach(Coach::UseTuned));
+                cx.push(Action::Train(TrainingRequest::UseTuned));
             }
         }
         plot(ui, cx.theme, found);
@@ -275,7 +289,7 @@ fn mark(ui: &mut Ui, cx: &mut Cx<'_>, number: &Number) {
         }
     }
     if range != number.range && range.is_none_or(|(low, high)| low < high) {
-        cx.push(Action::Coach(Coach::Mark(number.clone(), range)));
+        cx.push(Action::Train(TrainingRequest::Mark(number.clone(), range)));
     }
     ui.end_row();
 }

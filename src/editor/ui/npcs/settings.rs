@@ -1,21 +1,21 @@
-//! Every NPC's settings, a column each. A change is an edit to its file, and so reaches the live match.
+//! The settings of one world's NPCs, a column each. A change is an edit to its file, and so reaches the live match.
 
 use egui::{Button, Sense, Slider, Ui, vec2};
+use tickwright_arena::PlayerSpec;
 use tickwright_arena::data_name;
 use tickwright_arena::npc::{Avatar, Difficulty, Npc, Priority};
-use tickwright_arena::{PlayerSpec, WORLDS};
-use tickwright_runtime::{Literal, tree_name};
+use tickwright_runtime::{Literal, Param, ParamType, tree_name};
+use tickwright_world::WorldSpec;
 
 use crate::editor::action::{Action, Command};
-use crate::editor::icons;
 use crate::editor::live::Control;
+use crate::editor::look::icons;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;
-use crate::editor::seating;
 use crate::editor::ui::Cx;
-use crate::editor::ui::table::avatar;
 use crate::editor::ui::widgets::{banner, combo, heading, icon_button, named};
-use crate::words::{capitalised, clipped, titled};
+use crate::editor::ui::worlds::markets::table::avatar;
+use crate::text::words::{capitalised, clipped, titled};
 
 const COLUMN: f32 = 138.0;
 
@@ -24,15 +24,23 @@ struct Column<'a> {
     name: &'a str,
     path: &'a str,
     npc: &'a Npc,
+    world: &'a WorldSpec,
 }
 
 type Draw<'a> = &'a dyn Fn(&Column<'_>, &mut Ui, &mut Cx<'_>);
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (live, mut columns) = (&cx.editor.live, Vec::new());
+    let live = &cx.editor.live;
+    let seating = cx.editor.seating();
+    let mut columns = Vec::new();
     for (name, file) in &live.npcs {
         match &file.npc {
-            Ok(npc) => columns.push(Column { name, path: &file.path, npc }),
+            Ok(npc) => columns.push(Column {
+                name,
+                path: &file.path,
+                npc,
+                world: seating.home_of(&npc.tree),
+            }),
             Err(error) => {
                 banner(ui, cx.theme, true, &format!("{}: {}", file.path, error.message()), |ui| {
                     if ui.button("Show me").on_hover_text("Go to the line").clicked() {
@@ -45,26 +53,41 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
             }
         }
     }
+    // It shows those of the world on the table or, if that has none, those of the first world that has any.
+    let has_npcs =
+        |world: &&WorldSpec| columns.iter().any(|column| column.world.name == world.name);
+    let world =
+        [seating.spec(&live.setup.world)].into_iter().chain(live.worlds.specs()).find(has_npcs);
+    let world = world.unwrap_or(live.worlds.default_world());
+    columns.retain(|column| column.world.name == world.name);
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size) =
             (COLUMN - 48.0, vec2(36.0, 19.0));
         egui::Grid::new("npcs")
             .striped(true)
             .spacing([8.0, 3.0])
-            .show(ui, |ui| rows(ui, cx, &columns));
+            .show(ui, |ui| rows(ui, cx, world, &columns));
     });
 }
 
-fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
-    let cells = |ui: &mut Ui, cx: &mut Cx<'_>, draw: Draw<'_>| {
-        for column in columns {
-            ui.horizontal(|ui| ui.push_id(column.name, |ui| draw(column, ui, cx)));
-        }
-        ui.end_row();
-    };
+fn row(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    columns: &[Column<'_>],
+    title: &str,
+    tip: &str,
+    draw: Draw<'_>,
+) {
+    ui.label(title).on_hover_text(tip);
+    for column in columns {
+        ui.horizontal(|ui| ui.push_id(column.name, |ui| draw(column, ui, cx)));
+    }
+    ui.end_row();
+}
+
+fn rows(ui: &mut Ui, cx: &mut Cx<'_>, world: &WorldSpec, columns: &[Column<'_>]) {
     let row = |ui: &mut Ui, cx: &mut Cx<'_>, title: &str, tip: &str, draw: Draw<'_>| {
-        ui.label(title).on_hover_text(tip);
-        cells(ui, cx, draw);
+        row(ui, cx, columns, title, tip, draw)
     };
     cx.command_button(ui, Button::new(format!("{} NPC", icons::PLUS)), Command::NewNpc);
     for column in columns {
@@ -100,19 +123,60 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
             );
         },
     );
-    let as_written = |name: String| (name.clone(), name);
     row(ui, cx, "Portrait", "Its face at the table", &|column, ui, cx| {
         let all = [Avatar::Julie, Avatar::Amy, Avatar::Sophie, Avatar::Claire]
             .map(|avatar| as_written(format!("{avatar:?}")));
         column.choice(ui, cx, "avatar", format!("{:?}", column.npc.avatar), all);
     });
-    row(
-        ui,
-        cx,
-        "Decks",
-        "Unless it is given another, each deal picks one of these",
-        &|column, ui, cx| column.decks(ui, cx),
-    );
+    if world.decks.is_some() {
+        row(
+            ui,
+            cx,
+            "Decks",
+            "Unless it is given another, each deal picks one of these",
+            &|column, ui, cx| column.decks(ui, cx),
+        );
+    }
+    for setting in &world.personality {
+        row(ui, cx, &in_words(&setting.name), &setting.doc, &|column, ui, cx| {
+            column.setting(ui, cx, setting)
+        });
+    }
+    if world.personality.is_empty() {
+        usual_personality(ui, cx, world, columns);
+    }
+    ui.horizontal(|ui| {
+        heading(ui, "Habits");
+        if icon_button(ui, icons::PENCIL_SIMPLE, "Rewrite the habits").clicked() {
+            cx.push(Action::Show(
+                format!("scripts/{}.lua", world.habits.replace('.', "/")),
+                Place::Top,
+            ));
+        }
+    });
+    ui.end_row();
+    for habit in
+        cx.editor.live.checked.world(&world.name).into_iter().flat_map(|world| &world.habits)
+    {
+        let tip = format!("{} In what share of its turns it keeps to this.", habit.doc);
+        row(ui, cx, &in_words(&habit.name), &tip, &|column, ui, cx| {
+            column.slider(
+                ui,
+                cx,
+                &["habits", &habit.name],
+                column.npc.habit(&habit.name),
+                1.0,
+                &tip,
+            )
+        });
+    }
+}
+
+/// Shows the settings that every NPC file has. They stand in for a world that declares no personality of its own.
+fn usual_personality(ui: &mut Ui, cx: &mut Cx<'_>, world: &WorldSpec, columns: &[Column<'_>]) {
+    let row = |ui: &mut Ui, cx: &mut Cx<'_>, title: &str, tip: &str, draw: Draw<'_>| {
+        row(ui, cx, columns, title, tip, draw)
+    };
     row(
         ui,
         cx,
@@ -153,7 +217,10 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
         "A model from the Learn panel, whose moves it leans towards",
         &|column, ui, cx| {
             let written = |model: &str| Literal::from(model).to_string();
-            let models = seating::models(&cx.editor.workspace.files, WORLDS[0])
+            let models = cx
+                .editor
+                .seating()
+                .models(&world.name)
                 .into_iter()
                 .map(|model| (written(&model), clipped(&model, 16)));
             let now = column.npc.model.as_deref().map_or("None".to_owned(), written);
@@ -184,26 +251,10 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, columns: &[Column<'_>]) {
             &|column, ui, cx| column.priority(ui, cx, rank),
         );
     }
-    ui.horizontal(|ui| {
-        heading(ui, "Habits");
-        if icon_button(ui, icons::PENCIL_SIMPLE, "Rewrite the habits").clicked() {
-            cx.push(Action::Show("scripts/lib/habits.lua".to_owned(), Place::Top));
-        }
-    });
-    ui.end_row();
-    for habit in &cx.editor.live.checked.habits {
-        let tip = format!("{} In what share of its turns it keeps to this.", habit.doc);
-        row(ui, cx, &in_words(&habit.name), &tip, &|column, ui, cx| {
-            column.slider(
-                ui,
-                cx,
-                &["habits", &habit.name],
-                column.npc.habit(&habit.name),
-                1.0,
-                &tip,
-            )
-        });
-    }
+}
+
+fn as_written(name: String) -> (String, String) {
+    (name.clone(), name)
 }
 
 fn in_words(name: &str) -> String {
@@ -221,7 +272,7 @@ impl Column<'_> {
 
     fn header(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let (live, player) = (&cx.editor.live, PlayerSpec::Npc(self.name.to_owned()));
-        let seat = live.setup.players.iter().position(|seated| *seated == player);
+        let seat = live.setup.all_players().position(|seated| *seated == player);
         let (rect, _) = ui.allocate_exact_size(vec2(40.0, 44.0), Sense::hover());
         let ring = seat.map_or(cx.theme.line(), |seat| cx.theme.of_seat(seat));
         avatar::ALL[self.npc.avatar as usize].paint(
@@ -235,22 +286,13 @@ impl Column<'_> {
             ui.strong(clipped(&capitalised(self.name), 13));
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
-                for (icon, verb, rival) in [
-                    (icons::EYE, "Watch", None),
-                    (icons::SWORD, "Play against", Some(PlayerSpec::Human)),
-                ] {
+                for (icon, verb, against_person) in
+                    [(icons::EYE, "Watch", false), (icons::SWORD, "Play against", true)]
+                {
                     if icon_button(ui, icon, &format!("{verb} {}", self.name)).clicked() {
                         let mut setup = live.setup.clone();
-                        seating::change_world(&mut setup, WORLDS[0], &cx.editor.workspace.files);
-                        let other = Some(setup.players[1].clone())
-                            .filter(|other| *other != PlayerSpec::Human)
-                            .unwrap_or(PlayerSpec::Greedy);
-                        let players = rival
-                            .map_or([player.clone(), other], |person| [person, player.clone()]);
-                        players
-                            .into_iter()
-                            .enumerate()
-                            .for_each(|(seat, player)| seating::sit(&mut setup, seat, player));
+                        cx.editor.seating().change_world(&mut setup, &self.world.name);
+                        cx.editor.seating().face(&mut setup, player.clone(), against_person);
                         cx.actions.extend(
                             [Control::Deal(setup), Control::Playing(true)].map(Action::Control),
                         );
@@ -307,6 +349,61 @@ impl Column<'_> {
         }
     }
 
+    /// Shows one of the settings of its world's personality. One that has no simple form is edited in the file.
+    fn setting(&self, ui: &mut Ui, cx: &mut Cx<'_>, setting: &Param) {
+        let value =
+            setting.check(self.npc.setting(&setting.name)).unwrap_or(setting.default.clone());
+        let name = format!("{} of {}", in_words(&setting.name), self.name);
+        let field = ["settings", setting.name.as_str()];
+        match setting.ty {
+            ParamType::Number | ParamType::Integer => {
+                let mut number = value.as_number().unwrap_or_default();
+                let decimals = if setting.ty == ParamType::Integer { 0 } else { 2 };
+                let response = match setting.min.zip(setting.max) {
+                    Some((least, most)) => ui.add(
+                        Slider::new(&mut number, least..=most)
+                            .fixed_decimals(decimals)
+                            .clamping(egui::SliderClamping::Edits),
+                    ),
+                    None => ui.add(
+                        egui::DragValue::new(&mut number).fixed_decimals(decimals).speed(0.05),
+                    ),
+                };
+                let response = named(response, &name, &setting.doc);
+                if response.changed() {
+                    cx.push(Action::Gesture(
+                        self.set(&field, format!("{number:.decimals$}")),
+                        response.id,
+                    ));
+                }
+            }
+            ParamType::Bool => {
+                let mut is_on = value.is_truthy();
+                if named(ui.checkbox(&mut is_on, ""), &name, &setting.doc).changed() {
+                    cx.push(Action::Edit(self.set(&field, is_on.to_string())));
+                }
+            }
+            _ if !setting.choices.is_empty() => {
+                let before = value.as_text().unwrap_or_default();
+                let mut chosen = before;
+                combo(
+                    ui,
+                    &name,
+                    &setting.doc,
+                    &mut chosen,
+                    setting.choices.iter().map(|word| (&**word, word.clone())),
+                    COLUMN,
+                );
+                if chosen != before {
+                    cx.push(Action::Edit(self.set(&field, Literal::from(chosen).to_string())));
+                }
+            }
+            _ => {
+                ui.weak(clipped(&value.to_string(), 20));
+            }
+        }
+    }
+
     fn decks(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let shown = if self.npc.decks.is_empty() {
             "The usual".to_owned()
@@ -318,7 +415,7 @@ impl Column<'_> {
             .selected_text(shown)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let menu = menu.show_ui(ui, |ui| {
-            for deck in &cx.editor.live.checked.decks {
+            for deck in cx.editor.live.checked.decks_in(&self.world.name) {
                 let mut is_own = self.npc.decks.iter().any(|own| data_name(own) == *deck);
                 if ui.checkbox(&mut is_own, titled(deck)).changed() {
                     let decks = self

@@ -3,11 +3,11 @@
 use egui::{Button, Ui};
 
 use crate::editor::action::{Action, Command};
-use crate::editor::state::inquiry::Inquiry;
+use crate::editor::state::lab::believability::Inquiry;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::{banner, heading, hint, table, verdict};
-use crate::study::Study;
-use crate::words::capitalised;
+use crate::lab::study::Study;
+use crate::text::words::capitalised;
 
 const HOW: &str = "Only judges can tell whether an NPC seems human.\n\n\
     1. Play some games, and save each replay in a folder with the player's name. Add games between NPCs.\n\

@@ -2,19 +2,20 @@
 
 use egui::{Button, DragValue, ProgressBar, RichText, Sense, Ui};
 use egui_plot::{Bar, BarChart, FilledArea, Legend};
+use tickwright_arena::PlayerSpec;
 use tickwright_arena::lab::Batch;
 use tickwright_arena::tells::{Criterion, Timing};
-use tickwright_arena::{MatchSetup, PlayerSpec, WORLDS};
 
 use crate::editor::action::{Action, Command};
-use crate::editor::icons;
-use crate::editor::state::inquiry::{Examined, Inquiry};
-use crate::editor::theme::Theme;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
+use crate::editor::state::lab::believability::{Examined, Inquiry};
 use crate::editor::ui::Cx;
+use crate::editor::ui::lab::at_the_table;
 use crate::editor::ui::lab::plots;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{ListRow, banner, combo, hint, named, primary, table, verdict};
-use crate::tells;
+use crate::lab::tells;
 
 pub struct TellsPanel {
     /// The seated one, until another is picked here.
@@ -43,10 +44,18 @@ impl TellsPanel {
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (live, players) = (&cx.editor.live, cx.editor.players(WORLDS[0]));
-        self.player.take_if(|_| cx.reveal.is_some());
+        let live = &cx.editor.live;
+        let mut setup = at_the_table(cx);
+        let spec = cx.editor.seating().spec(&setup.world);
+        let players = cx.editor.players(&spec.name);
+        self.player.take_if(|player| cx.reveal.is_some() || !players.contains(player));
         let is_npc = |player: &&PlayerSpec| matches!(player, PlayerSpec::Npc(_));
-        let seated = live.setup.players.iter().find(is_npc).or(players.iter().find(is_npc));
+        let seated = live
+            .setup
+            .all_players()
+            .find(is_npc)
+            .or(players.iter().find(is_npc))
+            .or(Some(setup.player(0)));
         let before = self.player.as_ref().or(seated).cloned().unwrap_or(PlayerSpec::Greedy);
         let mut player = before.clone();
         combo(
@@ -63,7 +72,7 @@ impl TellsPanel {
         named(
             ui.add(DragValue::new(&mut self.games).range(1..=1000).suffix(" games")),
             "Games to look at",
-            "Against the starter tree, or greedy if there is none",
+            "In the world on the table, against its usual tree, or greedy if there is none",
         );
         if let Some(job) = cx.editor.tells.as_ref().filter(|job| job.is_running) {
             if ui.button("Cancel").on_hover_text("Keep what has been seen").clicked() {
@@ -78,9 +87,20 @@ impl TellsPanel {
             if ui.add(primary("Look", cx.theme)).on_hover_text("With your unsaved edits").clicked()
                 || cx.reveal.is_some()
             {
-                let rival = Some(PlayerSpec::Tree("starter".to_owned()))
-                    .filter(|starter| players.contains(starter));
-                let setup = MatchSetup::new([player, rival.unwrap_or(PlayerSpec::Greedy)], 1);
+                let rival = spec
+                    .usual_tree
+                    .clone()
+                    .map(PlayerSpec::Tree)
+                    .filter(|usual| players.contains(usual));
+                for seat in 0..setup.seats() {
+                    *setup.player_mut(seat) = if seat == 0 {
+                        player.clone()
+                    } else {
+                        rival.clone().unwrap_or(PlayerSpec::Greedy)
+                    };
+                    *setup.deck_mut(seat) = None;
+                }
+                setup.seed = 1;
                 cx.push(Action::Inquire(Inquiry::TellsOf(Box::new(Batch::new(setup, self.games)))));
             }
             cx.command_button(ui, Button::new("A person's replays…"), Command::TellsOfReplays);
@@ -106,6 +126,9 @@ fn report(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined) {
             .filter(|flag| flag.criterion == criterion)
             .for_each(|flag| banner(ui, theme, false, &flag.text, |_| {}));
         match criterion {
+            _ if let Some(lack) = tells::lacking(found, criterion) => {
+                ui.weak(lack);
+            }
             Criterion::ThinkTime => {
                 histogram(ui, theme, &found.timing());
                 table(ui, &tells::timing(found));

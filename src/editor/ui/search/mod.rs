@@ -3,14 +3,14 @@
 mod tree;
 
 use egui::{Align2, FontId, Key, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
-use tickwright_arena::{Finding, Search, WorldInfo};
+use tickwright_arena::{Finding, Search};
 
 use super::Cx;
 use super::widgets::{fitted, heading, hint, named, primary, unless};
-use crate::editor::icons;
-use crate::editor::theme::Theme;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::worker::Request;
-use crate::words::capitalised;
+use crate::text::words::capitalised;
 
 #[derive(Default)]
 pub struct SearchPanel {
@@ -68,11 +68,10 @@ impl SearchPanel {
 
     fn ask(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
-        let usual =
-            WorldInfo::of(&live.setup.world).map(|world| world.searches).unwrap_or_default();
+        let usual = live.spec.as_ref().map_or(&[][..], |world| &world.searches);
         if self.world != live.setup.world {
             (self.world, self.how) =
-                (live.setup.world.clone(), usual.first().copied().unwrap_or_default().to_owned());
+                (live.setup.world.clone(), usual.first().cloned().unwrap_or_default());
         }
         let mut is_asked = cx.reveal.is_some();
         ui.horizontal_wrapped(|ui| {
@@ -84,7 +83,7 @@ impl SearchPanel {
                 "A search, named as a player is. Options follow commas: minimax:3,unpruned",
             );
             let menu = ui.menu_button(icons::CARET_DOWN, |ui| {
-                for name in usual.iter().copied().chain(["minimax:2"]) {
+                for name in usual.iter().map(String::as_str).chain(["minimax:2"]) {
                     if ui.button(name).clicked() {
                         (self.how, is_asked) = (name.to_owned(), true);
                     }

@@ -3,10 +3,10 @@
 use egui::{Align2, FontId, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use tickwright_arena::{Branch, Finding, Role};
 
-use crate::editor::icons;
-use crate::editor::theme::Theme;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::ui::widgets::{fitted, heading};
-use crate::words::count;
+use crate::text::words::count;
 
 const INDENT: f32 = 15.0;
 
@@ -52,7 +52,7 @@ fn row(
     seat: usize,
     is_open: Option<bool>,
 ) -> egui::Response {
-    let (ours, theirs) = (theme.of_seat(seat), theme.of_seat(1 - seat));
+    let (ours, theirs) = (theme.of_seat(seat), theme.of_seat(usize::from(seat == 0)));
     let (icon, colour, meaning) = match branch.role {
         Role::Max => {
             (icons::ARROW_FAT_UP, ours, "The searching seat takes the most that is below.")

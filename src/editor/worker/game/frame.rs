@@ -1,12 +1,14 @@
 //! Works out all that the editor shows of the moment being looked at.
 
+use tickwright_arena::PlayerSpec;
 use tickwright_arena::replay::{NodeProfile, Note, Remark, Replay, Why};
 use tickwright_runtime::Status;
 
 use super::{Game, Line, log};
 use crate::editor::model::NodeRef;
 use crate::editor::worker::{
-    Attention, ByNode, Event, Frame, Light, LiveKey, LogEntry, Problem, Reason, Reasons, Tone,
+    Attention, ByNode, Ending, Event, Frame, LegalMove, Light, LiveKey, LogEntry, Problem, Reason,
+    Reasons, Tone,
 };
 
 /// A node stays lit for this many ticks.
@@ -55,10 +57,20 @@ impl Game<'_> {
                 .first_difference(&old.replay)
                 .and_then(|(ours, theirs)| Some((ours, log::the_move(&old.replay, theirs)?)))
         });
+        let setup = replay.setup();
+        let is_person = |&seat: &usize| *setup.player(seat) == PlayerSpec::Human;
+        let person_to_move = moment.to_move.filter(is_person);
+        let viewer = person_to_move.or((0..setup.seats()).find(is_person));
+        let hides_something =
+            viewer.is_some() && replay.spec().is_some_and(|spec| spec.hides_information);
         Frame {
             view: replay.whole_view(shown),
+            picture: replay.picture(shown, viewer),
+            open_picture: if hides_something { replay.picture(shown, None) } else { None },
+            legal: if person_to_move.is_some() { self.legal_moves() } else { Vec::new() },
+            actor: replay.watched_name(shown).map(str::to_owned),
             to_move: moment.to_move,
-            result: moment.to_move.is_none().then_some(moment.winner),
+            ending: moment.outcome().map(|outcome| Ending::of(outcome, setup.seats())),
             moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
             step: steps_by(replay, at + 1),
             past: self.cursor.map(|_| replay.sources(at)),
@@ -75,6 +87,16 @@ impl Game<'_> {
             profile,
             why,
         }
+    }
+
+    /// Nobody can move in the past.
+    fn legal_moves(&self) -> Vec<LegalMove> {
+        let (Line::Live(recorder), None) = (&self.line, self.cursor) else { return Vec::new() };
+        let in_words = |notation: String| LegalMove {
+            words: recorder.game().describe(&notation).unwrap_or_default(),
+            notation,
+        };
+        recorder.game().legal_moves().into_iter().map(in_words).collect()
     }
 
     /// The notes of the tick at a moment that have happened by the cursor.
@@ -108,7 +130,7 @@ impl Game<'_> {
         let within =
             self.cursor.and_then(|cursor| cursor.note).and(replay.moments()[at].detail.as_ref());
         let (mut values, Some(chart)) =
-            (replay.keys(at, self.watched), replay.chart(at, self.watched))
+            (replay.keys(at, self.watched), replay.tree(at, self.watched))
         else {
             return Vec::new();
         };
@@ -173,13 +195,16 @@ impl Game<'_> {
             replay.moments().iter().enumerate().skip(std::mem::replace(added, replay.end() + 1))
         {
             if let Some((seat, tick)) = moment.seat.zip(moment.detail.as_ref()) {
-                profiles[seat].add(tick, |node| self.names.of_charted(replay, at, seat, node));
+                profiles
+                    .entry(seat)
+                    .or_default()
+                    .add(tick, |node| self.names.of_charted(replay, at, seat, node));
             }
         }
         let mut by_node = ByNode::new();
-        profiles[self.watched].iter().for_each(|((file, id), counts)| {
-            _ = by_node.entry(file.clone()).or_default().insert(id.clone(), *counts)
-        });
+        for ((file, id), counts) in profiles.entry(self.watched).or_default().iter() {
+            by_node.entry(file.clone()).or_default().insert(id.clone(), *counts);
+        }
         by_node
     }
 
@@ -198,7 +223,7 @@ impl Game<'_> {
         };
         let node = asked.map(|node| {
             let absence = match position {
-                _ if why.chart().nodes.iter().all(|charted| *charted.file != *node.0) => {
+                _ if why.tree().nodes.iter().all(|charted| *charted.file != *node.0) => {
                     "The seat being watched does not run this tree."
                 }
                 None => "This node was not in the tree at that time.",

@@ -4,7 +4,7 @@ use tickwright_arena::replay::{Input, Replay};
 use tickwright_runtime::LogKind;
 
 use super::names::Names;
-use crate::editor::worker::{LogEntry, Tone};
+use crate::editor::worker::{Ending, LogEntry, Tone};
 
 pub fn entry(replay: &Replay, moment: usize, tone: Tone, text: String) -> LogEntry {
     let (turn, seat) = (replay.moments()[moment].turn, replay.moments()[moment].seat);
@@ -24,24 +24,24 @@ pub fn the_move(replay: &Replay, moment: usize) -> Option<LogEntry> {
     Some(entry(replay, moment, Tone::Move, replay.moments()[moment].played.as_ref()?.story.clone()))
 }
 
-fn ending(replay: &Replay, at: usize) -> Option<LogEntry> {
-    let moment = Some(&replay.moments()[at])
-        .filter(|moment| moment.played.is_some() && moment.to_move.is_none())?;
-    Some(LogEntry {
-        seat: moment.winner,
-        ..entry(
-            replay,
-            at,
-            Tone::Note,
-            moment.winner.map_or("The game is a draw", |_| "wins").to_owned(),
-        )
-    })
+/// Gives a line for each winner, or one for a game that nobody won.
+fn ending(replay: &Replay, at: usize) -> Vec<LogEntry> {
+    let moment = &replay.moments()[at];
+    let Some(outcome) = moment.outcome().filter(|_| moment.played.is_some()) else {
+        return Vec::new();
+    };
+    let line =
+        |seat, text: &str| LogEntry { seat, ..entry(replay, at, Tone::Note, text.to_owned()) };
+    match Ending::of(outcome, replay.setup().seats()) {
+        Ending::Draw => vec![line(None, "The game is a draw")],
+        Ending::WonBy(seats) if seats.is_empty() => vec![line(None, "The game is lost")],
+        Ending::WonBy(seats) => seats.into_iter().map(|seat| line(Some(seat), "wins")).collect(),
+    }
 }
 
 pub fn moves_after(replay: &Replay, fork: usize) -> Vec<LogEntry> {
     (fork + 1..=replay.end())
-        .flat_map(|at| [the_move(replay, at), ending(replay, at)])
-        .flatten()
+        .flat_map(|at| the_move(replay, at).into_iter().chain(ending(replay, at)))
         .collect()
 }
 
@@ -58,7 +58,7 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
         LogEntry { seat: Some(line.seat), node, ..entry(replay, at, tone, line.text.clone()) }
     });
     let mut entries: Vec<_> = lines.collect();
-    let chart = moment.seat.and_then(|seat| replay.chart(at, seat));
+    let chart = moment.seat.and_then(|seat| replay.tree(at, seat));
     entries.extend(match &moment.input {
         Input::Set { key, value, .. } => {
             Some(entry(replay, at, Tone::Meddling, format!("{key} is set to {value}")))

@@ -10,8 +10,10 @@ mod rewind;
 mod searches;
 mod seek;
 
+use std::collections::BTreeMap;
+
 use tickwright_arena::replay::{Feed, Input, Profile, Recorder, Replay};
-use tickwright_arena::{Arena, Brake, Finding, Manner, PlayerSpec, Step, TICK};
+use tickwright_arena::{Arena, Cancel, Finding, Manner, PlayerSpec, Step, TICK};
 
 use super::Event;
 use crate::editor::model::{Breakpoints, NodeRef};
@@ -63,7 +65,7 @@ struct OldLine {
 
 pub(super) struct Game<'a> {
     emit: &'a dyn Fn(Event),
-    brake: Brake,
+    brake: Cancel,
     line: Line,
     old: Option<OldLine>,
     /// `None` follows the present.
@@ -76,12 +78,13 @@ pub(super) struct Game<'a> {
     /// How many moments the editor has had the log of.
     told: usize,
     /// By seat, and how many moments have been added to them.
-    profiles: ([Profile<NodeRef>; 2], usize),
+    profiles: (BTreeMap<usize, Profile<NodeRef>>, usize),
 }
 
 impl<'a> Game<'a> {
-    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), brake: Brake) -> Self {
+    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), brake: Cancel) -> Self {
         let cursor = matches!(line, Line::Recorded(_)).then_some(Cursor { moment: 0, note: None });
+        let watched = watched.min(line.replay().setup().seats() - 1);
         let mut game = Self {
             emit,
             brake,
@@ -103,9 +106,12 @@ impl<'a> Game<'a> {
     fn announce(&mut self) {
         (self.names, self.told, self.profiles, self.remark, self.analysis) = Default::default();
         if let Line::Live(recorder) = &mut self.line {
-            recorder.set_brake(&self.brake);
+            recorder.set_cancel(&self.brake);
         }
-        (self.emit)(Event::Started(self.replay().setup().clone()));
+        (self.emit)(Event::Started(
+            self.replay().setup().clone(),
+            self.replay().spec().cloned().map(Box::new),
+        ));
         (self.emit)(Event::OldLine(
             self.old.as_ref().map(|old| (old.fork, log::moves_after(&old.replay, old.fork))),
         ));
@@ -155,11 +161,11 @@ impl<'a> Game<'a> {
         let played = replay.moments()[at]
             .played
             .as_ref()
-            .filter(|_| self.remark.is_none() && !replay.setup().is_real_time())?;
+            .filter(|_| self.remark.is_none() && !replay.is_real_time())?;
         // At the present, a person's move is one that is being made again for them.
         let is_repeated = self.cursor.is_none()
             && self.old.is_some()
-            && replay.setup().players[played.seat] == PlayerSpec::Human;
+            && *replay.setup().player(played.seat) == PlayerSpec::Human;
         let (mut manner, seen) =
             (played.manner(), (at - replay.decision(at)?) as f64 * TICK.as_secs_f64());
         manner.seconds -= seen;
@@ -186,30 +192,30 @@ impl<'a> Game<'a> {
         self.cursor = None;
         let (end, moves) = (recorder.replay().end(), recorder.replay().moves().count());
         if let Some(PlayerSpec::Search(search)) =
-            recorder.game().to_move().map(|seat| &recorder.replay().setup().players[seat])
+            recorder.game().to_move().map(|seat| recorder.replay().setup().player(seat))
         {
             (self.emit)(Event::Searching(search.clone()));
         }
         // In real time nobody waits for a person, so their orders are given again at the ticks that they first were.
         if let Some(old) =
-            self.old.as_ref().filter(|old| old.repeats_moves && old.replay.setup().is_real_time())
+            self.old.as_ref().filter(|old| old.repeats_moves && old.replay.is_real_time())
         {
-            let steps = |replay: &Replay| {
-                replay
-                    .moments()
-                    .iter()
-                    .filter(|moment| moment.input.is_step())
-                    .map(|moment| moment.input.clone())
-                    .collect::<Vec<_>>()
-            };
-            if let Some(Input::Move(order)) = steps(&old.replay).get(steps(recorder.replay()).len())
-                && recorder.submit(1, order).is_ok()
+            let taken =
+                recorder.replay().moments().iter().filter(|moment| moment.input.is_step()).count();
+            if let Some(then) =
+                old.replay.moments().iter().filter(|moment| moment.input.is_step()).nth(taken)
+                && let (Input::Move(order), Some(seat)) = (&then.input, then.seat)
+                && recorder.submit(seat, order).is_ok()
             {
                 return Pace::Moved;
             }
         }
         let step = recorder.step();
-        if step == Step::Interrupted {
+        if let Step::Blocked(errors) = &step {
+            let why = errors.diagnostics().first().map_or("", |first| first.message());
+            (self.emit)(Event::Told(Err(format!("a new actor cannot be given its tree: {why}"))));
+            return Pace::Pause;
+        } else if step == Step::Interrupted {
             return Pace::Interrupted;
         } else if step == Step::NeedsHuman
             && let Some(old) = self.old.as_ref().filter(|old| {

@@ -50,7 +50,7 @@ impl Names {
         seat: usize,
         node: usize,
     ) -> Option<NodeRef> {
-        let node = replay.chart(at, seat)?.nodes.get(node)?;
+        let node = replay.tree(at, seat)?.nodes.get(node)?;
         self.of(replay, at, &node.file, node.position)
     }
 

@@ -36,7 +36,7 @@ impl Game<'_> {
             .skip(fork + 1)
             .filter(|&(place, _)| place <= at || place > last)
         {
-            recorder.meddle(moment.seat.unwrap_or(0), &moment.input).ok();
+            recorder.intervene(moment.seat.unwrap_or(0), &moment.input).ok();
         }
         // A second try at one decision is still compared with what first happened there.
         let is_fuller = |old: &OldLine| {

@@ -13,7 +13,7 @@ impl Game<'_> {
             (Line::Live(recorder), None) => recorder.game().analyse(search),
             _ => {
                 let mut then = resume(self.replay(), self.at())?;
-                then.set_brake(&self.brake);
+                then.set_cancel(&self.brake);
                 then.game().analyse(search)
             }
         };

@@ -43,7 +43,7 @@ impl Game<'_> {
                     let pace = self.advance(breakpoints);
                     let moment = &self.replay().moments()[self.at()];
                     let has_arrived = match stride {
-                        Stride::Turn if self.replay().setup().is_real_time() => moment.turn != turn,
+                        Stride::Turn if self.replay().is_real_time() => moment.turn != turn,
                         Stride::Turn => moment.to_move != moment.seat,
                         Stride::Move => pace == Pace::Moved,
                         _ => true,
@@ -78,7 +78,7 @@ impl Game<'_> {
         let replay = self.replay();
         self.watched = replay.moments()[moment]
             .seat
-            .filter(|&seat| replay.chart(moment, seat).is_some())
+            .filter(|&seat| replay.tree(moment, seat).is_some())
             .unwrap_or(self.watched);
     }
 
@@ -134,7 +134,7 @@ impl Game<'_> {
             .as_ref()
             .zip(stop.note)
             .and_then(|(detail, note)| detail.notes.get(note));
-        let Some(((node, note), chart)) = noted.zip(replay.chart(stop.moment, self.watched)) else {
+        let Some(((node, note), chart)) = noted.zip(replay.tree(stop.moment, self.watched)) else {
             return;
         };
         let deed = match note {

@@ -118,12 +118,12 @@ impl Why<'_> {
             if self.notes.contains(&(node, Note::Halted)) { "was halted" } else { "did not run" }
         );
         let branch = self
-            .chart
+            .tree
             .lineage(node)
             .take_while(|&above| self.statuses[above].is_none())
             .last()
             .unwrap_or(node);
-        let Some(parent) = self.chart.nodes[branch].parent else { return (opening, node) };
+        let Some(parent) = self.tree.nodes[branch].parent else { return (opening, node) };
         let (tried, within) = (self.tried(parent), self.name(parent));
         let because = |text: String, culprit| (format!("{opening}, because {text}"), culprit);
         let Some(&last) = tried.last() else {

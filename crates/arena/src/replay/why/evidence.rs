@@ -66,7 +66,7 @@ impl<'a> Why<'a> {
             Note::Asked(query, answer) if with_answers => Some(format!("{query} gave {answer}")),
             _ => None,
         });
-        let given = Some(self.chart.nodes[node].given.clone()).filter(|given| !given.is_empty());
+        let given = Some(self.tree.nodes[node].given.clone()).filter(|given| !given.is_empty());
         given.into_iter().chain(told).collect()
     }
 
@@ -85,8 +85,8 @@ impl<'a> Why<'a> {
         lines.extend(
             (candidates.len() > MOST).then(|| format!("and {} more", candidates.len() - MOST)),
         );
-        let children = (node + 1..self.chart.nodes.len()).filter(|&child| {
-            self.kind(node) == "Utility" && self.chart.nodes[child].parent == Some(node)
+        let children = (node + 1..self.tree.nodes.len()).filter(|&child| {
+            self.kind(node) == "Utility" && self.tree.nodes[child].parent == Some(node)
         });
         lines.extend(
             children
@@ -120,7 +120,7 @@ impl<'a> Why<'a> {
             } else {
                 format!("in turn {}", moment.turn)
             };
-            if matches!(&moment.input, Input::Set { key: set, value: given, .. } if set == key && crate::replay::moment::shown(given) == value)
+            if matches!(&moment.input, Input::Set { key: set, value: given, .. } if set == key && crate::replay::shown::shown(given) == value)
             {
                 return format!("set by you {when}");
             }
@@ -131,7 +131,7 @@ impl<'a> Why<'a> {
             let before = if at == read_at { &notes[..read_place] } else { notes };
             let wrote = before.iter().rfind(|(_, note)| matches!(note, Note::Wrote(name, written) if name == key && written == value));
             if let Some(writer) =
-                wrote.and_then(|&(node, _)| self.replay.chart(at, self.seat)?.nodes.get(node))
+                wrote.and_then(|&(node, _)| self.replay.tree(at, self.seat)?.nodes.get(node))
             {
                 return format!("written by “{}” {when}", writer.label);
             }

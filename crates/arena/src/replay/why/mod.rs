@@ -5,13 +5,13 @@ mod evidence;
 
 use tickwright_runtime::Status;
 
-use super::{Chart, Note, Replay};
+use super::{Note, RecordedTree, Replay};
 
 /// One line of an explanation.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Remark {
-    /// The node that it is about, by its place in the chart.
+    /// The node that it is about, by its place in the tree.
     pub node: usize,
     /// How that node's tick ended, if it was ticked.
     pub status: Option<Status>,
@@ -31,7 +31,7 @@ pub struct Why<'a> {
     replay: &'a Replay,
     at: usize,
     seat: usize,
-    chart: &'a Chart,
+    tree: &'a RecordedTree,
     notes: &'a [(usize, Note)],
     /// By node: how its last visit in this tick ended.
     statuses: Vec<Option<Status>>,
@@ -41,14 +41,14 @@ impl<'a> Why<'a> {
     /// A seat's latest tick up to a moment, unless there is none on record.
     pub fn of(replay: &'a Replay, at: usize, seat: usize) -> Option<Self> {
         let (at, detail) = replay.ticks(at, seat).next()?;
-        let chart = replay.chart(at, seat)?;
-        let mut statuses = vec![None; chart.nodes.len()];
+        let tree = replay.tree(at, seat)?;
+        let mut statuses = vec![None; tree.nodes.len()];
         for (node, note) in &detail.notes {
             if let Note::Ticked(status) = note {
                 statuses[*node] = Some(*status);
             }
         }
-        Some(Self { replay, at, seat, chart, notes: &detail.notes, statuses })
+        Some(Self { replay, at, seat, tree, notes: &detail.notes, statuses })
     }
 
     /// The place of that tick's moment.
@@ -57,8 +57,14 @@ impl<'a> Why<'a> {
     }
 
     /// The tree as it was then.
-    pub fn chart(&self) -> &'a Chart {
-        self.chart
+    pub fn tree(&self) -> &'a RecordedTree {
+        self.tree
+    }
+
+    /// The former name of [`tree`](Self::tree).
+    #[deprecated(since = "0.1.1", note = "it is now called `tree`")]
+    pub fn chart(&self) -> &'a RecordedTree {
+        self.tree
     }
 
     /// From the root to the node that made the move, or else to where the tick ended, with the
@@ -68,12 +74,12 @@ impl<'a> Why<'a> {
         let last = mover
             .or_else(|| std::iter::successors(Some(0), |&node| self.tried(node).pop()).last())
             .unwrap_or(0);
-        let mut lineage: Vec<_> = self.chart.lineage(last).collect();
+        let mut lineage: Vec<_> = self.tree.lineage(last).collect();
         lineage.reverse();
         let mut path = Vec::new();
         for (depth, &node) in lineage.iter().enumerate() {
             let siblings =
-                self.chart.nodes[node].parent.map(|parent| self.tried(parent)).unwrap_or_default();
+                self.tree.nodes[node].parent.map(|parent| self.tried(parent)).unwrap_or_default();
             for earlier in siblings.into_iter().take_while(|&sibling| sibling != node) {
                 let culprit = self.culprit(earlier);
                 path.push(Remark {
@@ -93,9 +99,9 @@ impl<'a> Why<'a> {
     /// node that decided the matter, which is the remark's `node`.
     pub fn node(&self, file: &str, position: usize) -> Option<Remark> {
         let distance = |&node: &usize| {
-            self.chart.lineage(node).take_while(|&above| self.statuses[above].is_none()).count()
+            self.tree.lineage(node).take_while(|&above| self.statuses[above].is_none()).count()
         };
-        let node = self.chart.find(file, position).min_by_key(distance)?;
+        let node = self.tree.find(file, position).min_by_key(distance)?;
         let (text, culprit) = if self.statuses[node].is_some() {
             (self.outcome(node, true), self.culprit(node))
         } else {
@@ -105,7 +111,7 @@ impl<'a> Why<'a> {
     }
 
     fn remark(&self, node: usize, depth: usize) -> Remark {
-        let text = self.chart.nodes[node].label.to_string();
+        let text = self.tree.nodes[node].label.to_string();
         Remark {
             node,
             status: self.statuses[node],
@@ -120,7 +126,7 @@ impl<'a> Why<'a> {
     fn tried(&self, parent: usize) -> Vec<usize> {
         let mut seen = std::collections::BTreeSet::new();
         let is_child = |(node, note): &&(usize, Note)| {
-            matches!(note, Note::Ticked(_)) && self.chart.nodes[*node].parent == Some(parent)
+            matches!(note, Note::Ticked(_)) && self.tree.nodes[*node].parent == Some(parent)
         };
         let mut tried: Vec<_> = self
             .notes
@@ -135,10 +141,10 @@ impl<'a> Why<'a> {
     }
 
     fn name(&self, node: usize) -> String {
-        format!("“{}”", self.chart.nodes[node].label)
+        format!("“{}”", self.tree.nodes[node].label)
     }
 
     fn kind(&self, node: usize) -> &'a str {
-        &self.chart.nodes[node].kind
+        &self.tree.nodes[node].kind
     }
 }

@@ -1,13 +1,15 @@
 //! Writes a moment of a match down as a scenario.
 
+mod fields;
 mod real_time;
 
+use fields::Fields;
 use tickwright_runtime::{Literal, Scope, Value, tree_name};
 
-use super::{FOLDER, run};
-use crate::data::quoted;
+use super::{FOLDER, Verdict, run};
 use crate::replay::{Input, Recorder, Replay};
-use crate::{Arena, PlayerSpec, WORLDS};
+use crate::{Arena, Match, PlayerSpec};
+use tickwright_world::data::quoted;
 
 /// What a captured scenario asks for.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -22,7 +24,7 @@ pub enum Expect {
 }
 
 impl Expect {
-    /// In a few words, and as a scenario's field. `pattern` is of the move that was made.
+    /// Gives it in a few words, and as a scenario's field. `pattern` is of the move that was made.
     pub(super) fn written(&self, pattern: &str) -> (String, String) {
         match self {
             Self::SameMove => (pattern.to_owned(), format!("must_play: [{}]", quoted(pattern))),
@@ -57,7 +59,7 @@ pub struct Captured {
     pub is_faithful: bool,
 }
 
-/// The decision that was being made at a moment.
+/// Writes down the decision that was being made at a moment.
 ///
 /// # Errors
 /// Says why it cannot be a scenario.
@@ -68,93 +70,106 @@ pub fn capture(
     expect: &Expect,
 ) -> Result<Captured, String> {
     let start = replay.decision(at).ok_or("no move has been made yet")?;
-    if replay.setup().is_real_time() {
+    if replay.is_real_time() {
         return real_time::capture(arena, replay, start, expect);
     }
     let (_, played) = replay
         .moves()
         .find(|&(at, _)| at >= start)
         .ok_or("this decision has not come to a move yet")?;
-    let player = &replay.setup().players[played.seat];
-    let tree = &match player {
-        PlayerSpec::Tree(tree) => tree_name(tree),
-        PlayerSpec::Npc(_) => player.to_string(),
-        _ => return Err("this move was not a tree's".to_owned()),
-    };
+    let player = replay.setup().player(played.seat);
+    if !matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)) {
+        return Err("this move was not a tree's".to_owned());
+    }
     let before = Recorder::resume(replay, start - 1)
         .map_err(|mismatch| format!("the match cannot be played again: {mismatch}"))?;
-    let (position, turn) = (
-        before.game().scene().ok_or("this world has no position to save")?,
-        replay.moments()[start].turn,
-    );
+    let game = before.game();
+    let mut fields = Fields::default();
+    fields.add("tree", quoted(&name_of(player)));
+    if arena.world_of(player).is_none() {
+        fields.add("world", quoted(&replay.setup().world));
+    }
+    fields.add_seats(game);
+    fields.add_options(game);
+    if !fields.add_state(game) {
+        fields.add_way_here(arena, game)?;
+    }
 
-    let entries = before.game().agent(played.seat).into_iter().flat_map(|agent| agent.blackboard());
-    let written = entries.filter(|entry| {
-        *entry.value != entry.key.default
-            && (entry.subtree.is_none() || entry.key.scope != Scope::Param)
-    });
-    let mut keys: Vec<_> = written
-        .map(|entry| {
-            (
-                entry
-                    .subtree
-                    .map_or(entry.key.name.clone(), |tree| format!("{tree}:{}", entry.key.name)),
-                entry.value.clone(),
-            )
-        })
-        .collect();
-    keys.sort_by(|a, b| a.0.cmp(&b.0));
-    keys.dedup_by(|a, b| a.0 == b.0);
-
-    let (what, expectation) = expect.written(&played.pattern);
-    let world = &replay.setup().world;
-    let is_plain = arena.world_of(player).is_some() || world == WORLDS[0];
-    let world = if is_plain { String::new() } else { format!("    world: {},\n", quoted(world)) };
-    let text = |keys: &[(String, Value)]| {
-        let keys: Vec<_> =
-            keys.iter().map(|(key, value)| format!("{}: {}", quoted(key), plain(value))).collect();
-        let blackboard = if keys.is_empty() {
-            String::new()
-        } else {
-            format!("    blackboard: {{{}}},\n", keys.join(", "))
-        };
-        format!(
-            "Scenario(\n    format: 1,\n    tree: {},\n{world}    {position},\n{blackboard}    within: Move,\n    {expectation},\n)\n",
-            quoted(tree)
-        )
+    let text = |keys: &[(String, Value)], expectation: &str| {
+        let mut fields = fields.clone();
+        if !keys.is_empty() {
+            fields.add("blackboard", plain(&Value::map(keys.iter().cloned())));
+        }
+        fields.add("within", "Move");
+        fields.text(expectation)
     };
+    let same_move = Expect::SameMove.written(&played.pattern).1;
     let repeats = |keys: &[(String, Value)]| {
-        let (path, mut sources) = (format!("{FOLDER}captured.ron"), replay.sources(start));
-        sources.insert(
-            &path,
-            text(keys).replace(&expectation, &format!("must_play: [{}]", quoted(&played.pattern))),
-        );
-        run(&arena.with_sources(&sources), &path).0.failures.is_empty()
+        replayed(arena, replay, start, &text(keys, &same_move)).0.failures.is_empty()
     };
     // Most keys hold what the last decision was working on. Those that a designer set always stay.
-    let is_scratch = |key: &str, value: &Value| {
-        let was_set = |moment: &std::sync::Arc<crate::replay::Moment>| matches!(&moment.input, Input::Set { key: set, .. } if key.ends_with(set));
-        matches!(value, Value::Map(_) | Value::List(_))
-            && !replay.moments()[..start].iter().any(was_set)
+    let was_set = |key: &str| {
+        let sets_it =
+            |input: &Input| matches!(input, Input::Set { key: set, .. } if key.ends_with(set));
+        replay.moments()[..start].iter().any(|moment| sets_it(&moment.input))
     };
-    let lean: Vec<_> =
-        keys.iter().filter(|(key, value)| !is_scratch(key, value)).cloned().collect();
-    let (keys, is_faithful) =
-        if repeats(&lean) { (lean, true) } else { (keys.clone(), repeats(&keys)) };
+    let all = changed_keys(game, played.seat);
+    let mut keys = all.clone();
+    keys.retain(|(key, value)| !matches!(value, Value::Map(_) | Value::List(_)) || was_set(key));
+    let mut is_faithful = repeats(&keys);
+    if !is_faithful {
+        keys = all;
+        is_faithful = repeats(&keys);
+    }
 
-    let name = file_name(&format!("{tree} turn {turn} {what}"));
-    let story: String =
-        played.story.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let (what, expectation) = expect.written(&played.pattern);
+    let turn = replay.moments()[start].turn;
+    let story = played.story.replace(char::is_control, " ");
     let warning = if is_faithful {
         ""
     } else {
         "// That turned on something that is not saved here, such as a cooldown, memory or luck.\n"
     };
     Ok(Captured {
-        name,
-        text: format!("// In turn {turn} of a match, the tree {story}.\n{warning}{}", text(&keys)),
+        name: file_name(&format!("{} turn {turn} {what}", name_of(player))),
+        text: format!(
+            "// In turn {turn} of a match, the tree {story}.\n{warning}{}",
+            text(&keys, &expectation)
+        ),
         is_faithful,
     })
+}
+
+fn name_of(player: &PlayerSpec) -> String {
+    if let PlayerSpec::Tree(tree) = player { tree_name(tree) } else { player.to_string() }
+}
+
+/// Plays a scenario with the files that a match had at a moment.
+fn replayed(
+    arena: &Arena,
+    replay: &Replay,
+    at: usize,
+    scenario: &str,
+) -> (Verdict, Option<Recorder>) {
+    let path = format!("{FOLDER}captured.ron");
+    let mut sources = replay.sources(at);
+    sources.insert(&path, scenario);
+    run(&arena.with_sources(&sources), &path)
+}
+
+/// Gives the keys of a seat's agent that do not hold their defaults, by the names that a scenario gives them.
+fn changed_keys(game: &Match, seat: usize) -> Vec<(String, Value)> {
+    let mut keys = std::collections::BTreeMap::new();
+    for entry in game.agent(seat).into_iter().flat_map(|agent| agent.blackboard()) {
+        let name = match entry.subtree {
+            _ if *entry.value == entry.key.default => continue,
+            Some(_) if entry.key.scope == Scope::Param => continue,
+            Some(tree) => format!("{tree}:{}", entry.key.name),
+            None => entry.key.name.clone(),
+        };
+        keys.entry(name).or_insert_with(|| entry.value.clone());
+    }
+    keys.into_iter().collect()
 }
 
 fn plain(value: &Value) -> String {

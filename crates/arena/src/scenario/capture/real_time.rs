@@ -1,13 +1,11 @@
-//! Writes a tick in the yard down as a scenario. What an agent does there turns on its running nodes, which cannot be
-//! written down, so the scenario plays up to that tick from the start.
+//! Writes a tick of a real-time match down as a scenario. What an agent does there turns on its running nodes, which cannot
+//! be written down, so the scenario plays up to that tick from the start.
 
-use tickwright_runtime::tree_name;
+use tickwright_world::data::quoted;
 
-use super::{Captured, Expect, file_name};
-use crate::data::quoted;
-use crate::replay::{Input, Replay};
-use crate::scenario::{FOLDER, run};
-use crate::{Arena, PlayerSpec, View};
+use super::{Captured, Expect, Fields, file_name, name_of, replayed};
+use crate::replay::{Input, Recorder, Replay};
+use crate::{Arena, Match, PlayerSpec};
 
 pub(super) fn capture(
     arena: &Arena,
@@ -15,71 +13,65 @@ pub(super) fn capture(
     at: usize,
     expect: &Expect,
 ) -> Result<Captured, String> {
-    let (setup, View::Yard(scene)) = (replay.setup(), replay.whole_view(at)) else {
-        return Err("this is not the yard".to_owned());
-    };
-    let played = replay.moments()[at].played.as_ref().filter(|played| played.seat == 0);
+    let moment = &replay.moments()[at];
+    let played = moment.played.as_ref().filter(|_| moment.input == Input::Step);
     if played.is_none() && !matches!(expect, Expect::Runs(_)) {
         return Err(
             "the agent gives no order in this tick; go to one in the log, or test that a node runs"
                 .to_owned(),
         );
     }
-    let inputs: Vec<_> = replay.moments()[..at]
-        .iter()
-        .map(|moment| &moment.input)
-        .filter(|input| input.is_step())
-        .collect();
-    let orders = inputs.chunk_by(|a, b| **a == Input::Step && **b == Input::Step).map(|run| {
-        if let Input::Move(order) = run[0] { order.clone() } else { format!("wait {}", run.len()) }
-    });
-    let after: Vec<_> =
-        [setup.moves.clone()].into_iter().filter(|moves| !moves.is_empty()).chain(orders).collect();
-    let intruder = match &setup.players[1] {
-        PlayerSpec::Human => None,
-        PlayerSpec::Tree(tree) => Some(tree_name(tree)),
-        _ => {
-            return Err(
-                "seat a tree or a person as the intruder first, since a test must name one"
-                    .to_owned(),
-            );
-        }
+    let recorder = Recorder::resume(replay, at)
+        .map_err(|mismatch| format!("the match cannot be played again: {mismatch}"))?;
+    let game = recorder.game();
+    let actor = game.watched_actor().ok_or("no agent is being watched")?;
+    let setup = replay.setup();
+
+    let mut fields = Fields::default();
+    fields.add("tree", quoted(&name_of(setup.player(0))));
+    fields.add("world", quoted(&setup.world));
+    fields.add_options(game);
+    fields.add_state(game);
+    fields.add("agent", actor.id);
+    let others: Vec<_> = setup.all_players().skip(1).collect();
+    let is_usual = |(seat, player): (usize, &&PlayerSpec)| {
+        **player == PlayerSpec::Human && game.steerable().contains(&seat)
     };
-    let (ground, tree) = (
-        scene.ground.as_ref().ok_or("this moment has no map")?,
-        tree_name(&setup.players[0].to_string()),
-    );
-    let rows: String =
-        ground.rows.iter().map(|row| format!("        {},\n", quoted(row))).collect();
-    let fields = [
-        Some(format!("tree: {}", quoted(&tree))),
-        Some("world: \"yard\"".to_owned()),
-        Some(format!("map: {}", quoted(&ground.name))).filter(|_| !ground.name.is_empty()),
-        Some(format!("rows: [\n{rows}    ]")),
-        Some(format!("agent: {}", scene.watched)),
-        intruder.map(|tree| format!("intruder: {}", quoted(&tree))),
-        Some(format!("seed: {}", setup.seed)),
-        Some(format!("after: {}", quoted(&after.join(", ")))),
-        Some("ticks: 1".to_owned()),
-    ];
-    let fields: String =
-        fields.into_iter().flatten().map(|field| format!("    {field},\n")).collect();
-    let (pattern, text) = (played.map_or("", |played| &played.pattern), |expectation: &str| {
-        format!("Scenario(\n    format: 1,\n{fields}    {expectation},\n)\n")
-    });
-    let (path, mut sources) = (format!("{FOLDER}captured.ron"), replay.sources(at));
-    sources.insert(
-        &path,
-        text(&Expect::SameMove.written(if played.is_some() { pattern } else { "stop" }).1),
-    );
-    let is_faithful = run(&arena.with_sources(&sources), &path).1.is_some_and(|again| {
-        matches!(again.replay().view(usize::MAX), View::Yard(end) if end.actors == scene.actors)
-    });
-    let ((what, expectation), name) =
-        (expect.written(pattern), scene.actors.get(scene.watched).map_or("", |actor| &actor.name));
+    if !(1..).zip(&others).all(is_usual) {
+        let names: Vec<_> = others.iter().map(|player| quoted(&name_of(player))).collect();
+        fields.add("others", format!("[{}]", names.join(", ")));
+    }
+    fields.add_seats(game);
+    fields.add("seed", setup.seed);
+    fields.add("after", quoted(&orders_before(replay, at, game)));
+    fields.add("ticks", 1);
+
+    let pattern = played.map_or("", |played| &played.pattern);
+    let (what, expectation) = expect.written(pattern);
+    let again = replayed(arena, replay, at, &fields.text(&expectation)).1;
     Ok(Captured {
-        name: file_name(&format!("yard {name} {what}")),
-        text: text(&expectation),
-        is_faithful,
+        name: file_name(&format!("{} {} {what}", setup.world, actor.name)),
+        text: fields.text(&expectation),
+        is_faithful: again.is_some_and(|again| again.game().hash() == game.hash()),
     })
+}
+
+/// Writes all that came before a moment: what the match began after, and then people's orders with the waits between them.
+fn orders_before(replay: &Replay, at: usize, game: &Match) -> String {
+    let began_after = [&replay.setup().moves]
+        .into_iter()
+        .chain(game.scenario.as_ref().map(|scenario| &scenario.after));
+    let mut orders: Vec<_> = began_after.filter(|orders| !orders.is_empty()).cloned().collect();
+    let steps: Vec<_> =
+        replay.moments()[..at].iter().filter(|moment| moment.input.is_step()).collect();
+    for run in steps.chunk_by(|a, b| a.input == Input::Step && b.input == Input::Step) {
+        orders.push(match (&run[0].input, run[0].seat) {
+            (Input::Move(order), Some(seat)) if game.steerable().first() != Some(&seat) => {
+                format!("seat {seat}: {order}")
+            }
+            (Input::Move(order), _) => order.clone(),
+            _ => format!("wait {}", run.len()),
+        });
+    }
+    orders.join(", ")
 }

@@ -84,6 +84,18 @@ pub(crate) struct Outline {
     pub(super) declared: FxHashSet<Text>,
 }
 
+impl Outline {
+    /// Each method of `world` that the code calls, with its line.
+    pub fn world_calls(&self) -> Vec<(Text, usize)> {
+        let uses = self.functions.iter().flat_map(|function| &function.uses);
+        let calls = uses.filter_map(|(found, line)| match found {
+            Use::Call(name) => Some((name.clone(), *line)),
+            _ => None,
+        });
+        calls.collect()
+    }
+}
+
 /// What a register or an upvalue is known to hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Holds {

@@ -25,6 +25,7 @@ pub(crate) struct Needs {
 #[derive(Debug, Default)]
 struct Script {
     name: String,
+    file: String,
     requires: Vec<usize>,
     required_by: Vec<usize>,
     may_change_others: bool,
@@ -41,6 +42,7 @@ impl Needs {
             let may_change_others = !only_declares(&module.file);
             needs.scripts.push(Script {
                 name: name.clone(),
+                file: module.file.to_string(),
                 may_change_others,
                 ..Script::default()
             });
@@ -61,6 +63,18 @@ impl Needs {
             }
         }
         needs
+    }
+
+    /// The file that declares a leaf, and those that it requires.
+    pub fn files_behind(&self, leaf: &str) -> Vec<&str> {
+        let mut waiting = Vec::from_iter(self.by_leaf.get(leaf).copied());
+        let mut found = BTreeSet::new();
+        while let Some(script) = waiting.pop() {
+            if found.insert(script) {
+                waiting.extend(&self.scripts[script].requires);
+            }
+        }
+        found.into_iter().map(|script| &*self.scripts[script].file).collect()
     }
 
     /// The scripts to load for some leaves, in order.

@@ -1,0 +1,63 @@
+//! Checks a whole project, each tree and script against its own world.
+
+mod scripts;
+mod trees;
+
+use tickwright_runtime::{Diagnostic, FileKind};
+use tickwright_world::Error;
+
+use crate::Arena;
+use crate::scenario_file::{Scenario, paths};
+use trees::Tree;
+
+/// The result of [`check`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Checked {
+    /// Every error and warning, by file and line.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The path of each tree that parses, and how many nodes are written in it.
+    pub trees: Vec<(String, usize)>,
+}
+
+/// Finds every mistake in a project that does not need a game to be played.
+///
+/// A tree that names no world is checked against the default one. One whose world the arena lacks, and that has no
+/// manifest under `data/worlds/`, is checked for all that does not depend on the world.
+pub fn check(arena: &Arena) -> Checked {
+    let manifests = arena.declared();
+    let parsed = arena
+        .sources()
+        .files(FileKind::Tree)
+        .filter_map(|(path, text)| Tree::parse(path, text.ok()?));
+    let trees: Vec<_> = parsed.collect();
+
+    let mut found = scripts::check(arena, &manifests, &trees);
+    found.extend(trees::check(arena, &manifests, &trees));
+    found.extend(arena.outside_worlds().filter_map(Result::err));
+    found.extend(arena.check_npcs());
+    found.extend(arena.models().errors().map(|(_, error)| error.clone()));
+    for world in arena.worlds().names() {
+        match arena.rules(world) {
+            Ok(rules) => found.extend(rules.diagnostics(arena.data())),
+            Err(error) => found.extend(in_files(error)),
+        }
+        found.extend(arena.habits_in(world).err().into_iter().flat_map(in_files));
+    }
+    for path in paths(arena.sources()) {
+        let set_up = Scenario::read(arena.sources(), path)
+            .and_then(|(scenario, file)| arena.setup_of(&scenario, &file));
+        found.extend(set_up.err().into_iter().flat_map(in_files));
+    }
+    found.sort_by(|a, b| (a.file(), a.line(), a.column()).cmp(&(b.file(), b.line(), b.column())));
+    found.dedup();
+    let sizes = trees.iter().map(|tree| (tree.path.to_owned(), tree.document.nodes().count()));
+    Checked { diagnostics: found, trees: sizes.collect() }
+}
+
+fn in_files(error: Error) -> Vec<Diagnostic> {
+    match error {
+        Error::Files(errors) => errors.diagnostics().to_vec(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,107 @@
+//! Holds each script against the worlds that it serves.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tickwright_runtime::{Diagnostic, FileKind, Manifest, suggest};
+use tickwright_world::data::MOST_ERRORS;
+
+use super::trees::Tree;
+use crate::Arena;
+
+/// Gives what the default world's compile found, with each script's calls judged by that script's own worlds. Those are
+/// the one that it belongs to, or else those of the trees that use it.
+pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -> Vec<Diagnostic> {
+    let project = arena.default_project();
+    let names = manifests.iter().map(|manifest| manifest.world.as_str());
+    let declared_in: BTreeMap<_, _> = (project.manifest().leaves.iter())
+        .filter_map(|leaf| {
+            Some((leaf.signature.name.as_str(), leaf.declared_at.as_ref()?.0.as_str()))
+        })
+        .collect();
+
+    let mut found = Vec::new();
+    // `None` stands for a tree that names no world, and so may be played in any.
+    let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
+    for tree in trees {
+        let world = tree.document.world();
+        for leaf in tree.leaves() {
+            for script in project.scripts_behind(leaf) {
+                users.entry(script).or_default().insert(world);
+            }
+            let home = declared_in
+                .get(leaf)
+                .and_then(|script| Arena::world_of_script(script, names.clone()));
+            if let Some((home, world)) = home.zip(world)
+                && home != world
+            {
+                let message =
+                    format!("`{leaf}` is a leaf of `{home}`, and this tree is for `{world}`");
+                let help = format!("if it suits both, move it out of {}", declared_in[leaf]);
+                found.push(tree.warning("foreign-leaf", leaf, message).with_help(help));
+            }
+        }
+    }
+
+    let mut judged = BTreeSet::new();
+    for (script, text) in arena.sources().files(FileKind::Script) {
+        let home = Arena::world_of_script(script, names.clone())
+            .map(|world| BTreeSet::from([Some(world)]));
+        let worlds = home.as_ref().or(users.get(script)).into_iter().flatten();
+        let served: Option<Vec<_>> = worlds.map(|world| known(manifests, (*world)?)).collect();
+        if let (Some(served @ [_, ..]), Ok(text)) = (served.as_deref(), text) {
+            judged.insert(script);
+            let unknown = project
+                .world_calls(script)
+                .filter(|(name, _)| !offers(served.iter().copied(), name));
+            found.extend(
+                unknown
+                    .take(MOST_ERRORS)
+                    .map(|(name, line)| unknown_call(served, script, text, name, line)),
+            );
+        }
+    }
+
+    // The compile knew only the default world, and doubted whatever is nearly one of that world's calls.
+    let is_overruled = |diagnostic: &Diagnostic| {
+        let call = diagnostic.message().rsplit('`').nth(1).unwrap_or_default();
+        diagnostic.code() == "unknown-call"
+            && FileKind::of(diagnostic.file()) == Some(FileKind::Script)
+            && (judged.contains(diagnostic.file()) || offers(manifests.iter(), call))
+    };
+    found.extend(project.diagnostics().iter().filter(|found| !is_overruled(found)).cloned());
+    found
+}
+
+/// A world that declares nothing is one that we have not been told about.
+fn known<'a>(manifests: &'a [Manifest], world: &str) -> Option<&'a Manifest> {
+    manifests.iter().find(|manifest| manifest.world == world && !manifest.calls.is_empty())
+}
+
+fn offers<'a>(manifests: impl Iterator<Item = &'a Manifest>, call: &str) -> bool {
+    manifests.flat_map(|manifest| &manifest.calls).any(|known| known.signature.name == call)
+}
+
+fn unknown_call(
+    served: &[&Manifest],
+    script: &str,
+    text: &str,
+    call: &str,
+    line: usize,
+) -> Diagnostic {
+    let worlds: Vec<_> = served.iter().map(|manifest| format!("`{}`", manifest.world)).collect();
+    let message = match &worlds[..] {
+        [world] => format!("the world {world} has no query or command `{call}`"),
+        _ => format!("the worlds {} have no query or command `{call}`", worlds.join(", ")),
+    };
+    let line_start: usize =
+        text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let start =
+        line_start + text[line_start..].find(&format!(":{call}")).map_or(0, |colon| colon + 1);
+    let calls = served
+        .iter()
+        .flat_map(|manifest| &manifest.calls)
+        .map(|known| known.signature.name.as_str());
+    Diagnostic::warning("unknown-call", script, message)
+        .at(text, start..start + call.len())
+        .with_help(suggest(call, calls))
+}

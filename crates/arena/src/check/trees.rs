@@ -1,0 +1,111 @@
+//! Checks the trees that name a world other than the default.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tickwright_runtime::{
+    Diagnostic, Document, FileKind, Manifest, Project, Sources, suggest, tree_name,
+};
+
+use crate::Arena;
+
+/// A tree that parses.
+pub(super) struct Tree<'a> {
+    pub path: &'a str,
+    text: &'a str,
+    pub document: Document,
+}
+
+impl<'a> Tree<'a> {
+    pub fn parse(path: &'a str, text: &'a str) -> Option<Self> {
+        Some(Self { path, text, document: Document::parse(path, text).ok()? })
+    }
+
+    /// Gives the name of each leaf that it uses, once.
+    pub fn leaves(&self) -> BTreeSet<&str> {
+        let fields = ["leaf", "list", "score", "utility"];
+        self.document
+            .nodes()
+            .flat_map(|node| fields.map(|field| node.text(field)))
+            .flatten()
+            .collect()
+    }
+
+    /// Makes a warning at the first place where a name stands in quotes.
+    pub fn warning(&self, code: &str, name: &str, message: String) -> Diagnostic {
+        let quoted = format!("\"{name}\"");
+        let start = self.text.find(&quoted).unwrap_or(0);
+        Diagnostic::warning(code, self.path, message).at(self.text, start..start + quoted.len())
+    }
+}
+
+pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -> Vec<Diagnostic> {
+    let mut by_world = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut callees = BTreeMap::new();
+    let mut found = Vec::new();
+    let manifest_of = |world: &str| manifests.iter().find(|manifest| manifest.world == world);
+    for tree in trees {
+        let called = tree.document.nodes().filter_map(|node| node.text("tree")).map(tree_name);
+        callees.insert(tree_name(tree.path), called.collect());
+        if let Some(world) = tree.document.world()
+            && world != arena.worlds().default_world().name
+        {
+            by_world.entry(world).or_default().insert(tree.path);
+            if manifest_of(world).is_none() {
+                found.push(unknown_world(arena, tree, world));
+            }
+        }
+    }
+    for (world, paths) in by_world {
+        let known = manifest_of(world);
+        let blank = Manifest::new(world);
+        let project = Project::compile(
+            &needed_by(&paths, arena.sources(), &callees),
+            known.unwrap_or(&blank),
+        );
+        for diagnostic in project.diagnostics().iter().filter(|found| paths.contains(found.file()))
+        {
+            // A game that we know nothing of may well have a leaf of the name in Rust.
+            let is_doubtful = known.is_none() && diagnostic.code() == "unknown-leaf";
+            found.push(if is_doubtful {
+                diagnostic.clone().softened()
+            } else {
+                diagnostic.clone()
+            });
+        }
+    }
+    found
+}
+
+fn unknown_world(arena: &Arena, tree: &Tree<'_>, world: &str) -> Diagnostic {
+    let message =
+        format!("`{world}` is not a built-in world, so its queries and commands are not checked");
+    let misspelt =
+        suggest(world, arena.worlds().names()).filter(|hint| hint.starts_with("did you mean"));
+    let remedy =
+        format!("attach to that game, or save its manifest as {}{world}.ron", Arena::WORLDS_FOLDER);
+    tree.warning("unknown-world", world, message).with_help(misspelt.unwrap_or(remedy))
+}
+
+/// Leaves out the trees that some do not call, so that a large one is not compiled again for every world.
+fn needed_by(
+    paths: &BTreeSet<&str>,
+    sources: &Sources,
+    callees: &BTreeMap<String, Vec<String>>,
+) -> Sources {
+    let mut needed = BTreeSet::new();
+    let mut waiting: Vec<_> = paths.iter().map(|path| tree_name(path)).collect();
+    while let Some(name) = waiting.pop() {
+        // What is suggested for a name that is not known depends on all the others.
+        let Some(called) = callees.get(&name) else { return sources.clone() };
+        if needed.insert(name) {
+            waiting.extend_from_slice(called);
+        }
+    }
+    let mut fewer = sources.clone();
+    for (path, _) in sources.files(FileKind::Tree) {
+        if !needed.contains(&tree_name(path)) {
+            fewer.remove(path);
+        }
+    }
+    fewer
+}

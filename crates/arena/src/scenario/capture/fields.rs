@@ -1,0 +1,83 @@
+//! The fields of a scenario that is being written.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use tickwright_world::data::quoted;
+
+use crate::{Arena, Match};
+
+/// The fields that version 1 of the format lacks. A scenario with none of them is written as that version.
+const SINCE_VERSION_2: [&str; 5] = ["state", "options", "seats", "decks", "others"];
+
+/// Names with their values as RON, in the order in which they are written.
+#[derive(Clone, Default)]
+pub(super) struct Fields(Vec<(String, String)>);
+
+impl Fields {
+    pub fn add(&mut self, name: &str, value: impl Display) {
+        self.0.push((name.to_owned(), value.to_string()));
+    }
+
+    pub fn add_seats(&mut self, game: &Match) {
+        if game.spec().is_some_and(|spec| spec.seats.fewest != spec.seats.most) {
+            self.add("seats", game.setup.seats());
+        }
+    }
+
+    pub fn add_options(&mut self, game: &Match) {
+        let chosen =
+            game.setup.all_options().map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let mut options: BTreeMap<_, _> = chosen.collect();
+        options.extend(game.scenario.iter().flat_map(|scenario| scenario.options()));
+        options.retain(|name, _| game.spec().is_some_and(|spec| spec.option_named(name).is_some()));
+        if let Some(map) = options.remove("map") {
+            self.add("map", quoted(&map));
+        }
+        if !options.is_empty() {
+            let entries: Vec<_> = options
+                .iter()
+                .map(|(name, value)| format!("{}: {}", quoted(name), quoted(value)))
+                .collect();
+            self.add("options", format!("{{{}}}", entries.join(", ")));
+        }
+    }
+
+    /// Adds the game's state, and says whether the world can write one.
+    pub fn add_state(&mut self, game: &Match) -> bool {
+        let field = game.spec().and_then(|spec| spec.state_field.as_ref());
+        let Some((field, state)) = field.zip(game.written_state()) else { return false };
+        self.add(field, state);
+        true
+    }
+
+    /// Adds what leads to a turn-based game's position: the decks, the seed and the moves.
+    pub fn add_way_here(&mut self, arena: &Arena, game: &Match) -> Result<(), String> {
+        let turns = game.turns().ok_or("this world has no position to save")?;
+        if let Some(decks) = game.spec().and_then(|spec| spec.decks.as_ref()) {
+            let deck_of = |seat| {
+                let written =
+                    game.scenario.as_ref().and_then(|scenario| scenario.decks.get(seat).cloned());
+                quoted(
+                    &written
+                        .or_else(|| arena.deck_of(&game.setup, seat))
+                        .unwrap_or(decks.default.clone()),
+                )
+            };
+            let names: Vec<_> = (0..game.setup.seats()).map(deck_of).collect();
+            self.add("decks", format!("[{}]", names.join(", ")));
+        }
+        self.add("seed", game.setup.seed);
+        self.add("after", quoted(&turns.written_moves()));
+        Ok(())
+    }
+
+    /// Writes the file, with `expectation` as its last field.
+    pub fn text(&self, expectation: &str) -> String {
+        let format =
+            if self.0.iter().any(|(name, _)| SINCE_VERSION_2.contains(&&**name)) { 2 } else { 1 };
+        let fields: String =
+            self.0.iter().map(|(name, value)| format!("    {name}: {value},\n")).collect();
+        format!("Scenario(\n    format: {format},\n{fields}    {expectation},\n)\n")
+    }
+}

@@ -1,0 +1,178 @@
+//! Sets up the game that a match or a scenario begins with.
+
+use std::borrow::Cow;
+
+use tickwright_runtime::{Api, tree_name};
+use tickwright_world::data::File;
+use tickwright_world::engine::{Play, Stream, derive};
+use tickwright_world::{Error, Seated, Start, WorldSpec};
+
+use crate::arena::CompiledWorld;
+use crate::scenario_file::Scenario;
+use crate::{Arena, MatchSetup, PlayerSpec};
+
+impl Arena {
+    /// Compiles for a world with a scenario's mocks, if it has any. Only a scenario can be in a world that we lack.
+    pub(crate) fn compiled_for(
+        &self,
+        world: &str,
+        scenario: Option<&Scenario>,
+    ) -> Result<Cow<'_, CompiledWorld>, Error> {
+        let found = self.worlds().get(world);
+        let Some(scenario) =
+            scenario.filter(|scenario| found.is_err() || !scenario.mocks.0.is_empty())
+        else {
+            return self.compiled(world).map(Cow::Borrowed);
+        };
+        let mut options = self.options.clone();
+        for (name, statuses) in &scenario.mocks.0 {
+            options.mocks.insert(name.clone(), statuses.iter().map(|mocked| mocked.0).collect());
+        }
+        let api = found.map_or_else(|_| Api::new(world), |world| world.api());
+        Ok(Cow::Owned(CompiledWorld::new(api, self.sources(), &options)))
+    }
+
+    /// Gives the deck that a seat names or, for an NPC that names none, the one of its own that the seed picks.
+    pub(crate) fn deck_of(&self, setup: &MatchSetup, seat: usize) -> Option<String> {
+        if let Some(named) = setup.deck(seat) {
+            return Some(named.to_owned());
+        }
+        let PlayerSpec::Npc(name) = setup.player(seat) else { return None };
+        self.worlds().spec(&setup.world).ok()?.decks.as_ref()?;
+        let decks = self.npc(name).ok()?.0.decks;
+        let place = derive(setup.seed, Stream::Deck, 0).checked_rem(decks.len() as u64)?;
+        decks.into_iter().nth(place as usize)
+    }
+
+    /// Starts a match's game. `by_seat` has the files that each seat's player runs on, and is empty if all run on these.
+    /// A scenario's moves are made, unless it is in real time. The setup's own moves are not.
+    pub(crate) fn start_game(
+        &self,
+        setup: &MatchSetup,
+        by_seat: &[&Self],
+        scenario: Option<(&Scenario, &File<'_>)>,
+        narrated: bool,
+    ) -> Result<Play, Error> {
+        let spec = match self.worlds().spec(&setup.world) {
+            Ok(spec) => spec,
+            Err(_) if scenario.is_some() => return Ok(Play::Blank),
+            Err(unknown) => return Err(unknown),
+        };
+        spec.seats.check(&spec.name, setup.seats())?;
+        let mut chosen = setup.options.clone();
+        if let Some(map) = setup.map.as_ref().filter(|_| spec.option_named("map").is_some()) {
+            chosen.insert("map".to_owned(), map.clone());
+        }
+        let mut start = Start::default();
+        if let Some((scenario, file)) = scenario {
+            chosen.extend(scenario.options());
+            start.scenario = Some(*file);
+        }
+        start.seed = setup.seed;
+        start.options = spec.resolve_options(&chosen)?;
+        for seat in 0..setup.seats() {
+            let written = scenario.and_then(|(scenario, _)| scenario.decks.get(seat));
+            start
+                .seats
+                .push(by_seat.get(seat).unwrap_or(&self).seated(spec, setup, seat, written)?);
+        }
+        let mut play = self.rules(&spec.name)?.start(&start, narrated)?;
+        if let Some(((scenario, file), turns)) = scenario.zip(play.turns_mut()) {
+            turns.lead_in(&scenario.after).map_err(|why| file.error_at("after", why))?;
+            if turns.to_move().is_none() && !scenario.after.is_empty() {
+                return Err(file.error_at("after", "these moves end the game".to_owned()).into());
+            }
+        }
+        Ok(play)
+    }
+
+    /// `written` is the deck that a scenario gives the seat.
+    fn seated(
+        &self,
+        spec: &WorldSpec,
+        setup: &MatchSetup,
+        seat: usize,
+        written: Option<&String>,
+    ) -> Result<Seated, Error> {
+        let mut seated = Seated::default();
+        seated.deck = match (&spec.decks, written.cloned().or_else(|| self.deck_of(setup, seat))) {
+            (Some(decks), deck) => Some(deck.unwrap_or_else(|| decks.default.clone())),
+            (None, Some(deck)) if !spec.is_real_time() => {
+                let world = &spec.name;
+                return Err(Error::Unknown(format!(
+                    "`{world}` is played without decks, so not with `{deck}`"
+                )));
+            }
+            (None, _) => None,
+        };
+        // The rules of a turn-based game must not depend on who plays, or its moves could not be gone through again.
+        if spec.is_real_time() {
+            seated.tree = self.tree_of(setup.player(seat)).map(|tree| tree_name(&tree));
+            seated.is_person = *setup.player(seat) == PlayerSpec::Human;
+        }
+        Ok(seated)
+    }
+
+    /// Gives a scenario's world: the one that it or its tree names. With neither, a `position` is of the default world.
+    pub(crate) fn world_of_scenario(&self, scenario: &Scenario) -> String {
+        let named = scenario.world.clone().or_else(|| self.world_of(&scenario.player()));
+        let unnamed =
+            if scenario.state_field().is_some() { &self.worlds().default_world().name } else { "" };
+        named.unwrap_or_else(|| unnamed.to_owned())
+    }
+
+    /// Gives the match that plays a scenario. Its tree has the seat that moves first, and `greedy` has the others. In real
+    /// time its tree has the first seat.
+    pub(crate) fn setup_of(
+        &self,
+        scenario: &Scenario,
+        file: &File<'_>,
+    ) -> Result<MatchSetup, Error> {
+        let mut setup = MatchSetup::new([scenario.player(), PlayerSpec::Greedy], scenario.seed);
+        setup.world = self.world_of_scenario(scenario);
+        setup.scenario = Some(file.path.to_owned());
+        let spec = self.worlds().spec(&setup.world).ok();
+        scenario.check_fields(spec, file)?;
+        let Some(spec) = spec else { return Ok(setup) };
+        let mut players = vec![scenario.player()];
+        players.extend(scenario.others(file)?);
+        let seats = scenario.seats.map_or(spec.seats.usual.max(players.len()), usize::from);
+        spec.seats
+            .check(&spec.name, seats)
+            .map_err(|error| file.error_at("seats", error.to_string()))?;
+        for seat in players.len()..seats {
+            players.push(if spec.steerable.contains(&seat) {
+                PlayerSpec::Human
+            } else {
+                PlayerSpec::Greedy
+            });
+        }
+        setup.set_players(players);
+        setup.watched = scenario.agent;
+        let play =
+            self.start_game(&setup, &[], Some((scenario, file)), true).map_err(
+                |error| match error {
+                    Error::Unknown(why) => file.error_at("options", why).into(),
+                    other => other,
+                },
+            )?;
+        Ok(setup.rotated(play.to_move().unwrap_or(0)))
+    }
+
+    /// Gives the tree that each seat's actors run when nobody brings another, where there is one. In a turn-based world
+    /// no seat has one.
+    ///
+    /// # Errors
+    /// Fails if the game cannot be set up.
+    pub fn usual_trees(&self, setup: &MatchSetup) -> Result<Vec<Option<String>>, Error> {
+        let mut unmanned = setup.clone();
+        unmanned.set_players(vec![PlayerSpec::Greedy; setup.seats()]);
+        let play = self.start_game(&unmanned, &[], None, false)?;
+        let actors = play.simulation().map(|simulation| simulation.actors()).unwrap_or_default();
+        let tree_of = |seat| {
+            let mut own = actors.iter().filter(|actor| actor.seat == Some(seat));
+            own.find_map(|actor| actor.tree.as_deref().map(tree_name))
+        };
+        Ok((0..setup.seats()).map(tree_of).collect())
+    }
+}

@@ -1,0 +1,54 @@
+//! How a move was made: the time that it took, and what the hand did in that time.
+
+use serde::{Deserialize, Serialize};
+
+/// What a player does with a card while thinking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GestureKind {
+    /// Points at it.
+    Hover,
+    /// Enlarges it.
+    Read,
+    /// Lifts it, and puts it back unless it is then played.
+    PickUp,
+}
+
+/// One sign of hesitation.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gesture {
+    /// What was done.
+    pub kind: GestureKind,
+    /// The id of the card that it was done to.
+    pub card: u16,
+    /// How many seconds into the thinking it began.
+    pub at: f64,
+    /// How long it took.
+    pub seconds: f64,
+}
+
+/// The thinking before one move.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manner {
+    /// How long it took in all.
+    pub seconds: f64,
+    /// What the hand did in that time, in order.
+    pub gestures: Vec<Gesture>,
+}
+
+const MOST_GESTURES: usize = 64;
+
+impl Manner {
+    /// Adds time. With a gesture, that is what fills it.
+    pub fn spend(&mut self, seconds: f64, gesture: Option<(GestureKind, u16)>) {
+        let to_milliseconds = |seconds: f64| (seconds * 1000.0).round() / 1000.0;
+        let seconds = to_milliseconds(seconds.max(0.0));
+        if let Some((kind, card)) = gesture.filter(|_| self.gestures.len() < MOST_GESTURES) {
+            self.gestures.push(Gesture { kind, card, at: self.seconds, seconds });
+        }
+        self.seconds = to_milliseconds(self.seconds + seconds);
+    }
+}

@@ -1,0 +1,49 @@
+//! The trait for a real-time world's state.
+
+use std::hash::Hash;
+
+use tickwright_runtime::picture::Picture;
+use tickwright_search::Outcome;
+
+use crate::{Actor, Events};
+
+/// The state of a world that runs in real time.
+///
+/// Each step of a match makes its agents match the [`actors`](Self::actors), delivers the events that were sent, ticks
+/// each agent in the order of the actors' ids, and then calls [`advance`](Self::advance). Trees act through the intents
+/// that are given to [`RealTimeWorld`](crate::RealTimeWorld).
+///
+/// The state must read no clock, and keep any luck in itself, so that a match can be played again. [`Hash`] should cover
+/// what changes, since replays are verified by it; hash a float by its bits.
+pub trait RealTime: Hash + 'static {
+    /// Lists the actors, in the order of their ids. It is called before each step. An actor that is new gets an agent,
+    /// and the agent of one that has gone is halted and removed.
+    fn actors(&self) -> Vec<Actor>;
+
+    /// Moves the world on by one tick, after every agent has been ticked. The `events` that it sends are seen in the next.
+    fn advance(&mut self, events: &mut Events);
+
+    /// Gives how the game ended, if it has. Every game must end, if only in a draw when the time is up.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Draws the game for a seat or, with no `viewer`, for a spectator. It is called after each step of a match that is
+    /// recorded, and never in a batch.
+    ///
+    /// By default it draws nothing, and the editor lists the actors.
+    fn picture(&self, _viewer: Option<usize>) -> Picture {
+        Picture::default()
+    }
+
+    /// Gives the number that a player keeps an eye on, such as points.
+    ///
+    /// By default it is 1 for a seat that has won, and otherwise 0.
+    fn score(&self, seat: usize) -> f64 {
+        self.outcome().is_some_and(|outcome| outcome.is_won_by(seat)).into()
+    }
+
+    /// Is told whose tree the designer is watching, so that it can draw more of that actor. That must change nothing that
+    /// happens, nor the hash.
+    ///
+    /// By default all actors are drawn alike.
+    fn watch(&mut self, _actor: usize) {}
+}

@@ -1,0 +1,15 @@
+//! Worlds in which seats take turns.
+
+mod builder;
+mod calls;
+mod conformance;
+mod definition;
+mod found;
+mod game;
+mod host;
+mod search_calls;
+mod searching;
+mod state;
+
+pub use builder::TurnBasedWorld;
+pub use game::{CardsMoved, Past, TurnBased, legal_moves};

@@ -1,0 +1,92 @@
+//! Draws a tree as SVG, with the canvas's layout, labels and colours.
+
+use std::collections::BTreeSet;
+
+use egui::Color32;
+use tickwright_runtime::{Document, tree_name};
+
+use crate::editor::look::theme::Theme;
+use crate::editor::model::Outline;
+use crate::editor::model::label::{role, summary, title};
+use crate::editor::model::layout::Layout;
+use crate::text::words::{clipped, xml_escaped};
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub top_down: bool,
+    pub dark: bool,
+}
+
+pub fn draw(path: &str, document: &Document, look: Look) -> String {
+    let (theme, outline) = (Theme { dark: look.dark }, Outline::of(document));
+    let layout = Layout::of(&outline, &BTreeSet::new(), look.top_down);
+    let page = layout.bounds().expand(24.0);
+    let (x, y, width, height) = (page.left(), page.top(), page.width(), page.height());
+    let mut lines = vec![
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{width}" height="{height}" font-family="sans-serif">"#
+        ),
+        format!("<title>{}</title>", xml_escaped(&tree_name(path))),
+        format!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{}"/>"#,
+            hex(theme.canvas())
+        ),
+    ];
+    lines.extend((0..outline.rows.len()).filter_map(|row| link(&outline, &layout, row, theme)));
+    lines.extend((0..outline.rows.len()).map(|row| node(&outline, &layout, row, theme)));
+    lines.join("\n") + "\n</svg>\n"
+}
+
+fn link(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> Option<String> {
+    let parent = outline.rows[row].parent.filter(|&parent| !layout.is_strip(outline, parent))?;
+    let [from, bend, other_bend, to] = layout
+        .link(layout.boxes[parent], layout.boxes[row])
+        .map(|point| format!("{} {}", point.x, point.y));
+    let (at, muted) = (layout.role_anchor(layout.boxes[row]), hex(theme.muted()));
+    let role = xml_escaped(&role(outline, row).unwrap_or_default());
+    Some(format!(
+        r#"<path d="M{from} C{bend} {other_bend} {to}" fill="none" stroke="{muted}"/><text x="{}" y="{}" font-size="10" text-anchor="end" fill="{muted}">{role}</text>"#,
+        at.x,
+        at.y - 2.0,
+    ))
+}
+
+fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String {
+    let (rect, is_strip, row) =
+        (layout.boxes[row], layout.is_strip(outline, row), &outline.rows[row]);
+    let (colour, _) = theme.of_kind(row.kind);
+    let (title, summary) = (title(&row.node), summary(&row.node));
+    let text = |line: &str, dy: f32, size: f32, colour| {
+        // About how many letters of that size fit across a box.
+        let line = xml_escaped(&clipped(line, (300.0 / size) as usize));
+        format!(
+            r#"<text x="{}" y="{}" font-size="{size}" fill="{}">{line}</text>"#,
+            rect.left() + 12.0,
+            rect.center().y + dy,
+            hex(colour)
+        )
+    };
+    let labels = match (is_strip, summary.is_empty()) {
+        (false, false) => {
+            text(title, -3.0, 13.0, theme.text()) + &text(&summary, 12.0, 10.5, theme.muted())
+        }
+        (false, true) => text(title, 4.5, 13.0, theme.text()),
+        (true, _) => text(&format!("{title} {summary}"), 4.0, 10.5, theme.text()),
+    };
+    format!(
+        r#"<g opacity="{}"><title>{}</title><rect x="{}" y="{}" width="{}" height="{}" rx="{}" fill="{}" stroke="{}"/>{labels}</g>"#,
+        if row.disabled { 0.4 } else { 1.0 },
+        xml_escaped([title, &summary, row.node.text("note").unwrap_or_default()].join("\n").trim()),
+        rect.left(),
+        rect.top(),
+        rect.width(),
+        rect.height(),
+        Theme::rounding(row.kind),
+        hex(theme.tint(colour, 0.12)),
+        hex(colour),
+    )
+}
+
+fn hex(colour: Color32) -> String {
+    format!("#{:02x}{:02x}{:02x}", colour.r(), colour.g(), colour.b())
+}

@@ -1,0 +1,407 @@
+//! The editor's view of the live match: what the worker last said, and the transport's settings.
+
+pub mod seating;
+pub mod stopwatch;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use tickwright_arena::scenario::{Captured, Verdict};
+use tickwright_arena::{Arena, Manner, MatchSetup, PlayerSpec, Search, Worlds};
+use tickwright_runtime::{Diagnostic, tree_name};
+use tickwright_world::WorldSpec;
+
+use self::seating::Seating;
+use self::stopwatch::{Stopwatch, Touch};
+use super::model::npcs::{self, NpcFiles};
+use super::model::{Edit, Id, NodeRef, Workspace};
+use super::worker::{
+    Attachment, Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone,
+    Worker,
+};
+use crate::text::words::capitalised;
+use tickwright_arena::npc::Npc;
+
+const MOST_LOG_ENTRIES: usize = 2000;
+
+/// A use of the transport bar or the table.
+#[derive(Clone, Debug)]
+pub enum Control {
+    Playing(bool),
+    Step,
+    Speed(f32),
+    Deal(MatchSetup),
+    Move(String),
+    /// What a person's pointer is doing while they think.
+    Touch(Touch),
+    Watch(usize),
+    /// Rewinds, and plays.
+    PlayOn,
+    /// Something to be done with the match paused.
+    Debug(Request),
+}
+
+/// Something that work in the background wants of the editor.
+pub enum News {
+    /// Files for the project.
+    Made(Edit),
+    /// The debugger has stopped at a node.
+    Reached(NodeRef),
+    /// A replay has opened, with this tree.
+    Replayed(String),
+    Captured(Captured),
+    Told(Result<String, String>),
+}
+
+pub struct Live {
+    worker: Worker,
+    /// The revision of the workspace that the worker has been sent.
+    sent: u64,
+    pub worlds: Worlds,
+    pub setup: MatchSetup,
+    /// The spec of the world on the table. A replay brings its own, and an attached game has none.
+    pub spec: Option<WorldSpec>,
+    pub playing: bool,
+    pub speed: f32,
+    pub watched: usize,
+    pub checked: Checked,
+    /// The problems of each node, by tree, as places in `checked.problems`.
+    by_node: FxHashMap<String, FxHashMap<Id, Vec<usize>>>,
+    /// The match, or why there is none.
+    pub frame: Result<Box<Frame>, String>,
+    /// The search that the worker is busy with, and since when.
+    pub searching: Option<(Search, Instant)>,
+    /// The seat whose thinking is being played back, and since when.
+    pub pondering: Option<(usize, Manner, Instant)>,
+    /// Runs from when the position on the table was first shown.
+    pub stopwatch: Stopwatch,
+    timed: (u64, usize),
+    pub npcs: NpcFiles,
+    /// While a game in another process takes the match's place.
+    pub attachment: Option<Attachment>,
+    /// Counts the games dealt.
+    pub games: u64,
+    pub last_reload: Option<Result<String, Diagnostic>>,
+    pub log: VecDeque<LogEntry>,
+    /// The last moment that it shares with this line, and its moves after that.
+    pub old_line: Option<(usize, Vec<LogEntry>)>,
+    /// By path. A scenario keeps its last verdict until it has a new one.
+    pub tests: BTreeMap<String, Option<Verdict>>,
+    /// As last sent.
+    attention: Attention,
+}
+
+impl Live {
+    pub fn start(
+        worlds: &Worlds,
+        workspace: &Workspace,
+        tree: Option<&str>,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let setup = Seating { worlds, files: &workspace.files, npcs: &NpcFiles::new() }.first(tree);
+        let mut live = Self {
+            worker: Worker::start(worlds.clone(), wake),
+            worlds: worlds.clone(),
+            spec: None,
+            sent: u64::MAX,
+            setup: setup.clone(),
+            playing: false,
+            speed: 1.0,
+            watched: 0,
+            checked: Checked::default(),
+            by_node: FxHashMap::default(),
+            frame: Err("Dealing…".to_owned()),
+            searching: None,
+            pondering: None,
+            attachment: None,
+            stopwatch: Stopwatch::start(Instant::now()),
+            timed: (0, 0),
+            npcs: BTreeMap::new(),
+            games: 0,
+            last_reload: None,
+            log: VecDeque::new(),
+            old_line: None,
+            tests: BTreeMap::new(),
+            attention: Attention::default(),
+        };
+        live.follow(workspace);
+        live.control(Control::Deal(setup));
+        live
+    }
+
+    /// Sends the worker the project, if it has changed.
+    pub fn follow(&mut self, workspace: &Workspace) {
+        if std::mem::replace(&mut self.sent, workspace.revision) != workspace.revision {
+            self.npcs = npcs::updated(&workspace.files, std::mem::take(&mut self.npcs));
+            self.worker.send(Request::Load {
+                disk: workspace.disk.clone(),
+                files: workspace.files.clone(),
+            });
+        }
+    }
+
+    pub fn attend(&mut self, attention: Attention) {
+        if attention != self.attention {
+            self.attention = attention.clone();
+            self.worker.send(Request::Attend(attention));
+        }
+    }
+
+    pub fn control(&mut self, control: Control) {
+        match control {
+            Control::Playing(playing) => {
+                self.playing = playing;
+                self.worker.send(Request::Play(playing.then_some(self.speed)));
+            }
+            Control::Step => {
+                self.control(Control::Debug(Request::Seek(Seek::Forward(Stride::Tick))))
+            }
+            Control::Debug(request) => {
+                if self.playing && !matches!(request, Request::Follow(_)) {
+                    self.control(Control::Playing(false));
+                }
+                self.worker.send(request);
+            }
+            Control::PlayOn => {
+                self.playing = true;
+                self.worker.send(Request::Rewind(Some(self.speed)));
+            }
+            Control::Speed(speed) => {
+                self.speed = speed;
+                self.control(Control::Playing(self.playing));
+            }
+            Control::Deal(mut setup) => {
+                // A scenario is restarted as it is, and left by any other change.
+                if setup != self.setup {
+                    setup.scenario = None;
+                    if !setup.all_players().eq(self.setup.all_players()) {
+                        setup.watched = None;
+                    }
+                }
+                self.spec = self.worlds.spec(&setup.world).ok().cloned();
+                self.setup = setup.clone();
+                self.worker.send(Request::Start(setup));
+                self.control(Control::Watch(
+                    self.find_seat(|seat| self.tree_in(seat).is_some()).unwrap_or(0),
+                ));
+            }
+            // Someone who makes a move expects an answer.
+            Control::Move(notation) => {
+                let manner = self.stopwatch.stop(Instant::now());
+                self.worker.send(Request::Move {
+                    seat: self.person_to_move().unwrap_or(0),
+                    notation,
+                    manner,
+                });
+                self.control(Control::Playing(true));
+            }
+            Control::Touch(touch) => self.stopwatch.note(touch, Instant::now()),
+            Control::Watch(seat) => {
+                self.watched = seat;
+                self.worker.send(Request::Watch(seat));
+            }
+        }
+    }
+
+    /// Takes in all that the worker has said, and adds what the editor should do about it.
+    pub fn poll(&mut self, news: &mut Vec<News>) {
+        while let Some(event) = self.worker.poll() {
+            match event {
+                Event::Checked(checked) => {
+                    self.checked = *checked;
+                    self.by_node.clear();
+                    for (place, (tree, node)) in self
+                        .checked
+                        .problems
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(place, problem)| Some((place, problem.node.clone()?)))
+                    {
+                        self.by_node.entry(tree).or_default().entry(node).or_default().push(place);
+                    }
+                }
+                Event::Reloaded(result) => self.last_reload = Some(result),
+                Event::NoMatch(why) => (self.frame, self.searching) = (Err(why), None),
+                Event::Searching(search) => self.searching = Some((search, Instant::now())),
+                Event::Started(setup, spec) => self.started(setup, spec.map(|spec| *spec)),
+                Event::OldLine(line) => self.old_line = line,
+                Event::Pondering(seat, manner) => {
+                    self.pondering = Some((seat, manner, Instant::now()))
+                }
+                Event::Frame(frame) => {
+                    if std::mem::replace(&mut self.timed, (self.games, frame.moves)) != self.timed {
+                        self.stopwatch = Stopwatch::start(Instant::now());
+                    }
+                    self.pondering = None;
+                    (self.watched, self.frame, self.searching) = (frame.watched, Ok(frame), None)
+                }
+                Event::Logged(entries) => {
+                    self.log.extend(entries);
+                    // Moves are what the timeline is made of, so only chatter goes.
+                    let mut excess = self.log.len().saturating_sub(MOST_LOG_ENTRIES);
+                    self.log.retain(|entry| {
+                        entry.tone == Tone::Move
+                            || excess.checked_sub(1).map(|left| excess = left).is_none()
+                    });
+                }
+                Event::Paused => self.playing = false,
+                Event::Attached(attachment) => {
+                    self.playing = attachment.as_ref().is_some_and(|attachment| {
+                        attachment.trouble.is_none() && !attachment.is_paused
+                    });
+                    self.attachment = attachment;
+                }
+                Event::Described(manifest) => {
+                    let file = format!("{}{}.ron", Arena::WORLDS_FOLDER, manifest.world);
+                    news.push(News::Made(Edit::Write(
+                        "the game's manifest",
+                        vec![(file, manifest.to_ron())],
+                    )));
+                }
+                Event::Reached(node) => news.push(News::Reached(node)),
+                Event::ReplayOpened(tree) => news.extend(tree.map(News::Replayed)),
+                Event::Testing(paths) => {
+                    self.tests = paths
+                        .into_iter()
+                        .map(|path| (path.clone(), self.tests.remove(&path).flatten()))
+                        .collect()
+                }
+                Event::Tested(path, verdict) => drop(self.tests.insert(path, Some(verdict))),
+                Event::Captured(captured) => news.push(News::Captured(captured)),
+                Event::Told(told) => news.push(News::Told(told)),
+            }
+        }
+    }
+
+    /// A replay or a scenario brings a setup of its own, in words that the transport bar may not use.
+    fn started(&mut self, mut setup: MatchSetup, spec: Option<WorldSpec>) {
+        for seat in 0..setup.seats() {
+            if let PlayerSpec::Tree(tree) = setup.player_mut(seat) {
+                *tree = tree_name(tree);
+            }
+            if let Some(decks) = spec.as_ref().and_then(|spec| spec.decks.as_ref())
+                && !matches!(setup.player(seat), PlayerSpec::Npc(_))
+            {
+                setup.deck_mut(seat).get_or_insert_with(|| decks.default.clone());
+            }
+        }
+        self.setup = setup;
+        self.spec = spec;
+        self.games += 1;
+        self.last_reload = None;
+        self.log.clear();
+    }
+
+    pub fn frame(&self) -> Option<&Frame> {
+        self.frame.as_deref().ok()
+    }
+
+    /// The fault that the match is waiting on, and then every error and warning.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.frame()
+            .and_then(|frame| frame.fault.as_ref())
+            .into_iter()
+            .chain(&self.checked.problems)
+    }
+
+    pub fn problems_of<'a>(
+        &'a self,
+        tree: &'a str,
+        node: &'a str,
+    ) -> impl Iterator<Item = &'a Diagnostic> {
+        let fault = self.frame().and_then(|frame| frame.fault.as_ref());
+        let fault = fault.filter(|fault| {
+            fault.node.as_ref().is_some_and(|(file, id)| file == tree && **id == *node)
+        });
+        let places = self.by_node.get(tree).and_then(|nodes| nodes.get(node)).into_iter().flatten();
+        fault
+            .into_iter()
+            .chain(places.map(|&place| &self.checked.problems[place]))
+            .map(|problem| &problem.diagnostic)
+    }
+
+    pub fn is_real_time(&self) -> bool {
+        self.spec.as_ref().is_some_and(WorldSpec::is_real_time)
+    }
+
+    /// Finds a seat, trying the one that is watched before the others.
+    pub fn find_seat(&self, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        [self.watched]
+            .into_iter()
+            .chain(0..self.setup.seats())
+            .find(|&seat| seat < self.setup.seats() && is_wanted(seat))
+    }
+
+    /// A frame of the last match may name a seat that the next does not have.
+    fn player(&self, seat: usize) -> Option<&PlayerSpec> {
+        self.setup.all_players().nth(seat)
+    }
+
+    /// Gives the name of the tree in a seat.
+    pub fn tree_in(&self, seat: usize) -> Option<String> {
+        match self.player(seat)? {
+            // In real time, every agent's tree is watched through the first seat.
+            _ if seat > 0 && self.is_real_time() => None,
+            PlayerSpec::Tree(tree) => Some(tree.clone()),
+            _ => Some(tree_name(&self.npc_in(seat)?.tree)),
+        }
+    }
+
+    pub fn npc_in(&self, seat: usize) -> Option<&Npc> {
+        let PlayerSpec::Npc(name) = self.player(seat)? else { return None };
+        self.npcs.get(name)?.npc.as_ref().ok()
+    }
+
+    /// Gives the seat of a person who may move now. In real time, that is the first who can give orders.
+    pub fn person_to_move(&self) -> Option<usize> {
+        let mover = self.frame().filter(|frame| frame.past.is_none())?.to_move?;
+        let is_person = |&seat: &usize| self.player(seat) == Some(&PlayerSpec::Human);
+        match &self.spec {
+            Some(spec) if spec.is_real_time() => spec.steerable.iter().copied().find(is_person),
+            _ => Some(mover).filter(is_person),
+        }
+    }
+
+    /// Gives what the log and the debugger call a seat. In real time, the first is the actor that is being watched.
+    pub fn name(&self, seat: usize) -> String {
+        let actor = self.frame().and_then(|frame| frame.actor.clone());
+        actor.filter(|_| seat == 0).unwrap_or_else(|| self.side_name(seat))
+    }
+
+    /// Gives a seat's role, or else the name of its player.
+    pub fn side_name(&self, seat: usize) -> String {
+        if let Some(role) = self.spec.as_ref().and_then(|spec| spec.seats.roles.get(seat)) {
+            return capitalised(role);
+        }
+        let name = |player: &PlayerSpec| match player {
+            PlayerSpec::Human => "Player".to_owned(),
+            PlayerSpec::Npc(name) => capitalised(name),
+            PlayerSpec::Search(search) => {
+                search.to_string().split(',').next().unwrap_or_default().to_owned()
+            }
+            other => capitalised(other.to_string().rsplit('/').next().unwrap_or_default()),
+        };
+        let own = self.player(seat).map(name).unwrap_or_default();
+        let has_twin = self.setup.all_players().filter(|player| name(player) == own).count() > 1;
+        if has_twin { format!("{own} {}", seat + 1) } else { own }
+    }
+
+    /// "In turn 4", or where the turns are seconds, "At 4 s".
+    pub fn when(&self, turn: u32) -> String {
+        if self.is_real_time() || self.attachment.is_some() {
+            format!("At {turn} s")
+        } else {
+            format!("In turn {turn}")
+        }
+    }
+
+    /// A line of the log, as a sentence.
+    pub fn sentence(&self, entry: &LogEntry) -> String {
+        match (entry.seat, entry.tone) {
+            (Some(seat), Tone::Move | Tone::Note) => format!("{} {}.", self.name(seat), entry.text),
+            (Some(seat), _) => format!("{}: {}", self.name(seat), entry.text),
+            (None, _) => entry.text.clone(),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Who can sit at the table in each world, and what becomes of the seats when the world changes.
+
+use std::collections::BTreeMap;
+
+use tickwright_arena::learning::Model;
+use tickwright_arena::{MatchSetup, PlayerSpec, Worlds};
+use tickwright_runtime::{FileKind, tree_name};
+use tickwright_world::WorldSpec;
+
+use crate::editor::model::Files;
+use crate::editor::model::npcs::NpcFiles;
+use crate::project::STARTER;
+use crate::project::data_files::name_in;
+
+/// All that decides who can play where.
+#[derive(Clone, Copy)]
+pub struct Seating<'a> {
+    pub worlds: &'a Worlds,
+    pub files: &'a Files,
+    pub npcs: &'a NpcFiles,
+}
+
+impl<'a> Seating<'a> {
+    /// Gives the spec of a world, or of the default one if there is no such world.
+    pub fn spec(self, world: &str) -> &'a WorldSpec {
+        self.worlds.spec(world).unwrap_or(self.worlds.default_world())
+    }
+
+    /// Gives the world that the tree at a path names, if it is one of ours.
+    pub fn world_of(self, path: &str) -> Option<&'a WorldSpec> {
+        self.worlds.spec(self.files.document(path).ok()?.world()?).ok()
+    }
+
+    /// Gives the world that an NPC's tree plays in. A tree that the project lacks is the starter's, in the default world.
+    pub fn home_of(self, tree: &str) -> &'a WorldSpec {
+        let named = self.files.tree_path(tree).and_then(|path| self.world_of(path));
+        named.unwrap_or(self.worlds.default_world())
+    }
+
+    fn fits(self, path: &str, world: &str) -> bool {
+        self.files
+            .document(path)
+            .ok()
+            .and_then(|tree| tree.world())
+            .is_none_or(|named| named == world)
+    }
+
+    /// Lists every player of a world that is not a person.
+    pub fn players(self, world: &str) -> Vec<PlayerSpec> {
+        let spec = self.spec(world);
+        let mut players = Vec::new();
+        if !spec.is_real_time() {
+            players.extend([PlayerSpec::Random, PlayerSpec::Greedy]);
+            players.extend(spec.searches.iter().filter_map(|name| name.parse().ok()));
+            players.extend(self.models(world).into_iter().map(PlayerSpec::Learned));
+        }
+        for (name, file) in self.npcs {
+            let Ok(npc) = &file.npc else { continue };
+            let is_borrowed = || self.worlds.default_world().name == world;
+            if self
+                .files
+                .tree_path(&npc.tree)
+                .map_or_else(is_borrowed, |path| self.fits(path, world))
+            {
+                players.push(PlayerSpec::Npc(name.clone()));
+            }
+        }
+        let mut paths: Vec<_> = self
+            .files
+            .trees()
+            .map(|(path, _)| path)
+            .filter(|path| self.fits(path, world))
+            .collect();
+        paths.sort_by_key(|path| path.matches('/').count());
+        players.extend(paths.into_iter().map(|path| PlayerSpec::Tree(tree_name(path))));
+        players
+    }
+
+    /// Names a world's models, the project's and the starter's.
+    pub fn models(self, world: &str) -> Vec<String> {
+        let own = self.files.iter().filter(|(path, _)| path.starts_with(Model::FOLDER));
+        let own = own.map(|(path, content)| (path, content.text()));
+        let starter = STARTER.files_under(Model::FOLDER, FileKind::Data);
+        let starter = starter.filter_map(|(path, text)| Some((path, text.ok()?.into())));
+        let named = starter
+            .chain(own)
+            .filter_map(|(path, text)| Some((name_in(Model::FOLDER, path)?, text)));
+        // This is asked in every frame, so it only glances at them.
+        let quoted = format!("\"{world}\"");
+        BTreeMap::from_iter(named)
+            .into_iter()
+            .filter(|(_, text)| text.contains(&quoted))
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    /// Gives the tree that a seat of a world is first tried with: one that is named after its role, or else the world's
+    /// usual one, or else any of the world's.
+    pub fn usual_tree(self, spec: &WorldSpec, seat: usize) -> Option<PlayerSpec> {
+        let role = spec.seats.roles.get(seat);
+        let rank = |name: &String| {
+            let has_its_role = role.is_some_and(|role| {
+                name.rsplit('/').next().is_some_and(|last| role.starts_with(last))
+            });
+            (!has_its_role, spec.usual_tree.as_ref() != Some(name), name.matches('/').count())
+        };
+        let own = self.files.trees().filter(|(_, tree)| tree.world() == Some(&spec.name));
+        own.map(|(path, _)| tree_name(path)).min_by_key(rank).map(PlayerSpec::Tree)
+    }
+
+    /// Gives the player that takes a seat when a person does not.
+    pub fn stand_in(self, spec: &WorldSpec, seat: usize) -> PlayerSpec {
+        let tree = if spec.is_real_time() { self.usual_tree(spec, seat) } else { None };
+        tree.unwrap_or(PlayerSpec::Greedy)
+    }
+
+    /// Sets up the first match in a project, with the tree at a path in the first seat.
+    pub fn first(self, tree: Option<&str>) -> MatchSetup {
+        let spec = tree.and_then(|tree| self.world_of(tree)).unwrap_or(self.worlds.default_world());
+        self.table(spec, tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree))))
+    }
+
+    /// Sets up a match with a player in the first seat. In real time, a person has the first other seat that one can.
+    pub fn table(self, spec: &WorldSpec, player: PlayerSpec) -> MatchSetup {
+        let mut setup = MatchSetup::of(&spec.name, vec![player], 1);
+        *setup.deck_mut(0) = usual_deck(spec, 0);
+        self.resize(&mut setup, spec.seats.usual);
+        if let Some(&seat) = spec.steerable.iter().find(|&&seat| (1..setup.seats()).contains(&seat))
+        {
+            *setup.player_mut(seat) = PlayerSpec::Human;
+        }
+        setup
+    }
+
+    /// Adds seats at the end, or takes them away.
+    pub fn resize(self, setup: &mut MatchSetup, seats: usize) {
+        let spec = self.spec(&setup.world);
+        let before = setup.seats();
+        let kept = setup.all_players().take(seats).cloned();
+        setup.set_players(
+            kept.chain((before..seats).map(|seat| self.stand_in(spec, seat))).collect(),
+        );
+        for seat in before..seats {
+            *setup.deck_mut(seat) = usual_deck(spec, seat);
+        }
+    }
+
+    /// Seats a player. An NPC brings its own deck, and whoever takes its place gets the usual one.
+    pub fn sit(self, setup: &mut MatchSetup, seat: usize, player: PlayerSpec) {
+        if seat < setup.seats() && *setup.player(seat) != player {
+            let kept = setup.deck_mut(seat).take().or(usual_deck(self.spec(&setup.world), seat));
+            *setup.deck_mut(seat) = kept.filter(|_| !matches!(player, PlayerSpec::Npc(_)));
+            *setup.player_mut(seat) = player;
+        }
+    }
+
+    /// Seats a player against a person, or with no `person` against whoever is not one. In turns, the person moves first.
+    pub fn face(self, setup: &mut MatchSetup, player: PlayerSpec, person: bool) {
+        let spec = self.spec(&setup.world);
+        let own_seat = usize::from(person && !spec.is_real_time() && setup.seats() > 1);
+        let can_be_theirs = |&seat: &usize| {
+            seat != own_seat && (!spec.is_real_time() || spec.steerable.contains(&seat))
+        };
+        let persons_seat = (0..setup.seats()).find(can_be_theirs).filter(|_| person);
+        for seat in 0..setup.seats() {
+            if seat == own_seat {
+                self.sit(setup, seat, player.clone());
+            } else if Some(seat) == persons_seat {
+                self.sit(setup, seat, PlayerSpec::Human);
+            } else if *setup.player(seat) == PlayerSpec::Human {
+                self.sit(setup, seat, self.stand_in(spec, seat));
+            }
+        }
+    }
+
+    /// Moves a match to another world. A tree that cannot play there gives way to one that can, and a search to the size
+    /// that suits it.
+    pub fn change_world(self, setup: &mut MatchSetup, world: &str) {
+        if setup.world == world {
+            return;
+        }
+        let spec = self.spec(world);
+        let mut moved = self.table(spec, self.usual_tree(spec, 0).unwrap_or(PlayerSpec::Greedy));
+        moved.seed = setup.seed;
+        if !spec.is_real_time() {
+            let known = self.players(world);
+            for (seat, player) in setup.all_players().enumerate().take(moved.seats()) {
+                *moved.player_mut(seat) =
+                    self.carried_over(player, self.spec(&setup.world), spec, &known);
+            }
+        }
+        *setup = moved;
+    }
+
+    /// `known` are the players of the world that it goes `to`.
+    fn carried_over(
+        self,
+        player: &PlayerSpec,
+        from: &WorldSpec,
+        to: &WorldSpec,
+        known: &[PlayerSpec],
+    ) -> PlayerSpec {
+        let method = |player: &PlayerSpec| player.to_string().split(':').next().map(str::to_owned);
+        match player {
+            PlayerSpec::Tree(_) | PlayerSpec::Npc(_) | PlayerSpec::Learned(_)
+                if !known.contains(player) =>
+            {
+                self.usual_tree(to, 0).unwrap_or(PlayerSpec::Greedy)
+            }
+            PlayerSpec::Search(search)
+                if from.searches.contains(&search.to_string())
+                    || search.check_seats(to, to.seats.usual).is_err() =>
+            {
+                known
+                    .iter()
+                    .find(|other| method(other) == method(player))
+                    .cloned()
+                    .unwrap_or(PlayerSpec::Greedy)
+            }
+            _ => player.clone(),
+        }
+    }
+}
+
+fn usual_deck(spec: &WorldSpec, seat: usize) -> Option<String> {
+    spec.decks.as_ref().map(|decks| if seat == 0 { &decks.default } else { &decks.rival }.clone())
+}

@@ -1,0 +1,4 @@
+//! The editor's colours and icons.
+
+pub mod icons;
+pub mod theme;

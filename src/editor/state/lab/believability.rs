@@ -1,0 +1,112 @@
+//! Looks for a player's tells, and works on imitation studies, without holding up the window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tickwright_arena::lab::{Batch, Lab};
+use tickwright_arena::tells::{Lapse, Subject, Tells};
+use tickwright_arena::{PlayerSpec, Worlds};
+use tickwright_runtime::Sources;
+
+use crate::disk::replays;
+use crate::editor::state::Editor;
+use crate::editor::state::lab::job::Job;
+use crate::editor::worker::Request;
+use crate::lab::study::{Results, Study};
+use crate::lab::tells;
+use crate::project;
+
+#[derive(Clone)]
+pub enum Inquiry {
+    /// Of the first entrant.
+    TellsOf(Box<Batch>),
+    /// Of the people in a folder of replays.
+    TellsIn(PathBuf),
+    /// From a folder of replays, into its `study` folder.
+    NewStudy(PathBuf),
+    OpenStudy(PathBuf),
+}
+
+/// What has been found so far, and where its games are.
+pub struct Examined {
+    pub name: String,
+    pub tells: Tells,
+    pub planned: usize,
+    origin: Arc<Origin>,
+}
+
+/// Gives whose games they are, the games, and where they came from.
+type Find = Box<dyn FnOnce(&Worlds, &Sources) -> anyhow::Result<(String, Subject, Origin)> + Send>;
+
+enum Origin {
+    Played(Box<Batch>, Sources),
+    Files(Vec<PathBuf>),
+}
+
+impl Examined {
+    /// What shows a lapse in the debugger.
+    pub fn open(&self, &Lapse { game, moves, .. }: &Lapse) -> Request {
+        match &*self.origin {
+            Origin::Played(batch, sources) => Request::OpenGame {
+                batch: (**batch).clone(),
+                sources: sources.clone(),
+                old: None,
+                pairing: batch.first_pairing(),
+                game,
+                side: 0,
+                moves,
+            },
+            Origin::Files(files) => Request::OpenReplay(replays::link(&files[game], moves)),
+        }
+    }
+}
+
+impl Editor {
+    pub fn inquire(&mut self, inquiry: Inquiry, context: &egui::Context) {
+        let sources = self.workspace.sources();
+        let worlds = self.live.worlds.clone();
+        let examine = |find: Find| {
+            Some(Job::start(context, move |brake, report| {
+                let ((name, subject, origin), mut lab) =
+                    (find(&worlds, &sources)?, Lab::new(&project::arena(&worlds, &sources)));
+                let (origin, planned) = (Arc::new(origin), subject.games());
+                let examined =
+                    |tells| Examined { name: name.clone(), tells, planned, origin: origin.clone() };
+                lab.brake = brake;
+                Ok(examined(lab.tells(
+                    &subject,
+                    &Tells::JUDGE.parse().map_err(anyhow::Error::msg)?,
+                    |so_far| report(examined(so_far.clone())),
+                )?))
+            }))
+        };
+        match inquiry {
+            Inquiry::TellsOf(batch) => {
+                self.tells = examine(Box::new(|_, sources| {
+                    Ok((
+                        batch.entrants[0].player.to_string(),
+                        Subject::Batch(batch.clone()),
+                        Origin::Played(batch, sources.clone()),
+                    ))
+                }));
+            }
+            Inquiry::TellsIn(folder) => {
+                self.tells = examine(Box::new(|worlds, _| {
+                    let (subject, files) = tells::recorded(worlds, &[folder], &PlayerSpec::Human)?;
+                    Ok(("the person".to_owned(), subject, Origin::Files(files)))
+                }));
+            }
+            Inquiry::NewStudy(replays) => {
+                self.study = Some(Job::start(context, move |_, _| {
+                    let folder = replays.join("study");
+                    Study::create(&folder, &[replays], None)?;
+                    Ok((Results::read(&folder)?, folder))
+                }));
+            }
+            Inquiry::OpenStudy(folder) => {
+                self.study =
+                    Some(Job::start(context, move |_, _| Ok((Results::read(&folder)?, folder))))
+            }
+        }
+    }
+}

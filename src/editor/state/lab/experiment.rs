@@ -1,0 +1,179 @@
+//! A batch that the editor has running on threads of its own, and what it has come to.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use tickwright_arena::lab::{Batch, Change, GameResult, Lab, Results};
+use tickwright_arena::{Error, Worlds};
+use tickwright_runtime::{FileKind, Sources};
+
+use crate::editor::model::{Content, Id, NodeRef, Workspace};
+use crate::editor::worker::Request;
+use crate::lab::git;
+use crate::lab::report::{self, Report};
+use crate::project;
+
+/// How often the plots are brought up to date.
+const PULSE: Duration = Duration::from_millis(120);
+
+/// Where a comparison's old version comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Old {
+    Saved,
+    Revision(String),
+}
+
+/// The files that a batch is played with.
+struct Played {
+    old: Option<Sources>,
+    /// Of each tree's nodes, in order.
+    ids: BTreeMap<String, Vec<Id>>,
+    changes: Vec<Change>,
+}
+
+enum News {
+    Began(Played),
+    /// With the games since the last.
+    Progress(Box<Results>, Vec<GameResult>),
+    Ended(Result<Box<Report>, String>),
+}
+
+/// Its threads stop when it is dropped.
+pub struct Experiment {
+    lab: Lab,
+    news: Receiver<News>,
+    played: Option<Played>,
+    /// The revision of the workspace that it began with.
+    pub revision: u64,
+    pub is_running: bool,
+    pub report: Option<Report>,
+    pub failure: Option<String>,
+    /// The pairing and the side whose nodes and cards are shown.
+    pub focus: (usize, usize),
+}
+
+impl Experiment {
+    pub fn start(
+        mut batch: Batch,
+        old: Option<Old>,
+        workspace: &Workspace,
+        worlds: &Worlds,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let lab = Lab::new(&project::arena(worlds, &workspace.sources()));
+        let ((outbox, news), disk, folder, mut own) =
+            (channel(), workspace.disk.clone(), workspace.folder.clone(), lab.clone());
+        std::thread::spawn(move || {
+            let tell = |news| outbox.send(news).into_iter().for_each(|()| wake());
+            let ended = catch_unwind(AssertUnwindSafe(|| {
+                let old = match &old {
+                    Some(Old::Revision(revision)) => Some(git::sources_at(&folder, revision)?),
+                    saved => saved.as_ref().map(|_| disk),
+                };
+                if let Some(old) = &old {
+                    (own, batch.entrants[1].is_old) = (own.clone().with_old(old), true);
+                }
+                let changes =
+                    if batch.margin.is_some() { report::changes(&own, &batch) } else { Vec::new() };
+                tell(News::Began(Played { old, ids: ids(own.arena.sources()), changes }));
+                play(&own, &batch, &tell).map_err(|error| super::job::in_words(&error.into()))
+            }));
+            tell(News::Ended(
+                ended.unwrap_or_else(|_| {
+                    Err("it ended on an error in Tickwright itself".to_owned())
+                }),
+            ));
+        });
+        Self {
+            lab,
+            news,
+            played: None,
+            revision: workspace.revision,
+            is_running: true,
+            report: None,
+            failure: None,
+            focus: (0, 0),
+        }
+    }
+
+    pub fn cancel(&self) {
+        self.lab.brake.abort();
+    }
+
+    pub fn poll(&mut self) {
+        while let Ok(news) = self.news.try_recv() {
+            let mut games = self
+                .report
+                .as_mut()
+                .map(|report| std::mem::take(&mut report.games))
+                .unwrap_or_default();
+            match news {
+                News::Began(played) => self.played = Some(played),
+                News::Progress(results, more) => {
+                    games.extend(more);
+                    let changes =
+                        self.played.iter().flat_map(|played| played.changes.clone()).collect();
+                    self.report = Some(Report { changes, ..Report::of(*results) });
+                }
+                News::Ended(Ok(report)) => (self.report, self.is_running) = (Some(*report), false),
+                News::Ended(Err(why)) => (self.failure, self.is_running) = (Some(why), false),
+            }
+            self.report.iter_mut().for_each(|report| report.games = std::mem::take(&mut games));
+        }
+    }
+
+    /// The editor's name for a node of the files that were played with.
+    pub fn node(&self, file: &str, position: usize) -> Option<NodeRef> {
+        Some((file.to_owned(), self.played.as_ref()?.ids.get(file)?.get(position)?.clone()))
+    }
+
+    /// What opens one of its games, just after so many moves.
+    pub fn open(&self, pairing: usize, game: usize, side: usize, moves: usize) -> Option<Request> {
+        let (batch, old) =
+            (self.report.as_ref()?.results.batch.clone(), self.played.as_ref()?.old.clone());
+        Some(Request::OpenGame {
+            pairing: *batch.pairings().get(pairing)?,
+            batch,
+            sources: self.lab.arena.sources().clone(),
+            old,
+            game,
+            side,
+            moves,
+        })
+    }
+}
+
+impl Drop for Experiment {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+fn ids(sources: &Sources) -> BTreeMap<String, Vec<Id>> {
+    let trees = sources.files(FileKind::Tree).filter_map(|(path, text)| {
+        let ids = Content::read(path, text)
+            .document()?
+            .nodes()
+            .map(|node| node.id().unwrap_or_default().into())
+            .collect();
+        Some((path.to_owned(), ids))
+    });
+    trees.collect()
+}
+
+fn play(lab: &Lab, batch: &Batch, tell: &(dyn Fn(News) + Sync)) -> Result<Box<Report>, Error> {
+    let (mut untold, mut due) = (Vec::new(), Instant::now());
+    let results = lab.run(batch, |results, games| {
+        untold.extend_from_slice(games);
+        if due <= Instant::now() {
+            tell(News::Progress(Box::new(results.clone()), std::mem::take(&mut untold)));
+            due = Instant::now() + PULSE;
+        }
+    })?;
+    tell(News::Progress(Box::new(results.clone()), untold));
+    let mut report = Report::of(results);
+    report.explain(lab)?;
+    Ok(Box::new(report))
+}

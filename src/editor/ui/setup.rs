@@ -1,0 +1,72 @@
+//! The fields that set a match up, which the transport bar and the Lab share: its options, and how many seats it has.
+
+use egui::{DragValue, Ui};
+use tickwright_arena::MatchSetup;
+use tickwright_world::{OptionValues, WorldSpec};
+
+use super::Cx;
+use super::widgets::{combo, named};
+use crate::text::words::capitalised;
+
+/// Names a seat: by its role, or else by its place.
+pub fn seat_name(spec: &WorldSpec, seat: usize) -> String {
+    match spec.seats.roles.get(seat) {
+        Some(role) => capitalised(role),
+        None => crate::text::words::ordinal(seat),
+    }
+}
+
+/// Shows a field for each option, and one for the number of seats if that can be chosen. `whose` begins their names.
+pub fn options(ui: &mut Ui, cx: &Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetup, whose: &str) {
+    for option in &spec.options {
+        let name = capitalised(&format!("{whose}{}", option.name));
+        let before = setup.option(&option.name).unwrap_or(&option.default).to_owned();
+        let mut value = before.clone();
+        let files = cx
+            .editor
+            .live
+            .checked
+            .world(&spec.name)
+            .and_then(|world| world.files.get(&option.name));
+        match &option.values {
+            OptionValues::Whole(range) => {
+                let mut number: i64 = value.parse().unwrap_or(*range.start());
+                let field = DragValue::new(&mut number)
+                    .range(range.clone())
+                    .speed(0.05)
+                    .update_while_editing(false);
+                named(
+                    ui.add(field.prefix(format!("{} ", capitalised(&option.name)))),
+                    &name,
+                    &option.doc,
+                );
+                value = number.to_string();
+            }
+            values => {
+                let words =
+                    if let OptionValues::OneOf(words) = values { Some(words) } else { files };
+                let choices =
+                    words.into_iter().flatten().map(|word| (word.clone(), capitalised(word)));
+                combo(ui, &name, &option.doc, &mut value, choices, 80.0);
+            }
+        }
+        if value != before {
+            setup.set_option(&option.name, &value);
+            setup.watched = None;
+        }
+    }
+    if spec.seats.fewest < spec.seats.most {
+        let mut seats = setup.seats();
+        let choices = (spec.seats.fewest..=spec.seats.most)
+            .map(|count| (count, crate::text::words::count(count, "seat")));
+        combo(
+            ui,
+            &capitalised(&format!("{whose}seats")),
+            "How many play",
+            &mut seats,
+            choices,
+            70.0,
+        );
+        cx.editor.seating().resize(setup, seats);
+    }
+}

@@ -1,0 +1,103 @@
+//! One side's portrait, health, capital and debt.
+
+use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
+use tickwright_arena::markets::{Investor, dollars};
+
+use super::avatar::Avatar;
+use super::card::font;
+use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
+use crate::editor::ui::widgets::fitted;
+use crate::text::words::count;
+
+pub struct Look<'a> {
+    pub seat: usize,
+    pub name: &'a str,
+    pub avatar: &'a Avatar,
+    pub is_moving: bool,
+    pub is_target: bool,
+}
+
+pub fn paint(painter: &Painter, rect: Rect, investor: &Investor, look: &Look<'_>, theme: Theme) {
+    let colour = theme.of_seat(look.seat);
+    let outline = match () {
+        () if look.is_target => Stroke::new(3.0, theme.red()),
+        () if look.is_moving => Stroke::new(2.0, colour),
+        () => Stroke::new(1.0, theme.line()),
+    };
+    painter.rect(rect, 8.0, theme.tint(colour, 0.1), outline, StrokeKind::Inside);
+    let unit = (rect.width() / 124.0).min(rect.height() / 72.0);
+    let area = Rect::from_center_size(rect.center(), vec2(112.0, 63.0) * unit);
+    look.avatar.paint(
+        painter,
+        area.left_top() + vec2(19.0, 19.0) * unit,
+        19.0 * unit,
+        colour,
+        theme,
+    );
+    let beside = area.left() + 43.0 * unit;
+    painter.galley(
+        pos2(beside, area.top()),
+        fitted(painter, look.name, 12.5 * unit, theme.text(), area.right() - beside + 4.0, 1),
+        theme.text(),
+    );
+    let text = |x, down: f32, anchor, text: String, size: f32, colour| {
+        painter.text(pos2(x, area.top() + down * unit), anchor, text, font(size * unit), colour)
+    };
+    text(
+        beside,
+        26.0,
+        Align2::LEFT_CENTER,
+        format!("{}{}", icons::HEART, investor.health),
+        16.0,
+        theme.red(),
+    );
+    text(
+        area.right(),
+        27.0,
+        Align2::RIGHT_CENTER,
+        format!("{}{}", icons::STACK, investor.deck),
+        11.0,
+        theme.muted(),
+    );
+    text(area.left(), 48.0, Align2::LEFT_CENTER, dollars(investor.capital), 13.0, theme.green());
+    if investor.debt > 0 {
+        text(
+            area.right(),
+            48.5,
+            Align2::RIGHT_CENTER,
+            format!("owes {}", dollars(investor.debt)),
+            10.5,
+            theme.amber(),
+        );
+    }
+    // A pip for each $1,000 of income, filled while it is unspent.
+    for step in 0..(investor.income.max(investor.capital) / 1000).min(14) {
+        let centre =
+            pos2(area.left() + (3.0 + 8.1 * step as f32) * unit, area.bottom() - 2.0 * unit);
+        let fill =
+            if step < investor.capital / 1000 { theme.green() } else { Color32::TRANSPARENT };
+        painter.circle(centre, 2.8 * unit, fill, Stroke::new(1.0, theme.green()));
+    }
+}
+
+pub fn describe(investor: &Investor) -> String {
+    let debt = match investor.debt {
+        0 => "No debt.".to_owned(),
+        debt => {
+            format!("Owes {}, which costs {} a turn.", dollars(debt), dollars(investor.interest))
+        }
+    };
+    let discard = if investor.discard.is_empty() {
+        "nothing".to_owned()
+    } else {
+        investor.discard.join(", ")
+    };
+    format!(
+        "{} health. {} to spend, of an income of {}. {debt}\n{} in the deck. Discarded: {discard}.\nRight-click to change the portrait.",
+        investor.health,
+        dollars(investor.capital),
+        dollars(investor.income),
+        count(investor.deck, "card")
+    )
+}

@@ -1,0 +1,195 @@
+//! The card table, where a person plays the NPC or watches two.
+
+pub mod avatar;
+pub mod card;
+mod ending;
+mod gestures;
+mod investor;
+mod motion;
+mod pieces;
+mod places;
+pub mod rules;
+mod spectator;
+mod strip;
+
+use crate::editor::live::stopwatch::Touch;
+use egui::{Sense, Ui};
+use motion::{Motion, Piece};
+use places::{Laid, Places};
+pub use spectator::Spectator;
+use tickwright_arena::markets::{self, Move};
+use tickwright_arena::{GestureKind, PlayerSpec};
+
+use crate::editor::action::Action;
+use crate::editor::live::Control;
+use crate::editor::ui::Cx;
+use crate::editor::worker::{Ending, Frame};
+
+#[derive(Default)]
+pub struct Table {
+    motion: Motion,
+    /// The company or card that is being aimed.
+    aiming: Option<u16>,
+    /// What the pointer is doing in this frame.
+    touch: Touch,
+    /// The cards marked for exchange in the mulligan, a bit for each place in the hand.
+    exchanged: u8,
+    /// The designer's switch that shows an NPC's hand to the person playing it.
+    peek: bool,
+    /// By seat, where one has been picked.
+    avatars: [Option<usize>; 2],
+    /// The game whose end screen has been put away.
+    dismissed: Option<u64>,
+}
+
+/// One frame's position, and who may do what in it.
+struct Scene<'a> {
+    frame: &'a Frame,
+    table: &'a markets::Table,
+    places: Places,
+    /// The seat at the bottom.
+    near: usize,
+    has_person: bool,
+    /// What the person at the table may do now. Empty if it is no person's turn.
+    legal: &'a [Move],
+}
+
+impl Scene<'_> {
+    fn side(&self, seat: usize) -> usize {
+        usize::from(seat != self.near)
+    }
+
+    fn cards(&self) -> impl Iterator<Item = Laid<'_>> {
+        self.places.cards(self.table, self.near)
+    }
+
+    fn is_mulligan(&self) -> bool {
+        self.legal.contains(&Move::Mulligan(0))
+    }
+
+    /// Whether a company can attack, or a card can be bought with a target.
+    fn can_aim(&self, id: u16) -> bool {
+        let is_aimed = |legal: &&Move| !matches!(legal, Move::Buy { target: None, .. });
+        self.legal
+            .iter()
+            .filter(is_aimed)
+            .any(|legal| legal.cards().is_some_and(|(card, _)| card == id))
+    }
+}
+
+impl Table {
+    pub(super) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        frame: &Frame,
+        table: &markets::Table,
+    ) {
+        let (live, area) = (&cx.editor.live, ui.available_rect_before_wrap());
+        ui.painter().rect_filled(area, 8.0, cx.theme.felt());
+        let person = live.setup.players.iter().position(|player| *player == PlayerSpec::Human);
+        let legal = if live.person_to_move().is_some() && frame.fault.is_none() {
+            &table.legal[..]
+        } else {
+            &[]
+        };
+        let near = live.person_to_move().or(person).unwrap_or(0);
+        let scene = Scene {
+            frame,
+            table,
+            places: Places::new(area),
+            near,
+            has_person: person.is_some(),
+            legal,
+        };
+        self.aiming.take_if(|aimed| !scene.can_aim(*aimed));
+        self.exchanged &=
+            if scene.is_mulligan() { (1 << table.investors[near].hand.len()) - 1 } else { 0 };
+        self.animate(ui, cx, &scene);
+
+        let background =
+            ui.interact(area, ui.scope_id().with("felt"), Sense::CLICK).accessible_name("Table");
+        if background.clicked()
+            || background.secondary_clicked()
+            || ui.input(|input| input.key_pressed(egui::Key::Escape))
+        {
+            self.aiming = None;
+        }
+        self.strip(ui, cx, &scene);
+        (0..2).for_each(|seat| self.investor(ui, cx, &scene, seat));
+        let pondering = live.pondering.as_ref().map(|(seat, manner, since)| {
+            (*seat, manner, since.elapsed().as_secs_f64() * f64::from(live.speed))
+        });
+        let (mut hand, is_shown) =
+            (gestures::Hand::at(pondering), |laid: &Laid<'_>, peek: bool| {
+                laid.on_board || person.is_none() || laid.seat == near || peek
+            });
+        self.touch = None;
+        for mut laid in scene.cards() {
+            laid.rect = hand.moves(
+                &laid,
+                self.motion.rect(Piece::Card(laid.card.id), laid.rect),
+                area,
+                is_shown(&laid, self.peek),
+            );
+            if is_shown(&laid, self.peek) {
+                self.card(ui, cx, &scene, &laid);
+            } else {
+                card::back(ui.painter(), laid.rect, cx.theme);
+            }
+        }
+        let touch = self.aiming.map(|card| (GestureKind::PickUp, card)).or(self.touch);
+        if !legal.is_empty() && touch != live.stopwatch.touch {
+            cx.push(Action::Control(Control::Touch(touch)));
+        }
+        self.motion.paint(ui.painter(), area, cx.theme);
+        hand.paint(ui, area, |seat| scene.places.portraits[scene.side(seat)], cx.theme);
+        self.arrow(ui, cx, &scene);
+        if let Some(ending) = frame
+            .ending
+            .as_ref()
+            .filter(|_| self.dismissed != Some(live.games) && frame.past.is_none())
+        {
+            self.ending(ui, cx, &scene, area, ending.winner());
+        }
+    }
+
+    fn animate(&mut self, ui: &Ui, cx: &Cx<'_>, scene: &Scene<'_>) {
+        let (live, rival) = (
+            &cx.editor.live,
+            usize::from(
+                scene.frame.to_move.or(scene.frame.ending.as_ref().and_then(Ending::winner))
+                    != Some(1),
+            ),
+        );
+        let time = ui.input(|input| input.time);
+        if self.motion.update(
+            (live.games, scene.frame.moves),
+            scene.places.pieces(scene.table, scene.near),
+            (scene.table.last, rival),
+            time,
+            live.speed,
+        ) {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn avatar(&self, cx: &Cx<'_>, seat: usize) -> &'static avatar::Avatar {
+        // By who plays and not by seat, so that a rematch keeps the faces.
+        let of = |player: &PlayerSpec| match player {
+            PlayerSpec::Tree(_) => 0,
+            PlayerSpec::Human => 3,
+            _ => 1,
+        };
+        let players = cx.editor.live.setup.players.each_ref().map(of);
+        let usual = if seat == 1 && players[0] == players[1] { 2 } else { players[seat] };
+        let own = cx.editor.live.npc_in(seat).map(|npc| npc.avatar as usize);
+        let rivals = cx.editor.live.npc_in(1 - seat).map(|npc| npc.avatar as usize);
+        let usual = own.unwrap_or(usual + usize::from(rivals == Some(usual)));
+        &avatar::ALL[self.avatars[seat].unwrap_or(usual) % avatar::ALL.len()]
+    }
+}
+
+fn play(cx: &mut Cx<'_>, chosen: Move) {
+    cx.push(Action::Control(Control::Move(chosen.to_string())));
+}

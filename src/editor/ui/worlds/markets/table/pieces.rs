@@ -1,0 +1,163 @@
+//! Clicking, dragging and aiming at the cards and the investors.
+
+use egui::{Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use tickwright_arena::GestureKind;
+use tickwright_arena::markets::{Move, dollars};
+
+use super::{Laid, Scene, Table, avatar, card, investor, play};
+use crate::editor::look::icons;
+use crate::editor::ui::Cx;
+
+impl Table {
+    /// The move that would be made on a target, if something is being aimed and may go there.
+    fn aimed_at(&self, scene: &Scene<'_>, target: Option<u16>) -> Option<Move> {
+        let aimed = (self.aiming?, target);
+        scene.legal.iter().copied().find(|legal| legal.cards() == Some(aimed))
+    }
+
+    /// Makes the move if its target is clicked, or what is being aimed is dropped on it.
+    fn strike(&mut self, ui: &Ui, cx: &mut Cx<'_>, response: &Response, aimed: Option<Move>) {
+        let is_hit = response.clicked()
+            || response.contains_pointer() && ui.input(|input| input.pointer.primary_released());
+        if let Some(aimed) = aimed.filter(|_| is_hit) {
+            self.aiming = None;
+            play(cx, aimed);
+        }
+    }
+
+    pub(super) fn investor(&mut self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene<'_>, seat: usize) {
+        let (rect, investor, live) = (
+            scene.places.portraits[scene.side(seat)],
+            &scene.table.investors[seat],
+            &cx.editor.live,
+        );
+        let attack = self.aimed_at(scene, None).filter(|_| seat != scene.near);
+        let look = investor::Look {
+            seat,
+            name: &live.name(seat),
+            avatar: self.avatar(cx, seat),
+            is_moving: scene.frame.to_move == Some(seat),
+            is_target: attack.is_some(),
+        };
+        investor::paint(ui.painter(), rect, investor, &look, cx.theme);
+        let response = ui
+            .interact(rect, ui.scope_id().with(("investor", seat)), Sense::click())
+            .on_hover_text(investor::describe(investor));
+        response.widget_info(|| {
+            let target = if attack.is_some() { ", a target" } else { "" };
+            WidgetInfo::labeled(
+                Role::Button,
+                true,
+                format!(
+                    "{}, {} health, {} of debt{target}",
+                    look.name,
+                    investor.health,
+                    dollars(investor.debt)
+                ),
+            )
+        });
+        response.context_menu(|ui| {
+            for (place, avatar) in avatar::ALL.iter().enumerate() {
+                ui.selectable_value(&mut self.avatars[seat], Some(place), avatar.name);
+            }
+        });
+        self.strike(ui, cx, &response, attack);
+    }
+
+    pub(super) fn card(&mut self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene<'_>, laid: &Laid<'_>) {
+        let (&Laid { card, mut rect, .. }, theme) = (laid, cx.theme);
+        let purchase = Move::Buy { card: card.id, target: None };
+        let (can_buy, can_aim, aimed) = (
+            scene.legal.contains(&purchase),
+            scene.can_aim(card.id),
+            self.aimed_at(scene, Some(card.id)),
+        );
+        let mulligan_bit =
+            if scene.is_mulligan() && laid.seat == scene.near { 1 << laid.place } else { 0 };
+        let (state, glow) = match () {
+            () if self.exchanged & mulligan_bit != 0 => (", to be exchanged", Some(theme.red())),
+            () if aimed.is_some() => (", a target", Some(theme.red())),
+            () if self.aiming == Some(card.id) => (", aiming", Some(theme.amber())),
+            () if self.aiming.is_some() => ("", None),
+            () if can_buy => (", can be bought", Some(theme.green())),
+            () if can_aim => {
+                (if laid.on_board { ", can attack" } else { ", can be aimed" }, Some(theme.green()))
+            }
+            () => ("", None),
+        };
+        let response = ui.interact(
+            rect,
+            ui.scope_id().with(card.id),
+            if can_buy || can_aim { Sense::click_and_drag() } else { Sense::click() },
+        );
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("{}{state}", card::summary(card)))
+        });
+        if response.dragged() || response.hovered() {
+            self.touch = Some((
+                if response.dragged() { GestureKind::PickUp } else { GestureKind::Hover },
+                card.id,
+            ));
+        }
+        let (pointer, mut painter) = (response.interact_pointer_pos(), ui.painter().clone());
+        if let Some(pointer) = pointer.filter(|_| can_buy && response.dragged()) {
+            rect.set_center(pointer);
+            painter.set_layer_id(egui::LayerId::new(egui::Order::Foreground, response.id));
+            ui.painter().rect_stroke(
+                scene.places.boards[0],
+                6.0,
+                Stroke::new(1.5, theme.green()),
+                egui::StrokeKind::Outside,
+            );
+        }
+        card::face(&painter, rect, card, theme, glow);
+        if self.exchanged & mulligan_bit != 0 {
+            painter.rect_filled(rect, 6.0, theme.felt().gamma_multiply(0.6));
+            painter.text(
+                rect.center(),
+                egui::Align2::CENTER_CENTER,
+                icons::ARROWS_CLOCKWISE,
+                card::font(rect.width() / 2.0),
+                theme.red(),
+            );
+        }
+
+        let dropped_on_board = response.drag_stopped()
+            && pointer.is_some_and(|pointer| pointer.y < scene.places.hands[0].top());
+        if response.clicked() {
+            self.exchanged ^= mulligan_bit;
+        }
+        if aimed.is_some() {
+            self.strike(ui, cx, &response, aimed);
+        } else if can_buy && (response.clicked() || dropped_on_board) {
+            self.aiming = None;
+            play(cx, purchase);
+        } else if can_aim && (response.clicked() || response.drag_started()) {
+            self.aiming =
+                Some(card.id).filter(|_| response.drag_started() || self.aiming != Some(card.id));
+        }
+        if self.aiming.is_none() {
+            response.on_hover_ui(|ui| card::enlarged(ui, card, theme));
+        }
+    }
+
+    pub(super) fn arrow(&self, ui: &Ui, cx: &Cx<'_>, scene: &Scene<'_>) {
+        let from = scene
+            .cards()
+            .find(|laid| Some(laid.card.id) == self.aiming)
+            .map(|laid| laid.rect.center() - vec2(0.0, laid.rect.height() / 4.0));
+        let Some((from, to)) =
+            from.zip(ui.ctx().pointer_hover_pos()).filter(|(from, to)| from.distance(*to) > 36.0)
+        else {
+            return;
+        };
+        let (along, colour) = ((to - from).normalized(), cx.theme.red());
+        let neck = to - along * 18.0;
+        ui.painter().line_segment([from, neck], Stroke::new(5.0, colour));
+        ui.painter().add(egui::Shape::convex_polygon(
+            vec![to, neck + along.rot90() * 10.0, neck - along.rot90() * 10.0],
+            colour,
+            Stroke::NONE,
+        ));
+    }
+}

@@ -1,0 +1,84 @@
+//! One judge's answers, kept beside the study so that they can stop and resume.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::Study;
+use crate::disk::stored::Format;
+
+pub(super) const ANSWERS: Format =
+    Format { field: "tickwright_answers", version: 2, holds: "a judge's answers" };
+
+/// What the ratings from 1 to 5 mean.
+pub const SCALE: [&str; 5] =
+    ["Not very human", "Fairly human", "Seems human", "Very human", "Is human"];
+/// How well a judge knows games of the kind.
+pub const EXPERTISE: [&str; 3] = ["beginner", "intermediate", "expert"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answers {
+    pub study: String,
+    pub judge: String,
+    pub expertise: String,
+    /// By recording. `None` for a game that the judge played in.
+    pub answers: BTreeMap<usize, Option<Answer>>,
+}
+
+/// A rating and a reason for each seat.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub ratings: Vec<u8>,
+    pub reasons: Vec<String>,
+}
+
+impl Answers {
+    /// The judge's file, beside the study's, and what is in it so far.
+    pub fn open(
+        file: &Path,
+        study: &Study,
+        judge: &str,
+        expertise: &str,
+    ) -> Result<(PathBuf, Self)> {
+        let letters = judge.trim().chars().flat_map(char::to_lowercase).take(60);
+        let name: String = letters.map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let file = file.with_file_name(format!("answers-{name}.json"));
+        if !file.exists() {
+            return Ok((
+                file,
+                Self {
+                    study: study.id.clone(),
+                    judge: judge.trim().to_owned(),
+                    expertise: expertise.to_owned(),
+                    answers: BTreeMap::new(),
+                },
+            ));
+        }
+        let known: Self = ANSWERS.read(&file)?;
+        if known.study != study.id || !known.is_by(judge) {
+            bail!(
+                "{} holds another judge's answers, or those to another study; use another name",
+                file.display()
+            );
+        }
+        Ok((file, known))
+    }
+
+    pub(super) fn is_by(&self, name: &str) -> bool {
+        self.judge.trim().to_lowercase() == name.trim().to_lowercase()
+    }
+
+    pub fn write(&self, file: &Path) -> Result<()> {
+        ANSWERS.check_replaceable(file)?;
+        let is_of_two_seats =
+            self.answers.values().flatten().all(|answer| answer.ratings.len() == 2);
+        crate::disk::save::write(file, &ANSWERS.oldest(is_of_two_seats).text_of(self)?)
+    }
+
+    /// The first recording that has no answer.
+    pub fn next(&self, study: &Study) -> Option<usize> {
+        (0..study.recordings.len()).find(|place| !self.answers.contains_key(place))
+    }
+}

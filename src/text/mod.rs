@@ -1,0 +1,7 @@
+//! Works on text alone: English for people, and the source of Lua and RON.
+
+pub mod fields;
+pub mod fuzzy;
+pub mod lua_text;
+pub mod syntax;
+pub mod words;
