@@ -29,5 +29,7 @@ pub fn main() -> std::process::ExitCode {
 }
 
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/attach.md"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/attach.md")]
+#[doc = include_str!("../docs/your-game-in-rust.md")]
 struct Manual;

@@ -313,7 +313,11 @@ fn a_new_actors_missing_tree_holds_the_match_until_a_reload() {
 fn each_world_is_offered_only_its_own_calls_and_leaves() {
     let arena = with_files(&[
         ("scripts/anywhere.lua", "condition('always', function() return true end)"),
-        ("scripts/bees.lua", "action('work', function(ctx) ctx.world:gather(1) end)"),
+        ("scripts/chores.lua", "return function(world) world:gather(1) end"),
+        (
+            "scripts/bees.lua",
+            "local chore = require('chores') action('work', function(ctx) chore(ctx.world) end)",
+        ),
         ("scripts/picking/own.lua", "action('stray', function(ctx) ctx.world:gather(1) end)"),
         ("trees/mixed.ron", r#"Tree(format: 1, world: "hive", root: Action(leaf: "stray"))"#),
     ]);

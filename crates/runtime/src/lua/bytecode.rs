@@ -7,6 +7,8 @@
 #[derive(Default)]
 pub(super) struct Proto {
     pub line: usize,
+    /// Their names. They are in the first registers.
+    pub parameters: Vec<String>,
     /// Each with its line.
     pub code: Vec<(Instruction, usize)>,
     /// `None` for those that are not text.
@@ -120,8 +122,10 @@ impl Instruction {
 pub(super) enum TextWork {
     /// `==`, `<` or `<=`, which go no further than the shorter text.
     Compares(usize, usize),
-    /// Looks a key up, or turns a text into a number for arithmetic.
-    Reads(usize, usize),
+    /// Looks a key up.
+    LooksUp(usize),
+    /// Turns texts into numbers for arithmetic.
+    Converts(usize, usize),
 }
 
 impl TextWork {
@@ -129,10 +133,10 @@ impl TextWork {
         let [a, b, c] = [7, 16, 24].map(|from| (word >> from & 0xff) as usize);
         Some(match word & 0x7f {
             57..=59 => Self::Compares(a, b),
-            12 => Self::Reads(c, c),
-            16 => Self::Reads(b, b),
-            46 => Self::Reads(a, b),
-            47 | 48 => Self::Reads(a, a),
+            12 => Self::LooksUp(c),
+            16 => Self::LooksUp(b),
+            46 => Self::Converts(a, b),
+            47 | 48 => Self::Converts(a, a),
             _ => return None,
         })
     }
@@ -176,8 +180,10 @@ impl<'a> Reader<'a> {
     }
 
     fn proto(&mut self) -> Option<Proto> {
-        let (_source, line, _last_line, _shape) =
-            (self.text()?, self.size()?, self.size()?, self.bytes(3)?);
+        let _source = self.text()?;
+        let line = self.size()?;
+        let _last_line = self.size()?;
+        let parameter_count = self.bytes(3)?[0];
         let words =
             self.list(|reader| Some(u32::from_ne_bytes(reader.bytes(4)?.try_into().ok()?)))?;
         let constants = self.list(Self::constant)?;
@@ -186,7 +192,7 @@ impl<'a> Reader<'a> {
         let line_steps = self.list(|reader| Some(reader.bytes(1)?[0] as i8))?;
         let mut absolute_lines =
             self.list(|reader| Some((reader.size()?, reader.size()?).1))?.into_iter();
-        self.list(|reader| Some((reader.text()?, reader.size()?, reader.size()?)))?;
+        let locals = self.list(|reader| Some((reader.text()?, reader.size()?, reader.size()?)))?;
         let names = self.list(Self::text)?;
 
         let lines = line_steps.into_iter().scan(line, |line, step| {
@@ -204,6 +210,11 @@ impl<'a> Reader<'a> {
         });
         Some(Proto {
             line,
+            parameters: locals
+                .into_iter()
+                .take(parameter_count.into())
+                .map(|(name, ..)| name)
+                .collect(),
             code: words
                 .into_iter()
                 .map(|word| Instruction::decode(word, &constants))

@@ -22,6 +22,8 @@ const BYTES_PER_INSTRUCTION: usize = 16;
 /// `COMPARED_AN_INSTRUCTION` bytes.
 const LONG_TEXT: usize = 16 << 10;
 const COMPARED_AN_INSTRUCTION: usize = 2 << 10;
+/// Turning a text into a number goes byte by byte, and takes about this many times as long as comparing it.
+const CONVERTING_IS_SLOWER: usize = 16;
 /// Passing `...` on copies all of it in one instruction.
 const MOST_ARGUMENTS: c_int = 8000;
 /// More calls within calls than any leaf means to make.
@@ -294,7 +296,8 @@ unsafe fn bytes_compared(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug)
         };
         match TextWork::of(insides::next_instruction(frame).read()) {
             Some(TextWork::Compares(a, b)) => length(a).min(length(b)),
-            Some(TextWork::Reads(a, b)) => length(a).max(length(b)),
+            Some(TextWork::LooksUp(key)) => length(key),
+            Some(TextWork::Converts(a, b)) => length(a).max(length(b)) * CONVERTING_IS_SLOWER,
             None => 0,
         }
     }

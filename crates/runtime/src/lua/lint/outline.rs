@@ -180,6 +180,9 @@ impl Outline {
             known => known.map(|(holds, _)| holds.clone()).unwrap_or_default(),
         };
         let mut registers = vec![Holds::Unknown; 257];
+        if let Some(world) = proto.parameters.iter().position(|name| name == "world") {
+            registers[world] = Holds::World;
+        }
         let mut has_branched = false;
         let mut does_more = false;
         for &(instruction, line) in &proto.code {
