@@ -40,7 +40,8 @@ def tuning(project: Path, player: str, runs: int, goal: list[str]) -> None:
         scramble(file, random.Random(seed))
         check = run(project, "tune", player, "--seed", str(seed), *goal)["check"]
         before, after = check["win_rates"]
-        print(f"{player} {' '.join(goal)}: {before:.1%} to {after:.1%}, {check['elo_gain']:+.0f} Elo", flush=True)
+        gain = "endless" if check["elo_gain"] is None else f"{check['elo_gain']:+.0f}"
+        print(f"{player} {' '.join(goal)}: {before:.1%} to {after:.1%}, {gain} Elo", flush=True)
 
 
 def models(project: Path) -> None:

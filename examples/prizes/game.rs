@@ -106,7 +106,7 @@ impl TurnBased for Prizes {
     }
 
     fn narrate(&self, card: u8, _after: &Self) -> String {
-        format!("bids {card} for the {}", self.prize())
+        format!("bids {card} for a prize of {}", self.prize())
     }
 
     fn picture(&self, viewer: Option<usize>, _last: Option<u8>) -> Picture {

@@ -122,3 +122,23 @@ fn every_kind_of_path_gets_the_intruder_to_the_treasure() {
     });
     assert_eq!(std::collections::BTreeSet::from(hashes).len(), 3);
 }
+
+#[test]
+fn a_player_is_tuned_in_its_own_role() {
+    let folder = Folder::project();
+    folder.write("trees/sleeper.ron", SLEEPER);
+    let check = |against: &str| {
+        let tuned = folder
+            .json(&format!("tune yard/guard {against} --trials 2 --games 2 --check 20"), 0)
+            .remove(0);
+        assert_eq!(tuned["numbers"].as_array().unwrap().len(), 3);
+        tuned["check"]["win_rates"][0].as_f64().unwrap()
+    };
+    assert!(check("") > 0.5);
+    // In the intruder's role it never goes for the loot, and guards that sleep catch nobody.
+    folder.write(
+        "data/maps/village.ron",
+        &folder.read("data/maps/village.ron").replace("format: 1,", "format: 1, seconds: 2,"),
+    );
+    assert_eq!(check("--role intruder --against sleeper"), 0.5);
+}

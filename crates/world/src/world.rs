@@ -74,6 +74,10 @@ impl World {
     }
 }
 
+// Nothing in it changes once it is built, so a panic cannot leave it half changed.
+impl std::panic::UnwindSafe for World {}
+impl std::panic::RefUnwindSafe for World {}
+
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("World").field(&self.spec.name).finish()

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use egui_plot::{Bar, BarChart, FilledArea, HLine, Legend, Line, LineStyle, Plot};
-use tickwright_arena::lab::Pairs;
+use tickwright_arena::lab::{Batch, Meeting, Pairs};
 
 use super::Shown;
 use crate::editor::look::theme::Theme;
@@ -44,7 +44,8 @@ pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
     }
     // The first few pairs could be anywhere, and would flatten the rest.
     let reach = (0..band[0].len()).skip(band[0].len() / 8).map(|at| (band[1][at], band[2][at]));
-    let (low, high) = reach.fold((45.0_f64, 55.0_f64), |(low, high), (below, above)| {
+    let even = even_score(&shown.report.results.batch);
+    let (low, high) = reach.fold((even - 5.0, even + 5.0), |(low, high), (below, above)| {
         (low.min(below), high.max(above))
     });
     let plot = fixed("score", theme)
@@ -64,7 +65,7 @@ pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
                 .allow_hover(false),
         );
         plot.hline(
-            HLine::new("", 50.0)
+            HLine::new("", even)
                 .color(theme.muted())
                 .style(LineStyle::dashed_loose())
                 .allow_hover(false),
@@ -72,6 +73,12 @@ pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
         plot.line(Line::new("", curve).color(theme.blue()).width(2.0));
     });
     plot.response.accessible_name("Plot of the score");
+}
+
+/// Gives the percentage that A would score among equals.
+fn even_score(batch: &Batch) -> f64 {
+    let sharers = if batch.meeting == Meeting::Together { batch.entrants.len().max(2) } else { 2 };
+    100.0 / sharers as f64
 }
 
 /// Gives the length whose bar was clicked.
