@@ -5,25 +5,19 @@
 
 #[path = "../src/exchange/mod.rs"]
 mod exchange;
-#[path = "../src/fields.rs"]
-mod fields;
-#[path = "../src/lua_text.rs"]
-mod lua_text;
-#[path = "../src/syntax.rs"]
-mod syntax;
-#[path = "../src/words.rs"]
-mod words;
+#[path = "../src/text/mod.rs"]
+mod text;
 
 use std::sync::LazyLock;
 
 use tickwright_arena::replay::{Replay, Why};
-use tickwright_arena::{Arena, Match, MatchSetup, TICK, check};
+use tickwright_arena::{Arena, Match, MatchSetup, TICK, Worlds, check};
 use tickwright_runtime::{
     Api, Document, FileKind, Options, Project, Runtime, Sources, Spawn, decode,
 };
 
 mod project {
-    pub fn arena(sources: &super::Sources) -> super::Arena {
+    pub fn arena(_: &super::Worlds, sources: &super::Sources) -> super::Arena {
         static EMPTY: super::LazyLock<super::Arena> = super::LazyLock::new(|| {
             super::Arena::new(&Default::default(), &Default::default(), &super::options())
         });
@@ -80,7 +74,7 @@ fn tree(bytes: &[u8]) {
 
 fn script(bytes: &[u8]) {
     let (mut sources, text) = (Sources::new(), String::from_utf8_lossy(bytes));
-    syntax::key_uses(&text);
+    crate::text::syntax::key_uses(&text);
     sources.insert("scripts/it.lua", bytes);
     run(&sources);
 }
@@ -116,7 +110,8 @@ fn data(bytes: &[u8]) {
     check(&arena).diagnostics.iter().for_each(|found| drop(found.render(false)));
     if tickwright_arena::npc::Npc::parse("", &text).is_ok() {
         let one = Some(tickwright_runtime::Literal::Number(1.0));
-        let edited = fields::with_field("", &text, &["habits", "it"], one).expect("it has parsed");
+        let edited = crate::text::fields::with_field("", &text, &["habits", "it"], one)
+            .expect("it has parsed");
         assert!(tickwright_arena::npc::Npc::parse("", &edited).is_ok(), "{edited}");
     }
     if let Ok(mut game) = Match::new(
@@ -145,7 +140,10 @@ fn import(bytes: &[u8]) {
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(folder.join("it"), bytes))
         .expect("a scratch file can be written");
-    let Ok(imported) = exchange::import(&folder.join("it"), &Sources::new()) else { return };
+    let Ok(imported) = exchange::import(&folder.join("it"), &Worlds::built_in(), &Sources::new())
+    else {
+        return;
+    };
     let mut sources = Sources::new();
     imported.files.iter().for_each(|(path, text)| sources.insert(path, text));
     let codes = run(&sources);
