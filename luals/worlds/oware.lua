@@ -64,7 +64,7 @@ function Context:emit(name, payload) end
 ---@class ListDeclaration: Declaration
 ---@field run ListFunction
 
----@alias ScoreFunction fun(ctx: Context, args: Args, item: any): (number|false)?
+---@alias ScoreFunction fun(ctx: Context, args: Args, item: any): number|false|nil
 ---@class ScoreDeclaration: Declaration
 ---@field run ScoreFunction
 

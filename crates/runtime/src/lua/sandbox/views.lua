@@ -35,7 +35,8 @@ local function length(view) return #data_of(view) end
 ---@param newindex function Takes writes.
 ---@return table
 local function view_of(data, index, newindex)
-  return setmetatable({}, { seal, data, __index = index, __newindex = newindex, __len = length, __metatable = seal })
+  local metatable = { seal, data, __index = index, __newindex = newindex, __len = length, __metatable = seal }
+  return setmetatable({}, metatable) --[[@as table]]
 end
 
 ---@param data table
