@@ -5,7 +5,7 @@ use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step};
 
 use super::Passed;
 use super::context::{Context, WrongCall, remark, report, report_log, say};
-use super::seats::{Decks, Game, player};
+use super::seats::{Decks, GameArgs, player};
 use crate::text::words::{listed, ordinal};
 
 /// Shows a position's legal moves, and what a search or any other player makes of them
@@ -16,7 +16,7 @@ use crate::text::words::{listed, ordinal};
 )]
 pub struct Args {
     #[command(flatten)]
-    game: Game,
+    game: GameArgs,
     #[command(flatten)]
     decks: Decks,
     /// Who to ask [default: a search that suits the world]

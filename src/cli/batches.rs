@@ -80,7 +80,8 @@ impl Running {
 
 pub fn play(lab: &Lab, batch: &Batch, telling: &Telling) -> Result<Report> {
     stop_on_ctrl_c(&lab.brake);
-    let (progress, mut kept) = (progress_bar(batch.planned()).with_message("games"), Vec::new());
+    let progress = progress_bar(batch.planned()).with_message("games");
+    let mut kept = Vec::new();
     let results = lab.run(batch, |results, games| {
         kept.extend(games.iter().filter(|_| telling.export.is_some()));
         progress.inc(games.len() as u64);
@@ -142,7 +143,8 @@ impl Telling {
         found: &Report,
         replay: &dyn Fn(&GameResult) -> Result<String>,
     ) -> Result<()> {
-        let (results, batch) = (&found.results, &found.results.batch);
+        let results = &found.results;
+        let batch = &found.results.batch;
         say(words::conclusion(results))?;
         match &results.tallies[..] {
             [tally] if batch.meeting == Meeting::InPairs => summary(results, tally, replay)?,

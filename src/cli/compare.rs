@@ -9,7 +9,7 @@ use tickwright_arena::{Match, PlayerSpec};
 use super::Passed;
 use super::batches::{Running, Telling, command, play, play_command};
 use super::context::{Context, WrongCall, remark};
-use super::seats::{Field, Game, player};
+use super::seats::{Field, GameArgs, player};
 use crate::disk::replays;
 use crate::lab::git;
 use crate::lab::report::MARGIN;
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with = "rev")]
     old_project: Option<PathBuf>,
     #[command(flatten)]
-    game: Game,
+    game: GameArgs,
     #[command(flatten)]
     field: Field,
     /// The deck of both [default: the world's usual one]

@@ -11,7 +11,7 @@ use tickwright_arena::tells::Subject;
 use super::Passed;
 use super::batches::{progress_bar, stop_on_ctrl_c};
 use super::context::{Context, WrongCall};
-use super::seats::{Decks, Game, player};
+use super::seats::{Decks, GameArgs, player};
 use crate::lab::{game_data, learning};
 
 /// Writes positions, moves and outcomes as CSV, a row for each move, in a world whose moves have features
@@ -45,7 +45,7 @@ pub struct Source {
     #[arg(long, default_value = "1000")]
     games: NonZeroUsize,
     #[command(flatten)]
-    game: Game,
+    game: GameArgs,
     #[command(flatten)]
     decks: Decks,
 }

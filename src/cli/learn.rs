@@ -59,7 +59,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         &learning::model_text(&path, &trained.model, &Sources::read(folder)?)?,
     )?;
     learning::doubts(&trained.assessments).for_each(|doubt| remark!("warning: {doubt}"));
-    let ([games, held_out], [win, moves]) = (trained.games, trained.assessments);
+    let [games, held_out] = trained.games;
+    let [win, moves] = trained.assessments;
     if args.json {
         let [of_win, of_moves] =
             trained.importance.map(|shares| shares.into_iter().collect::<serde_json::Value>());

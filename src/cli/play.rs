@@ -30,6 +30,13 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let (arena, setup) = args.seats.prepare(context)?;
     let mut recorder = Recorder::new(&arena, &setup)?;
+    if recorder.game().is_real_time() {
+        for player in setup.all_players().filter(|player| arena.tree_of(player).is_none()) {
+            remark!(
+                "warning: `{player}` cannot play in real time, so its actors do only what they would with nobody there"
+            );
+        }
+    }
     let last = loop {
         match recorder.step() {
             Step::Moved(_) | Step::Thinking => {}

@@ -16,7 +16,7 @@ pub struct Seats {
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
     #[command(flatten)]
-    pub game: Game,
+    pub game: GameArgs,
     #[command(flatten)]
     pub decks: Decks,
 }
@@ -45,7 +45,7 @@ impl Decks {
 }
 
 #[derive(clap::Args)]
-pub struct Game {
+pub struct GameArgs {
     /// Decides the deals and every player's luck
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -67,7 +67,7 @@ pub struct Game {
 }
 
 fn option(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("an option is written like paths=mesh")?;
+    let (name, value) = text.split_once('=').ok_or("an option is written as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
@@ -86,7 +86,7 @@ impl Field {
     /// A tree from outside the project is added to `sources`.
     pub fn entrants(
         &self,
-        game: &Game,
+        game: &GameArgs,
         context: &Context,
         sources: &mut Sources,
     ) -> Result<Vec<Entrant>> {
@@ -131,7 +131,7 @@ pub fn players(
     given.iter().map(|given| player(given, context, sources)).collect()
 }
 
-impl Game {
+impl GameArgs {
     /// Gives the world that was asked for, or else the first of ours that a player's tree names.
     pub fn world(&self, arena: &Arena, players: &[PlayerSpec]) -> String {
         let mut named = players.iter().filter_map(|player| arena.world_of(player));
@@ -196,6 +196,12 @@ impl Game {
         let mut setup = MatchSetup::of(&self.world(arena, &players), players, self.seed);
         setup.moves.clone_from(&self.moves);
         let spec = arena.worlds().spec(&setup.world)?;
+        if spec.seats.check(&spec.name, setup.seats()).is_err() {
+            // A file that cannot be read names no world, and is the likelier cause.
+            for player in setup.all_players() {
+                arena.check_readable(player)?;
+            }
+        }
         if let Some(map) = self.map.as_ref().filter(|_| spec.option_named("map").is_some()) {
             setup.set_option("map", map);
         }
@@ -224,7 +230,18 @@ impl Seats {
         let players = players(&self.players, context, &mut sources)?;
         let arena = context.arena(&sources);
         let setup = self.game.setup(&arena, players, &self.decks.by_seat())?;
-        arena.worlds().spec(&setup.world)?.seats.check(&setup.world, setup.seats())?;
-        Ok((arena, setup))
+        let seats = &arena.worlds().spec(&setup.world)?.seats;
+        match seats.check(&setup.world, setup.seats()) {
+            Ok(()) => Ok((arena, setup)),
+            Err(refusal)
+                if self.game.seats.is_none()
+                    && setup.seats() < seats.fewest
+                    && seats.are_alike() =>
+            {
+                let hint = format!("with --seats {}, the last player fills the rest", seats.usual);
+                Err(WrongCall(format!("{refusal}; {hint}")).into())
+            }
+            Err(refusal) => Err(refusal.into()),
+        }
     }
 }

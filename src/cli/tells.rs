@@ -12,7 +12,7 @@ use tickwright_arena::{PlayerSpec, Search};
 use super::Passed;
 use super::batches::{command, progress_bar, stop_on_ctrl_c};
 use super::context::{Context, WrongCall, remark, say};
-use super::seats::{Game, player};
+use super::seats::{GameArgs, player};
 use crate::disk::replays;
 use crate::lab::report::words::percent;
 use crate::lab::tells;
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     deck: Option<String>,
     #[command(flatten)]
-    game: Game,
+    game: GameArgs,
     /// The search that each move is held against
     #[arg(long, default_value = Tells::JUDGE, value_name = "SEARCH")]
     judge: Search,
@@ -79,8 +79,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         tells::recorded(&context.worlds, &args.replays, &args.player.parse()?)
             .map_err(|error| WrongCall(format!("{error:#}")))?
     };
-    let (lab, progress) =
-        (Lab::new(&context.arena(&sources)), progress_bar(subject.games()).with_message("games"));
+    let lab = Lab::new(&context.arena(&sources));
+    let progress = progress_bar(subject.games()).with_message("games");
     stop_on_ctrl_c(&lab.brake);
     let found = lab.tells(&subject, &args.judge, |_| progress.inc(1));
     progress.finish_and_clear();

@@ -7,7 +7,7 @@ use tickwright_arena::lab::{Batch, Entrant, Lab, Shard};
 use super::Passed;
 use super::batches::{Running, Telling, play, play_command};
 use super::context::{Context, WrongCall};
-use super::seats::{Field, Game, players};
+use super::seats::{Field, GameArgs, players};
 
 /// More would make a cross-table that nobody could read.
 const MOST_ENTRANTS: usize = 64;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_name = "DECKS")]
     decks: Vec<String>,
     #[command(flatten)]
-    game: Game,
+    game: GameArgs,
     #[command(flatten)]
     field: Field,
     /// How many games for each pairing

@@ -9,7 +9,7 @@ use tickwright_arena::lab::{Entrant, Lab};
 use super::Passed;
 use super::batches::{progress_bar, share, stop_on_ctrl_c};
 use super::context::{Context, WrongCall, remark, say};
-use super::seats::{Decks, Game, player, players};
+use super::seats::{Decks, GameArgs, player, players};
 use crate::disk::save;
 use crate::lab::tuning::numbers::{text_of, with_values};
 use crate::lab::tuning::{self, Goal, Method, Plan, Progress};
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, default_value_t = Plan::CHECK_GAMES as u32, value_parser = clap::value_parser!(u32).range(20..=1_000_000), value_name = "GAMES")]
     check: u32,
     #[command(flatten)]
-    game: Game,
+    game: GameArgs,
     #[command(flatten)]
     decks: Decks,
     /// How many threads; the result is the same with any number [default: one a core]
@@ -103,10 +103,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         [args.trials, args.games, args.check].map(|count| count as usize);
 
     stop_on_ctrl_c(&lab.brake);
-    let (state, bar) = (
-        args.state.clone().or_else(|| tuning::state_of(context.folder.as_ref()?)),
-        progress_bar(0),
-    );
+    let state = args.state.clone().or_else(|| tuning::state_of(context.folder.as_ref()?));
+    let bar = progress_bar(0);
     let found = tuning::tune(&plan, &lab, state.as_deref(), &|so_far| {
         bar.set_length(so_far.games[1] as u64);
         bar.set_position(so_far.games[0] as u64);
@@ -129,8 +127,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         remark!("It went on from {} games of an earlier run.", found.resumed);
     }
 
-    let (files, mut diff) =
-        (with_values(&sources, &found.numbers, &checked.values)?, String::new());
+    let files = with_values(&sources, &found.numbers, &checked.values)?;
+    let mut diff = String::new();
     for (path, text) in &files {
         let old = text_of(&sources, path)?;
         diff += &similar::TextDiff::from_lines(old, text)

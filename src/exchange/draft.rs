@@ -148,8 +148,8 @@ impl Draft {
                 "this tree leads to a cycle of subtrees, and cannot run until that is broken",
             );
         }
-        let (mut trees, leaves) =
-            (std::mem::take(&mut self.trees), std::mem::take(&mut self.leaves));
+        let mut trees = std::mem::take(&mut self.trees);
+        let leaves = std::mem::take(&mut self.leaves);
         let is_free = |path: &String| {
             sources
                 .files(FileKind::Script)
@@ -175,7 +175,8 @@ impl Draft {
                 keys.len() <= MOST_TREES,
                 place.error(format!("an imported tree is limited to {MOST_TREES} keys"))
             );
-            let (path, mut document) = (format!("trees/{name}.ron"), Document::default());
+            let path = format!("trees/{name}.ron");
+            let mut document = Document::default();
             document.root = root;
             document.set_keys(keys.values());
             let text = Document::parse(&path, &document.to_ron())

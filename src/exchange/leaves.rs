@@ -59,7 +59,8 @@ impl Leaves {
         // Of two with one name, the first counts.
         let project: BTreeMap<_, _> =
             project.leaves.iter().rev().map(|leaf| (&leaf.signature.name, leaf)).collect();
-        let (mut declarations, mut targets) = (Vec::new(), BTreeMap::new());
+        let mut declarations = Vec::new();
+        let mut targets = BTreeMap::new();
         for (name, stub) in &self.0 {
             let args = given.get(name).unwrap_or(&none);
             let others = (2..)

@@ -29,8 +29,9 @@ pub fn recorded(
     paths: &[PathBuf],
     who: &PlayerSpec,
 ) -> Result<(Subject, Vec<PathBuf>)> {
-    let (mut games, mut files, mut others) =
-        (Vec::new(), Vec::new(), std::collections::BTreeSet::new());
+    let mut games = Vec::new();
+    let mut files = Vec::new();
+    let mut others = std::collections::BTreeSet::new();
     for file in replays::find(paths)? {
         let replay = replays::read(&file)?.in_worlds(worlds);
         for (seat, player) in replay.setup().all_players().enumerate() {
@@ -122,7 +123,8 @@ pub fn sentence(lapse: &Lapse) -> String {
 
 /// `link` gives a lapse's moment in a replay, if there is one.
 pub fn json(name: &str, tells: &Tells, link: &dyn Fn(&Lapse) -> Option<PathBuf>) -> Json {
-    let (timing, expertise) = (tells.timing(), tells.expertise());
+    let timing = tells.timing();
+    let expertise = tells.expertise();
     let lapses = |habit| {
         let each = tells.lapses.iter().filter(|lapse| lapse.habit == habit);
         each.map(|lapse| json!({ "game": lapse.game, "move": lapse.moves, "turn": lapse.turn, "story": lapse.story, "why": lapse.why, "replay": link(lapse) })).collect::<Json>()

@@ -5,11 +5,9 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 /// The items whose names hold the letters of `query` in order, best first.
 pub fn fuzzy<'a, T>(items: &'a [T], query: &str, name: impl Fn(&T) -> &str) -> Vec<&'a T> {
-    let (pattern, mut matcher, mut buffer) = (
-        Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart),
-        Matcher::new(Config::DEFAULT),
-        Vec::new(),
-    );
+    let pattern = Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart);
+    let mut matcher = Matcher::new(Config::DEFAULT);
+    let mut buffer = Vec::new();
     let mut scored: Vec<_> = items
         .iter()
         .filter_map(|item| {

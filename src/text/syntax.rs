@@ -133,7 +133,8 @@ pub fn writes_key(lua: &str, key: &str) -> bool {
 /// Whether `bb` is ever used other than by naming a key.
 pub fn uses_keys_indirectly(text: &str) -> bool {
     text.match_indices("bb").any(|(at, _)| {
-        let (before, after) = (&text[..at], &text[at + 2..]);
+        let before = &text[..at];
+        let after = &text[at + 2..];
         let is_named =
             after.starts_with('.') || after.starts_with("[\"") || after.starts_with("['");
         !(before.ends_with(is_name_char) || after.starts_with(is_name_char) || is_named)

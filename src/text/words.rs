@@ -60,3 +60,10 @@ pub fn listed(items: &[String]) -> String {
         _ => items.concat(),
     }
 }
+
+/// Puts a caught panic in words. The fault may lie in a world's rules as well as in Tickwright.
+pub fn panic_in_words(panic: &(dyn std::any::Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+    format!("a panic in the Rust code of this world, or of Tickwright ({cause})")
+}

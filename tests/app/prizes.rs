@@ -112,8 +112,7 @@ fn the_commands_that_study_a_player_take_it() {
     let (csv, _) = folder.run("games --player prizes/bidder --against random --games 2", 0);
     assert!(csv.lines().count() == 31 && csv.contains("move_points_in_reach"), "{csv}");
     folder.run("learn copy --player prizes/bidder --games 60", 0);
-    let report =
-        folder.json("simulate learned:copy random random --world prizes --games 90", 0).remove(0);
+    let report = folder.json("simulate learned:copy random random --games 90", 0).remove(0);
     assert!(report["wins"][0].as_u64() > report["wins"][1].as_u64(), "{report}");
 
     let lapses = |player: &str| {
@@ -133,6 +132,8 @@ fn the_commands_that_study_a_player_take_it() {
         r#"Npc(format: 1, tree: "prizes/bidder", settings: {"thrift": 7})"#,
     );
     assert!(folder.run("check", 1).1.contains("thrift"));
+    folder.write("data/npcs/miser.ron", "Npc(format: 1");
+    assert!(folder.run("play npc:miser greedy greedy", 1).1.contains("data/npcs/miser.ron"));
 }
 
 #[test]

@@ -67,6 +67,9 @@ fn the_commands_run_the_yard_or_say_why_not() {
         folder.json("play yard/guard yard/intruder --record it.replay", 0)[0]["hash"],
         folder.json("replay it.replay", 0)[0]["hash"]
     );
+    assert!(
+        folder.run("play yard/guard greedy", 0).1.contains("`greedy` cannot play in real time")
+    );
     assert!(folder.run("tells yard/guard", 2).1.contains("real time"));
     assert!(
         folder

@@ -3,7 +3,7 @@
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{Diagnostic, Param, Value};
+use tickwright_runtime::{Diagnostic, Document, Param, Value};
 
 use crate::{Arena, Error, PlayerSpec};
 use tickwright_world::WorldSpec;
@@ -282,7 +282,7 @@ impl Arena {
         Ok((Npc::read(file)?, *file))
     }
 
-    /// The tree that a player runs.
+    /// Gives the tree that a player runs.
     pub fn tree_of(&self, player: &PlayerSpec) -> Option<String> {
         match player {
             PlayerSpec::Tree(tree) => Some(tree.clone()),
@@ -291,11 +291,32 @@ impl Arena {
         }
     }
 
-    /// The world that a player's tree names, if it can be read and names one.
+    /// Gives the world that a player's tree or model names, if it can be read and names one.
     pub fn world_of(&self, player: &PlayerSpec) -> Option<String> {
+        if let PlayerSpec::Learned(name) = player {
+            return self
+                .worlds()
+                .names()
+                .find(|world| self.model(name, world).is_ok())
+                .map(str::to_owned);
+        }
         let tree = self.tree_of(player)?;
         let home = if matches!(player, PlayerSpec::Npc(_)) { self.home_of(&tree) } else { self };
         home.world_named_by(&tree).map(str::to_owned)
+    }
+
+    /// Checks that a player's file can be read far enough to tell its world.
+    ///
+    /// # Errors
+    /// Fails if an NPC's file is missing or has an error, or a tree's does not parse.
+    pub fn check_readable(&self, player: &PlayerSpec) -> Result<(), Error> {
+        if let PlayerSpec::Npc(name) = player {
+            self.npc(name)?;
+        }
+        if let Some((path, text)) = self.tree_of(player).and_then(|tree| self.tree_file(&tree)) {
+            Document::parse(path, text.map_err(Clone::clone)?)?;
+        }
+        Ok(())
     }
 
     /// Finds what is wrong in the project's own NPC files.

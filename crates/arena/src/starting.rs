@@ -159,8 +159,8 @@ impl Arena {
         Ok(setup.rotated(play.to_move().unwrap_or(0)))
     }
 
-    /// Gives the tree that each seat's actors run when nobody brings another, where there is one. In a turn-based world
-    /// no seat has one.
+    /// Gives each seat's usual tree, where it has one: the one that its actors run when nobody brings another, or else one
+    /// that is named after its role.
     ///
     /// # Errors
     /// Fails if the game cannot be set up.
@@ -169,10 +169,26 @@ impl Arena {
         unmanned.set_players(vec![PlayerSpec::Greedy; setup.seats()]);
         let play = self.start_game(&unmanned, &[], None, false)?;
         let actors = play.simulation().map(|simulation| simulation.actors()).unwrap_or_default();
+        let seats = &self.worlds().spec(&setup.world)?.seats;
         let tree_of = |seat| {
             let mut own = actors.iter().filter(|actor| actor.seat == Some(seat));
-            own.find_map(|actor| actor.tree.as_deref().map(tree_name))
+            let named_after_it = |tree: &&str| {
+                seats.named_by(tree) == Some(seat)
+                    && self.world_named_by(tree) == Some(&setup.world)
+            };
+            let of_actors = own.find_map(|actor| actor.tree.as_deref().map(tree_name));
+            of_actors.or_else(|| self.tree_names().find(named_after_it).map(str::to_owned))
         };
         Ok((0..setup.seats()).map(tree_of).collect())
+    }
+
+    /// Starts a game with each of a world's decks, and gives what is wrong with them.
+    pub(crate) fn try_decks(&self, spec: &WorldSpec) -> Vec<Error> {
+        let mut setup = MatchSetup::of(&spec.name, vec![PlayerSpec::Greedy; spec.seats.usual], 1);
+        let try_deck = |deck| {
+            *setup.deck_mut(0) = Some(deck);
+            self.start_game(&setup, &[], None, false).err()
+        };
+        self.decks_in(&spec.name).into_iter().filter_map(try_deck).collect()
     }
 }

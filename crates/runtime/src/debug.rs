@@ -53,12 +53,10 @@ impl<H: 'static> Runtime<H> {
             serial: 0,
         };
         let Agent { program, state } = self.engine.agent_mut(agent);
-        let (blackboard, extras, rng, events) = (
-            state.blackboard.clone(),
-            state.extras.clone(),
-            state.rng.clone(),
-            state.events.clone(),
-        );
+        let blackboard = state.blackboard.clone();
+        let extras = state.extras.clone();
+        let rng = state.rng.clone();
+        let events = state.events.clone();
         let copy = State {
             blackboard,
             extras,

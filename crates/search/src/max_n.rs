@@ -11,7 +11,8 @@ pub fn max_n<G: Game, const SEATS: usize>(
     budget: &Budget,
     mut evaluate: impl FnMut(&G) -> [f64; SEATS],
 ) -> Analysis<G::Move> {
-    let (mut moves, mut steps) = (Vec::new(), 0);
+    let mut moves = Vec::new();
+    let mut steps = 0;
     game.legal_moves(&mut moves);
     let mut analysis = Analysis::unrated(&moves);
     let Some(seat) = game.to_move() else { return analysis };
@@ -39,7 +40,8 @@ fn values<G: Game, const SEATS: usize>(
     evaluate: &mut impl FnMut(&G) -> [f64; SEATS],
 ) -> Option<[f64; SEATS]> {
     budget.allows(steps).then_some(())?;
-    let (mut game, mut moves) = (game.clone(), Vec::new());
+    let mut game = game.clone();
+    let mut moves = Vec::new();
     game.apply(chosen);
     let Some(mover) = game.to_move().filter(|_| depth > 0 || game.is_chance()) else {
         return Some(evaluate(&game));

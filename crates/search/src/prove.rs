@@ -55,7 +55,8 @@ impl<G: Game> Proof<'_, G> {
                 .filter(|outcome| outcome.is_won_by(self.seat))
                 .map(|_| Vec::new());
         };
-        let (key, left) = (game.key(), depth.checked_sub(u32::from(!game.is_chance()))?);
+        let key = game.key();
+        let left = depth.checked_sub(u32::from(!game.is_chance()))?;
         if key.and_then(|key| self.not_won.get(&key)).is_some_and(|&known| known >= depth) {
             return None;
         }

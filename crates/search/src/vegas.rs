@@ -47,7 +47,8 @@ impl Vegas {
         rng: &mut Rng,
         mut rollout: impl FnMut(&mut G, usize, &mut Rng) -> f64,
     ) -> Analysis<G::Move> {
-        let (first, mut moves) = (G::sample(observation, rng), Vec::new());
+        let first = G::sample(observation, rng);
+        let mut moves = Vec::new();
         first.legal_moves(&mut moves);
         let mut analysis = Analysis::unrated(&moves);
         let Some(seat) = first.to_move() else { return analysis };

@@ -5,7 +5,6 @@
 //! built-in player can move, and that nothing a seat is shown differs between positions that it cannot tell apart. In
 //! real time it checks that games repeat, and that the actors are sound. No tree or script runs.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use rand::SeedableRng;
@@ -55,10 +54,13 @@ pub fn check_with(
     let rules = world
         .load(Data::new(project, world.files()))
         .map_err(|errors| violation(errors.to_string()))?;
+    // The defaults are given as if they were chosen, so that they are checked too.
+    let defaults = spec.options.iter().map(|option| (option.name.clone(), option.default.clone()));
     let options =
-        spec.resolve_options(&BTreeMap::new()).map_err(|error| violation(error.to_string()))?;
+        spec.resolve_options(&defaults.collect()).map_err(|error| violation(error.to_string()))?;
     for seed in 0..games {
         let count = if seed % 2 == 0 { spec.seats.most } else { spec.seats.fewest };
+        spec.seats.check(&spec.name, count).map_err(|error| violation(error.to_string()))?;
         let seated = |seat: usize| {
             let named = decks.iter().cycle().nth(seat).map(|&deck| deck.to_owned());
             let deck = named.or_else(|| Some(spec.decks.as_ref()?.default.clone()));

@@ -33,7 +33,7 @@ pub trait Rules: Send + Sync + 'static {
 
     /// Lists the mistakes in files that only some matches need, such as one deck. `check` and the editor show them.
     ///
-    /// By default there are none, since a mistake that every match would meet fails the loading itself.
+    /// By default it lists none. `check` then starts a game with each deck, and reports what that finds.
     fn diagnostics(&self, _data: Data<'_>) -> Vec<Diagnostic> {
         Vec::new()
     }
@@ -47,7 +47,8 @@ pub trait Rules: Send + Sync + 'static {
 
     /// Says whether a scenario's `must_play` or `must_not_play` could ever be met, so that a misspelt one is an error.
     ///
-    /// By default it gives `None`, for "these rules cannot tell". A turn-based world's notation is then asked.
+    /// By default it gives `None`, for "these rules cannot tell". A turn-based world's notation is then asked. In
+    /// real time nothing else can tell, so a misspelt `must_not_play` passes.
     fn check_pattern(&self, _pattern: &str) -> Option<Result<(), String>> {
         None
     }

@@ -283,7 +283,7 @@ impl Seats {
         Self { usual: count.clamp(self.fewest, self.most), ..self }
     }
 
-    /// Puts the seats in teams, taking them in turn: with two teams, seats 0 and 2 are partners. With one team, everyone
+    /// Puts the seats in teams of one size, taking them in turn: with two teams, seats 0 and 2 are partners. With one team, everyone
     /// plays together against the game. The rules end a game with [`Outcome::won_by`](crate::Outcome::won_by) a whole team.
     #[must_use]
     pub fn teams(self, teams: usize) -> Self {
@@ -310,13 +310,30 @@ impl Seats {
         self.fewest == self.most && self.is_duel(self.most)
     }
 
+    /// Gives each number of seats that a match can have.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        (self.fewest..=self.most).filter(|count| count.is_multiple_of(self.teams.unwrap_or(1)))
+    }
+
+    /// Gives the seat whose role a tree is named after, as `yard/guard` is after `guards`. The tools seat it there.
+    pub fn named_by(&self, tree: &str) -> Option<usize> {
+        let name = tree.rsplit('/').next()?;
+        self.roles.iter().position(|role| role == name || role.strip_suffix('s') == Some(name))
+    }
+
     /// Checks that a match can have so many seats. `world` is only for the message.
     ///
     /// # Errors
     /// Says how many players the world takes.
     pub fn check(&self, world: &str, count: usize) -> Result<(), Error> {
-        if (self.fewest..=self.most).contains(&count) {
+        if self.counts().any(|allowed| allowed == count) {
             return Ok(());
+        } else if let Some(teams) =
+            self.teams.filter(|_| (self.fewest..=self.most).contains(&count))
+        {
+            return Err(Error::Unknown(format!(
+                "`{world}` has {teams} teams of one size, so it cannot take {count} players"
+            )));
         }
         let takes = match (self.fewest, self.most) {
             (1, 1) => "1 player".to_owned(),

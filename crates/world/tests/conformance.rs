@@ -20,6 +20,7 @@ enum Flaw {
     WinnerHasNoSeat,
     KeepsLuckOutside,
     RefusesAll,
+    ClicksOnNothing,
 }
 
 /// Two seats guess in turn at a number that neither sees.
@@ -81,7 +82,9 @@ impl TurnBased for Guessing {
 
     fn picture(&self, viewer: Option<usize>, _: Option<u8>) -> Picture {
         let is_shown = viewer.is_none() || self.flaw == Flaw::PictureLeaks;
+        let click = if self.flaw == Flaw::ClicksOnNothing { "guess 1" } else { "1" };
         Picture::new([1.0; 2])
+            .layer("button", [Shape::circle([0.5; 2], 0.5).on_click(click)])
             .layer("secret", is_shown.then(|| Shape::text([0.5; 2], self.secret, 1.0)))
     }
 
@@ -115,6 +118,10 @@ fn each_mistake_in_a_turn_based_world_is_named() {
     check(&guessing(spec().hides_information(), Flaw::None), 10).unwrap();
     let undeclared = check(&guessing(spec(), Flaw::None), 10).unwrap_err().to_string();
     assert!(undeclared.contains("`hides_information`"), "{undeclared}");
+    let wide = spec().hides_information().option(OptionSpec::whole("width", "", 4..=12, 3));
+    assert!(
+        check(&guessing(wide, Flaw::None), 1).unwrap_err().to_string().contains("from 4 to 12")
+    );
     for (flaw, cause) in [
         (Flaw::PositionLeaks, "`position` differs for seat"),
         (Flaw::PictureLeaks, "`picture` differs for seat"),
@@ -123,6 +130,7 @@ fn each_mistake_in_a_turn_based_world_is_named() {
         (Flaw::NeverEnds, "must end"),
         (Flaw::WinnerHasNoSeat, "seat"),
         (Flaw::KeepsLuckOutside, "keep any luck in the state"),
+        (Flaw::ClicksOnNothing, "no `on_click`, such as `guess 1`"),
         (Flaw::RefusesAll, "`refusal` must not refuse it"),
     ] {
         let violation =

@@ -100,7 +100,8 @@ fn unique_name(outline: &Outline, id: &str) -> Option<String> {
 
 /// Asks what a key should hold in the live match.
 pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
-    let (tree, key) = (tree.to_owned(), key.clone());
+    let tree = tree.to_owned();
+    let key = key.clone();
     let start = if Literal::parse(now).is_ok() && now != "nil" { now } else { "" };
     Dialog::ask(&format!("What should {} hold now?", key.name), start, move |text| {
         let value = match Literal::parse(text) {

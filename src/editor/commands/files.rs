@@ -175,7 +175,8 @@ fn save(editor: &mut Editor) -> Result<usize, String> {
 }
 
 pub fn rename_file_prompt(path: &str) -> Action {
-    let (from, kind) = (path.to_owned(), FileKind::of(path).unwrap_or(FileKind::Tree));
+    let from = path.to_owned();
+    let kind = FileKind::of(path).unwrap_or(FileKind::Tree);
     let name = path
         .split_once('/')
         .and_then(|(_, rest)| rest.rsplit_once('.'))

@@ -13,7 +13,8 @@ pub(super) fn run(
     editor: &mut Editor,
     context: &egui::Context,
 ) -> Result<Option<Action>, String> {
-    let (outline, ids) = (editor.outline(), editor.selection.clone());
+    let outline = editor.outline();
+    let ids = editor.selection.clone();
     let tree = editor.tree().unwrap_or_default().to_owned();
     let id = ids.last().cloned().unwrap_or_default();
     let row = outline.find(&id);
@@ -209,7 +210,8 @@ pub fn new_leaf_prompt(kind: LeafKind, tree: &str, home: Home) -> Action {
 }
 
 pub fn rename_key_prompt(tree: &str, key: &str) -> Action {
-    let (tree, from) = (tree.to_owned(), key.to_owned());
+    let tree = tree.to_owned();
+    let from = key.to_owned();
     Dialog::prompt("Rename the key, and every use of it", key, move |to| Edit::RenameKey {
         tree: tree.clone(),
         from: from.clone(),

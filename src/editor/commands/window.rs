@@ -51,8 +51,8 @@ pub(super) fn run(
 
 fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
     let live = &editor.live;
-    let (mut setup, this_tree) =
-        (live.setup.clone(), PlayerSpec::Tree(tree_name(editor.tree().unwrap_or_default())));
+    let mut setup = live.setup.clone();
+    let this_tree = PlayerSpec::Tree(tree_name(editor.tree().unwrap_or_default()));
     let control = match command {
         Command::States => return Some(Action::Front(Panel::States)),
         Command::Fit => return Some(Action::Camera(None)),

@@ -18,10 +18,14 @@ pub struct Look {
 }
 
 pub fn draw(path: &str, document: &Document, look: Look) -> String {
-    let (theme, outline) = (Theme { dark: look.dark }, Outline::of(document));
+    let theme = Theme { dark: look.dark };
+    let outline = Outline::of(document);
     let layout = Layout::of(&outline, &BTreeSet::new(), look.top_down);
     let page = layout.bounds().expand(24.0);
-    let (x, y, width, height) = (page.left(), page.top(), page.width(), page.height());
+    let x = page.left();
+    let y = page.top();
+    let width = page.width();
+    let height = page.height();
     let mut lines = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{width}" height="{height}" font-family="sans-serif">"#
@@ -42,7 +46,8 @@ fn link(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> Option<
     let [from, bend, other_bend, to] = layout
         .link(layout.boxes[parent], layout.boxes[row])
         .map(|point| format!("{} {}", point.x, point.y));
-    let (at, muted) = (layout.role_anchor(layout.boxes[row]), hex(theme.muted()));
+    let at = layout.role_anchor(layout.boxes[row]);
+    let muted = hex(theme.muted());
     let role = xml_escaped(&role(outline, row).unwrap_or_default());
     Some(format!(
         r#"<path d="M{from} C{bend} {other_bend} {to}" fill="none" stroke="{muted}"/><text x="{}" y="{}" font-size="10" text-anchor="end" fill="{muted}">{role}</text>"#,
@@ -52,10 +57,12 @@ fn link(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> Option<
 }
 
 fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String {
-    let (rect, is_strip, row) =
-        (layout.boxes[row], layout.is_strip(outline, row), &outline.rows[row]);
+    let rect = layout.boxes[row];
+    let is_strip = layout.is_strip(outline, row);
+    let row = &outline.rows[row];
     let (colour, _) = theme.of_kind(row.kind);
-    let (title, summary) = (title(&row.node), summary(&row.node));
+    let title = title(&row.node);
+    let summary = summary(&row.node);
     let text = |line: &str, dy: f32, size: f32, colour| {
         // About how many letters of that size fit across a box.
         let line = xml_escaped(&clipped(line, (300.0 / size) as usize));

@@ -97,11 +97,8 @@ impl<'a> Seating<'a> {
     /// Gives the tree that a seat of a world is first tried with: one that is named after its role, or else the world's
     /// usual one, or else any of the world's.
     pub fn usual_tree(self, spec: &WorldSpec, seat: usize) -> Option<PlayerSpec> {
-        let role = spec.seats.roles.get(seat);
         let rank = |name: &String| {
-            let has_its_role = role.is_some_and(|role| {
-                name.rsplit('/').next().is_some_and(|last| role.starts_with(last))
-            });
+            let has_its_role = spec.seats.named_by(name) == Some(seat);
             (!has_its_role, spec.usual_tree.as_ref() != Some(name), name.matches('/').count())
         };
         let own = self.files.trees().filter(|(_, tree)| tree.world() == Some(&spec.name));
@@ -114,18 +111,22 @@ impl<'a> Seating<'a> {
         tree.unwrap_or(PlayerSpec::Greedy)
     }
 
-    /// Sets up the first match in a project, with the tree at a path in the first seat.
+    /// Sets up the first match in a project, with the tree at a path in it.
     pub fn first(self, tree: Option<&str>) -> MatchSetup {
         let spec = tree.and_then(|tree| self.world_of(tree)).unwrap_or(self.worlds.default_world());
         self.table(spec, tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree))))
     }
 
-    /// Sets up a match with a player in the first seat. In real time, a person has the first other seat that one can.
+    /// Sets up a match with a player in the first seat, or in the role that it is named after. In real time, a person has
+    /// the first other seat that one can.
     pub fn table(self, spec: &WorldSpec, player: PlayerSpec) -> MatchSetup {
-        let mut setup = MatchSetup::of(&spec.name, vec![player], 1);
+        let own_seat = spec.seats.named_by(&player.to_string()).unwrap_or(0);
+        let mut setup = MatchSetup::of(&spec.name, vec![self.stand_in(spec, 0)], 1);
         *setup.deck_mut(0) = usual_deck(spec, 0);
         self.resize(&mut setup, spec.seats.usual);
-        if let Some(&seat) = spec.steerable.iter().find(|&&seat| (1..setup.seats()).contains(&seat))
+        *setup.player_mut(own_seat) = player;
+        if let Some(&seat) =
+            spec.steerable.iter().find(|&&seat| seat != own_seat && seat < setup.seats())
         {
             *setup.player_mut(seat) = PlayerSpec::Human;
         }

@@ -57,10 +57,8 @@ mod tests {
     #[test]
     fn passing_over_a_card_is_nothing_and_resting_on_it_is_reading() {
         let start = Instant::now();
-        let (at, mut watch) = (
-            |tenths: u64| start + std::time::Duration::from_millis(100 * tenths),
-            Stopwatch::start(start),
-        );
+        let at = |tenths: u64| start + std::time::Duration::from_millis(100 * tenths);
+        let mut watch = Stopwatch::start(start);
         for (touch, tenths) in
             [((Hover, 1), 10), ((Hover, 2), 11), ((Hover, 3), 16), ((PickUp, 3), 36)]
         {

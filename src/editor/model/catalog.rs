@@ -73,7 +73,8 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
         .iter()
         .filter_map(|leaf| {
             let group = if leaf.kind == LeafKind::Condition { "Conditions" } else { "Actions" };
-            let (title, doc) = (leaf.signature.name.clone(), leaf.signature.doc.clone());
+            let title = leaf.signature.name.clone();
+            let doc = leaf.signature.doc.clone();
             Some(Offer { group, node: leaf_node(leaf.kind, &title)?, title, doc })
         })
         .collect();
@@ -85,7 +86,8 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
                 && world.zip(world_of(path)).is_none_or(|(ours, theirs)| ours == theirs)
         })
         .filter_map(|(path, _)| {
-            let (mut node, title) = (Node::new(Kind::named("Subtree")?), tree_name(path));
+            let mut node = Node::new(Kind::named("Subtree")?);
+            let title = tree_name(path);
             node.set_field("tree", Some(title.as_str().into()));
             Some(Offer { group: "Subtrees", title, doc: format!("Runs {path}."), node })
         });

@@ -107,7 +107,8 @@ impl Workspace {
             }
             _ => {}
         }
-        let (target, content) = (self.folder.join(path), file.content.clone());
+        let target = self.folder.join(path);
+        let content = file.content.clone();
         match content.as_ref().map(Content::text) {
             Some(text) if text.len() > MAX_FILE_BYTES => bail!(
                 "{path} would be over the limit of {} MiB; split it first",
@@ -196,7 +197,8 @@ impl Workspace {
     /// Writes the version that is not kept beside the file.
     fn back_up(&self, path: &str, keep: Keep) -> Result<String> {
         let backup = self.free_backup(path, if keep == Keep::Mine { "theirs" } else { "mine" });
-        let (original, copy) = (self.folder.join(path), self.folder.join(&backup));
+        let original = self.folder.join(path);
+        let copy = self.folder.join(&backup);
         match keep {
             Keep::Mine => drop(
                 fs::copy(&original, &copy)

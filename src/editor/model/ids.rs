@@ -14,7 +14,8 @@ pub(super) struct Ids {
 /// and folds outlive a reload of a file with no ids.
 pub(super) fn complete(document: &mut Document, path: &str) {
     let written: HashSet<_> = document.nodes().filter_map(Node::id).map(str::to_owned).collect();
-    let (mut ids, mut seen) = (Ids::new(xxh3_64_with_seed(path.as_bytes(), 0)), HashSet::new());
+    let mut ids = Ids::new(xxh3_64_with_seed(path.as_bytes(), 0));
+    let mut seen = HashSet::new();
     if let Some(root) = &mut document.root {
         let mut needs_one = |id: Option<&str>| id.is_none_or(|id| !seen.insert(id.to_owned()));
         ids.give(root, &|id| written.contains(id), &mut needs_one);

@@ -29,14 +29,14 @@ pub(super) struct Entry {
     pub based_on: Option<String>,
 }
 
-enum Job {
+enum JournalTask {
     Keep(Vec<(String, File)>),
     /// Deletes an orphan, once what it held is safe in our own journal.
     Retire(PathBuf),
 }
 
 pub(super) struct Journal {
-    jobs: Option<Sender<Job>>,
+    jobs: Option<Sender<JournalTask>>,
     errors: Receiver<String>,
     writer: Option<JoinHandle<()>>,
 }
@@ -53,7 +53,7 @@ impl Journal {
     }
 
     pub fn retire(&self, orphan: PathBuf) {
-        self.send(Job::Retire(orphan));
+        self.send(JournalTask::Retire(orphan));
     }
 
     pub fn error(&self) -> Option<String> {
@@ -66,11 +66,12 @@ impl Journal {
         let writer = std::thread::spawn(move || {
             let mut is_safe = true;
             while let Ok(first) = inbox.recv() {
-                let (mut latest, mut orphans) = (None, Vec::new());
+                let mut latest = None;
+                let mut orphans = Vec::new();
                 for job in std::iter::once(first).chain(inbox.try_iter()) {
                     match job {
-                        Job::Keep(files) => latest = Some(files),
-                        Job::Retire(orphan) => orphans.push(orphan),
+                        JournalTask::Keep(files) => latest = Some(files),
+                        JournalTask::Retire(orphan) => orphans.push(orphan),
                     }
                 }
                 if let Some(result) = latest.map(|files| writer.write(&files)) {
@@ -89,12 +90,12 @@ impl Journal {
     }
 
     pub fn keep(&self, files: &Files) {
-        self.send(Job::Keep(
+        self.send(JournalTask::Keep(
             files.dirty().map(|(path, file)| (path.to_owned(), file.clone())).collect(),
         ));
     }
 
-    fn send(&self, job: Job) {
+    fn send(&self, job: JournalTask) {
         self.jobs.iter().zip([job]).for_each(|(jobs, job)| drop(jobs.send(job)));
     }
 }

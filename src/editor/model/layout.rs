@@ -108,10 +108,12 @@ impl Layout {
     fn place(&mut self, outline: &Outline, top: usize, corner: Pos2) {
         let body = (top..).find(|&row| !self.is_strip(outline, row)).unwrap_or(top);
         let stack = vec2(WIDTH, (body - top) as f32 * (STRIP + STRIP_GAP) + HEIGHT);
-        let (across, along) = (self.across(), 1 - self.across());
+        let across = self.across();
+        let along = 1 - self.across();
         let mut next = corner;
         next[along] += stack[along] + LEVEL_GAP;
-        let (mut extent, mut ends) = (Rect::NOTHING, None);
+        let mut extent = Rect::NOTHING;
+        let mut ends = None;
         for child in outline.children(body).filter({
             let shown = !self.folded[body];
             move |_| shown

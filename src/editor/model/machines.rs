@@ -53,10 +53,8 @@ impl Machine {
         from: Option<usize>,
         to: usize,
     ) -> Option<(Spot, Node)> {
-        let (owner, mut node) = (
-            from.map_or(self.row, |from| self.states[from]),
-            Node::new(Kind::named("Transition")?),
-        );
+        let owner = from.map_or(self.row, |from| self.states[from]);
+        let mut node = Node::new(Kind::named("Transition")?);
         node.set_field("to", outline.rows[self.states[to]].node.field("name").cloned());
         node.set_field("lua", Some("false".into()));
         let index = self
@@ -93,7 +91,8 @@ pub(super) fn retargeted(
     id: &str,
     name: Option<&Literal>,
 ) -> Vec<(usize, Literal)> {
-    let (row, name) = (outline.find(id), name.and_then(Literal::as_text).unwrap_or_default());
+    let row = outline.find(id);
+    let name = name.and_then(Literal::as_text).unwrap_or_default();
     let Some(machine) = Machine::around(outline, row) else { return Vec::new() };
     let own = machine.states.iter().position(|&state| Some(state) == row);
     let is_taken =

@@ -71,7 +71,8 @@ impl Outline {
         let row = self.rows.len();
         let disabled =
             node.is_disabled() || parent.is_some_and(|parent| self.rows[parent].disabled);
-        let (id, kind) = (node.id().unwrap_or_default().into(), Kind::named(node.kind()));
+        let id = node.id().unwrap_or_default().into();
+        let kind = Kind::named(node.kind());
         self.rows.push(Row { id, node: node.clone(), kind, parent, index, end: 0, disabled });
         node.children()
             .iter()

@@ -119,7 +119,8 @@ fn with_keys_renamed(lua: &str, rename: &mut dyn FnMut(&str) -> Option<String>) 
 }
 
 fn replaced(text: &str, replacements: impl Iterator<Item = (Range<usize>, String)>) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for (span, replacement) in replacements {
         result.extend([&text[copied..span.start], &replacement]);
         copied = span.end;

@@ -27,7 +27,8 @@ pub(super) fn extract(
     call.set_field("disabled", branch.field("disabled").cloned());
     branch.set_field("disabled", None);
 
-    let (mut callee, mut args) = (Document::default(), Entries::default());
+    let mut callee = Document::default();
+    let mut args = Entries::default();
     callee.set_world(caller.document.world());
     let might_use = might_use(files, &branch);
     for mut key in caller.document.keys().into_iter().filter(|key| might_use(&key.name)) {
@@ -77,7 +78,9 @@ pub(super) fn inline(
         .document(files.tree_path(name).ok_or_else(|| format!("there is no tree `{name}`"))?)?;
     let mut branch = callee.root.clone().ok_or("that tree is empty")?;
 
-    let (args, mut renames, mut on_entry) = (call.args(), BTreeMap::new(), Vec::new());
+    let args = call.args();
+    let mut renames = BTreeMap::new();
+    let mut on_entry = Vec::new();
     let calls_scripts = branch.nodes().flat_map(references).any(|(named, _)| named == Named::Leaf);
     for key in callee.keys() {
         let given = args.get(&key.name);

@@ -78,7 +78,8 @@ impl Desk {
 
     /// The statuses and prints of 30 ticks of the main tree, as it is in the editor.
     fn behaviour(&self) -> Vec<String> {
-        let (api, mut sources) = (Api::<()>::new(""), Sources::new());
+        let api = Api::<()>::new("");
+        let mut sources = Sources::new();
         self.texts().iter().for_each(|(path, text)| sources.insert(path, text));
         let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest())).unwrap();
         let agent = runtime.spawn(MAIN, Spawn::seed(1)).unwrap_or_else(|errors| panic!("{errors}"));
@@ -121,10 +122,8 @@ fn some_edit(workspace: &Workspace, how: u8, picks: [Index; 3], name: &str) -> E
             .map(|row| row.id.clone())
             .unwrap_or_default()
     });
-    let (kind, spot) = (
-        picks[1].get(Kind::ALL),
-        outline.spot_for(Some(&other)).unwrap_or(Spot { parent: None, index: 0 }),
-    );
+    let kind = picks[1].get(Kind::ALL);
+    let spot = outline.spot_for(Some(&other)).unwrap_or(Spot { parent: None, index: 0 });
     let mut key =
         Key::new(["n", "total", "by", name][picks[0].index(4)], *picks[1].get(KeyType::ALL));
     key.scope = *picks[2].get(Scope::ALL);
@@ -256,7 +255,8 @@ fn a_rename_reaches_every_use_and_is_one_undo_step() {
         ),
     ] {
         let mut desk = Desk::new();
-        let (before, expected) = (desk.texts(), desk.behaviour());
+        let before = desk.texts();
+        let expected = desk.behaviour();
         desk.edit(rename);
         assert!(!format!("{:?}", desk.texts()).contains(gone), "{gone} in {:#?}", desk.texts());
         assert_eq!(desk.behaviour(), expected);

@@ -312,7 +312,8 @@ impl<'a> Surgery<'a> {
         if rows.len() > kind.arity.most() {
             return Err(format!("{} cannot hold {} nodes", kind.name, rows.len()));
         }
-        let (mut wrapper, mut inner) = (blank(kind), self.nodes(&rows));
+        let mut wrapper = blank(kind);
+        let mut inner = self.nodes(&rows);
         self.renew(&mut wrapper);
         hand_over(&mut inner[0], &mut wrapper);
         *wrapper.children_mut() = inner;

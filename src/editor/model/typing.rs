@@ -132,7 +132,8 @@ pub fn toggle_comment(text: &str, selection: Range<usize>, language: Language) -
 
 /// Where `needle` occurs, whatever the case of its ASCII letters.
 pub fn occurrences(text: &str, needle: &str) -> Vec<Range<usize>> {
-    let (text, needle) = (text.to_ascii_lowercase(), needle.to_ascii_lowercase());
+    let text = text.to_ascii_lowercase();
+    let needle = needle.to_ascii_lowercase();
     text.match_indices(&needle)
         .filter(|_| !needle.is_empty())
         .map(|(at, _)| at..at + needle.len())
@@ -158,7 +159,8 @@ impl Vocabulary<'_> {
     /// The word that ends at the cursor, and the names that could finish it.
     pub fn complete(&self, text: &str, cursor: usize) -> (Range<usize>, Vec<Suggestion>) {
         let start = text[..cursor].trim_end_matches(is_name_char).len();
-        let (typed, line) = (&text[start..cursor], &text[line_start(text, cursor)..cursor]);
+        let typed = &text[start..cursor];
+        let line = &text[line_start(text, cursor)..cursor];
         let in_prose = matches!(
             tokens(line, Language::Lua).last(),
             Some((Token::Comment | Token::Text | Token::Number, _))
@@ -255,7 +257,9 @@ impl Vocabulary<'_> {
 
 /// Each field and function of a LuaLS definition file, with its class. A global's class is empty.
 fn definitions_in(definitions: &str) -> Vec<(&str, Suggestion)> {
-    let (mut found, mut class, mut doc) = (Vec::new(), "", "");
+    let mut found = Vec::new();
+    let mut class = "";
+    let mut doc = "";
     for line in definitions.lines() {
         if let Some(name) = line.strip_prefix("---@class ") {
             class = name;

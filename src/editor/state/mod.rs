@@ -194,7 +194,8 @@ impl Editor {
 
     /// Passes on to the worker what is being looked at.
     pub fn attend(&mut self) {
-        let (node, breakpoints) = (self.selected_node(), self.view.breakpoints.clone());
+        let node = self.selected_node();
+        let breakpoints = self.view.breakpoints.clone();
         self.live.attend(Attention { node, wants_profile: self.shows_profile, breakpoints });
     }
 
@@ -422,7 +423,8 @@ impl Editor {
     /// Drops whatever refers to a file or node that is gone, and moves a tree that no longer
     /// parses to the code view, and back.
     pub fn tidy(&mut self) {
-        let (files, view) = (&self.workspace.files, &mut self.view);
+        let files = &self.workspace.files;
+        let view = &mut self.view;
         view.open.retain(|path| files.content(path).is_some());
         let is_tree = |path: &String| files.document(path).is_ok();
         let changed_form =

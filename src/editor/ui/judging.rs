@@ -54,10 +54,8 @@ impl Judging {
 
     /// Says whether the judge is still at it.
     pub fn show(&mut self, ui: &mut Ui, theme: Theme) -> bool {
-        let (next, all) = (
-            self.answers.as_ref().map(|(_, answers)| answers.next(&self.study)),
-            self.study.recordings.len(),
-        );
+        let next = self.answers.as_ref().map(|(_, answers)| answers.next(&self.study));
+        let all = self.study.recordings.len();
         let leaves = egui::Panel::top("judging").show(ui, |ui| {
             let title = next.flatten().map_or("The imitation game".to_owned(), |place| {
                 format!("Game {} of {all}", place + 1)
@@ -129,7 +127,8 @@ impl Judging {
     }
 
     fn watch(&mut self, ui: &mut Ui, place: usize, theme: Theme) {
-        let (recording, viewing) = (&self.study.recordings[place], &mut self.viewing);
+        let recording = &self.study.recordings[place];
+        let viewing = &mut self.viewing;
         let given = egui::Panel::right("form")
             .resizable(false)
             .exact_size(330.0)
@@ -178,10 +177,8 @@ impl Viewing {
 
     fn transport(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) {
         // A moment more than its moves take, so that the last is made however the sum rounds.
-        let (now, length) = (
-            ui.input(|input| input.time),
-            recording.moves.iter().map(|shown| shown.manner.seconds).sum::<f64>() + 0.5,
-        );
+        let now = ui.input(|input| input.time);
+        let length = recording.moves.iter().map(|shown| shown.manner.seconds).sum::<f64>() + 0.5;
         if let Some(before) = &mut self.playing {
             self.seconds = (self.seconds + now - std::mem::replace(before, now)).min(length);
             ui.ctx().request_repaint_after(std::time::Duration::from_millis(30));

@@ -62,7 +62,8 @@ impl Log {
     }
 
     fn difference(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
-        let (live, theme) = (&cx.editor.live, cx.theme);
+        let live = &cx.editor.live;
+        let theme = cx.theme;
         let (text, colour) = match &frame.difference {
             Some((_, was)) => (
                 format!("First difference, in turn {}. Before, {}", was.turn, live.sentence(was)),
@@ -165,7 +166,8 @@ fn our_row(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, entry: &LogEntry) {
 }
 
 fn row(ui: &mut Ui, cx: &Cx<'_>, entry: &LogEntry, selected: bool, tip: &str) -> Response {
-    let (theme, sentence) = (cx.theme, cx.editor.live.sentence(entry));
+    let theme = cx.theme;
+    let sentence = cx.editor.live.sentence(entry);
     let icon = match entry.tone {
         Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), icons::CARET_RIGHT),
         Tone::Print => (theme.muted(), icons::CHAT_TEXT),

@@ -70,7 +70,8 @@ impl Cx<'_> {
 
     /// A button for a command, which shows its shortcut or says why it is disabled.
     fn command_button(&mut self, ui: &mut egui::Ui, button: egui::Button<'_>, command: Command) {
-        let (label, obstacle) = (command.spec().label, command.obstacle(Some(self.editor)));
+        let label = command.spec().label;
+        let obstacle = command.obstacle(Some(self.editor));
         let response = ui.add_enabled(obstacle.is_none(), button).on_hover_ui(|ui| {
             ui.horizontal(|ui| (ui.label(label), ui.weak(command.shortcut_text(ui.ctx()))));
         });

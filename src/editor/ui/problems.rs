@@ -19,7 +19,8 @@ pub fn explain(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
 }
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (live, theme) = (&cx.editor.live, cx.theme);
+    let live = &cx.editor.live;
+    let theme = cx.theme;
     let count = live.problems().count();
     if count == 0 {
         return hint(ui, "No problems. Mistakes in trees and scripts show here as you make them.");

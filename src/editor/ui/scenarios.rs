@@ -13,7 +13,8 @@ use crate::editor::worker::Request;
 use crate::text::words::{capitalised, count, scenario_name};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (live, theme) = (&cx.editor.live, cx.theme);
+    let live = &cx.editor.live;
+    let theme = cx.theme;
     if live.tests.is_empty() {
         return hint(
             ui,
@@ -76,7 +77,8 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
 
 /// For the status bar.
 pub fn summary(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (tests, theme) = (&cx.editor.live.tests, cx.theme);
+    let tests = &cx.editor.live.tests;
+    let theme = cx.theme;
     let (colour, text) =
         match tests.values().flatten().filter(|verdict| !verdict.failures.is_empty()).count() {
             _ if tests.is_empty() => return,

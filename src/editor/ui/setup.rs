@@ -6,13 +6,16 @@ use tickwright_world::{OptionValues, WorldSpec};
 
 use super::Cx;
 use super::widgets::{combo, named};
-use crate::text::words::capitalised;
+use crate::text::words::{capitalised, count, ordinal};
 
-/// Names a seat: by its role, or else by its place.
+/// Names a seat: by its role, or else by its place and any team.
 pub fn seat_name(spec: &WorldSpec, seat: usize) -> String {
     match spec.seats.roles.get(seat) {
         Some(role) => capitalised(role),
-        None => crate::text::words::ordinal(seat),
+        None if spec.seats.teams > Some(1) => {
+            format!("{} (team {})", ordinal(seat), spec.seats.team_of(seat) + 1)
+        }
+        None => ordinal(seat),
     }
 }
 
@@ -57,8 +60,7 @@ pub fn options(ui: &mut Ui, cx: &Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetu
     }
     if spec.seats.fewest < spec.seats.most {
         let mut seats = setup.seats();
-        let choices = (spec.seats.fewest..=spec.seats.most)
-            .map(|count| (count, crate::text::words::count(count, "seat")));
+        let choices = spec.seats.counts().map(|seats| (seats, count(seats, "seat")));
         combo(
             ui,
             &capitalised(&format!("{whose}seats")),

@@ -134,7 +134,8 @@ fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
 }
 
 fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (live, theme) = (&cx.editor.live, cx.theme);
+    let live = &cx.editor.live;
+    let theme = cx.theme;
     let errors = live.problems().filter(|problem| problem.diagnostic.is_error()).count();
     let (colour, text) = match (errors, live.problems().count() - errors) {
         (0, 0) => (theme.green(), format!("{} No problems", icons::CHECK_CIRCLE)),

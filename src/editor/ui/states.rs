@@ -23,7 +23,8 @@ const STATE: Vec2 = vec2(104.0, 42.0);
 
 /// Says whether there was a machine to show.
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
-    let (editor, outline) = (cx.editor, cx.editor.outline());
+    let editor = cx.editor;
+    let outline = cx.editor.outline();
     let selected = editor.selection.last().and_then(|id| outline.find(id));
     let Some((tree, machine)) = editor.tree().zip(Machine::around(&outline, selected)) else {
         hint(
@@ -94,11 +95,9 @@ struct Diagram<'a> {
 impl Diagram<'_> {
     /// The states stand in a ring, so that no arrow runs through one. "Any state" closes the ring.
     fn rect(&self, state: Option<usize>) -> Rect {
-        let (place, radius) = (
-            state.unwrap_or(self.count),
-            ((self.area.size() - STATE) / 2.0 - vec2(14.0, 52.0))
-                .clamp(Vec2::splat(40.0), vec2(380.0, 280.0)),
-        );
+        let place = state.unwrap_or(self.count);
+        let radius = ((self.area.size() - STATE) / 2.0 - vec2(14.0, 52.0))
+            .clamp(Vec2::splat(40.0), vec2(380.0, 280.0));
         let centre = self.area.center()
             + Vec2::angled(TAU * (place as f32 / (self.count + 1) as f32 - 0.25)) * radius;
         Rect::from_center_size(centre, if state.is_some() { STATE } else { vec2(84.0, 26.0) })
@@ -120,7 +119,8 @@ impl Diagram<'_> {
         name: &str,
         sense: Sense,
     ) -> egui::Response {
-        let (id, live) = (&self.outline.rows[row].id, &cx.editor.live);
+        let id = &self.outline.rows[row].id;
+        let live = &cx.editor.live;
         let problems: String =
             live.problems_of(self.tree, id).map(|found| format!("\n{}", found.message())).collect();
         let response = ui
@@ -147,7 +147,9 @@ impl Diagram<'_> {
     }
 
     fn state(&self, ui: &Ui, cx: &mut Cx<'_>, place: Option<usize>, row: usize) -> egui::Response {
-        let (rect, theme, painter) = (self.rect(place), cx.theme, ui.painter());
+        let rect = self.rect(place);
+        let theme = cx.theme;
+        let painter = ui.painter();
         let is_current = place.is_some() && self.light(cx, row) == Some((Status::Running, 0));
         let colour = if is_current {
             theme.amber()
@@ -210,7 +212,9 @@ impl Diagram<'_> {
 
     /// One arrow, with a label for each of the transitions that it stands for.
     fn arrow(&self, ui: &Ui, cx: &mut Cx<'_>, from: Option<usize>, to: usize, rows: &[usize]) {
-        let (start, end, theme) = (self.rect(from), self.rect(Some(to)), cx.theme);
+        let start = self.rect(from);
+        let end = self.rect(Some(to));
+        let theme = cx.theme;
         let was_taken = |cx: &Cx<'_>, row: usize| {
             self.light(cx, row).is_some_and(|(status, _)| status == Status::Success)
         };
@@ -232,15 +236,13 @@ impl Diagram<'_> {
                 - (end.center() - start.center()).normalized().rot90() * 30.0;
             [edge(start, bend), bend, edge(end, bend)]
         };
-        let (curve, along) = (
-            QuadraticBezierShape::from_points_stroke(
-                points,
-                false,
-                Color32::TRANSPARENT,
-                Stroke::new(1.6, colour),
-            ),
-            (points[2] - points[1]).normalized(),
+        let curve = QuadraticBezierShape::from_points_stroke(
+            points,
+            false,
+            Color32::TRANSPARENT,
+            Stroke::new(1.6, colour),
         );
+        let along = (points[2] - points[1]).normalized();
         let middle = curve.sample(if from == Some(to) { 0.5 } else { 0.42 });
         ui.painter().add(curve);
         ui.painter().add(Shape::convex_polygon(
@@ -253,10 +255,8 @@ impl Diagram<'_> {
             Stroke::NONE,
         ));
         for (line, &row) in rows.iter().enumerate() {
-            let (text, at) = (
-                crate::text::words::clipped(&summary(&self.outline.rows[row].node), 22),
-                middle + vec2(0.0, 18.0 * (line as f32 - (rows.len() - 1) as f32 / 2.0)),
-            );
+            let text = crate::text::words::clipped(&summary(&self.outline.rows[row].node), 22);
+            let at = middle + vec2(0.0, 18.0 * (line as f32 - (rows.len() - 1) as f32 / 2.0));
             let ink = if was_taken(cx, row) {
                 theme.green()
             } else if self.outline.rows[row].disabled {

@@ -41,10 +41,12 @@ impl Table {
         }
     }
 
-    /// Shows the workshop of the world on the table or, if it has none, that of the default world.
+    /// Shows the workshop of the world on the table. One with no workshop and no decks shows the default world's.
     pub fn workshop(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
-        for world in [&live.setup.world, &live.worlds.default_world().name] {
+        let decks = live.spec.as_ref().and_then(|spec| spec.decks.as_ref());
+        let stand_in = decks.is_none().then_some(&live.worlds.default_world().name);
+        for world in std::iter::once(&live.setup.world).chain(stand_in) {
             if self
                 .0
                 .get_mut(world)
@@ -53,7 +55,13 @@ impl Table {
                 return;
             }
         }
-        hint(ui, "This world has no files to edit here.");
+        let folder = decks.map_or("", |decks| &decks.folder);
+        hint(
+            ui,
+            &format!(
+                "This world has no panel for its decks. Edit their files, in data/{folder}, from the Project panel."
+            ),
+        );
     }
 }
 

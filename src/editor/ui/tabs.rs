@@ -11,7 +11,8 @@ use crate::editor::model::search::Place;
 
 /// The open trees, or else the open texts.
 pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
-    let (view, files) = (&cx.editor.view, &cx.editor.workspace.files);
+    let view = &cx.editor.view;
+    let files = &cx.editor.workspace.files;
     let chosen = if trees { &view.tree } else { &view.text };
     egui::ScrollArea::horizontal().id_salt("file tabs").auto_shrink([false, true]).show(ui, |ui| {
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {

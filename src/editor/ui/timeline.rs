@@ -68,11 +68,13 @@ impl Timeline {
 fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     /// A short match does not stretch to fill the bar.
     const LEAST_SPAN: usize = 60;
-    let (live, theme) = (&cx.editor.live, cx.theme);
+    let live = &cx.editor.live;
+    let theme = cx.theme;
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-    let (span, inner) = (frame.steps.max(LEAST_SPAN) as f32, rect.shrink2(vec2(8.0, 0.0)));
+    let span = frame.steps.max(LEAST_SPAN) as f32;
+    let inner = rect.shrink2(vec2(8.0, 0.0));
     let x_of = |step: usize| inner.left() + inner.width() * step as f32 / span;
     let step_at =
         |x: f32| (((x - inner.left()) / inner.width() * span).round() as usize).min(frame.steps);

@@ -34,10 +34,8 @@ pub fn welcome(ui: &mut Ui, prefs: &Prefs, theme: Theme, actions: &mut Vec<Actio
                 heading(ui, "Recent projects");
             }
             for folder in &prefs.recent {
-                let (title, detail) = (
-                    folder.file_name().unwrap_or_default().to_string_lossy(),
-                    folder.display().to_string(),
-                );
+                let title = folder.file_name().unwrap_or_default().to_string_lossy();
+                let detail = folder.display().to_string();
                 let row = ListRow {
                     icon: (theme.blue(), icons::FOLDER),
                     title: &title,

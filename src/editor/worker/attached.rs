@@ -5,8 +5,8 @@ use tickwright_arena::replay::Feed;
 use tickwright_runtime::attach::protocol::{self, AgentInfo, ToEditor, ToGame};
 use tickwright_runtime::{FileKind, Manifest, Sources};
 
-use super::game::{Game, Line};
-use super::remote::{News, Remote};
+use super::game::{Line, LiveMatch};
+use super::remote::{Remote, RemoteEvent};
 use super::{Attachment, Event, Meddling, Request, Seek};
 use crate::editor::model::Breakpoints;
 
@@ -60,7 +60,7 @@ impl<'a> Attached<'a> {
     pub fn handle(
         &mut self,
         request: Request,
-        game: Option<&mut Game<'a>>,
+        game: Option<&mut LiveMatch<'a>>,
     ) -> Result<Option<Request>, String> {
         let is_at_present = game.as_ref().is_some_and(|game| game.is_at_present());
         let message = match (request, game) {
@@ -98,26 +98,26 @@ impl<'a> Attached<'a> {
     /// Takes in what the game has said, and says whether there was anything.
     pub fn poll(
         &mut self,
-        game: &mut Option<Game<'a>>,
+        game: &mut Option<LiveMatch<'a>>,
         sources: &Sources,
         breakpoints: &Breakpoints,
     ) -> bool {
         let news: Vec<_> = self.remote.news.try_iter().take(512).collect();
-        let has_news = news
-            .iter()
-            .any(|news| matches!(news, News::Message(ToEditor::Tick(_) | ToEditor::Tree(_))));
+        let has_news = news.iter().any(|news| {
+            matches!(news, RemoteEvent::Message(ToEditor::Tick(_) | ToEditor::Tree(_)))
+        });
         for news in news {
             match news {
-                News::Connected(manifest) => {
+                RemoteEvent::Connected(manifest) => {
                     (self.status.trouble, self.manifest, self.fed, self.status.agents) =
                         (None, (*manifest).clone(), None, Vec::new());
                     (self.emit)(Event::Described(manifest));
                     self.push(sources);
                 }
-                News::Lost(why) => {
+                RemoteEvent::Lost(why) => {
                     (self.status.trouble, self.status.is_paused) = (Some(why), false)
                 }
-                News::Message(message) => self
+                RemoteEvent::Message(message) => self
                     .hear(message, game)
                     .unwrap_or_else(|why| (self.emit)(Event::Told(Err(why)))),
             }
@@ -137,7 +137,7 @@ impl<'a> Attached<'a> {
         has_news
     }
 
-    fn hear(&mut self, message: ToEditor, game: &mut Option<Game<'a>>) -> Result<(), String> {
+    fn hear(&mut self, message: ToEditor, game: &mut Option<LiveMatch<'a>>) -> Result<(), String> {
         match (message, game.as_mut()) {
             (ToEditor::Agents(agents, total), _) => {
                 let before = self.status.watched.as_ref();
@@ -159,9 +159,10 @@ impl<'a> Attached<'a> {
                 game.feed(|feed| feed.load(*tree).map(|()| None))?;
             }
             (ToEditor::Tree(tree), _) => {
-                let (agent, feed) = (tree.agent, Feed::new(&self.manifest, *tree)?);
+                let agent = tree.agent;
+                let feed = Feed::new(&self.manifest, *tree)?;
                 (self.fed, self.breakpoints) = (Some(agent), None);
-                game.insert(Game::new(
+                game.insert(LiveMatch::new(
                     Line::Attached(Box::new(feed)),
                     0,
                     self.emit,

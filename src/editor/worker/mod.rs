@@ -93,11 +93,7 @@ fn serve(worlds: Worlds, inbox: &Receiver<Request>, brake: &Mutex<Cancel>, emit:
             session.do_what_is_due();
         }));
         if let Err(panic) = served {
-            let cause = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied());
-            session.abandon(cause.unwrap_or("no message"));
+            session.abandon(&crate::text::words::panic_in_words(&*panic));
         }
     }
 }

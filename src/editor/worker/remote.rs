@@ -12,7 +12,7 @@ use tickwright_runtime::attach::{Client, Listener};
 
 const RETRY: Duration = Duration::from_millis(500);
 
-pub enum News {
+pub enum RemoteEvent {
     Connected(Box<Manifest>),
     Message(ToEditor),
     /// Why there is no connection. If the game has refused, there will be no more tries.
@@ -22,7 +22,7 @@ pub enum News {
 /// Dropping it hangs up.
 pub struct Remote {
     requests: Sender<ToGame>,
-    pub news: Receiver<News>,
+    pub news: Receiver<RemoteEvent>,
 }
 
 impl Remote {
@@ -33,7 +33,7 @@ impl Remote {
             loop {
                 let (why, is_final) = match Client::connect(&*address, &token) {
                     Ok((client, listener, manifest)) => {
-                        outbox.send(News::Connected(Box::new(manifest))).ok();
+                        outbox.send(RemoteEvent::Connected(Box::new(manifest))).ok();
                         converse(client, listener, &inbox, &outbox)
                     }
                     Err(error)
@@ -47,7 +47,7 @@ impl Remote {
                     }
                     Err(_) => (format!("Waiting for a game to listen at {address}…"), false),
                 };
-                if outbox.send(News::Lost(why)).is_err() || is_final {
+                if outbox.send(RemoteEvent::Lost(why)).is_err() || is_final {
                     return;
                 }
                 std::thread::sleep(RETRY);
@@ -77,7 +77,7 @@ fn converse(
     client: Client,
     mut listener: Listener,
     inbox: &Receiver<ToGame>,
-    outbox: &SyncSender<News>,
+    outbox: &SyncSender<RemoteEvent>,
 ) -> (String, bool) {
     std::thread::scope(|scope| {
         let hearing = scope.spawn(move || {
@@ -89,7 +89,7 @@ fn converse(
                     Ok(ToEditor::Refused(why)) => {
                         return (format!("The connection was lost: {why}. Trying again…"), false);
                     }
-                    Ok(message) => drop(outbox.send(News::Message(message))),
+                    Ok(message) => drop(outbox.send(RemoteEvent::Message(message))),
                     Err(error) => {
                         return (format!("The connection was lost: {error}. Trying again…"), false);
                     }
@@ -103,7 +103,7 @@ fn converse(
             };
             if let Some(error) = sent.err().filter(|error| error.kind() == ErrorKind::InvalidData) {
                 outbox
-                    .send(News::Message(ToEditor::Failed(format!(
+                    .send(RemoteEvent::Message(ToEditor::Failed(format!(
                         "the project cannot be sent: {error}"
                     ))))
                     .ok();

@@ -10,7 +10,7 @@ use tickwright_runtime::{Diagnostic, Sources};
 use tickwright_world::OptionValues;
 
 use super::attached::Attached;
-use super::game::{Game, Line, Pace};
+use super::game::{Line, LiveMatch, Pace};
 use super::{Attention, Checked, CheckedWorld, Event, Problem, Request, Seek};
 use crate::disk::replays;
 use crate::editor::model::Files;
@@ -31,7 +31,7 @@ pub(super) struct Session<'a> {
     brake: Cancel,
     latest: Option<Arena>,
     setup: Option<MatchSetup>,
-    game: Option<Game<'a>>,
+    game: Option<LiveMatch<'a>>,
     attached: Option<Attached<'a>>,
     attention: Attention,
     speed: Option<f32>,
@@ -169,7 +169,8 @@ impl<'a> Session<'a> {
     /// Plays the match a step on, or shows the move that was being thought about.
     fn step(&mut self) {
         let Some(game) = &mut self.game else { return };
-        let (pondered, before) = (self.withheld.take(), game.at());
+        let pondered = self.withheld.take();
+        let before = game.at();
         let pace = pondered.unwrap_or_else(|| game.advance(&self.attention.breakpoints));
         if let Some((seat, manner)) = game.pondering().filter(|_| game.at() != before) {
             self.withheld = Some(pace);
@@ -242,7 +243,7 @@ impl<'a> Session<'a> {
     pub fn abandon(&mut self, cause: &str) {
         (self.game, self.setup, self.step_due) = (None, None, None);
         (self.emit)(Event::NoMatch(format!(
-            "The match ended on an error in Tickwright itself ({cause}). Your work is safe. Restart to play again."
+            "The match ended on {cause}. Your work is safe. Restart to play again."
         )));
     }
 
@@ -307,10 +308,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn begin(&mut self, line: Line) -> &mut Game<'a> {
+    fn begin(&mut self, line: Line) -> &mut LiveMatch<'a> {
         self.detach();
         self.schedule(MOVE_PAUSE);
-        self.game.insert(Game::new(line, self.watched, self.emit, self.brake.clone()))
+        self.game.insert(LiveMatch::new(line, self.watched, self.emit, self.brake.clone()))
     }
 
     fn show(&mut self) {

@@ -203,8 +203,8 @@ impl Translator<'_> {
     }
 
     fn own(&mut self, source: &Object<'_>, children: Vec<Node>) -> Result<Node> {
-        let (name, mut args) =
-            (source.text("name").unwrap_or("unnamed".to_owned()), source.arguments(&["args"])?);
+        let name = source.text("name").unwrap_or("unnamed".to_owned());
+        let mut args = source.arguments(&["args"])?;
         for side in ["input", "output"] {
             let keys = source.items(side);
             anyhow::ensure!(
@@ -245,7 +245,8 @@ impl Translator<'_> {
         place: &Place,
     ) -> Option<Node> {
         let over = |kind| parent(kind, children.to_vec());
-        let (input, output) = (args.get("input_1"), args.get("output_1").cloned());
+        let input = args.get("input_1");
+        let output = args.get("output_1").cloned();
         let read = || Some(format!("bb{}", lua_text::index(input?.as_key()?)));
         let times =
             |name| input.map_or_else(|| rounds(args.get(name)), |key| Some(Some(key.clone())));
@@ -264,10 +265,9 @@ impl Translator<'_> {
                 condition(&format!("{} ~= nil", read()?))
             }
             ("Cmp", 0) if has_only(args, &["input_1", "gt", "ge", "eq", "le", "lt"]) => {
-                let (value, mut given) = (
-                    read()?,
-                    COMPARISONS.iter().filter_map(|(name, symbol)| Some((symbol, args.get(name)?))),
-                );
+                let value = read()?;
+                let mut given =
+                    COMPARISONS.iter().filter_map(|(name, symbol)| Some((symbol, args.get(name)?)));
                 let ((symbol, bound), None) = (given.next()?, given.next()) else { return None };
                 condition(&format!(
                     "{value} ~= nil and {value} {symbol} {}",

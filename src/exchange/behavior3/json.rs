@@ -34,7 +34,9 @@ impl<'a> Json<'a> {
             Place { file: input.name.clone(), line: error.line().max(1) }
                 .error(format!("this is not valid JSON: {error}"))
         })?;
-        let (mut depth, mut is_quoted, mut bytes) = (0, false, input.text.bytes().enumerate());
+        let mut depth = 0;
+        let mut is_quoted = false;
+        let mut bytes = input.text.bytes().enumerate();
         while let Some((at, byte)) = bytes.next() {
             match byte {
                 b'\\' => drop(bytes.next()),

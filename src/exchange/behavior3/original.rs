@@ -77,8 +77,8 @@ impl Translator<'_> {
     fn root(&mut self, tree: &Object<'_>) -> Result<Option<Node>> {
         let root = tree.text("root").map(|id| self.node(&id, &tree.place)).transpose()?.flatten();
         let mut roots = Vec::from_iter(root);
-        let (connected, children) =
-            (roots.len(), BTreeSet::from_iter(self.nodes.values().flat_map(children_of)));
+        let connected = roots.len();
+        let children = BTreeSet::from_iter(self.nodes.values().flat_map(children_of));
         let mut others: Vec<_> = self.nodes.iter().collect();
         others.sort_by_key(|(id, _)| children.contains(*id));
         for (id, node) in others {
@@ -118,10 +118,8 @@ impl Translator<'_> {
             children.extend(self.node(&child, &source.place)?);
         }
         self.path.pop();
-        let (name, args) = (
-            source.text("name").unwrap_or("unnamed".to_owned()),
-            source.arguments(&["parameters", "properties"])?,
-        );
+        let name = source.text("name").unwrap_or("unnamed".to_owned());
+        let args = source.arguments(&["parameters", "properties"])?;
         let title = source.text("title").filter(|title| title.replace(' ', "") != name);
         let title = title.map(|title| {
             let shown = |value: &Literal| value.as_text().map_or(value.to_string(), str::to_owned);

@@ -90,7 +90,8 @@ impl Translator<'_> {
         {
             return None;
         }
-        let (mut node, mut before) = (childless(kind), None);
+        let mut node = childless(kind);
+        let mut before = None;
         let mut within = skip.within(id).unwrap_or(Skip::Unsure);
         match *kind {
             "Parallel" => {
@@ -169,8 +170,8 @@ impl Translator<'_> {
         if let Literal::Number(milliseconds) = value {
             return Some((number(milliseconds / 1000.0)?, None));
         }
-        let (lua, name) =
-            (format!("bb{} / 1000", lua_text::index(value.as_key()?)), self.make_up("seconds"));
+        let lua = format!("bb{} / 1000", lua_text::index(value.as_key()?));
+        let name = self.make_up("seconds");
         let key = self.key(&name);
         Some((Literal::key(&key), Some(childless("Set").with("key", &*key).with("lua", &*lua))))
     }
@@ -219,8 +220,8 @@ impl Translator<'_> {
 
     fn set(&mut self, element: &Element, port: &str) -> Option<Node> {
         let written = element.get(port).filter(|key| !key.is_empty())?;
-        let (name, value) =
-            (named_by(port, written).unwrap_or(written), self.value(element, "value"));
+        let name = named_by(port, written).unwrap_or(written);
+        let value = self.value(element, "value");
         if value.as_ref().is_some_and(|value| value.as_text().is_some()) {
             self.types().insert(name.to_owned(), Type::Text);
         }
@@ -229,7 +230,8 @@ impl Translator<'_> {
 
     fn for_each(&mut self, element: &Element) -> Option<Node> {
         element.get("if_empty").is_none_or(|status| status == "SUCCESS").then_some(())?;
-        let (into, queue) = (self.value(element, "value")?, self.value(element, "queue")?);
+        let into = self.value(element, "value")?;
+        let queue = self.value(element, "queue")?;
         let node = childless("ForEach").with("into", into.as_key()?);
         if queue.as_key().is_some() {
             return Some(self.draft.flag(

@@ -31,10 +31,9 @@ pub fn export(path: &str, sources: &Sources, manifest: &Manifest) -> (String, Ve
         models: BTreeMap::new(),
         warnings: Vec::new(),
     };
-    let (mut root, mut written) = (
-        element("root", &[("BTCPP_format", "4"), ("main_tree_to_execute", &main)], Vec::new()),
-        BTreeSet::new(),
-    );
+    let mut root =
+        element("root", &[("BTCPP_format", "4"), ("main_tree_to_execute", &main)], Vec::new());
+    let mut written = BTreeSet::new();
     while let Some(name) = writer.called.pop() {
         if !written.insert(name.clone()) {
             continue;
@@ -65,7 +64,8 @@ fn element(tag: &str, attributes: &[(&str, &str)], children: Vec<Element>) -> El
 }
 
 fn print(element: &Element, depth: usize, xml: &mut String) {
-    let (indent, tag) = ("  ".repeat(depth), &element.tag);
+    let indent = "  ".repeat(depth);
+    let tag = &element.tag;
     let attribute = |(name, value): &(String, String)| {
         format!(" {name}=\"{}\"", xml_escaped(value).replace('\n', "&#10;").replace('\t', "&#9;"))
     };
@@ -367,7 +367,8 @@ impl<'a> Writer<'a> {
                 written.attributes.extend(value.map(|value| (format!("_{}", field.name), value)));
             }
         }
-        let (mut custom, args) = (element(category, &[("ID", &id)], children), node.args());
+        let mut custom = element(category, &[("ID", &id)], children);
+        let args = node.args();
         let is_port = |name: &str| {
             !matches!(
                 name,

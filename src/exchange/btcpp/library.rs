@@ -77,7 +77,8 @@ impl Library {
                 )));
             }
         };
-        let (main, first) = (root.get("main_tree_to_execute").map(str::to_owned), self.trees.len());
+        let main = root.get("main_tree_to_execute").map(str::to_owned);
+        let first = self.trees.len();
         let mut includes = Vec::new();
         for child in root.children {
             match child.tag.as_str() {
@@ -112,7 +113,8 @@ impl Library {
         is_3: bool,
         draft: &mut Draft,
     ) -> Result<()> {
-        let (written, place) = (include.get("path").unwrap_or_default(), &include.place);
+        let written = include.get("path").unwrap_or_default();
+        let place = &include.place;
         let found = chain
             .last()
             .and_then(|input| input.folder().join(written.replace('\\', "/")).canonicalize().ok());

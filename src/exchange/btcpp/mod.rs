@@ -250,8 +250,10 @@ impl Translator<'_> {
     }
 
     fn subtree(&mut self, element: &Element, skip: Skip) -> Node {
-        let (id, place) = (called_id(element), &element.place);
-        let (callee, model) = (self.trees.get(id).copied(), self.models.get(id));
+        let id = called_id(element);
+        let place = &element.place;
+        let callee = self.trees.get(id).copied();
+        let model = self.models.get(id);
         let shares = SHARING.iter().any(|name| element.is_true(name));
         let bare_is_key = self.is_3 && element.tag != "SubTreePlus";
         let is_ignored = bare_is_key && element.is_true("__shared_blackboard");

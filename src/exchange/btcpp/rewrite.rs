@@ -20,7 +20,8 @@ impl Translator<'_> {
     }
 
     fn simpler(&mut self, element: &mut Element) -> Option<Element> {
-        let (id, place) = (element.id().to_owned(), element.place.clone());
+        let id = element.id().to_owned();
+        let place = element.place.clone();
         let new = |tag, attributes: &[(&str, &str)], children| {
             Element::new(tag, attributes, children, &place)
         };
@@ -42,10 +43,8 @@ impl Translator<'_> {
                 Some(key.to_owned()).filter(|key| super::script::names_in(key).eq([key.as_str()]))
             })
         };
-        let (has_one, skips_then) = (
-            element.children.len() == 1,
-            port("then_skip").is_none() || element.is_true("then_skip"),
-        );
+        let has_one = element.children.len() == 1;
+        let skips_then = port("then_skip").is_none() || element.is_true("then_skip");
         let mut children = || std::mem::take(&mut element.children);
         Some(match id.as_str() {
             // The first editor put this above every tree.
@@ -71,7 +70,8 @@ impl Translator<'_> {
                 )
             }
             "Precondition" if has_one && takes(&["if", "else"]) => {
-                let (test, otherwise) = (port("if")?, port("else").unwrap_or("FAILURE"));
+                let test = port("if")?;
+                let otherwise = port("else").unwrap_or("FAILURE");
                 let negated = format!(
                     "!({})",
                     test.trim_end_matches(|c: char| c == ';' || c.is_whitespace())
@@ -92,7 +92,8 @@ impl Translator<'_> {
             "ParallelAll" if takes(&["max_failures"]) => {
                 let most = port("max_failures")
                     .map_or(Some("1".to_owned()), |_| operand("max_failures", false))?;
-                let (key, all) = (self.make_up("failures"), children());
+                let key = self.make_up("failures");
+                let all = children();
                 let most = most
                     .parse::<i64>()
                     .ok()

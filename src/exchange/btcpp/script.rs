@@ -236,7 +236,8 @@ impl<'a> Parser<'a> {
     /// The assignments, and the last statement.
     fn run(script: &'a str, names: &'a mut dyn Names) -> Translated<(Vec<String>, Option<Last>)> {
         let mut parser = Self { tokens: tokens(script)?, names, depth: 0 };
-        let (mut statements, mut last) = (Vec::new(), None);
+        let mut statements = Vec::new();
+        let mut last = None;
         loop {
             while parser.eat(&[";"]).is_some() {}
             last = Some(match parser.tokens[..] {
@@ -247,7 +248,8 @@ impl<'a> Parser<'a> {
                     Token::Name(name),
                 ] => {
                     parser.tokens.truncate(parser.tokens.len() - 2);
-                    let (key, mut value) = (parser.name(name), parser.expression()?);
+                    let key = parser.name(name);
+                    let mut value = parser.expression()?;
                     if !matches!(symbol, ":=" | "=") {
                         value = key.clone().joined(&symbol[..1], value);
                     }
@@ -296,7 +298,8 @@ impl<'a> Parser<'a> {
         }
         let then = self.deeper(Self::expression)?;
         self.eat(&[":"]).ok_or("a `?` has no `:`")?;
-        let (otherwise, test) = (self.deeper(Self::expression)?, test.truth().at_least(AND));
+        let otherwise = self.deeper(Self::expression)?;
+        let test = test.truth().at_least(AND);
         let ty = if then.ty == otherwise.ty { then.ty } else { Type::Unknown };
         Ok(match then.ty {
             Type::Number | Type::Text => {
@@ -313,7 +316,8 @@ impl<'a> Parser<'a> {
 
     fn level(&mut self, level: usize) -> Translated {
         let Some(symbols) = LEVELS.get(level) else { return self.operand() };
-        let (mut left, mut middle) = (self.level(level + 1)?, None::<Lua>);
+        let mut left = self.level(level + 1)?;
+        let mut middle = None::<Lua>;
         while let Some(symbol) = self.eat(symbols) {
             let right = self.level(level + 1)?;
             // `a < b < c` is `a < b` and `b < c`.
@@ -357,7 +361,8 @@ impl<'a> Parser<'a> {
 
 /// The last one first.
 fn tokens(script: &str) -> Translated<Vec<Token<'_>>> {
-    let (mut tokens, mut rest) = (Vec::new(), script.trim());
+    let mut tokens = Vec::new();
+    let mut rest = script.trim();
     while let Some(first) = rest.chars().next() {
         let (token, length) = if first == '\'' || first == '"' {
             let end = rest[1..].find(first).ok_or("a quote is never closed")?;

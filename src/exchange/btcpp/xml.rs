@@ -61,7 +61,8 @@ pub fn parse(input: &Input) -> Result<Element> {
     let mut reader = Reader::from_str(&input.text);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
-    let (mut outer, mut open) = (Vec::new(), Element::new("", &[], Vec::new(), &input.place(0)));
+    let mut outer = Vec::new();
+    let mut open = Element::new("", &[], Vec::new(), &input.place(0));
     let mut comments = Vec::new();
     loop {
         let start = reader.buffer_position() as usize;

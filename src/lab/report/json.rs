@@ -12,7 +12,8 @@ pub(super) const FORMAT: Format =
 
 impl Report {
     pub fn json(&self) -> Json {
-        let (results, batch) = (&self.results, &self.results.batch);
+        let results = &self.results;
+        let batch = &self.results.batch;
         let format = FORMAT.oldest(batch.fits_first_formats());
         let mut report = json!({
             format.field: format.version, "world": batch.world, "seed": batch.seed, "games": results.games(),
@@ -52,7 +53,8 @@ fn of_pairing(batch: &Batch, pairing: [usize; 2], tally: &Tally) -> Json {
         pairing.to_vec()
     };
     let players: Vec<_> = entrants.into_iter().map(|entrant| batch.name(entrant)).collect();
-    let (rating, [fewest, median, most]) = (tally.pairs.rating(), tally.turns());
+    let rating = tally.pairs.rating();
+    let [fewest, median, most] = tally.turns();
     let forfeit = tally
         .first_forfeit
         .as_ref()

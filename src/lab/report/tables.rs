@@ -224,7 +224,8 @@ impl Report {
 
     /// The ratings, with each row's score against each rank.
     pub fn cross_table(&self) -> Table {
-        let (mut table, standings) = (self.ratings(), self.results.standings());
+        let mut table = self.ratings();
+        let standings = self.results.standings();
         table.columns.extend((1..=standings.len()).map(|rank| format!("v_{rank}")));
         for (cells, row) in table.rows.iter_mut().zip(&standings) {
             cells.extend(

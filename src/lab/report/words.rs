@@ -12,9 +12,10 @@ pub fn percent(share: f64) -> String {
 
 /// `+35 (95%: -2 to +71)`.
 pub fn elo(tally: &Tally) -> String {
-    let (rating, number) = (tally.pairs.rating(), |elo: Option<f64>, endless: &str| {
+    let rating = tally.pairs.rating();
+    let number = |elo: Option<f64>, endless: &str| {
         elo.map_or(endless.to_owned(), |elo| format!("{:+}", elo.round() as i64))
-    });
+    };
     let estimate = if tally.pairs.count() == 0 {
         "unknown"
     } else if tally.score() > 0.5 {
@@ -43,12 +44,19 @@ pub fn unit(batch: &Batch) -> &'static str {
 
 fn lengths(batch: &Batch, tally: &Tally) -> String {
     let [fewest, median, most] = tally.turns();
-    format!("{median} {}s as a rule, from {fewest} to {most}", unit(batch))
+    format!("{} as a rule, from {fewest} to {most}", count(median as usize, unit(batch)))
 }
 
 pub fn distinct(tally: &Tally) -> String {
     let (distinct, is_exact) = tally.distinct();
-    format!("{}{distinct} of {}", if is_exact { "" } else { "about " }, count(tally.games, "game"))
+    let about = if is_exact { "" } else { "about " };
+    let text = format!("{about}{distinct} of {}", count(tally.games, "game"));
+    if distinct * 4 < tally.games {
+        return format!(
+            "{text}, so the intervals are too narrow; a longer random opening varies them"
+        );
+    }
+    text
 }
 
 /// One line of a pairing's summary.
@@ -102,12 +110,17 @@ fn lead(score: f64) -> String {
     format!("{:+.1}", 200.0 * (score - 0.5))
 }
 
-/// Names an entrant with its role, where it plays one at a table with the others.
+/// Names an entrant with its role or its team, where it plays one at a table with the others.
 pub fn with_role(batch: &Batch, entrant: usize) -> String {
     let seat = if let Meeting::Apart { seat } = batch.meeting { seat } else { Some(entrant) };
     match seat.and_then(|seat| batch.roles.get(seat)) {
         Some(role) => format!("{} as the {role}", batch.name(entrant)),
-        None => batch.name(entrant),
+        None => {
+            match batch.teams.filter(|&teams| teams > 1 && batch.meeting == Meeting::Together) {
+                Some(teams) => format!("{} of team {}", batch.name(entrant), entrant % teams + 1),
+                None => batch.name(entrant),
+            }
+        }
     }
 }
 
@@ -153,7 +166,8 @@ pub fn seat_name(batch: &Batch, game: &GameResult) -> String {
 
 /// The answer, as far as the games go.
 pub fn conclusion(results: &Results) -> String {
-    let (batch, games) = (&results.batch, count(results.games(), "game"));
+    let batch = &results.batch;
+    let games = count(results.games(), "game");
     let [tally] = &results.tallies[..] else {
         let standings = results.standings();
         let [first, second] = [&standings[0], &standings[1]];

@@ -133,8 +133,8 @@ impl Study {
             bail!("{} is already there; nothing was written", taken.display());
         }
         let entropy = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);
-        let (rng, mut files) =
-            (&mut Pcg64::seed_from_u64(seed.unwrap_or_else(entropy)), replays::find(paths)?);
+        let rng = &mut Pcg64::seed_from_u64(seed.unwrap_or_else(entropy));
+        let mut files = replays::find(paths)?;
         files.shuffle(rng);
         let mut recordings = Vec::new();
         let mut origins = Vec::new();
@@ -203,8 +203,8 @@ impl Key {
 impl Identity {
     /// A person goes by the folder that their replay is in. `ana+ben` names the seats in order.
     fn of(replay: &Replay, seat: usize, file: &Path) -> Self {
-        let (player, file) =
-            (replay.setup().player(seat), std::path::absolute(file).unwrap_or_default());
+        let player = replay.setup().player(seat);
+        let file = std::path::absolute(file).unwrap_or_default();
         if *player != PlayerSpec::Human {
             return Self { is_person: false, name: tree_name(&player.to_string()) };
         }
@@ -284,7 +284,8 @@ impl Recording {
                 after: table(at)?,
             });
         }
-        let (mut names, mut avatars) = (NAMES, [0, 1, 2, 3]);
+        let mut names = NAMES;
+        let mut avatars = [0, 1, 2, 3];
         names.shuffle(rng);
         avatars.shuffle(rng);
         Ok(Self {
@@ -300,8 +301,9 @@ impl Recording {
 /// The thinking of some moves as one, as a person's would have been recorded: in tenths of a second, with hovering
 /// told from reading only by its length.
 fn evened<'a>(moves: impl Iterator<Item = &'a Played>) -> Manner {
-    let (tenths, mut manner, mut began) =
-        (|seconds: f64| (seconds * 10.0).round() / 10.0, Manner::default(), 0.0);
+    let tenths = |seconds: f64| (seconds * 10.0).round() / 10.0;
+    let mut manner = Manner::default();
+    let mut began = 0.0;
     for played in moves {
         for gesture in played.gestures.iter().filter(|gesture| gesture.seconds >= PASSING) {
             let kind = match gesture.kind {

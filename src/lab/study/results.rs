@@ -43,7 +43,8 @@ impl Results {
     }
 
     fn of(key: &Key, judges: &[Answers]) -> Self {
-        let (mut ratings, mut warnings) = (Vec::new(), key.warnings());
+        let mut ratings = Vec::new();
+        let mut warnings = key.warnings();
         for (judge, answers) in judges.iter().enumerate() {
             for (&recording, answer) in
                 answers.answers.iter().filter_map(|(place, answer)| Some((place, answer.as_ref()?)))
@@ -112,7 +113,8 @@ fn players(key: &Key, ratings: &[Rating<'_>]) -> Table {
                 if 5 * convinced >= 4 * judges { "passes" } else { "fails" }
             ),
         };
-        let ([low, high], all) = (interval(&means), theirs.clone().count());
+        let [low, high] = interval(&means);
+        let all = theirs.clone().count();
         let [rating, low, high] = [mean(&means), low, high].map(|number| Cell::Number(number, 2));
         vec![
             name.into(),

@@ -57,8 +57,8 @@ impl Number {
     /// The nearest value in its range that a person might have typed.
     pub fn tidy(&self, value: f64) -> f64 {
         let (low, high) = self.range.unwrap_or(self.bounds);
-        let (low, high) =
-            (low.clamp(self.bounds.0, self.bounds.1), high.clamp(self.bounds.0, self.bounds.1));
+        let low = low.clamp(self.bounds.0, self.bounds.1);
+        let high = high.clamp(self.bounds.0, self.bounds.1);
         let places =
             (-((high - low) / 50.0).log10().floor()).min(if self.is_whole { 0.0 } else { 9.0 })
                 as i32;
@@ -121,7 +121,9 @@ pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> R
     };
     let files: BTreeMap<_, _> =
         sources.files(FileKind::Tree).map(|(path, _)| (tree_name(path), path)).collect();
-    let (mut waiting, mut seen, mut trees) = (vec![root], BTreeSet::new(), Vec::new());
+    let mut waiting = vec![root];
+    let mut seen = BTreeSet::new();
+    let mut trees = Vec::new();
     while let Some(name) = waiting.pop() {
         let Some(&path) = files.get(&name).filter(|_| seen.insert(name.clone())) else { continue };
         let document = Document::parse(path, text_of(sources, path)?).map_err(Errors::from)?;
@@ -167,13 +169,12 @@ pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> R
         }
         for ((place, node), slots) in document.nodes().enumerate().zip(slots) {
             let title = node.text("name").or(node.text("leaf")).unwrap_or(node.kind());
-            let (marks, first) = (ranges(node), found.len());
+            let marks = ranges(node);
+            let first = found.len();
             for Slot { name, value, bounds, is_whole } in slots {
                 if let Literal::Number(value) = value {
-                    let (range, node) = (
-                        marks.get(&name).and_then(Literal::as_range),
-                        Some((place, title.to_owned())),
-                    );
+                    let range = marks.get(&name).and_then(Literal::as_range);
+                    let node = Some((place, title.to_owned()));
                     found.push(Number {
                         file: (*path).to_owned(),
                         name,

@@ -66,7 +66,8 @@ pub struct Checked {
 
 impl Checked {
     pub(super) fn of(values: Vec<f64>, goal: &Goal, [old, new]: &[Deals; 2]) -> Self {
-        let (before, after) = (goal.measure(old), goal.measure(new));
+        let before = goal.measure(old);
+        let after = goal.measure(new);
         let change = goal.measure(
             &old.iter().zip(new).map(|(old, new)| [new[0] - old[0], new[1] - old[1]]).collect(),
         );
@@ -118,11 +119,9 @@ impl Progress {
                 self.games[0], self.games[1]
             );
         };
-        let (player, then, now) = (
-            tickwright_runtime::tree_name(&self.player.to_string()),
-            self.shown(before.mean),
-            format!("{} ± {}", self.shown(after.mean), self.shown(after.margin)),
-        );
+        let player = tickwright_runtime::tree_name(&self.player.to_string());
+        let then = self.shown(before.mean);
+        let now = format!("{} ± {}", self.shown(after.mean), self.shown(after.margin));
         let figures = format!(
             "On {games} unseen games, {player} scores {now} with the new numbers, and {then} with the old."
         );

@@ -37,9 +37,15 @@ pub fn check(arena: &Arena) -> Checked {
     found.extend(arena.outside_worlds().filter_map(Result::err));
     found.extend(arena.check_npcs());
     found.extend(arena.models().errors().map(|(_, error)| error.clone()));
-    for world in arena.worlds().names() {
-        match arena.rules(world) {
-            Ok(rules) => found.extend(rules.diagnostics(arena.data())),
+    for spec in arena.worlds().specs() {
+        let world = &spec.name;
+        match arena.rules(world).map(|rules| rules.diagnostics(arena.data())) {
+            Ok(own) if own.is_empty() => {
+                let with_decks = arena.try_decks(spec).into_iter().flat_map(in_files);
+                found
+                    .extend(with_decks.filter(|error| arena.sources().get(error.file()).is_some()));
+            }
+            Ok(own) => found.extend(own),
             Err(error) => found.extend(in_files(error)),
         }
         found.extend(arena.habits_in(world).err().into_iter().flat_map(in_files));

@@ -44,6 +44,9 @@ pub struct Batch {
     /// The name of each seat's role, unless the seats are alike. The lab fills these in from the world.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<String>,
+    /// How many teams its world has, if it has any. The lab fills this in too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teams: Option<usize>,
     /// Whether the lengths of its games are in seconds, and not in turns. The lab fills this in too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_real_time: bool,
@@ -58,7 +61,7 @@ pub enum Meeting {
     /// where that cannot be done, the lab has two entrants play together, and more play apart.
     #[default]
     InPairs,
-    /// All sit at one table. In like seats, each deal is played once for every seat, with the players moving round. In
+    /// All sit at one table. In like seats, each deal is played once for every different seating, with the players moving round. In
     /// unlike roles, each keeps its own, and every game has a deal of its own.
     Together,
     /// The two of a pairing take turns in one seat, on the same deals and against the same [others](Batch::others). A scores
@@ -153,6 +156,7 @@ impl Batch {
             meeting: if setup.seats() == 2 { Meeting::InPairs } else { Meeting::Together },
             others: Vec::new(),
             roles: Vec::new(),
+            teams: None,
             is_real_time: false,
             world: setup.world,
             seed: setup.seed,

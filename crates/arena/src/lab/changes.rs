@@ -40,10 +40,9 @@ pub enum ChangeKind {
 /// tree of `None` is a player that is not one.
 pub fn changes([new, old]: [&Arena; 2], trees: [Option<&str>; 2]) -> Vec<Change> {
     let mut found = Vec::new();
-    let (mut seen, mut waiting) = (
-        BTreeSet::new(),
-        VecDeque::from_iter(trees[0].zip(trees[1]).map(|(a, b)| (tree_name(a), tree_name(b)))),
-    );
+    let mut seen = BTreeSet::new();
+    let mut waiting =
+        VecDeque::from_iter(trees[0].zip(trees[1]).map(|(a, b)| (tree_name(a), tree_name(b))));
     while let Some((name, old_name)) = waiting.pop_front() {
         let Some((file, now)) = read(new.sources(), &name).filter(|_| seen.insert(name)) else {
             continue;
@@ -118,10 +117,8 @@ struct Flat<'a>(Vec<(&'a Node, Option<usize>, Vec<usize>)>);
 
 impl<'a> Flat<'a> {
     fn of(document: &'a Document) -> Self {
-        let (mut flat, mut waiting) = (
-            Self::default(),
-            Vec::from_iter(document.root.iter().map(|root| (root, None::<usize>))),
-        );
+        let mut flat = Self::default();
+        let mut waiting = Vec::from_iter(document.root.iter().map(|root| (root, None::<usize>)));
         while let Some((node, parent)) = waiting.pop() {
             let place = flat.0.len();
             parent.into_iter().for_each(|parent| flat.0[parent].2.push(place));
@@ -152,7 +149,8 @@ fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
         |node| Some((node.kind(), label(node))),
         |node| Some((node.kind(), "")),
     );
-    let (mut was, mut taken) = (vec![None; now.0.len()], vec![false; then.0.len()]);
+    let mut was = vec![None; now.0.len()];
+    let mut taken = vec![false; then.0.len()];
     let mut pair_up =
         |was: &mut Vec<Option<usize>>, new: &[usize], old: &[usize], likeness: Likeness| {
             let mut free = HashMap::<_, Vec<_>>::new();
@@ -180,7 +178,8 @@ fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
         let Some(old_parent) = parent.map_or(Some(None), |parent| was[parent].map(Some)) else {
             continue;
         };
-        let (new, old) = (now.children(parent), then.children(old_parent));
+        let new = now.children(parent);
+        let old = then.children(old_parent);
         pair_up(&mut was, &new, &old, by_label);
         if is_nameless(now, &new) || is_nameless(then, &old) || parent.is_none() {
             pair_up(&mut was, &new, &old, by_kind);
@@ -191,7 +190,8 @@ fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
 }
 
 fn nodes(now: &Flat<'_>, then: &Flat<'_>, add: &mut Add<'_>) {
-    let (was, mut is) = (matching(now, then), vec![None; then.0.len()]);
+    let was = matching(now, then);
+    let mut is = vec![None; then.0.len()];
     was.iter().enumerate().for_each(|(new, old)| old.iter().for_each(|&old| is[old] = Some(new)));
     let mut stayed = BTreeSet::from_iter(was.first().filter(|old| **old == Some(0)).map(|_| 0));
     for (parent, (.., children)) in now.0.iter().enumerate() {
@@ -239,7 +239,8 @@ fn nodes(now: &Flat<'_>, then: &Flat<'_>, add: &mut Add<'_>) {
 
 /// The most children, given with their old places, that are still in their old order.
 fn longest_in_order(children: &[(usize, usize)]) -> Vec<usize> {
-    let (mut ends, mut before) = (Vec::<usize>::new(), Vec::new());
+    let mut ends = Vec::<usize>::new();
+    let mut before = Vec::new();
     for (place, &(_, old)) in children.iter().enumerate() {
         let length = ends.partition_point(|&end| children[end].1 < old);
         before.push(length.checked_sub(1).map(|shorter| ends[shorter]));

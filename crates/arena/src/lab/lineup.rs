@@ -71,14 +71,19 @@ impl Batch {
         setup
     }
 
-    /// Fills in what follows from the world: its roles, its pace, and whether two entrants can meet in pairs.
+    /// Fills in what follows from the world: its roles, its teams, its pace, and whether two entrants can meet in pairs.
     pub(crate) fn settled(&self, arena: &Arena) -> Result<Cow<'_, Self>, Error> {
         let spec = arena.worlds().spec(&self.world)?;
         let seats = &spec.seats;
         let mut batch = Cow::Borrowed(self);
-        if self.roles != seats.roles || self.is_real_time != spec.is_real_time() {
-            batch.to_mut().is_real_time = spec.is_real_time();
-            batch.to_mut().roles.clone_from(&seats.roles);
+        if self.roles != seats.roles
+            || self.teams != seats.teams
+            || self.is_real_time != spec.is_real_time()
+        {
+            let batch = batch.to_mut();
+            batch.roles.clone_from(&seats.roles);
+            batch.teams = seats.teams;
+            batch.is_real_time = spec.is_real_time();
         }
         if self.meeting == Meeting::InPairs && !(seats.are_alike() && seats.is_duel(2)) {
             if self.entrants.len() == 2 && self.margin.is_none() {
@@ -107,8 +112,12 @@ impl Batch {
             }
         };
         let count = at_the_table.len();
-        let (deal, turned) =
-            if self.roles.is_empty() { (game / count, game % count) } else { (game, 0) };
+        let turned = if self.roles.is_empty() { game % count } else { 0 };
+        let deal = match self.meeting {
+            _ if !self.roles.is_empty() => game,
+            Meeting::Together => game / seatings(&at_the_table),
+            _ => game / count,
+        };
         let mut seats = at_the_table;
         seats.rotate_right(turned);
         Lineup {
@@ -189,7 +198,10 @@ impl Arena {
         let seat = match role {
             Some(role) => role_named(spec, role)?,
             None if spec.seats.are_alike() => 0,
-            None => usual.iter().position(|usual| usual.is_some() && *usual == tree).unwrap_or(0),
+            None => {
+                let of_actors = usual.iter().position(|usual| usual.is_some() && *usual == tree);
+                of_actors.or_else(|| spec.seats.named_by(tree.as_ref()?)).unwrap_or(0)
+            }
         };
         if let Some(only) = against.first().cloned() {
             against.resize(seats - 1, only);
@@ -199,13 +211,20 @@ impl Arena {
         let stand_in = |usual: Option<String>| match usual {
             Some(tree) => Ok(Entrant::new(PlayerSpec::Tree(tree), None)),
             None if spec.is_real_time() => Err(Error::Unknown(format!(
-                "the other seats of `{}` have no tree of their own; name one to play against",
+                "the other seats of `{}` have no usual tree; name one to play against (`--against`), or name a tree after each role",
                 spec.name
             ))),
             None => Ok(Entrant::new(PlayerSpec::Greedy, None)),
         };
         Ok((seat, usual.into_iter().map(stand_in).collect::<Result<_, _>>()?))
     }
+}
+
+/// Counts the seatings that moving round a table gives before one comes again. More would only repeat a game.
+fn seatings(table: &[&Entrant]) -> usize {
+    let comes_again =
+        |&places: &usize| table.iter().zip(table.iter().cycle().skip(places)).all(|(a, b)| a == b);
+    (1..table.len()).find(comes_again).unwrap_or(table.len())
 }
 
 fn role_named(spec: &WorldSpec, role: &str) -> Result<usize, Error> {

@@ -67,7 +67,8 @@ impl Results {
 
     /// What sets it apart from a shard of another run.
     fn mismatch(&self, other: &Self) -> Option<&'static str> {
-        let (ours, theirs) = (&self.batch, &other.batch);
+        let ours = &self.batch;
+        let theirs = &other.batch;
         let differences = [
             (self.release != other.release, "another release of Tickwright"),
             (ours.part().count != theirs.part().count, "another number of shards"),

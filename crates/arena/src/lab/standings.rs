@@ -67,12 +67,13 @@ impl Results {
         let mean =
             strengths.iter().map(|strength| strength.ln()).sum::<f64>() / strengths.len() as f64;
         let standing = |entrant: usize| {
-            let (mut slope, mut variance, mut points, mut games) = (0.0, 0.0, 0.0, 0_usize);
+            let mut slope = 0.0;
+            let mut variance = 0.0;
+            let mut points = 0.0;
+            let mut games = 0_usize;
             for (other, tally, score) in met(entrant) {
-                let (expected, pairs) = (
-                    strengths[entrant] / (strengths[entrant] + strengths[other]),
-                    tally.pairs.count() as f64,
-                );
+                let expected = strengths[entrant] / (strengths[entrant] + strengths[other]);
+                let pairs = tally.pairs.count() as f64;
                 (slope, variance) = (
                     slope + pairs * expected * (1.0 - expected),
                     variance + pairs * tally.pairs.cautious_variance(),

@@ -199,6 +199,8 @@ impl Tally {
         Finished { result, fault, hash, has_first_seat_won, players, nodes, cards }: Finished,
     ) -> Self {
         let is = |half_points| usize::from(result.half_points == half_points);
+        // Where the candidates play apart, B's games are no wins or losses of A's.
+        let lacks_a = players.first().is_some_and(|sums| sums.games == 0);
         Self {
             games: 1,
             wins: [is(2), is(0)],
@@ -213,6 +215,9 @@ impl Tally {
             notable: Notable::ALL
                 .into_iter()
                 .filter(|kind| kind.rank(&result).is_some())
+                .filter(|kind| {
+                    !(lacks_a && matches!(kind, Notable::FastestLoss | Notable::FastestWin))
+                })
                 .map(|kind| (kind, result))
                 .collect(),
             hash: xxh3_64_with_seed(&hash.to_le_bytes(), result.number as u64),

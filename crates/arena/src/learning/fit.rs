@@ -75,7 +75,8 @@ impl Choices {
     fn surprise(&self, weights: &[f64]) -> Surprise {
         let mut total = CAUTION / 2.0 * weights.iter().map(|weight| weight * weight).sum::<f64>();
         let mut slope: Vec<_> = weights.iter().map(|weight| CAUTION * weight).collect();
-        let (mut start, mut leads) = (0, Vec::new());
+        let mut start = 0;
+        let mut leads = Vec::new();
         for &end in &self.ends {
             let others =
                 self.differences[std::mem::replace(&mut start, end)..end].chunks(self.width);
@@ -127,7 +128,8 @@ mod tests {
 
     #[test]
     fn finds_the_weights_that_made_the_choices() {
-        let (rng, mut choices) = (&mut tickwright_search::Rng::seed_from_u64(1), Choices::new(3));
+        let rng = &mut tickwright_search::Rng::seed_from_u64(1);
+        let mut choices = Choices::new(3);
         for _ in 0..10_000 {
             let option = [rng.random_range(-1.0..1.0), rng.random_range(-100.0..100.0), 0.0];
             let chance = 1.0 / (1.0 + f32::exp(0.01 * option[1] - 2.0 * option[0]));

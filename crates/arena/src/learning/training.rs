@@ -74,8 +74,10 @@ impl Model {
     /// Fails if there are too few games.
     pub fn train(features: &Features, games: &[Example]) -> Result<Trained, Error> {
         // The two games of a deal stay together, as do the two seats of one game.
-        let (mut seen, mut sides) = (BTreeSet::new(), std::collections::BTreeMap::new());
-        let (mut training, mut held_out) = (Vec::new(), Vec::new());
+        let mut seen = BTreeSet::new();
+        let mut sides = std::collections::BTreeMap::new();
+        let mut training = Vec::new();
+        let mut held_out = Vec::new();
         for (number, game) in
             games.iter().enumerate().filter(|(_, game)| seen.insert((game.hash, game.seat)))
         {
@@ -96,8 +98,8 @@ impl Model {
                 .len()
             )));
         }
-        let (mut wins, mut moves) =
-            (Choices::new(features.position.len()), Choices::new(features.moves.len()));
+        let mut wins = Choices::new(features.position.len());
+        let mut moves = Choices::new(features.moves.len());
         for game in &training {
             for (decision, outcome) in game.decided() {
                 let (winners, losers) = decision.sides(outcome);

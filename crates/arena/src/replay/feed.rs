@@ -91,7 +91,8 @@ impl Feed {
     /// # Errors
     /// Fails as [`new`](Self::new) does.
     pub fn load(&mut self, tree: Tree) -> Result<(), String> {
-        let (before, mut sources) = (self.replay.files(self.replay.end()), Sources::new());
+        let before = self.replay.files(self.replay.end());
+        let mut sources = Sources::new();
         tree.files.iter().for_each(|(path, text)| sources.insert(path, text));
         let gone = before
             .keys()
@@ -149,7 +150,8 @@ impl Feed {
         let notes_of = |count: usize| {
             notes(tick.trace.iter().take(count).map(|(node, traced)| (*node, traced)), kind_of)
         };
-        let (hit, notes) = (tick.hit.map(|hit| notes_of(hit).len()), notes_of(usize::MAX));
+        let hit = tick.hit.map(|hit| notes_of(hit).len());
+        let notes = notes_of(usize::MAX);
         let log = tick
             .log
             .into_iter()

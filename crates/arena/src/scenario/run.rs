@@ -250,7 +250,12 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     if scenario.must_win
         && !replay.moments()[end].outcome().is_some_and(|outcome| outcome.is_won_by(seat))
     {
-        failures.push((first_move, format!("it did not win, after `{}`", played.join("`, `"))));
+        let mut told = played.clone();
+        // In real time, one order may be given hundreds of times in a row.
+        if replay.is_real_time() {
+            told.dedup();
+        }
+        failures.push((first_move, format!("it did not win, after `{}`", told.join("`, `"))));
     }
     let moment = failures.first().map_or(end, |&(at, _)| at);
     let verdict = Verdict {

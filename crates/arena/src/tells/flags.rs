@@ -36,8 +36,9 @@ const MOST_BROKEN: f64 = 0.3;
 impl Tells {
     /// Empty if nothing stands out, which does not mean that the player seems human.
     pub fn flags(&self) -> Vec<Flag> {
-        let (mut flags, expertise, measures) =
-            (Vec::new(), self.expertise(), self.timing().measures);
+        let mut flags = Vec::new();
+        let expertise = self.expertise();
+        let measures = self.timing().measures;
         let mut flag = |criterion, is_so: bool, text: &str| {
             flags.extend(is_so.then(|| Flag { criterion, text: text.to_owned() }))
         };

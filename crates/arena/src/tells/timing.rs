@@ -87,7 +87,8 @@ fn ranks(values: &[f64]) -> Vec<f64> {
 
 /// Spearman's.
 fn correlation(first: &[f64], second: &[f64]) -> Option<f64> {
-    let (first, second) = (standardised(&ranks(first))?, standardised(&ranks(second))?);
+    let first = standardised(&ranks(first))?;
+    let second = standardised(&ranks(second))?;
     Some(first.iter().zip(&second).map(|(a, b)| a * b).sum::<f64>() / first.len() as f64)
 }
 
@@ -107,8 +108,8 @@ fn drift(times: &[f64]) -> Option<f64> {
 /// A person's ln(t + 0.5) is taken to be normal around the player's own median.
 fn histogram(times: &[f64], median: f64) -> Vec<Bin> {
     let bin = |place: usize| {
-        let (from, to) =
-            (place.checked_sub(1).map(|below| EDGES[below]), EDGES.get(place).copied());
+        let from = place.checked_sub(1).map(|below| EDGES[below]);
+        let to = EDGES.get(place).copied();
         let expected = (0..=16).map(|step| {
             let spread = HUMAN_SPREAD.start()
                 + (HUMAN_SPREAD.end() - HUMAN_SPREAD.start()) * f64::from(step) / 16.0;
@@ -155,8 +156,8 @@ impl Tells {
             .decisions()
             .filter_map(|decision| Some((decision.seconds, -decision.gap?)))
             .unzip();
-        let (times, measure) =
-            (games.concat(), |name, title, value, band| Measure { name, title, value, band });
+        let times = games.concat();
+        let measure = |name, title, value, band| Measure { name, title, value, band };
         let median = median(times.clone()).unwrap_or(0.0);
         Timing {
             median,

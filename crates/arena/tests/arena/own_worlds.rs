@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwright_arena::lab::{Entrant, Meeting};
+use tickwright_arena::lab::{Entrant, Meeting, Notable};
 use tickwright_arena::replay::{Recorder, Replay};
 use tickwright_arena::scenario::{self, Expect};
 use tickwright_world::picture::Form;
@@ -135,6 +135,93 @@ fn hive() -> World {
         .build()
 }
 
+/// One player takes a sure 2 points, or rolls a die that has as many faces as their deck says.
+#[derive(Clone, Hash)]
+struct Gamble {
+    faces: u8,
+    is_rolling: bool,
+    points: Option<u8>,
+}
+
+impl Game for Gamble {
+    type Move = &'static str;
+    type Observation = Self;
+
+    fn to_move(&self) -> Option<usize> {
+        self.points.is_none().then_some(0)
+    }
+
+    fn legal_moves(&self, moves: &mut Vec<&'static str>) {
+        match (self.points, self.is_rolling) {
+            (Some(_), _) => {}
+            (None, true) => moves.extend(&["1", "2", "3", "4", "5", "6"][..self.faces.into()]),
+            (None, false) => moves.extend(["settle", "roll"]),
+        }
+    }
+
+    fn is_chance(&self) -> bool {
+        self.is_rolling
+    }
+
+    fn probability(&self, _: &'static str) -> f64 {
+        1.0 / f64::from(self.faces)
+    }
+
+    fn apply(&mut self, chosen: &'static str) {
+        self.is_rolling = chosen == "roll";
+        self.points = if chosen == "settle" { Some(2) } else { chosen.parse().ok() };
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.points.map(|points| if points > 2 { Outcome::Win(0) } else { Outcome::Draw })
+    }
+
+    fn observe(&self, _: usize) -> Self {
+        self.clone()
+    }
+
+    fn sample(seen: &Self, _: &mut Rng) -> Self {
+        seen.clone()
+    }
+}
+
+impl TurnBased for Gamble {
+    fn position(&self, _: usize) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+}
+
+/// The faces of each die, by its name.
+struct Dice(std::collections::BTreeMap<String, Result<u8, tickwright_runtime::Diagnostic>>);
+
+impl tickwright_world::Rules for Dice {
+    type State = Gamble;
+
+    fn start(&self, start: &tickwright_world::Start<'_>) -> Result<Gamble, Error> {
+        let faces = self.0[start.seats[0].deck.as_ref().unwrap()].clone()?;
+        Ok(Gamble { faces, is_rolling: false, points: None })
+    }
+}
+
+fn gamble() -> World {
+    #[derive(serde::Deserialize)]
+    struct Die {
+        faces: u8,
+    }
+    let spec = WorldSpec::new("gamble", "Gamble")
+        .seats(Seats::exactly(1))
+        .decks(tickwright_world::Decks::new("dice", "six"));
+    let read = |data: tickwright_world::data::Data<'_>| {
+        let dice = data.folder("dice").into_iter();
+        Ok(Dice(
+            dice.map(|(name, file)| (name, file.parse::<Die>().map(|die| die.faces))).collect(),
+        ))
+    };
+    TurnBasedWorld::with_files(spec, read)
+        .build()
+        .with_file("data/dice/six.ron", "Die(format: 1, faces: 6)")
+}
+
 const FILES: [(&str, &str); 3] = [
     (
         "trees/modest.ron",
@@ -151,8 +238,9 @@ const FILES: [(&str, &str); 3] = [
 fn with_files(files: &[(&str, &str)]) -> Arena {
     let worlds = Worlds::built_in()
         .with(picking("picking", Seats::alike(1..=8).usually(3)))
-        .with(picking("partners", Seats::exactly(4).teams(2)))
-        .with(hive());
+        .with(picking("partners", Seats::alike(4..=6).teams(2)))
+        .with(hive())
+        .with(gamble());
     let mut sources = Sources::new();
     for (path, text) in FILES.iter().chain(files) {
         sources.insert(path, text);
@@ -221,6 +309,9 @@ fn partners_win_together_and_lose_together_by_a_fault() {
     let arena = with_files(&[faulty]);
     let result = |players| recorded(&arena, &table("partners", players)).game().result();
     assert_eq!(result("greedy greedy greedy greedy"), Some(Outcome::won_by([0, 2])));
+    let refusal =
+        Match::new(&arena, &table("partners", "greedy greedy greedy greedy greedy")).unwrap_err();
+    assert!(refusal.to_string().contains("2 teams of one size"), "{refusal}");
     assert_eq!(result("greedy greedy faulty greedy"), Some(Outcome::won_by([1, 3])));
 }
 
@@ -348,4 +439,56 @@ fn a_tool_that_needs_more_of_a_world_says_what_to_add() {
     let arena = with_files(&[("data/models/it.ron", r#"Model(format: 1, world: "picking")"#)]);
     let refusal = Match::new(&arena, &table("picking", "learned:it")).unwrap_err().to_string();
     assert!(refusal.contains("give the world `move_features`"), "{refusal}");
+}
+
+#[test]
+fn greedy_weighs_the_dice_and_the_story_tells_both_the_choice_and_the_roll() {
+    let recorder = recorded(&with_files(&[]), &table("gamble", "greedy"));
+    let (_, played) = recorder.replay().moves().next().unwrap();
+    assert!(
+        played.notation == "roll" && played.story.starts_with("plays roll, and gets "),
+        "{played:?}"
+    );
+}
+
+#[test]
+fn a_slip_in_written_moves_is_explained() {
+    let refusal = |mut setup: MatchSetup, moves: &str| {
+        setup.moves = moves.to_owned();
+        Match::new(&with_files(&[]), &setup).unwrap_err().to_string()
+    };
+    assert!(
+        refusal(table("gamble", "greedy"), "roll, 7").contains("for what chance did, `1`, `2`")
+    );
+    assert!(
+        refusal(table("picking", "greedy greedy greedy"), "3 4")
+            .contains("put commas between moves")
+    );
+}
+
+#[test]
+fn check_finds_a_mistake_in_any_deck() {
+    let found =
+        check(&with_files(&[("data/dice/odd.ron", r#"Die(format: 1, faces: "x")"#)])).diagnostics;
+    let places: Vec<_> = found.iter().map(|found| (found.file(), found.help())).collect();
+    assert_eq!(places, [("data/dice/odd.ron", None)]);
+}
+
+#[test]
+fn a_seating_that_comes_round_again_gets_a_new_deal() {
+    let arena = with_files(&[]);
+    let batch = Batch::new(table("partners", "greedy random greedy random"), 8);
+    let seeds = (0..8).map(|game| batch.setup(&arena, [0, 1], game).unwrap().seed);
+    assert_eq!(std::collections::BTreeSet::from_iter(seeds).len(), 4);
+}
+
+#[test]
+fn a_candidates_loss_is_not_the_others_fastest_win() {
+    let arena = with_files(&[]);
+    let mut batch = Batch::new(table("picking", "modest modest"), 6);
+    batch.compete(&arena, None, vec![Entrant::new(PlayerSpec::Greedy, None)]).unwrap();
+    let notable = Lab::new(&arena).tally(&batch).unwrap().notable;
+    assert!(
+        notable.contains_key(&Notable::FastestLoss) && !notable.contains_key(&Notable::FastestWin)
+    );
 }

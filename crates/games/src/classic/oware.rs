@@ -17,9 +17,12 @@ const ROW: u128 = (1 << 48) - 1;
 
 /// By house and number of seeds: what sowing adds to each house, and in the top byte where it ends.
 static SOWN: [[u128; SEEDS + 1]; 6] = {
-    let (mut table, mut house) = ([[0; SEEDS + 1]; 6], 0);
+    let mut table = [[0; SEEDS + 1]; 6];
+    let mut house = 0;
     while house < 6 {
-        let (mut added, mut last, mut seeds) = (0, house, 1);
+        let mut added = 0;
+        let mut last = house;
+        let mut seeds = 1;
         while seeds <= SEEDS {
             last = (last + if (last + 1) % 12 == house { 2 } else { 1 }) % 12;
             added += 1 << (8 * last);
@@ -33,7 +36,8 @@ static SOWN: [[u128; SEEDS + 1]; 6] = {
 
 /// A random number for each count in each house, in the first seat's store, and of the mover.
 static ZOBRIST: [[u64; SEEDS + 1]; 14] = {
-    let (mut table, mut place) = ([[0; SEEDS + 1]; 14], 0);
+    let mut table = [[0; SEEDS + 1]; 14];
+    let mut place = 0;
     while place < 14 * (SEEDS + 1) {
         table[place % 14][place / 14] = xxh3_64(&(place as u16).to_le_bytes());
         place += 1;
@@ -91,7 +95,8 @@ impl Oware {
     /// Takes the twos and threes that end at a house, unless they are all that the rival has.
     #[inline]
     fn capture(&mut self, last: usize) -> u8 {
-        let (mut theirs, mut taken) = ((self.houses >> 48) as u64, 0);
+        let mut theirs = (self.houses >> 48) as u64;
+        let mut taken = 0;
         for house in (0..last.saturating_sub(5)).rev() {
             let seeds @ (2 | 3) = (theirs >> (8 * house)) as u8 else { break };
             theirs &= !(0xff << (8 * house));
@@ -146,9 +151,11 @@ impl Game for Oware {
 
     #[inline]
     fn legal_moves(&self, moves: &mut Vec<u8>) {
-        let (sowable, listed) = (self.sowable(), moves.len());
+        let sowable = self.sowable();
+        let listed = moves.len();
         // Which houses are empty is hard to predict, so this does not branch on it.
-        let (mut houses, mut count) = (0u64, 0);
+        let mut houses = 0u64;
+        let mut count = 0;
         for house in (0..6).rev() {
             let is_sowable = sowable >> (8 * house + 7) & 1;
             (houses, count) =
@@ -239,7 +246,8 @@ impl TurnBased for Oware {
     }
 
     fn narrate(&self, house: u8, after: &Self) -> String {
-        let (seat, taken) = (self.mover(), self.clone().sow(house));
+        let seat = self.mover();
+        let taken = self.clone().sow(house);
         let mut story = format!("sows {} from house {house}", self.row(seat)[usize::from(house)]);
         if taken > 0 {
             story += &format!(", and captures {taken}");

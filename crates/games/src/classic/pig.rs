@@ -178,6 +178,7 @@ impl TurnBased for Pig {
             Move::Die(1) => "rolls a 1".to_owned(),
             Move::Die(pips) if after.stake == 0 => format!("rolls a {pips}, and reaches {score}"),
             Move::Die(pips) => format!("rolls a {pips}, for {} at stake", after.stake),
+            Move::Roll => String::new(),
             _ => format!("holds {}, which makes {score}", self.stake),
         }
     }
@@ -217,6 +218,8 @@ pub fn world() -> World {
         .notation(Move::parse)
         .one_word_moves()
         .features(&weights, 30.0, Pig::measure)
+        // Replays hold games of this `greedy`, and must go on verifying.
+        .greedy_ignores_chance()
         .scene(Pig::board)
         .build()
 }

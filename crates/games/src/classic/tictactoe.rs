@@ -29,9 +29,11 @@ struct Cells {
 }
 
 static CELLS: [Cells; 512] = {
-    let (mut table, mut set) = ([Cells { listed: [0; 9], count: 0, has_line: false }; 512], 0);
+    let mut table = [Cells { listed: [0; 9], count: 0, has_line: false }; 512];
+    let mut set = 0;
     while set < 512 {
-        let (cells, mut place) = (&mut table[set as usize], 0);
+        let cells = &mut table[set as usize];
+        let mut place = 0;
         while place < 9 {
             if set >> place & 1 == 1 {
                 cells.listed[cells.count as usize] = place as u8;
@@ -102,7 +104,8 @@ impl Game for TicTacToe {
     #[inline]
     fn legal_moves(&self, moves: &mut Vec<u8>) {
         let free = if self.is_won { 0 } else { !(self.marks[0] | self.marks[1]) & FULL };
-        let (cells, listed) = (&CELLS[usize::from(free)], moves.len());
+        let cells = &CELLS[usize::from(free)];
+        let listed = moves.len();
         moves.extend_from_slice(&cells.listed);
         moves.truncate(listed + usize::from(cells.count));
     }
@@ -204,7 +207,8 @@ mod tests {
 
     #[test]
     fn the_results_of_every_game_are_the_known_ones() {
-        let (mut waiting, mut results) = (vec![TicTacToe::default()], [0; 3]);
+        let mut waiting = vec![TicTacToe::default()];
+        let mut results = [0; 3];
         while let Some(game) = waiting.pop() {
             for cell in tickwright_world::legal_moves(&game) {
                 let mut after = game.clone();

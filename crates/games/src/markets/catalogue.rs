@@ -9,7 +9,7 @@ use tickwright_runtime::{Diagnostic, Errors, composed, suggest};
 use super::cards::{Card, kind_of};
 use super::effects::Effect;
 use super::numbers::Kind;
-use super::scene::Scene;
+use super::scene::WrittenPosition;
 use super::state::Markets;
 use super::{CardView, deck, pattern};
 use tickwright_world::Error;
@@ -136,7 +136,7 @@ impl Rules for Catalogue {
         let Some(file) = &start.scenario else {
             return self.game(start.seed, [0, 1].map(|seat| start.seats[seat].deck.as_deref()));
         };
-        let scene = start.state::<Scene>()?.unwrap_or_default();
+        let scene = start.state::<WrittenPosition>()?.unwrap_or_default();
         scene.stage(self.cards.clone()).map_err(|(text, why)| {
             Error::from(if text.is_empty() {
                 file.error_at("position", why)

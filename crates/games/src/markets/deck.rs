@@ -65,7 +65,8 @@ impl Deck {
 /// The cards of a deck that keeps to the rules, in the catalogue's order.
 pub(super) fn load(file: &File<'_>, cards: &[Card]) -> Result<Vec<Kind>, Errors> {
     let deck = Deck::read(file)?;
-    let (mut kinds, mut errors) = (std::collections::BTreeMap::new(), Vec::new());
+    let mut kinds = std::collections::BTreeMap::new();
+    let mut errors = Vec::new();
     for (id, copies) in &deck.cards {
         if errors.len() == MOST_ERRORS {
             break;

@@ -25,7 +25,8 @@ pub(super) const DETAILS: &[&str] = &[
 
 pub(super) fn details(game: &Markets, seat: usize, features: &mut [f64]) {
     let [ours, theirs] = [seat, 1 - seat].map(|seat| {
-        let (side, is_mover) = (&game.sides[seat], game.mover() == seat);
+        let side = &game.sides[seat];
+        let is_mover = game.mover() == seat;
         let attack = |must_be_ready: bool| {
             let able = side
                 .board
@@ -85,7 +86,9 @@ pub(super) const OF_MOVES: &[&str] = &[
 
 /// `game` is a guess, made from the mover's observation.
 pub(super) fn of_move(game: &Markets, chosen: Move) -> Vec<f64> {
-    let (seat, mut after, mut features) = (game.mover(), game.clone(), vec![0.0; OF_MOVES.len()]);
+    let seat = game.mover();
+    let mut after = game.clone();
+    let mut features = vec![0.0; OF_MOVES.len()];
     let mut set = |name: &str, value: f64| {
         OF_MOVES
             .iter()
@@ -93,7 +96,8 @@ pub(super) fn of_move(game: &Markets, chosen: Move) -> Vec<f64> {
             .into_iter()
             .for_each(|place| features[place] = value)
     };
-    let (mine, theirs) = (&game.sides[seat], &game.sides[1 - seat]);
+    let mine = &game.sides[seat];
+    let theirs = &game.sides[1 - seat];
     let count = |game: &Markets, is_wanted: fn(&Move) -> bool| {
         tickwright_world::legal_moves(game).into_iter().filter(is_wanted).count()
     };
@@ -150,7 +154,8 @@ pub(super) fn of_move(game: &Markets, chosen: Move) -> Vec<f64> {
             set("ends_with_purchases", (purchases(game) > 0).into());
         }
     }
-    let (ours, rivals) = (&after.sides[seat], &after.sides[1 - seat]);
+    let ours = &after.sides[seat];
+    let rivals = &after.sides[1 - seat];
     set("damage", (theirs.health - rivals.health.max(0)).into());
     set("healing", (ours.health - mine.health).into());
     set("cards_drawn", mine.deck.len().saturating_sub(ours.deck.len()) as f64);

@@ -34,7 +34,8 @@ impl Position {
 impl Markets {
     /// Purchases, attacks, loans, and then ending the turn. The game must not be over.
     pub fn list_moves(&self, moves: &mut Vec<Move>) {
-        let (mine, theirs) = (&self.sides[self.mover()], &self.sides[1 - self.mover()]);
+        let mine = &self.sides[self.mover()];
+        let theirs = &self.sides[1 - self.mover()];
         if self.is_mulligan() {
             return moves.extend((0..1 << mine.hand.len()).map(Move::Mulligan));
         }
@@ -129,7 +130,8 @@ impl Markets {
     }
 
     fn attack_refusal(&self, attacker: u16, target: Option<u16>) -> Option<&'static str> {
-        let (mine, theirs) = (&self.sides[self.mover()], &self.sides[1 - self.mover()]);
+        let mine = &self.sides[self.mover()];
+        let theirs = &self.sides[1 - self.mover()];
         match (mine.company(attacker), target.map(|target| theirs.company(target))) {
             (None, _) => Some("that company is not on your board"),
             (Some(company), _) if self.attack_of(company) == 0 => {

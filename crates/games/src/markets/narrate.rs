@@ -28,7 +28,8 @@ impl Named {
 
     /// As an order: "attack Dam with Steel Mill". Lists of moves are made of these, so it avoids `format!`.
     pub fn title(&self) -> String {
-        let (card, target) = (self.card.as_deref().unwrap_or_default(), self.target.as_deref());
+        let card = self.card.as_deref().unwrap_or_default();
+        let target = self.target.as_deref();
         match (self.chosen, target) {
             (Move::Mulligan(0), _) => "keep the hand".to_owned(),
             (Move::Mulligan(places), _) => format!("exchange {}", places.count_ones()),
@@ -56,7 +57,8 @@ pub(super) fn title(game: &Markets, chosen: Move) -> String {
 }
 
 pub(super) fn story(before: &Markets, chosen: Move, after: &Markets) -> String {
-    let (mover, named) = (before.mover(), Named::of(before, chosen));
+    let mover = before.mover();
+    let named = Named::of(before, chosen);
     let mut parts = vec![match chosen {
         Move::Mulligan(0) => "keeps the opening hand".to_owned(),
         Move::Mulligan(places) if places.is_power_of_two() => "exchanges a card".to_owned(),
@@ -72,7 +74,8 @@ pub(super) fn story(before: &Markets, chosen: Move, after: &Markets) -> String {
     }];
     for seat in [1 - mover, mover] {
         companies(&mut parts, before, chosen, after, seat);
-        let (was, is) = (&before.sides[seat], &after.sides[seat]);
+        let was = &before.sides[seat];
+        let is = &after.sides[seat];
         let whose = if seat == mover { "own" } else { "the rival's" };
         let discarded = was.hand.iter().filter(|held| is.held(held.id).is_none() && seat != mover);
         parts.extend(
@@ -123,7 +126,8 @@ fn companies(
     seat: usize,
 ) {
     let name = |company: &Company| &before.card(company.kind).name;
-    let (was, is) = (&before.sides[seat], &after.sides[seat]);
+    let was = &before.sides[seat];
+    let is = &after.sides[seat];
     for company in was.board.iter().filter(|company| is.company(company.id).is_none()) {
         parts.push(match is.held(company.id) {
             Some(_) => format!("{} returns to hand", name(company)),

@@ -13,7 +13,8 @@ const RIVAL: &str = "rival";
 
 /// A move that is about to be made. Companies of one card are told apart by number, from the left.
 pub(super) fn of(game: &Markets, chosen: Move) -> String {
-    let (seat, mine) = (game.mover(), &game.sides[game.mover()]);
+    let seat = game.mover();
+    let mine = &game.sides[game.mover()];
     let key = |kind| game.card(kind).id.as_str();
     let company = |id: u16, whose| {
         let Some((_, company)) = game.company(id) else { return String::new() };
@@ -91,7 +92,8 @@ pub(super) fn matches(pattern: &str, made: &str) -> bool {
     match verb {
         _ if verb != done => false,
         "mulligan" => {
-            let (mut left, named) = (words.clone(), wanted.iter().filter(|card| **card != "*"));
+            let mut left = words.clone();
+            let named = wanted.iter().filter(|card| **card != "*");
             let are_there = named.into_iter().all(|card| {
                 left.iter().position(|word| word == card).map(|place| left.remove(place)).is_some()
             });

@@ -48,7 +48,8 @@ impl Markets {
             if !card.is_event && targets.peek().is_none() {
                 return Some(buy(None));
             }
-            let (mut best, mut after) = ((evaluate::position(self, seat), None), self.clone());
+            let mut best = (evaluate::position(self, seat), None);
+            let mut after = self.clone();
             for purchase in targets
                 .map(|target| buy(Some(target.id)))
                 .chain(card.aim.is_none().then(|| buy(None)))
@@ -69,11 +70,10 @@ impl Markets {
 
     fn quick_attack(&self) -> Option<Move> {
         let seat = self.to_move()?;
-        let (mine, theirs) = (&self.sides[seat], &self.sides[1 - seat]);
-        let (ready, defended) = (
-            || mine.board.iter().filter(|company| self.can_attack(company)),
-            theirs.has_defender(),
-        );
+        let mine = &self.sides[seat];
+        let theirs = &self.sides[1 - seat];
+        let ready = || mine.board.iter().filter(|company| self.can_attack(company));
+        let defended = theirs.has_defender();
         let face = Move::Attack { attacker: ready().next()?.id, target: None };
         if !defended && ready().map(|company| self.attack_of(company)).sum::<i16>() >= theirs.health
         {
@@ -87,7 +87,8 @@ impl Markets {
             _ => f64::from(blow),
         };
         // With a Defender in the way there is nothing else to do, and wearing it down is worth a little.
-        let (point_of_health, mut best) = (evaluate::point_of_health(theirs.health), (0.0, None));
+        let point_of_health = evaluate::point_of_health(theirs.health);
+        let mut best = (0.0, None);
         for attacker in ready() {
             let blow = self.attack_of(attacker);
             let instead = if defended { -2.0 } else { f64::from(blow) * point_of_health };

@@ -18,7 +18,7 @@ const USUAL_DECK: i16 = 10;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default, rename = "Markets")]
-pub(super) struct Scene {
+pub(super) struct WrittenPosition {
     turn: Option<Within<0, 99>>,
     rate: Option<Within<0, 100>>,
     /// The card that began each, and the turns left.
@@ -64,7 +64,8 @@ fn kind(cards: &[Card], key: &str) -> Result<Kind, Mistake> {
 /// `steel_mill`, or with what has become of it, `steel_mill 5/2 insured tired`. A third number
 /// is what healing stops at.
 fn company(cards: &[Card], id: u16, written: &str) -> Result<Company, Mistake> {
-    let (mut key, mut changes) = (written.trim(), Vec::new());
+    let mut key = written.trim();
+    let mut changes = Vec::new();
     while let Some((before, word)) = key.rsplit_once(' ').filter(|_| kind_of(cards, key).is_none())
     {
         changes.push(word);
@@ -107,7 +108,7 @@ fn company(cards: &[Card], id: u16, written: &str) -> Result<Company, Mistake> {
     Ok(company)
 }
 
-impl Scene {
+impl WrittenPosition {
     /// With `me` in the first seat, to move. Cards that are not named are all the catalogue's cheapest company.
     pub(super) fn stage(&self, cards: Arc<[Card]>) -> Result<Markets, Mistake> {
         let turn = self.turn.map_or(1, |turn| turn.0 as u8);
@@ -130,11 +131,9 @@ impl Scene {
                     .chain((0..fillers).map(|_| Ok(filler)))
                     .collect::<Result<Vec<_>, _>>()
             };
-            let (hand, deck, discard) = (
-                kinds(&investor.hand, investor.unseen.0)?,
-                kinds(&investor.draws, investor.deck.map_or(USUAL_DECK, |size| size.0))?,
-                kinds(&investor.discard, 0)?,
-            );
+            let hand = kinds(&investor.hand, investor.unseen.0)?;
+            let deck = kinds(&investor.draws, investor.deck.map_or(USUAL_DECK, |size| size.0))?;
+            let discard = kinds(&investor.discard, 0)?;
             let board = investor
                 .board
                 .iter()
@@ -223,7 +222,8 @@ pub(super) fn write(game: &Markets) -> String {
     };
     let unless = |number: i32, usual: i32| (number != usual).then(|| number.to_string());
     let [me, rival] = [game.mover(), 1 - game.mover()].map(|seat| {
-        let (side, is_mine) = (&game.sides[seat], seat == game.mover());
+        let side = &game.sides[seat];
+        let is_mine = seat == game.mover();
         let mut board = side.board.iter().map(|company| {
             let card = game.card(company.kind);
             let printed = Company::new(0, company.kind, card, false);

@@ -108,7 +108,8 @@ impl Game for Narrowed {
         let Some(seat) = self.to_move() else { return };
         self.game.legal_moves(moves);
         if matches!(self.to, To::Blows) {
-            let (mine, theirs) = (&self.game.sides[seat], &self.game.sides[1 - seat]);
+            let mine = &self.game.sides[seat];
+            let theirs = &self.game.sides[1 - seat];
             moves.retain(|chosen| match *chosen {
                 Move::Attack { target, .. } => target.is_none() || theirs.has_defender(),
                 Move::Borrow(dollars) => mine.debt + i32::from(dollars) == MOST_DEBT,
@@ -119,7 +120,8 @@ impl Game for Narrowed {
     }
 
     fn apply(&mut self, chosen: Move) {
-        let (turn, game) = (self.game.turn, &mut self.game);
+        let turn = self.game.turn;
+        let game = &mut self.game;
         game.apply(chosen);
         let To::Choices { left, replies, horizon } = &mut self.to else { return };
         *left -= 1;

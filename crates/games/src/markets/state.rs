@@ -60,7 +60,9 @@ pub(super) struct Company {
 
 impl Company {
     pub fn new(id: u16, kind: Kind, card: &Card, is_copy: bool) -> Self {
-        let (attack, health, sector) = (card.attack, card.health, card.sector);
+        let attack = card.attack;
+        let health = card.health;
+        let sector = card.sector;
         let mut company = Self {
             id,
             kind,

@@ -132,7 +132,8 @@ impl Table {
 
 impl CardView {
     pub(super) fn printed(card: &Card, cards: &[Card]) -> Self {
-        let (attack, health) = (card.attack.into(), card.health.into());
+        let attack = card.attack.into();
+        let health = card.health.into();
         Self {
             id: 0,
             key: card.id.clone(),

@@ -146,10 +146,8 @@ fn someone() -> Param {
 
 fn queries(api: Api<Host>) -> Api<Host> {
     type Answer = fn(&Yard, &Request<'_>) -> Value;
-    let (query, radius) = (
-        |name, returns, doc| Signature::new(name, doc).returns(returns),
-        || Param::number("radius").range(0.0, 64.0).doc("In tiles."),
-    );
+    let query = |name, returns, doc| Signature::new(name, doc).returns(returns);
+    let radius = || Param::number("radius").range(0.0, 64.0).doc("In tiles.");
     let all: [(Signature, Answer); 11] = [
         (query("myself", "Actor", "This agent."), |yard, request| yard.record(own_id(request))),
         (query("doing", "string", "What we are doing, as `myself().doing`."), |yard, request| {

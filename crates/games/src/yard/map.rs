@@ -114,8 +114,8 @@ impl Map {
                 ));
             }
         }
-        let (width, objects) =
-            (self.rows.first().map_or(0, |row| row.chars().count()), self.objects());
+        let width = self.rows.first().map_or(0, |row| row.chars().count());
+        let objects = self.objects();
         if !(1..=LARGEST).contains(&width) || self.rows.len() > LARGEST {
             return Err(file.error_at(
                 "rows",

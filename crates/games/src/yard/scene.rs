@@ -70,10 +70,8 @@ pub struct Figure {
 
 impl Scene {
     pub(super) fn of(yard: &Yard) -> Self {
-        let (rounded, map) = (
-            |point: [f64; 2]| point.map(|along| ((along * 100.0).round() / 100.0) as f32),
-            &yard.terrain.map,
-        );
+        let rounded = |point: [f64; 2]| point.map(|along| ((along * 100.0).round() / 100.0) as f32);
+        let map = &yard.terrain.map;
         let actors = yard.actors.iter().enumerate().map(|(id, actor)| Figure {
             name: actor.name(),
             kind: actor.kind,

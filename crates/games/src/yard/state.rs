@@ -166,7 +166,8 @@ impl Yard {
         self.terrain = terrain;
         self.explored.clear();
         for id in 0..self.actors.len() {
-            let (actor, map) = (&mut self.actors[id], &self.terrain.map);
+            let actor = &mut self.actors[id];
+            let map = &self.terrain.map;
             if map.tile(cell(actor.at)) == '#' {
                 let open =
                     map.tiles().filter(|&(_, tile)| tile != '#').map(|(cell, _)| centre(cell));
@@ -215,7 +216,8 @@ impl Yard {
 
     /// Says whether a blow fell. Between blows, it only turns to face the target.
     pub(super) fn strike(&mut self, id: usize, target: usize) -> bool {
-        let (at, striker) = (self.actors[target].at, &mut self.actors[id]);
+        let at = self.actors[target].at;
+        let striker = &mut self.actors[id];
         striker.face(at);
         if self.steps < striker.next_blow {
             return false;
@@ -240,8 +242,8 @@ impl Yard {
 
     pub(super) fn can_see(&self, id: usize, point: Point) -> bool {
         let Body { at, facing, .. } = self.actors[id];
-        let (away, ahead) =
-            (distance(at, point), (point[0] - at[0]) * facing[0] + (point[1] - at[1]) * facing[1]);
+        let away = distance(at, point);
+        let ahead = (point[0] - at[0]) * facing[0] + (point[1] - at[1]) * facing[1];
         self.actors[id].is_alive()
             && (away <= REACH
                 || (away <= SIGHT
@@ -294,7 +296,8 @@ impl Yard {
     }
 
     fn live(&mut self, id: usize) {
-        let (actor, seconds) = (&mut self.actors[id], TICK.as_secs_f64());
+        let actor = &mut self.actors[id];
+        let seconds = TICK.as_secs_f64();
         actor.using.take_if(|(_, until)| *until <= self.steps);
         let object = actor.using.and_then(|(mark, _)| self.terrain.marks[mark].1.as_ref());
         for (need, level) in actor.needs.iter_mut().enumerate() {

@@ -102,7 +102,8 @@ pub(super) struct Terrain {
 
 impl Terrain {
     pub fn new(name: &str, map: Map) -> Self {
-        let (grid, objects) = (map.grid(), map.objects());
+        let grid = map.grid();
+        let objects = map.objects();
         let mut regions = vec![0; grid.size()];
         for (seed, region) in
             (0..grid.size()).zip(1..).filter(|&(seed, _)| grid.cost(grid.cell(seed)) != Grid::WALL)

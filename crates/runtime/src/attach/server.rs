@@ -40,7 +40,9 @@ pub(super) fn accept(listener: &TcpListener, settings: &Arc<Settings>, peers: &S
     while !settings.is_closed.load(Ordering::Relaxed) {
         match listener.accept() {
             Ok((stream, _)) if Arc::strong_count(&seats) <= MOST_PEERS => {
-                let (settings, peers, seat) = (settings.clone(), peers.clone(), seats.clone());
+                let settings = settings.clone();
+                let peers = peers.clone();
+                let seat = seats.clone();
                 // Compiling recurses as deep as a tree goes.
                 let thread = std::thread::Builder::new()
                     .name("tickwright-attach".to_owned())
@@ -85,7 +87,8 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
     // The game takes it up between frames, so the editor of a game that has hung is told to wait by trying again.
     peers.try_send(Peer { requests, replies }).map_err(|_| io::ErrorKind::WouldBlock)?;
     wire::send(&stream, &ToEditor::Welcome(settings.manifest.clone()))?;
-    let (last_words, stream) = (&std::sync::OnceLock::new(), &stream);
+    let last_words = &std::sync::OnceLock::new();
+    let stream = &stream;
     std::thread::scope(|scope| {
         std::thread::Builder::new().spawn_scoped(scope, move || {
             write(stream, &outbox);

@@ -149,7 +149,8 @@ impl Session {
     /// Sends whatever is new of the watched agent.
     fn stream<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) -> Option<()> {
         let Some(watch) = &mut self.watch else { return Some(()) };
-        let (agent, replies) = (runtime.agent(watch.agent), &self.peer.replies);
+        let agent = runtime.agent(watch.agent);
+        let replies = &self.peer.replies;
         if watch.program.as_ref().is_none_or(|known| !Arc::ptr_eq(known, agent.program())) {
             (watch.program, watch.keys) = (
                 Some(agent.program().clone()),
@@ -259,7 +260,8 @@ fn hit<H: 'static>(
     id: AgentId,
     host: &mut H,
 ) -> Option<usize> {
-    let (agent, mut candidates) = (runtime.agent(id), Vec::new());
+    let agent = runtime.agent(id);
+    let mut candidates = Vec::new();
     for (place, (node, traced)) in agent.trace().enumerate() {
         let condition = match traced {
             Traced::Wrote(key, _) => {
@@ -284,7 +286,8 @@ fn hit<H: 'static>(
 }
 
 fn tree<H: 'static>(runtime: &Runtime<H>, id: AgentId) -> Tree {
-    let (agent, sources) = (runtime.agent(id), runtime.project().sources());
+    let agent = runtime.agent(id);
+    let sources = runtime.project().sources();
     let files = [FileKind::Tree, FileKind::Script].into_iter().flat_map(|kind| sources.files(kind));
     let nodes = agent.program().nodes().map(|node| agent.program().node(node));
     Tree {

@@ -36,7 +36,8 @@ pub fn receive<T: DeserializeOwned>(
     reader: &mut BufReader<TcpStream>,
     most_bytes: usize,
 ) -> io::Result<T> {
-    let (mut line, began) = (Vec::new(), Instant::now());
+    let mut line = Vec::new();
+    let began = Instant::now();
     while line.last() != Some(&b'\n') {
         let come = match reader.fill_buf() {
             // A read with a time limit is interrupted when the process is stopped and continued.

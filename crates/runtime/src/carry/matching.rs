@@ -97,7 +97,8 @@ struct Matcher<'a> {
 }
 
 pub(super) fn match_nodes(old: &[Identity], new: &[Identity]) -> Matching {
-    let (old, new) = (Linked::new(old), Linked::new(new));
+    let old = Linked::new(old);
+    let new = Linked::new(new);
     let mut matcher = Matcher {
         old_ids: old.ids().collect(),
         new_ids: new.ids().map(|(id, _)| id).collect(),
@@ -174,10 +175,8 @@ impl<'a> Matcher<'a> {
         exactness: u8,
     ) {
         let looks = |node: &'a Identity| {
-            let (shape, name) = (
-                (exactness & 2 != 0).then_some(node.shape),
-                (exactness & 1 != 0).then_some(&node.name),
-            );
+            let shape = (exactness & 2 != 0).then_some(node.shape);
+            let name = (exactness & 1 != 0).then_some(&node.name);
             (&node.kind, &node.leaf, shape, name)
         };
         let mut waiting: FxHashMap<_, VecDeque<u32>> = FxHashMap::default();

@@ -128,7 +128,8 @@ impl Engine {
                 held.cell = Cell::default();
             }
         }
-        let (keys, changes) = (key_states(program, state), state.blackboard.changes);
+        let keys = key_states(program, state);
+        let changes = state.blackboard.changes;
         let runs = std::mem::take(&mut state.runs);
         let fresh = State::new(&plan.program, state.spawn());
         (state.marks, state.cells, state.blackboard, state.extras) =

@@ -125,7 +125,8 @@ pub(super) fn move_keys(
     let now = changes.saturating_add(1);
     state.blackboard.changes = now;
     for (slot, fresh) in program.slots.iter().zip(&mut state.blackboard.slots) {
-        let (caller, shared) = (caller_of(program, slot.frame), slot.key.scope == Scope::Shared);
+        let caller = caller_of(program, slot.frame);
+        let shared = slot.key.scope == Scope::Shared;
         let earlier = [shared, !shared]
             .into_iter()
             .find_map(|shared| by_name.get(&(caller, shared, &*slot.key.name)));

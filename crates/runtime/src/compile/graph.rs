@@ -166,7 +166,9 @@ fn check_shared_keys<'a>(
     else {
         return;
     };
-    let (name, a, b) = (&key.name, key.ty.name(), other.ty.name());
+    let name = &key.name;
+    let a = key.ty.name();
+    let b = other.ty.name();
     let message =
         format!("the shared key `{name}` is a {a} in {} and a {b} in {}", first.file, second.file);
     tree.report.error(

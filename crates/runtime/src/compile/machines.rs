@@ -8,10 +8,8 @@ use crate::program::op::Op;
 
 /// Nothing is concluded about a machine that holds one of the `placeholders`.
 pub(super) fn check(unit: &Unit, placeholders: &FxHashSet<usize>, report: &Report<'_>) {
-    let (op, place) = (
-        |node: usize| &*unit.nodes[node].op,
-        |node: usize| Place::in_node(unit.nodes[node].position, unit.nodes[node].span),
-    );
+    let op = |node: usize| &*unit.nodes[node].op;
+    let place = |node: usize| Place::in_node(unit.nodes[node].position, unit.nodes[node].span);
     let misplaced = |node: usize, message: &str, fix: &str| {
         report.error("misplaced", place(node), message.to_owned(), help(fix))
     };
@@ -50,7 +48,8 @@ pub(super) fn check(unit: &Unit, placeholders: &FxHashSet<usize>, report: &Repor
             .children(machine)
             .chain(states.iter().flat_map(|&state| unit.children(state)))
             .all(|node| !placeholders.contains(&node));
-        let (mut names, mut targets) = (FxHashSet::default(), FxHashSet::default());
+        let mut names = FxHashSet::default();
+        let mut targets = FxHashSet::default();
         for &state in &states {
             match unit.nodes[state].name.as_deref() {
                 None => report.error(

@@ -84,7 +84,8 @@ impl<'a> Reader<'a> {
     /// The hint for a number or a word that has been put in quotes.
     fn unquoted(self) -> Option<String> {
         let text = self.entry.value.as_text()?;
-        Literal::parse(text).is_ok().then(|| format!("write `{text}`, without the quotes"))
+        let is_meant = matches!(Literal::parse(text), Ok(Literal::Number(_) | Literal::Bool(_)));
+        is_meant.then(|| format!("write `{text}`, without the quotes"))
     }
 
     fn is_nil(self) -> bool {

@@ -65,7 +65,8 @@ pub(crate) struct KeyProblem {
 impl Key {
     /// A local key that starts as nil.
     pub fn new(name: &str, ty: KeyType) -> Self {
-        let (default, scope) = (Value::Nil, Scope::Local);
+        let default = Value::Nil;
+        let scope = Scope::Local;
         Self { name: name.to_owned(), ty, default, scope, tune: None, doc: String::new() }
     }
 
@@ -121,7 +122,8 @@ impl Key {
                     ("limit", format!("this default cannot be kept: {why}"), None)
                 })?;
                 if !self.ty.accepts(&value) {
-                    let (name, ty) = (&self.name, self.ty.name());
+                    let name = &self.name;
+                    let ty = self.ty.name();
                     return Err(wrong(format!(
                         "`{name}` is a {ty} key, but its default is {}",
                         value.described()

@@ -189,8 +189,8 @@ impl Node {
 
     fn read_children(&mut self, depth: usize) -> Parsed<()> {
         let has_child = self.field("child").is_some();
-        let (fields, children) =
-            (Arc::make_mut(&mut self.fields), Arc::make_mut(&mut self.children));
+        let fields = Arc::make_mut(&mut self.fields);
+        let children = Arc::make_mut(&mut self.children);
         if !has_child {
             fields.remove("child");
         }

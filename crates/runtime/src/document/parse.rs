@@ -108,7 +108,8 @@ impl Parser<'_> {
         within: Bracket,
         comments: &mut Vec<String>,
     ) -> Parsed<Option<(String, usize)>> {
-        let (start, count) = (self.scanner.offset, comments.len());
+        let start = self.scanner.offset;
+        let count = comments.len();
         let name = match within {
             Bracket::Curly if self.scanner.at_text() => self.scanner.text()?,
             Bracket::Curly => {
@@ -146,7 +147,8 @@ impl Parser<'_> {
 
     fn named_value(&mut self, comments: &mut Vec<String>) -> Parsed<Literal> {
         let name = self.scanner.name();
-        let (end, count) = (self.scanner.offset, comments.len());
+        let end = self.scanner.offset;
+        let count = comments.len();
         self.scanner.trivia(comments)?;
         if self.scanner.peek() != Some('(') {
             self.scanner.offset = end;

@@ -85,7 +85,8 @@ impl<'a> Scanner<'a> {
     /// Takes the comments that end the current line. One that has code after it belongs to that code.
     pub fn trailing_comments(&mut self, comments: &mut Vec<String>) -> Parsed<()> {
         let blank_in_line = |c| c != '\n' && is_blank(c);
-        let (start, count) = (self.offset, comments.len());
+        let start = self.offset;
+        let count = comments.len();
         self.take_while(blank_in_line);
         while let Some(comment) = self.comment()? {
             comments.push(comment);
@@ -99,14 +100,16 @@ impl<'a> Scanner<'a> {
     }
 
     fn comment(&mut self) -> Parsed<Option<String>> {
-        let (start, rest) = (self.offset, self.rest());
+        let start = self.offset;
+        let rest = self.rest();
         if rest.starts_with("//") {
             return Ok(Some(self.take_while(|c| c != '\n').trim_end().to_owned()));
         }
         if !rest.starts_with("/*") {
             return Ok(None);
         }
-        let (mut depth, mut length) = (0_usize, 0);
+        let mut depth = 0_usize;
+        let mut length = 0;
         loop {
             match rest.as_bytes().get(length..length + 2) {
                 Some(b"/*") => (depth, length) = (depth + 1, length + 2),

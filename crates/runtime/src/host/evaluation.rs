@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Value;
 
 /// What a [search](crate::Api::search) does once it has taken what it needs from the host.
-pub(crate) type Job = Box<dyn FnOnce(Option<Evaluation<'_>>) -> Result<Value, String>>;
+pub(crate) type PendingSearch = Box<dyn FnOnce(Option<Evaluation<'_>>) -> Result<Value, String>>;
 
 /// The function that a script gave a [search](crate::Api::search).
 pub struct Evaluation<'a>(pub(crate) &'a mut dyn FnMut(&Value) -> Option<f64>);

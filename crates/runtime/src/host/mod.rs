@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use evaluation::Evaluation;
-pub(crate) use evaluation::Job;
+pub(crate) use evaluation::PendingSearch;
 pub use leaf::{Action, Answer, Leaf};
 
 use crate::program::op::Call;
@@ -59,7 +59,7 @@ type Verdict = Result<(), String>;
 #[derive(Clone)]
 pub(crate) enum HostCall {
     Query(Reader<Value>),
-    Search(Reader<Job>),
+    Search(Reader<PendingSearch>),
     Move(Writer<Verdict>),
     Intent { check: Reader<Verdict>, apply: Writer<()> },
 }
@@ -148,7 +148,7 @@ impl<H: 'static> Api<H> {
     where
         Search: FnOnce(Option<Evaluation<'_>>) -> Result<Value, String> + 'static,
     {
-        let start: Reader<Job> =
+        let start: Reader<PendingSearch> =
             Arc::new(move |host, request| Box::new(start(typed(host), request)));
         self.call(CallKind::Search, signature, HostCall::Search(start))
     }

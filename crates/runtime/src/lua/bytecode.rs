@@ -91,7 +91,9 @@ pub(super) enum Instruction {
 impl Instruction {
     fn decode(word: u32, constants: &[Option<String>]) -> Self {
         let bits = |from: u32, count: u32| ((word >> from) & ((1 << count) - 1)) as usize;
-        let (a, b, c) = (bits(7, 8), bits(16, 8), bits(24, 8));
+        let a = bits(7, 8);
+        let b = bits(16, 8);
+        let c = bits(24, 8);
         match bits(0, 7) {
             0 => Self::Move { to: a, from: b },
             9 => Self::GetUpvalue { to: a, upvalue: b },

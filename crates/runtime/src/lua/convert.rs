@@ -72,7 +72,8 @@ impl Shared {
 
     #[cold]
     fn learn_name(&self, name: &mlua::LuaString) -> mlua::Result<Text> {
-        let (text, mut names) = (text_of(name)?, self.views.names.borrow_mut());
+        let text = text_of(name)?;
+        let mut names = self.views.names.borrow_mut();
         if text.len() <= Views::LONGEST_NAME && names.len() < Views::MOST_NAMES {
             names.insert(name.to_pointer().addr(), (name.clone(), text.clone()));
         }

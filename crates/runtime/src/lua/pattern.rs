@@ -342,7 +342,8 @@ mod tests {
                 steps: 0,
                 allowed: 1 << 20,
             };
-            let (mut ours, mut copied) = (String::new(), 0);
+            let mut ours = String::new();
+            let mut copied = 0;
             let walked = walker.search(0, Search::Every { most: usize::MAX }, &mut |start, end| {
                 ours += &format!("{}<{}>", &subject[copied..start], &subject[start..end]);
                 copied = end;

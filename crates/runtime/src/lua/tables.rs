@@ -219,7 +219,8 @@ unsafe fn copy_entries(state: State, scale: &mut Scale, depth: usize) -> Result<
     unsafe {
         // Empty slots count towards its size, which bounds the time that one value can take.
         scale.add(slots(ffi::lua_topointer(state, -1)), 0)?;
-        let (mut items, mut entries) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut entries = Vec::new();
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, -2) != 0 {
             let item = copy_top(state, scale, depth + 1)?;

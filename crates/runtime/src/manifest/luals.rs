@@ -64,7 +64,8 @@ fn annotation(tag: &str, param: &Param, optional: bool) -> String {
         (_, ParamType::List) => "any[]".to_owned(),
         (_, ParamType::Any) => "any".to_owned(),
     };
-    let (name, mark) = (identifier(&param.name), if optional { "?" } else { "" });
+    let name = identifier(&param.name);
+    let mark = if optional { "?" } else { "" };
     format!("---@{tag} {name}{mark} {ty} {}", one_line(&param.doc)).trim_end().to_owned()
 }
 

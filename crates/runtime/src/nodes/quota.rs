@@ -6,7 +6,8 @@ use crate::tick::{At, Flow, Walk};
 
 pub(super) fn tick<const T: bool>(walk: &mut Walk<'_, T>, at: At, quota: &Quota) -> Flow {
     if at.fresh {
-        let (times, turn) = (walk.number(at.node, &quota.times)?, walk.state.turn.into());
+        let times = walk.number(at.node, &quota.times)?;
+        let turn = walk.state.turn.into();
         let cell = walk.cell(at.node);
         if quota.per_turn && cell.time != turn {
             cell.count = 0;

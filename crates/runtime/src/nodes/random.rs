@@ -41,7 +41,8 @@ pub(super) fn order<const T: bool>(walk: &mut Walk<'_, T>, at: At, go_on: Outcom
 /// Draws by weight in one pass: each child replaces the pick with its share of the weight so far.
 fn draw(tick: &mut Tick<'_>, node: u32) -> Flow<Option<u32>> {
     tick.spend_round(node, tick.children(node).count())?;
-    let (mut pick, mut total) = (None, 0.0);
+    let mut pick = None;
+    let mut total = 0.0;
     for child in tick.children(node) {
         let weight = match &tick.program.source(child).carried {
             _ if tick.mark(child) != Mark::Idle => continue,

@@ -13,7 +13,8 @@ pub(super) fn tick<'t, const T: bool>(
     call: &'t Call,
     every: &Number,
 ) -> Flow {
-    let (every, now) = (walk.number(at.node, every)?, walk.state.now);
+    let every = walk.number(at.node, every)?;
+    let now = walk.state.now;
     let cell = walk.cell(at.node);
     let resuming = std::mem::take(&mut cell.count) == 1;
     if resuming || at.fresh || has_elapsed(now, cell.time, every) {

@@ -53,7 +53,8 @@ pub(super) fn cooldown<const T: bool>(walk: &mut Walk<'_, T>, at: At, cooldown: 
 }
 
 pub(super) fn start_cooling(tick: &mut Tick<'_>, node: u32) {
-    let (now, turn) = (tick.state.now, tick.state.turn);
+    let now = tick.state.now;
+    let turn = tick.state.turn;
     let cell = tick.cell(node);
     (cell.time, cell.count) = (now, turn.saturating_add(1));
 }

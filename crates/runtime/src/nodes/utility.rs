@@ -25,8 +25,8 @@ pub(super) fn tick<const T: bool>(
 
 /// Pushes the children that are not ruled out onto the score stack, best first.
 fn rank(tick: &mut Tick<'_>, at: At, inertia: &Number, temperature: &Number) -> Flow<()> {
-    let (inertia, temperature) =
-        (tick.number(at.node, inertia)?, tick.number(at.node, temperature)?);
+    let inertia = tick.number(at.node, inertia)?;
+    let temperature = tick.number(at.node, temperature)?;
     if at.fresh {
         tick.clear_marks(at.node);
         tick.cell(at.node).time = if temperature > 0.0 { tick.state.rng.random() } else { 0 };

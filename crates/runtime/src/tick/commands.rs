@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Phase, Tick};
-use crate::host::{HostCall, Job, Request};
+use crate::host::{HostCall, PendingSearch, Request};
 use crate::{LogKind, Traced, Value};
 
 const ONLY_SEARCHES: &str = "searches, and no other calls, go through `start_search`";
@@ -68,7 +68,7 @@ impl Tick<'_> {
         &mut self,
         call: usize,
         given: impl Iterator<Item = Value>,
-    ) -> Result<(Vec<Value>, Job), String> {
+    ) -> Result<(Vec<Value>, PendingSearch), String> {
         let start = self.scratch.intents.args.len();
         let admitted = self.admit(call, given);
         let args = self.scratch.intents.args.split_off(start);

@@ -63,13 +63,16 @@ impl Mcts {
         rng: &mut Rng,
         mut rollout: impl FnMut(&mut G, &mut Rng) -> Score,
     ) -> Analysis<G::Move> {
-        let (mut moves, mut path, mut steps) = (Vec::new(), Vec::new(), 0);
+        let mut moves = Vec::new();
+        let mut path = Vec::new();
+        let mut steps = 0;
         G::sample(observation, rng).legal_moves(&mut moves);
         let analysis = Analysis::unrated(&moves);
         let Some(&any_move) = moves.first() else { return analysis };
         let mut tree = Tree::new(any_move, self.most_edges);
         while steps < u32::MAX.into() && budget.allows(&mut steps) {
-            let (mut game, mut edge) = (G::sample(observation, rng), ROOT);
+            let mut game = G::sample(observation, rng);
+            let mut edge = ROOT;
             while let Some(mover) = game.to_move().filter(|_| edge == ROOT || !tree.is_new(edge)) {
                 moves.clear();
                 game.legal_moves(&mut moves);
@@ -108,11 +111,13 @@ impl Mcts {
         rng: &mut Rng,
         search: impl Fn(&Budget, &mut Rng) -> Analysis<M> + Sync,
     ) -> Analysis<M> {
-        let (threads, search) = (threads.clamp(1, 1024) as u64, &search);
+        let threads = threads.clamp(1, 1024) as u64;
+        let search = &search;
         let parts: Vec<_> = std::thread::scope(|scope| {
             let spawn = |thread: u64| {
                 let steps = budget.steps / threads + u64::from(thread < budget.steps % threads);
-                let (budget, seed) = (Budget { steps, ..budget.clone() }, rng.random());
+                let budget = Budget { steps, ..budget.clone() };
+                let seed = rng.random();
                 scope.spawn(move || search(&budget, &mut Rng::seed_from_u64(seed)))
             };
             let running: Vec<_> = (0..threads).map(spawn).collect();

@@ -72,7 +72,8 @@ impl<M: Copy + Eq> Tree<M> {
         exploration: f32,
         rng: &mut Rng,
     ) -> Option<(usize, M)> {
-        let (known, mover) = (self.below(above), mover as u16);
+        let known = self.below(above);
+        let mover = mover as u16;
         let is_same =
             |(edge, &chosen): (&Edge<M>, &M)| edge.chosen == chosen && edge.mover == mover;
         let place = if known.len() == legal.len()
@@ -150,7 +151,8 @@ fn most_promising<M>(
     exploration: f32,
     rng: &mut Rng,
 ) -> Option<usize> {
-    let (mut best, mut untried) = ((f32::NEG_INFINITY, None), 0u32);
+    let mut best = (f32::NEG_INFINITY, None);
+    let mut untried = 0u32;
     // Siblings have mostly been on offer equally often.
     let mut bonus = (1, 0.0);
     for place in offered.clone() {
@@ -178,8 +180,8 @@ fn most_promising<M>(
 #[inline]
 fn rough_ln(count: u32) -> f32 {
     let bits = (count as f32).to_bits();
-    let (exponent, fraction) =
-        ((bits >> 23) as f32 - 127.0, (bits & 0x7f_ffff) as f32 / 8_388_608.0);
+    let exponent = (bits >> 23) as f32 - 127.0;
+    let fraction = (bits & 0x7f_ffff) as f32 / 8_388_608.0;
     std::f32::consts::LN_2 * (exponent + fraction + 0.346 * fraction * (1.0 - fraction))
 }
 

@@ -116,7 +116,8 @@ fn pass<G: Game>(
     depth: u32,
 ) -> Option<Analysis<G::Move>> {
     let mut analysis = Analysis { depth, ..Analysis::unrated(&[]) };
-    let (root, mut best) = (walk.draw(None, EVERYTHING), f64::NEG_INFINITY);
+    let root = walk.draw(None, EVERYTHING);
+    let mut best = f64::NEG_INFINITY;
     for &Candidate { chosen, .. } in order {
         // A bound in one deal says nothing of the mean.
         let window = if deals.len() == 1 && !walk.settings.rates_all {
@@ -124,7 +125,9 @@ fn pass<G: Game>(
         } else {
             EVERYTHING
         };
-        let (before, mut sum, mut lines) = (walk.steps, 0.0, [Vec::new(), Vec::new()]);
+        let before = walk.steps;
+        let mut sum = 0.0;
+        let mut lines = [Vec::new(), Vec::new()];
         for (deal, game) in deals.iter().enumerate() {
             let from = root.filter(|_| deal == 0).map(|root| (root, chosen));
             walk.deal = deal as u64;

@@ -43,7 +43,9 @@ impl<'a, G: Game> Walk<'a, G> {
         evaluate: &'a mut dyn FnMut(&G, usize) -> f64,
         table: Transpositions,
     ) -> Self {
-        let (tree, moves, spare) = (Some(Vec::new()), Vec::new(), Vec::new());
+        let tree = Some(Vec::new());
+        let moves = Vec::new();
+        let spare = Vec::new();
         Self {
             settings,
             budget,
@@ -104,7 +106,8 @@ impl<'a, G: Game> Walk<'a, G> {
     ) -> Option<f64> {
         self.budget.allows(&mut self.steps).then_some(())?;
         let window = if self.settings.prunes { window } else { EVERYTHING };
-        let (key, horizons) = (self.key(game), self.horizons);
+        let key = self.key(game);
+        let horizons = self.horizons;
         let drawn = from.and_then(|from| self.draw(Some(from), window));
         let settles = |known: &Entry| match known.bound {
             _ if known.depth != depth => false,
@@ -159,8 +162,8 @@ impl<'a, G: Game> Walk<'a, G> {
         (mut low, mut high): Window,
         line: &mut Vec<G::Move>,
     ) -> Option<f64> {
-        let (mut children, sign) =
-            (self.spare.pop().unwrap_or_default(), if maximises { 1.0 } else { -1.0 });
+        let mut children = self.spare.pop().unwrap_or_default();
+        let sign = if maximises { 1.0 } else { -1.0 };
         self.moves.clear();
         game.legal_moves(&mut self.moves);
         children.extend(self.moves.iter().map(|&chosen| {
@@ -169,7 +172,8 @@ impl<'a, G: Game> Walk<'a, G> {
             (known.map_or(f64::NEG_INFINITY, |known| sign * known.value), chosen, child)
         }));
         children.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut best, mut below) = (sign * f64::NEG_INFINITY, Vec::new());
+        let mut best = sign * f64::NEG_INFINITY;
+        let mut below = Vec::new();
         for (place, (_, chosen, child)) in children.iter().enumerate() {
             below.clear();
             let from = drawn.map(|here| (here, *chosen));
@@ -198,7 +202,9 @@ impl<'a, G: Game> Walk<'a, G> {
 
     /// With bounds, it stops once the outcomes still to come could not bring the mean back into the window.
     fn average(&mut self, game: &G, drawn: Drawn, depth: u32, (low, high): Window) -> Option<f64> {
-        let (mut outcomes, mut sum, mut rest) = (Vec::new(), 0.0, 1.0);
+        let mut outcomes = Vec::new();
+        let mut sum = 0.0;
+        let mut rest = 1.0;
         game.legal_moves(&mut outcomes);
         outcomes.retain(|&outcome| game.probability(outcome) > 0.0);
         for (place, &outcome) in outcomes.iter().enumerate() {

@@ -61,12 +61,10 @@ impl Grid {
         method: Method,
         heuristic: Heuristic,
     ) -> Result<Path<[usize; 2]>, NoWay> {
-        let (open, point) = (
-            |cell| {
-                self.node(cell).filter(|&node| self.costs[node] != Self::WALL).unwrap_or(usize::MAX)
-            },
-            |cell: [usize; 2]| cell.map(|along| along as f64),
-        );
+        let open = |cell| {
+            self.node(cell).filter(|&node| self.costs[node] != Self::WALL).unwrap_or(usize::MAX)
+        };
+        let point = |cell: [usize; 2]| cell.map(|along| along as f64);
         let path = finder.find(self, open(start), open(goal), method, |node| {
             heuristic.distance(point(self.cell(node)), point(goal))
         })?;

@@ -60,7 +60,8 @@ impl NavMesh {
             Self { polygons: Vec::new(), centres: Waypoints::default(), portals: BTreeMap::new() };
         let mut owners = BTreeMap::new();
         for (polygon, corners) in polygons.iter().enumerate() {
-            let (bad, mut corners) = (|why| BadMesh { polygon, why }, corners.clone());
+            let bad = |why| BadMesh { polygon, why };
+            let mut corners = corners.clone();
             let mut points = corners
                 .iter()
                 .map(|&corner| vertices.get(corner).copied())
@@ -130,7 +131,9 @@ impl NavMesh {
 
 /// The funnel algorithm. The last portal is the goal.
 fn pull_tight(start: Point, portals: &[[Point; 2]]) -> Vec<Point> {
-    let (mut places, mut apex, mut next) = (vec![start], start, 0);
+    let mut places = vec![start];
+    let mut apex = start;
+    let mut next = 0;
     // The funnel's left and right ends, each with the place of its portal.
     let mut funnel = [(start, 0); 2];
     while let Some(portal) = portals.get(next) {

@@ -64,7 +64,8 @@ impl Heuristic {
     /// Between two points.
     #[inline]
     pub fn distance(self, from: Point, to: Point) -> f64 {
-        let (across, down) = ((from[0] - to[0]).abs(), (from[1] - to[1]).abs());
+        let across = (from[0] - to[0]).abs();
+        let down = (from[1] - to[1]).abs();
         match self {
             Self::Manhattan => across + down,
             Self::Octile => across.max(down) + (std::f64::consts::SQRT_2 - 1.0) * across.min(down),
@@ -157,7 +158,8 @@ impl Pathfinder {
         records[start] = Record { cost: 0.0, from: start as u32, search: *search };
         open.push((Reverse(0), 0, start as u32));
         while let Some((_, cost, node)) = open.pop() {
-            let (cost, node) = (f64::from_bits(cost), node as usize);
+            let cost = f64::from_bits(cost);
+            let node = node as usize;
             if cost > records[node].cost {
                 continue;
             }
@@ -169,7 +171,8 @@ impl Pathfinder {
                 return Ok(Path { places, cost });
             }
             graph.edges(node, |next, step| {
-                let (cost, known) = (cost + step.max(0.0), &mut records[next]);
+                let cost = cost + step.max(0.0);
+                let known = &mut records[next];
                 // The same steps in another order can differ in their last digit, which is no reason to search again.
                 if known.search != *search
                     || (method != Method::Greedy && cost < known.cost * (1.0 - 1e-12))

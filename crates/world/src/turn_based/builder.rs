@@ -246,6 +246,12 @@ impl<G: TurnBased> TurnBasedWorld<G> {
         self
     }
 
+    /// Has `greedy` evaluate a position before chance has moved. Without this it averages over chance's next two moves.
+    pub fn greedy_ignores_chance(mut self) -> Self {
+        self.definition.greedy_rolls = 0;
+        self
+    }
+
     /// Has minimax search a smaller game, where the real one has too many moves in a turn. `narrow` makes it for a search
     /// of some depth, and `settle` gives the position to evaluate where that search stops.
     pub fn minimax_on<Narrowed: Game<Move = G::Move> + Borrow<G> + 'static>(

@@ -32,6 +32,7 @@ pub(super) fn check_game<G: TurnBased>(
     let mut last = None;
     let mut by_key = HashMap::new();
     let mut for_players = Vec::new();
+    let mut clicks = Clicks::default();
     loop {
         let checked = check_position(world, &game, seats, last, rng)
             .and_then(|()| check_key(&game, &mut by_key))
@@ -40,6 +41,7 @@ pub(super) fn check_game<G: TurnBased>(
         if line.len().is_multiple_of(7) && game.to_move().is_some() && !game.is_chance() {
             for_players.push((line.len(), game.clone()));
         }
+        clicks.note(&game, last);
         let Some(chosen) = any_of(&game, &legal_moves(&game), rng) else { break };
         let turn = game.turn();
         game.apply(chosen);
@@ -48,6 +50,7 @@ pub(super) fn check_game<G: TurnBased>(
         require(game.turn() >= turn, "`turn` must never go down")
             .map_err(|why| after(&line, &why))?;
     }
+    clicks.check()?;
     // These come last, since a search would never return in a game that does not end.
     for (moves, position) in &for_players {
         check_players(&first, position, rng).map_err(|why| after(&line[..*moves], &why))?;
@@ -56,6 +59,35 @@ pub(super) fn check_game<G: TurnBased>(
         .lead_in(&line.join(", "))
         .map_err(|why| format!("its written moves must play it again: {why}"))?;
     require(hash_of(&again.game) == hash_of(&game), "the same moves must give the same game")
+}
+
+/// What the pictures of one game have offered to the mover.
+#[derive(Default)]
+struct Clicks {
+    first: Option<String>,
+    has_legal_one: bool,
+}
+
+impl Clicks {
+    fn note<G: TurnBased>(&mut self, game: &G, last: Option<G::Move>) {
+        let legal: Vec<_> = legal_moves(game).iter().map(ToString::to_string).collect();
+        for click in
+            game.picture(game.to_move(), last).shapes().filter_map(|shape| shape.click.as_ref())
+        {
+            // One with `{x}` in it depends on where the click lands.
+            self.has_legal_one |= click.contains('{') || legal.contains(click);
+            self.first.get_or_insert_with(|| click.clone());
+        }
+    }
+
+    fn check(self) -> Result<(), String> {
+        match self.first {
+            Some(click) if !self.has_legal_one => Err(format!(
+                "no `on_click`, such as `{click}`, was ever the notation of a legal move"
+            )),
+            _ => Ok(()),
+        }
+    }
 }
 
 fn after(line: &[String], why: &str) -> String {
@@ -201,7 +233,8 @@ fn check_legal_move<G: TurnBased>(
         "`apply` must do the same each time; keep any luck in the state",
     )?;
     require(hash_of(&first) != hash_of(game), "it must change the state's hash")?;
-    let has_words = !game.describe(chosen).is_empty() && !game.narrate(chosen, &first).is_empty();
+    let is_told = first.is_chance() || !game.narrate(chosen, &first).is_empty();
+    let has_words = is_told && !game.describe(chosen).is_empty();
     require(has_words, "`describe` and `narrate` must say something")
 }
 

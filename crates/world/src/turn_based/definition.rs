@@ -37,6 +37,8 @@ pub(super) struct Definition<G: TurnBased> {
     pub rollout: Option<fn(&mut G, &G, &mut Rng)>,
     pub prove: Option<Prove<G, G::Move>>,
     pub guesses: Option<fn(&G) -> usize>,
+    /// How many of chance's moves in a row `greedy` averages over.
+    pub greedy_rolls: u32,
     pub is_fair_opening: Option<fn(&G) -> bool>,
     pub parse: Option<Parse<G::Move>>,
     pub has_one_word_moves: bool,
@@ -63,6 +65,7 @@ impl<G: TurnBased> Definition<G> {
             rollout: None,
             prove: None,
             guesses: None,
+            greedy_rolls: 2,
             is_fair_opening: None,
             parse: None,
             has_one_word_moves: false,
@@ -91,6 +94,20 @@ impl<G: TurnBased> Definition<G> {
             Some(evaluation) => evaluation(game, seat),
             None => self.weigh(game, seat, &self.weights, WIN),
         }
+    }
+
+    /// Gives the mean evaluation over what chance may do next, for up to so many of its moves in a row.
+    #[inline]
+    pub fn expect(&self, game: &G, seat: usize, rolls: u32) -> f64 {
+        if rolls == 0 || !game.is_chance() {
+            return self.evaluate(game, seat);
+        }
+        let worth = |outcome| {
+            let mut after = game.clone();
+            after.apply(outcome);
+            game.probability(outcome) * self.expect(&after, seat, rolls - 1)
+        };
+        legal_moves(game).into_iter().map(worth).sum()
     }
 
     /// Gives the features times some weights, or `win` for a game that is won.
@@ -170,11 +187,11 @@ impl<G: TurnBased> Definition<G> {
         } else if moves.is_empty() {
             return Err(OVER.to_owned());
         }
-        let mut some: Vec<_> = moves.iter().take(12).map(|legal| format!("`{legal}`")).collect();
-        if moves.len() > some.len() {
-            some.push("…".to_owned());
+        let starts_with_one = |legal: &G::Move| wanted.starts_with(&format!("{legal} "));
+        if moves.iter().any(starts_with_one) {
+            return Err(format!("`{notation}` is not one move; put commas between moves"));
         }
-        Err(format!("`{notation}` is not a legal move now; those are {}", some.join(", ")))
+        Err(format!("`{notation}` is not a legal move now; those are {}", some_moves(game)))
     }
 
     /// Gives a legal move as a script's `Move`.
@@ -236,4 +253,14 @@ pub(super) fn position_record<G: TurnBased>(game: &G, seat: usize) -> Value {
     });
     let shared = [("our_move", (game.to_move() == Some(seat)).into()), ("result", result.into())];
     Value::map(game.position(seat).into_iter().chain(shared))
+}
+
+/// Lists the first few legal moves, for a message.
+pub(super) fn some_moves<G: TurnBased>(game: &G) -> String {
+    let moves = legal_moves(game);
+    let mut some: Vec<_> = moves.iter().take(12).map(|legal| format!("`{legal}`")).collect();
+    if moves.len() > some.len() {
+        some.push("…".to_owned());
+    }
+    some.join(", ")
 }

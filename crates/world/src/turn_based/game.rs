@@ -57,11 +57,12 @@ pub trait TurnBased:
     }
 
     /// Tells of the move that led from here to `after`, with the mover left out: "buys Copy Shop". Every seat reads it in
-    /// the log. If the move left things to chance, `chosen` is the last thing that chance did.
+    /// the log. It is also called for each thing that chance then does, and the parts are joined with "and". So it may
+    /// be empty for a move that only leads to chance.
     ///
-    /// By default it is "plays" and the move's notation.
+    /// By default it is "plays", or for chance "gets", and the move's notation.
     fn narrate(&self, chosen: Self::Move, _after: &Self) -> String {
-        format!("plays {chosen}")
+        format!("{} {chosen}", if self.is_chance() { "gets" } else { "plays" })
     }
 
     /// Says why the mover may not make a move, in words for a designer, or gives `None` if it may. It is called for every

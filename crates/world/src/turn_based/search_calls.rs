@@ -12,7 +12,7 @@ use super::definition::position_record;
 use super::found::Found;
 use super::game::TurnBased;
 use super::host::seat;
-use super::searching::{Job, Judge, Searcher};
+use super::searching::{Judge, SearchTask, Searcher};
 use crate::Host;
 use crate::search::{Search, Searches, Spent};
 
@@ -188,7 +188,7 @@ impl<G: TurnBased> Asker<G> {
         }
         let abort = self.begin()?;
         let Some(observation) = &self.observation else { return Ok(Value::Nil) };
-        let job = Job {
+        let job = SearchTask {
             searcher: &self.searcher,
             search,
             observation,

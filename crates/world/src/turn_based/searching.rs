@@ -22,7 +22,7 @@ const SURE_WIN_STEPS: u64 = 2000;
 
 /// Runs minimax on whichever form of the game the world has chosen for it.
 pub(super) type Minimaxer<G> =
-    Arc<dyn Fn(&Job<'_, G>, Judge<'_, G>, Budget, &mut Rng) -> Found<G> + Send + Sync>;
+    Arc<dyn Fn(&SearchTask<'_, G>, Judge<'_, G>, Budget, &mut Rng) -> Found<G> + Send + Sync>;
 
 /// Runs minimax on `narrow(game, depth)`, and evaluates `settle` of the positions at which it stops.
 pub(super) fn minimaxer<G, Narrowed>(
@@ -78,7 +78,7 @@ impl<G: TurnBased> Searcher<G> {
         observation: &G::Observation,
         moves: usize,
     ) -> Finding {
-        let job = Job { rates_all: true, ..self.job_of_seat(search, searches, observation) };
+        let job = SearchTask { rates_all: true, ..self.job_of_seat(search, searches, observation) };
         job.run_for_seat(searches, seat, moves).finding(search.to_string())
     }
 
@@ -87,8 +87,8 @@ impl<G: TurnBased> Searcher<G> {
         search: &'a Search,
         searches: &Searches,
         observation: &'a G::Observation,
-    ) -> Job<'a, G> {
-        Job {
+    ) -> SearchTask<'a, G> {
+        SearchTask {
             searcher: self,
             search,
             observation,
@@ -163,7 +163,7 @@ impl<G: TurnBased> Judge<'_, G> {
 }
 
 /// One search, for the mover.
-pub(super) struct Job<'a, G: TurnBased> {
+pub(super) struct SearchTask<'a, G: TurnBased> {
     pub searcher: &'a Searcher<G>,
     pub search: &'a Search,
     pub observation: &'a G::Observation,
@@ -176,7 +176,7 @@ pub(super) struct Job<'a, G: TurnBased> {
     pub rates_all: bool,
 }
 
-impl<G: TurnBased> Job<'_, G> {
+impl<G: TurnBased> SearchTask<'_, G> {
     /// Any model that the search names has been checked.
     fn run_for_seat(&self, searches: &Searches, seat: usize, moves: usize) -> Found<G> {
         let learned = searches.weights_for(seat, self.search).ok().flatten();

@@ -10,7 +10,7 @@ use tickwright_runtime::{Text, Value};
 use tickwright_search::{Outcome, Rng, any_of, greedy_move, perft, playout, random_move};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::definition::{Definition, OVER, check_move};
+use super::definition::{Definition, OVER, check_move, some_moves};
 use super::game::{Past, TurnBased, legal_moves};
 use super::searching::{Minimaxer, Searcher};
 use crate::plain_picture;
@@ -111,13 +111,22 @@ impl<G: TurnBased> GameState<G> {
         }
         let before = self.narrated.then(|| self.game.clone());
         self.apply(seat, chosen);
-        let last = self.settle_chance().unwrap_or(chosen);
-        let Some(before) = before else { return Ok(Deed::default()) };
+        let Some(before) = before else {
+            self.settle_chance();
+            return Ok(Deed::default());
+        };
+        let mut told = vec![before.narrate(chosen, &self.game)];
+        while self.game.is_chance() {
+            let waiting = self.game.clone();
+            let Some(outcome) = self.roll() else { break };
+            told.push(waiting.narrate(outcome, &self.game));
+        }
+        told.retain(|part| !part.is_empty());
         let pattern = match self.definition().pattern {
             Some(pattern) => pattern(&before, chosen),
             None => chosen.to_string(),
         };
-        Ok(Deed { notation: chosen.to_string(), pattern, story: before.narrate(last, &self.game) })
+        Ok(Deed { notation: chosen.to_string(), pattern, story: told.join(", and ") })
     }
 
     fn apply(&mut self, seat: usize, chosen: G::Move) {
@@ -135,17 +144,16 @@ impl<G: TurnBased> GameState<G> {
         chosen.hash(&mut self.moves_hasher);
     }
 
-    /// Gives the last thing that chance did, if it did anything.
-    fn settle_chance(&mut self) -> Option<G::Move> {
-        let mut last = None;
-        while self.game.is_chance()
-            && let Some(seat) = self.game.to_move()
-        {
-            let outcome = any_of(&self.game, &legal_moves(&self.game), &mut self.seats[seat].dice)?;
-            self.apply(seat, outcome);
-            last = Some(outcome);
-        }
-        last
+    /// Lets chance make one move, if it is to move, and gives that.
+    fn roll(&mut self) -> Option<G::Move> {
+        let seat = self.game.to_move().filter(|_| self.game.is_chance())?;
+        let outcome = any_of(&self.game, &legal_moves(&self.game), &mut self.seats[seat].dice)?;
+        self.apply(seat, outcome);
+        Some(outcome)
+    }
+
+    fn settle_chance(&mut self) {
+        while self.game.is_chance() && self.roll().is_some() {}
     }
 
     fn choose(&self, seat: usize, choice: Choice<'_>) -> Result<G::Move, String> {
@@ -155,7 +163,8 @@ impl<G: TurnBased> GameState<G> {
             Choice::Greedy(rng) => {
                 let usual = if definition.spec.hides_information { USUAL_GUESSES } else { 1 };
                 let guesses = definition.guesses.map_or(usual, |guesses| guesses(&self.game));
-                let evaluate = |game: &G, seat| definition.evaluate(game, seat);
+                let evaluate =
+                    |game: &G, seat| definition.expect(game, seat, definition.greedy_rolls);
                 greedy_move(&self.game.observe(seat), guesses, evaluate, rng)
             }
             Choice::Search(search, searches) => {
@@ -180,13 +189,19 @@ impl<G: TurnBased> GameState<G> {
 
     /// Makes one move of a lead-in. If chance is to move and this is not one of its outcomes, the dice go first.
     fn lead_with(&mut self, notation: &str) -> Result<(), String> {
+        let mut outcomes = None;
         if self.game.is_chance() {
             let parsed = self.definition().parse(&self.game, notation);
             if !parsed.is_ok_and(|outcome| legal_moves(&self.game).contains(&outcome)) {
+                outcomes = Some(some_moves(&self.game));
                 self.settle_chance();
             }
         }
-        let chosen = self.definition().parse(&self.game, notation)?;
+        let chosen =
+            self.definition().parse(&self.game, notation).map_err(|why| match outcomes {
+                Some(outcomes) => format!("{why}; or, for what chance did, {outcomes}"),
+                None => why,
+            })?;
         let seat = self.game.to_move().ok_or(OVER)?;
         check_move(&self.game, seat, chosen)?;
         self.apply(seat, chosen);

@@ -69,7 +69,8 @@ impl Editor {
             Some(Job::start(context, move |brake, report| {
                 let ((name, subject, origin), mut lab) =
                     (find(&worlds, &sources)?, Lab::new(&project::arena(&worlds, &sources)));
-                let (origin, planned) = (Arc::new(origin), subject.games());
+                let origin = Arc::new(origin);
+                let planned = subject.games();
                 let examined =
                     |tells| Examined { name: name.clone(), tells, planned, origin: origin.clone() };
                 lab.brake = brake;

@@ -33,7 +33,7 @@ struct Played {
     changes: Vec<Change>,
 }
 
-enum News {
+enum ExperimentUpdate {
     Began(Played),
     /// With the games since the last.
     Progress(Box<Results>, Vec<GameResult>),
@@ -43,7 +43,7 @@ enum News {
 /// Its threads stop when it is dropped.
 pub struct Experiment {
     lab: Lab,
-    news: Receiver<News>,
+    news: Receiver<ExperimentUpdate>,
     played: Option<Played>,
     /// The revision of the workspace that it began with.
     pub revision: u64,
@@ -77,14 +77,16 @@ impl Experiment {
                 }
                 let changes =
                     if batch.margin.is_some() { report::changes(&own, &batch) } else { Vec::new() };
-                tell(News::Began(Played { old, ids: ids(own.arena.sources()), changes }));
+                tell(ExperimentUpdate::Began(Played {
+                    old,
+                    ids: ids(own.arena.sources()),
+                    changes,
+                }));
                 play(&own, &batch, &tell).map_err(|error| super::job::in_words(&error.into()))
             }));
-            tell(News::Ended(
-                ended.unwrap_or_else(|_| {
-                    Err("it ended on an error in Tickwright itself".to_owned())
-                }),
-            ));
+            tell(ExperimentUpdate::Ended(ended.unwrap_or_else(|panic| {
+                Err(format!("it ended on {}", crate::text::words::panic_in_words(&*panic)))
+            })));
         });
         Self {
             lab,
@@ -110,15 +112,19 @@ impl Experiment {
                 .map(|report| std::mem::take(&mut report.games))
                 .unwrap_or_default();
             match news {
-                News::Began(played) => self.played = Some(played),
-                News::Progress(results, more) => {
+                ExperimentUpdate::Began(played) => self.played = Some(played),
+                ExperimentUpdate::Progress(results, more) => {
                     games.extend(more);
                     let changes =
                         self.played.iter().flat_map(|played| played.changes.clone()).collect();
                     self.report = Some(Report { changes, ..Report::of(*results) });
                 }
-                News::Ended(Ok(report)) => (self.report, self.is_running) = (Some(*report), false),
-                News::Ended(Err(why)) => (self.failure, self.is_running) = (Some(why), false),
+                ExperimentUpdate::Ended(Ok(report)) => {
+                    (self.report, self.is_running) = (Some(*report), false)
+                }
+                ExperimentUpdate::Ended(Err(why)) => {
+                    (self.failure, self.is_running) = (Some(why), false)
+                }
             }
             self.report.iter_mut().for_each(|report| report.games = std::mem::take(&mut games));
         }
@@ -131,8 +137,8 @@ impl Experiment {
 
     /// What opens one of its games, just after so many moves.
     pub fn open(&self, pairing: usize, game: usize, side: usize, moves: usize) -> Option<Request> {
-        let (batch, old) =
-            (self.report.as_ref()?.results.batch.clone(), self.played.as_ref()?.old.clone());
+        let batch = self.report.as_ref()?.results.batch.clone();
+        let old = self.played.as_ref()?.old.clone();
         Some(Request::OpenGame {
             pairing: *batch.pairings().get(pairing)?,
             batch,
@@ -163,16 +169,24 @@ fn ids(sources: &Sources) -> BTreeMap<String, Vec<Id>> {
     trees.collect()
 }
 
-fn play(lab: &Lab, batch: &Batch, tell: &(dyn Fn(News) + Sync)) -> Result<Box<Report>, Error> {
-    let (mut untold, mut due) = (Vec::new(), Instant::now());
+fn play(
+    lab: &Lab,
+    batch: &Batch,
+    tell: &(dyn Fn(ExperimentUpdate) + Sync),
+) -> Result<Box<Report>, Error> {
+    let mut untold = Vec::new();
+    let mut due = Instant::now();
     let results = lab.run(batch, |results, games| {
         untold.extend_from_slice(games);
         if due <= Instant::now() {
-            tell(News::Progress(Box::new(results.clone()), std::mem::take(&mut untold)));
+            tell(ExperimentUpdate::Progress(
+                Box::new(results.clone()),
+                std::mem::take(&mut untold),
+            ));
             due = Instant::now() + PULSE;
         }
     })?;
-    tell(News::Progress(Box::new(results.clone()), untold));
+    tell(ExperimentUpdate::Progress(Box::new(results.clone()), untold));
     let mut report = Report::of(results);
     report.explain(lab)?;
     Ok(Box::new(report))

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use tickwright_arena::{Cancel, Error};
 
-enum News<T> {
+enum JobUpdate<T> {
     SoFar(T),
     Ended(Result<T, String>),
 }
@@ -13,7 +13,7 @@ enum News<T> {
 /// Its work is cancelled when it is dropped.
 pub struct Job<T> {
     brake: Cancel,
-    news: Receiver<News<T>>,
+    news: Receiver<JobUpdate<T>>,
     pub latest: Option<T>,
     pub failure: Option<String>,
     pub is_running: bool,
@@ -30,14 +30,15 @@ impl<T: Send + 'static> Job<T> {
         std::thread::spawn(move || {
             let tell =
                 |news| outbox.send(news).into_iter().for_each(|()| context.request_repaint());
-            let ended =
-                catch_unwind(AssertUnwindSafe(|| work(own, &|so_far| tell(News::SoFar(so_far)))));
-            tell(News::Ended(
-                ended
-                    .map_or(Err("it ended on an error in Tickwright itself".to_owned()), |ended| {
-                        ended.map_err(|error| in_words(&error))
-                    }),
-            ));
+            let ended = catch_unwind(AssertUnwindSafe(|| {
+                work(own, &|so_far| tell(JobUpdate::SoFar(so_far)))
+            }));
+            tell(JobUpdate::Ended(match ended {
+                Ok(result) => result.map_err(|error| in_words(&error)),
+                Err(panic) => {
+                    Err(format!("it ended on {}", crate::text::words::panic_in_words(&*panic)))
+                }
+            }));
         });
         Self { brake, news, latest: None, failure: None, is_running: true }
     }
@@ -47,9 +48,9 @@ impl<T> Job<T> {
     pub fn poll(&mut self) {
         for news in self.news.try_iter() {
             match news {
-                News::SoFar(so_far) => self.latest = Some(so_far),
-                News::Ended(Ok(done)) => (self.latest, self.is_running) = (Some(done), false),
-                News::Ended(Err(why)) => (self.failure, self.is_running) = (Some(why), false),
+                JobUpdate::SoFar(so_far) => self.latest = Some(so_far),
+                JobUpdate::Ended(Ok(done)) => (self.latest, self.is_running) = (Some(done), false),
+                JobUpdate::Ended(Err(why)) => (self.failure, self.is_running) = (Some(why), false),
             }
         }
     }

@@ -72,7 +72,8 @@ impl Editor {
         wanted: TrainingRequest,
         context: &egui::Context,
     ) -> Result<(), String> {
-        let (sources, told) = (self.workspace.sources(), |error| in_words(&error));
+        let sources = self.workspace.sources();
+        let told = |error| in_words(&error);
         let worlds = self.live.worlds.clone();
         let gather = |games: Games, finish: Finish| {
             let mut lab = Lab::new(&project::arena(&worlds, &sources));

@@ -53,7 +53,8 @@ impl Camera {
         if self.zoom < 0.35 {
             (self.centre, self.zoom) = (node.center(), 0.9);
         }
-        let (window, wanted) = (self.window(), node.expand(Self::MARGIN / 2.0 / self.zoom));
+        let window = self.window();
+        let wanted = node.expand(Self::MARGIN / 2.0 / self.zoom);
         self.centre +=
             (wanted.min - window.min).min(Vec2::ZERO) + (wanted.max - window.max).max(Vec2::ZERO);
     }

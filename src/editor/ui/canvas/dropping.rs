@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, Vec2};
 use tickwright_runtime::{Family, Kind, Node};
 
-use super::scene::Scene;
+use super::scene::PlacedTree;
 use crate::editor::model::label::title;
 use crate::editor::model::{Id, Spot, TreeOp};
 
@@ -32,8 +32,9 @@ impl Dragged {
         }
     }
 
-    pub fn landing(&self, scene: &Scene, pointer: Pos2) -> Option<Landing> {
-        let (outline, layout) = (&*scene.outline, &scene.layout);
+    pub fn landing(&self, scene: &PlacedTree, pointer: Pos2) -> Option<Landing> {
+        let outline = &*scene.outline;
+        let layout = &scene.layout;
         if outline.rows.is_empty() {
             return Some(Landing {
                 op: self.at(Spot { parent: None, index: 0 }),
@@ -50,7 +51,8 @@ impl Dragged {
             return None;
         }
         let (top, body) = scene.stack(near);
-        let (stack, across) = (layout.boxes[top] | layout.boxes[body], layout.across());
+        let stack = layout.boxes[top] | layout.boxes[body];
+        let across = layout.across();
         let share = (pointer[across] - stack.min[across]) / stack.size()[across];
         let beyond = pointer[1 - across] > stack.max[1 - across];
         let on = |row: usize, op, word: &str| {
@@ -83,7 +85,8 @@ impl Dragged {
             }
         }
         let after = share >= 0.5;
-        let (mut centre, mut size) = (stack.center(), stack.size());
+        let mut centre = stack.center();
+        let mut size = stack.size();
         (centre[across], size[across]) =
             (if after { stack.max[across] + 6.0 } else { stack.min[across] - 6.0 }, 0.0);
         let words = format!(

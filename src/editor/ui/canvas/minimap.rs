@@ -6,7 +6,7 @@ use egui::{Mesh, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetIn
 use rustc_hash::FxHashSet;
 
 use super::camera::Camera;
-use super::scene::Scene;
+use super::scene::PlacedTree;
 use crate::editor::look::theme::Theme;
 
 const SIZE: Vec2 = vec2(150.0, 100.0);
@@ -21,7 +21,13 @@ pub struct Minimap {
 
 impl Minimap {
     /// Gives the point of the tree to put in the middle of the canvas, if one was chosen.
-    pub fn ui(&mut self, ui: &Ui, scene: &Scene, camera: Camera, theme: Theme) -> Option<Pos2> {
+    pub fn ui(
+        &mut self,
+        ui: &Ui,
+        scene: &PlacedTree,
+        camera: Camera,
+        theme: Theme,
+    ) -> Option<Pos2> {
         let bounds = scene.layout.bounds();
         if camera.window().expand(1.0).contains_rect(bounds)
             || camera.screen.size().min_elem() < 200.0
@@ -32,7 +38,8 @@ impl Minimap {
         // Each axis has its own scale, or a long tree would be a hairline.
         let to_map = egui::emath::RectTransform::from_to(bounds, frame.shrink(6.0));
         if self.made_for.replace((scene.version, frame, theme)) != self.made_for {
-            let (mut mesh, mut covered) = (Mesh::default(), FxHashSet::default());
+            let mut mesh = Mesh::default();
+            let mut covered = FxHashSet::default();
             for row in scene.layout.visible(&scene.outline, bounds) {
                 let rect = to_map.transform_rect(scene.layout.boxes[row]);
                 if covered.insert((rect.min.x as i32, rect.min.y as i32)) {

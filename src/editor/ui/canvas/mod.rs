@@ -30,7 +30,7 @@ use crate::text::words::count;
 
 #[derive(Default)]
 pub struct Canvas {
-    scene: scene::Scene,
+    scene: scene::PlacedTree,
     minimap: minimap::Minimap,
     /// Where a box selection began, in the tree's coordinates.
     box_from: Option<Pos2>,
@@ -164,7 +164,8 @@ impl Canvas {
             (input.pointer.press_origin(), input.modifiers.command || input.modifiers.shift)
         });
         let Some(pointer) = response.interact_pointer_pos() else { return };
-        let (selection, scene) = (&cx.editor.selection, &self.scene);
+        let selection = &cx.editor.selection;
+        let scene = &self.scene;
         let id_at = |point: Pos2| {
             scene.row_at(camera.to_tree(point)).map(|row| scene.outline.rows[row].id.clone())
         };

@@ -13,7 +13,7 @@ use tickwright_runtime::Status;
 use super::camera::Camera;
 use super::findings::Findings;
 use super::profile::Profile;
-use super::scene::Scene;
+use super::scene::PlacedTree;
 use crate::editor::live::Live;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
@@ -28,7 +28,7 @@ const SUMMARY_ZOOM: f32 = 0.6;
 const TEXT_ZOOM: f32 = 0.38;
 
 pub struct Picture<'a> {
-    pub scene: &'a Scene,
+    pub scene: &'a PlacedTree,
     pub camera: Camera,
     pub theme: Theme,
     pub tree: &'a str,
@@ -42,8 +42,9 @@ pub struct Picture<'a> {
 
 impl Picture<'_> {
     pub fn paint(&self, ui: &Ui, painter: &Painter) {
-        let (outline, layout, window) =
-            (&*self.scene.outline, &self.scene.layout, self.camera.window().expand(60.0));
+        let outline = &*self.scene.outline;
+        let layout = &self.scene.layout;
+        let window = self.camera.window().expand(60.0);
         if self.camera.zoom < TEXT_ZOOM {
             return self.overview(painter, layout.visible(outline, window));
         }
@@ -85,7 +86,8 @@ impl Picture<'_> {
     /// Plain boxes and lines in one mesh. A node that covers the same pixels as the last one drawn at
     /// its depth adds nothing, so the cost is bounded by the screen rather than by the tree.
     fn overview(&self, painter: &Painter, rows: impl Iterator<Item = usize>) {
-        let (layout, mut mesh) = (&self.scene.layout, Mesh::default());
+        let layout = &self.scene.layout;
+        let mut mesh = Mesh::default();
         let mut covered = FxHashSet::default();
         for row in rows {
             let rect = self.rect(row);
@@ -119,7 +121,8 @@ impl Picture<'_> {
 
     fn link(&self, painter: &Painter, row: usize) {
         let Some(parent) = self.parent(row) else { return };
-        let (zoom, layout) = (self.camera.zoom, &self.scene.layout);
+        let zoom = self.camera.zoom;
+        let layout = &self.scene.layout;
         let stroke = match self.light(row) {
             Some((Light { status: Some(Status::Success | Status::Running), age: 0 }, colour)) => {
                 Stroke::new(2.6 * zoom, colour)
@@ -143,8 +146,10 @@ impl Picture<'_> {
     }
 
     fn node(&self, painter: &Painter, place: usize) {
-        let (row, rect, zoom, theme) =
-            (&self.scene.outline.rows[place], self.rect(place), self.camera.zoom, self.theme);
+        let row = &self.scene.outline.rows[place];
+        let rect = self.rect(place);
+        let zoom = self.camera.zoom;
+        let theme = self.theme;
         let mut painter = painter.clone();
         painter.multiply_opacity(if row.disabled { 0.4 } else { 1.0 });
         let ((colour, icon), light) = (theme.of_kind(row.kind), self.light(place));
@@ -193,7 +198,8 @@ impl Picture<'_> {
     }
 
     fn words(&self, painter: &Painter, row: &Row, area: Rect, is_strip: bool) {
-        let (zoom, theme) = (self.camera.zoom, self.theme);
+        let zoom = self.camera.zoom;
+        let theme = self.theme;
         let summary = if zoom >= SUMMARY_ZOOM { summary(&row.node) } else { String::new() };
         // With nothing else in the box, the title can afford to stay readable for longer.
         let size =
@@ -220,7 +226,9 @@ impl Picture<'_> {
 
     /// Problems and notes sit on the top edge, and a fold shows how much it hides.
     fn badges(&self, painter: &Painter, place: usize, rect: Rect) {
-        let (row, zoom, theme) = (&self.scene.outline.rows[place], self.camera.zoom, self.theme);
+        let row = &self.scene.outline.rows[place];
+        let zoom = self.camera.zoom;
+        let theme = self.theme;
         let problem = self
             .live
             .problems_of(self.tree, &row.id)

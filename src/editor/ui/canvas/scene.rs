@@ -13,7 +13,7 @@ const GLIDE_SECONDS: f64 = 0.18;
 const MOST_GLIDING: usize = 1000;
 
 #[derive(Default)]
-pub struct Scene {
+pub struct PlacedTree {
     tree: String,
     folded: BTreeSet<Id>,
     pub outline: Arc<Outline>,
@@ -27,7 +27,7 @@ pub struct Scene {
     progress: f32,
 }
 
-impl Scene {
+impl PlacedTree {
     /// Says whether the tree is still on the move.
     pub fn update(
         &mut self,

@@ -64,7 +64,8 @@ impl Code {
             .take(100)
             .collect();
         header(ui, cx, path, content, &problems);
-        let (original, id) = (content.text(), egui::Id::unique(("code", path)));
+        let original = content.text();
+        let id = egui::Id::unique(("code", path));
         let mut state = TextEditState::load(ui.ctx(), id).unwrap_or_default();
         let [start, end] = state
             .cursor
@@ -146,7 +147,8 @@ impl Code {
             let rest = &text[line_offset(text, line)..];
             return Some(text.len() - rest.trim_start_matches([' ', '\t']).len());
         }
-        let (old, new) = (self.shown.1.as_bytes(), text.as_bytes());
+        let old = self.shown.1.as_bytes();
+        let new = text.as_bytes();
         (is_same_file && old != new).then(|| {
             self.completion = Completion::default();
             let same_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
@@ -191,7 +193,8 @@ impl Code {
     }
 
     fn sheet(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>, text: &mut String) {
-        let (theme, language) = (cx.theme, Language::of(sheet.path));
+        let theme = cx.theme;
+        let language = Language::of(sheet.path);
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
             laid_out(ui, text.as_str(), language, theme)
         };

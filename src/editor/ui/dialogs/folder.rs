@@ -40,11 +40,9 @@ impl Folder {
     pub(super) fn ui(&mut self, ui: &mut Ui, theme: Theme) -> Reply {
         let Purpose { title, verb, wants, action } = self.purpose;
         ui.heading(title);
-        let (entered, is_new, is_named) = (
-            pressed(ui, Key::Enter),
-            self.listing.is_none(),
-            matches!(wants, Wants::NewProject | Wants::Name),
-        );
+        let entered = pressed(ui, Key::Enter);
+        let is_new = self.listing.is_none();
+        let is_named = matches!(wants, Wants::NewProject | Wants::Name);
         if is_named {
             text_field(ui, &mut self.name, "New name", is_new);
             ui.weak("In the folder");

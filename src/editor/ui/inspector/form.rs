@@ -40,7 +40,8 @@ pub(super) fn labelled<R>(
     editor: impl FnOnce(&mut Ui) -> R,
     button: impl FnOnce(&mut Ui),
 ) -> R {
-    let (total, across) = (ui.available_width(), Layout::left_to_right(Align::Center));
+    let total = ui.available_width();
+    let across = Layout::left_to_right(Align::Center);
     let label = (total * 0.3).clamp(64.0, 110.0);
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -161,7 +162,8 @@ impl Form<'_, '_> {
         let keys: Vec<_> = fitting
             .map(|key| (Literal::key(&key.name), format!("{} {}", icons::KEY, key.name)))
             .collect();
-        let (is_key, mut from_menu) = (slot.value.and_then(Literal::as_key).is_some(), None);
+        let is_key = slot.value.and_then(Literal::as_key).is_some();
+        let mut from_menu = None;
         let editor = |ui: &mut Ui| {
             let shape = if is_key { &Shape::OneOf(keys.clone()) } else { &slot.shape };
             value_editor(ui, slot.name, slot.doc, shape, slot.value.or(slot.default.as_ref()))

@@ -100,7 +100,8 @@ fn node(
     outline: &Outline,
     row: &Row,
 ) {
-    let (node, theme) = (&row.node, cx.theme);
+    let node = &row.node;
+    let theme = cx.theme;
     let mut edits: Vec<(&str, Option<Literal>)> = Vec::new();
     let as_text = |text: String| (!text.is_empty()).then_some(Literal::Text(text));
     ui.horizontal(|ui| {

@@ -72,10 +72,8 @@ pub fn show(
             painter.rect_filled(rect, 4.0, theme.control());
         }
         for (place, value) in cells.iter().enumerate() {
-            let (area, indent) = (
-                cell(rect, place),
-                if place == 0 { 4.0 + 12.0 * indent.min(10) as f32 } else { 0.0 },
-            );
+            let area = cell(rect, place);
+            let indent = if place == 0 { 4.0 + 12.0 * indent.min(10) as f32 } else { 0.0 };
             if let Cell::Share(Some(share)) = value {
                 let tint = if *share < usual { theme.red() } else { theme.green() };
                 painter.rect_filled(

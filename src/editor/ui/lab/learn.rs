@@ -179,10 +179,9 @@ impl LearnPanel {
 }
 
 fn findings(ui: &mut Ui, theme: Theme, path: &str, trained: &Trained) {
-    let ([games, held_out], name) = (
-        trained.games,
-        path.trim_start_matches(Model::FOLDER).rsplit_once('.').map_or(path, |(name, _)| name),
-    );
+    let [games, held_out] = trained.games;
+    let name =
+        path.trim_start_matches(Model::FOLDER).rsplit_once('.').map_or(path, |(name, _)| name);
     verdict(
         ui,
         theme,
@@ -213,8 +212,8 @@ fn findings(ui: &mut Ui, theme: Theme, path: &str, trained: &Trained) {
                     rect.min,
                     vec2(rect.width() * (share / most).abs() as f32, rect.height()),
                 );
-                let (painter, font) =
-                    (ui.painter_at(rect), egui::TextStyle::Body.resolve(ui.style()));
+                let painter = ui.painter_at(rect);
+                let font = egui::TextStyle::Body.resolve(ui.style());
                 painter.rect_filled(bar, 3.0, theme.tint(colour, 0.3));
                 painter.text(
                     pos2(rect.left() + 5.0, rect.center().y),

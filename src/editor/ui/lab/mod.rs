@@ -37,7 +37,8 @@ impl<'a> Shown<'a> {
     /// With no results yet, says what will be here.
     fn or_hint(ui: &mut egui::Ui, cx: &Cx<'a>, promise: &str) -> Option<Self> {
         let shown = cx.editor.experiment.as_ref().and_then(|experiment| {
-            let (report, pairing) = (experiment.report.as_ref()?, experiment.focus.0);
+            let report = experiment.report.as_ref()?;
+            let pairing = experiment.focus.0;
             let batch = &report.results.batch;
             let names = batch.pairings().get(pairing)?.map(|entrant| batch.name(entrant));
             Some(Self {

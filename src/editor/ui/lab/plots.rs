@@ -26,8 +26,11 @@ pub fn fixed<'a>(name: &str, theme: Theme) -> Plot<'a> {
 }
 
 pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
-    let (total, mut pairs) = (shown.tally.pairs.count(), Pairs::default());
-    let (mut curve, mut band, mut points) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()], 0);
+    let total = shown.tally.pairs.count();
+    let mut pairs = Pairs::default();
+    let mut curve = Vec::new();
+    let mut band = [Vec::new(), Vec::new(), Vec::new()];
+    let mut points = 0;
     // A pair's two games always come together.
     for pair in shown.report.games.array_windows().filter(|[first, second]| {
         first.pairing == shown.pairing && first.number % 2 == 0 && second.number % 2 == 1
@@ -35,7 +38,8 @@ pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
         let half_points = usize::from(pair[0].half_points + pair[1].half_points);
         (pairs.0[half_points], points) = (pairs.0[half_points] + 1, points + half_points);
         if pairs.count() % total.div_ceil(POINTS).max(1) == 0 || pairs.count() == total {
-            let (games, [low, high]) = (2.0 * pairs.count() as f64, pairs.rating().score_interval);
+            let games = 2.0 * pairs.count() as f64;
+            let [low, high] = pairs.rating().score_interval;
             curve.push([games, 50.0 * points as f64 / games]);
             band.iter_mut()
                 .zip([games, 100.0 * low, 100.0 * high])
@@ -77,7 +81,11 @@ pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
 
 /// Gives the percentage that A would score among equals.
 fn even_score(batch: &Batch) -> f64 {
-    let sharers = if batch.meeting == Meeting::Together { batch.entrants.len().max(2) } else { 2 };
+    let sharers = if batch.meeting == Meeting::Together {
+        batch.teams.unwrap_or(batch.entrants.len()).max(2)
+    } else {
+        2
+    };
     100.0 / sharers as f64
 }
 

@@ -14,7 +14,8 @@ use crate::lab::report::words;
 use crate::text::words::{capitalised, clipped, count};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
-    let (theme, experiment) = (cx.theme, cx.editor.experiment.as_ref());
+    let theme = cx.theme;
+    let experiment = cx.editor.experiment.as_ref();
     if let Some(why) = experiment.and_then(|experiment| experiment.failure.as_ref()) {
         return banner(ui, theme, true, &format!("It cannot be played: {}", why.trim()), |_| {});
     } else if experiment.is_some_and(|experiment| experiment.report.is_none()) {
@@ -80,7 +81,8 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
 }
 
 fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Shown { experiment, report, .. }: &Shown<'_>) {
-    let (played, planned) = (report.results.games(), report.results.batch.planned());
+    let played = report.results.games();
+    let planned = report.results.batch.planned();
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if experiment.is_running {
@@ -198,10 +200,8 @@ fn comparison(
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (side, decision) in difference.decisions.iter().enumerate() {
-                let (story, path) = (
-                    decision.story.split(';').next().unwrap_or_default(),
-                    decision.path.join(" › "),
-                );
+                let story = decision.story.split(';').next().unwrap_or_default();
+                let path = decision.path.join(" › ");
                 let title = format!("Turn {}: {} {story}", difference.turn, names[side]);
                 let icon = if side == 0 {
                     (cx.theme.blue(), icons::GIT_BRANCH)
@@ -233,7 +233,8 @@ fn comparison(
 }
 
 fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
-    let (results, theme) = (&shown.report.results, cx.theme);
+    let results = &shown.report.results;
+    let theme = cx.theme;
     let standings = results.standings();
     egui::ScrollArea::horizontal().show(ui, |ui| {
         egui::Grid::new("cross-table").spacing([3.0, 3.0]).min_col_width(34.0).show(ui, |ui| {

@@ -68,7 +68,8 @@ impl TunePanel {
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
-        let (workspace, all) = (&cx.editor.workspace, cx.editor.players(&setup.world));
+        let workspace = &cx.editor.workspace;
+        let all = cx.editor.players(&setup.world);
         let tunable: Vec<_> = all
             .iter()
             .filter(|player| matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)))

@@ -271,7 +271,8 @@ impl Column<'_> {
     }
 
     fn header(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (live, player) = (&cx.editor.live, PlayerSpec::Npc(self.name.to_owned()));
+        let live = &cx.editor.live;
+        let player = PlayerSpec::Npc(self.name.to_owned());
         let seat = live.setup.all_players().position(|seated| *seated == player);
         let (rect, _) = ui.allocate_exact_size(vec2(40.0, 44.0), Sense::hover());
         let ring = seat.map_or(cx.theme.line(), |seat| cx.theme.of_seat(seat));
@@ -437,12 +438,13 @@ impl Column<'_> {
 
     /// Picking one that it has already swaps the two.
     fn priority(&self, ui: &mut Ui, cx: &mut Cx<'_>, rank: usize) {
-        let (mut list, now) = (self.npc.priorities.clone(), self.npc.priorities.get(rank).copied());
+        let mut list = self.npc.priorities.clone();
+        let now = self.npc.priorities.get(rank).copied();
         if rank > list.len() {
             return;
         }
-        let (mut chosen, all) =
-            (now, Priority::ALL.iter().map(|&(priority, name)| (Some(priority), in_words(name))));
+        let mut chosen = now;
+        let all = Priority::ALL.iter().map(|&(priority, name)| (Some(priority), in_words(name)));
         combo(
             ui,
             &format!("Priority {} of {}", rank + 1, self.name),

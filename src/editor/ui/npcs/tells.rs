@@ -32,7 +32,8 @@ impl Default for TellsPanel {
 impl TellsPanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.horizontal_wrapped(|ui| self.form(ui, cx));
-        let (job, theme) = (cx.editor.tells.as_ref(), cx.theme);
+        let job = cx.editor.tells.as_ref();
+        let theme = cx.theme;
         if let Some(why) = job.and_then(|job| job.failure.as_ref()) {
             return banner(ui, theme, true, &format!("It cannot be done: {}", why.trim()), |_| {});
         }
@@ -109,7 +110,8 @@ impl TellsPanel {
 }
 
 fn report(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined) {
-    let (found, theme) = (&examined.tells, cx.theme);
+    let found = &examined.tells;
+    let theme = cx.theme;
     let flags = found.flags();
     verdict(
         ui,
@@ -167,8 +169,8 @@ fn lapses(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined, habit: Option<usize
                     .max_height(220.0)
                     .show_rows(ui, ListRow::HEIGHT, lapses.len(), |ui, rows| {
                         for lapse in &lapses[rows] {
-                            let (title, detail) =
-                                (tells::sentence(lapse), format!("game {}", lapse.game));
+                            let title = tells::sentence(lapse);
+                            let detail = format!("game {}", lapse.game);
                             let row = ListRow {
                                 icon: (cx.theme.amber(), icons::FILM_STRIP),
                                 title: &title,
@@ -194,7 +196,8 @@ fn lapses(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined, habit: Option<usize
 }
 
 fn histogram(ui: &mut Ui, theme: Theme, timing: &Timing) {
-    let (bins, edges) = (&timing.histogram, [-0.5, 0.5]);
+    let bins = &timing.histogram;
+    let edges = [-0.5, 0.5];
     let label = |place: f64| {
         bins.get(place as usize)
             .filter(|_| place.fract() == 0.0 && place >= 0.0)

@@ -38,7 +38,11 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         Some(_) => Allowed::Moves(&frame.legal),
         None => Allowed::Nothing,
     };
-    let names: Vec<_> = (0..live.setup.seats()).map(|seat| live.side_name(seat)).collect();
+    let name = |seat| match live.spec.as_ref().filter(|spec| spec.seats.teams > Some(1)) {
+        Some(spec) => format!("{}, team {}", live.side_name(seat), spec.seats.team_of(seat) + 1),
+        None => live.side_name(seat),
+    };
+    let names: Vec<_> = (0..live.setup.seats()).map(name).collect();
     plates(&mut inner, cx.theme, &names, picture, frame.to_move.filter(|_| !live.is_real_time()));
 
     let (above, strip) =

@@ -22,7 +22,8 @@ pub struct SearchPanel {
 impl SearchPanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         self.ask(ui, cx);
-        let (live, theme) = (&cx.editor.live, cx.theme);
+        let live = &cx.editor.live;
+        let theme = cx.theme;
         let Some(searched) = live.frame().and_then(|frame| frame.searched.as_ref()) else {
             return hint(
                 ui,
@@ -152,10 +153,8 @@ fn candidates(ui: &mut Ui, theme: Theme, finding: &Finding, seat: usize) {
         for (place, rated) in finding.candidates.iter().enumerate() {
             let value =
                 format!("{}{}", if rated.is_bound { "≤ " } else { "" }, finding.shown(rated.value));
-            let (colour, share) = (
-                if place == 0 { theme.green() } else { theme.text() },
-                rated.visits as f32 / most as f32,
-            );
+            let colour = if place == 0 { theme.green() } else { theme.text() };
+            let share = rated.visits as f32 / most as f32;
             let response =
                 row(ui, [&rated.title, &value, &rated.visits.to_string()], 13.0, colour, share);
             let bound = if rated.is_bound {

@@ -52,7 +52,8 @@ fn row(
     seat: usize,
     is_open: Option<bool>,
 ) -> egui::Response {
-    let (ours, theirs) = (theme.of_seat(seat), theme.of_seat(usize::from(seat == 0)));
+    let ours = theme.of_seat(seat);
+    let theirs = theme.of_seat(usize::from(seat == 0));
     let (icon, colour, meaning) = match branch.role {
         Role::Max => {
             (icons::ARROW_FAT_UP, ours, "The searching seat takes the most that is below.")
@@ -105,10 +106,9 @@ fn row(
     let text = |x, align, text: &str, size, colour| {
         painter.text(pos2(x, rect.center().y), align, text, FontId::proportional(size), colour)
     };
-    let (x, fold) = (
-        left(branch.depth),
-        is_open.map_or("", |is_open| if is_open { icons::CARET_DOWN } else { icons::CARET_RIGHT }),
-    );
+    let x = left(branch.depth);
+    let fold =
+        is_open.map_or("", |is_open| if is_open { icons::CARET_DOWN } else { icons::CARET_RIGHT });
     text(x, Align2::CENTER_CENTER, fold, 11.0, theme.muted());
     text(x + INDENT, Align2::CENTER_CENTER, icon, 13.0, colour);
     let has_room = rect.width() > 340.0;
@@ -122,8 +122,8 @@ fn row(
         12.5,
         if is_cut(branch) { colour } else { theme.text() },
     );
-    let (start, ink) =
-        (x + INDENT + 11.0, if is_cut(branch) { theme.muted() } else { theme.text() });
+    let start = x + INDENT + 11.0;
+    let ink = if is_cut(branch) { theme.muted() } else { theme.text() };
     let galley = fitted(
         painter,
         title,

@@ -3,10 +3,10 @@
 use tickwright_arena::replay::Note;
 use tickwright_runtime::Status;
 
-use super::{Cursor, Game, Line};
+use super::{Cursor, Line, LiveMatch};
 use crate::editor::model::{Breakpoints, When};
 
-impl Game<'_> {
+impl LiveMatch<'_> {
     /// Says whether a tick hit one, and if so goes to it. A condition can be asked only of the live
     /// match as it stands, so in the past its breakpoint does not stop.
     pub(super) fn stops_at(&mut self, at: usize, breakpoints: &Breakpoints) -> bool {

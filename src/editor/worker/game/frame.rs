@@ -4,7 +4,7 @@ use tickwright_arena::PlayerSpec;
 use tickwright_arena::replay::{NodeProfile, Note, Remark, Replay, Why};
 use tickwright_runtime::Status;
 
-use super::{Game, Line, log};
+use super::{Line, LiveMatch, log};
 use crate::editor::model::NodeRef;
 use crate::editor::worker::{
     Attention, ByNode, Ending, Event, Frame, LegalMove, Light, LiveKey, LogEntry, Problem, Reason,
@@ -14,14 +14,16 @@ use crate::editor::worker::{
 /// A node stays lit for this many ticks.
 const LIT_TICKS: usize = 3;
 
-impl Game<'_> {
+impl LiveMatch<'_> {
     /// First sends the log of any moments that are new.
     pub fn frame(&mut self, attention: &Attention) -> Frame {
-        let (at, end) = (self.at(), self.replay().end());
+        let at = self.at();
+        let end = self.replay().end();
         let steps_by = |replay: &Replay, end: usize| {
             replay.moments()[..end].iter().filter(|moment| moment.input.is_step()).count()
         };
-        let (mut steps, mut news) = (steps_by(self.replay(), self.told), Vec::new());
+        let mut steps = steps_by(self.replay(), self.told);
+        let mut news = Vec::new();
         for moment in self.told..=end {
             steps += usize::from(self.replay().moments()[moment].input.is_step());
             news.extend(
@@ -34,8 +36,9 @@ impl Game<'_> {
         if !news.is_empty() {
             (self.emit)(Event::Logged(news));
         }
-        let (lights, why, forced) =
-            (self.lights(), self.reasons(attention.node.as_ref()), self.forced());
+        let lights = self.lights();
+        let why = self.reasons(attention.node.as_ref());
+        let forced = self.forced();
         let profile = if attention.wants_profile { self.profile() } else { ByNode::new() };
 
         let replay = self.line.replay();
@@ -107,7 +110,8 @@ impl Game<'_> {
     }
 
     fn lights(&mut self) -> ByNode<Light> {
-        let (replay, mut lights) = (self.line.replay(), ByNode::new());
+        let replay = self.line.replay();
+        let mut lights = ByNode::new();
         let ticks: Vec<_> = replay.ticks(self.at(), self.watched).take(LIT_TICKS).collect();
         for (age, &(at, tick)) in ticks.iter().enumerate().rev() {
             for (node, note) in self.so_far(at, &tick.notes) {
@@ -126,7 +130,8 @@ impl Game<'_> {
     }
 
     fn blackboard(&self) -> Vec<LiveKey> {
-        let (replay, at) = (self.replay(), self.at());
+        let replay = self.replay();
+        let at = self.at();
         let within =
             self.cursor.and_then(|cursor| cursor.note).and(replay.moments()[at].detail.as_ref());
         let (mut values, Some(chart)) =

@@ -7,7 +7,8 @@ use super::names::Names;
 use crate::editor::worker::{Ending, LogEntry, Tone};
 
 pub fn entry(replay: &Replay, moment: usize, tone: Tone, text: String) -> LogEntry {
-    let (turn, seat) = (replay.moments()[moment].turn, replay.moments()[moment].seat);
+    let turn = replay.moments()[moment].turn;
+    let seat = replay.moments()[moment].seat;
     LogEntry {
         moment,
         step: 0,

@@ -63,7 +63,7 @@ struct OldLine {
     repeats_moves: bool,
 }
 
-pub(super) struct Game<'a> {
+pub(super) struct LiveMatch<'a> {
     emit: &'a dyn Fn(Event),
     brake: Cancel,
     line: Line,
@@ -81,7 +81,7 @@ pub(super) struct Game<'a> {
     profiles: (BTreeMap<usize, Profile<NodeRef>>, usize),
 }
 
-impl<'a> Game<'a> {
+impl<'a> LiveMatch<'a> {
     pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), brake: Cancel) -> Self {
         let cursor = matches!(line, Line::Recorded(_)).then_some(Cursor { moment: 0, note: None });
         let watched = watched.min(line.replay().setup().seats() - 1);
@@ -157,7 +157,8 @@ impl<'a> Game<'a> {
 
     /// The thinking behind the move being looked at, apart from the ticks that have been seen already.
     pub fn pondering(&self) -> Option<(usize, Manner)> {
-        let (replay, at) = (self.replay(), self.at());
+        let replay = self.replay();
+        let at = self.at();
         let played = replay.moments()[at]
             .played
             .as_ref()
@@ -166,8 +167,8 @@ impl<'a> Game<'a> {
         let is_repeated = self.cursor.is_none()
             && self.old.is_some()
             && *replay.setup().player(played.seat) == PlayerSpec::Human;
-        let (mut manner, seen) =
-            (played.manner(), (at - replay.decision(at)?) as f64 * TICK.as_secs_f64());
+        let mut manner = played.manner();
+        let seen = (at - replay.decision(at)?) as f64 * TICK.as_secs_f64();
         manner.seconds -= seen;
         manner.gestures.iter_mut().for_each(|gesture| gesture.at -= seen);
         (manner.seconds > 1.5 * TICK.as_secs_f64() && !is_repeated).then_some((played.seat, manner))
@@ -190,7 +191,8 @@ impl<'a> Game<'a> {
         }
         let Line::Live(recorder) = &mut self.line else { return Pace::Pause };
         self.cursor = None;
-        let (end, moves) = (recorder.replay().end(), recorder.replay().moves().count());
+        let end = recorder.replay().end();
+        let moves = recorder.replay().moves().count();
         if let Some(PlayerSpec::Search(search)) =
             recorder.game().to_move().map(|seat| recorder.replay().setup().player(seat))
         {
@@ -225,7 +227,8 @@ impl<'a> Game<'a> {
         {
             recorder.submit_after(played.manner(), played.seat, &played.notation).ok();
         }
-        let (replay, now) = (self.replay(), self.replay().end());
+        let replay = self.replay();
+        let now = self.replay().end();
         let moment = replay.moments()[now].clone();
         let differs = self
             .old

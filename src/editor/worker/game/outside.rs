@@ -4,11 +4,11 @@ use tickwright_arena::replay::{Feed, Recorder};
 use tickwright_runtime::attach::protocol::{self, Written};
 use tickwright_runtime::{Status, Traced};
 
-use super::{Cursor, Game, Line};
+use super::{Cursor, Line, LiveMatch};
 use crate::editor::model::{Breakpoints, NodeRef, When};
 use crate::editor::worker::Event;
 
-impl Game<'_> {
+impl LiveMatch<'_> {
     /// Adds to the feed. `add` gives the note at which a breakpoint was hit.
     pub fn feed(
         &mut self,

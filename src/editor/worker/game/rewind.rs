@@ -3,7 +3,7 @@
 use tickwright_arena::Arena;
 use tickwright_arena::replay::{Recorder, Replay};
 
-use super::{Game, Line, OldLine};
+use super::{Line, LiveMatch, OldLine};
 use crate::editor::worker::{Event, Meddling};
 
 pub(super) fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
@@ -11,7 +11,7 @@ pub(super) fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
         .map_err(|mismatch| format!("this match cannot be played on: {mismatch}"))
 }
 
-impl Game<'_> {
+impl LiveMatch<'_> {
     /// To just before the decision being looked at, with today's trees and scripts.
     pub fn rewind(&mut self, arena: &Arena) -> Result<(), String> {
         let replay = self.replay().clone();
@@ -28,7 +28,8 @@ impl Game<'_> {
             })?;
         }
         // What a designer set during this decision, or since the last step, was meant for what comes next.
-        let (at, last) = (self.at(), replay.last_step(usize::MAX).unwrap_or(0));
+        let at = self.at();
+        let last = replay.last_step(usize::MAX).unwrap_or(0);
         for (_, moment) in replay
             .moments()
             .iter()

@@ -3,10 +3,10 @@
 use tickwright_arena::Search;
 
 use super::rewind::resume;
-use super::{Game, Line};
+use super::{Line, LiveMatch};
 use crate::editor::worker::{Event, Searched};
 
-impl Game<'_> {
+impl LiveMatch<'_> {
     pub fn analyse(&mut self, search: &Search) -> Result<(), String> {
         (self.emit)(Event::Searching(search.clone()));
         let finding = match (&self.line, self.cursor) {

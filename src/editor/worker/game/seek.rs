@@ -2,14 +2,14 @@
 
 use tickwright_arena::replay::Note;
 
-use super::{Cursor, Game, Line, Pace};
+use super::{Cursor, Line, LiveMatch, Pace};
 use crate::editor::model::Breakpoints;
 use crate::editor::worker::{Event, Seek, Stride};
 
 /// No move takes more ticks than a stall allows. A world with no moves would never end a stride.
 const LONGEST_STRIDE: usize = 20_000;
 
-impl Game<'_> {
+impl LiveMatch<'_> {
     pub fn seek(&mut self, seek: Seek, breakpoints: &Breakpoints) {
         self.remark = None;
         match seek {
@@ -26,8 +26,8 @@ impl Game<'_> {
             Seek::Back(Stride::Node) => self.back_a_node(),
             Seek::Forward(Stride::Node) => self.on_a_node(breakpoints),
             Seek::Back(stride) => {
-                let (moments, from) =
-                    (self.replay().moments(), self.replay().last_step(self.at()).unwrap_or(0));
+                let moments = self.replay().moments();
+                let from = self.replay().last_step(self.at()).unwrap_or(0);
                 let fits = |&at: &usize| match stride {
                     Stride::Turn => {
                         moments[at].input.is_step() && moments[at].turn < moments[from].turn
@@ -60,8 +60,8 @@ impl Game<'_> {
 
     /// After the last step of a live match comes the present, whatever has been reloaded since.
     pub(super) fn go_to(&mut self, moment: usize) {
-        let (moment, last) =
-            (moment.min(self.replay().end()), self.replay().last_step(usize::MAX).unwrap_or(0));
+        let moment = moment.min(self.replay().end());
+        let last = self.replay().last_step(usize::MAX).unwrap_or(0);
         self.cursor = (moment < last || matches!(self.line, Line::Recorded(_)))
             .then_some(Cursor { moment, note: None });
     }
@@ -93,8 +93,8 @@ impl Game<'_> {
     }
 
     fn back_a_node(&mut self) {
-        let (at, note) =
-            (self.at(), self.cursor.and_then(|cursor| cursor.note).unwrap_or(usize::MAX));
+        let at = self.at();
+        let note = self.cursor.and_then(|cursor| cursor.note).unwrap_or(usize::MAX);
         let earlier = (0..=at)
             .rev()
             .flat_map(|moment| self.stops(moment).rev())
@@ -106,8 +106,8 @@ impl Game<'_> {
     }
 
     fn on_a_node(&mut self, breakpoints: &Breakpoints) {
-        let (at, note) =
-            (self.at(), self.cursor.and_then(|cursor| cursor.note).unwrap_or(usize::MAX));
+        let at = self.at();
+        let note = self.cursor.and_then(|cursor| cursor.note).unwrap_or(usize::MAX);
         for _ in 0..LONGEST_STRIDE {
             let later = (at..=self.replay().end())
                 .flat_map(|moment| self.stops(moment))

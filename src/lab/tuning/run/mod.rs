@@ -100,12 +100,13 @@ impl Run<'_> {
     }
 
     fn stages(&mut self) -> Option<Checked> {
-        let (plan, original) =
-            (self.plan, Vec::from_iter(self.numbers.iter().map(|number| number.value)));
+        let plan = self.plan;
+        let original = Vec::from_iter(self.numbers.iter().map(|number| number.value));
         // Nothing is known yet of the score's scale, and the luck in one trial is a fair unit of it.
         let luck = plan.goal.measure(&self.play(&original, 0..1)?).margin / 2.0;
         self.progress.games[0] = 0;
-        let (restarts, width) = (u32::MAX, 2);
+        let restarts = u32::MAX;
+        let width = 2;
         let method = match plan.method {
             Method::Genetic => {
                 local::Method::Genetic { population: (plan.trials / 4).clamp(4, 40), mutation: 0.5 }

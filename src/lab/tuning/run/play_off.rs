@@ -27,7 +27,9 @@ pub(super) fn play_off(
     run: &mut Run<'_>,
     tried: Vec<(Vec<f64>, f64)>,
 ) -> Option<(Vec<f64>, usize)> {
-    let (goal, mut block, mut all) = (&run.plan.goal, 1, Vec::new());
+    let goal = &run.plan.goal;
+    let mut block = 1;
+    let mut all = Vec::new();
     tried.into_iter().for_each(|(values, estimate)| _ = enter(&mut all, values, estimate));
     let (rounds, target) = match goal {
         Goal::Target(target) => {

@@ -14,7 +14,8 @@ impl Why<'_> {
     /// The node, at or under one that was ticked, whose result settled that one's.
     pub(super) fn culprit(&self, node: usize) -> usize {
         let decider = |&node: &usize| {
-            let (tried, status) = (self.tried(node), self.statuses[node]);
+            let tried = self.tried(node);
+            let status = self.statuses[node];
             match self.kind(node) {
                 "Parallel" | "ReactiveParallel" => {
                     tried.into_iter().rfind(|&child| self.statuses[child] == status)
@@ -63,7 +64,8 @@ impl Why<'_> {
 
     /// What a node did of its own accord.
     fn deed(&self, node: usize) -> String {
-        let (status, run) = (self.statuses[node], self.run_of(node));
+        let status = self.statuses[node];
+        let run = self.run_of(node);
         let reason = run.iter().rev().find_map(|(.., note)| match note {
             Note::Reason(reason) => Some(reason),
             _ => None,
@@ -124,7 +126,8 @@ impl Why<'_> {
             .last()
             .unwrap_or(node);
         let Some(parent) = self.tree.nodes[branch].parent else { return (opening, node) };
-        let (tried, within) = (self.tried(parent), self.name(parent));
+        let tried = self.tried(parent);
+        let within = self.name(parent);
         let because = |text: String, culprit| (format!("{opening}, because {text}"), culprit);
         let Some(&last) = tried.last() else {
             return match self.utility(branch) {
@@ -134,7 +137,8 @@ impl Why<'_> {
                 _ => because(format!("{}{}", self.deed(parent), self.values(parent)), parent),
             };
         };
-        let (rival, outcome) = (self.name(last), self.outcome(last, true));
+        let rival = self.name(last);
+        let outcome = self.outcome(last, true);
         match self.kind(parent) {
             _ if self.statuses[last] == Some(Status::Fault) => because(outcome, self.culprit(last)),
             "Utility" => match (self.utility(branch), self.utility(last).flatten()) {

@@ -55,7 +55,8 @@ impl<'a> Why<'a> {
 
     /// The arguments, keys and answers that a node went by, the latest of each.
     pub(super) fn inputs(&self, node: usize, with_answers: bool) -> Vec<String> {
-        let (run, mut seen) = (self.run_of(node), std::collections::BTreeSet::new());
+        let run = self.run_of(node);
+        let mut seen = std::collections::BTreeSet::new();
         let mut latest: Vec<_> = run.iter().rev().filter(|(.., note)| matches!(note, Note::Read(name, _) | Note::Asked(name, _) if seen.insert(name))).collect();
         latest.reverse();
         latest.sort_by_key(|(.., note)| matches!(note, Note::Asked(..)));

@@ -62,7 +62,8 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
         .param(card_param("id", ""))
         .returns("Card?"),
         |host, request| {
-            let (game, id) = (host.game::<Markets>(), small(request, 0).unwrap_or_default());
+            let game = host.game::<Markets>();
+            let id = small(request, 0).unwrap_or_default();
             match game.company(id) {
                 Some((_, company)) => records::company(game, company),
                 None => {

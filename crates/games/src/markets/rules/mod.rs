@@ -90,7 +90,8 @@ impl<'a> Play<'a> {
         if at.result().is_some() {
             return;
         }
-        let (seat, interest) = (at.mover(), at.interest(at.mover()));
+        let seat = at.mover();
+        let interest = at.interest(at.mover());
         let side = &mut at.sides[seat];
         side.income = MOST_INCOME.min(side.income + STEP);
         side.capital = side.income;
@@ -111,7 +112,8 @@ impl<'a> Play<'a> {
             return;
         };
         let kind = self.at.sides[seat].hand.remove(place).kind;
-        let (card, price) = (self.card(kind), self.at.price_of(self.card(kind)));
+        let card = self.card(kind);
+        let price = self.at.price_of(self.card(kind));
         self.at.purchases += 1;
         self.at.sides[seat].spend(price);
         if !card.is_event {
@@ -125,7 +127,8 @@ impl<'a> Play<'a> {
     }
 
     fn attack(&mut self, attacker: u16, target: Option<u16>) {
-        let (seat, rival) = (self.at.mover(), 1 - self.at.mover());
+        let seat = self.at.mover();
+        let rival = 1 - self.at.mover();
         let place = |seat: usize, id| {
             self.at.sides[seat].board.iter().position(|company| Some(company.id) == id)
         };

@@ -51,7 +51,8 @@ fn event(effects: &str) -> String {
 /// Seat 0 to move with $10,000. Its hand has ids from 100, its board from 200, and the rival's from 300.
 fn position(extra: &str, hand: &str, mine: &str, theirs: &str) -> Markets {
     let mut game = catalogue(extra).game(1, [None, None]).unwrap();
-    let (cards, at) = (&game.cards, &mut game.position);
+    let cards = &game.cards;
+    let at = &mut game.position;
     let kind = |name| kind_of(cards, name).unwrap();
     let company = |(id, name)| Company {
         ready: true,

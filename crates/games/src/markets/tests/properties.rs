@@ -55,8 +55,8 @@ fn on_random_positions(games: u64, mut check: impl FnMut(&Markets, &[Move], &mut
                     })
                     .collect::<Vec<_>>()
             });
-        let (mut game, mut moves) =
-            (Markets::deal(cards.clone(), [&decks[0], &decks[1]], seed), Vec::new());
+        let mut game = Markets::deal(cards.clone(), [&decks[0], &decks[1]], seed);
+        let mut moves = Vec::new();
         for made in 0.. {
             moves.clear();
             game.legal_moves(&mut moves);
@@ -136,12 +136,14 @@ fn a_move_that_is_not_listed_changes_nothing_and_says_why() {
 fn changing_what_a_seat_cannot_see_never_changes_its_decision() {
     let api = crate::markets::world().api();
     let project = Project::compile(&STARTER, api.manifest());
-    let (mut tried, mut differed) = (0, 0);
+    let mut tried = 0;
+    let mut differed = 0;
     on_random_positions(10, |game, _, rng| {
         if rng.random_range(0..6) > 0 {
             return;
         }
-        let (seat, mut other) = (game.mover(), game.clone());
+        let seat = game.mover();
+        let mut other = game.clone();
         other
             .position
             .rearrange_hidden(seat, |unseen| rand::seq::SliceRandom::shuffle(unseen, rng));

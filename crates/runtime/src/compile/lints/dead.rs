@@ -66,10 +66,8 @@ impl Lint<'_> {
             all = all.or(self.endings[child].without(go_on));
             if !self.endings[child].can(go_on) {
                 if let Some(next) = children.next() {
-                    let (blocker, verb) = (
-                        &self.unit.nodes[child],
-                        if go_on == Outcome::Success { "succeeds" } else { "fails" },
-                    );
+                    let blocker = &self.unit.nodes[child];
+                    let verb = if go_on == Outcome::Success { "succeeds" } else { "fails" };
                     self.never_runs(
                         next,
                         format!("the {} on line {} never {verb}", blocker.kind.name, blocker.line),

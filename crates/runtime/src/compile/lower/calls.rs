@@ -22,7 +22,8 @@ impl<'f> Fields<'f, '_> {
             );
             return self.inline(entry, &entry.value, kind);
         }
-        let (name, args) = (self.text(entry), self.optional("args", |f, e| f.arguments(e)));
+        let name = self.text(entry);
+        let args = self.optional("args", |f, e| f.arguments(e));
         self.leaf(&name?, entry.span, args?.unwrap_or_default(), kind)
     }
 
@@ -137,7 +138,8 @@ impl<'f> Fields<'f, '_> {
 
     /// Matches arguments to parameters, and fills in defaults.
     fn bind(&mut self, leaf: &LeafInfo, span: Span, given: &[Entry]) -> Option<Vec<Argument>> {
-        let (name, params) = (&leaf.signature.name, &leaf.signature.params);
+        let name = &leaf.signature.name;
+        let params = &leaf.signature.params;
         let mut bound = Vec::new();
         let mut misspelt = false;
         for entry in
@@ -257,9 +259,10 @@ impl<'f> Fields<'f, '_> {
     }
 
     pub fn subtree(&mut self) -> Option<Op> {
-        let (written, args) =
-            (self.required("tree", |f, e| f.text(e)), self.optional("args", |f, e| f.arguments(e)));
-        let (name, span) = (tree_name(&written?), self.entry("tree")?.span);
+        let written = self.required("tree", |f, e| f.text(e));
+        let args = self.optional("args", |f, e| f.arguments(e));
+        let name = tree_name(&written?);
+        let span = self.entry("tree")?.span;
         let trees = &self.lowering.context.trees;
         let Some(callee) = trees.get(&*name) else {
             let hint = self.report().suggest(&name, trees.keys().copied());

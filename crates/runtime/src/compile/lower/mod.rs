@@ -111,7 +111,8 @@ impl Lowering<'_> {
         self.next_position += 1;
         let place = Place::in_node(position, node.span);
         let kind = Kind::named(node.kind());
-        let (mut op, mut carried) = (None, Carried::Nothing);
+        let mut op = None;
+        let mut carried = Carried::Nothing;
         if let Some(kind) = kind {
             let fits = self.check_children(node, kind, place);
             let mut fields = Fields { lowering: self, node, kind, position };
@@ -167,7 +168,8 @@ impl Lowering<'_> {
     }
 
     fn check_children(&self, node: &Node, kind: &Kind, place: Place) -> bool {
-        let (name, count) = (kind.name, node.children.len());
+        let name = kind.name;
+        let count = node.children.len();
         let (code, message, fix) = match kind.arity {
             Arity::None if count > 0 => ("extra-child", format!("{name} takes no children"), None),
             Arity::One if count == 0 => ("missing-child", format!("{name} needs a child"), None),

@@ -24,8 +24,8 @@ impl<'f> Fields<'f, '_> {
             "ReactiveParallel" => Op::ReactiveParallel(self.thresholds()?),
             "WhileDoElse" => Op::WhileDoElse,
             "Utility" => {
-                let (inertia, temperature) =
-                    (self.number_or_zero("inertia"), self.number_or_zero("temperature"));
+                let inertia = self.number_or_zero("inertia");
+                let temperature = self.number_or_zero("temperature");
                 Op::Utility { inertia: inertia?, temperature: temperature? }
             }
             "RandomFallback" => Op::Random { go_on: Failure },
@@ -33,8 +33,8 @@ impl<'f> Fields<'f, '_> {
             "Switch" => Op::Switch(self.required("key", Self::key_name)?),
             "StateMachine" => Op::Machine,
             "State" => {
-                let (enter, exit) =
-                    (self.optional("enter", Self::action), self.optional("exit", Self::action));
+                let enter = self.optional("enter", Self::action);
+                let exit = self.optional("exit", Self::action);
                 Op::State(Box::new(State { enter: enter?, exit: exit? }))
             }
             "Transition" => self.transition()?,
@@ -57,7 +57,8 @@ impl<'f> Fields<'f, '_> {
             "Chance" => Op::Chance(self.required("probability", Self::number)?),
             "Guard" => self.guard()?,
             "Service" => {
-                let (call, every) = (self.own_call(LeafKind::Action), self.number_or_zero("every"));
+                let call = self.own_call(LeafKind::Action);
+                let every = self.number_or_zero("every");
                 Op::Service { call: call?, every: every? }
             }
             "ForEach" => self.for_each()?,
@@ -67,10 +68,8 @@ impl<'f> Fields<'f, '_> {
             "Subtree" => self.subtree()?,
             "Wait" => Op::Wait(self.required("seconds", Self::number)?),
             "WaitForEvent" => {
-                let (event, into) = (
-                    self.required("event", |f, e| f.text(e)),
-                    self.optional("into", Self::key_name),
-                );
+                let event = self.required("event", |f, e| f.text(e));
+                let into = self.optional("into", Self::key_name);
                 Op::WaitForEvent { event: event?, into: into? }
             }
             "Set" => self.set()?,
@@ -103,19 +102,22 @@ impl<'f> Fields<'f, '_> {
     }
 
     fn thresholds(&mut self) -> Option<Thresholds> {
-        let (success, failure) = (self.threshold("success"), self.threshold("failure"));
+        let success = self.threshold("success");
+        let failure = self.threshold("failure");
         Some(Thresholds { success: success?, failure: failure? })
     }
 
     fn quota(&mut self, counts: Option<Outcome>) -> Option<Op> {
-        let (times, per) = (self.required("times", Self::number), self.choice("per"));
+        let times = self.required("times", Self::number);
+        let per = self.choice("per");
         Some(Op::Quota(Quota { times: times?, per_turn: per? == "Turn", counts }))
     }
 
     fn cooldown(&mut self) -> Option<Op> {
         let after = self.choice("after");
         let entry = self.one_of(&["seconds", "turns"])?;
-        let (length, in_turns) = (self.number(entry)?, entry.name() == "turns");
+        let length = self.number(entry)?;
+        let in_turns = entry.name() == "turns";
         Some(Op::Cooldown(Cooldown { length, in_turns, after_any_ending: after? == "AnyEnding" }))
     }
 
@@ -126,7 +128,8 @@ impl<'f> Fields<'f, '_> {
             return self.own_call(LeafKind::Condition).map(Test::Condition);
         }
         self.has_no_effect("args", "only a leaf takes arguments");
-        let (name, into) = (self.text(entry), self.optional("into", Self::key_name));
+        let name = self.text(entry);
+        let into = self.optional("into", Self::key_name);
         Some(Test::Event { name: name?, into: into? })
     }
 
@@ -145,7 +148,8 @@ impl<'f> Fields<'f, '_> {
 
     fn transition(&mut self) -> Option<Op> {
         const TESTS: [&str; 3] = ["leaf", "lua", "event"];
-        let (to, when) = (self.required("to", |f, e| f.text(e)), self.choice("when"));
+        let to = self.required("to", |f, e| f.text(e));
+        let when = self.choice("when");
         let test = match TESTS.iter().any(|name| self.entry(name).is_some()) {
             true => Some(self.test(self.one_of(&TESTS)?)?),
             false => None,
@@ -160,7 +164,8 @@ impl<'f> Fields<'f, '_> {
     }
 
     fn guard(&mut self) -> Option<Op> {
-        let (abort, watch) = (self.choice("abort"), self.optional("watch", Self::key_names));
+        let abort = self.choice("abort");
+        let watch = self.optional("watch", Self::key_names);
         let reach = self.choice("reach");
         let entry = self.one_of(&["leaf", "lua", "event"])?;
         if entry.name() == "event" {
@@ -202,7 +207,8 @@ impl<'f> Fields<'f, '_> {
 
     fn for_each(&mut self) -> Option<Op> {
         let list = self.required("list", |f, e| f.source(e, LeafKind::List));
-        let (into, on_failure) = (self.required("into", Self::key_name), self.choice("on_failure"));
+        let into = self.required("into", Self::key_name);
+        let on_failure = self.choice("on_failure");
         Some(Op::ForEach { list: list?, into: into?, skip_failures: on_failure? == "Skip" })
     }
 

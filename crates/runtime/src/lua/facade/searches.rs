@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mlua::{Function, Lua, MultiValue};
 
 use super::{CALL_COST, needs_colon};
-use crate::host::{Evaluation, Job};
+use crate::host::{Evaluation, PendingSearch};
 use crate::lua::Shared;
 use crate::lua::sandbox::Natives;
 use crate::tick::Phase;
@@ -19,7 +19,8 @@ pub(super) fn add(
     signature: &Signature,
     is_searching: Rc<Cell<bool>>,
 ) -> mlua::Result<()> {
-    let (name, last) = (signature.name.clone(), signature.params.len().wrapping_sub(1));
+    let name = signature.name.clone();
+    let last = signature.params.len().wrapping_sub(1);
     calls.add(&signature.name, move |lua, shared, (this, mut given): (mlua::Value, MultiValue)| {
         needs_colon(&this, "world", &name)?;
         shared.charge(CALL_COST)?;
@@ -57,7 +58,12 @@ pub(super) fn add(
     })
 }
 
-fn run(lua: &Lua, shared: &Shared, job: Job, function: Option<&Function>) -> mlua::Result<Value> {
+fn run(
+    lua: &Lua,
+    shared: &Shared,
+    job: PendingSearch,
+    function: Option<&Function>,
+) -> mlua::Result<Value> {
     let Some(function) = function else { return job(None).map_err(mlua::Error::RuntimeError) };
     let ask = |position: &Value| match function.call(shared.to_copy(lua, position)?)? {
         mlua::Value::Integer(whole) => Ok(whole as f64),

@@ -203,7 +203,8 @@ impl Shared {
     ) -> mlua::Result<mlua::Value> {
         let catalog = self.with_modules(|modules| modules.catalog.clone());
         let file = catalog.file(name).unwrap_or_default();
-        let (shared, requires) = (self.clone(), requires.clone());
+        let shared = self.clone();
+        let requires = requires.clone();
         let require = lua.create_function(move |lua, name: String| {
             shared.require(lua, &name, Some(&requires))
         })?;

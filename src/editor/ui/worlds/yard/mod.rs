@@ -182,7 +182,8 @@ impl Yard {
         let before = std::mem::replace(&mut self.stroke, now);
         let Some(now) = now.filter(|_| before != now) else { return };
         // A quick stroke skips tiles between two frames.
-        let (before, map) = (before.unwrap_or(now), picture.ground.name.clone());
+        let before = before.unwrap_or(now);
+        let map = picture.ground.name.clone();
         let steps = (2.0 * before.distance(now)).ceil().max(1.0);
         let cells = (0..=steps as u32)
             .filter_map(|step| picture.cell(before.lerp(now, step as f32 / steps)));
@@ -191,8 +192,8 @@ impl Yard {
 }
 
 fn steer(ui: &Ui, cx: &mut Cx<'_>, ground: &Response, picture: &Picture<'_>) {
-    let (may_steer, order) =
-        (cx.editor.live.person_to_move().is_some(), |order| Action::Control(Control::Move(order)));
+    let may_steer = cx.editor.live.person_to_move().is_some();
+    let order = |order| Action::Control(Control::Move(order));
     for (id, actor, at) in picture.figures() {
         let rect = Rect::from_center_size(at, Vec2::splat(picture.scale.max(16.0)));
         let [hunger, rest, company] = actor.needs;

@@ -131,8 +131,9 @@ impl<'a> Picture<'a> {
     }
 
     pub fn paint(&self, painter: &Painter, overlays: Overlays) {
-        let (theme, scene, width) =
-            (self.theme, self.scene, self.ground.rows.first().map_or(1, String::len).max(1));
+        let theme = self.theme;
+        let scene = self.scene;
+        let width = self.ground.rows.first().map_or(1, String::len).max(1);
         painter.rect_filled(self.area, 8.0, theme.canvas());
         self.tiles(painter);
         for &node in scene.explored.iter().filter(|_| overlays.explored) {
@@ -194,7 +195,8 @@ impl<'a> Picture<'a> {
 
     /// A run of like tiles is one rectangle.
     fn tiles(&self, painter: &Painter) {
-        let (mut mesh, mut marks) = (Mesh::default(), Vec::new());
+        let mut mesh = Mesh::default();
+        let mut marks = Vec::new();
         for (y, row) in self
             .ground
             .rows
@@ -204,7 +206,8 @@ impl<'a> Picture<'a> {
         {
             let mut x = 0;
             for run in row.as_bytes().chunk_by(PartialEq::eq) {
-                let (tile, cells) = (char::from(run[0]), x..x + run.len());
+                let tile = char::from(run[0]);
+                let cells = x..x + run.len();
                 let (colour, icon) = tile_look(tile, self.ground, self.theme);
                 mesh.add_colored_rect(
                     self.tile([x, y]).union(self.tile([cells.end - 1, y])),
@@ -246,8 +249,9 @@ impl<'a> Picture<'a> {
     /// A fan of rays, each as far as the first wall or hedge.
     fn sight(&self, actor: &Figure, at: Pos2) -> Shape {
         const RAYS: u32 = 24;
-        let (ahead, half, mut mesh) =
-            (Vec2::from(actor.facing).angle(), (SIGHT_COSINE as f32).acos(), Mesh::default());
+        let ahead = Vec2::from(actor.facing).angle();
+        let half = (SIGHT_COSINE as f32).acos();
+        let mut mesh = Mesh::default();
         let colour = if actor.is_alerted { self.theme.red() } else { self.theme.amber() };
         let blocks = |point: Pos2| {
             self.cell(point).is_none_or(|[x, y]| {

@@ -17,7 +17,8 @@ use crate::editor::ui::worlds::markets::table::card;
 use crate::text::words::{count, titled};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, error: Option<&Diagnostic>) {
-    let (live, theme) = (&cx.editor.live, cx.theme);
+    let live = &cx.editor.live;
+    let theme = cx.theme;
     ui.horizontal(|ui| {
         let mut name = open.name.to_owned();
         combo(
@@ -161,12 +162,11 @@ fn curve(ui: &mut Ui, theme: Theme, cards: &[(&CardView, usize)]) {
         "Cards by price, in thousands: companies in blue, and events in violet. The average is {}.",
         dollars(mean as u32)
     ));
-    let (width, unit) = (
-        rect.width() / bands.len() as f32,
-        (rect.height() - 32.0) / totals.into_iter().max().unwrap_or(0).max(6) as f32,
-    );
+    let width = rect.width() / bands.len() as f32;
+    let unit = (rect.height() - 32.0) / totals.into_iter().max().unwrap_or(0).max(6) as f32;
     for (band, counts) in bands.into_iter().enumerate() {
-        let (middle, mut top) = (rect.left() + width * (band as f32 + 0.5), rect.bottom() - 16.0);
+        let middle = rect.left() + width * (band as f32 + 0.5);
+        let mut top = rect.bottom() - 16.0;
         let label = format!("{band}{}", if band == DEAREST as usize { "+" } else { "k" });
         ui.painter().text(
             pos2(middle, top + 2.0),

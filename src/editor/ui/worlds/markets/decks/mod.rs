@@ -31,7 +31,8 @@ struct Open<'a> {
 
 impl Decks {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (editor, checked) = (cx.editor, &cx.editor.live.checked);
+        let editor = cx.editor;
+        let checked = &cx.editor.live.checked;
         if checked.cards.is_empty() {
             hint(ui, "The cards will be here once their files have no errors.");
             ui.vertical_centered(|ui| {
@@ -98,7 +99,8 @@ impl Decks {
 }
 
 fn tile(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, card: &CardView) {
-    let (copies, theme) = (open.deck.copies(&card.key), cx.theme);
+    let copies = open.deck.copies(&card.key);
+    let theme = cx.theme;
     let rect = Rect::from_min_size(
         ui.max_rect().min + vec2(5.0, 5.0),
         vec2(card::ASPECT, 1.0) * CARD_HEIGHT,

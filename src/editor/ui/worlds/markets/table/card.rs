@@ -84,10 +84,8 @@ pub fn face(painter: &Painter, rect: Rect, card: &CardView, theme: Theme, glow: 
     ];
     for (text, size, colour, rows) in lines.into_iter().take(1 + usize::from(has_text)) {
         // A long word is set smaller, not broken.
-        let (room, longest) = (
-            rect.width() - 7.0 * unit,
-            text.split(' ').map(|word| word.chars().count()).max().unwrap_or(1),
-        );
+        let room = rect.width() - 7.0 * unit;
+        let longest = text.split(' ').map(|word| word.chars().count()).max().unwrap_or(1);
         let galley = fitted(
             painter,
             text,
@@ -154,8 +152,8 @@ fn skyline(painter: &Painter, art: Rect, card: &CardView, sky: Color32, bars: Co
     const BARS: u8 = 7;
     painter.rect_filled(art, art.height() / 12.0, sky);
     for (bar, letter) in (0..BARS).zip(card.name.bytes().cycle()) {
-        let (width, height) =
-            (art.width() / f32::from(BARS), art.height() * (0.15 + f32::from(letter % 7) / 11.0));
+        let width = art.width() / f32::from(BARS);
+        let height = art.height() * (0.15 + f32::from(letter % 7) / 11.0);
         let left = art.left() + width * f32::from(bar);
         painter.rect_filled(
             Rect::from_min_max(
@@ -171,7 +169,8 @@ fn skyline(painter: &Painter, art: Rect, card: &CardView, sky: Color32, bars: Co
 /// An event's art: rays, as many as its name has letters.
 fn burst(painter: &Painter, art: Rect, card: &CardView, sky: Color32, rays: Color32) {
     painter.rect_filled(art, art.height() / 12.0, sky);
-    let (painter, count) = (painter.with_clip_rect(art), card.name.len().clamp(7, 14));
+    let painter = painter.with_clip_rect(art);
+    let count = card.name.len().clamp(7, 14);
     let tip = |step: usize| {
         art.center()
             + egui::Vec2::angled(std::f32::consts::PI * step as f32 / count as f32) * art.width()

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Layout, Rect, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
 
-use super::{Scene, Table};
+use super::{Table, TableFrame};
 use crate::editor::action::Command;
 use crate::editor::look::icons;
 use crate::editor::ui::Cx;
@@ -14,11 +14,12 @@ impl Table {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        scene: &Scene<'_>,
+        scene: &TableFrame<'_>,
         area: Rect,
         winner: Option<usize>,
     ) {
-        let (live, theme) = (&cx.editor.live, cx.theme);
+        let live = &cx.editor.live;
+        let theme = cx.theme;
         ui.painter().rect_filled(area, 8.0, theme.felt().gamma_multiply(0.7));
         let sheet = Rect::from_center_size(area.center(), vec2(290.0, 222.0));
         ui.interact(sheet, ui.scope_id().with("ending"), Sense::CLICK).accessible_name("Result");

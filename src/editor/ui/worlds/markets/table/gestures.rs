@@ -54,7 +54,8 @@ impl<'a> Hand<'a> {
     /// Over the cards. `portrait` gives a seat's place.
     pub fn paint(&self, ui: &Ui, table: Rect, portrait: impl Fn(usize) -> Rect, theme: Theme) {
         let Some((seat, time)) = self.thinker else { return };
-        let (painter, colour) = (ui.painter(), theme.of_seat(seat));
+        let painter = ui.painter();
+        let colour = theme.of_seat(seat);
         ui.ctx().request_repaint_after(std::time::Duration::from_millis(30));
         let bubble =
             Rect::from_center_size(portrait(seat).right_top() + vec2(-20.0, 1.0), vec2(34.0, 16.0));

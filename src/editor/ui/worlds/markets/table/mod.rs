@@ -43,7 +43,7 @@ pub struct Table {
 }
 
 /// One frame's position, and who may do what in it.
-struct Scene<'a> {
+struct TableFrame<'a> {
     frame: &'a Frame,
     table: &'a markets::Table,
     places: Places,
@@ -54,7 +54,7 @@ struct Scene<'a> {
     legal: &'a [Move],
 }
 
-impl Scene<'_> {
+impl TableFrame<'_> {
     fn side(&self, seat: usize) -> usize {
         usize::from(seat != self.near)
     }
@@ -85,7 +85,8 @@ impl Table {
         frame: &Frame,
         table: &markets::Table,
     ) {
-        let (live, area) = (&cx.editor.live, ui.available_rect_before_wrap());
+        let live = &cx.editor.live;
+        let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 8.0, cx.theme.felt());
         let person = live.setup.players.iter().position(|player| *player == PlayerSpec::Human);
         let legal = if live.person_to_move().is_some() && frame.fault.is_none() {
@@ -94,7 +95,7 @@ impl Table {
             &[]
         };
         let near = live.person_to_move().or(person).unwrap_or(0);
-        let scene = Scene {
+        let scene = TableFrame {
             frame,
             table,
             places: Places::new(area),
@@ -120,10 +121,10 @@ impl Table {
         let pondering = live.pondering.as_ref().map(|(seat, manner, since)| {
             (*seat, manner, since.elapsed().as_secs_f64() * f64::from(live.speed))
         });
-        let (mut hand, is_shown) =
-            (gestures::Hand::at(pondering), |laid: &Laid<'_>, peek: bool| {
-                laid.on_board || person.is_none() || laid.seat == near || peek
-            });
+        let mut hand = gestures::Hand::at(pondering);
+        let is_shown = |laid: &Laid<'_>, peek: bool| {
+            laid.on_board || person.is_none() || laid.seat == near || peek
+        };
         self.touch = None;
         for mut laid in scene.cards() {
             laid.rect = hand.moves(
@@ -154,13 +155,10 @@ impl Table {
         }
     }
 
-    fn animate(&mut self, ui: &Ui, cx: &Cx<'_>, scene: &Scene<'_>) {
-        let (live, rival) = (
-            &cx.editor.live,
-            usize::from(
-                scene.frame.to_move.or(scene.frame.ending.as_ref().and_then(Ending::winner))
-                    != Some(1),
-            ),
+    fn animate(&mut self, ui: &Ui, cx: &Cx<'_>, scene: &TableFrame<'_>) {
+        let live = &cx.editor.live;
+        let rival = usize::from(
+            scene.frame.to_move.or(scene.frame.ending.as_ref().and_then(Ending::winner)) != Some(1),
         );
         let time = ui.input(|input| input.time);
         if self.motion.update(

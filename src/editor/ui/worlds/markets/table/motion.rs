@@ -110,7 +110,8 @@ impl Motion {
             return;
         }
         for (&piece, before) in &self.before {
-            let (mut painter, now) = (painter.clone(), self.now.get(&piece));
+            let mut painter = painter.clone();
+            let now = self.now.get(&piece);
             painter.multiply_opacity((2.5 * (1.0 - self.progress)).min(1.0));
             if let (None, Some(company), true) = (now, &before.card, before.on_board) {
                 card::face(

@@ -4,13 +4,13 @@ use egui::{Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use tickwright_arena::GestureKind;
 use tickwright_arena::markets::{Move, dollars};
 
-use super::{Laid, Scene, Table, avatar, card, investor, play};
+use super::{Laid, Table, TableFrame, avatar, card, investor, play};
 use crate::editor::look::icons;
 use crate::editor::ui::Cx;
 
 impl Table {
     /// The move that would be made on a target, if something is being aimed and may go there.
-    fn aimed_at(&self, scene: &Scene<'_>, target: Option<u16>) -> Option<Move> {
+    fn aimed_at(&self, scene: &TableFrame<'_>, target: Option<u16>) -> Option<Move> {
         let aimed = (self.aiming?, target);
         scene.legal.iter().copied().find(|legal| legal.cards() == Some(aimed))
     }
@@ -25,12 +25,16 @@ impl Table {
         }
     }
 
-    pub(super) fn investor(&mut self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene<'_>, seat: usize) {
-        let (rect, investor, live) = (
-            scene.places.portraits[scene.side(seat)],
-            &scene.table.investors[seat],
-            &cx.editor.live,
-        );
+    pub(super) fn investor(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        scene: &TableFrame<'_>,
+        seat: usize,
+    ) {
+        let rect = scene.places.portraits[scene.side(seat)];
+        let investor = &scene.table.investors[seat];
+        let live = &cx.editor.live;
         let attack = self.aimed_at(scene, None).filter(|_| seat != scene.near);
         let look = investor::Look {
             seat,
@@ -64,14 +68,18 @@ impl Table {
         self.strike(ui, cx, &response, attack);
     }
 
-    pub(super) fn card(&mut self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene<'_>, laid: &Laid<'_>) {
+    pub(super) fn card(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        scene: &TableFrame<'_>,
+        laid: &Laid<'_>,
+    ) {
         let (&Laid { card, mut rect, .. }, theme) = (laid, cx.theme);
         let purchase = Move::Buy { card: card.id, target: None };
-        let (can_buy, can_aim, aimed) = (
-            scene.legal.contains(&purchase),
-            scene.can_aim(card.id),
-            self.aimed_at(scene, Some(card.id)),
-        );
+        let can_buy = scene.legal.contains(&purchase);
+        let can_aim = scene.can_aim(card.id);
+        let aimed = self.aimed_at(scene, Some(card.id));
         let mulligan_bit =
             if scene.is_mulligan() && laid.seat == scene.near { 1 << laid.place } else { 0 };
         let (state, glow) = match () {
@@ -99,7 +107,8 @@ impl Table {
                 card.id,
             ));
         }
-        let (pointer, mut painter) = (response.interact_pointer_pos(), ui.painter().clone());
+        let pointer = response.interact_pointer_pos();
+        let mut painter = ui.painter().clone();
         if let Some(pointer) = pointer.filter(|_| can_buy && response.dragged()) {
             rect.set_center(pointer);
             painter.set_layer_id(egui::LayerId::new(egui::Order::Foreground, response.id));
@@ -141,7 +150,7 @@ impl Table {
         }
     }
 
-    pub(super) fn arrow(&self, ui: &Ui, cx: &Cx<'_>, scene: &Scene<'_>) {
+    pub(super) fn arrow(&self, ui: &Ui, cx: &Cx<'_>, scene: &TableFrame<'_>) {
         let from = scene
             .cards()
             .find(|laid| Some(laid.card.id) == self.aiming)
@@ -151,7 +160,8 @@ impl Table {
         else {
             return;
         };
-        let (along, colour) = ((to - from).normalized(), cx.theme.red());
+        let along = (to - from).normalized();
+        let colour = cx.theme.red();
         let neck = to - along * 18.0;
         ui.painter().line_segment([from, neck], Stroke::new(5.0, colour));
         ui.painter().add(egui::Shape::convex_polygon(

@@ -77,9 +77,11 @@ impl Places {
             top += height + gap;
             Rect::from_min_size(pos2(area.left(), top - height - gap), vec2(area.width(), height))
         };
-        let (their_hand, their_board) = (band(23.0 * unit, 8.0), band(24.0 * unit, 0.0));
-        let (middle, our_board, our_hand) =
-            (band(middle, 0.0), band(24.0 * unit, 8.0), band(29.0 * unit, 0.0));
+        let their_hand = band(23.0 * unit, 8.0);
+        let their_board = band(24.0 * unit, 0.0);
+        let middle = band(middle, 0.0);
+        let our_board = band(24.0 * unit, 8.0);
+        let our_hand = band(29.0 * unit, 0.0);
         let portrait = (area.width() * 0.27).min(23.0 * unit * 1.9).clamp(116.0, 200.0);
         let [ours, theirs] =
             [our_hand, their_hand].map(|band| band.split_left_right_at_x(band.left() + portrait));
@@ -97,8 +99,8 @@ impl Places {
 fn slot(row: Rect, index: usize, count: usize) -> Rect {
     let fitting = (row.width() / count.max(1) as f32 - 5.0) / ASPECT;
     let height = fitting.max(row.height().min(58.0)).min(row.height());
-    let (size, row) =
-        (vec2(height * ASPECT, height), row.shrink2(vec2(0.0, (row.height() - height) / 2.0)));
+    let size = vec2(height * ASPECT, height);
+    let row = row.shrink2(vec2(0.0, (row.height() - height) / 2.0));
     let gaps = count.saturating_sub(1) as f32;
     let step = (size.x + 6.0).min((row.width() - size.x) / gaps.max(1.0));
     Rect::from_min_size(

@@ -33,7 +33,8 @@ impl Spectator {
         let near = usize::from(recording.is_turned);
         let area = ui.available_rect_before_wrap();
         let mover = next.map(Shown::seat);
-        let (places, painter) = (Places::new(area), ui.painter());
+        let places = Places::new(area);
+        let painter = ui.painter();
         painter.rect_filled(area, 8.0, theme.felt());
         let against = last.map_or(0, |last| 1 - last.seat());
         if self.motion.update(

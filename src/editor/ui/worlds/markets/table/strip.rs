@@ -3,7 +3,7 @@
 use egui::{Align, Button, Color32, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 use tickwright_arena::markets::{Move, dollars};
 
-use super::{Scene, Table, play};
+use super::{Table, TableFrame, play};
 use crate::editor::action::Command;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
@@ -14,7 +14,7 @@ use crate::text::words::{capitalised, count};
 const LOAN: u16 = 1000;
 
 impl Table {
-    pub(super) fn strip(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &Scene<'_>) {
+    pub(super) fn strip(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
         let strip = scene.places.middle.shrink2(vec2(0.0, 5.0));
         ui.painter().rect_filled(strip, 6.0, cx.theme.panel().gamma_multiply(0.5));
         let inner = strip.shrink2(vec2(6.0, 1.0));
@@ -61,13 +61,14 @@ impl Table {
         });
     }
 
-    fn market(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &Scene<'_>) {
+    fn market(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (4.0, vec2(4.0, 1.0));
         cx.icon_button(ui, icons::BOOK_OPEN, Command::Rules);
         if scene.has_person {
             named(ui.toggle_value(&mut self.peek, icons::EYE), "Show the rival's hand", "");
         }
-        let (theme, table) = (cx.theme, scene.table);
+        let theme = cx.theme;
+        let table = scene.table;
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let tip = format!(
                 "Each {} of debt costs {} a turn.",
@@ -102,7 +103,7 @@ impl Table {
         });
     }
 
-    fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &Scene<'_>) {
+    fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
         let theme = cx.theme;
         let mut button = |button: Button<'_>, chosen: Move, tip: &str, obstacle: &str| {
             let obstacle = if scene.legal.is_empty() { "It is not your turn" } else { obstacle };
