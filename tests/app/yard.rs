@@ -145,3 +145,12 @@ fn a_player_is_tuned_in_its_own_role() {
     );
     assert_eq!(check("--role intruder --against sleeper"), 0.5);
 }
+
+#[test]
+fn a_tree_that_is_named_after_a_role_is_seated_and_watched_there() {
+    let Folder(folder, _) = Folder::project();
+    let harness =
+        crate::window::harness(Some(folder.path().to_owned()), Some("trees/yard/intruder.ron"));
+    let mut window = Window { harness, folder };
+    window.wait_for("Guard 1, standing").keys(&[Key::F6]).wait_for("Rob the village node, running");
+}

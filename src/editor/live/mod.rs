@@ -127,6 +127,12 @@ impl Live {
         };
         live.follow(workspace);
         live.control(Control::Deal(setup));
+        let role = tree
+            .zip(live.spec.as_ref())
+            .and_then(|(tree, spec)| spec.seats.named_by(&tree_name(tree)));
+        if let Some(seat) = role.filter(|&seat| seat > 0 && live.is_real_time()) {
+            live.worker.send(Request::FollowSeat(seat));
+        }
         live
     }
 

@@ -134,7 +134,8 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetup, 
         ui.end_row();
     }
     ui.add_space(4.0);
-    ui.weak(&which);
+    // A label that may wrap is laid out as running text, and would sit above the row.
+    ui.add(egui::Label::new(egui::RichText::new(&which).weak()).extend());
     let mut chosen = Some(setup.player(seat).clone());
     combo(
         ui,

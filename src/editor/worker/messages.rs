@@ -38,6 +38,8 @@ pub enum Request {
     Watch(usize),
     /// The agent to report, in real time or in an attached game.
     Follow(u64),
+    /// In real time, follows the first actor of a seat.
+    FollowSeat(usize),
     /// Leaves the match for a game in another process, until the next `Start`.
     Attach {
         address: String,

@@ -112,6 +112,11 @@ impl<'a> Session<'a> {
                     game.watched = seat.min(game.replay().setup().seats() - 1);
                 }
             }
+            Request::FollowSeat(seat) => {
+                if let Some(game) = &mut self.game {
+                    game.follow_seat(seat)?;
+                }
+            }
             Request::Attend(attention) => self.attention = attention,
             Request::OpenScenario(path) => {
                 let (verdict, recorder) = scenario::run(

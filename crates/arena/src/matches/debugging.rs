@@ -71,6 +71,11 @@ impl Match {
         }
     }
 
+    /// In real time, gives the id of the first actor that runs the tree of a seat's player.
+    pub fn actor_of(&self, seat: usize) -> Option<usize> {
+        self.playing_for(seat).first()?.0
+    }
+
     /// In real time, gives the id of the actor whose tree the first seat shows.
     pub fn watched(&self) -> Option<usize> {
         self.host.watched

@@ -78,7 +78,12 @@ impl LiveMatch<'_> {
             .for_each(|root| (self.emit)(Event::Reached(root)));
     }
 
-    /// Only one agent of the yard is on record, so the match is played again with another's tree traced.
+    pub fn follow_seat(&mut self, seat: usize) -> Result<(), String> {
+        let Line::Live(recorder) = &self.line else { return Ok(()) };
+        recorder.game().actor_of(seat).map_or(Ok(()), |actor| self.follow(actor))
+    }
+
+    /// Only one actor of a real-time match is on record, so the match is played again with another's tree traced.
     pub fn follow(&mut self, agent: usize) -> Result<(), String> {
         let recorder = Recorder::watching(self.replay(), agent)
             .map_err(|mismatch| format!("this match cannot be played again: {mismatch}"))?;
