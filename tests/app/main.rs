@@ -20,6 +20,7 @@ mod outputs;
 mod pinned;
 mod playing;
 mod prizes;
+mod real_time;
 #[cfg(unix)]
 mod revisions;
 mod safety;

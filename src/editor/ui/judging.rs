@@ -168,8 +168,13 @@ impl Viewing {
                     picture,
                     recording.moves.get(made).map(|next| next.seat()),
                 );
-                let showing =
-                    Showing { picture, allowed: Allowed::Nothing, glide: picture::GLIDE, theme };
+                let showing = Showing {
+                    picture,
+                    allowed: Allowed::Nothing,
+                    glide: picture::GLIDE,
+                    watched: None,
+                    theme,
+                };
                 showing.show(ui, ui.available_rect_before_wrap());
             }
         }

@@ -226,6 +226,18 @@ impl Ending {
         }
     }
 
+    /// A role's name may be a plural, so this has no verb.
+    pub fn of_roles(&self, role: impl Fn(usize) -> String) -> String {
+        match self {
+            Self::WonBy(seats) if !seats.is_empty() => {
+                let roles: Vec<_> =
+                    seats.iter().map(|&seat| format!("the {}", role(seat))).collect();
+                format!("A win for {}", crate::text::words::listed(&roles))
+            }
+            _ => self.in_words(role),
+        }
+    }
+
     pub fn in_words(&self, name: impl Fn(usize) -> String) -> String {
         match self {
             Self::Draw => "A draw".to_owned(),
@@ -264,6 +276,8 @@ pub struct Frame {
     pub legal: Vec<LegalMove>,
     /// In real time, the name of the actor that is being watched.
     pub actor: Option<String>,
+    /// That actor's id.
+    pub actor_id: Option<usize>,
     pub ending: Option<Ending>,
     pub fault: Option<Problem>,
     /// How many moves have been made.

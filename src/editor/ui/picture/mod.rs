@@ -66,7 +66,7 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         Some(spec) if spec.is_real_time() => spec.tick().as_secs_f32() / live.speed,
         _ => GLIDE,
     };
-    match (Showing { picture, allowed, glide, theme: cx.theme })
+    match (Showing { picture, allowed, glide, watched: frame.actor_id, theme: cx.theme })
         .show(&board, board.available_rect_before_wrap())
     {
         Some(Asked::Play(notation)) => cx.push(Action::Control(Control::Move(notation))),
@@ -156,7 +156,11 @@ fn state_line(
     let paused = if live.playing { "" } else { " (paused)" };
     let state = match (&frame.ending, allowed, frame.to_move) {
         (Some(ending), ..) => {
-            let result = ending.in_words(|seat| live.side_name(seat));
+            let result = if live.spec.as_ref().is_some_and(|spec| !spec.seats.are_alike()) {
+                ending.of_roles(|seat| live.side_name(seat).to_lowercase())
+            } else {
+                ending.in_words(|seat| live.side_name(seat))
+            };
             RichText::new(format!("{} {result}", icons::TROPHY)).size(16.0).color(cx.theme.amber())
         }
         (_, Allowed::Moves(_), _) if picture.prompt.is_empty() => RichText::new("Your move"),

@@ -46,6 +46,8 @@ pub struct Showing<'a> {
     pub allowed: Allowed<'a>,
     /// How many seconds a shape takes to glide to its new place.
     pub glide: f32,
+    /// The actor whose tree is being watched, which gets a ring.
+    pub watched: Option<usize>,
     pub theme: Theme,
 }
 
@@ -115,6 +117,15 @@ impl Showing<'_> {
         for Placed { shape, shift, lit, .. } in all {
             if shape.preview.is_none() || shape.preview == pointed_at {
                 canvas.paint(shape, shift, lit);
+            }
+            if shape.actor.is_some() && shape.actor == self.watched {
+                let bounds = canvas.bounds(&shape.form).translate(shift);
+                let radius = bounds.size().max_elem() / 2.0 + 4.0;
+                ui.painter_at(area).circle_stroke(
+                    bounds.center(),
+                    radius,
+                    Stroke::new(2.0, self.theme.text()),
+                );
             }
         }
         asked

@@ -72,6 +72,7 @@ impl LiveMatch<'_> {
             open_picture: if hides_something { replay.picture(shown, None) } else { None },
             legal: if person_to_move.is_some() { self.legal_moves() } else { Vec::new() },
             actor: replay.watched_name(shown).map(str::to_owned),
+            actor_id: replay.tree(shown, 0).and_then(|tree| Some(tree.actor.as_ref()?.0)),
             to_move: moment.to_move,
             ending: moment.outcome().map(|outcome| Ending::of(outcome, setup.seats())),
             moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
