@@ -2,7 +2,7 @@ std = "lua54"
 max_line_length = 120
 exclude_files = { "target" }
 
-local leaves = { "action", "condition", "list", "score" }
+local leaves = { "action", "condition", "list", "score", "vec" }
 files["scripts"] = { read_globals = leaves }
 files["tests/formats"] = { read_globals = leaves }
 files["examples"] = { read_globals = leaves }

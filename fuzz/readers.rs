@@ -80,6 +80,7 @@ fn script(bytes: &[u8]) {
 }
 
 fn data(bytes: &[u8]) {
+    let _ = Sources::from_pack("", bytes);
     static BEHIND: LazyLock<Sources> = LazyLock::new(|| {
         let (all, mut data) = (
             Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))

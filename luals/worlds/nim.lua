@@ -1,6 +1,70 @@
 ---@meta
 -- Tickwright's Lua API, for completion and type checks. Generated: changes here will be lost.
--- luacheck: no unused args, no max line length, globals condition action list score
+-- luacheck: no unused args, no max line length, globals condition action list score vec
+
+---Two or three numbers. `+`, `-` and `==` take two vectors; `*` and `/` take a number too.
+---@class Vector
+---@field x number
+---@field y number
+---@field z? number
+---@operator add(Point): Vector
+---@operator sub(Point): Vector
+---@operator mul(number|Point): Vector
+---@operator div(number|Point): Vector
+---@operator unm: Vector
+local Vector = {}
+
+---A vector, or any table that has its fields.
+---@alias Point Vector|{ x: number, y: number, z?: number }
+
+---Makes a vector from two or three numbers, or from a table that has them as `x`, `y` and `z`.
+---@param x number|Point
+---@param y? number
+---@param z? number
+---@return Vector
+function vec(x, y, z) end
+
+---How long it is.
+---@return number
+function Vector:length() end
+
+---How far it is from another point.
+---@param other Point
+---@return number
+function Vector:distance(other) end
+
+---The vector of length 1 that points the same way. A vector of length 0 gives itself.
+---@return Vector
+function Vector:normalised() end
+
+---The dot product.
+---@param other Point
+---@return number
+function Vector:dot(other) end
+
+---@alias DrawingColour "accent"|"good"|"warning"|"bad"|"text"|"muted"
+
+---Draws what an agent is thinking, over the world. It is kept with the tick's trace, and dropped if there is none.
+---@class Draw
+local Draw = {}
+
+---Draws a line.
+---@param from Point
+---@param to Point
+---@param colour? DrawingColour
+function Draw:line(from, to, colour) end
+
+---Draws the outline of a circle.
+---@param centre Point
+---@param radius number
+---@param colour? DrawingColour
+function Draw:circle(centre, radius, colour) end
+
+---Writes some text.
+---@param at Point
+---@param text any
+---@param colour? DrawingColour
+function Draw:text(at, text, colour) end
 
 ---What a leaf can reach. It stays valid across yields.
 ---@class Context
@@ -8,6 +72,8 @@
 ---@field world World The game.
 ---@field memory table<string, any> Plain values for this agent and node, kept through halts, reloads and saves.
 ---@field profile table<string, any> Read-only settings from the game.
+---@field entity integer The game's own id for this agent.
+---@field draw Draw Lines, circles and text for the debugger.
 ---@field time number Game seconds since this agent's first tick.
 ---@field dt number Game seconds since the previous tick.
 local Context = {}
@@ -27,26 +93,37 @@ function Context:on_halt(cleanup) end
 ---@param cleanup fun()
 function Context:on_exit(cleanup) end
 
----The payload of an event that came for this tick (true if it has none), or nil.
----@param name string
+---The payload of an event that came for this tick (true if it has none), or nil. Of several, it is the last.
+---@param name EventName
 ---@return any
 function Context:event(name) end
 
+---The payloads of all the events of this name that came for this tick, in order.
+---@param name EventName
+---@return any[]
+function Context:events(name) end
+
 ---Sends this agent an event, which every node sees throughout its next tick.
----@param name string
+---@param name EventName
 ---@param payload? any
 function Context:emit(name, payload) end
+
+---Sends an event to every agent of this one's group, itself included, for their next tick.
+---@param name EventName
+---@param payload? any
+function Context:emit_group(name, payload) end
 
 ---@alias Args table<string, any>
 
 ---@class Param
----@field type? "boolean"|"number"|"integer"|"text"|"list"|"any"|"bool"|"string"
+---@field type? "boolean"|"number"|"integer"|"text"|"list"|"vector"|"entity"|"any"|"bool"|"string"
 ---@field doc? string What it means.
 ---@field default? any Its value when the tree gives none.
 ---@field optional? boolean Whether it may be nil.
 ---@field min? number
 ---@field max? number
 ---@field choices? string[] The only texts allowed.
+---@field size? 2|3 How many numbers a vector must have.
 
 ---@class Declaration
 ---@field doc? string What the leaf does, for the palette.
@@ -115,6 +192,9 @@ function score(name, leaf) end
 ---@field line Move[] The moves that it expects.
 ---@field steps integer The positions, iterations or playouts that it took.
 ---@field depth integer How many moves ahead `minimax` or `maxn` looked in full.
+
+---The name of an event.
+---@alias EventName string
 
 ---The game, as this agent may see and change it.
 ---@class World

@@ -18,14 +18,3 @@ score("relief", {
     return relief - args.laziness * object.distance
   end,
 })
-
-action("use", {
-  doc = "In the yard, uses an object within reach, for as long as that takes.",
-  params = { object = { type = "any" } },
-  run = function(ctx, args)
-    local has_begun, why_not = ctx.world:use(args.object)
-    if not has_begun then return false, why_not end
-    ctx:on_halt(function() ctx.world:stop() end)
-    ctx:wait(args.object.seconds)
-  end,
-})

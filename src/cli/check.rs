@@ -1,10 +1,12 @@
 //! `check`
 
 use serde_json::json;
-use tickwright_arena::check;
+use tickwright_arena::{Arena, check};
+use tickwright_runtime::Options;
 
 use super::Passed;
 use super::context::{Context, note_starter, report, say};
+use crate::project::STARTER;
 use crate::text::words::count;
 
 /// Reports the mistakes in the project's trees, scripts and data, and fails if one is an error
@@ -14,13 +16,19 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Also warn of each Lua action that would start again in a loaded game
+    #[arg(long)]
+    saves: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
-    let mut checked = check(&context.arena(&context.sources));
+    let mut options = Options::default();
+    options.warn_of_restarts = args.saves;
+    let mut checked =
+        check(&Arena::for_worlds(&context.worlds, &context.sources, &STARTER, &options));
     checked.diagnostics.extend(context.overlooked());
     if args.json && context.folder.is_none() {
         note_starter();

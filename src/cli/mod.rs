@@ -17,6 +17,7 @@ mod import;
 mod learn;
 mod merge;
 mod new;
+mod pack;
 mod play;
 mod replay;
 mod run;
@@ -76,6 +77,7 @@ enum Command {
     Tune(tune::Args),
     Learn(learn::Args),
     Games(games::Args),
+    Pack(pack::Args),
     Import(import::Args),
     Export(export::Args),
     Completions(completions::Args),
@@ -129,6 +131,7 @@ fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
         Command::Learn(args) => learn::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Games(args) => games::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Completions(args) => completions::run(&args),
+        Command::Pack(args) => pack::run(&args, &context(None)?),
         Command::Import(args) => import::run(&args, worlds, cli.project),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
     }

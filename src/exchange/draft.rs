@@ -121,7 +121,7 @@ impl Draft {
         let mut callers = vec![Vec::new(); self.trees.len()];
         let mut calls_left = vec![0; self.trees.len()];
         for (caller, tree) in self.trees.iter().enumerate() {
-            let calls = tree.root.iter().flat_map(Node::nodes).filter_map(|node| node.text("tree"));
+            let calls = tree.root.iter().flat_map(Node::nodes).flat_map(Node::trees);
             for &callee in calls.filter_map(|name| place_of.get(name)) {
                 callers[callee].push(caller);
                 calls_left[caller] += 1;

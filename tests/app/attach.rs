@@ -67,6 +67,12 @@ fn it_attaches_pushes_an_edit_breaks_and_connects_again_with_its_breakpoints() {
         .wait_for("No problems");
     assert!(window.shows("Entity 2") && window.saved(PROJECT[2]) == files[2].1);
 
+    window
+        .command("Send an event")
+        .answer("bark")
+        .answer("vec(1, 2)")
+        .wait_for("event bark vec(1, 2)");
+
     window.click("graze node").keys(&[Key::F9]).wait_for("Breakpoint: “graze” starts");
     window
         .click("graze node")

@@ -128,7 +128,7 @@ fn a_key_can_pause_the_match_and_be_changed_in_it() {
         .click("Blackboard panel")
         .click("greed is now 0")
         .answer("\"x\"")
-        .wait_for("of the type Number")
+        .wait_for("is a Number key")
         .chord(CTRL, Key::A)
         .answer("4")
         .wait_for("greed is now 4");

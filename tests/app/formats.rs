@@ -5,8 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tickwright_arena::replay::Replay;
-use tickwright_runtime::{Api, Project, Runtime, Sources, Value};
+use tickwright_arena::replay::{Input, Recorder, Replay};
+use tickwright_runtime::{
+    Api, Manifest, Param, Project, Runtime, Signature, Sources, Status, Value,
+};
 
 use crate::cli::Folder;
 use crate::window::{Window, harness};
@@ -69,11 +71,48 @@ fn a_saved_agent() {
         &Project::compile(&Sources::read(sample("project")).unwrap(), api.manifest()),
     )
     .unwrap();
-    let agent = runtime
-        .restore(&serde_json::from_slice(&fs::read(sample("agent.json")).unwrap()).unwrap())
-        .unwrap();
-    (0..4).for_each(|_| _ = runtime.tick(agent, &mut (), Duration::from_secs(1)));
-    assert_eq!(runtime.agent(agent).get("count"), Some(&Value::from(3)));
+    let as_json = serde_json::from_slice(&fs::read(sample("agent.json")).unwrap()).unwrap();
+    let as_bytes = postcard::from_bytes(&fs::read(sample("agent.postcard")).unwrap()).unwrap();
+    for saved in [as_json, as_bytes] {
+        let agent = runtime.restore(&saved).unwrap();
+        (0..4).for_each(|_| _ = runtime.tick(agent, &mut (), Duration::from_secs(1)));
+        assert_eq!(runtime.agent(agent).get("count"), Some(&Value::from(3)));
+    }
+}
+
+/// Two guards of one group were saved 4 s into a wait of 5, each with a task and a Lua action running.
+#[test]
+fn a_pack_a_manifest_with_tasks_and_saves_of_a_squad() {
+    let read = |name: &str| fs::read(sample("squad").join(name)).unwrap();
+    let api = Api::<Vec<String>>::new("camp")
+        .task(
+            Signature::new("move_to", "").param(Param::vector("place", 2)),
+            |_, _, _| (),
+            |log, _| log.push("cancelled".to_owned()),
+        )
+        .intent("release", |log, request| log.push(format!("released {}", request.entity())))
+        .event(Signature::new("saw", "").param(Param::entity("who")));
+    let manifest = Manifest::from_ron("camp.ron", &String::from_utf8(read("camp.ron")).unwrap());
+    assert_eq!(&manifest.unwrap(), api.manifest());
+    let project =
+        Project::compile(&Sources::from_pack("ai.pack", read("ai.pack")).unwrap(), api.manifest());
+
+    let runtime = || Runtime::new(&api, &project).unwrap();
+    let mut loaded = [runtime(), runtime(), runtime()];
+    loaded[0].restore_all(&serde_json::from_slice(&read("runtime.json")).unwrap()).unwrap();
+    loaded[1].restore_all(&postcard::from_bytes(&read("runtime.postcard")).unwrap()).unwrap();
+    loaded[2].restore(&serde_json::from_slice(&read("agent.json")).unwrap()).unwrap();
+    for mut runtime in loaded {
+        let guard = runtime.agents().next().unwrap();
+        assert_eq!(runtime.agent(guard).get("rally"), Some(&Value::from([3.0, 4.5])));
+        assert_eq!(runtime.agent(guard).get("target"), Some(&Value::from(u64::MAX - 1)));
+        let mut log = Vec::new();
+        assert_eq!(runtime.tick(guard, &mut log, Duration::from_secs(1)), Status::Success);
+        assert!(
+            log.contains(&"released 7".to_owned()) && log.contains(&"cancelled".to_owned()),
+            "{log:?}"
+        );
+    }
 }
 
 #[test]
@@ -96,6 +135,10 @@ fn the_second_versions() {
     let replay = Replay::parse(&fs::read(sample("version_2/three_seats.replay")).unwrap()).unwrap();
     assert_eq!((replay.setup().seats(), replay.moves().count()), (3, 15));
     assert_eq!(replay.picture(0, None).unwrap().shapes().count(), 20);
+
+    let replay = Replay::parse(&fs::read(sample("version_2/events.replay")).unwrap()).unwrap();
+    assert!(replay.moments().iter().any(|moment| matches!(moment.input, Input::Emit { .. })));
+    Recorder::verify(&replay).unwrap();
 
     let folder = samples();
     assert_eq!(

@@ -92,3 +92,35 @@ fn a_reader_of_standard_error_that_has_gone_is_no_crash() {
     let checked = command.arg("check").current_dir(folder.path(".")).stderr(writer).output();
     assert_eq!(checked.unwrap().status.code(), Some(1));
 }
+
+#[test]
+fn a_pack_is_checked_loads_in_a_game_and_replaces_only_another_pack() {
+    let folder = Folder::project();
+    assert!(folder.run("pack --out ai.pack", 0).0.contains("does not hide"));
+    folder.run("pack --out ai.pack", 0);
+    let pack = folder.read("ai.pack");
+    let sources = tickwright_runtime::Sources::from_pack("ai.pack", &pack).unwrap();
+    assert_eq!(sources.get("trees/starter.ron"), Some(Ok(&*folder.read("trees/starter.ron"))));
+    assert!(!pack.contains("data/scenarios"));
+
+    let newer = pack.replacen("format: 1", "format: 2", 1);
+    folder.write("newer.pack", &newer);
+    folder.run("pack --out newer.pack", 1);
+    folder.run("pack --out trees/starter.ron", 1);
+    assert_eq!(folder.read("newer.pack"), newer);
+
+    folder.write("trees/broken.ron", r#"Tree(format: 1, root: Action(leaf: "nothing"))"#);
+    assert!(folder.run("pack --out ai.pack", 1).1.contains("Nothing was packed"));
+    assert_eq!(folder.read("ai.pack"), pack);
+}
+
+#[test]
+fn check_lists_the_actions_that_loading_would_restart_only_when_asked() {
+    let folder = Folder::project();
+    assert!(!folder.run("check", 0).1.contains("restarts-on-load"));
+    let listed = folder.run("check --saves", 0).1;
+    assert!(
+        listed.contains("the Lua action `go_home`") && !listed.contains("trees/yard/guard.ron"),
+        "{listed}"
+    );
+}

@@ -48,10 +48,10 @@ fn the_diagram_is_lit_and_edits_the_machine() {
     window.click("States panel").keys(&[Key::F6]).wait_for("State patrol, current");
     window
         .click(" State")
-        .drag("State dead", "State state 6", [0.5; 2])
-        .wait_for("To state 6 if false");
+        .drag("State dead", "State state 7", [0.5; 2])
+        .wait_for("To state 7 if false");
     window
-        .click("State state 6")
+        .click("State state 7")
         .keys(&[Key::F2])
         .chord(CTRL, Key::A)
         .write("ghost")
@@ -153,4 +153,49 @@ fn a_tree_that_is_named_after_a_role_is_seated_and_watched_there() {
         crate::window::harness(Some(folder.path().to_owned()), Some("trees/yard/intruder.ron"));
     let mut window = Window { harness, folder };
     window.wait_for("Guard 1, standing").keys(&[Key::F6]).wait_for("Rob the village node, running");
+}
+
+#[test]
+fn an_event_is_sent_to_a_place_that_is_clicked_and_shows_in_the_log() {
+    let mut window = in_the_yard();
+    window
+        .command("Send an event")
+        .answer("heard at a place")
+        .wait_for("Click the place for the event heard");
+    window.click("Pick a place").wait_for("the event heard is sent").keys(&[Key::F6]);
+    window.wait_for("event heard vec(15.5, 9)").wait_for("Have a look node, running");
+    window
+        .command("Send an event")
+        .answer("lost")
+        .write("north")
+        .wait_for("`place` must be a vector");
+}
+
+#[test]
+fn a_vector_is_picked_on_the_picture_for_an_argument_and_for_a_live_key() {
+    let mut window = in_the_yard();
+    window.click("move_to node").click("Source of place").click("Clear");
+    window.click("Pick place on the picture").click("Cancel");
+    assert!(!window.shows("Pick a place"));
+    window.click("Pick place on the picture").click("Pick a place");
+    assert!(window.saved(GUARD).contains(r#""place": vec(15.5, 9)"#));
+
+    window.click("Blackboard panel").click("Pick what last_seen holds now").click("Pick a place");
+    window.wait_for("last_seen is now vec(15.5, 9)");
+}
+
+#[test]
+fn a_keys_choices_are_a_list_and_an_event_is_chosen_from_the_worlds() {
+    let mut window = in_the_yard();
+    window
+        .command("Go to the canvas")
+        .keys(&[Key::ArrowRight; 2])
+        .click("Choose event")
+        .click("hurt");
+    assert!(window.saved(GUARD).contains(r#"to: "dead", event: "hurt""#));
+
+    window.click("Blackboard panel").click("Settings of beat").click("Text").click("Choices");
+    window.write("calm, angry").keys(&[Key::Escape]).click("Default of beat").click("angry");
+    let saved = window.saved(GUARD);
+    assert!(saved.contains(r#"choices: ["calm", "angry"], default: "angry""#), "{saved}");
 }

@@ -49,6 +49,8 @@ impl Arena {
                     None => needed.iter().all(|name| own.contains(*name)),
                 };
                 if suits {
+                    // A script's leaf takes the place of a task's.
+                    manifest.leaves.retain(|known| known.signature.name != leaf.signature.name);
                     manifest.leaves.push(leaf.clone());
                 }
             }
@@ -72,6 +74,9 @@ impl Arena {
         for other in self.declared().into_iter().skip(1) {
             add_new(&mut all.calls, other.calls, |call| &call.signature.name);
             add_new(&mut all.leaves, other.leaves, |leaf: &LeafInfo| &leaf.signature.name);
+            for event in other.events.into_iter().flatten() {
+                add_new(all.events.get_or_insert_default(), vec![event], |event| &event.name);
+            }
             for record in other.records {
                 match all.records.iter_mut().find(|known| known.name == record.name) {
                     Some(known) => add_new(&mut known.params, record.params, |field| &field.name),

@@ -61,6 +61,8 @@ pub(crate) struct Scenario {
     #[serde(default)]
     pub blackboard: Listed<Plain>,
     #[serde(default)]
+    pub events: Vec<TimedEvent>,
+    #[serde(default)]
     pub mocks: Listed<Vec<Mocked>>,
     #[serde(default = "one")]
     pub seed: u64,
@@ -83,6 +85,24 @@ pub(crate) struct Scenario {
 
 fn one() -> u64 {
     1
+}
+
+/// An event that a scenario sends to its tree.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TimedEvent {
+    /// The tick that sees it, counted from 1. A 0 means the first too.
+    #[serde(default)]
+    pub tick: u16,
+    pub name: String,
+    #[serde(default)]
+    payload: Option<Plain>,
+}
+
+impl TimedEvent {
+    pub fn payload(&self) -> Value {
+        self.payload.as_ref().map_or(Value::Nil, |payload| payload.0.clone())
+    }
 }
 
 /// A status, in quotes as in a mock file.

@@ -35,15 +35,20 @@ impl Blackboard {
     }
 
     /// Says whether that changed it: writing an equal value does not.
-    pub fn set(&mut self, slot: u32, key: &Key, value: &Value) -> Result<bool, String> {
-        key.admit(value)?;
+    pub fn set(&mut self, slot: u32, key: &Key, value: Value) -> Result<bool, String> {
+        let value = key.check(value)?;
         value.weigh().map_err(|why| format!("`{}` cannot hold this value: {why}", key.name))?;
+        Ok(self.put(slot, value))
+    }
+
+    /// As [`set`](Self::set), with a value that is known to fit.
+    pub fn put(&mut self, slot: u32, value: Value) -> bool {
         let stored = &mut self.slots[slot as usize];
-        if stored.value == *value {
-            return Ok(false);
+        if stored.value == value {
+            return false;
         }
         self.changes += 1;
-        *stored = Stored { value: value.clone(), changed: self.changes, written: true };
-        Ok(true)
+        *stored = Stored { value, changed: self.changes, written: true };
+        true
     }
 }

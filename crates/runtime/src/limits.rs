@@ -14,6 +14,10 @@ pub(crate) const MAX_VALUE_DEPTH: usize = 16;
 pub(crate) const MAX_VALUE_BYTES: usize = 4 << 20;
 /// The most events that may wait for one agent's next tick.
 pub(crate) const MAX_EVENTS: usize = 1024;
+/// The most drawings that are kept of one tick.
+pub(crate) const MAX_DRAWINGS: usize = 1000;
+/// The most threads that one runtime ticks on.
+pub(crate) const MAX_THREADS: usize = 256;
 
 /// What scripts may use.
 ///

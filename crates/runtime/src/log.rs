@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Diagnostic, NodeId, Program};
+use crate::{AgentId, Diagnostic, Program};
 
 /// Names a node in a way that outlives its program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct NodePlace {
 
 impl NodePlace {
     pub(crate) fn of(program: &Program, node: u32) -> Self {
-        let info = program.node(NodeId(node));
+        let info = program.node(program.id(node));
         Self {
             label: info.label.to_owned(),
             file: info.file.to_owned(),
@@ -70,9 +70,9 @@ impl std::error::Error for Fault {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LogKind {
-    /// Lua's `print`, or a `Log` node.
+    /// Lua's `print`, a `Log` node, or a notice from the runtime.
     Print,
-    /// The host refused a command.
+    /// The host refused a command, or a query failed.
     Refusal,
     /// A script went wrong.
     Fault,
@@ -103,12 +103,15 @@ impl Log {
     const LONGEST_LINE: usize = 2000;
 
     pub fn push(&mut self, kind: LogKind, origin: Option<(AgentId, NodePlace)>, text: &str) {
+        self.add(LogLine { kind, origin, text: Self::clip(text) });
+    }
+
+    pub fn add(&mut self, line: LogLine) {
         if self.lines.len() == Self::MOST_LINES {
             self.lines.pop_front();
         }
-        let line = LogLine { kind, origin, text: Self::clip(text) };
         if let Some((watched, copies)) = &mut self.tap
-            && (kind == LogKind::Fault
+            && (line.kind == LogKind::Fault
                 || line.origin.as_ref().is_none_or(|(agent, _)| Some(*agent) == *watched))
             && copies.len() < Self::MOST_LINES
         {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::Manifest;
 use crate::{DataFile, Diagnostic};
 
-const FORMAT: u32 = 1;
+/// The second format adds tasks, events, vectors and entities. A manifest that has none is written in the first.
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct World<M> {
@@ -18,8 +19,9 @@ impl Manifest {
     pub fn to_ron(&self) -> String {
         let mut manifest = self.clone();
         manifest.leaves.retain(|leaf| leaf.declared_at.is_none());
+        let format = if manifest == manifest.in_first_format() { 1 } else { FORMAT };
         let config = ron::ser::PrettyConfig::new().new_line("\n").depth_limit(3);
-        let text = ron::ser::to_string_pretty(&World { format: FORMAT, manifest }, config)
+        let text = ron::ser::to_string_pretty(&World { format, manifest }, config)
             .expect("a manifest is plain data");
         format!(
             "// What this game offers to trees. It is written from the game's `Api`, so changes here will be lost.\n{text}\n"

@@ -1,6 +1,6 @@
 //! The record of one tick, for debuggers.
 
-use crate::{NodeId, Status, Text, Value};
+use crate::{Drawing, Status, Text, Value};
 
 /// Something that happened at a node.
 ///
@@ -34,6 +34,51 @@ pub enum Traced {
     Scored(Value, Option<f64>),
     /// Its action gave a reason along with its result.
     Reason(String),
+    /// An event came for this tick, with this payload. These are at the root, before anything is ticked.
+    Event(Text, Value),
+    /// It acted on an event of this name, or its leaf read one.
+    Heard(Text),
+    /// It sent an event.
+    Sent {
+        /// The event.
+        name: Text,
+        /// What goes with it.
+        payload: Value,
+        /// Whether it is for the whole group, and not only for this agent.
+        to_group: bool,
+    },
+    /// Another agent of the group, or the game, has changed a key. These are at the root too.
+    GroupWrote(Text, Value),
+    /// It learnt that the host has completed its task with this result, or failed it for this reason.
+    TaskEnded(Text, Result<Value, String>),
+    /// It gave up a task that was still running.
+    TaskCancelled(Text),
+    /// It drew this length, between its own and its `up_to`.
+    Timed(f64),
+    /// Its cooldown was ended early.
+    Reset,
+    /// Its leaf drew something.
+    Drew(Box<Drawing>),
+}
+
+impl Traced {
+    /// Whether a reader of the first version of the attach protocol knows this kind of entry.
+    #[cfg(feature = "attach")]
+    pub(crate) fn is_in_first_format(&self) -> bool {
+        use Traced::*;
+        matches!(
+            self,
+            Entered
+                | Ticked(_)
+                | Halted
+                | Forced
+                | Read(..)
+                | Wrote(..)
+                | Called { .. }
+                | Scored(..)
+                | Reason(_)
+        )
+    }
 }
 
 /// Most entries are one of these, so an entry is two numbers and only the rest need `details`.
@@ -60,6 +105,7 @@ pub(crate) struct Trace {
     pub hold: std::sync::Weak<()>,
     /// No attached editor has seen this tick yet.
     pub is_new: bool,
+    drawings: usize,
 }
 
 impl Trace {
@@ -67,6 +113,7 @@ impl Trace {
         self.entries.clear();
         self.details.clear();
         self.costs.clear();
+        self.drawings = 0;
     }
 
     #[inline]
@@ -88,10 +135,18 @@ impl Trace {
         self.details.push(detail);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Traced)> {
+    /// Keeps a drawing, unless the tick has too many.
+    pub fn draw(&mut self, node: u32, drawing: Drawing) {
+        if self.drawings < crate::limits::MAX_DRAWINGS && drawing.is_finite() {
+            self.drawings += 1;
+            self.detail(node, Traced::Drew(Box::new(drawing)));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Traced)> {
         self.entries.iter().map(|&(node, code)| {
             let code = code as usize;
-            (NodeId(node), COMMON.get(code).unwrap_or_else(|| &self.details[code - COMMON.len()]))
+            (node, COMMON.get(code).unwrap_or_else(|| &self.details[code - COMMON.len()]))
         })
     }
 }

@@ -26,9 +26,9 @@ use tickwright_runtime::{DataFile, Diagnostic, FileKind, Sources, Value, compose
 /// Where a project keeps its scenarios.
 pub const SCENARIOS: &str = "data/scenarios/";
 
-/// Gives the newest version of a data file's format. Version 2 of scenarios has the fields for any world.
+/// Gives the newest version of a data file's format. Scenarios and games' manifests have a second.
 fn newest_format(path: &str) -> u32 {
-    if path.starts_with(SCENARIOS) { 2 } else { 1 }
+    if path.starts_with(SCENARIOS) || path.starts_with("data/worlds/") { 2 } else { 1 }
 }
 
 /// A project's data, with the starter's behind it.
@@ -212,12 +212,30 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Listed<T> {
     }
 }
 
-/// A value as a tree would spell it: `3`, `"text"`, `[1, 2]`, `{"x": 1}` or `None`.
+/// A value as a tree would spell it: `3`, `"text"`, `[1, 2]`, `{"x": 1}`, `vec(1, 2)` or `None`.
 #[derive(Clone, Debug)]
 pub struct Plain(pub Value);
 
 impl<'de> Deserialize<'de> for Plain {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(DataFile::SPELT_VALUE, Self(Value::Nil))
+    }
+}
+
+impl<'de> Visitor<'de> for Plain {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a plain value")
+    }
+
+    fn visit_str<E: serde::de::Error>(self, written: &str) -> Result<Self, E> {
+        let literal = tickwright_runtime::Literal::parse(written).map_err(E::custom)?;
+        literal.to_value().map(Self).ok_or_else(|| E::custom("this must be a plain value"))
+    }
+
+    /// Data files may also write a map as `(x: 1)`, and a list as `(1, 2)`.
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Self, D::Error> {
         use serde_json::Value as Json;
         fn plain(written: Json) -> Value {
             match written {
@@ -231,6 +249,6 @@ impl<'de> Deserialize<'de> for Plain {
                 }
             }
         }
-        Json::deserialize(deserializer).map(|written| Self(plain(written)))
+        Json::deserialize(inner).map(|written| Self(plain(written)))
     }
 }

@@ -65,7 +65,7 @@ pub use spec::{
     Decks, FeatureNames, MOST_SEATS, OptionSpec, OptionValues, Pace, Seats, StyleTrait, TICK,
     WorldSpec,
 };
-pub use tickwright_runtime::{Api, Param, ParamType, Request, Signature, Value, picture};
+pub use tickwright_runtime::{Api, Param, ParamType, Request, Signature, TaskId, Value, picture};
 pub use tickwright_search::{Game, Outcome, Rng};
 pub use turn_based::{CardsMoved, Past, TurnBased, TurnBasedWorld, legal_moves};
 pub use world::World;

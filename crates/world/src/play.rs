@@ -6,7 +6,7 @@
 use std::any::Any;
 
 use tickwright_runtime::picture::Picture;
-use tickwright_runtime::{Text, Value};
+use tickwright_runtime::{TaskId, Text, Value};
 use tickwright_search::{Outcome, Rng};
 
 use crate::search::{Finding, Search, Searches};
@@ -43,12 +43,14 @@ pub struct Actor {
     pub seat: Option<usize>,
     /// The tree that it runs, whoever has its seat. With none, it runs the tree of its seat's player.
     pub tree: Option<Text>,
+    /// The group whose keys and events it shares, if it is not on its own.
+    pub group: Option<u64>,
 }
 
 impl Actor {
     /// Describes an actor that is on no side and runs no tree.
     pub fn new(id: usize, name: &str) -> Self {
-        Self { id, name: name.into(), seat: None, tree: None }
+        Self { id, name: name.into(), seat: None, tree: None, group: None }
     }
 
     /// Puts it on a side, whose player's tree it then runs.
@@ -62,21 +64,46 @@ impl Actor {
     pub fn tree(self, tree: &str) -> Self {
         Self { tree: Some(tree.into()), ..self }
     }
+
+    /// Puts it in a group, such as a squad. The group's actors share the keys that have the scope `Group`, and all hear
+    /// what one sends with `ctx:emit_group`.
+    #[must_use]
+    pub fn group(self, group: u64) -> Self {
+        Self { group: Some(group), ..self }
+    }
 }
 
-/// The events that actors' trees will see in their next tick.
+/// What actors' trees will learn in their next tick: events, and the endings of their tasks.
 #[derive(Debug, Default)]
-pub struct Events(pub(crate) Vec<(usize, Text, Value)>);
+pub struct Events {
+    sent: Vec<(usize, Text, Value)>,
+    endings: Vec<(TaskId, Result<Value, String>)>,
+}
 
 impl Events {
     /// Sends an event to an actor. One that has no tree, or has gone, does not get it.
     pub fn send(&mut self, actor: usize, event: &str, payload: impl Into<Value>) {
-        self.0.push((actor, event.into(), payload.into()));
+        self.sent.push((actor, event.into(), payload.into()));
+    }
+
+    /// Ends a [task](crate::RealTimeWorld::task) well, so that its node succeeds.
+    pub fn complete(&mut self, task: TaskId, result: impl Into<Value>) {
+        self.endings.push((task, Ok(result.into())));
+    }
+
+    /// Ends a [task](crate::RealTimeWorld::task) badly, so that its node fails. Why shows the reason.
+    pub fn fail(&mut self, task: TaskId, reason: &str) {
+        self.endings.push((task, Err(reason.to_owned())));
     }
 
     /// Takes each event, with the actor that it is for, in the order in which they were sent.
     pub fn drain(&mut self) -> impl Iterator<Item = (usize, Text, Value)> {
-        self.0.drain(..)
+        self.sent.drain(..)
+    }
+
+    /// Takes each task that has ended, with its result or the reason that it failed.
+    pub fn drain_endings(&mut self) -> impl Iterator<Item = (TaskId, Result<Value, String>)> {
+        self.endings.drain(..)
     }
 }
 

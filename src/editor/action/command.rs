@@ -184,6 +184,7 @@ commands! {
         ForceSuccess, "Force to succeed", Selection;
         ForceFailure, "Force to fail", Selection;
         Unforce, "Stop forcing", Selection;
+        SendEvent, "Send an event to the watched agent…", Match, canvas PLAIN E;
         KeepMove, "Keep as a test: this move must be played", Decision;
         BanMove, "Keep as a test: this move must not be played", Decision;
         KeepNode, "Keep as a test: this node must run", Decision;

@@ -4,6 +4,7 @@ mod command;
 mod dialog;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 pub use command::{COMMANDS, Command, MENUS, Needs, Spec};
 pub use dialog::{Answer, Choice, Dialog, Find, Purpose, Wants};
@@ -30,6 +31,20 @@ pub enum Leave {
     Create(PathBuf, Template),
 }
 
+/// A place that the designer has been asked to click on the world's picture.
+#[derive(Clone)]
+pub struct Pick {
+    /// What the place is for, to finish the sentence "Click the place for …".
+    pub purpose: String,
+    pub then: Rc<dyn Fn([f64; 2]) -> Action>,
+}
+
+impl Pick {
+    pub fn ask(purpose: String, then: impl Fn([f64; 2]) -> Action + 'static) -> Action {
+        Action::Pick(Some(Self { purpose, then: Rc::new(then) }))
+    }
+}
+
 #[derive(Clone)]
 pub enum Action {
     Run(Command),
@@ -44,6 +59,12 @@ pub enum Action {
     Fold(Id),
     Camera(Option<([f32; 2], f32)>),
     Show(String, Place),
+    /// Opens a subtree's file, so that Back returns to its caller.
+    Enter(String),
+    /// Waits for a click on the world's picture, or with `None` stops waiting.
+    Pick(Option<Pick>),
+    /// That click, in the world's own coordinates.
+    Picked([f64; 2]),
     CloseTab(String),
     ChooseDeck(String),
     /// The code view, or else the canvas, has been clicked or typed in.

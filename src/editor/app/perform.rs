@@ -11,7 +11,7 @@ use crate::editor::commands;
 use crate::editor::live::Control;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, TreeOp};
-use crate::editor::prefs::docks::Space;
+use crate::editor::prefs::docks::{Panel, Space};
 use crate::editor::state::Editor;
 use crate::editor::state::lab::experiment::Experiment;
 use crate::editor::state::lab::job::Job;
@@ -36,6 +36,21 @@ impl App {
                 self.keyboard.dialog_opened();
             }
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
+            Action::Pick(pick) => {
+                let editor = self.editor.as_mut().ok_or("open a project first")?;
+                if pick.is_some() {
+                    if !editor.live.has_places() {
+                        return Err("there is no picture to pick on; start a match in a world that draws one".to_owned());
+                    }
+                    self.prefs.docks.bring_to_front(Panel::Table);
+                }
+                editor.pick = pick;
+            }
+            Action::Picked(place) => {
+                if let Some(pick) = self.editor.as_mut().and_then(|editor| editor.pick.take()) {
+                    return self.perform((pick.then)(place), context);
+                }
+            }
             Action::OpenGame { pairing, game, side, moves } => {
                 let request = self
                     .editor
@@ -153,6 +168,7 @@ impl Editor {
             }
             Action::Camera(camera) => self.tree_view().camera = camera,
             Action::Show(path, place) => self.show(&path, place),
+            Action::Enter(path) => self.enter(&path),
             Action::ChooseDeck(name) => self.deck = Some(name),
             Action::CloseTab(path) => self.close_tab(&path),
             Action::Using { code } => self.in_code = code,
@@ -242,6 +258,8 @@ impl Editor {
             | Action::ExportTree(_)
             | Action::Debug(_)
             | Action::Front(_)
+            | Action::Pick(_)
+            | Action::Picked(_)
             | Action::Tell(_)
             | Action::OpenGame { .. }
             | Action::Dialog(_)

@@ -1,7 +1,6 @@
 //! The Debug menu.
 
 use tickwright_arena::scenario::Expect;
-use tickwright_runtime::{Key, Literal, Value};
 
 use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
 use crate::editor::live::Control;
@@ -39,6 +38,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::ForceSuccess => force(Some(true)),
         Command::ForceFailure => force(Some(false)),
         Command::Unforce => force(None),
+        Command::SendEvent => Some(super::intervene::event_picker(editor)),
         Command::Profile => {
             editor.shows_profile ^= true;
             None
@@ -96,29 +96,4 @@ fn unique_name(outline: &Outline, id: &str) -> Option<String> {
         .filter_map(|field| outline.row(id)?.node.text(field))
         .find(is_unique)
         .map(str::to_owned)
-}
-
-/// Asks what a key should hold in the live match.
-pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
-    let tree = tree.to_owned();
-    let key = key.clone();
-    let start = if Literal::parse(now).is_ok() && now != "nil" { now } else { "" };
-    Dialog::ask(&format!("What should {} hold now?", key.name), start, move |text| {
-        let value = match Literal::parse(text) {
-            _ if text.is_empty() || text == "nil" => Value::Nil,
-            Ok(literal) if let Some(value) = literal.to_value() => value,
-            _ if text.starts_with(['[', '{', '"']) => {
-                return Err("that is not a whole value yet".to_owned());
-            }
-            _ => text.into(),
-        };
-        if !key.ty.accepts(&value) {
-            return Err(format!("this key is of the type {}", key.ty.name()));
-        }
-        Ok(Action::Control(Control::Debug(Request::Meddle(Meddling::Set {
-            tree: tree.clone(),
-            key: key.name.clone(),
-            value,
-        }))))
-    })
 }

@@ -2,14 +2,15 @@
 
 mod debug;
 mod files;
+mod intervene;
 mod lab;
 mod navigate;
 mod nodes;
 mod window;
 
-pub use debug::set_key_prompt;
 use egui::{Event, KeyboardShortcut};
 pub use files::rename_file_prompt;
+pub use intervene::{known_events, set_key, set_key_prompt};
 pub use navigate::{show_leaf, uses_picker};
 pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt};
 use tickwright_runtime::Node;

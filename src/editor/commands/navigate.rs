@@ -126,17 +126,20 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Result<Option<Action
 }
 
 /// A node that names nothing is edited in the inspector.
-fn definition(editor: &mut Editor, outline: &Outline) -> Result<Option<Action>, String> {
+fn definition(editor: &Editor, outline: &Outline) -> Result<Option<Action>, String> {
     let Some(row) = editor.selected(outline) else { return Ok(None) };
-    if let Some(name) = row.node.text("tree") {
-        let path = editor
-            .workspace
-            .files
-            .tree_path(name)
-            .ok_or_else(|| format!("there is no tree `{name}`"))?
-            .to_owned();
-        editor.enter(&path);
-        return Ok(None);
+    let enter = |name: &str| {
+        let path = editor.workspace.files.tree_path(name);
+        path.map(|path| Action::Enter(path.to_owned())).ok_or(format!("there is no tree `{name}`"))
+    };
+    match row.node.trees().collect::<Vec<_>>()[..] {
+        [] => {}
+        [only] => return enter(only).map(Some),
+        ref several => {
+            let choice = |name: &&str| Some(Choice::new(*name, "", enter(name).ok()?));
+            let choices = several.iter().filter_map(choice).collect();
+            return Ok(Some(Dialog::pick("Go to one of its trees", choices)));
+        }
     }
     let Some(leaf) = row.leaf() else { return Ok(Some(Action::Run(Command::EditNode))) };
     show_leaf(editor, &leaf).map(Some).ok_or_else(|| format!("no script declares `{leaf}`"))

@@ -410,4 +410,10 @@ impl Live {
             (None, _) => entry.text.clone(),
         }
     }
+
+    /// Whether the table shows something that a place could be picked on.
+    pub fn has_places(&self) -> bool {
+        let is_drawn = |frame: &Frame| frame.picture.is_some() || self.is_real_time();
+        self.attachment.is_none() && self.frame().is_some_and(is_drawn)
+    }
 }

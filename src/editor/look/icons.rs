@@ -45,6 +45,7 @@ pub const COINS: &str = "\u{E78E}";
 pub const COPY: &str = "\u{E1CA}";
 pub const CORNERS_OUT: &str = "\u{E1D0}";
 pub const CPU: &str = "\u{E610}";
+pub const CROSSHAIR: &str = "\u{E1D6}";
 pub const CUBE: &str = "\u{E1DA}";
 pub const DETECTIVE: &str = "\u{E83E}";
 pub const DICE_FIVE: &str = "\u{E1EE}";

@@ -48,6 +48,10 @@ pub fn summary(node: &Node) -> String {
         });
         Some(told.collect::<Vec<_>>().join(", ")).filter(|told| !told.is_empty())
     };
+    let length = |name, unit: &str| {
+        let up_to = with("up_to", "–", "").unwrap_or_default();
+        field(name).map(|least| format!("{least}{up_to}{unit}"))
+    };
     let per = || field("per").map(|per| format!("a {}", per.to_lowercase()));
     let parts = match node.kind() {
         "Parallel" | "ReactiveParallel" => {
@@ -56,12 +60,27 @@ pub fn summary(node: &Node) -> String {
             vec![Some(format!("{needed} of {children}"))]
         }
         "Condition" | "Action" | "Subtree" => {
-            vec![node.text("name").and(field("leaf").or(field("tree"))), lua(), args()]
+            let chooser = node.field("tree").and_then(Literal::as_key);
+            let callee = match chooser {
+                Some(key) => {
+                    Some(format!("{key}: {}", node.trees().collect::<Vec<_>>().join(", ")))
+                }
+                None => node.text("name").and(field("leaf").or(field("tree"))),
+            };
+            vec![callee, lua(), args(), with("into", "into ", "")]
         }
         "Repeat" | "Retry" => vec![with("times", "", " times").or(Some("for ever".to_owned()))],
         "MaxTries" | "Limit" => vec![with("times", "", " times"), per()],
         "Cooldown" | "Timeout" | "Delay" | "Wait" => {
-            vec![with("seconds", "", " s"), with("turns", "", " turns")]
+            let on_halt = node.field("reset_on_halt") == Some(&Literal::Bool(true));
+            let resets =
+                field("reset_on_event").into_iter().chain(on_halt.then(|| "halt".to_owned()));
+            let resets = resets.collect::<Vec<_>>().join(" or ");
+            vec![
+                length("seconds", " s"),
+                length("turns", " turns"),
+                (!resets.is_empty()).then(|| format!("· reset on {resets}")),
+            ]
         }
         "Chance" => vec![match node.field("probability") {
             Some(Literal::Number(chance)) => Some(format!("{}%", (chance * 1000.0).round() / 10.0)),
@@ -73,7 +92,9 @@ pub fn summary(node: &Node) -> String {
             with("event", "on ", ""),
             with("abort", "· aborts ", "").map(|aborts| aborts.to_lowercase()),
         ],
-        "Service" => vec![field("leaf"), lua(), with("every", "every ", " s")],
+        "Service" => {
+            vec![field("leaf"), lua(), length("every", " s").map(|every| format!("every {every}"))]
+        }
         "ForEach" => vec![with("into", "", " in"), field("list")],
         "PickBest" => vec![with("into", "best ", ""), with("score", "by ", "")],
         "Utility" => vec![with("inertia", "inertia ", ""), with("temperature", "temperature ", "")],

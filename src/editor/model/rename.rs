@@ -40,7 +40,7 @@ fn rename_in(value: &mut Literal, ty: FieldType, rename: Renamer<'_>) {
     match (value, ty) {
         (Literal::Text(text), _) => {
             let renamed = match ty {
-                FieldType::Tree => rename(Named::Tree, &tree_name(text)),
+                FieldType::Tree | FieldType::Trees => rename(Named::Tree, &tree_name(text)),
                 FieldType::Leaf(_) | FieldType::Source(_) => rename(Named::Leaf, text),
                 FieldType::KeyName | FieldType::KeyNames => rename(Named::Key, text),
                 FieldType::Lua => Some(with_keys_renamed(text, &mut |key| rename(Named::Key, key))),
@@ -59,7 +59,8 @@ fn rename_in(value: &mut Literal, ty: FieldType, rename: Renamer<'_>) {
             entries.values_mut().zip(types).for_each(|(value, ty)| rename_in(value, ty, rename));
         }
         (Literal::List(entries) | Literal::Map(entries), _) => {
-            let ty = if ty == FieldType::KeyNames { ty } else { FieldType::Value };
+            let is_of_names = matches!(ty, FieldType::KeyNames | FieldType::Trees);
+            let ty = if is_of_names { ty } else { FieldType::Value };
             entries.values_mut().for_each(|value| rename_in(value, ty, rename));
         }
         _ => {}
@@ -165,6 +166,33 @@ fn swap(document: &mut Document, what: Named, from: &str, to: &str) {
     });
 }
 
+/// A key that chooses a subtree holds its name: as its default, among its choices, and where a `Set` gives it a value.
+fn rename_in_choosing_keys(document: &mut Document, from: &str, to: &str) {
+    let lists_it = |node: &&Node| node.trees().any(|tree| tree_name(tree) == from);
+    let choosers =
+        document.nodes().filter(lists_it).filter_map(|node| node.field("tree")?.as_key());
+    let choosers: Vec<_> = choosers.map(str::to_owned).collect();
+    let is_old = |name: Option<&str>| name.is_some_and(|name| tree_name(name) == from);
+    for mut key in document.keys().into_iter().filter(|key| choosers.contains(&key.name)) {
+        if is_old(key.default.as_text()) {
+            key.default = to.into();
+        }
+        for choice in key.choices.iter_mut().filter(|choice| is_old(Some(choice))) {
+            to.clone_into(choice);
+        }
+        document.set_key(&key);
+    }
+    if let Some(root) = &mut document.root {
+        for_each_node(root, &mut |node| {
+            let sets_one =
+                node.text("key").is_some_and(|key| choosers.iter().any(|own| own == key));
+            if sets_one && is_old(node.text("value")) {
+                node.set_field("value", Some(to.into()));
+            }
+        });
+    }
+}
+
 pub(super) fn file(
     files: &Files,
     from: &str,
@@ -181,7 +209,10 @@ pub(super) fn file(
         Some(FileKind::Tree) => across(
             files,
             moved,
-            |_, document| swap(document, Named::Tree, &tree_name(from), &tree_name(to)),
+            |_, document| {
+                rename_in_choosing_keys(document, &tree_name(from), &tree_name(to));
+                swap(document, Named::Tree, &tree_name(from), &tree_name(to));
+            },
             str::to_owned,
         ),
         Some(FileKind::Script) => {
@@ -251,8 +282,7 @@ pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Eff
     let is_affected = |path: &str, document: &Document| {
         path == tree
             || in_scripts
-            || (scope == Scope::Shared
-                && scope_in(document, from).is_none_or(|other| other == Scope::Shared))
+            || (scope.spans_trees() && scope_in(document, from).is_none_or(|other| other == scope))
     };
     if to.trim().is_empty() {
         return Err("it needs a name".to_owned());
@@ -275,7 +305,7 @@ pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Eff
         }
         document.root.iter_mut().for_each(|root| {
             for_each_node(root, &mut |node| {
-                if node.text("tree").is_some_and(|callee| callees.contains(&tree_name(callee))) {
+                if node.trees().any(|callee| callees.contains(&tree_name(callee))) {
                     let mut args = node.args();
                     args.rename(from, to);
                     node.set_field("args", node.field("args").map(|_| Literal::Map(args)));

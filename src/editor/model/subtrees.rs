@@ -32,7 +32,7 @@ pub(super) fn extract(
     callee.set_world(caller.document.world());
     let might_use = might_use(files, &branch);
     for mut key in caller.document.keys().into_iter().filter(|key| might_use(&key.name)) {
-        if key.scope != Scope::Shared {
+        if !key.scope.spans_trees() {
             args.set(&key.name, Literal::key(&key.name));
             (key.scope, key.tune) = (Scope::Param, None);
         }
@@ -73,7 +73,7 @@ pub(super) fn inline(
     let mut caller = Surgery::new(files.document(path)?.clone(), outline);
     let row = caller.find(id)?;
     let mut call = outline.rows[row].node.clone();
-    let name = call.text("tree").ok_or("only a Subtree node can be inlined")?;
+    let name = call.text("tree").ok_or("only a Subtree node that names one tree can be inlined")?;
     let callee = files
         .document(files.tree_path(name).ok_or_else(|| format!("there is no tree `{name}`"))?)?;
     let mut branch = callee.root.clone().ok_or("that tree is empty")?;
@@ -133,9 +133,7 @@ pub(super) fn inline(
 fn adopt(caller: &mut Document, mut key: Key, given: Option<Value>) -> String {
     let keys = caller.keys();
     let taken = |name: &str| keys.iter().find(|other| other.name == name);
-    if key.scope == Scope::Shared
-        && taken(&key.name).is_some_and(|other| other.scope == Scope::Shared)
-    {
+    if key.scope.spans_trees() && taken(&key.name).is_some_and(|other| other.scope == key.scope) {
         return key.name;
     }
     if key.scope == Scope::Param {

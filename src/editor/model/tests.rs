@@ -485,3 +485,19 @@ fn a_new_leaf_goes_before_a_modules_return_and_never_inside_a_function() {
         desk.behaviour();
     }
 }
+
+#[test]
+fn renaming_a_tree_reaches_the_key_that_chooses_it() {
+    let chooser = r#"Tree(format: 1, blackboard: {"job": Text(default: "smith", choices: ["smith", "idle"])}, root: Sequence(children: [
+        Set(key: "job", value: "smith"), Subtree(tree: Key("job"), among: ["smith", "idle"])]))"#;
+    let leaf = "Tree(format: 1, root: Succeed())";
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in [(MAIN, chooser), ("trees/smith.ron", leaf), ("trees/idle.ron", leaf)] {
+        crate::disk::save::write(&folder.path().join(path), text).unwrap();
+    }
+    let mut workspace = open(folder.path()).0;
+    let rename = Edit::RenameFile { from: "trees/smith.ron".into(), to: "trees/baker.ron".into() };
+    workspace.apply(rename, None, &[]).unwrap();
+    let text = workspace.files.content("trees/main.ron").unwrap().text().to_string();
+    assert_eq!((text.matches("baker").count(), text.matches("smith").count()), (4, 0), "{text}");
+}

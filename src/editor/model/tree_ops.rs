@@ -34,7 +34,8 @@ impl TreeOp {
     /// Sets one field of a node, and clears those that it stands in for.
     pub fn set_field(outline: &Outline, node: Id, field: &str, value: Option<Literal>) -> Self {
         let kind = outline.row(&node).and_then(|row| row.kind).filter(|_| value.is_some());
-        let displaced = displaced_by(field)
+        let names_one_tree = field == "tree" && value.as_ref().and_then(Literal::as_text).is_some();
+        let displaced = if names_one_tree { &["among"] } else { displaced_by(field) }
             .iter()
             .filter(|other| kind.is_some_and(|kind| kind.field(other).is_some()));
         Self::SetFields(

@@ -13,6 +13,7 @@ use self::lab::believability::Examined;
 use self::lab::experiment::Experiment;
 use self::lab::job::Job;
 use self::past::Past;
+use super::action::Pick;
 use super::live::seating::Seating;
 use super::live::{Control, Live, News};
 use super::model::search::Place;
@@ -66,6 +67,8 @@ pub struct Editor {
     pub shows_profile: bool,
     /// How often "next problem" has been used.
     pub problems_visited: usize,
+    /// What the next click on the world's picture is for, if it is not a move.
+    pub pick: Option<Pick>,
     /// The panel that should come to the front, and what it should show.
     pub summons: Option<(Panel, Option<Reveal>)>,
 }
@@ -135,6 +138,7 @@ impl Editor {
             past: Past::default(),
             shows_profile: false,
             problems_visited: 0,
+            pick: None,
             summons: None,
         };
         tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));

@@ -4,10 +4,10 @@ use egui::{Button, DragValue, Ui};
 use tickwright_runtime::{Key, KeyType, Literal, Scope, Value, tree_name};
 
 use super::Cx;
-use super::inspector::{Shape, value_editor};
-use super::widgets::{hint, named};
-use crate::editor::action::{Action, Command};
-use crate::editor::commands::{rename_key_prompt, set_key_prompt, uses_picker};
+use super::inspector::{Shape, value_editor, vector};
+use super::widgets::{hint, icon_button, named};
+use crate::editor::action::{Action, Command, Pick};
+use crate::editor::commands::{rename_key_prompt, set_key, set_key_prompt, uses_picker};
 use crate::editor::live::Control;
 use crate::editor::look::icons;
 use crate::editor::model::{Edit, Named, TreeOp};
@@ -47,7 +47,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
             let held = live.frame().into_iter().flat_map(|frame| &frame.blackboard);
             let now = held
                 .filter(|held| {
-                    held.name == key.name && (held.tree == name || key.scope == Scope::Shared)
+                    held.name == key.name && (held.tree == name || key.scope.spans_trees())
                 })
                 .map(|held| held.value.as_str())
                 .next();
@@ -99,14 +99,30 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
             &Shape::of_key(key),
             default.as_ref(),
         );
-        key.default = edited
-            .map_or(Some(key.default.clone()), |value| {
-                value.map_or(Some(Value::Nil), |value| value.to_value())
-            })
-            .filter(|value| key.ty.accepts(value))
-            .unwrap_or(key.default.clone());
+        let Some(edited) = edited else { return };
+        let place = (tree.to_owned(), key.clone());
+        let set_later = move |value| {
+            let (tree, key) = place.clone();
+            Action::Edit(Edit::Tree(tree, TreeOp::SetKey(with_default(&key, Some(value)))))
+        };
+        match vector::when_picked(
+            edited.as_ref(),
+            &format!("the default of {}", key.name),
+            set_later,
+        ) {
+            Some(pick) => cx.push(pick),
+            None => *key = with_default(key, edited),
+        }
     });
     if let Some(now) = now {
+        let tip = format!("Pick what {} holds now on the picture", key.name);
+        if key.ty == KeyType::Vector && icon_button(ui, icons::CROSSHAIR, &tip).clicked() {
+            let place = (tree.to_owned(), key.clone());
+            cx.push(Pick::ask(key.name.clone(), move |point| {
+                let (tree, key) = &place;
+                set_key(tree, key, vector::of_size(point, key.size))
+            }));
+        }
         let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
         let button = ui.add(Button::new(text).frame_when_inactive(false).truncate());
         if named(button, &format!("{} is now {now}", key.name), "Click to change it in the match")
@@ -115,6 +131,35 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
             cx.push(set_key_prompt(tree, key, now));
         }
     }
+}
+
+/// Gives a key with another default, or as it was if it cannot hold that.
+fn with_default(key: &Key, default: Option<Literal>) -> Key {
+    let mut changed = key.clone();
+    let value = default.map_or(Some(Value::Nil), |default| default.to_value());
+    if let Some(Ok(value)) = value.map(|value| key.check(value)) {
+        changed.default = value;
+    }
+    changed
+}
+
+/// Edits a text key's choices as one line. What is typed is kept aside, so that a comma can be typed at its end.
+fn choices(ui: &mut Ui, key: &mut Key) {
+    let id = ui.scope_id().with("choices");
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    let draft = ui.data(|data| data.get_temp::<String>(id)).filter(|_| has_focus);
+    let mut text = draft.unwrap_or_else(|| key.choices.join(", "));
+    let field =
+        egui::TextEdit::singleline(&mut text).id(id).hint_text("Choices, such as calm, angry");
+    if named(ui.add(field), "Choices", "All that it may hold, with commas between").changed() {
+        key.choices.clear();
+        for choice in text.split(',').map(str::trim).filter(|choice| !choice.is_empty()) {
+            if key.choices.iter().all(|known| known != choice) {
+                key.choices.push(choice.to_owned());
+            }
+        }
+    }
+    ui.data_mut(|data| data.insert_temp(id, text));
 }
 
 fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
@@ -128,13 +173,27 @@ fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
             "Seen by this tree alone",
             "Given by the tree that calls this one",
             "Seen by all of one agent's trees",
+            "Seen by all the agents of a group, such as a squad",
         ]) {
             ui.selectable_value(&mut key.scope, scope, scope.name()).on_hover_text(tip);
         }
     });
-    if !key.ty.accepts(&key.default) {
-        key.default = Value::Nil;
+    if key.ty == KeyType::Text {
+        choices(ui, key);
+    } else {
+        key.choices.clear();
     }
+    if key.ty == KeyType::Vector {
+        ui.horizontal(|ui| {
+            for (size, name) in [(None, "Either size"), (Some(2), "2D"), (Some(3), "3D")] {
+                ui.selectable_value(&mut key.size, size, name)
+                    .on_hover_text("How many numbers it has");
+            }
+        });
+    } else {
+        key.size = None;
+    }
+    key.default = key.check(key.default.clone()).unwrap_or_default();
     if key.ty == KeyType::Number {
         ui.horizontal(|ui| {
             let mut has_range = key.tune.is_some();

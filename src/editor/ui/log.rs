@@ -172,6 +172,7 @@ fn row(ui: &mut Ui, cx: &Cx<'_>, entry: &LogEntry, selected: bool, tip: &str) ->
         Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), icons::CARET_RIGHT),
         Tone::Print => (theme.muted(), icons::CHAT_TEXT),
         Tone::Note => (theme.amber(), icons::FLAG_CHECKERED),
+        Tone::Event => (theme.violet(), icons::BELL),
         Tone::Meddling => (theme.teal(), icons::HAND),
         Tone::Warning | Tone::Error => theme.of_severity(entry.tone == Tone::Error),
     };

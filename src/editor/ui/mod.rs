@@ -14,6 +14,7 @@ mod lab;
 mod log;
 mod notices;
 mod npcs;
+mod overlay;
 mod palette;
 mod picture;
 mod problems;

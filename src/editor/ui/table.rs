@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use egui::Ui;
+use egui::{Key, Ui};
 
 use super::Cx;
 use super::widgets::{banner, hint, primary};
 use super::world_panel::{PanelContext, WorldPanel};
 use super::worlds::Extensions;
-use crate::editor::action::{Command, show_problem};
+use crate::editor::action::{Action, Command, show_problem};
 
 /// The worlds' own panels, by the name of the world.
 pub struct Table(BTreeMap<String, Box<dyn WorldPanel>>);
@@ -32,6 +32,14 @@ impl Table {
             banner(ui, cx.theme, true, &text, |ui| {
                 if ui.button("Show me").on_hover_text("Go to the line that went wrong").clicked() {
                     cx.push(show_problem(fault));
+                }
+            });
+        }
+        if let Some(pick) = &cx.editor.pick {
+            banner(ui, cx.theme, false, &format!("Click the place for {}.", pick.purpose), |ui| {
+                if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape))
+                {
+                    cx.push(Action::Pick(None));
                 }
             });
         }

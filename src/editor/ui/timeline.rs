@@ -64,7 +64,7 @@ impl Timeline {
     }
 }
 
-/// A mark for each move, in its seat's colour, and the first seat's chance of winning.
+/// A mark for each move, in its seat's colour, one above those for each event, and the first seat's chance of winning.
 fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     /// A short match does not stretch to fill the bar.
     const LEAST_SPAN: usize = 60;
@@ -99,11 +99,14 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
             Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), 10.0),
             Tone::Error => (theme.red(), 18.0),
             Tone::Meddling => (theme.teal(), 18.0),
+            Tone::Event => (theme.violet(), 6.0),
             _ => continue,
         };
         // Moves make way for the curve.
         let (y, height) = if curve.len() > 1 && entry.tone == Tone::Move {
             (rect.bottom() - 2.0, 4.0)
+        } else if entry.tone == Tone::Event {
+            (rect.top() + 5.0, height)
         } else {
             (rect.center().y, height)
         };
@@ -135,8 +138,11 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         cx.ask(Request::Seek(Seek::Step(wanted)));
     }
     if let Some(hovered) = response.hover_pos().map(|pointer| step_at(pointer.x)) {
-        let entry =
-            live.log.iter().rfind(|entry| entry.step <= hovered && entry.tone == Tone::Move);
+        // Events are marked along the top.
+        let is_high = response.hover_pos().is_some_and(|pointer| pointer.y < rect.top() + 10.0);
+        let latest =
+            |tone| live.log.iter().rfind(|entry| entry.step <= hovered && entry.tone == tone);
+        let entry = latest(Tone::Event).filter(|_| is_high).or_else(|| latest(Tone::Move));
         response.on_hover_text_at_pointer(entry.map_or(
             "Drag to go through the match.".to_owned(),
             |entry| {

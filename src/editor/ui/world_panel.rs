@@ -105,6 +105,12 @@ impl<'editor> PanelContext<'_, 'editor> {
         }
     }
 
+    /// Paints what the watched agent has drawn with `ctx.draw` over a panel's own picture, and lets the designer pick a
+    /// vector on it. Call it last. `to_screen` takes the world's own coordinates to points within `area`.
+    pub fn show_overlay(&mut self, ui: &Ui, area: egui::Rect, to_screen: egui::emath::TSTransform) {
+        super::overlay::show(ui, self.cx, area, to_screen);
+    }
+
     /// Gives the text of a project's file, such as `data/maps/village.ron`, with any unsaved edits.
     pub fn read(&self, path: &str) -> Option<String> {
         Some(self.cx.editor.workspace.files.content(path)?.text().to_string())

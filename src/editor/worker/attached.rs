@@ -15,6 +15,8 @@ pub(super) struct Attached<'a> {
     remote: Remote,
     manifest: Manifest,
     status: Attachment,
+    /// The features that the game has beyond the first version of the protocol.
+    offers: Vec<String>,
     /// Whose ticks the debugger holds.
     fed: Option<u64>,
     /// These two are as they were last sent.
@@ -34,6 +36,7 @@ impl<'a> Attached<'a> {
             remote: Remote::start(address, token),
             manifest: Manifest::default(),
             status,
+            offers: Vec::new(),
             fed: None,
             told: None,
             breakpoints: None,
@@ -78,6 +81,14 @@ impl<'a> Attached<'a> {
             (Request::Meddle(Meddling::Set { tree, key, value }), _) => {
                 ToGame::Set(tree, key, value)
             }
+            (Request::Meddle(Meddling::Emit { event, payload }), _) => {
+                if !self.offers.iter().any(|feature| feature == protocol::EVENTS) {
+                    return Err(
+                        "this game cannot be sent events; build it with a newer runtime".to_owned()
+                    );
+                }
+                ToGame::Emit(event, payload)
+            }
             (Request::Meddle(Meddling::Force(node, succeeds)), Some(game)) => ToGame::Force(
                 game.written(&node).ok_or("that node is not in the version that is running")?,
                 succeeds,
@@ -111,6 +122,7 @@ impl<'a> Attached<'a> {
                 RemoteEvent::Connected(manifest) => {
                     (self.status.trouble, self.manifest, self.fed, self.status.agents) =
                         (None, (*manifest).clone(), None, Vec::new());
+                    self.offers.clear();
                     (self.emit)(Event::Described(manifest));
                     self.push(sources);
                 }
@@ -173,6 +185,7 @@ impl<'a> Attached<'a> {
             (ToEditor::Tick(tick), Some(game)) if self.fed.is_some() => {
                 game.feed(|feed| feed.tick(*tick))?
             }
+            (ToEditor::Offers(features), _) => self.offers = features,
             (ToEditor::Paused(is_paused), _) => self.status.is_paused = is_paused,
             (ToEditor::Reloaded(Ok(report)), _) => (self.emit)(Event::Reloaded(Ok(report))),
             (ToEditor::Reloaded(Err(errors)), _) => errors

@@ -12,7 +12,7 @@ use tickwright_arena::tells::Habit;
 use tickwright_arena::{Finding, Manner, MatchSetup, Outcome, Search, View};
 use tickwright_runtime::attach::protocol::AgentInfo;
 use tickwright_runtime::picture::Picture;
-use tickwright_runtime::{Diagnostic, Manifest, Sources, Status, Value};
+use tickwright_runtime::{Diagnostic, Drawing, Manifest, Sources, Status, Value};
 use tickwright_world::WorldSpec;
 
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
@@ -112,6 +112,7 @@ pub enum Seek {
 pub enum Meddling {
     Set { tree: String, key: String, value: Value },
     Force(NodeRef, Option<bool>),
+    Emit { event: String, payload: Value },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -297,6 +298,8 @@ pub struct Frame {
     /// The rest is of this seat only.
     pub watched: usize,
     pub lights: ByNode<Light>,
+    /// What its leaves drew in its latest tick.
+    pub drawings: Vec<Drawing>,
     pub blackboard: Vec<LiveKey>,
     pub forced: Vec<(NodeRef, bool)>,
     pub profile: ByNode<NodeProfile>,
@@ -356,6 +359,8 @@ pub enum Tone {
     Warning,
     Error,
     Note,
+    /// An event that a tree was sent.
+    Event,
     /// A designer's own doing.
     Meddling,
 }

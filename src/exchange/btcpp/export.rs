@@ -137,6 +137,9 @@ fn constant(value: &Literal) -> String {
     match value {
         Literal::Text(text) => text.clone(),
         Literal::List(items) => items.values().map(constant).collect::<Vec<_>>().join(";"),
+        _ if let Some(axes) = value.to_value().as_ref().and_then(Value::as_vector) => {
+            axes.iter().map(f64::to_string).collect::<Vec<_>>().join(";")
+        }
         other => other.to_string(),
     }
 }
@@ -175,6 +178,9 @@ impl<'a> Writer<'a> {
                 "a key has no default there; set `{}` to {} on the blackboard",
                 key.name, key.default
             ));
+        }
+        for key in own.iter().filter(|key| key.scope == Scope::Group) {
+            self.warn(&format!("there are no groups there, so `{}` is each agent's own", key.name));
         }
         let root = document.root.iter().map(|root| self.node(root)).collect();
         element("BehaviorTree", &[("ID", name)], root)
@@ -242,6 +248,7 @@ impl<'a> Writer<'a> {
             _ => None,
         };
         let (id, _, _, ports) = match node.kind() {
+            _ if ["up_to", "into"].iter().any(|field| node.field(field).is_some()) => return None,
             "Condition" | "Action" => return self.leaf(node, node.kind()),
             "Subtree" => return self.subtree(node),
             "UntilSuccess" => return Some(element("Inverter", &[], Vec::new())),
@@ -367,6 +374,7 @@ impl<'a> Writer<'a> {
                 written.attributes.extend(value.map(|value| (format!("_{}", field.name), value)));
             }
         }
+        self.called.extend(node.trees().map(tree_name));
         let mut custom = element(category, &[("ID", &id)], children);
         let args = node.args();
         let is_port = |name: &str| {

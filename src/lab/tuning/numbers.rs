@@ -127,14 +127,14 @@ pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> R
     while let Some(name) = waiting.pop() {
         let Some(&path) = files.get(&name).filter(|_| seen.insert(name.clone())) else { continue };
         let document = Document::parse(path, text_of(sources, path)?).map_err(Errors::from)?;
-        waiting.extend(document.nodes().filter_map(|node| node.text("tree")).map(tree_name));
+        waiting.extend(document.nodes().flat_map(Node::trees).map(tree_name));
         trees.push((name, path, document));
     }
     for (name, path, document) in &trees {
         let calls = trees
             .iter()
             .flat_map(|(.., caller)| caller.nodes())
-            .filter(|node| node.text("tree").is_some_and(|tree| tree_name(tree) == *name));
+            .filter(|node| node.trees().any(|tree| tree_name(tree) == *name));
         let calls: Vec<_> = calls.map(Node::args).collect();
         let is_always_given =
             |key: &str| !calls.is_empty() && calls.iter().all(|args| args.get(key).is_some());

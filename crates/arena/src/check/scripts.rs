@@ -68,7 +68,16 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
             && FileKind::of(diagnostic.file()) == Some(FileKind::Script)
             && (judged.contains(diagnostic.file()) || offers(manifests.iter(), call))
     };
-    found.extend(project.diagnostics().iter().filter(|found| !is_overruled(found)).cloned());
+    // A tree that names no world may be meant for one that sends the event.
+    let is_sent_elsewhere = |diagnostic: &Diagnostic| {
+        let event = diagnostic.message().rsplit('`').nth(1).unwrap_or_default();
+        let is_its_tree = |tree: &&Tree<'_>| tree.path == diagnostic.file();
+        diagnostic.code() == "unknown-event"
+            && trees.iter().find(is_its_tree).is_some_and(|tree| tree.document.world().is_none())
+            && manifests.iter().any(|manifest| manifest.event(event).is_some())
+    };
+    let stand = |found: &&Diagnostic| !is_overruled(found) && !is_sent_elsewhere(found);
+    found.extend(project.diagnostics().iter().filter(stand).cloned());
     found
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_runtime::{
-    Diagnostic, Document, FileKind, Manifest, Project, Sources, suggest, tree_name,
+    Diagnostic, Document, FileKind, Manifest, Node, Options, Project, Scope, Sources, suggest,
+    tree_name,
 };
 
 use crate::Arena;
@@ -30,6 +31,12 @@ impl<'a> Tree<'a> {
             .collect()
     }
 
+    /// Whether other trees can depend on it without calling it, through a group's keys or the events that it sends.
+    fn reaches_others(&self) -> bool {
+        self.text.contains("emit")
+            || self.document.keys().iter().any(|key| key.scope == Scope::Group)
+    }
+
     /// Makes a warning at the first place where a name stands in quotes.
     pub fn warning(&self, code: &str, name: &str, message: String) -> Diagnostic {
         let quoted = format!("\"{name}\"");
@@ -44,7 +51,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     let mut found = Vec::new();
     let manifest_of = |world: &str| manifests.iter().find(|manifest| manifest.world == world);
     for tree in trees {
-        let called = tree.document.nodes().filter_map(|node| node.text("tree")).map(tree_name);
+        let called = tree.document.nodes().flat_map(Node::trees).map(tree_name);
         callees.insert(tree_name(tree.path), called.collect());
         if let Some(world) = tree.document.world()
             && world != arena.worlds().default_world().name
@@ -55,13 +62,15 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
             }
         }
     }
+    let is_for_all = |tree: &&Tree<'_>| tree.document.world().is_none() && tree.reaches_others();
+    let for_all: BTreeSet<_> = trees.iter().filter(is_for_all).map(|tree| tree.path).collect();
+    let mut options = Options::default();
+    options.warn_of_restarts = arena.options.warn_of_restarts;
     for (world, paths) in by_world {
         let known = manifest_of(world);
         let blank = Manifest::new(world);
-        let project = Project::compile(
-            &needed_by(&paths, arena.sources(), &callees),
-            known.unwrap_or(&blank),
-        );
+        let needed = needed_by(&(&paths | &for_all), arena.sources(), &callees);
+        let project = Project::compile_with(&needed, known.unwrap_or(&blank), &options);
         for diagnostic in project.diagnostics().iter().filter(|found| paths.contains(found.file()))
         {
             // A game that we know nothing of may well have a leaf of the name in Rust.

@@ -48,9 +48,7 @@ pub fn changes([new, old]: [&Arena; 2], trees: [Option<&str>; 2]) -> Vec<Change>
             continue;
         };
         waiting.extend(
-            now.nodes()
-                .filter_map(|node| node.text("tree"))
-                .map(|called| (tree_name(called), tree_name(called))),
+            now.nodes().flat_map(Node::trees).map(|called| (tree_name(called), tree_name(called))),
         );
         let mut add = |position, kind, text| {
             found.push(Change { file: file.to_owned(), position, kind, text })

@@ -76,8 +76,9 @@ impl NodeUse {
 /// Counts an agent's ticks in one game.
 pub(super) struct Counter {
     pub nodes: Vec<NodeUse>,
-    /// The place among those of each node of its program.
-    places: Vec<usize>,
+    /// The place among those of each node of its program. The calls that a `Subtree` chooses among have none, since they
+    /// are not written.
+    places: Vec<Option<usize>>,
 }
 
 impl Counter {
@@ -89,8 +90,16 @@ impl Counter {
         let mut places = Vec::new();
         for info in program.nodes().map(|node| program.node(node)) {
             let depth = info.parent.map_or(0, |parent| depths[parent.index()] + 1);
+            let parent = info.parent.map(|parent| program.node(parent));
+            if parent
+                .is_some_and(|above| (above.file, above.position) == (info.file, info.position))
+            {
+                depths.push(depth - 1);
+                places.push(None);
+                continue;
+            }
             depths.push(depth);
-            places.push(*known.entry((info.file, info.position)).or_insert_with(|| {
+            let place = *known.entry((info.file, info.position)).or_insert_with(|| {
                 nodes.push(NodeUse {
                     file: info.file.into(),
                     position: info.position,
@@ -99,7 +108,8 @@ impl Counter {
                     ..NodeUse::default()
                 });
                 nodes.len() - 1
-            }));
+            });
+            places.push(Some(place));
         }
         Self { nodes, places }
     }
@@ -107,7 +117,8 @@ impl Counter {
     pub fn add_tick(&mut self, agent: &Agent) {
         for (node, traced) in agent.trace() {
             let &Traced::Ticked(status) = traced else { continue };
-            let node = &mut self.nodes[self.places[node.index()]];
+            let Some(place) = self.places[node.index()] else { continue };
+            let node = &mut self.nodes[place];
             node.ticks += 1;
             node.successes += usize::from(status == Status::Success);
             node.failures += usize::from(matches!(status, Status::Failure | Status::Fault));

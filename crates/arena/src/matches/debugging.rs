@@ -154,6 +154,31 @@ impl Match {
         Ok(())
     }
 
+    /// Checks an event that a designer means to send to a seat's agent.
+    pub(super) fn check_event(
+        &self,
+        seat: usize,
+        event: &str,
+        payload: Value,
+    ) -> Result<(), String> {
+        let (runtime, _) = self.find(seat).ok_or(NO_TREE)?;
+        runtime.project().check_event(event, payload).map(drop).map_err(|why| why.to_string())
+    }
+
+    pub(crate) fn emit(
+        &mut self,
+        seat: usize,
+        actor: Option<usize>,
+        event: &str,
+        payload: Value,
+    ) -> Result<(), String> {
+        let (runtime, agent, _) = self.find_mut(seat, actor)?;
+        let checked = runtime.project().check_event(event, payload);
+        checked
+            .and_then(|payload| runtime.emit(agent, event, payload))
+            .map_err(|why| why.to_string())
+    }
+
     pub(crate) fn force(
         &mut self,
         seat: usize,

@@ -1,11 +1,13 @@
 //! One game between some players, a step at a time.
 
 mod debugging;
+mod due;
 mod play;
 mod start;
 
 use std::time::Duration;
 
+use due::DueEvents;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::picture::Picture;
 use tickwright_runtime::{Errors, Fault};
@@ -67,7 +69,8 @@ pub enum Step {
     Faulted(usize, Box<Fault>),
     /// Nothing happened: the game is over.
     Over(Outcome),
-    /// Nothing happened: a new actor's tree cannot be run, and the match waits for a [reload](Match::reload).
+    /// Nothing happened: a new actor's tree cannot be run, or the world has made a mistake. The match waits for a
+    /// [reload](Match::reload).
     Blocked(Errors),
 }
 
@@ -97,6 +100,8 @@ pub struct Match {
     tracing: Tracing,
     /// As it was when the match began.
     pub(crate) scenario: Option<Scenario>,
+    /// The scenario's events that have yet to be sent.
+    due: DueEvents,
     beginning: Option<start::Beginning>,
 }
 

@@ -18,14 +18,17 @@ impl Match {
         let Some(seat) = self.to_move() else {
             return Step::Over(self.outcome().unwrap_or(Outcome::Draw));
         };
+        if let Seats::Crowd(crowd) = &mut self.seats
+            && let Err(errors) = crowd.muster(&mut self.host)
+        {
+            return Step::Blocked(errors);
+        }
+        self.send_due_events(seat);
         self.host.searches.begin_step();
         let tick = self.tick();
         let acted = match &mut self.seats {
             Seats::Players(players) => players[seat].act(&mut self.host, seat),
             Seats::Crowd(crowd) => {
-                if let Err(errors) = crowd.muster(&mut self.host) {
-                    return Step::Blocked(errors);
-                }
                 crowd.step(&mut self.host, tick);
                 Acted::Stepped
             }

@@ -71,12 +71,14 @@ impl Match {
             narrated,
             tracing: Tracing::Nobody,
             scenario: None,
+            due: Default::default(),
             beginning,
         };
         game.lead_in_real_time(&setup.moves).map_err(Error::Unknown)?;
         if let Some((scenario, file)) = read {
             game.lead_in_real_time(&scenario.after).map_err(|why| file.error_at("after", why))?;
             game.fill_blackboard(arena, &scenario, &file)?;
+            game.schedule(&scenario.events, &file)?;
             game.scenario = Some(scenario);
         }
         Ok(game)

@@ -6,7 +6,8 @@
 use std::time::Duration;
 
 use tickwright_runtime::{
-    Agent, AgentId, Errors, Fault, LogLine, Reloaded, Runtime, Spawn, Status, Value, tree_name,
+    Agent, AgentId, Diagnostic, Errors, Fault, LogLine, Reloaded, Runtime, Spawn, Status, Value,
+    tree_name,
 };
 use tickwright_world::engine::{Stream, derive};
 use tickwright_world::{Actor, Events, Host};
@@ -26,6 +27,8 @@ pub(crate) struct Crowd {
     wanted: Option<usize>,
     /// The last actor to fault.
     faulted: Option<usize>,
+    /// What the world has done wrong, such as ending a task twice. The match waits on it until a reload.
+    mistake: Option<String>,
     tracing: Tracing,
 }
 
@@ -86,12 +89,17 @@ impl Crowd {
             seed,
             wanted,
             faulted: None,
+            mistake: None,
             tracing: Tracing::Nobody,
         })
     }
 
     /// Makes the agents match the world's actors. If a new one's tree cannot be run, it is tried again the next time.
     pub fn muster(&mut self, host: &mut Host) -> Result<(), Errors> {
+        if let Some(mistake) = &self.mistake {
+            let world = &self.runtimes[0].project().manifest().world;
+            return Err(Diagnostic::error("broken-world", world, mistake.clone()).into());
+        }
         let mut actors =
             host.play.simulation().map(|simulation| simulation.actors()).unwrap_or_default();
         if actors.iter().eq(self.members.iter().map(|member| &member.actor)) {
@@ -105,6 +113,10 @@ impl Crowd {
                 .map(|place| &actors[place]);
             match now {
                 Ok(now) if (now.seat, &now.tree) == (member.actor.seat, &member.actor.tree) => {
+                    if let Some(agent) = member.agent {
+                        // This fails only for an agent that is not there.
+                        self.runtimes[member.runtime].set_group(agent, now.group, host).ok();
+                    }
                     self.members.push(Member { actor: now.clone(), ..member });
                 }
                 _ if let Some(agent) = member.agent => {
@@ -128,6 +140,9 @@ impl Crowd {
         let tree = actor.tree.as_deref().map(tree_name).or_else(|| side?.tree.clone());
         if let Some(side) = side.filter(|side| side.tree == tree) {
             spawn = spawn.profile(side.profile.clone());
+        }
+        if let Some(group) = actor.group {
+            spawn = spawn.group(group);
         }
         let agent = tree.map(|tree| self.runtimes[runtime].spawn(&tree, spawn)).transpose()?;
         self.members.push(Member { actor, runtime, agent });
@@ -158,10 +173,7 @@ impl Crowd {
     pub fn step(&mut self, host: &mut Host, tick: Duration) {
         let mut events = std::mem::take(&mut self.events);
         for (actor, event, payload) in events.drain() {
-            if let Some((runtime, agent)) = self.runtime_of(actor) {
-                // An agent that has too many events waiting goes without.
-                runtime.emit(agent, &event, payload).ok();
-            }
+            self.deliver(actor, &event, payload);
         }
         for member in &self.members {
             if let Some(agent) = member.agent
@@ -173,7 +185,28 @@ impl Crowd {
         if let Some(simulation) = host.play.simulation_mut() {
             simulation.advance(&mut events);
         }
+        for (task, ending) in events.drain_endings() {
+            let actor = task.entity() as usize;
+            let Some((runtime, agent)) = self.runtime_of(actor) else { continue };
+            let ended = match ending {
+                Ok(result) => runtime.complete(agent, task, result),
+                Err(reason) => runtime.fail(agent, task, &reason),
+            };
+            if let Err(why) = ended {
+                self.mistake = Some(format!("the world cannot end a task of actor {actor}: {why}"));
+            }
+        }
         self.events = events;
+    }
+
+    fn deliver(&mut self, actor: usize, event: &str, payload: Value) {
+        let Some((runtime, agent)) = self.runtime_of(actor) else { return };
+        // An agent that has too many events waiting goes without, which is no mistake of the world's.
+        if runtime.emit(agent, event, payload.clone()).is_err()
+            && let Err(why) = runtime.project().check_event(event, payload)
+        {
+            self.mistake = Some(format!("the world cannot send actor {actor} its event: {why}"));
+        }
     }
 
     /// Moves every agent to a new version of the project. An NPC's new settings reach its agents, and its new tree reaches
@@ -194,6 +227,7 @@ impl Crowd {
         for (runtime, compiled) in self.runtimes.iter_mut().zip(versions) {
             report.changes.extend(runtime.reload(&compiled.project, host)?.changes);
         }
+        self.mistake = None;
         for (seat, part) in parts.into_iter().enumerate() {
             let Some(part) = part else { continue };
             let tree = tree_name(&part.tree);

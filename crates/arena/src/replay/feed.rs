@@ -6,7 +6,7 @@ use tickwright_runtime::attach::protocol::{Tick, Tree};
 use tickwright_runtime::{Limits, Manifest, Sources};
 
 use super::file::check;
-use super::moment::notes;
+use super::note::notes;
 use super::shown::shown;
 use super::{Detail, Header, Input, Line, Moment, RecordedNode, RecordedTree, Replay};
 use crate::{MatchSetup, PlayerSpec};

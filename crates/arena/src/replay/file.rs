@@ -10,7 +10,7 @@ use tickwright_world::MOST_SEATS;
 use super::{Header, Input, Moment, Replay};
 
 /// The newest version. A replay is written as version 1 unless it needs this one, for a world that is not built in, another
-/// number of seats than two, an option or a newer player.
+/// number of seats than two, an option, a newer player, or a trace with events, tasks, groups or drawings.
 const FORMAT: u64 = 2;
 
 const LONGEST_TICK: std::time::Duration = std::time::Duration::from_secs(3600);
@@ -66,7 +66,10 @@ impl Replay {
                 .map_err(|error| ReplayError::Damaged(0, error.to_string()))
         }
         let is_added = self.header.spec.is_some() && !crate::WORLDS.contains(&&*self.setup().world);
-        let format = if self.setup().fits_first_formats() && !is_added { 1 } else { FORMAT };
+        let fits_first = self.setup().fits_first_formats()
+            && !is_added
+            && self.moments.iter().all(|moment| moment.fits_first_format());
+        let format = if fits_first { 1 } else { FORMAT };
         let mut text = line(&First { tickwright_replay: format, header: &self.header })?;
         for written in
             self.moments.iter().map(line).chain([line(&Last { moments: self.moments.len() })])

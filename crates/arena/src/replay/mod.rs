@@ -6,6 +6,7 @@
 mod feed;
 mod file;
 mod moment;
+mod note;
 mod pictures;
 mod profile;
 mod recorder;
@@ -19,7 +20,8 @@ use std::sync::Arc;
 
 pub use feed::Feed;
 pub use file::ReplayError;
-pub use moment::{Detail, Input, Line, Moment, Note};
+pub use moment::{Detail, Input, Line, Moment};
+pub use note::Note;
 pub use profile::{NodeProfile, Profile};
 pub use recorder::Recorder;
 use serde::{Deserialize, Serialize};

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Fault, LogKind, Status, Text, Traced, Value};
+use tickwright_runtime::{Fault, LogKind, Text, Value};
 
 use super::Files;
+use super::note::Note;
 use super::pictures::Drawn;
-use super::shown::shown;
 use super::tree::RecordedTree;
 use crate::{Finding, Outcome, Played, View};
 
@@ -46,6 +46,16 @@ pub enum Input {
         /// Whether it succeeds.
         succeeds: Option<bool>,
         /// In real time, the actor that it was done to.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        agent: Option<usize>,
+    },
+    /// An event was sent, for the next tick to see.
+    Emit {
+        /// Its name.
+        event: String,
+        /// What went with it.
+        payload: Value,
+        /// In real time, the actor that it was sent to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         agent: Option<usize>,
     },
@@ -115,6 +125,12 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// Whether a reader of the first version of the format can read it.
+    pub(super) fn fits_first_format(&self) -> bool {
+        let mut notes = self.detail.iter().flat_map(|detail| &detail.notes);
+        !matches!(self.input, Input::Emit { .. }) && notes.all(|(_, note)| note.fits_first_format())
+    }
+
     /// Gives how the game had ended by this moment, if it had.
     pub fn outcome(&self) -> Option<Outcome> {
         match (self.winner, &self.winners, self.to_move) {
@@ -148,13 +164,7 @@ pub struct Detail {
 impl Detail {
     /// Estimates how much memory it takes.
     pub(super) fn bytes(&self) -> usize {
-        let texts = self.notes.iter().map(|(_, note)| match note {
-            Note::Read(a, b) | Note::Wrote(a, b) | Note::Asked(a, b) | Note::Refused(a, b) => {
-                a.len() + b.len()
-            }
-            Note::Did(text) | Note::Scored(text, _) | Note::Reason(text) => text.len(),
-            _ => 0,
-        });
+        let texts = self.notes.iter().map(|(_, note)| note.text_bytes());
         let lines = self.log.iter().map(|line| size_of::<Line>() + line.text.len());
         let findings = self.findings.iter().map(|found| {
             2 * (size_of_val(&found.candidates[..])
@@ -184,76 +194,4 @@ pub struct Line {
     pub node: Option<(String, usize)>,
     /// What it says.
     pub text: String,
-}
-
-/// Something that happened at a node.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Note {
-    /// It was ticked while not running.
-    Entered,
-    /// Its tick ended.
-    Ticked(Status),
-    /// It was running, and was stopped.
-    Halted,
-    /// A designer forced its result.
-    Forced,
-    /// A key, and the value read.
-    Read(String, String),
-    /// A key, and its new value.
-    Wrote(String, String),
-    /// A query, and its answer.
-    Asked(String, String),
-    /// A command that was accepted.
-    Did(String),
-    /// That command was the tick's move.
-    Moved,
-    /// A command, and why it was refused.
-    Refused(String, String),
-    /// An item, or with no name the node itself, and its score. None rules it out.
-    Scored(String, Option<f64>),
-    /// Its action gave a reason along with its result.
-    Reason(String),
-}
-
-/// The notes of a tick. `kind_of` tells a move from an intent, and both from a query.
-pub(super) fn notes<'a>(
-    trace: impl Iterator<Item = (usize, &'a Traced)>,
-    kind_of: impl Fn(&str) -> Option<tickwright_runtime::CallKind>,
-) -> Vec<(usize, Note)> {
-    use tickwright_runtime::CallKind;
-    let mut notes = Vec::new();
-    for (node, traced) in trace {
-        let mut add = |note| notes.push((node, note));
-        match traced {
-            Traced::Entered => add(Note::Entered),
-            Traced::Ticked(status) => add(Note::Ticked(*status)),
-            Traced::Halted => add(Note::Halted),
-            Traced::Forced => add(Note::Forced),
-            Traced::Read(key, value) => add(Note::Read(key.to_string(), shown(value))),
-            Traced::Wrote(key, value) => add(Note::Wrote(key.to_string(), shown(value))),
-            Traced::Scored(item, score) => {
-                add(Note::Scored(if item.is_nil() { String::new() } else { shown(item) }, *score))
-            }
-            Traced::Reason(reason) => add(Note::Reason(reason.clone())),
-            Traced::Called { name, args, result } => {
-                let given = args.iter().rposition(|arg| !arg.is_nil()).map_or(0, |last| last + 1);
-                let call = format!(
-                    "{name}({})",
-                    args[..given].iter().map(shown).collect::<Vec<_>>().join(", ")
-                );
-                match (result, kind_of(name)) {
-                    (Err(reason), _) => add(Note::Refused(call, reason.clone())),
-                    (Ok(_), Some(CallKind::Move)) => {
-                        [Note::Did(call), Note::Moved].into_iter().for_each(add)
-                    }
-                    (Ok(_), Some(CallKind::Intent)) => add(Note::Did(call)),
-                    (Ok(answer), _) => add(Note::Asked(call, shown(answer))),
-                }
-            }
-            _ => {}
-        }
-    }
-    notes
 }

@@ -7,7 +7,7 @@ use tickwright_runtime::{Errors, FileKind, Reloaded, Value};
 use tickwright_search::Outcome;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::moment::notes;
+use super::note::notes;
 use super::pictures::Drawn;
 use super::shown::shown;
 use super::{Detail, Files, Header, Input, Line, Moment, RULES, RecordedTree, Replay, STARTER};
@@ -198,10 +198,19 @@ impl Recorder {
         )
     }
 
-    /// Sets or forces as a replay once did. Any other input is passed over.
+    /// Sends an event to a seat's agent, for its next tick.
     ///
     /// # Errors
-    /// Fails as [`set`](Self::set) and [`force`](Self::force) do.
+    /// Fails if the event is neither declared nor listened for, or its payload does not fit.
+    pub fn emit(&mut self, seat: usize, event: &str, payload: Value) -> Result<(), String> {
+        let agent = self.game.watched();
+        self.intervene(seat, &Input::Emit { event: event.to_owned(), payload, agent })
+    }
+
+    /// Sets, forces or emits as a replay once did. Any other input is passed over.
+    ///
+    /// # Errors
+    /// Fails as [`set`](Self::set), [`force`](Self::force) and [`emit`](Self::emit) do.
     pub fn intervene(&mut self, seat: usize, input: &Input) -> Result<(), String> {
         match input {
             Input::Set { tree, key, value, agent } => {
@@ -209,6 +218,9 @@ impl Recorder {
             }
             Input::Force { tree, position, succeeds, agent } => {
                 self.game.force(seat, *agent, tree, *position, *succeeds)?
+            }
+            Input::Emit { event, payload, agent } => {
+                self.game.emit(seat, *agent, event, payload.clone())?
             }
             _ => return Ok(()),
         }

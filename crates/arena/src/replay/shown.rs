@@ -1,51 +1,62 @@
 //! Values as the short texts that a debugger shows.
 
-use std::fmt::Write;
-
 use tickwright_runtime::Value;
+
+const LONGEST: usize = 160;
 
 /// A value in a few words. A map with a `name` goes by that, and a number within another value by two decimals.
 pub(super) fn shown(value: &Value) -> String {
-    const LONGEST: usize = 160;
-    fn write(text: &mut String, value: &Value) {
-        let entries: &mut dyn Iterator<Item = (&str, &Value)> = match value {
-            Value::Number(number) if number.abs() >= 0.1 && number.abs() < 1e12 => {
-                return write!(text, "{}", (number * 100.0).round() / 100.0).unwrap_or_default();
-            }
-            Value::Map(_) if let Some(name) = value.get("name").as_text() => {
-                return write!(text, "“{}”", &name[..name.floor_char_boundary(LONGEST)])
-                    .unwrap_or_default();
-            }
-            Value::Text(long) => {
-                return write!(text, "{:?}", &long[..long.floor_char_boundary(LONGEST)])
-                    .unwrap_or_default();
-            }
-            Value::Map(map) => &mut map.iter(),
-            Value::List(items) => &mut items.iter().map(|item| ("", item)),
-            _ => return write!(text, "{value}").unwrap_or_default(),
-        };
-        text.push('{');
-        for (place, (name, item)) in entries.enumerate() {
-            if text.len() > LONGEST {
-                return;
-            }
-            text.extend([
-                if place == 0 { "" } else { ", " },
-                name,
-                if name.is_empty() { "" } else { " = " },
-            ]);
-            write(text, item);
-        }
-        text.push('}');
+    if let Value::Number(number) = value {
+        return number.to_string();
     }
     let mut text = String::new();
-    match value {
-        Value::Number(number) => return number.to_string(),
-        _ => write(&mut text, value),
-    }
+    write(&mut text, value);
     if text.len() > LONGEST {
         text.truncate(text.floor_char_boundary(LONGEST));
         text.push('…');
     }
     text
+}
+
+fn write(text: &mut String, value: &Value) {
+    let cut = |long: &str| long[..long.floor_char_boundary(LONGEST)].to_owned();
+    match value {
+        Value::Number(number) => text.push_str(&rounded(*number)),
+        Value::Text(long) => text.push_str(&format!("{:?}", cut(long))),
+        _ if let Some(axes) = value.as_vector() => {
+            let axes: Vec<_> = axes.iter().copied().map(rounded).collect();
+            text.push_str(&format!("vec({})", axes.join(", ")));
+        }
+        Value::Map(_) if let Some(name) = value.get("name").as_text() => {
+            text.push_str(&format!("“{}”", cut(name)))
+        }
+        Value::Map(map) if value.as_entity().is_none() => {
+            let by_id = value.ids().map(|(id, item)| (format!("[{id}] = "), item));
+            let named = map.iter().map(|(name, item)| (format!("{name} = "), item));
+            write_table(text, by_id.chain(named));
+        }
+        Value::List(items) => write_table(text, items.iter().map(|item| (String::new(), item))),
+        _ => text.push_str(&value.to_string()),
+    }
+}
+
+/// Each entry comes with what stands before it.
+fn write_table<'a>(text: &mut String, entries: impl Iterator<Item = (String, &'a Value)>) {
+    text.push('{');
+    for (place, (label, item)) in entries.enumerate() {
+        if text.len() > LONGEST {
+            return;
+        }
+        text.push_str(if place == 0 { "" } else { ", " });
+        text.push_str(&label);
+        write(text, item);
+    }
+    text.push('}');
+}
+
+fn rounded(number: f64) -> String {
+    match number.abs() {
+        0.1..1e12 => ((number * 100.0).round() / 100.0).to_string(),
+        _ => Value::Number(number).to_string(),
+    }
 }

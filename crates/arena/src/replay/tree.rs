@@ -98,10 +98,20 @@ impl RecordedTree {
         std::iter::successors(Some(node), |&node| self.nodes.get(node)?.parent)
     }
 
+    /// Whether a node is one of the calls that a `Subtree` chooses among. It is not written itself, and has its parent's
+    /// file and position.
+    pub fn is_choice(&self, node: usize) -> bool {
+        let Some(own) = self.nodes.get(node) else { return false };
+        let parent = own.parent.and_then(|parent| self.nodes.get(parent));
+        parent.is_some_and(|parent| (parent.position, &parent.file) == (own.position, &own.file))
+    }
+
     /// Each expansion of a node of a file.
     pub fn find<'a>(&'a self, file: &'a str, position: usize) -> impl Iterator<Item = usize> + 'a {
         (0..self.nodes.len()).filter(move |&node| {
-            self.nodes[node].position == position && *self.nodes[node].file == *file
+            self.nodes[node].position == position
+                && *self.nodes[node].file == *file
+                && !self.is_choice(node)
         })
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Document, suggest};
 
-use crate::replay::{Note, Recorder, Replay};
-use crate::scenario_file::{Scenario, Span};
+use crate::replay::{Input, Note, Recorder, Replay};
+use crate::scenario_file::{Scenario, Span, TimedEvent};
 use crate::{Arena, Error, Match, Step};
 use tickwright_world::data::File;
 
@@ -63,7 +63,8 @@ fn seat(replay: &Replay) -> usize {
 /// Gives the names of each node of the scenario's tree.
 fn node_names(replay: &Replay) -> Vec<Names> {
     let (sources, mut files) = (replay.sources(0), std::collections::BTreeMap::<_, Vec<_>>::new());
-    let nodes = replay.tree(0, seat(replay)).into_iter().flat_map(|tree| &tree.nodes).map(|node| {
+    let Some(tree) = replay.tree(0, seat(replay)) else { return Vec::new() };
+    let nodes = tree.nodes.iter().enumerate().map(|(place, node)| {
         let names = |written: &tickwright_runtime::Node| {
             let names =
                 [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()];
@@ -73,6 +74,9 @@ fn node_names(replay: &Replay) -> Vec<Names> {
             )
         };
         let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
+        if tree.is_choice(place) {
+            return ([None, Some(node.label.to_string()), None], false);
+        }
         files
             .entry(&node.file)
             .or_insert_with(|| parse().iter().flat_map(Document::nodes).map(names).collect())
@@ -160,8 +164,9 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     let rules = arena.rules(&recorder.replay().setup().world).ok();
     let covers = |pattern: &str, made: &str| rules.is_some_and(|rules| rules.covers(pattern, made));
     let seat = seat(recorder.replay());
+    let last_event = scenario.events.iter().map(|event| usize::from(event.tick)).max();
     let usual_ticks = match recorder.game().spec() {
-        None => 1,
+        None => last_event.unwrap_or(0).max(1),
         Some(spec) if spec.is_real_time() => USUAL_TICKS,
         Some(_) => usize::MAX,
     };
@@ -198,6 +203,13 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             end,
             format!("`{banned}` was never a legal move here, so forbidding it tests nothing"),
         ));
+    }
+    let ticks = replay.moments().iter().filter(|moment| moment.input == Input::Step).count();
+    if let Some(late) = scenario.events.iter().find(|event| usize::from(event.tick) > ticks) {
+        let TimedEvent { name, tick, .. } = late;
+        let why =
+            format!("`{name}` was never sent: it is for tick {tick}, and the last was {ticks}");
+        failures.push((end, why));
     }
     failures.extend(recorder.game().fault().map(|(_, fault)| (end, fault.to_string())));
 

@@ -8,6 +8,7 @@ mod own_worlds;
 mod replays;
 mod scenarios;
 mod search;
+mod squads;
 mod why;
 mod worlds;
 mod yards;
@@ -205,7 +206,9 @@ fn every_leaf_of_the_library_works_through_whole_games() {
     };
     let mut leaves = starter.manifest().leaves;
     // Those in folders belong to particular trees, and are played through those.
-    leaves.retain(|leaf| leaf.declared_at.as_ref().unwrap().0.matches('/').count() == 1);
+    leaves.retain(|leaf| {
+        leaf.declared_at.as_ref().is_some_and(|(file, _)| file.matches('/').count() == 1)
+    });
     let branches: String =
         leaves.iter().map(|leaf| format!("ForceSuccess(child: {}),", branch(leaf))).collect();
     let tree = format!(

@@ -1,10 +1,10 @@
-//! The yard as scripts see it. Every command is an intent.
+//! The yard as scripts see it. Its commands here are intents, and its tasks are in `jobs.rs`.
 
 use tickwright_runtime::{Api, Param, ParamType, Request, Signature, Value};
 use tickwright_search::path::Point;
 use tickwright_world::{Deed, Host, TICK};
 
-use super::state::{REACH, SHOUT, Yard, place};
+use super::state::{REACH, SHOUT, Yard};
 use super::terrain::{cell, distance};
 use super::{Kind, SHOTS};
 use crate::params::{asker as own_id, integer, typed};
@@ -53,7 +53,7 @@ impl Yard {
         let near =
             self.terrain.near_marks.within(request.number(0), self.actors[own_id(request)].at);
         Value::list(near.into_iter().filter_map(|(id, distance)| match &self.terrain.marks[id] {
-            (at, None) if !wants_objects => Some(place(*at)),
+            (at, None) if !wants_objects => Some((*at).into()),
             (at, Some(object)) if wants_objects => Some(Value::map([
                 ("company", object.company.into()),
                 ("distance", distance.into()),
@@ -71,17 +71,20 @@ impl Yard {
 
     /// The one that the first argument names, if it has a body.
     fn other(&self, request: &Request<'_>) -> Result<usize, String> {
-        let id = request.number(0) as usize;
-        self.actors
-            .get(id)
-            .filter(|actor| actor.kind != Kind::Director)
-            .map(|_| id)
-            .ok_or_else(|| "there is no such agent".to_owned())
+        self.body_of(request.number(0) as usize)
+    }
+
+    /// Gives an id back, if it is that of an agent with a body.
+    pub(super) fn body_of(&self, id: usize) -> Result<usize, String> {
+        match self.actors.get(id) {
+            Some(actor) if actor.kind != Kind::Director => Ok(id),
+            _ => Err("there is no such agent".to_owned()),
+        }
     }
 
     /// Why an agent cannot act, or cannot reach a point.
-    fn check_able(&self, request: &Request<'_>, target: Option<Point>) -> Result<(), String> {
-        let why = match &self.actors[own_id(request)] {
+    pub(super) fn check_able(&self, id: usize, target: Option<Point>) -> Result<(), String> {
+        let why = match &self.actors[id] {
             actor if actor.kind == Kind::Director => "the director has no body",
             actor if !actor.is_alive() => "the dead cannot act",
             actor if target.is_some_and(|target| distance(actor.at, target) > REACH) => {
@@ -92,9 +95,42 @@ impl Yard {
         Err(why.to_owned())
     }
 
+    pub(super) fn check_walk(&self, id: usize, goal: Point) -> Result<(), String> {
+        self.check_able(id, None)?;
+        self.terrain.check_way(self.actors[id].at, goal)
+    }
+
+    pub(super) fn check_use(&self, id: usize, mark: usize) -> Result<(), String> {
+        match self.terrain.marks.get(mark) {
+            Some((at, Some(_))) => self.check_able(id, Some(*at)),
+            _ => Err("there is no such object".to_owned()),
+        }
+    }
+
     /// Puts an order in words, if it is the watched agent's.
-    fn told(&self, request: &Request<'_>, words: impl FnOnce() -> Deed) -> Option<Deed> {
-        (self.watched == Some(own_id(request))).then(words)
+    pub(super) fn told(&self, id: usize, words: impl FnOnce() -> Deed) -> Option<Deed> {
+        (self.watched == Some(id)).then(words)
+    }
+
+    /// Gives the order in words, unless the agent was already on its way there.
+    pub(super) fn set_off(&mut self, id: usize, goal: Point, pace: &str) -> Option<Deed> {
+        let was_on_its_way = self.is_bound_for(id, goal);
+        self.go_to(id, goal, pace == "run");
+        if was_on_its_way {
+            return None;
+        }
+        let [x, y] = cell(goal);
+        self.told(id, || Deed::new(format!("go_to {x} {y}"), format!("{pace}s to {x}, {y}")))
+    }
+
+    pub(super) fn begin_using(&mut self, id: usize, mark: usize) -> Option<Deed> {
+        let object = self.terrain.marks[mark].1.as_ref()?;
+        let actor = &mut self.actors[id];
+        actor.stop();
+        let steps = (object.seconds / TICK.as_secs_f64()).round() as u32;
+        actor.using = Some((mark, self.steps + steps));
+        let name = &object.name;
+        self.told(id, || Deed::new(format!("use {name}"), format!("uses the {name}")))
     }
 }
 
@@ -137,7 +173,11 @@ fn records(api: Api<Host>) -> Api<Host> {
 }
 
 fn somewhere() -> Param {
-    typed("place", "Place|Actor|Object", "Anything with `x` and `y`.")
+    typed("place", "Vector|Place|Actor|Object", "Anything with `x` and `y`.")
+}
+
+pub(super) fn pace() -> Param {
+    Param::text("pace").choices(&["walk", "run"]).default("walk")
 }
 
 fn someone() -> Param {
@@ -187,16 +227,16 @@ fn queries(api: Api<Host>) -> Api<Host> {
             |yard, request| yard.marks(request, true),
         ),
         (
-            query("posts", "Place[]", "The patrol posts near us, the nearest first.")
+            query("posts", "Vector[]", "The patrol posts near us, the nearest first.")
                 .param(radius()),
             |yard, request| yard.marks(request, false),
         ),
         (
-            query("home", "Place", "Where we began. That is also the intruder's way out."),
-            |yard, request| place(yard.actors[own_id(request)].home),
+            query("home", "Vector", "Where we began. That is also the intruder's way out."),
+            |yard, request| yard.actors[own_id(request)].home.into(),
         ),
-        (query("loot", "Place?", "Where the loot is, until it is taken."), |yard, _| {
-            yard.terrain.loot.filter(|_| !yard.has_loot).map(place).into()
+        (query("loot", "Vector?", "Where the loot is, until it is taken."), |yard, _| {
+            yard.terrain.loot.filter(|_| !yard.has_loot).into()
         }),
         (
             query("distance", "number?", "From us to a place, in a straight line.")
@@ -220,22 +260,14 @@ type Check = fn(&Yard, &Request<'_>) -> Result<(), String>;
 type Apply = fn(&mut Yard, &Request<'_>) -> Option<Deed>;
 
 fn go_to(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
-    let goal = point(request).ok()?;
-    let pace = request.text(1);
-    let was_on_its_way = yard.is_bound_for(own_id(request), goal);
-    yard.go_to(own_id(request), goal, pace == "run");
-    if was_on_its_way {
-        return None;
-    }
-    let [x, y] = cell(goal);
-    yard.told(request, || Deed::new(format!("go_to {x} {y}"), format!("{pace}s to {x}, {y}")))
+    yard.set_off(own_id(request), point(request).ok()?, request.text(1))
 }
 
 fn stop(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
     let actor = &mut yard.actors[own_id(request)];
     let was_moving = !actor.path.is_empty();
     actor.stop();
-    if was_moving { yard.told(request, || Deed::new("stop", "stops")) } else { None }
+    if was_moving { yard.told(own_id(request), || Deed::new("stop", "stops")) } else { None }
 }
 
 fn check_strike(yard: &Yard, request: &Request<'_>) -> Result<(), String> {
@@ -243,7 +275,7 @@ fn check_strike(yard: &Yard, request: &Request<'_>) -> Result<(), String> {
     if target == own_id(request) || !yard.actors[target].is_alive() {
         return Err("that is no living rival".to_owned());
     }
-    yard.check_able(request, Some(yard.actors[target].at))
+    yard.check_able(own_id(request), Some(yard.actors[target].at))
 }
 
 fn strike(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
@@ -251,30 +283,14 @@ fn strike(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
     if !yard.strike(own_id(request), target) {
         return None;
     }
-    yard.told(request, || Deed::new("strike", format!("strikes {}", yard.actors[target].name())))
-}
-
-fn check_use(yard: &Yard, request: &Request<'_>) -> Result<(), String> {
-    match yard.terrain.marks.get(request.number(0) as usize) {
-        Some((at, Some(_))) => yard.check_able(request, Some(*at)),
-        _ => Err("there is no such object".to_owned()),
-    }
-}
-
-fn begin_using(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
-    let mark = request.number(0) as usize;
-    let object = yard.terrain.marks[mark].1.as_ref()?;
-    let actor = &mut yard.actors[own_id(request)];
-    actor.stop();
-    actor.using = Some((mark, yard.steps + (object.seconds / TICK.as_secs_f64()).round() as u32));
-    yard.told(request, || {
-        Deed::new(format!("use {}", object.name), format!("uses the {}", object.name))
+    yard.told(own_id(request), || {
+        Deed::new("strike", format!("strikes {}", yard.actors[target].name()))
     })
 }
 
 fn shout(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
     yard.sound(own_id(request), SHOUT);
-    yard.told(request, || Deed::new("shout", "shouts"))
+    yard.told(own_id(request), || Deed::new("shout", "shouts"))
 }
 
 fn frame(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
@@ -285,13 +301,12 @@ fn frame(yard: &mut Yard, request: &Request<'_>) -> Option<Deed> {
         return None;
     }
     let name = yard.actors[subject].name();
-    yard.told(request, || {
+    yard.told(own_id(request), || {
         Deed::new(format!("frame {shot}"), format!("cuts to a {shot} shot of {name}"))
     })
 }
 
 fn intents(api: Api<Host>) -> Api<Host> {
-    let pace = Param::text("pace").choices(&["walk", "run"]).default("walk");
     let object = integer("object", "").range(0.0, 1e9).lua_type("Object|integer");
     let shot = Param::text("shot").choices(&SHOTS.map(|(name, _)| name)).default("medium");
     let all: [(Signature, Check, Apply); VERBS.len()] = [
@@ -301,11 +316,8 @@ fn intents(api: Api<Host>) -> Api<Host> {
                 "Finds a path to a place, and sets off along it. It is refused if there is no way.",
             )
             .param(somewhere())
-            .param(pace),
-            |yard, request| {
-                yard.check_able(request, None)?;
-                yard.terrain.check_way(yard.actors[own_id(request)].at, point(request)?)
-            },
+            .param(pace()),
+            |yard, request| yard.check_walk(own_id(request), point(request)?),
             go_to,
         ),
         (Signature::new("stop", "Stops walking, or using an object."), |_, _| Ok(()), stop),
@@ -324,12 +336,12 @@ fn intents(api: Api<Host>) -> Api<Host> {
                 "Begins to use an object within reach, for as long as that takes.",
             )
             .param(object),
-            check_use,
-            begin_using,
+            |yard, request| yard.check_use(own_id(request), request.number(0) as usize),
+            |yard, request| yard.begin_using(own_id(request), request.number(0) as usize),
         ),
         (
             Signature::new("shout", "Makes a sound that carries far."),
-            |yard, request| yard.check_able(request, None),
+            |yard, request| yard.check_able(own_id(request), None),
             shout,
         ),
         (

@@ -4,6 +4,8 @@
 //! on no side.
 
 mod api;
+mod events;
+mod jobs;
 mod map;
 mod maps;
 mod orders;
@@ -49,8 +51,8 @@ pub fn world() -> World {
         ))
         .usual_tree("yard/guard")
         .how_to_play(HOW_TO_PLAY);
-    RealTimeWorld::with_files(spec, TICK, |data| Ok(maps::Maps::read(data)))
-        .calls(api::declare)
+    let world = RealTimeWorld::with_files(spec, TICK, |data| Ok(maps::Maps::read(data)));
+    events::declare(jobs::declare(world.calls(api::declare)))
         .orders(&[1], |yard, _, order| orders::obey(yard, order))
         .scene(Scene::of)
         .scenario_state_as("rows", |yard| {

@@ -3,11 +3,12 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use tickwright_runtime::{Value, tree_name};
+use tickwright_runtime::{TaskId, Value, tree_name};
 use tickwright_search::Outcome;
 use tickwright_search::path::{Pathfinder, Point};
 
 use super::Kind;
+use super::jobs::Job;
 use super::map::Map;
 use super::terrain::{Buckets, Paths, Terrain, cell, centre, distance};
 use tickwright_world::{Actor, Events, RealTime, Seated, TICK};
@@ -53,6 +54,7 @@ pub(super) struct Body {
     pub next_blow: u32,
     /// Where it last saw the intruder, while it does.
     pub sighting: Option<Point>,
+    pub job: Option<(TaskId, Job)>,
 }
 
 impl Body {
@@ -101,6 +103,8 @@ pub(super) struct Yard {
     pub(super) heard: Vec<(Point, f64)>,
     /// For the agents' next tick.
     events: Vec<(usize, &'static str, Value)>,
+    /// The tasks whose agents have been given others in this step.
+    pub(super) displaced: Vec<TaskId>,
     /// The one whose orders are put in words, and whose search for a path is kept.
     pub watched: Option<usize>,
     pub(super) explored: Vec<usize>,
@@ -135,6 +139,7 @@ impl Yard {
                 using: None,
                 next_blow: 0,
                 sighting: None,
+                job: None,
             }
         });
         let actors: Vec<_> = actors.collect();
@@ -153,6 +158,7 @@ impl Yard {
             sounds: Vec::new(),
             heard: Vec::new(),
             events: Vec::new(),
+            displaced: Vec::new(),
             watched: None,
             explored: Vec::new(),
         };
@@ -255,6 +261,9 @@ impl Yard {
     fn step(&mut self) {
         self.hunt();
         for id in 0..self.actors.len() {
+            self.work(id);
+        }
+        for id in 0..self.actors.len() {
             self.live(id);
         }
         self.steps += 1;
@@ -328,7 +337,7 @@ impl Yard {
         .then_some(at);
         match (std::mem::replace(&mut self.actors[id].sighting, sighting), sighting) {
             (None, Some(_)) => self.events.push((id, "saw", self.record(intruder))),
-            (Some(last), None) => self.events.push((id, "lost", place(last))),
+            (Some(last), None) => self.events.push((id, "lost", last.into())),
             _ => {}
         }
     }
@@ -343,6 +352,18 @@ impl RealTime for Yard {
         self.step();
         for (actor, event, payload) in self.events.drain(..) {
             events.send(actor, event, payload);
+        }
+        for task in self.displaced.drain(..) {
+            events.fail(task, "another order took its place");
+        }
+        for id in 0..self.actors.len() {
+            let Some((task, job)) = self.actors[id].job else { continue };
+            match self.ending_of(id, job) {
+                Some(Ok(())) => events.complete(task, Value::Nil),
+                Some(Err(why)) => events.fail(task, &why),
+                None => continue,
+            }
+            self.actors[id].job = None;
         }
     }
 
@@ -379,7 +400,7 @@ fn cast(actors: &[Body], map: &Map, seats: &[Seated]) -> Vec<Actor> {
     let cast_one = |(id, body): (usize, &Body)| {
         let actor = Actor::new(id, &body.name());
         let (actor, is_replaced) = match body.kind {
-            Kind::Guard => (actor.seat(0), has_new_guards),
+            Kind::Guard => (actor.seat(0).group(0), has_new_guards),
             Kind::Intruder => (actor.seat(1), has_new_intruder),
             Kind::Villager | Kind::Director => (actor, false),
         };
@@ -389,8 +410,4 @@ fn cast(actors: &[Body], map: &Map, seats: &[Seated]) -> Vec<Actor> {
         }
     };
     actors.iter().enumerate().map(cast_one).collect()
-}
-
-pub(super) fn place([x, y]: Point) -> Value {
-    Value::map([("x", x.into()), ("y", y.into())])
 }

@@ -1,11 +1,12 @@
 //! The runtime's speed, beside bonsai-bt and hand-written mlua. The figures are in docs/performance.md.
 //!
-//! `cargo bench -p tickwright-runtime` runs every section; add `-- time`, `-- instructions` or
-//! `-- guard` for one. Instructions are counted by valgrind's callgrind, which repeats exactly on a
+//! `cargo bench -p tickwright-runtime` runs every section; add `-- time`, `instructions`, `guard`,
+//! `saves` or `threads` for one. Instructions are counted by valgrind's callgrind, which repeats exactly on a
 //! noisy machine where times do not.
 #![allow(clippy::unwrap_used)]
 
 mod cases;
+mod crowds;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -20,8 +21,13 @@ fn main() {
         let mut round = cases::named(case);
         return (0..rounds.parse().unwrap()).for_each(|_: usize| round());
     }
-    let sections: [(&str, fn()); 3] =
-        [("time", time), ("instructions", instructions), ("guard", guard)];
+    let sections: [(&str, fn()); 5] = [
+        ("time", time),
+        ("instructions", instructions),
+        ("guard", guard),
+        ("saves", crowds::saves),
+        ("threads", crowds::threads),
+    ];
     for (name, section) in sections {
         if args.is_empty() || args.iter().any(|arg| arg == name) {
             section();

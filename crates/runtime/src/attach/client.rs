@@ -24,13 +24,30 @@ impl Client {
         address: impl ToSocketAddrs,
         token: &str,
     ) -> io::Result<(Self, Listener, Manifest)> {
+        Self::connect_knowing(address, token, &[])
+    }
+
+    /// As [`connect`](Self::connect), for a caller that understands some features, such as
+    /// [`EVENTS`](super::protocol::EVENTS). The game sends nothing that needs any other.
+    ///
+    /// # Errors
+    /// Fails as `connect` does.
+    pub fn connect_knowing(
+        address: impl ToSocketAddrs,
+        token: &str,
+        features: &[&str],
+    ) -> io::Result<(Self, Listener, Manifest)> {
         let mut tried = address
             .to_socket_addrs()?
             .map(|address| TcpStream::connect_timeout(&address, wire::HEARTBEAT));
         let first = tried.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
         let client = Self(first.or_else(|error| tried.find_map(Result::ok).ok_or(error))?);
         let mut listener = Listener(wire::prepare(&client.0)?);
-        wire::send(&client.0, &Greeting { tickwright_attach: VERSION, token: token.to_owned() })?;
+        let knows = features.iter().map(|&feature| feature.to_owned()).collect();
+        wire::send(
+            &client.0,
+            &Greeting { tickwright_attach: VERSION, token: token.to_owned(), knows },
+        )?;
         match listener.receive()? {
             ToEditor::Welcome(manifest) => Ok((client, listener, manifest)),
             ToEditor::Refused(why) => Err(io::Error::new(io::ErrorKind::PermissionDenied, why)),

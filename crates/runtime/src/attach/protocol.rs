@@ -19,7 +19,14 @@ pub(super) struct Greeting {
     pub tickwright_attach: u32,
     #[serde(default)]
     pub token: String,
+    /// What the editor understands beyond the first version. A released game passes over this.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub knows: Vec<String>,
 }
+
+/// The feature that stands for tasks, vectors, entities and declared events in a manifest, for the newer kinds of
+/// entry in a trace, and for [`ToGame::Emit`].
+pub const EVENTS: &str = "events";
 
 /// The text of each of a project's files, by path.
 pub type Files = BTreeMap<String, String>;
@@ -48,6 +55,8 @@ pub enum ToGame {
     Set(String, String, Value),
     /// Makes a node succeed or fail without running, or sets it free.
     Force(Written, Option<bool>),
+    /// Sends the watched agent an event, with a payload. Only for a game that [offers](ToEditor::Offers) it.
+    Emit(String, Value),
 }
 
 /// Where to pause.
@@ -86,6 +95,8 @@ pub enum ToEditor {
     Reloaded(Result<String, Vec<Diagnostic>>),
     /// Why a request could not be met.
     Failed(String),
+    /// The features that the game has, of those that the editor said it knows. It follows the welcome, if there are any.
+    Offers(Vec<String>),
 }
 
 /// One of a game's agents.

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
-use super::protocol::{Greeting, MOST_BYTES, MOST_GREETING_BYTES, ToEditor, ToGame, VERSION};
+use super::protocol::{
+    EVENTS, Greeting, MOST_BYTES, MOST_GREETING_BYTES, ToEditor, ToGame, VERSION,
+};
 use super::wire;
 use crate::{Manifest, Options, Project, Sources};
 
@@ -32,6 +34,7 @@ pub(super) enum Request {
 pub(super) struct Peer {
     pub requests: Receiver<Request>,
     pub replies: SyncSender<ToEditor>,
+    pub knows_events: bool,
 }
 
 /// Until the link is closed.
@@ -70,6 +73,7 @@ fn is_peers_mistake(error: &io::Error) -> bool {
 
 fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io::Result<()> {
     let mut reader = wire::prepare(&stream)?;
+    let mut knows_events = false;
     let refusal = match wire::receive::<Greeting>(&mut reader, MOST_GREETING_BYTES) {
         Err(error) if is_peers_mistake(&error) => Some(error.to_string()),
         Err(error) => return Err(error),
@@ -77,6 +81,7 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
             Some(format!("this game speaks version {VERSION} of the protocol, and not {version}"))
         }
         Ok(greeting) => {
+            knows_events = greeting.knows.iter().any(|feature| feature == EVENTS);
             (!is_same(&greeting.token, &settings.token)).then(|| "the token is wrong".to_owned())
         }
     };
@@ -85,8 +90,15 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
     }
     let ((inbox, requests), (replies, outbox)) = (sync_channel(4), sync_channel(BACKLOG));
     // The game takes it up between frames, so the editor of a game that has hung is told to wait by trying again.
-    peers.try_send(Peer { requests, replies }).map_err(|_| io::ErrorKind::WouldBlock)?;
-    wire::send(&stream, &ToEditor::Welcome(settings.manifest.clone()))?;
+    peers
+        .try_send(Peer { requests, replies, knows_events })
+        .map_err(|_| io::ErrorKind::WouldBlock)?;
+    if knows_events {
+        wire::send(&stream, &ToEditor::Welcome(settings.manifest.clone()))?;
+        wire::send(&stream, &ToEditor::Offers(vec![EVENTS.to_owned()]))?;
+    } else {
+        wire::send(&stream, &ToEditor::Welcome(settings.manifest.in_first_format()))?;
+    }
     let last_words = &std::sync::OnceLock::new();
     let stream = &stream;
     std::thread::scope(|scope| {

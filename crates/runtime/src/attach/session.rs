@@ -4,8 +4,6 @@ use std::sync::Arc;
 use std::sync::mpsc::{TryRecvError, TrySendError};
 use std::time::{Duration, Instant};
 
-use slotmap::{Key, KeyData};
-
 use super::protocol::{AgentInfo, Breakpoints, Files, Tick, ToEditor, ToGame, Tree, Written};
 use super::server::{Peer, Request};
 use crate::{Agent, AgentId, FileKind, NodeId, Program, Runtime, Status, Traced, Value};
@@ -34,7 +32,7 @@ struct Watch {
 
 impl Session {
     pub fn new<H>(peer: Peer, runtime: &mut Runtime<H>) -> Self {
-        runtime.engine.scratch.log.tap = Some((None, Vec::new()));
+        runtime.engine.log.tap = Some((None, Vec::new()));
         Self {
             peer,
             watch: None,
@@ -55,7 +53,7 @@ impl Session {
 
     pub fn end<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
         self.unwatch(runtime);
-        runtime.engine.scratch.log.tap = None;
+        runtime.engine.log.tap = None;
     }
 
     fn unwatch<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
@@ -106,13 +104,13 @@ impl Session {
     ) -> Result<(), String> {
         match (request, &mut self.watch) {
             (ToGame::Watch(id), _) => {
-                let agent = Some(AgentId(KeyData::from_ffi(id).into()))
+                let agent = Some(AgentId::from_bits(id))
                     .filter(|&agent| runtime.contains(agent))
                     .ok_or("that agent is gone")?;
                 self.unwatch(runtime);
                 let was_traced = runtime.agent(agent).state.trace.is_some();
                 runtime.set_tracing(agent, true);
-                runtime.engine.scratch.log.tap = Some((Some(agent), Vec::new()));
+                runtime.engine.log.tap = Some((Some(agent), Vec::new()));
                 self.watch = Some(Watch {
                     agent,
                     was_traced,
@@ -141,6 +139,9 @@ impl Session {
                     .into_iter()
                     .for_each(|node| runtime.force(watch.agent, node, succeeds));
             }
+            (ToGame::Emit(event, payload), Some(watch)) => {
+                runtime.emit(watch.agent, &event, payload)?
+            }
             (ToGame::Ping | ToGame::Push(_), _) => {}
         }
         Ok(())
@@ -160,10 +161,9 @@ impl Session {
             replies.try_send(ToEditor::Tree(Box::new(tree(runtime, watch.agent)))).ok()?;
         }
         let has_ticked = std::mem::take(
-            &mut runtime.engine.agent_mut(watch.agent).state.trace.get_or_insert_default().is_new,
+            &mut runtime.engine.agents[watch.agent].state.trace.get_or_insert_default().is_new,
         );
-        let lines =
-            runtime.engine.scratch.log.tap.iter_mut().flat_map(|(_, lines)| lines.drain(..));
+        let lines = runtime.engine.log.tap.iter_mut().flat_map(|(_, lines)| lines.drain(..));
         let log: Vec<_> = lines
             .map(|line| {
                 (line.kind, line.origin.map(|(_, node)| (node.file, node.position)), line.text)
@@ -183,11 +183,17 @@ impl Session {
         let keys: Vec<_> =
             changed.map(|(place, (entry, _))| (place, entry.value.clone())).collect();
         if has_ticked || !log.is_empty() || !keys.is_empty() {
+            let is_sent = |traced: &Traced| {
+                has_ticked && (self.peer.knows_events || traced.is_in_first_format())
+            };
+            let sent_before = |place: usize| {
+                agent.trace().take(place).filter(|(_, traced)| is_sent(traced)).count()
+            };
             let tick = Tick {
                 time: agent.state.now as f64 / 1e9,
                 trace: agent
                     .trace()
-                    .filter(|_| has_ticked)
+                    .filter(|(_, traced)| is_sent(traced))
                     .map(|(node, traced)| (node.index(), traced.clone()))
                     .collect(),
                 costs: agent
@@ -199,7 +205,7 @@ impl Session {
                 forced: agent.forced().map(|(node, succeeds)| (node.index(), succeeds)).collect(),
                 keys: keys.clone(),
                 log,
-                hit,
+                hit: hit.map(sent_before),
             };
             match replies.try_send(ToEditor::Tick(Box::new(tick))) {
                 Ok(()) => keys.into_iter().for_each(|(place, value)| watch.keys[place] = value),
@@ -212,7 +218,7 @@ impl Session {
         {
             watch.told_paused = Some(watch.is_paused);
         }
-        runtime.engine.agent_mut(watch.agent).state.trace.get_or_insert_default().hold =
+        runtime.engine.agents[watch.agent].state.trace.get_or_insert_default().hold =
             watch.hold.as_ref().map(Arc::downgrade).unwrap_or_default();
         Some(())
     }
@@ -221,7 +227,7 @@ impl Session {
         if self.listed.0.is_none() || self.listed.1.elapsed() >= LISTING_PAUSE {
             let agents =
                 runtime.engine.agents.iter().take(MOST_LISTED).map(|(id, agent)| AgentInfo {
-                    id: id.data().as_ffi(),
+                    id: id.to_bits(),
                     entity: agent.entity(),
                     tree: agent.program().tree().to_owned(),
                     fault: agent.fault().map(ToString::to_string),
@@ -291,7 +297,7 @@ fn tree<H: 'static>(runtime: &Runtime<H>, id: AgentId) -> Tree {
     let files = [FileKind::Tree, FileKind::Script].into_iter().flat_map(|kind| sources.files(kind));
     let nodes = agent.program().nodes().map(|node| agent.program().node(node));
     Tree {
-        agent: id.0.data().as_ffi(),
+        agent: id.to_bits(),
         files: files
             .filter_map(|(path, text)| Some((path.to_owned(), text.ok()?.to_owned())))
             .collect::<Files>(),

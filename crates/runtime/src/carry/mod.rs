@@ -9,7 +9,7 @@ mod save;
 mod transplant;
 
 pub use reload::{Change, Reloaded};
-pub use save::SavedAgent;
+pub use save::{Restarted, Restored, SavedAgent, SavedRuntime};
 
 /// What a reload did to a node that was running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

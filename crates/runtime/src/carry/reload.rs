@@ -12,6 +12,7 @@ use super::matching::{Identity, Matching, match_nodes, outline};
 use super::transplant::{fates, key_states, move_keys, move_nodes, node_states};
 use crate::agent::{Cell, State};
 use crate::engine::{Engine, check_host};
+use crate::program::NO_NODE;
 use crate::program::op::{Call, Op};
 use crate::{Agent, AgentId, Errors, NodePlace, Program, Project};
 
@@ -76,44 +77,67 @@ impl Plan {
 
 impl Engine {
     pub fn reload(&mut self, project: &Project, host: &mut dyn Any) -> Result<Reloaded, Errors> {
-        check_host(&self.bindings, project);
+        check_host(&self.bindings, project)?;
         project.script_errors()?;
         let mut versions = BTreeMap::new();
-        for agent in self.agents.values() {
+        for (_, agent) in self.agents.iter() {
             versions
-                .entry(agent.program.tree().to_owned())
+                .entry((agent.program.tree().to_owned(), agent.lane))
                 .or_insert_with(|| agent.program.clone());
         }
-        let programs =
-            versions.keys().map(|tree| project.program(tree)).collect::<Result<Vec<_>, _>>()?;
-        let modules = self.vm.load_all(project.sources())?;
+        let programs = versions
+            .keys()
+            .map(|(tree, _)| project.program(tree))
+            .collect::<Result<Vec<_>, _>>()?;
+        let loads = self.lanes.iter().map(|lane| lane.vm.load_all(project.sources()));
+        let loads = loads.collect::<Result<Vec<_>, _>>()?;
 
-        let is_rewritten = self.vm.rewritten_by(&modules);
-        let plans = versions
-            .into_iter()
-            .zip(programs)
-            .map(|((tree, old), new)| (tree, Plan::new(&old, new, &is_rewritten)));
-        let plans: FxHashMap<_, _> = plans.collect();
-        let mut report = Reloaded::default();
-        for agent in self.agents.keys().map(AgentId).collect::<Vec<_>>() {
-            let plan = &plans[self.agents[agent.0].program.tree()];
-            self.move_agent(agent, plan, host, &mut report);
+        let rewritten: Vec<_> =
+            self.lanes.iter().zip(&loads).map(|(lane, next)| lane.vm.rewritten_by(next)).collect();
+        let mut plans = FxHashMap::default();
+        for (((tree, lane), old), new) in versions.into_iter().zip(programs) {
+            plans.insert((tree, lane), Plan::new(&old, new, &rewritten[usize::from(lane)]));
         }
-        self.vm.commit(modules, project.0.calls);
+        let plan_of = |agent: &Agent| &plans[&(agent.program.tree().to_owned(), agent.lane)];
+        // All clean-up comes first, so that what it writes to a group still goes by the old keys.
+        let mut all_fates = Vec::new();
+        for id in self.agents.ids() {
+            all_fates.push((id, self.stop_agent(id, plan_of(&self.agents[id]), host)));
+        }
+        let mut report = Reloaded::default();
+        for (id, fates) in all_fates {
+            self.move_agent(id, plan_of(&self.agents[id]), &fates, &mut report);
+        }
+        for (lane, modules) in self.lanes.iter_mut().zip(loads) {
+            lane.vm.commit(modules, project.0.calls);
+        }
         self.project = project.clone();
+        self.refit_groups();
         self.log_load_output();
         Ok(report)
     }
 
-    /// The old scripts and the old program are still in place, so clean-up is the old clean-up.
-    fn move_agent(&mut self, id: AgentId, plan: &Plan, host: &mut dyn Any, report: &mut Reloaded) {
-        let running: Vec<_> = self.agents[id.0].running().map(|node| node.0).collect();
+    /// Halts what cannot go on, and gives the fate of each running node. The old scripts and the old program are still
+    /// in place, so clean-up is the old clean-up.
+    fn stop_agent(&mut self, id: AgentId, plan: &Plan, host: &mut dyn Any) -> Vec<(u32, Fate)> {
+        let running: Vec<_> = self.agents[id].running().map(|id| id.node).collect();
         let fates = fates(&plan.old, &running, &plan.matching, |node| plan.changed.contains(&node));
-        let stopped =
-            || fates.iter().filter(|(_, fate)| *fate != Fate::Kept).map(|&(node, _)| node);
-        self.with_tick(id, host, |tick| stopped().for_each(|node| tick.halt(node)));
+        self.with_tick(id, host, |tick| {
+            for &(node, _) in fates.iter().filter(|(_, fate)| *fate != Fate::Kept) {
+                tick.halt(node);
+            }
+        });
+        fates
+    }
 
-        let Agent { program, state } = &mut self.agents[id.0];
+    fn move_agent(
+        &mut self,
+        id: AgentId,
+        plan: &Plan,
+        fates: &[(u32, Fate)],
+        report: &mut Reloaded,
+    ) {
+        let Agent { program, state, .. } = &mut self.agents[id];
         report.changes.extend(fates.iter().map(|&(node, fate)| Change {
             agent: id,
             node: NodePlace::of(program, node),
@@ -145,6 +169,12 @@ impl Engine {
             .into_iter()
             .filter_map(|(node, run)| Some((plan.matching.to_new[node as usize]?, run)))
             .collect();
+        if let Some(rare) = &mut state.rare {
+            // Only nodes that are kept still have tasks.
+            for task in &mut rare.tasks.open {
+                task.node = plan.matching.to_new[task.node as usize].unwrap_or(NO_NODE);
+            }
+        }
         state.fault = None;
         if let Some(trace) = &mut state.trace {
             trace.clear();

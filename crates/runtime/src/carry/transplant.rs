@@ -7,7 +7,7 @@ use super::matching::{Identity, Matching};
 use crate::agent::{Cell, Extra, Mark, State};
 use crate::blackboard::Stored;
 use crate::program::{NO_NODE, Program};
-use crate::{KeyType, Scope, Text};
+use crate::{KeyType, Text};
 
 /// What one node of the old program holds.
 #[derive(Debug, Default, PartialEq)]
@@ -40,7 +40,7 @@ pub(super) fn node_states(program: &Program, state: &State) -> Vec<(u32, NodeSta
 pub(super) fn key_states(program: &Program, state: &State) -> Vec<KeyState> {
     let keys = program.slots.iter().zip(&state.blackboard.slots).map(|(slot, stored)| KeyState {
         caller: caller_of(program, slot.frame),
-        shared: slot.key.scope == Scope::Shared,
+        shared: slot.key.scope.spans_trees(),
         name: slot.key.name.as_str().into(),
         ty: slot.key.ty,
         stored: stored.clone(),
@@ -104,7 +104,7 @@ pub(super) fn move_nodes(
     }
 }
 
-/// Fills a fresh blackboard. A key is kept if its name and type match, and one that was never
+/// Fills a fresh blackboard. A key is kept if its name and type match and it can still hold its value. One that was never
 /// written takes its new default.
 pub(super) fn move_keys(
     program: &Program,
@@ -126,11 +126,14 @@ pub(super) fn move_keys(
     state.blackboard.changes = now;
     for (slot, fresh) in program.slots.iter().zip(&mut state.blackboard.slots) {
         let caller = caller_of(program, slot.frame);
-        let shared = slot.key.scope == Scope::Shared;
+        let shared = slot.key.scope.spans_trees();
         let earlier = [shared, !shared]
             .into_iter()
             .find_map(|shared| by_name.get(&(caller, shared, &*slot.key.name)));
-        match earlier.filter(|earlier| earlier.ty == slot.key.ty) {
+        let fits = |earlier: &KeyState| {
+            earlier.ty == slot.key.ty && slot.key.check(earlier.stored.value.clone()).is_ok()
+        };
+        match earlier.filter(|earlier| fits(earlier)) {
             Some(earlier) if earlier.stored.written || earlier.stored.value == fresh.value => {
                 *fresh = earlier.stored.clone()
             }

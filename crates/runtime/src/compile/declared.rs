@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::report::{Place, Report};
 use super::scripts::Scripts;
 use crate::document::{Span, TREE_FIELDS};
-use crate::{Document, Key, KeyType, Literal, Manifest, Scope, Status, Text};
+use crate::{Document, Key, KeyType, Literal, Manifest, Status, Text};
 
 /// What is known of a tree before its nodes are looked at.
 pub(super) struct Declared<'a> {
@@ -78,7 +78,7 @@ fn read_header(document: &Document, report: &Report<'_>) -> Vec<Arc<Key>> {
 pub(super) struct Context<'a> {
     pub scripts: &'a Scripts,
     pub trees: BTreeMap<&'a str, &'a Declared<'a>>,
-    /// Each shared key, for the trees that use it without declaring it. Where declarations disagree,
+    /// Each shared or group key, for the trees that use it without declaring it. Where declarations disagree,
     /// its type is left open.
     pub shared: BTreeMap<&'a str, Arc<Key>>,
     pub mocks: &'a BTreeMap<String, Vec<Status>>,
@@ -96,10 +96,15 @@ impl<'a> Context<'a> {
     ) -> Self {
         let keys = trees.iter().filter(|tree| tree.foreign.is_none()).flat_map(|tree| &tree.keys);
         let mut shared = BTreeMap::new();
-        for key in keys.filter(|key| key.scope == Scope::Shared) {
+        for key in keys.filter(|key| key.scope.spans_trees()) {
             let first = shared.entry(&*key.name).or_insert_with(|| key.clone());
             if first.ty != key.ty {
                 Arc::make_mut(first).ty = KeyType::Any;
+            }
+            if (&first.choices, first.size) != (&key.choices, key.size) {
+                let open = Arc::make_mut(first);
+                open.choices.clear();
+                open.size = None;
             }
         }
         Self {

@@ -152,7 +152,8 @@ fn clash<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Option<[(&'a Unit, &'
         .flat_map(|unit| unit.keys[..unit.own_keys].iter().map(move |key| (unit, &**key)));
     keys.filter(|(_, key)| key.scope == Scope::Shared).find_map(|this| {
         let first = *first_seen.entry(&this.1.name).or_insert(this);
-        (first.1.ty != this.1.ty).then_some([first, this])
+        let kind = |key: &'a Key| (key.ty, &key.choices, key.size);
+        (kind(first.1) != kind(this.1)).then_some([first, this])
     })
 }
 
@@ -167,10 +168,16 @@ fn check_shared_keys<'a>(
         return;
     };
     let name = &key.name;
-    let a = key.ty.name();
-    let b = other.ty.name();
-    let message =
-        format!("the shared key `{name}` is a {a} in {} and a {b} in {}", first.file, second.file);
+    let message = if key.ty == other.ty {
+        format!(
+            "the shared key `{name}` has other choices, or another size, in {} than in {}",
+            first.file, second.file
+        )
+    } else {
+        let a = key.ty.described();
+        let b = other.ty.described();
+        format!("the shared key `{name}` is {a} in {} and {b} in {}", first.file, second.file)
+    };
     tree.report.error(
         "wrong-type",
         place(unit, 0),

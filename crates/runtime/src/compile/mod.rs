@@ -6,6 +6,7 @@
 
 mod declared;
 mod graph;
+mod group_keys;
 mod lints;
 mod lower;
 mod machines;
@@ -13,18 +14,20 @@ mod report;
 mod scripts;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use declared::{Context, Declared};
 use report::Report;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lua::Needs;
 use crate::program::Unit;
 use crate::sources::{FileKind, tree_name};
+use crate::suggest::with_hint;
 use crate::{
-    Diagnostic, Document, Errors, Limits, Manifest, Program, Sources, Status, Text, suggest,
+    Diagnostic, Document, Errors, Key, Limits, Manifest, Program, Rejected, Sources, Status, Text,
+    Value, suggest,
 };
 
 /// How to compile.
@@ -36,6 +39,8 @@ pub struct Options {
     /// Stand-ins for conditions and actions, by a node's name or else its leaf's name. Each node
     /// cycles through the statuses, one for each of its ticks, and needs no script.
     pub mocks: BTreeMap<String, Vec<Status>>,
+    /// Whether to warn of each Lua action that may last more than a tick, and so would start again in a loaded game.
+    pub warn_of_restarts: bool,
 }
 
 /// A project compiled for one world: its programs, its leaves and all that is wrong with it.
@@ -68,6 +73,10 @@ pub(crate) struct Compiled {
     pub needs: Arc<Needs>,
     /// By script: each method of `world` that it calls, with its line.
     world_calls: FxHashMap<String, Vec<(Text, usize)>>,
+    /// The keys that have the scope `Group`.
+    pub group_keys: BTreeMap<String, Arc<Key>>,
+    /// The events that nodes wait for, and every text in the project's Lua, since any may name one.
+    event_names: FxHashSet<Text>,
     trees: BTreeMap<String, Tree>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -88,17 +97,27 @@ impl Project {
 
     /// As [`compile`](Self::compile), with other limits or with mocks.
     pub fn compile_with(sources: &Sources, host: &Manifest, options: &Options) -> Self {
-        let mut diagnostics = Vec::new();
+        let mut diagnostics: Vec<_> = sources.misplaced().collect();
         let scripts = scripts::load(sources, host, options.limits, &mut diagnostics);
         let hints = Cell::new(0);
         let mut declared = declare_trees(sources, host, &hints, &mut diagnostics);
+        let group_keys = group_keys::unify(&mut declared);
         let context = Context::new(&scripts, &declared, &options.mocks);
         let (units, findings): (Vec<_>, Vec<_>) =
             declared.iter().map(|tree| lower::lower(tree, &context)).unzip();
         let callees_first = graph::check(&units, &declared);
         lints::across_subtrees(&units, &findings, &declared, &callees_first, &scripts);
         lints::unused_keys(&declared, &context);
+        lints::events(&units, &declared, &context);
+        if options.warn_of_restarts {
+            lints::restarted_by_loading(&units, &declared, &scripts);
+        }
         let calls = context.calls.get() as usize;
+        let mut event_names: FxHashSet<_> =
+            context.inline_texts.take().into_values().flatten().collect();
+        let nodes = units.iter().flat_map(|unit| &unit.nodes);
+        event_names.extend(nodes.filter_map(|node| Some(node.op.event()?.0.clone())));
+        event_names.extend(scripts.texts);
 
         let mut trees = BTreeMap::new();
         for (tree, unit) in declared.drain(..).zip(units) {
@@ -119,6 +138,8 @@ impl Project {
             needs: scripts.needs,
             world_calls: scripts.world_calls,
             calls,
+            group_keys,
+            event_names,
             trees,
             diagnostics,
         }))
@@ -165,6 +186,32 @@ impl Project {
                 .into());
         };
         found.program.get_or_init(|| self.link(found)).clone()
+    }
+
+    /// Checks an event that is about to be sent, and gives its payload as trees will see it.
+    ///
+    /// # Errors
+    /// Fails if the event is neither declared nor listened for, or its payload is past a limit or does not fit.
+    pub fn check_event(&self, event: &str, payload: Value) -> Result<Value, Rejected> {
+        if self.0.manifest.event(event).is_some() || self.0.event_names.contains(event) {
+            return self.check_payload(event, payload);
+        }
+        let mistake = format!("the event `{event}` is not declared, and nothing listens for it");
+        Err(Rejected(with_hint(mistake, event, self.events().iter().copied())))
+    }
+
+    pub(crate) fn check_payload(&self, event: &str, payload: Value) -> Result<Value, Rejected> {
+        payload
+            .weigh()
+            .map_err(|why| Rejected(format!("the payload of `{event}` cannot be sent: {why}")))?;
+        self.0.manifest.check_payload(event, payload).map_err(Rejected)
+    }
+
+    /// Names the events that the game declares, and those that a node of some tree waits for.
+    pub fn events(&self) -> BTreeSet<&str> {
+        let declared = self.0.manifest.events.iter().flatten().map(|event| event.name.as_str());
+        let nodes = self.0.trees.values().flat_map(|tree| &tree.unit.nodes);
+        declared.chain(nodes.filter_map(|node| Some(&**node.op.event()?.0))).collect()
     }
 
     /// The errors in scripts, which keep any tree from running.

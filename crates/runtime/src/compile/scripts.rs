@@ -1,16 +1,17 @@
 //! Loads a project's scripts in a VM of their own, to learn what leaves they declare.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Lines, find_word};
-use crate::lua::lint::{self, LeafFacts, Outline};
+use crate::lua::lint::{self, LeafFacts, Outline, Pauses, Use};
 use crate::lua::{Needs, Vm};
 use crate::sources::{FileKind, composed};
-use crate::{Diagnostic, LeafInfo, Limits, Manifest, Sources, Text};
+use crate::{CallKind, Diagnostic, LeafInfo, Limits, Manifest, Sources, Text};
 
 #[derive(Default)]
 pub(super) struct Scripts {
@@ -23,13 +24,36 @@ pub(super) struct Scripts {
     /// By script: each method of `world` that it calls, with its line.
     pub world_calls: FxHashMap<String, Vec<(Text, usize)>>,
     /// Every name and text in the scripts' code.
-    texts: FxHashSet<Text>,
+    pub texts: FxHashSet<Text>,
+    pub sent: RefCell<SentEvents>,
+    /// The scripts in which something waits, yields, or makes a call that can.
+    pausing: FxHashSet<String>,
     /// The source of the scripts that did not load.
     broken: Vec<String>,
     /// Whether a script could not even be read.
     unreadable: bool,
     vm: Option<Vm>,
     inline: RefCell<FxHashMap<String, Result<Rc<Outline>, String>>>,
+}
+
+/// The events that the project's own Lua sends.
+#[derive(Default)]
+pub(super) struct SentEvents {
+    pub names: BTreeSet<Text>,
+    /// Whether it also sends some whose names it works out.
+    pub has_others: bool,
+}
+
+impl SentEvents {
+    fn add_those_of(&mut self, outline: &Outline) {
+        for (found, _) in outline.uses() {
+            match found {
+                Use::Sends(Some(name)) => drop(self.names.insert(name.clone())),
+                Use::Sends(None) => self.has_others = true,
+                _ => {}
+            }
+        }
+    }
 }
 
 pub(super) fn load(
@@ -84,7 +108,11 @@ impl Scripts {
         let mut findings = lint::judge_script(&outline, &self.manifest);
         for (leaf, function_line) in leaves {
             let name = &leaf.signature.name;
-            if let Some((_, first)) = self.leaf(name) {
+            // A game may gain a task after a script has taken its name, and a script may wrap one.
+            let is_task = |leaf: &LeafInfo| {
+                leaf.declared_at.is_none() && self.manifest.has_task(&leaf.signature.name)
+            };
+            if let Some((_, first)) = self.leaf(name).filter(|(_, first)| !is_task(first)) {
                 let place = first
                     .declared_at
                     .as_ref()
@@ -115,7 +143,37 @@ impl Scripts {
                 .with_help(finding.help)
         }));
         self.world_calls.insert(file.to_owned(), outline.world_calls());
+        self.sent.get_mut().add_those_of(&outline);
+        if outline.may_pause(|call| self.can_pause(call)) {
+            self.pausing.insert(file.to_owned());
+        }
         self.texts.extend(outline.texts);
+    }
+
+    /// Whether one of the host's calls can make an action wait: a task does, and so does a tick's second move.
+    pub fn can_pause(&self, call: &str) -> bool {
+        let mut calls = self.manifest.calls.iter();
+        calls.any(|known| {
+            known.signature.name == call && matches!(known.kind, CallKind::Task | CallKind::Move)
+        })
+    }
+
+    /// Whether a script's action may last more than a tick, by its own code or by a script that it requires.
+    pub fn may_last(&self, leaf: &str) -> bool {
+        let own_file = self.leaf(leaf).and_then(|(_, leaf)| Some(&*leaf.declared_at.as_ref()?.0));
+        let facts = self.facts_of(leaf);
+        let pauses_itself = facts.is_some_and(|facts| {
+            let is_pausing_call =
+                |found: &Use| matches!(found, Use::Call(name) if self.can_pause(name));
+            facts.pauses != Pauses::Never || facts.other_uses.iter().any(is_pausing_call)
+        });
+        let mut unseen = self.needs.files_behind(leaf);
+        unseen.retain(|&file| facts.is_none() || Some(file) != own_file);
+        pauses_itself || unseen.into_iter().any(|file| self.pausing.contains(file))
+    }
+
+    pub fn has_broken_script(&self) -> bool {
+        self.unreadable || !self.broken.is_empty()
     }
 
     /// A leaf, and its place in the manifest.
@@ -147,6 +205,9 @@ impl Scripts {
             .as_ref()
             .map_or_else(|| Ok(Outline::default()), |vm| vm.outline(chunk))
             .map(Rc::new);
+        if let Ok(outline) = &outline {
+            self.sent.borrow_mut().add_those_of(outline);
+        }
         self.inline.borrow_mut().insert(chunk.to_owned(), outline.clone());
         outline
     }

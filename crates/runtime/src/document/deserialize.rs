@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use serde::de::value::StrDeserializer;
+use serde::de::value::{I64Deserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
 use super::literal::{Entry, Literal, Span};
@@ -237,9 +237,17 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Misfit> {
+        if name == super::DataFile::SPELT_VALUE {
+            let written = &self.source[self.entry.span.range()];
+            if Literal::parse(written).is_ok_and(|literal| literal.to_value().is_some()) {
+                return visitor.visit_str(written);
+            } else if let Some(mistake) = self.entry.value.misspelt_vector() {
+                return Err(Misfit::new(mistake, None));
+            }
+        }
         visitor.visit_newtype_struct(self)
     }
 
@@ -336,7 +344,10 @@ impl<'de> de::MapAccess<'de> for Items<'_> {
         seed: S,
     ) -> Result<Option<S::Value>, Misfit> {
         let Some(entry) = self.rest.first() else { return Ok(None) };
-        let key = seed.deserialize(StrDeserializer::<Misfit>::new(entry.name()));
+        let key = match entry.name().parse() {
+            Ok(id) if entry.is_id => seed.deserialize(I64Deserializer::<Misfit>::new(id)),
+            _ => seed.deserialize(StrDeserializer::<Misfit>::new(entry.name())),
+        };
         key.map(Some).map_err(|misfit| misfit.at(entry.name_span))
     }
 

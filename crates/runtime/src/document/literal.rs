@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::Value;
+use crate::{KeyType, Value};
 
 /// The value of a field in a tree or a data file.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +16,7 @@ pub enum Literal {
     Number(f64),
     /// A quoted string.
     Text(String),
-    /// A bare name: `All`, `Turn`, `None`.
+    /// A bare name: `All`, `Turn`, `None`. Also the digits of an id that is too large for a number.
     Word(String),
     /// `[a, b]`.
     List(Entries),
@@ -81,21 +81,37 @@ impl Literal {
             Self::Number(number) => Value::Number(*number),
             Self::Text(text) => text.as_str().into(),
             Self::Word(word) if word == "None" || word == "Nil" => Value::Nil,
-            Self::Word(_) => return None,
+            Self::Word(digits) => whole_value(digits)?,
             Self::List(items) => {
                 Value::List(items.values().map(Self::to_value).collect::<Option<_>>()?)
             }
-            Self::Map(entries) => Value::map(
-                entries
-                    .named()
-                    .map(|(name, value)| Some((name, value.to_value()?)))
-                    .collect::<Option<Vec<_>>>()?,
-            ),
+            Self::Map(entries) => entries.to_map()?,
+            Self::Call(name, axes) if is_vector(name) => Value::vector(&axes.numbers()?)?,
             Self::Call(..) => match self.unwrap_call("Map")? {
                 map @ Self::Map(_) => map.to_value()?,
                 _ => return None,
             },
         })
+    }
+
+    /// As [`to_value`](Self::to_value), where a type is wanted. There, `(1, 2)` and `[1, 2]` spell vectors too.
+    pub(crate) fn to_value_of(&self, wanted: KeyType) -> Option<Value> {
+        match self {
+            Self::Call(name, axes) if name.is_empty() && wanted == KeyType::Vector => {
+                Some(wanted.convert(Value::list(axes.numbers()?)))
+            }
+            _ => Some(wanted.convert(self.to_value()?)),
+        }
+    }
+
+    /// Says what is wrong with a vector that is written here or within, if there is such a one.
+    pub(crate) fn misspelt_vector(&self) -> Option<String> {
+        match self {
+            Self::Call(name, _) if is_vector(name) && self.to_value().is_none() => {
+                Some(format!("{self} is no vector: that has 2 or 3 numbers, as in `vec(1, 2)`"))
+            }
+            _ => self.entries()?.values().find_map(Self::misspelt_vector),
+        }
     }
 
     /// What stands between its brackets, to change. `Map({…})` counts as the map itself.
@@ -123,6 +139,15 @@ impl Literal {
     }
 }
 
+fn is_vector(call: &str) -> bool {
+    matches!(call, "vec" | "Vector")
+}
+
+/// The value of a whole number of up to 64 bits, with or without a sign.
+pub(super) fn whole_value(digits: &str) -> Option<Value> {
+    digits.parse::<u64>().map(Value::from).or(digits.parse::<i64>().map(Value::from)).ok()
+}
+
 impl From<&str> for Literal {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())
@@ -137,8 +162,17 @@ impl From<&Value> for Literal {
             Value::Number(number) => Self::Number(*number),
             Value::Text(text) => Self::Text(text.to_string()),
             Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Map(map) if map.large_entity().is_some() => Self::Word(value.to_string()),
+            Value::Map(map) if let Some(axes) = map.axes() => {
+                Self::call("vec", axes.iter().copied().map(Self::Number))
+            }
             Value::Map(map) => {
-                let items = map.iter().map(|(name, value)| Entry::new(Some(name), value.into()));
+                let by_id = map.ids().iter().map(|(id, value)| Entry {
+                    is_id: true,
+                    ..Entry::new(Some(&Value::from(*id).to_string()), value.into())
+                });
+                let named = map.iter().map(|(name, value)| Entry::new(Some(name), value.into()));
+                let items = by_id.chain(named);
                 Self::call(
                     "Map",
                     [Self::Map(Entries { items: items.collect(), ..Entries::default() })],
@@ -222,6 +256,7 @@ impl Entries {
     pub fn rename(&mut self, from: &str, to: &str) {
         if let (Some(index), None) = (self.position(from), self.position(to)) {
             self.items[index].name = Some(to.to_owned());
+            self.items[index].is_id = false;
         }
     }
 
@@ -233,6 +268,29 @@ impl Entries {
     /// Whether there is neither a value nor a comment.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty() && self.closing.is_empty()
+    }
+
+    /// The items, if they are all numbers without names.
+    fn numbers(&self) -> Option<Vec<f64>> {
+        let number = |entry: &Entry| match entry.value {
+            Literal::Number(number) if entry.name.is_none() => Some(number),
+            _ => None,
+        };
+        self.items.iter().map(number).collect()
+    }
+
+    fn to_map(&self) -> Option<Value> {
+        let mut ids = Vec::new();
+        let mut named = Vec::new();
+        for entry in self.items.iter().filter(|entry| entry.name.is_some()) {
+            let value = entry.value.to_value()?;
+            if entry.is_id {
+                ids.push((whole_value(entry.name())?.as_entity()?.cast_signed(), value));
+            } else {
+                named.push((entry.name().into(), value));
+            }
+        }
+        Some(if ids.is_empty() { Value::Map(named.into()) } else { Value::table(ids, named) })
     }
 
     pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
@@ -268,6 +326,8 @@ impl FromIterator<Literal> for Entries {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub name: Option<String>,
+    /// Whether the name is a whole number without quotes, as in `{17: 0.5}`.
+    pub is_id: bool,
     pub value: Literal,
     pub comments: Comments,
     pub name_span: Span,
@@ -278,6 +338,7 @@ impl Entry {
     pub fn new(name: Option<&str>, value: Literal) -> Self {
         Self {
             name: name.map(str::to_owned),
+            is_id: false,
             value,
             comments: Comments::default(),
             name_span: Span::default(),
@@ -340,12 +401,8 @@ impl PartialEq for Span {
 /// The numbers of `(a, b)`.
 pub(super) fn number_pair(value: &Literal) -> Option<(f64, f64)> {
     let Literal::Call(name, entries) = value else { return None };
-    let number = |entry: &Entry| match entry.value {
-        Literal::Number(number) if entry.name.is_none() => Some(number),
-        _ => None,
-    };
-    match &entries.items[..] {
-        [low, high] if name.is_empty() => Some((number(low)?, number(high)?)),
+    match entries.numbers()?[..] {
+        [low, high] if name.is_empty() => Some((low, high)),
         _ => None,
     }
 }

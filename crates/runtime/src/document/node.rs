@@ -85,6 +85,13 @@ impl Node {
         self.field(name)?.as_text()
     }
 
+    /// The trees that it may call, as they are written: its `tree`, or those that it chooses `among`.
+    pub fn trees(&self) -> impl Iterator<Item = &str> {
+        let among = self.field("among").and_then(Literal::entries);
+        let listed = among.into_iter().flat_map(Entries::values).filter_map(Literal::as_text);
+        self.text("tree").into_iter().chain(listed)
+    }
+
     /// Its `args`, or none if that is not a map.
     pub fn args(&self) -> Entries {
         match self.field("args").map(|args| args.unwrap_call("Map").unwrap_or(args)) {

@@ -91,6 +91,7 @@ impl Parser<'_> {
     fn entry(&mut self, mut before: Vec<String>, within: Bracket) -> Parsed<Entry> {
         let start = self.scanner.offset;
         let mut entry = Entry::new(None, Literal::Bool(false));
+        entry.is_id = within == Bracket::Curly && self.scanner.at_id();
         if let Some(name) = self.entry_name(within, &mut before)? {
             (entry.name, entry.name_span) = (Some(name.0), Span::new(start..name.1));
             self.scanner.trivia(&mut before)?;
@@ -112,6 +113,7 @@ impl Parser<'_> {
         let count = comments.len();
         let name = match within {
             Bracket::Curly if self.scanner.at_text() => self.scanner.text()?,
+            Bracket::Curly if let Some(id) = self.scanner.id() => id.to_owned(),
             Bracket::Curly => {
                 return self.scanner.unexpected("a name in quotes", "write `{\"name\": value}`");
             }
@@ -136,6 +138,12 @@ impl Parser<'_> {
             Some('[') => self.entries(Bracket::Square).map(Literal::List),
             Some('{') => self.entries(Bracket::Curly).map(Literal::Map),
             Some('(') => Ok(Literal::Call(String::new(), self.entries(Bracket::Round)?)),
+            Some('0'..='9' | '-')
+                if self.numbers == Numbers::Exact
+                    && let Some(id) = self.scanner.large_id() =>
+            {
+                Ok(Literal::Word(id.to_owned()))
+            }
             Some('0'..='9' | '-' | '+' | '.') => {
                 self.scanner.number(self.numbers).map(Literal::Number)
             }

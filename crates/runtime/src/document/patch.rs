@@ -61,7 +61,7 @@ impl<'a> Patch<'a> {
             is_kept[place] = true;
             let before = &old.items[place];
             if before.name != entry.name {
-                let name = if quoted {
+                let name = if quoted && !entry.is_id {
                     Literal::from(entry.name()).to_string()
                 } else {
                     entry.name().to_owned()

@@ -169,7 +169,7 @@ impl Printer {
 
     fn entry(&mut self, entry: &Entry, quoted: bool, spread: bool) {
         if let Some(name) = &entry.name {
-            if quoted {
+            if quoted && !entry.is_id {
                 self.text(name)
             } else {
                 self.out.push_str(name)

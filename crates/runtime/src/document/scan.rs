@@ -170,9 +170,33 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    /// The digits that come next, if they spell a whole number of up to 64 bits.
+    fn digits_ahead(&self) -> Option<&'a str> {
+        let rest = &self.source[self.offset..];
+        let digits = &rest[..rest.find(|c| !is_in_number(c)).unwrap_or(rest.len())];
+        (digits.parse::<u64>().is_ok() || digits.parse::<i64>().is_ok()).then_some(digits)
+    }
+
+    pub fn at_id(&self) -> bool {
+        self.digits_ahead().is_some()
+    }
+
+    /// Takes a whole number of up to 64 bits, if one comes next.
+    pub fn id(&mut self) -> Option<&'a str> {
+        let digits = self.digits_ahead()?;
+        self.offset += digits.len();
+        Some(digits)
+    }
+
+    /// As [`id`](Self::id), but only one that a number could not hold exactly.
+    pub fn large_id(&mut self) -> Option<&'a str> {
+        let is_large = self.digits_ahead()?.parse::<i128>().ok()?.unsigned_abs() > EXACT as u128;
+        if is_large { self.id() } else { None }
+    }
+
     pub fn number(&mut self, numbers: Numbers) -> Parsed<f64> {
         let start = self.offset;
-        let written = self.take_while(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
+        let written = self.take_while(is_in_number);
         let span = start..self.offset;
         let is_checked = numbers == Numbers::Exact;
         match whole_number(written) {
@@ -237,4 +261,8 @@ impl<'a> Scanner<'a> {
 /// Includes the no-break and zero-width spaces that come along with text pasted from a web page.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
+}
+
+fn is_in_number(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "+-._".contains(c)
 }

@@ -8,8 +8,8 @@ use rand::RngExt;
 use crate::clock::seconds;
 use crate::program::op::Call;
 use crate::suggest::with_hint;
-use crate::tick::{Phase, Tick};
-use crate::{CallKind, LogKind, Status, Value};
+use crate::tick::{Phase, TaskState, Tick};
+use crate::{CallKind, Drawing, LogKind, Status, Value};
 
 /// The context of a condition, list or score.
 ///
@@ -31,7 +31,7 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
     /// The game.
     #[inline]
     pub fn host(&self) -> &H {
-        super::typed(&*self.tick.host)
+        super::typed(self.tick.host.get())
     }
 
     /// This agent's [entity](crate::Spawn::entity).
@@ -84,15 +84,34 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
         self.or_fault(done);
     }
 
-    /// The payload of an event that came for this tick.
+    /// The payload of an event that came for this tick. Of several, it is the last.
     pub fn event(&self, name: &str) -> Option<&Value> {
         self.tick.state.event(name)
     }
 
+    /// The payloads of all the events of this name that came for this tick, in order.
+    pub fn events(&self, name: &str) -> impl Iterator<Item = &Value> {
+        self.tick.state.events_named(name)
+    }
+
     /// Sends this agent an event for its next tick.
     pub fn emit(&mut self, name: &str, payload: impl Into<Value>) {
-        let done = self.tick.state.emit(name, payload.into());
+        let done = self.tick.emit(self.node, name, payload.into(), false);
         self.or_fault(done);
+    }
+
+    /// Sends an event to every agent of this one's group, itself included.
+    pub fn emit_group(&mut self, name: &str, payload: impl Into<Value>) {
+        let done = self.tick.emit(self.node, name, payload.into(), true);
+        self.or_fault(done);
+    }
+
+    /// Keeps a drawing with this tick's trace. `drawing` is called only if the agent is being traced.
+    #[inline]
+    pub fn draw(&mut self, drawing: impl FnOnce() -> Drawing) {
+        if let Some(trace) = &mut self.tick.state.trace {
+            trace.draw(self.node, drawing());
+        }
     }
 
     /// A number from 0 up to 1, from this agent's own seeded stream.
@@ -129,11 +148,11 @@ pub struct Action<'a, 't, H> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Answer {
-    /// The move was made, or the intent will apply after the tick.
+    /// The move was made, the intent will apply after the tick, or the task has been completed.
     Accepted,
-    /// The host refused, for this reason.
+    /// The host refused, or failed the task, for this reason.
     Refused(String),
-    /// This tick's move has been made. Return running, and ask again on the next.
+    /// This tick's move has been made, or the task is still running. Return running, and ask again on the next.
     NextTick,
 }
 
@@ -161,12 +180,23 @@ impl<'a, 't, H: 'static> Action<'a, 't, H> {
 
     /// The game, to change directly. Such changes are not traced, and clean-up does not go first:
     /// where two branches can undo each other's work, issue an intent with [`command`](Self::command).
+    ///
+    /// # Panics
+    /// Panics under [`tick_all`](crate::Runtime::tick_all), where all agents share the game.
     #[inline]
     pub fn host_mut(&mut self) -> &mut H {
-        super::typed_mut(&mut *self.leaf.tick.host)
+        self.try_host_mut()
+            .expect("under `tick_all` an action changes the game only by intents and tasks")
     }
 
-    /// Issues one of the host's commands, under the same rules as a script.
+    /// As [`host_mut`](Self::host_mut), but gives `None` where that would panic.
+    #[inline]
+    pub fn try_host_mut(&mut self) -> Option<&mut H> {
+        self.leaf.tick.host.get_mut().map(super::typed_mut)
+    }
+
+    /// Issues one of the host's commands, under the same rules as a script. A task is started by the first call, and
+    /// later calls say how it stands.
     pub fn command(&mut self, name: &str, args: &[Value]) -> Answer {
         let Leaf { tick, node, .. } = &mut self.leaf;
         let calls = &tick.bindings.manifest.calls;
@@ -176,6 +206,17 @@ impl<'a, 't, H: 'static> Action<'a, 't, H> {
                 if call.kind == CallKind::Move && tick.moved && tick.phase == Phase::Acting =>
             {
                 return Answer::NextTick;
+            }
+            Some((index, call)) if call.kind == CallKind::Task => {
+                let is_open = tick.open_task(*node).is_some_and(|(open, _)| open == index);
+                match if is_open { tick.poll_task(*node) } else { TaskState::None } {
+                    TaskState::Running => return Answer::NextTick,
+                    TaskState::Ended(ending) => Ok(ending),
+                    TaskState::None => match tick.call_host(*node, index, args.iter().cloned()) {
+                        Ok(_) => return Answer::NextTick,
+                        mistake => mistake,
+                    },
+                }
             }
             Some((index, _)) => tick.call_host(*node, index, args.iter().cloned()),
             None => Err(with_hint(

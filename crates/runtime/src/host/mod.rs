@@ -3,22 +3,27 @@
 //! Only this module knows the host's type. The closures are wrapped to take `dyn Any`, so the rest
 //! of the runtime is compiled once and not again in every game.
 
+mod borrowed;
 mod evaluation;
 mod leaf;
+mod request;
+mod task;
 
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use borrowed::{Borrowed, Lend};
 pub use evaluation::Evaluation;
 pub(crate) use evaluation::PendingSearch;
 pub use leaf::{Action, Answer, Leaf};
+pub use request::Request;
+pub use task::Progress;
 
 use crate::program::op::Call;
 use crate::tick::Tick;
-use crate::value::NIL;
-use crate::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Signature, Status, Value};
+use crate::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Signature, Status, TaskId, Value};
 
 /// Everything that trees can do with a host of type `H`, each declared beside its code.
 ///
@@ -59,10 +64,15 @@ type Verdict = Result<(), String>;
 #[derive(Clone)]
 pub(crate) enum HostCall {
     Query(Reader<Value>),
+    FallibleQuery(Reader<Result<Value, String>>),
     Search(Reader<PendingSearch>),
     Move(Writer<Verdict>),
     Intent { check: Reader<Verdict>, apply: Writer<()> },
+    Task { start: StartTask, cancel: CancelTask },
 }
+
+type StartTask = Arc<dyn Fn(&mut dyn Any, &Request<'_>, TaskId) -> Progress + Send + Sync>;
+type CancelTask = Arc<dyn Fn(&mut dyn Any, TaskId) + Send + Sync>;
 
 type LeafFn<A, T> = Arc<dyn for<'t> Fn(&mut Tick<'t>, u32, &'t Call, A) -> T + Send + Sync>;
 
@@ -76,35 +86,8 @@ pub(crate) enum RustLeaf {
     },
     /// A list, or a score of the item.
     Valued(LeafFn<Value, Value>),
-}
-
-/// One call of a query or command: who is asking, and with what.
-#[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
-    pub(crate) entity: u64,
-    pub(crate) args: &'a [Value],
-}
-
-impl Request<'_> {
-    /// The asking agent's [entity](crate::Spawn::entity).
-    pub fn entity(&self) -> u64 {
-        self.entity
-    }
-
-    /// An argument, already checked against its parameter and with its default filled in.
-    pub fn arg(&self, index: usize) -> &Value {
-        self.args.get(index).unwrap_or(&NIL)
-    }
-
-    /// An argument that was declared as a number. Zero if it is optional and missing.
-    pub fn number(&self, index: usize) -> f64 {
-        self.arg(index).as_number().unwrap_or_default()
-    }
-
-    /// An argument that was declared as text. Empty if it is optional and missing.
-    pub fn text(&self, index: usize) -> &str {
-        self.arg(index).as_text().unwrap_or_default()
-    }
+    /// An action that runs the task at this place among the calls.
+    Task(usize),
 }
 
 impl<H: 'static> Api<H> {
@@ -131,6 +114,19 @@ impl<H: 'static> Api<H> {
         let answer: Reader<Value> =
             Arc::new(move |host, request| answer(typed(host), request).into());
         self.call(CallKind::Query, signature.into(), HostCall::Query(answer))
+    }
+
+    /// Adds a query that can fail. The script then gets `nil` and the reason, as from a command that is refused, and the
+    /// reason is logged.
+    #[must_use]
+    pub fn try_query<V: Into<Value>>(
+        self,
+        signature: impl Into<Signature>,
+        answer: impl Fn(&H, &Request<'_>) -> Result<V, String> + Send + Sync + 'static,
+    ) -> Self {
+        let answer: Reader<Result<Value, String>> =
+            Arc::new(move |host, request| answer(typed(host), request).map(Into::into));
+        self.call(CallKind::Query, signature.into(), HostCall::FallibleQuery(answer))
     }
 
     /// Adds a query that may take long, and may ask the script how good positions are. For its last
@@ -195,6 +191,39 @@ impl<H: 'static> Api<H> {
     #[must_use]
     pub fn record(mut self, shape: Signature) -> Self {
         self.bindings.manifest.records.push(shape);
+        self
+    }
+
+    /// Declares an event that the game [sends](crate::Runtime::emit), or that one of its Rust leaves does.
+    ///
+    /// The parameters describe the payload. With none there is no payload, with one the payload is that value, and with
+    /// several it is a map that has them as fields. Payloads are checked against this, and once a game has declared any
+    /// event, a tree that waits for one which nothing sends gets a warning.
+    ///
+    /// ```
+    /// use tickwright_runtime::{Api, Param, Signature};
+    ///
+    /// let api = Api::<()>::new("camp")
+    ///     .event("dawn")
+    ///     .event(Signature::new("noise", "Something was heard.").param(Param::vector("place", 2)));
+    /// assert!(api.manifest().event("noise").is_some());
+    /// ```
+    #[must_use]
+    pub fn event(mut self, signature: impl Into<Signature>) -> Self {
+        let signature = signature.into();
+        assert!(
+            self.manifest().event(&signature.name).is_none(),
+            "`{}` is declared twice",
+            signature.name
+        );
+        self.bindings.manifest.events.get_or_insert_default().push(signature);
+        self
+    }
+
+    /// Says that the game sends no events but those that it [declares](Self::event), even if that is none.
+    #[must_use]
+    pub fn only_declared_events(mut self) -> Self {
+        self.bindings.manifest.events.get_or_insert_default();
         self
     }
 

@@ -106,6 +106,11 @@ impl Field {
     /// The fields that some kinds read from their children.
     pub const CARRIED: &[&Self] = table::CARRIED;
 
+    /// Whether its text is the name of an event.
+    pub fn names_event(&self) -> bool {
+        matches!(self.name, "event" | "reset_on_event")
+    }
+
     /// Checks a number, whether written in the tree or read from a key.
     pub(crate) fn check_number(&self, number: f64) -> Result<(), String> {
         let (max, whole) = match self.ty {
@@ -157,12 +162,14 @@ pub enum FieldType {
     KeyName,
     /// A list of the names of blackboard keys.
     KeyNames,
-    /// The name of a tree.
+    /// The name of a tree, or a `Key` that holds one.
     Tree,
     /// Any value, or a `Key`.
     Value,
     /// `(low, high)`, by name.
     Ranges,
+    /// A list of the names of trees.
+    Trees,
 }
 
 /// Where a field goes in canonical output. Unknown ones keep their order, at the end.

@@ -2,7 +2,7 @@
 
 use super::FieldType::{
     self, Args, Bool, Choice, KeyName, KeyNames, Leaf, Lua, Ranges, Source, Text, Threshold, Tree,
-    Value,
+    Trees, Value,
 };
 use super::{Arity, Family, Field, Kind};
 use crate::LeafKind::{Action, Condition, List, Score};
@@ -52,6 +52,12 @@ const TEST: Field = optional("leaf", Leaf(Condition), "The condition to ask.");
 const TEST_LUA: Field = optional("lua", Lua, "A Lua expression, in place of a leaf.");
 const WORK: Field = optional("leaf", Leaf(Action), "The action to run.");
 const WORK_LUA: Field = optional("lua", Lua, "A block of Lua, in place of a leaf.");
+
+const UP_TO: Field = optional(
+    "up_to",
+    AMOUNT,
+    "Makes the length random: it is drawn anew each time, from the one given up to this.",
+);
 
 const RESUMING: Kind = Kind {
     name: "",
@@ -287,11 +293,18 @@ pub(super) const KINDS: &[Kind] = &[
         fields: &[
             optional("seconds", AMOUNT, "How long, in game time."),
             optional("turns", COUNT, "How long, in the agent's own turns: 1 is once a turn."),
+            UP_TO,
             optional(
                 "after",
                 Choice(&["Success", "AnyEnding"]),
                 "What starts it. Any ending includes failure and a halt.",
             ),
+            optional(
+                "reset_on_halt",
+                Bool,
+                "Ends it early when a branch that holds this node is halted.",
+            ),
+            optional("reset_on_event", Text, "Ends it early when this event comes."),
         ],
         ..DECORATOR
     },
@@ -306,7 +319,7 @@ pub(super) const KINDS: &[Kind] = &[
         name: "Delay",
         doc: "Waits, and then runs its child.",
         example: r#"Delay(seconds: 0.4, child: Action(leaf: "attack"))"#,
-        fields: &[required("seconds", AMOUNT, "How long to wait.")],
+        fields: &[required("seconds", AMOUNT, "How long to wait."), UP_TO],
         ..DECORATOR
     },
     Kind {
@@ -357,6 +370,7 @@ pub(super) const KINDS: &[Kind] = &[
             WORK_LUA,
             ARGS,
             optional("every", AMOUNT, "Seconds between starts. Without it, every tick."),
+            UP_TO,
         ],
         ..DECORATOR
     },
@@ -395,17 +409,31 @@ pub(super) const KINDS: &[Kind] = &[
     },
     Kind {
         name: "Action",
-        doc: "Does something, over as many ticks as it needs.",
+        doc: "Does something, over as many ticks as it needs. Its leaf may be one of the game's tasks, which runs until the game completes or fails it.",
         example: r#"Action(leaf: "patrol")"#,
-        fields: &[WORK, WORK_LUA, ARGS],
+        fields: &[
+            WORK,
+            WORK_LUA,
+            ARGS,
+            optional("into", KeyName, "A key that receives a task's result."),
+        ],
         ..LEAF
     },
     Kind {
         name: "Subtree",
-        doc: "Runs another tree, giving values or keys for its parameters.",
+        doc: "Runs another tree, giving values or keys for its parameters. If a key names the tree, it looks again on every tick, and fails while the key is empty.",
         example: r#"Subtree(tree: "shared/forage", args: {"need": Key("hunger")})"#,
         fields: &[
-            required("tree", Tree, "The tree's path under trees/, without .ron."),
+            required(
+                "tree",
+                Tree,
+                "The tree's path under trees/, without .ron, or a Key that holds one.",
+            ),
+            optional(
+                "among",
+                Trees,
+                "The trees that the key may name. Each gets those of the arguments that it takes.",
+            ),
             optional("args", Args, "A value is copied in on entry. A Key is shared both ways."),
         ],
         ..LEAF
@@ -414,7 +442,7 @@ pub(super) const KINDS: &[Kind] = &[
         name: "Wait",
         doc: "Runs for a time, and then succeeds.",
         example: "Wait(seconds: 1.5)",
-        fields: &[required("seconds", AMOUNT, "How long, in game time.")],
+        fields: &[required("seconds", AMOUNT, "How long, in game time."), UP_TO],
         ..LEAF
     },
     Kind {

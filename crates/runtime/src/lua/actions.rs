@@ -15,7 +15,7 @@ use crate::{Traced, log::Log};
 #[derive(Debug)]
 pub(crate) struct Run {
     thread: Thread,
-    pending: Pending,
+    pub(super) pending: Pending,
 }
 
 /// What an action has asked `ctx` for.
@@ -36,7 +36,8 @@ impl Vm {
         let asleep = |run: &Run| {
             run.pending.wait.is_some_and(|(start, length)| !has_elapsed(now, start, length))
         };
-        if tick.state.runs.get(&node).is_some_and(asleep) {
+        let awaits_task = tick.open_task(node).is_some_and(|(_, is_running)| is_running);
+        if awaits_task || tick.state.runs.get(&node).is_some_and(asleep) {
             return Ok(Outcome::Running);
         }
         let (run, fresh) = match tick.state.runs.remove(&node) {

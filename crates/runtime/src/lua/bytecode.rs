@@ -15,6 +15,8 @@ pub(super) struct Proto {
     pub constants: Vec<Option<String>>,
     pub upvalues: Vec<Upvalue>,
     pub nested: Vec<Proto>,
+    /// How many bytes of the dump are left where it begins, after the name of its source, and where it ends.
+    pub bytes_left: (usize, usize),
 }
 
 pub(super) struct Upvalue {
@@ -30,6 +32,15 @@ pub(super) enum Instruction {
     Move {
         to: usize,
         from: usize,
+    },
+    LoadConstant {
+        to: usize,
+        constant: usize,
+    },
+    /// Asks whether a value equals a constant that is text.
+    CompareWithText {
+        compared: usize,
+        constant: usize,
     },
     GetUpvalue {
         to: usize,
@@ -96,6 +107,7 @@ impl Instruction {
         let c = bits(24, 8);
         match bits(0, 7) {
             0 => Self::Move { to: a, from: b },
+            3 => Self::LoadConstant { to: a, constant: bits(15, 17) },
             9 => Self::GetUpvalue { to: a, upvalue: b },
             10 => Self::SetUpvalue { upvalue: b },
             11 => Self::GetUpvalueField { to: a, upvalue: b, constant: c },
@@ -110,6 +122,7 @@ impl Instruction {
             60 if constants.get(b).is_some_and(Option::is_none) => {
                 Self::Test { tested: a, to: None }
             }
+            60 => Self::CompareWithText { compared: a, constant: b },
             66 => Self::Test { tested: a, to: None },
             51 | 67 => Self::Test { tested: b, to: Some(a) },
             56 => Self::Branch { skips: Some(bits(7, 25) as isize - ((1 << 24) - 1)) },
@@ -144,9 +157,27 @@ impl TextWork {
     }
 }
 
+/// A dump's header, whose last byte is how many upvalues its main function has.
+const HEADER: usize = 32;
+
+/// Splits a dump made with its debug information into one for each function in it, each before those that it holds.
+/// Each is just what dumping a closure of that function gives.
+pub(super) fn split(dump: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let main = read(dump)?;
+    let source_name = &dump[HEADER..dump.len() - main.bytes_left.0];
+    let mut dumps = Vec::new();
+    let mut waiting = vec![&main];
+    while let Some(proto) = waiting.pop() {
+        let body = &dump[dump.len() - proto.bytes_left.0..dump.len() - proto.bytes_left.1];
+        dumps
+            .push([&dump[..HEADER - 1], &[proto.upvalues.len() as u8], source_name, body].concat());
+        waiting.extend(proto.nested.iter().rev());
+    }
+    Some(dumps)
+}
+
 /// The main function of a dump made with its debug information.
 pub(super) fn read(dump: &[u8]) -> Option<Proto> {
-    const HEADER: usize = 32;
     dump.starts_with(b"\x1bLua\x54").then_some(())?;
     Reader(dump.get(HEADER..)?).proto()
 }
@@ -183,6 +214,7 @@ impl<'a> Reader<'a> {
 
     fn proto(&mut self) -> Option<Proto> {
         let _source = self.text()?;
+        let left_at_start = self.0.len();
         let line = self.size()?;
         let _last_line = self.size()?;
         let parameter_count = self.bytes(3)?[0];
@@ -225,6 +257,7 @@ impl<'a> Reader<'a> {
             constants,
             upvalues: upvalues.collect(),
             nested,
+            bytes_left: (left_at_start, self.0.len()),
         })
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Shared, tables};
 use crate::log::Log;
-use crate::value::{EXACT, Scale, exact_integer};
+use crate::value::{Scale, exact_integer};
 use crate::{Text, Value};
 
 /// What converting one item costs, in instructions.
@@ -45,7 +45,8 @@ fn scalar(lua: &Lua, value: &Value) -> Option<mlua::Result<mlua::Value>> {
             exact_integer(*number).map_or(mlua::Value::Number(*number), mlua::Value::Integer)
         }
         Value::Text(text) => return Some(lua.create_string(&**text).map(mlua::Value::String)),
-        Value::List(_) | Value::Map(_) => return None,
+        Value::Map(map) => mlua::Value::Integer(map.large_entity()?.cast_signed()),
+        Value::List(_) => return None,
     }))
 }
 
@@ -124,9 +125,7 @@ impl Shared {
         match value {
             mlua::Value::Nil => return Ok(Value::Nil),
             mlua::Value::Boolean(flag) => return Ok(Value::Bool(*flag)),
-            mlua::Value::Integer(whole) if (-EXACT..=EXACT).contains(whole) => {
-                return Ok(Value::Number(*whole as f64));
-            }
+            mlua::Value::Integer(whole) => return Ok((*whole).into()),
             mlua::Value::Number(number) if number.is_finite() => return Ok(Value::Number(*number)),
             // An item that a score is handed mostly goes straight back to the host.
             mlua::Value::Table(table) if let Some(known) = self.views.original(table) => {
@@ -164,7 +163,10 @@ fn items_in(value: &Value) -> Option<usize> {
             )
         };
         match value {
-            Value::Map(map) => map.iter().map(|(_, item)| within(item)).sum(),
+            Value::Map(map) => {
+                let by_id = map.ids().iter().map(|(_, item)| item);
+                map.iter().map(|(_, item)| item).chain(by_id).map(within).sum()
+            }
             _ => value.as_list().unwrap_or_default().iter().map(within).sum(),
         }
     }

@@ -84,14 +84,15 @@ fn read_table(
         _ => return Err(mistake(format!("the `doc` of `{name}` must be text"))),
     }
     match shared.to_value(lua, &table.raw_get("params")?)? {
-        Value::Map(params) => {
+        Value::Map(params) if params.ids().is_empty() => {
             for (param, declared) in params.iter() {
-                let read =
-                    match declared {
-                        Value::Map(fields) => read_param(param, fields),
-                        _ => Err("it must be a table, like `{ type = \"number\", default = 1 }`"
-                            .to_owned()),
-                    };
+                let read = match declared {
+                    Value::Map(fields) => read_param(param, fields),
+                    Value::List(items) if items.is_empty() => read_param(param, &Map::default()),
+                    _ => {
+                        Err("it must be a table, like `{ type = \"number\", default = 1 }`".into())
+                    }
+                };
                 signature.params.push(read.map_err(|why| {
                     mistake(format!("in the parameter `{param}` of `{name}`: {why}"))
                 })?);
@@ -113,12 +114,16 @@ fn read_table(
 }
 
 fn read_param(name: &str, fields: &Map) -> Result<Param, String> {
-    const FIELDS: [&str; 7] = ["type", "doc", "default", "optional", "min", "max", "choices"];
+    const FIELDS: [&str; 8] =
+        ["type", "doc", "default", "optional", "min", "max", "choices", "size"];
+    if let Some((_, unnamed)) = fields.ids().first() {
+        return Err(format!("{unnamed} needs a field's name, as in `type = {unnamed}`"));
+    }
     let mut param = Param::new(name, ParamType::Any);
     for (field, value) in fields.iter() {
         match (field, value) {
             ("type", Value::Text(ty)) => {
-                let usual = ParamType::SPELLINGS[..6].iter().map(|&(spelling, _)| spelling);
+                let usual = ParamType::SPELLINGS[..8].iter().map(|&(spelling, _)| spelling);
                 let found = ParamType::SPELLINGS.iter().find(|(spelling, _)| **spelling == **ty);
                 param.ty = found
                     .ok_or_else(|| with_hint(format!("there is no type `{ty}`"), ty, usual))?
@@ -129,6 +134,8 @@ fn read_param(name: &str, fields: &Map) -> Result<Param, String> {
             ("optional", Value::Bool(optional)) => param.optional = *optional,
             ("min", Value::Number(min)) => param.min = Some(*min),
             ("max", Value::Number(max)) => param.max = Some(*max),
+            ("size", &Value::Number(size @ (2.0 | 3.0))) => param.size = Some(size as usize),
+            ("size", _) => return Err(format!("a vector's `size` is 2 or 3, not {value}")),
             ("choices", Value::List(choices)) => {
                 let texts = choices.iter().map(|choice| choice.as_text().map(str::to_owned));
                 param.choices = texts.collect::<Option<_>>().ok_or("`choices` must all be text")?;
@@ -149,7 +156,7 @@ fn read_param(name: &str, fields: &Map) -> Result<Param, String> {
         return Err("`min` is more than `max`".to_owned());
     }
     if !param.default.is_nil() {
-        param
+        param.default = param
             .admit(param.default.clone())
             .map_err(|misfit| format!("the default does not fit: {}", misfit.message))?;
     }

@@ -6,6 +6,7 @@
 
 mod actions;
 mod bytecode;
+mod closures;
 mod convert;
 mod declare;
 mod errors;
@@ -29,6 +30,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 pub(crate) use actions::Run;
+pub(crate) use closures::{CleanUp, Closures, Script};
 pub(crate) use errors::ScriptError;
 use interpreter::Interpreter;
 use mlua::chunk::ChunkMode;
@@ -99,6 +101,8 @@ pub(crate) struct Vm {
     /// Coroutines that have returned, and can be used again.
     idle_threads: RefCell<Vec<Thread>>,
     facade: facade::Facade,
+    /// Made when a clean-up is first saved or loaded.
+    closure_tools: OnceCell<closures::Tools>,
     shared: Rc<Shared>,
     lua: Interpreter,
 }
@@ -138,7 +142,14 @@ impl Vm {
         });
         let sandbox = sandbox::install(&lua, &shared)?;
         let facade = facade::install(&lua, &shared, &sandbox, host)?;
-        Ok(Self { bound: Vec::new(), idle_threads: RefCell::default(), facade, shared, lua })
+        Ok(Self {
+            bound: Vec::new(),
+            idle_threads: RefCell::default(),
+            facade,
+            closure_tools: OnceCell::new(),
+            shared,
+            lua,
+        })
     }
 
     /// Grants the budget of one tick.
@@ -155,6 +166,7 @@ impl Vm {
     /// Puts loaded scripts in force, for a project with so many calls.
     pub fn commit(&mut self, modules: Modules, calls: usize) {
         self.shared.modules.replace(modules);
+        self.closure_tools.take();
         self.bound = std::iter::repeat_with(OnceCell::new).take(calls).collect();
     }
 
@@ -224,7 +236,9 @@ impl Vm {
         run: impl FnOnce(&Bound) -> mlua::Result<R>,
     ) -> Result<R, Box<ScriptError>> {
         let budget = self.shared.meter.left();
-        let result = self.bind(call).and_then(|bound| self.shared.lent.lend(tick, || run(bound)));
+        let bound =
+            self.facade.set_traced(tick.state.trace.is_some()).and_then(|()| self.bind(call));
+        let result = bound.and_then(|bound| self.shared.lent.lend(tick, || run(bound)));
         if let (Some(trace), Some((node, _))) = (&mut tick.state.trace, tick.current) {
             trace.costs.push((node, budget.saturating_sub(self.shared.meter.left())));
         }

@@ -7,16 +7,31 @@
 //! nothing to drop, and reading uses no call that can raise one.
 #![allow(unsafe_code)]
 
+use std::ffi::CStr;
+
 use mlua::{Function, Lua, Table, ffi};
 
 use super::insides::slots;
-use crate::value::{EXACT, Scale, exact_integer, not_finite};
+use crate::value::{Scale, exact_integer, not_finite};
 use crate::{Text, Value};
 
 type State = *mut ffi::lua_State;
 
 /// Stack slots that one level of nesting can use.
 const SLOTS: i32 = 5;
+
+/// The names, in Lua's registry, of the functions that make a vector and a view of one.
+const NEW_VECTOR: &CStr = c"tickwright.new_vector";
+const VECTOR_VIEW: &CStr = c"tickwright.vector_view";
+
+pub(super) fn install_vectors(
+    lua: &Lua,
+    new_vector: Function,
+    vector_view: Function,
+) -> mlua::Result<()> {
+    lua.set_named_registry_value(&NEW_VECTOR.to_string_lossy(), new_vector)?;
+    lua.set_named_registry_value(&VECTOR_VIEW.to_string_lossy(), vector_view)
+}
 
 /// A list or map as a table. Each table in it is passed through `protect`, if that is given.
 pub(super) fn build(lua: &Lua, value: &Value, protect: Option<&Function>) -> mlua::Result<Table> {
@@ -55,6 +70,18 @@ unsafe fn push(state: State, value: &Value, protects: bool) {
                     ffi::lua_rawseti(state, -2, index);
                 }
             }
+            Value::Map(map) if let Some(entity) = map.large_entity() => {
+                return ffi::lua_pushinteger(state, entity.cast_signed());
+            }
+            Value::Map(map) if let Some(axes) = map.axes() => {
+                ffi::luaL_checkstack(state, SLOTS, std::ptr::null());
+                let maker = if protects { VECTOR_VIEW } else { NEW_VECTOR };
+                ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, maker.as_ptr());
+                for (_, axis) in map.iter() {
+                    push(state, axis, false);
+                }
+                return ffi::lua_call(state, axes.len() as i32, 1);
+            }
             Value::Map(map) => {
                 ffi::luaL_checkstack(state, SLOTS, std::ptr::null());
                 ffi::lua_createtable(state, 0, map.iter().len().try_into().unwrap_or(0));
@@ -62,6 +89,10 @@ unsafe fn push(state: State, value: &Value, protects: bool) {
                     push_text(name);
                     push(state, item, protects);
                     ffi::lua_rawset(state, -3);
+                }
+                for (id, item) in map.ids() {
+                    push(state, item, protects);
+                    ffi::lua_rawseti(state, -2, *id);
                 }
             }
         }
@@ -112,10 +143,7 @@ unsafe fn copy_top(state: State, scale: &mut Scale, depth: usize) -> Result<Valu
             ffi::LUA_TNIL => Value::Nil,
             ffi::LUA_TBOOLEAN => Value::Bool(ffi::lua_toboolean(state, -1) != 0),
             ffi::LUA_TNUMBER if ffi::lua_isinteger(state, -1) != 0 => {
-                match ffi::lua_tointeger(state, -1) {
-                    whole if (-EXACT..=EXACT).contains(&whole) => Value::Number(whole as f64),
-                    whole => return Err(format!("{whole} is too large to keep exactly")),
-                }
+                ffi::lua_tointeger(state, -1).into()
             }
             ffi::LUA_TNUMBER => match ffi::lua_tonumber(state, -1) {
                 number if number.is_finite() => Value::Number(number),
@@ -145,7 +173,7 @@ unsafe fn text_on_top(state: State, scale: &mut Scale) -> Result<Text, String> {
     str::from_utf8(bytes).map(Text::from).map_err(|_| "it holds text that is not UTF-8".to_owned())
 }
 
-const NEITHER: &str = "a table must be either a list with no gaps or a map with text keys";
+const BAD_KEY: &str = "a table's keys must be texts, whole numbers or entities";
 
 /// # Safety
 /// As for [`copy_top`], with a table on top.
@@ -157,37 +185,63 @@ unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Va
         }
         look_through_view(state)?;
         let table = ffi::lua_gettop(state);
+        let is_vector = has_seal_at(state, 3);
         // Where a table has objects for keys, which of its mistakes is met first depends on their addresses.
-        copy_entries(state, scale, depth).map_err(|mistake| {
+        let value = copy_entries(state, scale, depth).map_err(|mistake| {
             ffi::lua_settop(state, table);
-            if has_object_key(state) { NEITHER.to_owned() } else { mistake }
-        })
+            if has_object_key(state) { BAD_KEY.to_owned() } else { mistake }
+        })?;
+        Ok(if is_vector { as_vector(value) } else { value })
+    }
+}
+
+/// A vector that a script has given other fields is kept as the map that it has become.
+fn as_vector(fields: Value) -> Value {
+    let Value::Map(map) = &fields else { return fields };
+    let names_fit = map.ids().is_empty()
+        && map.iter().map(|(name, _)| name).eq(["x", "y", "z"].into_iter().take(map.iter().len()));
+    let axes: Option<Vec<_>> = map.iter().map(|(_, axis)| axis.as_number()).collect();
+    axes.filter(|_| names_fit).and_then(|axes| Value::vector(&axes)).unwrap_or(fields)
+}
+
+/// Whether the table on top has a metatable with the seal as its item at some place.
+///
+/// # Safety
+/// As for [`copy_table`], with two free stack slots.
+unsafe fn has_seal_at(state: State, place: i64) -> bool {
+    // SAFETY: these calls only read, and what they push is popped.
+    unsafe {
+        if ffi::lua_getmetatable(state, -1) == 0 {
+            return false;
+        }
+        ffi::lua_rawgeti(state, -1, place);
+        let has_seal = ffi::lua_rawequal(state, -1, 1) != 0;
+        ffi::lua_pop(state, 2);
+        has_seal
     }
 }
 
 /// If the table on top is a view, puts its data in its place.
 ///
 /// # Safety
-/// As for [`copy_table`], with two free stack slots.
+/// As for [`copy_table`], with three free stack slots.
 unsafe fn look_through_view(state: State) -> Result<(), String> {
     // SAFETY: the one call into Lua is protected. It is to one of our own functions, which only reads, so the tables
     // being walked above stay as they are.
     unsafe {
-        if ffi::lua_getmetatable(state, -1) == 0 {
+        if !has_seal_at(state, 1) {
             return Ok(());
         }
-        ffi::lua_rawgeti(state, -1, 1);
-        let is_view = ffi::lua_rawequal(state, -1, 1) != 0;
-        ffi::lua_pop(state, 1);
-        if is_view {
-            let is_snapshot = ffi::lua_rawgeti(state, -1, 2) == ffi::LUA_TFUNCTION;
-            if (is_snapshot && ffi::lua_pcall(state, 0, 1, 0) != ffi::LUA_OK)
-                || ffi::lua_type(state, -1) != ffi::LUA_TTABLE
-            {
-                return Err("it cannot be read here".to_owned());
-            }
-            ffi::lua_replace(state, -3);
+        ffi::lua_getmetatable(state, -1);
+        if ffi::lua_rawgeti(state, -1, 2) == ffi::LUA_TFUNCTION {
+            ffi::lua_pushvalue(state, -3);
+            ffi::lua_pcall(state, 1, 1, 0);
         }
+        // An error from the call is no table.
+        if ffi::lua_type(state, -1) != ffi::LUA_TTABLE {
+            return Err("it cannot be read here".to_owned());
+        }
+        ffi::lua_replace(state, -3);
         ffi::lua_pop(state, 1);
         Ok(())
     }
@@ -230,18 +284,10 @@ unsafe fn copy_entries(state: State, scale: &mut Scale, depth: usize) -> Result<
                 _ if ffi::lua_isinteger(state, -1) != 0 => {
                     items.push((ffi::lua_tointeger(state, -1), item))
                 }
-                _ => return Err(NEITHER.to_owned()),
+                _ => return Err(BAD_KEY.to_owned()),
             }
         }
         items.sort_unstable_by_key(|&(index, _)| index);
-        match (
-            items.iter().zip(1..).all(|(item, index)| item.0 == index),
-            items.is_empty(),
-            entries.is_empty(),
-        ) {
-            (true, _, true) => Ok(Value::list(items.into_iter().map(|(_, item)| item))),
-            (_, true, _) => Ok(Value::Map(entries.into())),
-            _ => Err(NEITHER.to_owned()),
-        }
+        Ok(Value::table(items, entries))
     }
 }

@@ -1,6 +1,6 @@
 //! Writes a manifest as a LuaLS definition file, for completion and type checks in code editors.
 
-use super::{CallInfo, Manifest, Param, ParamType, Signature};
+use super::{CallInfo, CallKind, Manifest, Param, ParamType, Signature};
 
 /// The part that is the same for every host.
 const BUILT_IN: &str = include_str!("built_in.lua");
@@ -17,6 +17,12 @@ impl Manifest {
             );
             lines.push(String::new());
         }
+        lines.push("---The name of an event.".to_owned());
+        lines.push("---@alias EventName string".to_owned());
+        for event in self.events.iter().flatten() {
+            lines.push(format!("---| {} # {}", quoted(&event.name), one_line(&event.doc)));
+        }
+        lines.push(String::new());
         lines.push("---The game, as this agent may see and change it.".to_owned());
         lines.push("---@class World".to_owned());
         lines.push(format!(
@@ -37,6 +43,10 @@ fn method(call: &CallInfo) -> Vec<String> {
     lines.extend(params.iter().map(|param| annotation("param", param, !param.is_required())));
     if !call.kind.is_command() {
         lines.push(format!("---@return {}", one_line(returns.as_deref().unwrap_or("any"))));
+    } else if call.kind == CallKind::Task {
+        let result = one_line(returns.as_deref().unwrap_or("true"));
+        lines.push(format!("---@return {result}? result # Given once the game has completed it."));
+        lines.push("---@return string? reason # Why it failed.".to_owned());
     } else {
         lines.push("---@return true? done".to_owned());
         lines.push("---@return string? reason # Why it was refused.".to_owned());
@@ -63,6 +73,10 @@ fn annotation(tag: &str, param: &Param, optional: bool) -> String {
         (_, ParamType::Text) => "string".to_owned(),
         (_, ParamType::List) => "any[]".to_owned(),
         (_, ParamType::Any) => "any".to_owned(),
+        (_, ParamType::Vector) if tag == "param" => "Point".to_owned(),
+        (_, ParamType::Vector) => "Vector".to_owned(),
+        (_, ParamType::Entity) if tag == "param" => "integer|{ id: integer }".to_owned(),
+        (_, ParamType::Entity) => "integer".to_owned(),
     };
     let name = identifier(&param.name);
     let mark = if optional { "?" } else { "" };

@@ -2,6 +2,7 @@
 //!
 //! The compiler's checks, the editor's palette and inspector and the LuaLS definitions all read this.
 
+mod events;
 mod luals;
 mod param;
 
@@ -20,6 +21,9 @@ pub struct Manifest {
     pub calls: Vec<CallInfo>,
     /// The shapes of the maps that queries return, each as a name with its fields as parameters.
     pub records: Vec<Signature>,
+    /// The [events](crate::Api::event) that the host sends. With `None` it has not said, and may send any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<Signature>>,
 }
 
 impl Manifest {
@@ -28,9 +32,32 @@ impl Manifest {
         Self { world: world.to_owned(), ..Self::default() }
     }
 
-    /// The leaf with this name.
+    /// The leaf with this name. A script's leaf takes the place of a task's.
     pub fn leaf(&self, name: &str) -> Option<&LeafInfo> {
-        self.leaves.iter().find(|leaf| leaf.signature.name == name)
+        self.leaves.iter().rfind(|leaf| leaf.signature.name == name)
+    }
+
+    /// Whether the host has a task of this name.
+    pub fn has_task(&self, name: &str) -> bool {
+        self.calls.iter().any(|call| call.kind == CallKind::Task && call.signature.name == name)
+    }
+
+    /// The same, as a reader of the first format can take it: tasks are intents, vectors and entities are any value,
+    /// and events are left out.
+    pub(crate) fn in_first_format(&self) -> Self {
+        let mut older = Self { events: None, ..self.clone() };
+        for call in older.calls.iter_mut().filter(|call| call.kind == CallKind::Task) {
+            call.kind = CallKind::Intent;
+        }
+        let leaves = older.leaves.iter_mut().map(|leaf| &mut leaf.signature);
+        let calls = older.calls.iter_mut().map(|call| &mut call.signature);
+        for param in leaves.chain(calls).chain(&mut older.records).flat_map(|one| &mut one.params) {
+            if matches!(param.ty, ParamType::Vector | ParamType::Entity) {
+                param.ty = ParamType::Any;
+                param.size = None;
+            }
+        }
+        older
     }
 }
 
@@ -142,12 +169,14 @@ pub enum CallKind {
     Move,
     /// Applies after the tick, clean-up first.
     Intent,
+    /// Starts after the tick, and runs until the host completes or fails it.
+    Task,
 }
 
 impl CallKind {
     /// Whether it changes the world.
     pub(crate) fn is_command(self) -> bool {
-        matches!(self, Self::Move | Self::Intent)
+        matches!(self, Self::Move | Self::Intent | Self::Task)
     }
 }
 

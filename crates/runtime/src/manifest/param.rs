@@ -21,17 +21,23 @@ pub enum ParamType {
     List,
     /// Anything.
     Any,
+    /// A vector. A map with `x` and `y` will do.
+    Vector,
+    /// The game's id for something, of any 64 bits. A map with an `id` will do.
+    Entity,
 }
 
 impl ParamType {
     /// The spellings that a script may use, the usual one of each first.
-    pub(crate) const SPELLINGS: [(&str, Self); 8] = [
+    pub(crate) const SPELLINGS: [(&str, Self); 10] = [
         ("boolean", Self::Bool),
         ("number", Self::Number),
         ("integer", Self::Integer),
         ("text", Self::Text),
         ("list", Self::List),
         ("any", Self::Any),
+        ("vector", Self::Vector),
+        ("entity", Self::Entity),
         ("bool", Self::Bool),
         ("string", Self::Text),
     ];
@@ -44,6 +50,8 @@ impl ParamType {
             Self::Text => KeyType::Text,
             Self::List => KeyType::List,
             Self::Any => KeyType::Any,
+            Self::Vector => KeyType::Vector,
+            Self::Entity => KeyType::Entity,
         }
     }
 
@@ -55,6 +63,8 @@ impl ParamType {
             Self::Text => "text",
             Self::List => "a list",
             Self::Any => "a value",
+            Self::Vector => "a vector",
+            Self::Entity => "an entity",
         }
     }
 }
@@ -81,6 +91,9 @@ pub struct Param {
     pub choices: Vec<String>,
     /// A more exact LuaLS type than `ty` gives, such as `Card[]`.
     pub lua_type: Option<String>,
+    /// How many numbers its vector must have, if that is fixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
 }
 
 /// Why a value does not fit a parameter.
@@ -102,6 +115,7 @@ impl Param {
             max: None,
             choices: Vec::new(),
             lua_type: None,
+            size: None,
         }
     }
 
@@ -113,6 +127,16 @@ impl Param {
     /// A required text.
     pub fn text(name: &str) -> Self {
         Self::new(name, ParamType::Text)
+    }
+
+    /// A required vector of `size` numbers, which is 2 or 3.
+    pub fn vector(name: &str, size: usize) -> Self {
+        Self { size: Some(size), ..Self::new(name, ParamType::Vector) }
+    }
+
+    /// A required entity.
+    pub fn entity(name: &str) -> Self {
+        Self::new(name, ParamType::Entity)
     }
 
     /// Says what it means.
@@ -168,14 +192,17 @@ impl Param {
     pub(crate) fn admit(&self, value: Value) -> Result<Value, Misfit> {
         let name = &self.name;
         let out_of_range = |message| Err(Misfit { code: "out-of-range", message });
+        let value = self.ty.key_type().convert(value);
         match &value {
             Value::Nil if !self.is_required() => Ok(self.default.clone()),
             _ if value.is_nil()
                 || !self.ty.key_type().accepts(&value)
                 || (self.ty == ParamType::Integer && value.as_integer().is_none()) =>
             {
-                let found =
-                    value.as_number().map_or(value.described().to_owned(), |n| n.to_string());
+                let found = match value.as_number() {
+                    Some(number) => number.to_string(),
+                    None => self.ty.key_type().describe_misfit(&value),
+                };
                 let message =
                     format!("`{name}` must be {}, but it is {found}", self.ty.described());
                 Err(Misfit { code: "wrong-type", message })
@@ -194,6 +221,13 @@ impl Param {
             {
                 let choices = self.choices.iter().map(String::as_str);
                 out_of_range(with_hint(format!("`{name}` cannot be {value}"), text, choices))
+            }
+            Value::Map(map)
+                if let Some(size) = self.size
+                    && map.axes().is_some_and(|axes| axes.len() != size) =>
+            {
+                let message = format!("`{name}` must be a vector of {size}, but it is {value}");
+                Err(Misfit { code: "wrong-type", message })
             }
             _ => Ok(value),
         }

@@ -2,6 +2,7 @@
 
 mod branch;
 mod guard;
+mod length;
 mod lists;
 mod machine;
 mod parallel;
@@ -13,6 +14,8 @@ mod service;
 mod simple;
 mod timing;
 mod utility;
+
+pub(crate) use timing::{reset_by_events, reset_by_halt};
 
 use crate::program::Step;
 use crate::program::op::{Op, Outcome};
@@ -56,7 +59,7 @@ fn tick_other<const T: bool>(walk: &mut Walk<'_, T>, at: At) -> Flow {
         Op::Quota(quota) => quota::tick(walk, at, quota),
         Op::Cooldown(cooldown) => timing::cooldown(walk, at, cooldown),
         Op::Timeout(seconds) => timing::timeout(walk, at, seconds),
-        Op::Delay(seconds) => timing::delay(walk, at, seconds),
+        Op::Delay(length) => timing::delay(walk, at, length),
         Op::Chance(probability) => random::chance(walk, at, probability),
         Op::Guard(guard) => guard::tick(walk, at, guard),
         Op::Service { call, every } => service::tick(walk, at, call, every),
@@ -66,7 +69,8 @@ fn tick_other<const T: bool>(walk: &mut Walk<'_, T>, at: At) -> Flow {
         Op::PickBest(pick) => lists::pick_best(walk, at, pick),
         Op::Action(call) => simple::action(walk, at, call),
         Op::Subtree { args, .. } => simple::subtree(walk, at, args),
-        Op::Wait(seconds) => timing::wait(walk, at, seconds),
+        Op::ChooseTree(key) => branch::choose_tree(walk, at, key),
+        Op::Wait(length) => timing::wait(walk, at, length),
         Op::WaitForEvent { event, into } => simple::wait_for_event(walk, at, event, into.as_ref()),
         Op::Set { key, value } => simple::set(walk, at, key, value),
         Op::Log { message, value } => Ok(simple::log(walk, at, message, value.as_ref())),
@@ -86,7 +90,9 @@ pub(crate) fn interrupt(tick: &mut Tick<'_>, node: u32) {
     match &*tick.nodes[node as usize].op {
         Op::Action(call) if tick.is_running(node) => tick.halt_action(node, call),
         Op::Service { call, .. } => service::stop(tick, node, call),
-        Op::Cooldown(cooldown) if cooldown.after_any_ending => timing::start_cooling(tick, node),
+        Op::Cooldown(cooldown) if cooldown.after_any_ending => {
+            timing::start_cooling(tick, node, cooldown)
+        }
         Op::State(state) => machine::leave(tick, node, state),
         Op::ForEach { .. } => lists::release(tick, node),
         _ => {}

@@ -2,24 +2,26 @@
 //!
 //! The cell's `time` is when the action last started, and its `count` is 1 while that run goes on.
 
+use super::length::{self, Unit};
 use crate::clock::has_elapsed;
 use crate::program::op::Outcome::Running;
-use crate::program::op::{Call, Number};
+use crate::program::op::{Call, Length};
 use crate::tick::{At, Flow, Tick, Walk};
 
 pub(super) fn tick<'t, const T: bool>(
     walk: &mut Walk<'t, T>,
     at: At,
     call: &'t Call,
-    every: &Number,
+    every: &Length,
 ) -> Flow {
-    let every = walk.number(at.node, every)?;
+    let seconds = length::now(walk, at.node, every, Unit::Seconds)?;
     let now = walk.state.now;
     let cell = walk.cell(at.node);
     let resuming = std::mem::take(&mut cell.count) == 1;
-    if resuming || at.fresh || has_elapsed(now, cell.time, every) {
+    if resuming || at.fresh || has_elapsed(now, cell.time, seconds) {
         if !resuming {
             cell.time = now;
+            length::draw(walk, at.node, every);
         }
         walk.cell(at.node).count = (walk.act(at.node, call, !resuming)? == Running).into();
     }

@@ -4,7 +4,7 @@ use crate::agent::Mark;
 use crate::program::op::Outcome::{self, Running, Success};
 use crate::program::op::{Call, KeyRef, Operand, Source};
 use crate::tick::{At, Flow, Tick, Walk};
-use crate::{LogKind, Text, Value};
+use crate::{LogKind, Text, Traced, Value};
 
 pub(super) fn action<'t>(tick: &mut Tick<'t>, at: At, call: &'t Call) -> Flow {
     // An action that faults has ended by itself, and must not be halted as well.
@@ -51,6 +51,7 @@ pub(super) fn receive(
     if !tick.scratch.heard.insert(node) {
         return Ok(false);
     }
+    tick.trace(node, || Traced::Heard(event.into()));
     into.map_or(Ok(()), |key| tick.write(node, key, payload)).map(|()| true)
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::op::{Op, Operand, Outcome, Reach};
 use super::{Frame, NO_NODE, Origin, Program, Slot, Step, Unit};
@@ -26,7 +27,21 @@ impl Program {
             {
                 program.post_sentry(node, guard.reach);
             }
+            if let Op::Cooldown(cooldown) = &*program.nodes[node as usize].op
+                && (cooldown.resets_on_halt || cooldown.resets_on_event.is_some())
+            {
+                program.resettable.push(node);
+            }
         }
+        let slots = (0..).zip(&program.slots);
+        program.group_slots = slots
+            .filter(|(_, slot)| slot.key.scope == Scope::Group)
+            .map(|(place, _)| place)
+            .collect();
+        let shapes = program.frames.iter().map(|frame| frame.unit.nodes[0].shape);
+        let fingerprint =
+            shapes.fold(0, |hash, shape| xxh3_64_with_seed(&shape.to_le_bytes(), hash));
+        program.fingerprint = fingerprint as u32 | 1;
         program
     }
 
@@ -89,7 +104,7 @@ impl Linker<'_> {
             args.iter().map(|(name, arg)| (&**name, arg)).collect();
         let slots = unit.keys.iter().enumerate().map(|(index, key)| {
             match (key.scope, args.get(&*key.name)) {
-                (Scope::Shared, _) => self.shared_slot(key, index < unit.own_keys),
+                (Scope::Shared | Scope::Group, _) => self.shared_slot(key, index < unit.own_keys),
                 (_, Some(Operand::Key(bound))) => {
                     self.program.frame(caller).slots[bound.index as usize]
                 }

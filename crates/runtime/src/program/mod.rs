@@ -3,17 +3,18 @@
 //! A program is immutable, holds no Lua handles, and is shared by every agent that runs it.
 
 mod link;
+mod node_id;
 pub(crate) mod op;
 mod unit;
 
 use std::sync::Arc;
 
+pub use node_id::NodeId;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 pub(crate) use unit::{Unit, UnitNode};
 
 use crate::kinds::Kind;
-use crate::{Key, Text, Value};
+use crate::{Key, Rejected, Text, Value};
 
 /// Stands for "no node" where an `Option` would double the size.
 pub(crate) const NO_NODE: u32 = u32::MAX;
@@ -31,6 +32,12 @@ pub struct Program {
     pub(crate) cells: u32,
     /// By a child of a sequence or fallback, the guards within it that abort the children after it.
     pub(crate) sentries: FxHashMap<u32, Vec<u32>>,
+    /// The cooldowns that a halt or an event can end early, in order.
+    pub(crate) resettable: Vec<u32>,
+    /// The slots of the keys that have the scope `Group`.
+    pub(crate) group_slots: Vec<u32>,
+    /// A hash of its nodes, by which it knows their ids from those of other programs. It is never 0.
+    fingerprint: u32,
 }
 
 #[derive(Debug)]
@@ -71,17 +78,6 @@ pub(crate) struct Slot {
     pub frame: u32,
 }
 
-/// A node of a [`Program`]. It means nothing in another program, such as the one after a reload.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct NodeId(pub(crate) u32);
-
-impl NodeId {
-    /// Its place in [`Program::nodes`].
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
 /// What a running node is, and where it was written.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -108,7 +104,20 @@ impl Program {
 
     /// Every node, each parent before its children.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
-        (0..self.nodes.len() as u32).map(NodeId)
+        let program = self.fingerprint;
+        (0..self.nodes.len() as u32).map(move |node| NodeId { node, program })
+    }
+
+    pub(crate) fn id(&self, node: u32) -> NodeId {
+        NodeId { node, program: self.fingerprint }
+    }
+
+    /// Describes a node that may be stale.
+    ///
+    /// # Errors
+    /// Fails if `node` is from another program.
+    pub fn try_node(&self, node: NodeId) -> Result<NodeInfo<'_>, Rejected> {
+        node.within(self).map(|_| self.node(node))
     }
 
     /// Describes a node.
@@ -116,13 +125,13 @@ impl Program {
     /// # Panics
     /// May panic if `node` is from another program.
     pub fn node(&self, node: NodeId) -> NodeInfo<'_> {
-        let source = self.source(node.0);
+        let source = self.source(node.node);
         let parent = self.origins[node.index()].parent;
         NodeInfo {
             kind: source.kind,
             label: source.name.as_deref().or(source.leaf.as_deref()).unwrap_or(source.kind.name),
-            parent: (parent != NO_NODE).then_some(NodeId(parent)),
-            file: &self.frame(node.0).unit.file,
+            parent: (parent != NO_NODE).then_some(self.id(parent)),
+            file: &self.frame(node.node).unit.file,
             line: source.line as usize,
             position: source.position as usize,
         }

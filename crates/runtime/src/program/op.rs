@@ -66,12 +66,12 @@ pub(crate) enum Op {
     Quota(Quota),
     Cooldown(Cooldown),
     Timeout(Number),
-    Delay(Number),
+    Delay(Length),
     Chance(Number),
     Guard(Guard),
     Service {
         call: Call,
-        every: Number,
+        every: Length,
     },
     ForEach {
         list: Source,
@@ -85,7 +85,9 @@ pub(crate) enum Op {
         tree: Text,
         args: Vec<(Text, Operand)>,
     },
-    Wait(Number),
+    /// A `Subtree` whose tree is named by a key. It has a `Subtree` as a child for each tree that it may call.
+    ChooseTree(KeyRef),
+    Wait(Length),
     WaitForEvent {
         event: Text,
         into: Option<KeyRef>,
@@ -147,6 +149,21 @@ impl Op {
         .flatten()
     }
 
+    /// The event that it listens for, and the key that it puts the payload in.
+    pub fn event(&self) -> Option<(&Text, Option<&KeyRef>)> {
+        let test = match self {
+            Self::WaitForEvent { event, into } => return Some((event, into.as_ref())),
+            Self::Cooldown(cooldown) => return Some((cooldown.resets_on_event.as_ref()?, None)),
+            Self::Guard(guard) => &guard.test,
+            Self::Transition(transition) => transition.test.as_ref()?,
+            _ => return None,
+        };
+        match test {
+            Test::Event { name, into } => Some((name, into.as_ref())),
+            Test::Condition(_) => None,
+        }
+    }
+
     /// Whether a run begun under `self` can go on under `edited`, a node of the same kind. Lengths,
     /// counts and thresholds apply from now on; what a leaf or subtree was given cannot be taken back.
     pub fn carries_over_to(&self, edited: &Self) -> bool {
@@ -199,6 +216,19 @@ impl PartialEq for Number {
     }
 }
 
+/// How long something takes: a number, or a draw between two.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Length {
+    pub least: Number,
+    pub up_to: Option<Number>,
+}
+
+impl Length {
+    pub fn is_zero(&self) -> bool {
+        self.least == Number::Constant(0.0) && self.up_to.is_none()
+    }
+}
+
 /// Where a list, score or value comes from.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Source {
@@ -223,6 +253,15 @@ pub(crate) struct Call {
     pub args: Vec<Argument>,
     /// Numbers the project's calls from zero, so that a VM can keep each one's function at hand.
     pub serial: u32,
+    /// The key that receives a task's result.
+    pub into: Option<KeyRef>,
+}
+
+impl Call {
+    /// Lua that is no part of the project.
+    pub fn inline(chunk: &str) -> Self {
+        Self { target: Target::Inline(chunk.into()), args: Vec::new(), serial: 0, into: None }
+    }
 }
 
 impl PartialEq for Call {
@@ -274,9 +313,11 @@ pub(crate) struct Quota {
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Cooldown {
-    pub length: Number,
+    pub length: Length,
     pub in_turns: bool,
     pub after_any_ending: bool,
+    pub resets_on_halt: bool,
+    pub resets_on_event: Option<Text>,
 }
 
 #[derive(Debug, PartialEq)]

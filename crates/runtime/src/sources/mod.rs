@@ -75,11 +75,40 @@ impl Sources {
     }
 
     /// Adds or replaces a file, given as text or as bytes in any encoding that [`decode`] reads.
-    /// A file that cannot be decoded becomes an error when the project is compiled.
+    /// When the project is compiled, a file that cannot be decoded becomes an error, and a tree or script that is not
+    /// under `trees/` or `scripts/` a warning.
     pub fn insert(&mut self, path: &str, content: impl AsRef<[u8]>) {
         let path = path.replace('\\', "/");
         let text = decode(&path, content.as_ref()).map(Arc::from);
         self.files.insert(path, text);
+    }
+
+    /// As [`insert`](Self::insert), but says at once what is wrong.
+    ///
+    /// # Errors
+    /// Fails if the path is not that of a tree, a script or data, or the file cannot be decoded. Nothing changes.
+    pub fn try_insert(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+        let path = path.replace('\\', "/");
+        if FileKind::of(&path).is_none() {
+            return Err(Diagnostic::error("misplaced-file", &path, MISPLACED)
+                .with_help(placing_help(&path)));
+        }
+        let text = decode(&path, content.as_ref())?;
+        self.files.insert(path, Ok(text.into()));
+        Ok(())
+    }
+
+    /// A warning for each file that looks like a tree or a script, and is not where those are looked for.
+    pub(crate) fn misplaced(&self) -> impl Iterator<Item = Diagnostic> {
+        let is_misplaced = |path: &&String| {
+            let has_kind =
+                |folder| FileKind::of(&format!("{folder}/{}", path.trim_start_matches(['.', '/'])));
+            FileKind::of(path).is_none() && has_kind("trees").or(has_kind("scripts")).is_some()
+        };
+        let paths = self.files.keys().filter(is_misplaced);
+        paths.map(|path| {
+            Diagnostic::warning("misplaced-file", path, MISPLACED).with_help(placing_help(path))
+        })
     }
 
     /// Removes a file, if it is there.
@@ -116,9 +145,27 @@ impl Sources {
             .map(|(path, text)| (path.as_str(), text.as_deref()))
     }
 
+    /// A file's text, without copying it.
+    pub(crate) fn shared_text(&self, path: &str) -> Option<Arc<str>> {
+        self.files.get(path)?.clone().ok()
+    }
+
     /// A file's text, or nothing if it is missing or unreadable.
     pub(crate) fn text(&self, path: &str) -> &str {
         self.get(path).and_then(Result::ok).unwrap_or_default()
+    }
+}
+
+const MISPLACED: &str =
+    "this file is not used, since its path is not that of a tree, a script or data";
+
+fn placing_help(path: &str) -> String {
+    let mut tails = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    match tails.find(|tail| FileKind::of(tail).is_some()) {
+        Some(within) => format!("give its path within the project: `{within}`"),
+        None => {
+            "paths are like `trees/guard.ron`, `scripts/combat.lua` and `data/map.ron`".to_owned()
+        }
     }
 }
 

@@ -1,38 +1,21 @@
-//! Calls to the host: queries and moves at once, intents after the tick.
+//! Calls to the host: queries and moves at once, intents and tasks after the tick.
 
-use std::ops::Range;
-
+use super::outbox::{Order, OrderKind};
 use super::{Phase, Tick};
 use crate::host::{HostCall, PendingSearch, Request};
 use crate::{LogKind, Traced, Value};
 
 const ONLY_SEARCHES: &str = "searches, and no other calls, go through `start_search`";
 
-/// The intents issued in this tick.
-#[derive(Debug, Default)]
-pub(crate) struct Intents {
-    queue: Vec<Intent>,
-    /// Their arguments, end to end, followed by those of a call in progress.
-    args: Vec<Value>,
-}
-
-#[derive(Debug)]
-struct Intent {
-    call: usize,
-    args: Range<usize>,
-    node: u32,
-    goes_first: bool,
-}
-
 impl Tick<'_> {
     /// Makes a query that takes no arguments, with none of the bookkeeping unless it is traced.
     #[inline]
-    pub fn ask_host(&mut self, node: u32, call: usize) -> Result<Value, String> {
+    pub fn ask_host(&mut self, node: u32, call: usize) -> Result<Result<Value, String>, String> {
         match &self.bindings.calls[call] {
             HostCall::Query(answer) if self.state.trace.is_none() => {
-                Ok(answer(&*self.host, &Request { entity: self.state.entity, args: &[] }))
+                Ok(Ok(answer(self.host.get(), &Request { entity: self.state.entity, args: &[] })))
             }
-            _ => self.call_host(node, call, std::iter::empty()).flatten(),
+            _ => self.call_host(node, call, std::iter::empty()),
         }
     }
 
@@ -43,23 +26,28 @@ impl Tick<'_> {
         call: usize,
         given: impl Iterator<Item = Value>,
     ) -> Result<Result<Value, String>, String> {
-        let start = self.scratch.intents.args.len();
+        let start = self.scratch.outbox.args.len();
         let result = self.admit(call, given).and_then(|()| self.dispatch(node, call, start));
         if let Ok(result) = &result {
             let name = &self.bindings.manifest.calls[call].signature.name;
             if let Some(trace) = &mut self.state.trace {
-                let args = self.scratch.intents.args[start..].to_vec();
+                let args = self.scratch.outbox.args[start..].to_vec();
                 trace.detail(
                     node,
                     Traced::Called { name: name.as_str().into(), args, result: result.clone() },
                 );
             }
             if let Err(reason) = result {
-                self.log(node, LogKind::Refusal, &format!("`{name}` was refused: {reason}"));
+                let verb = if self.bindings.manifest.calls[call].kind.is_command() {
+                    "was refused"
+                } else {
+                    "failed"
+                };
+                self.log(node, LogKind::Refusal, &format!("`{name}` {verb}: {reason}"));
             }
         }
-        let Intents { queue, args } = &mut self.scratch.intents;
-        args.truncate(queue.last().map_or(0, |intent| intent.args.end));
+        let outbox = &mut self.scratch.outbox;
+        outbox.args.truncate(outbox.args_end());
         result
     }
 
@@ -69,14 +57,14 @@ impl Tick<'_> {
         call: usize,
         given: impl Iterator<Item = Value>,
     ) -> Result<(Vec<Value>, PendingSearch), String> {
-        let start = self.scratch.intents.args.len();
+        let start = self.scratch.outbox.args.len();
         let admitted = self.admit(call, given);
-        let args = self.scratch.intents.args.split_off(start);
+        let args = self.scratch.outbox.args.split_off(start);
         let HostCall::Search(begin) = &self.bindings.calls[call] else {
             unreachable!("{ONLY_SEARCHES}")
         };
         admitted?;
-        let job = begin(&*self.host, &Request { entity: self.state.entity, args: &args });
+        let job = begin(self.host.get(), &Request { entity: self.state.entity, args: &args });
         Ok((args, job))
     }
 
@@ -84,7 +72,7 @@ impl Tick<'_> {
         let signature = &self.bindings.manifest.calls[call].signature;
         for param in &signature.params {
             let value = param.admit(given.next().unwrap_or_default());
-            self.scratch.intents.args.push(
+            self.scratch.outbox.args.push(
                 value.map_err(|misfit| format!("in `{}`, {}", signature.name, misfit.message))?,
             );
         }
@@ -104,11 +92,12 @@ impl Tick<'_> {
         call: usize,
         start: usize,
     ) -> Result<Result<Value, String>, String> {
-        let Intents { queue, args } = &mut self.scratch.intents;
-        let request = Request { entity: self.state.entity, args: &args[start..] };
+        let outbox = &mut self.scratch.outbox;
+        let request = Request { entity: self.state.entity, args: &outbox.args[start..] };
         let name = &self.bindings.manifest.calls[call].signature.name;
         let verdict = match (&self.bindings.calls[call], self.phase) {
-            (HostCall::Query(answer), _) => return Ok(Ok(answer(&*self.host, &request))),
+            (HostCall::Query(answer), _) => return Ok(Ok(answer(self.host.get(), &request))),
+            (HostCall::FallibleQuery(answer), _) => return Ok(answer(self.host.get(), &request)),
             (HostCall::Search(_), _) => unreachable!("{ONLY_SEARCHES}"),
             (_, Phase::Asking) => {
                 return Err(format!("`{name}` changes the world, which only an action may do"));
@@ -116,17 +105,36 @@ impl Tick<'_> {
             (HostCall::Move(_), Phase::CleaningUp) => {
                 return Err(format!("`{name}` is a move, and clean-up may issue only intents"));
             }
-            (HostCall::Move(apply), Phase::Acting) => {
-                apply(self.host, &request).inspect(|()| self.moved = true)
+            (HostCall::Task { .. }, Phase::CleaningUp) => {
+                return Err(format!("`{name}` is a task, and clean-up may issue only intents"));
             }
-            (HostCall::Intent { check, .. }, phase) => check(&*self.host, &request).inspect(|()| {
-                queue.push(Intent {
-                    call,
-                    args: start..args.len(),
-                    node,
-                    goes_first: phase == Phase::CleaningUp,
-                });
-            }),
+            (HostCall::Move(apply), Phase::Acting) => {
+                let host = self.host.get_mut().ok_or_else(|| {
+                    format!(
+                        "`{name}` is a move, which changes the world at once, and this agent is being ticked along with others; the game should make it an intent or a task"
+                    )
+                })?;
+                apply(host, &request).inspect(|()| self.moved = true)
+            }
+            (HostCall::Task { .. }, Phase::Acting) => {
+                self.start_task(node, call, start);
+                Ok(())
+            }
+            (HostCall::Intent { check, .. }, phase) => {
+                let verdict = check(self.host.get(), &request);
+                if verdict.is_ok() {
+                    let args = start..outbox.args.len();
+                    let goes_first = phase == Phase::CleaningUp;
+                    outbox.orders.push(Order {
+                        kind: OrderKind::Intent,
+                        call,
+                        args,
+                        node,
+                        goes_first,
+                    });
+                }
+                verdict
+            }
         };
         Ok(verdict.map(|()| Value::Bool(true)))
     }
@@ -134,36 +142,15 @@ impl Tick<'_> {
     /// Runs a leaf's clean-up. Whatever that leaf asked for earlier in this tick moves ahead with
     /// it, or a "walk" would be applied after the "stop" that was meant to end it.
     pub fn cleaning_up(&mut self, node: u32, clean: impl FnOnce(&mut Self)) {
-        let issued = self.scratch.intents.queue.len();
+        let issued = self.scratch.outbox.orders.len();
         self.phase = Phase::CleaningUp;
         self.scratch.writes.begin_clean_up();
         clean(self);
-        let queue = &mut self.scratch.intents.queue;
-        if queue.len() > issued {
-            queue
-                .iter_mut()
-                .filter(|intent| intent.node == node)
-                .for_each(|intent| intent.goes_first = true);
-        }
-    }
-
-    #[inline]
-    pub fn apply_intents(&mut self) {
-        let Intents { queue, args } = &mut self.scratch.intents;
-        if queue.is_empty() {
-            return;
-        }
-        for first in [true, false] {
-            for intent in queue.iter().filter(|intent| intent.goes_first == first) {
-                if let HostCall::Intent { apply, .. } = &self.bindings.calls[intent.call] {
-                    apply(
-                        self.host,
-                        &Request { entity: self.state.entity, args: &args[intent.args.clone()] },
-                    );
-                }
+        let orders = &mut self.scratch.outbox.orders;
+        if orders.len() > issued {
+            for order in orders.iter_mut().filter(|order| order.node == node) {
+                order.goes_first |= order.kind == OrderKind::Intent;
             }
         }
-        queue.clear();
-        args.clear();
     }
 }

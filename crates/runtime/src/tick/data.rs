@@ -8,7 +8,7 @@ use crate::agent::Extra;
 use crate::limits::MAX_VALUE_BYTES;
 use crate::program::op::{Call, KeyRef, Number, Operand};
 use crate::suggest::with_hint;
-use crate::{Traced, Value};
+use crate::{Scope, Traced, Value};
 
 impl Tick<'_> {
     pub fn slot(&self, node: u32, key: &KeyRef) -> u32 {
@@ -32,10 +32,20 @@ impl Tick<'_> {
     pub fn write_slot(&mut self, node: u32, slot: u32, value: Value) -> Result<(), String> {
         let key = &self.program.slots[slot as usize].key;
         if !self.scratch.writes.admit(slot) {
-            return key.admit(&value);
+            return key.check(value).map(drop);
         }
-        if self.state.blackboard.set(slot, key, &value)? {
-            self.trace(node, || Traced::Wrote(key.name.as_str().into(), value));
+        if !self.state.blackboard.set(slot, key, value)? {
+            return Ok(());
+        }
+        let value = self.state.blackboard.get(slot);
+        if let Some(trace) = &mut self.state.trace {
+            trace.detail(node, Traced::Wrote(key.name.as_str().into(), value.clone()));
+        }
+        if key.scope == Scope::Group
+            && let Some(group) = &mut self.group
+            && let Some(member) = self.state.rare.as_mut().and_then(|rare| rare.membership.as_mut())
+        {
+            group.write(member, &key.name, value.clone());
         }
         Ok(())
     }
@@ -48,9 +58,10 @@ impl Tick<'_> {
         let slot = self.slot_named(node, name)?;
         // A bound parameter has a type of its own, which may be narrower than its slot's.
         let unit = &self.program.frame(node).unit;
-        if let Some(&index) = unit.key_index.get(name) {
-            unit.keys[index as usize].admit(&value)?;
-        }
+        let value = match unit.key_index.get(name) {
+            Some(&index) => unit.keys[index as usize].check(value)?,
+            None => value,
+        };
         self.write_slot(node, slot, value)
     }
 

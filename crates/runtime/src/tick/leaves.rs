@@ -37,31 +37,36 @@ impl<'t> Tick<'t> {
     #[inline]
     pub fn act_in(&mut self, phase: Phase, node: u32, call: &'t Call, fresh: bool) -> Flow {
         self.phase = phase;
-        match &call.target {
-            Target::Rust(index) => {
-                let RustLeaf::Action { tick, .. } = &self.bindings.leaves[*index as usize] else {
-                    unreachable!("{RIGHT_KIND}")
-                };
-                let status = tick(self, node, call, fresh);
-                self.check()?;
-                self.outcome(node, status, "the leaf returned a fault")
-            }
+        let flow = match &call.target {
+            Target::Rust(index) => match &self.bindings.leaves[*index as usize] {
+                RustLeaf::Action { tick, .. } => {
+                    let status = tick(self, node, call, fresh);
+                    self.check()
+                        .and_then(|()| self.outcome(node, status, "the leaf returned a fault"))
+                }
+                RustLeaf::Task(task) => self.run_task_leaf(node, call, *task),
+                _ => unreachable!("{RIGHT_KIND}"),
+            },
             Target::Mock(statuses) => self.mock(node, statuses),
             Target::Script(_) | Target::Inline(_) => {
                 self.current = Some((node, call));
                 self.vm.act(self, node, call)
             }
+        };
+        if !matches!(flow, Ok(Outcome::Running)) {
+            self.cancel_task(node);
         }
+        flow
     }
 
     /// Halts an action that is running.
     pub fn halt_action(&mut self, node: u32, call: &'t Call) {
+        self.cancel_task(node);
         match call.target {
             Target::Rust(index) => {
-                let RustLeaf::Action { halt, .. } = &self.bindings.leaves[index as usize] else {
-                    unreachable!("{RIGHT_KIND}")
-                };
-                self.cleaning_up(node, |tick| halt(tick, node, call, ()));
+                if let RustLeaf::Action { halt, .. } = &self.bindings.leaves[index as usize] {
+                    self.cleaning_up(node, |tick| halt(tick, node, call, ()));
+                }
             }
             Target::Mock(_) => {}
             Target::Script(_) | Target::Inline(_) => {

@@ -2,20 +2,26 @@
 
 mod commands;
 mod data;
+mod events;
 mod leaves;
+mod outbox;
+mod start;
 mod succession;
+mod tasks;
 mod walk;
 
 use std::any::Any;
 
-use commands::Intents;
+pub(crate) use outbox::Outbox;
 use rustc_hash::FxHashSet;
 use succession::Writes;
+pub(crate) use tasks::TaskState;
 pub(crate) use walk::{At, Walk};
 
 use crate::agent::{Cell, Mark, State};
 use crate::clock::has_elapsed;
 use crate::diagnostic::Lines;
+use crate::group::Group;
 use crate::host::Bindings;
 use crate::log::Log;
 use crate::lua::{ScriptError, Vm};
@@ -39,16 +45,40 @@ pub(crate) enum Phase {
     CleaningUp,
 }
 
+/// How a tick holds the game.
+pub(crate) enum HostRef<'t> {
+    Own(&'t mut dyn Any),
+    /// With the ticks of other agents, which may be on other threads. Nothing can change it until all are done.
+    Shared(&'t dyn Any),
+}
+
+impl HostRef<'_> {
+    #[inline]
+    pub fn get(&self) -> &dyn Any {
+        match self {
+            Self::Own(host) => &**host,
+            Self::Shared(host) => *host,
+        }
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self) -> Option<&mut dyn Any> {
+        match self {
+            Self::Own(host) => Some(&mut **host),
+            Self::Shared(_) => None,
+        }
+    }
+}
+
 /// Buffers that outlive a tick, so that a steady one allocates nothing.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    pub intents: Intents,
+    pub outbox: Outbox,
     /// A stack of (score, child), shared by nested `Utility` nodes.
     pub scores: Vec<(f64, u32)>,
     pub writes: Writes,
     /// The nodes that have acted on an event in this tick. Each does so once, however often a loop comes round to it.
     pub heard: FxHashSet<u32>,
-    pub log: Log,
 }
 
 pub(crate) struct Tick<'t> {
@@ -57,7 +87,10 @@ pub(crate) struct Tick<'t> {
     /// `program.nodes`, one load nearer.
     pub nodes: &'t [Step],
     pub state: &'t mut State,
-    pub host: &'t mut dyn Any,
+    /// The group that the host has put the agent in.
+    pub group: Option<&'t mut Group>,
+    pub host: HostRef<'t>,
+    pub log: &'t mut Log,
     pub bindings: &'t Bindings,
     pub sources: &'t Sources,
     pub vm: &'t Vm,
@@ -125,7 +158,7 @@ impl<'t> Tick<'t> {
         // A call from the host has no tree.
         let origin =
             (!self.nodes.is_empty()).then(|| (self.agent, NodePlace::of(self.program, node)));
-        self.scratch.log.push(kind, origin, text);
+        self.log.push(kind, origin, text);
     }
 
     /// Fails if something that could not return an error has faulted the agent.

@@ -115,6 +115,9 @@ impl Tick<'_> {
         }
         self.halt_children(node, None);
         nodes::interrupt(self, node);
+        if !self.program.resettable.is_empty() {
+            nodes::reset_by_halt(self, node);
+        }
         self.state.marks[node as usize] = Mark::Idle;
         if let Some(trace) = &mut self.state.trace {
             trace.halted(node);

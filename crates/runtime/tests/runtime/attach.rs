@@ -5,10 +5,10 @@ use std::net::TcpStream;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use tickwright_runtime::attach::protocol::{Breakpoints, MOST_BYTES, ToEditor, ToGame};
+use tickwright_runtime::attach::protocol::{Breakpoints, EVENTS, MOST_BYTES, ToEditor, ToGame};
 use tickwright_runtime::attach::{Client, Link, Listener};
 use tickwright_runtime::{
-    AgentId, Api, Manifest, Param, Project, Runtime, Signature, Sources, Spawn, Traced,
+    AgentId, Api, Manifest, Param, Project, Runtime, Signature, Sources, Spawn, Status, Traced,
 };
 
 const TOKEN: &str = "open sesame";
@@ -243,7 +243,89 @@ fn a_manifest_survives_its_file_and_a_newer_one_is_refused() {
     let text = api().manifest().to_ron();
     assert_eq!(&Manifest::from_ron("it.ron", &text).unwrap(), api().manifest());
     assert_eq!(
-        Manifest::from_ron("it.ron", &text.replace("format: 1", "format: 2")).unwrap_err().code(),
+        Manifest::from_ron("it.ron", &text.replace("format: 1", "format: 3")).unwrap_err().code(),
         "newer-format"
+    );
+}
+
+/// A game whose tree waits for an event and starts a task, which the first version of the protocol cannot speak of.
+fn game_with_events() -> Game {
+    let api = api().event(Signature::new("bark", "").param(Param::vector("place", 2))).task(
+        "hide",
+        |sums, _, _| sums[0] = 1.0,
+        |_, _| {},
+    );
+    let mut sources = Sources::new();
+    sources.insert(
+        TREE,
+        r#"Tree(format: 1, root: Sequence(children: [Wait(seconds: 0, up_to: 0.02), WaitForEvent(event: "bark"), Action(leaf: "hide")]))"#,
+    );
+    let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest())).unwrap();
+    let agents = [0, 1].map(|entity| runtime.spawn("it", Spawn::seed(1).entity(entity)).unwrap());
+    Game {
+        link: Link::listen("127.0.0.1:0", TOKEN, &runtime).unwrap(),
+        runtime,
+        agents,
+        sums: [0.0; 2],
+    }
+}
+
+fn watch_first(client: &Client, listener: &mut Listener) {
+    let first = next(listener, |message| match message {
+        ToEditor::Agents(agents, _) => Some(agents[0].id),
+        _ => None,
+    });
+    client.send(&ToGame::Watch(first)).unwrap();
+    let waits =
+        |(node, traced): &(usize, Traced)| *node == 2 && *traced == Traced::Ticked(Status::Running);
+    next(listener, |message| {
+        matches!(message, ToEditor::Tick(tick) if tick.trace.iter().any(waits)).then_some(())
+    });
+}
+
+#[test]
+fn an_editor_that_knows_of_events_can_send_one() {
+    game_with_events().serve(|address| {
+        let (client, mut listener, manifest) =
+            Client::connect_knowing(address, TOKEN, &[EVENTS]).unwrap();
+        assert!(manifest.has_task("hide") && manifest.event("bark").is_some());
+        assert_eq!(listener.receive().unwrap(), ToEditor::Offers(vec![EVENTS.to_owned()]));
+        watch_first(&client, &mut listener);
+        client.send(&ToGame::Emit("bark".to_owned(), "loud".into())).unwrap();
+        let why =
+            next(
+                &mut listener,
+                |message| if let ToEditor::Failed(why) = message { Some(why) } else { None },
+            );
+        assert!(why.contains("`place` must be a vector"), "{why}");
+        client.send(&ToGame::Emit("bark".to_owned(), [1.0, 2.0].into())).unwrap();
+        let came = (0, Traced::Event("bark".into(), [1.0, 2.0].into()));
+        next(&mut listener, |message| {
+            matches!(message, ToEditor::Tick(tick) if tick.trace.contains(&came)).then_some(())
+        });
+    });
+}
+
+#[test]
+fn a_released_editor_is_sent_nothing_that_it_cannot_read() {
+    let mut game = game_with_events();
+    let (_client, mut listener) = game.serve(|address| {
+        let (client, mut listener, manifest) = Client::connect(address, TOKEN).unwrap();
+        assert!(!manifest.has_task("hide") && manifest.events.is_none());
+        watch_first(&client, &mut listener);
+        (client, listener)
+    });
+    game.runtime.emit(game.agents[0], "bark", [1.0, 2.0]).unwrap();
+    let trace = game.serve(|_| {
+        next(&mut listener, |message| match message {
+            ToEditor::Tick(tick) if tick.trace.iter().any(|(node, _)| *node == 3) => {
+                Some(tick.trace)
+            }
+            _ => None,
+        })
+    });
+    assert!(trace.iter().any(|(_, traced)| matches!(traced, Traced::Called { .. })), "{trace:?}");
+    assert!(
+        !trace.iter().any(|(_, traced)| matches!(traced, Traced::Event(..) | Traced::Heard(_)))
     );
 }

@@ -112,7 +112,7 @@ fn values_are_copied_and_read_back_read_only() {
     faults("ctx.bb.n = 'three'", "`n` is a Number key, and cannot hold text");
     faults("ctx.bb.n = 1 / 0", "not a finite number");
     faults("ctx.bb.any = print", "only plain data");
-    faults("ctx.bb.any = { 1, x = 2 }", "either a list");
+    faults("ctx.bb.any = { [0.5] = 1 }", "keys must be");
     faults("local t = {}; t[1] = t; ctx.bb.any = t", "contains itself");
 }
 

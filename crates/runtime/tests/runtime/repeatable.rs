@@ -96,6 +96,6 @@ fn a_value_with_several_mistakes_always_names_the_same_one() {
     );
     assert_has(
         &of_action("ctx.bb.any = { [{}] = print, [{}] = 0 / 0, c = '\\xff' }"),
-        "either a list",
+        "keys must be",
     );
 }

@@ -6,10 +6,12 @@ use tickwright_runtime::*;
 
 pub const TICK: Duration = Duration::from_millis(100);
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     pub journal: Vec<String>,
     pub coins: u32,
+    /// The tasks that have been started, and neither cancelled nor ended.
+    pub tasks: Vec<TaskId>,
 }
 
 pub fn api() -> Api<World> {
@@ -34,6 +36,31 @@ pub fn api() -> Api<World> {
             },
             |world, request| world.journal.push(request.text(0).to_owned()),
         )
+}
+
+/// Adds the task `go`, which fails at once for "nowhere" and is done at once for "here".
+pub fn api_with_tasks() -> Api<World> {
+    api().task(
+        Signature::new("go", "").param(Param::text("to")),
+        |world, request, task| match request.text(0) {
+            "nowhere" => Progress::Failed("there is no way".to_owned()),
+            "here" => Progress::Completed(0.into()),
+            place => {
+                world.journal.push(format!("go {place}"));
+                world.tasks.push(task);
+                Progress::Running
+            }
+        },
+        |world, task| {
+            let place = world
+                .tasks
+                .iter()
+                .position(|open| *open == task)
+                .expect("only a running task is cancelled");
+            world.tasks.remove(place);
+            world.journal.push("cancel".to_owned());
+        },
+    )
 }
 
 /// `step` says when it starts, ends and is halted, and runs for `ticks` more ticks.
@@ -99,6 +126,23 @@ impl Rig {
 
     pub fn with_script(root: &str, script: &str) -> Self {
         Self::from(api(), sources(root, script), &Options::default())
+    }
+
+    pub fn with_tasks(root: &str, script: &str) -> Self {
+        Self::from(api_with_tasks(), sources(root, script), &Options::default())
+    }
+
+    /// A whole tree file, and a script.
+    pub fn of_tree(api: Api<World>, tree: &str, script: &str) -> Self {
+        let mut files = sources("Succeed()", script);
+        files.insert("trees/main.ron", expand(tree));
+        Self::from(api, files, &Options::default())
+    }
+
+    /// Completes the task that has been running longest.
+    pub fn complete(&mut self, result: impl Into<Value>) -> &mut Self {
+        self.runtime.complete(self.agent, self.world.tasks.remove(0), result).unwrap();
+        self
     }
 
     /// A tree that is one action with this body, which starts on line 2 of scripts/main.lua.
@@ -184,4 +228,26 @@ impl Rig {
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// What compiling says of some files, a line each: its code, its message and its help.
+pub fn problems(api: &Api<World>, files: &[(&str, &str)]) -> Vec<String> {
+    let mut sources = Sources::new();
+    files.iter().for_each(|(path, text)| sources.insert(path, text));
+    let project = Project::compile(&sources, api.manifest());
+    let found = project.diagnostics().iter().filter(|found| found.code() != "unused-key");
+    found
+        .map(|found| {
+            format!("{}: {}; {}", found.code(), found.message(), found.help().unwrap_or_default())
+        })
+        .collect()
+}
+
+/// Checks that a tree with these keys and this root has just one problem, whose line has `part`.
+#[track_caller]
+pub fn assert_problem(api: &Api<World>, keys: &str, root: &str, part: &str) {
+    let tree = format!("Tree(format: 1, blackboard: {{{keys}}}, root: {root})");
+    let found = problems(api, &[("trees/main.ron", &tree)]);
+    assert_eq!(found.len(), 1, "{found:#?}");
+    assert_has(&found[0], part);
 }

@@ -26,7 +26,7 @@ fn an_agent_carries_on_from_a_save_and_its_running_leaves_restart() {
     let mut loaded =
         restored(&serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap(), ROOT);
 
-    assert_eq!(loaded.expect(&["work = R"]).get("n"), 2.into());
+    assert_eq!(loaded.expect(&["halt work, work = R"]).get("n"), 2.into());
     for _ in 0..4 {
         assert_eq!(loaded.step(), rig.step());
     }
@@ -39,10 +39,12 @@ fn a_save_loads_after_its_tree_was_edited() {
     rig.expect(&["a, b = R"]).set("n", 4);
     let saved = rig.runtime.save(rig.agent);
     assert_eq!(
-        restored(&saved, "Sequence(children: [@new, @a, @b:9])").expect(&["b = R"]).get("n"),
+        restored(&saved, "Sequence(children: [@new, @a, @b:9])")
+            .expect(&["halt b, b = R"])
+            .get("n"),
         4.into()
     );
-    restored(&saved, "Fallback(children: [@z])").expect(&["z = S"]);
+    restored(&saved, "Fallback(children: [@z])").expect(&["halt b, z = S"]);
 }
 
 #[test]
@@ -50,7 +52,7 @@ fn a_newer_or_damaged_save_is_refused() {
     let mut rig = Rig::new(ROOT);
     rig.tick();
     let json = serde_json::to_string(&rig.runtime.save(rig.agent)).unwrap();
-    let newer = serde_json::from_str::<SavedAgent>(&json.replace(r#""format":1"#, r#""format":2"#));
+    let newer = serde_json::from_str::<SavedAgent>(&json.replace(r#""format":2"#, r#""format":3"#));
     assert_has(&newer.unwrap_err().to_string(), "newer release");
     for (good, bad) in [(r#""parent":0"#, r#""parent":99"#), (r#""node":0"#, r#""node":99"#)] {
         let damaged = serde_json::from_str(&json.replace(good, bad)).unwrap();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
-use tickwright_runtime::{Api, Errors, Request, Signature, Value};
+use tickwright_runtime::{Api, Errors, Request, Signature, TaskId, Value};
 use tickwright_search::Rng;
 
 use super::simulation::RealTime;
@@ -18,6 +18,9 @@ use crate::{Deed, Error, Events, Host, Pace, Rules, Start, World, WorldSpec};
 
 /// A game in which nobody acts is taken to be endless after this many steps.
 const MOST_STEPS: usize = 200_000;
+
+/// Starts a task, given the state, the asking actor, the arguments and the task's id.
+type StartTask<S> = fn(&mut S, usize, &Request<'_>, TaskId) -> Result<Option<Deed>, String>;
 
 /// A real-time world that is being put together.
 ///
@@ -112,6 +115,39 @@ impl<S: RealTime> RealTimeWorld<S> {
                 }
             })
         })
+    }
+
+    /// Adds an order that takes time, such as walking somewhere. It is a method of `ctx.world` that waits, and an action
+    /// that needs no script.
+    ///
+    /// `start` is called after the asking actor's tick. It keeps the [`TaskId`] and gives a deed to report, or else says
+    /// why the task cannot be done. Later, [`advance`](RealTime::advance) ends the task with [`Events::complete`] or
+    /// [`Events::fail`]. If the node is halted first, `cancel` is called, and the world must forget the task.
+    pub fn task(
+        self,
+        signature: impl Into<Signature>,
+        start: StartTask<S>,
+        cancel: fn(&mut S, usize, TaskId),
+    ) -> Self {
+        let signature = signature.into();
+        let start = move |host: &mut Host, request: &Request<'_>, task| {
+            let deed = start(host.state_mut(), request.entity() as usize, request, task)?;
+            if let Some(deed) = deed {
+                host.report(request, deed);
+            }
+            Ok(())
+        };
+        let cancel = move |host: &mut Host, task: TaskId| {
+            cancel(host.state_mut(), task.entity() as usize, task)
+        };
+        self.calls(move |api| api.task(signature.clone(), start, cancel))
+    }
+
+    /// [Declares](Api::event) an event that the world sends, so that trees are checked against it. Once one is declared,
+    /// all must be.
+    pub fn event(self, signature: impl Into<Signature>) -> Self {
+        let signature = signature.into();
+        self.calls(move |api| api.event(signature.clone()))
     }
 
     /// Adds any calls, records and Rust leaves to the world's [`Api`].

@@ -11,7 +11,7 @@ use crate::{Actor, Events};
 ///
 /// Each step of a match makes its agents match the [`actors`](Self::actors), delivers the events that were sent, ticks
 /// each agent in the order of the actors' ids, and then calls [`advance`](Self::advance). Trees act through the intents
-/// that are given to [`RealTimeWorld`](crate::RealTimeWorld).
+/// and tasks that are given to [`RealTimeWorld`](crate::RealTimeWorld).
 ///
 /// The state must read no clock, and keep any luck in itself, so that a match can be played again. [`Hash`] should cover
 /// what changes, since replays are verified by it; hash a float by its bits.
@@ -20,7 +20,8 @@ pub trait RealTime: Hash + 'static {
     /// and the agent of one that has gone is halted and removed.
     fn actors(&self) -> Vec<Actor>;
 
-    /// Moves the world on by one tick, after every agent has been ticked. The `events` that it sends are seen in the next.
+    /// Moves the world on by one tick, after every agent has been ticked. The events that it sends, and the tasks that it
+    /// ends, are seen in the next.
     fn advance(&mut self, events: &mut Events);
 
     /// Gives how the game ended, if it has. Every game must end, if only in a draw when the time is up.

@@ -281,7 +281,8 @@ impl<G: TurnBased> TurnBasedWorld<G> {
         let name = spec.name.clone();
         let can_learn = definition.move_features.is_some();
         let declare = move || {
-            let api = declarations.iter().fold(Api::new(&name), |api, declare| declare(api));
+            let api = Api::new(&name).only_declared_events();
+            let api = declarations.iter().fold(api, |api, declare| declare(api));
             let api = calls::declare_positions::<G>(calls::declare_moves::<G>(api), &fields);
             let api = search_calls::declare::<G>(calls::declare_commands::<G>(api));
             if can_learn { calls::declare_predictions::<G>(api) } else { api }

@@ -1,12 +1,13 @@
 //! The rows of the inspector: one for each field of a kind, and each parameter of a leaf or subtree.
 
+use egui::containers::menu::MenuButton;
 use egui::{Align, Layout, TextEdit, Ui, vec2};
 use tickwright_runtime::{
-    Entries, Field, FieldType, Key, KeyType, LeafKind, Literal, Node, Scope, tree_name,
+    Entries, Field, FieldType, Key, KeyType, LeafInfo, LeafKind, Literal, Node, Scope, tree_name,
 };
 
 use super::values::{Edited, Shape, value_editor};
-use crate::editor::commands::{new_leaf_prompt, show_leaf};
+use crate::editor::commands::{known_events, new_leaf_prompt, show_leaf};
 use crate::editor::look::icons;
 use crate::editor::model::Home;
 use crate::editor::model::machines::Machine;
@@ -60,7 +61,46 @@ pub(super) fn labelled<R>(
     row.inner
 }
 
-impl Form<'_, '_> {
+/// Edits a list of names, with a switch for each of those on offer, and for any other that is in the list.
+fn toggles(
+    ui: &mut Ui,
+    field: &Field,
+    value: Option<&Literal>,
+    mut offered: Vec<String>,
+) -> Edited {
+    let mut listed: Vec<_> = match value {
+        Some(Literal::List(names)) => names.values().cloned().collect(),
+        _ => Vec::new(),
+    };
+    for name in listed.iter().filter_map(Literal::as_text) {
+        if offered.iter().all(|known| known != name) {
+            offered.push(name.to_owned());
+        }
+    }
+    let switches = |ui: &mut Ui| {
+        let mut toggled = None;
+        for name in &offered {
+            let literal = Literal::from(name.as_str());
+            if ui
+                .selectable_label(listed.contains(&literal), name)
+                .on_hover_text(field.doc)
+                .clicked()
+            {
+                toggled = Some(literal);
+            }
+        }
+        toggled
+    };
+    let toggled =
+        labelled(ui, field.name, field.doc, |ui| ui.horizontal_wrapped(switches).inner, |_| {})?;
+    match listed.iter().position(|name| *name == toggled) {
+        Some(place) => drop(listed.remove(place)),
+        None => listed.push(toggled),
+    }
+    Some((!listed.is_empty()).then(|| Literal::List(listed.into_iter().collect())))
+}
+
+impl<'c> Form<'_, 'c> {
     pub fn field(&mut self, ui: &mut Ui, field: &Field) -> Edited {
         let value = self.node.field(field.name);
         let slot = |shape, takes_key| Slot {
@@ -89,6 +129,7 @@ impl Form<'_, '_> {
                     .filter_map(|&state| outline.rows[state].node.text("name"));
                 self.row(ui, &slot(Shape::texts(names), false))
             }
+            FieldType::Text if field.names_event() => self.event(ui, field, value),
             FieldType::Text => self.row(ui, &slot(Shape::Text, false)),
             FieldType::Number { max, whole } => {
                 self.row(ui, &slot(Shape::Number { min: 0.0, max, whole }, true))
@@ -116,18 +157,15 @@ impl Form<'_, '_> {
             FieldType::KeyName => {
                 self.row(ui, &slot(Shape::texts(self.keys.iter().map(|key| &*key.name)), false))
             }
-            FieldType::KeyNames => self.key_names(ui, field, value),
-            FieldType::Tree => {
-                let others = self
-                    .cx
-                    .editor
-                    .workspace
-                    .files
-                    .trees()
-                    .filter(|(path, _)| Some(*path) != self.cx.editor.tree());
-                let names: Vec<_> = others.map(|(path, _)| tree_name(path)).collect();
-                self.row(ui, &slot(Shape::texts(names.iter().map(String::as_str)), false))
+            FieldType::KeyNames => {
+                toggles(ui, field, value, self.keys.iter().map(|key| key.name.clone()).collect())
             }
+            FieldType::Tree => {
+                let names = self.other_trees();
+                self.row(ui, &slot(Shape::texts(names.iter().map(String::as_str)), true))
+            }
+            FieldType::Trees if value.is_none() && self.node.text("tree").is_some() => None,
+            FieldType::Trees => toggles(ui, field, value, self.other_trees()),
             FieldType::Leaf(kind) => self.leaf(ui, field, kind, value, Vec::new()),
             FieldType::Lua => self.lua(ui, field.name, field.doc, value),
             FieldType::Args => {
@@ -175,26 +213,21 @@ impl Form<'_, '_> {
             let button =
                 egui::Button::new(if slot.takes_key { icons::KEY } else { icons::DOTS_THREE })
                     .frame_when_inactive(false);
-            let (response, _) =
-                egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
-                    keys.iter()
-                        .filter(|(_, label)| ui.button(label).clicked())
-                        .for_each(|(key, _)| from_menu = Some(Some(key.clone())));
-                    if slot.takes_key && keys.is_empty() {
-                        ui.weak("No key of this type yet. Add one in the Blackboard panel.");
-                    }
-                    if slot.value.is_some()
-                        && ui
-                            .button(if slot.default.is_some() {
-                                "Use the default"
-                            } else {
-                                "Clear"
-                            })
-                            .clicked()
-                    {
-                        from_menu = Some(None);
-                    }
-                });
+            let (response, _) = MenuButton::from_button(button).ui(ui, |ui| {
+                keys.iter()
+                    .filter(|(_, label)| ui.button(label).clicked())
+                    .for_each(|(key, _)| from_menu = Some(Some(key.clone())));
+                if slot.takes_key && keys.is_empty() {
+                    ui.weak("No key of this type yet. Add one in the Blackboard panel.");
+                }
+                if slot.value.is_some()
+                    && ui
+                        .button(if slot.default.is_some() { "Use the default" } else { "Clear" })
+                        .clicked()
+                {
+                    from_menu = Some(None);
+                }
+            });
             named(
                 response,
                 &format!("Source of {}", slot.name),
@@ -205,30 +238,46 @@ impl Form<'_, '_> {
         edited.or(from_menu)
     }
 
-    fn key_names(&self, ui: &mut Ui, field: &Field, value: Option<&Literal>) -> Edited {
-        let mut names: Vec<_> = if let Some(Literal::List(names)) = value {
-            names.values().cloned().collect()
-        } else {
-            Vec::new()
+    /// Two worlds may each have a leaf of one name, so the tree's own world is asked first.
+    fn leaf_named(&self, name: &str) -> Option<&'c LeafInfo> {
+        let editor = self.cx.editor;
+        let own = editor.manifest_for(editor.tree().unwrap_or_default());
+        own.leaf(name).or_else(|| editor.live.checked.manifest.leaf(name))
+    }
+
+    /// Names the trees that this one could call.
+    fn other_trees(&self) -> Vec<String> {
+        let editor = self.cx.editor;
+        let world = editor.document().and_then(|(_, document)| document.world());
+        let suits =
+            |theirs: Option<&str>| world.zip(theirs).is_none_or(|(ours, theirs)| ours == theirs);
+        let others = editor.workspace.files.trees();
+        let others =
+            others.filter(|(path, other)| Some(*path) != editor.tree() && suits(other.world()));
+        others.map(|(path, _)| tree_name(path)).collect()
+    }
+
+    /// A name that can be typed, with a menu of the events that are known.
+    fn event(&self, ui: &mut Ui, field: &Field, value: Option<&Literal>) -> Edited {
+        let known = known_events(self.cx.editor, self.cx.editor.tree().unwrap_or_default());
+        let mut chosen = None;
+        let menu = |ui: &mut Ui| {
+            let button = egui::Button::new(icons::BELL).frame_when_inactive(false);
+            let (response, _) = MenuButton::from_button(button).ui(ui, |ui| {
+                for (&name, declared) in &known {
+                    let doc = declared.map_or("A tree waits for it.", |event| &event.doc);
+                    if ui.button(name).on_hover_text(doc).clicked() {
+                        chosen = Some(Some(name.into()));
+                    }
+                }
+                if known.is_empty() {
+                    ui.weak("This world declares no events.");
+                }
+            });
+            named(response, &format!("Choose {}", field.name), "Choose among the known events");
         };
-        let toggles = |ui: &mut Ui| {
-            let toggled = |key: &&Key| {
-                ui.selectable_label(names.contains(&key.name.as_str().into()), &key.name)
-                    .on_hover_text(field.doc)
-                    .clicked()
-            };
-            self.keys.iter().filter(toggled).last()
-        };
-        let toggled: Literal =
-            labelled(ui, field.name, field.doc, |ui| ui.horizontal_wrapped(toggles).inner, |_| {})?
-                .name
-                .as_str()
-                .into();
-        match names.iter().position(|name| *name == toggled) {
-            Some(place) => drop(names.remove(place)),
-            None => names.push(toggled),
-        }
-        Some((!names.is_empty()).then(|| Literal::List(names.into_iter().collect())))
+        let text = |ui: &mut Ui| value_editor(ui, field.name, field.doc, &Shape::Text, value);
+        labelled(ui, field.name, field.doc, text, menu).or(chosen)
     }
 
     /// A choice among the leaves of a kind and `others`, with a button that goes to the leaf or writes a new one.
@@ -270,7 +319,7 @@ impl Form<'_, '_> {
             go,
         );
         if let Some(leaf) = leaf
-            .and_then(|leaf| editor.live.checked.manifest.leaf(leaf))
+            .and_then(|leaf| self.leaf_named(leaf))
             .filter(|leaf| !leaf.signature.doc.is_empty())
         {
             ui.small(&leaf.signature.doc);
@@ -306,16 +355,17 @@ impl Form<'_, '_> {
     fn arguments(&self, ui: &mut Ui, leaf: Option<&str>, mut args: Entries) -> Option<Entries> {
         let editor = self.cx.editor;
         let params = leaf
-            .and_then(|leaf| editor.live.checked.manifest.leaf(leaf))
+            .and_then(|leaf| self.leaf_named(leaf))
             .map_or(&[][..], |leaf| &leaf.signature.params);
-        let callee = self.node.text("tree").and_then(|name| {
-            editor.workspace.files.document(editor.workspace.files.tree_path(name)?).ok()
-        });
-        let keys: Vec<_> = callee
-            .into_iter()
-            .flat_map(|callee| callee.keys())
-            .filter(|key| key.scope == Scope::Param)
-            .collect();
+        let files = &editor.workspace.files;
+        let callees =
+            self.node.trees().filter_map(|name| files.document(files.tree_path(name)?).ok());
+        let mut keys: Vec<Key> = Vec::new();
+        for key in callees.flat_map(|callee| callee.keys()) {
+            if key.scope == Scope::Param && keys.iter().all(|known| known.name != key.name) {
+                keys.push(key);
+            }
+        }
         let declared = params
             .iter()
             .map(|param| (&*param.name, &*param.doc, Shape::of_param(param), &param.default));

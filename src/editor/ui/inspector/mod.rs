@@ -2,6 +2,7 @@
 
 mod form;
 mod values;
+pub mod vector;
 
 use egui::{RichText, TextEdit, Ui};
 use form::{Form, labelled};
@@ -12,7 +13,7 @@ use super::Cx;
 use super::problems::explain;
 use super::widgets::{heading, hint, named};
 use crate::editor::action::{Action, Command, Dialog};
-use crate::editor::model::{Edit, Outline, Row, TreeOp};
+use crate::editor::model::{Edit, Outline, Row, TreeOp, label};
 use crate::editor::state::Reveal;
 use crate::text::words::count;
 
@@ -163,7 +164,15 @@ fn node(
     }
 
     for (name, value) in edits {
-        let op = TreeOp::set_field(outline, row.id.clone(), name, value);
-        cx.push(Action::Gesture(Edit::Tree(tree.to_owned(), op), ui.scope_id().with(name)));
+        let place = (tree.to_owned(), row.id.clone(), name.to_owned());
+        let set_later = move |value| {
+            let (tree, id, name) = place.clone();
+            Action::Edit(Edit::Tree(tree, TreeOp::SetFields(vec![id], vec![(name, Some(value))])))
+        };
+        let action = vector::when_picked(value.as_ref(), label::title(node), set_later);
+        cx.push(action.unwrap_or_else(|| {
+            let op = TreeOp::set_field(outline, row.id.clone(), name, value);
+            Action::Gesture(Edit::Tree(tree.to_owned(), op), ui.scope_id().with(name))
+        }));
     }
 }

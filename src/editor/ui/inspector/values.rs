@@ -3,6 +3,7 @@
 use egui::{ComboBox, DragValue, Slider, TextEdit, Ui};
 use tickwright_runtime::{Key, KeyType, Literal, Param, ParamType};
 
+use super::vector;
 use crate::editor::ui::widgets::named;
 
 /// A new value, if there is one, which may be "none".
@@ -17,6 +18,9 @@ pub enum Shape {
         whole: bool,
     },
     Text,
+    /// A vector of this many numbers, or of either size.
+    Vector(Option<usize>),
+    Entity,
     /// Each with the label that it is shown by.
     OneOf(Vec<(Literal, String)>),
     /// Anything, typed as RON.
@@ -31,7 +35,10 @@ impl Shape {
             (KeyType::Bool, _) => Self::Bool,
             (KeyType::Number, Some((min, max))) => Self::Number { min, max, whole: false },
             (KeyType::Number, None) => Self::AMOUNT,
+            _ if !key.choices.is_empty() => Self::texts(key.choices.iter().map(String::as_str)),
             (KeyType::Text, _) => Self::Text,
+            (KeyType::Vector, _) => Self::Vector(key.size),
+            (KeyType::Entity, _) => Self::Entity,
             _ => Self::Any,
         }
     }
@@ -46,6 +53,8 @@ impl Shape {
                 whole: param.ty == ParamType::Integer,
             },
             ParamType::Text => Self::Text,
+            ParamType::Vector => Self::Vector(param.size),
+            ParamType::Entity => Self::Entity,
             _ => Self::Any,
         }
     }
@@ -60,6 +69,8 @@ impl Shape {
             Self::Bool => KeyType::Bool,
             Self::Number { .. } => KeyType::Number,
             Self::Text | Self::OneOf(_) => KeyType::Text,
+            Self::Vector(_) => KeyType::Vector,
+            Self::Entity => KeyType::Entity,
             Self::Any => KeyType::Any,
         }
     }
@@ -116,6 +127,10 @@ pub fn value_editor(
                     .changed();
             changed.then(|| (!text.is_empty()).then_some(Literal::Text(text)))
         }
+        (&Shape::Vector(size), None) => vector::editor(ui, name, tip, size, None),
+        (&Shape::Vector(size), Some(value)) if let Some(axes) = vector::axes_of(value) => {
+            vector::editor(ui, name, tip, size, Some(axes))
+        }
         (Shape::OneOf(choices), _) => {
             let label = choices
                 .iter()
@@ -153,7 +168,9 @@ fn ron_editor(ui: &mut Ui, name: &str, tip: &str, value: Option<&Literal>) -> Ed
     let mut text = draft.unwrap_or_else(|| value.map(Literal::to_string).unwrap_or_default());
     let read = |text: &str| match Literal::parse(text) {
         _ if text.trim().is_empty() => Ok(None),
-        Ok(Literal::Word(word)) if word != "None" => Ok(Some(Literal::Text(word))),
+        Ok(ref bare @ Literal::Word(ref word)) if bare.to_value().is_none() => {
+            Ok(Some(word.as_str().into()))
+        }
         other => other.map(Some),
     };
     let colour = read(&text).is_err().then(|| ui.visuals().error_fg_color);
@@ -162,9 +179,12 @@ fn ron_editor(ui: &mut Ui, name: &str, tip: &str, value: Option<&Literal>) -> Ed
         .hint_text("nil")
         .text_color_opt(colour)
         .desired_width(ui.available_width());
-    let changed =
-        named(ui.add(field), name, &format!("{tip}\nFor example: 3, true, \"text\" or [1, 2]."))
-            .changed();
+    let changed = named(
+        ui.add(field),
+        name,
+        &format!("{tip}\nFor example: 3, true, \"text\", vec(1, 2) or [1, 2]."),
+    )
+    .changed();
     let edited = read(&text).ok().filter(|_| changed);
     ui.data_mut(|data| data.insert_temp(id, text));
     edited

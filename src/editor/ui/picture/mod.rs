@@ -5,6 +5,8 @@ mod paint;
 mod pointer;
 
 use egui::{Align, Button, Color32, Label, Layout, RichText, Ui, UiBuilder};
+use paint::Canvas;
+pub use paint::colour_of;
 pub use pointer::{Allowed, Showing};
 use pointer::{Asked, could_mean};
 use tickwright_runtime::picture::Picture;
@@ -66,13 +68,15 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         Some(spec) if spec.is_real_time() => spec.tick().as_secs_f32() / live.speed,
         _ => GLIDE,
     };
-    match (Showing { picture, allowed, glide, watched: frame.actor_id, theme: cx.theme })
-        .show(&board, board.available_rect_before_wrap())
-    {
+    let area = board.available_rect_before_wrap();
+    let showing = Showing { picture, allowed, glide, watched: frame.actor_id, theme: cx.theme };
+    match showing.show(&board, area) {
         Some(Asked::Play(notation)) => cx.push(Action::Control(Control::Move(notation))),
         Some(Asked::Watch(actor)) => cx.ask(Request::Follow(actor as u64)),
         None => {}
     }
+    let to_screen = Canvas::new(board.painter(), area, picture, cx.theme).transform();
+    super::overlay::show(&board, cx, area, to_screen);
 }
 
 /// Shows each seat's name and badge, with a ring round the mover's.

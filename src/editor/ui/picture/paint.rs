@@ -1,5 +1,6 @@
 //! Paints the shapes of a picture. A picture may come from anyone's replay, so no number in it is trusted.
 
+use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 use tickwright_runtime::picture::{Colour, Form, Picture, Point, Shape};
 
@@ -92,20 +93,12 @@ impl Canvas {
         }
     }
 
+    pub fn transform(&self) -> TSTransform {
+        TSTransform::new(self.origin.to_vec2(), self.scale)
+    }
+
     fn colour(&self, colour: Colour) -> Color32 {
-        match colour {
-            Colour::Text => self.theme.text(),
-            Colour::Muted => self.theme.muted(),
-            Colour::Surface => self.theme.raised(),
-            Colour::Sunken => self.theme.control(),
-            Colour::Accent => self.theme.accent(),
-            Colour::Good => self.theme.green(),
-            Colour::Warning => self.theme.amber(),
-            Colour::Bad => self.theme.red(),
-            Colour::Seat(seat) => self.theme.of_seat(seat),
-            Colour::Rgb(red, green, blue) => Color32::from_rgb(red, green, blue),
-            _ => Color32::TRANSPARENT,
-        }
+        colour_of(colour, self.theme)
     }
 
     /// Paints a shape, moved by `shift`. `lit` is the outline that shows that it can be used, which takes the place of its own.
@@ -255,5 +248,21 @@ impl Canvas {
             }
         }
         self.painter.add(mesh);
+    }
+}
+
+pub fn colour_of(colour: Colour, theme: Theme) -> Color32 {
+    match colour {
+        Colour::Text => theme.text(),
+        Colour::Muted => theme.muted(),
+        Colour::Surface => theme.raised(),
+        Colour::Sunken => theme.control(),
+        Colour::Accent => theme.accent(),
+        Colour::Good => theme.green(),
+        Colour::Warning => theme.amber(),
+        Colour::Bad => theme.red(),
+        Colour::Seat(seat) => theme.of_seat(seat),
+        Colour::Rgb(red, green, blue) => Color32::from_rgb(red, green, blue),
+        _ => Color32::TRANSPARENT,
     }
 }

@@ -2,7 +2,7 @@
 
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::replay::{NodeProfile, Note, Remark, Replay, Why};
-use tickwright_runtime::Status;
+use tickwright_runtime::{Drawing, Status};
 
 use super::{Line, LiveMatch, log};
 use crate::editor::model::NodeRef;
@@ -81,6 +81,7 @@ impl LiveMatch<'_> {
             remark: self.remark.clone(),
             searched: self.searched(),
             watched: self.watched,
+            drawings: self.drawings(),
             blackboard: self.blackboard(),
             at,
             steps,
@@ -128,6 +129,17 @@ impl LiveMatch<'_> {
             }
         }
         lights
+    }
+
+    fn drawings(&self) -> Vec<Drawing> {
+        let Some((at, tick)) = self.replay().ticks(self.at(), self.watched).next() else {
+            return Vec::new();
+        };
+        let drawn = |(_, note): &(usize, Note)| match note {
+            Note::Drew(drawing) => Some((**drawing).clone()),
+            _ => None,
+        };
+        self.so_far(at, &tick.notes).iter().filter_map(drawn).collect()
     }
 
     fn blackboard(&self) -> Vec<LiveKey> {
@@ -201,10 +213,12 @@ impl LiveMatch<'_> {
             replay.moments().iter().enumerate().skip(std::mem::replace(added, replay.end() + 1))
         {
             if let Some((seat, tick)) = moment.seat.zip(moment.detail.as_ref()) {
-                profiles
-                    .entry(seat)
-                    .or_default()
-                    .add(tick, |node| self.names.of_charted(replay, at, seat, node));
+                let tree = replay.tree(at, seat);
+                let name = |node| match tree {
+                    Some(tree) if tree.is_choice(node) => None,
+                    _ => self.names.of_charted(replay, at, seat, node),
+                };
+                profiles.entry(seat).or_default().add(tick, name);
             }
         }
         let mut by_node = ByNode::new();

@@ -1,6 +1,8 @@
 //! The lines of the log that each moment comes to.
 
-use tickwright_arena::replay::{Input, Replay};
+use std::collections::BTreeMap;
+
+use tickwright_arena::replay::{Input, Note, Replay};
 use tickwright_runtime::LogKind;
 
 use super::names::Names;
@@ -46,6 +48,28 @@ pub fn moves_after(replay: &Replay, fork: usize) -> Vec<LogEntry> {
         .collect()
 }
 
+/// Gives a line for each name among the events that a tick was sent, with the payload of the last.
+fn events(replay: &Replay, at: usize) -> Vec<LogEntry> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for (_, note) in replay.moments()[at].detail.iter().flat_map(|detail| &detail.notes) {
+        if let Note::Event(name, payload) = note {
+            by_name.entry(name).or_default().push(payload.as_str());
+        }
+    }
+    let line = |(name, payloads): (&String, Vec<&str>)| {
+        let times =
+            if payloads.len() > 1 { format!(" ×{}", payloads.len()) } else { String::new() };
+        let payload = payloads.last().copied().unwrap_or_default();
+        entry(
+            replay,
+            at,
+            Tone::Event,
+            format!("event {name}{times} {payload}").trim_end().to_owned(),
+        )
+    };
+    by_name.into_iter().map(line).collect()
+}
+
 pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
     let moment = &replay.moments()[at];
     let lines = moment.detail.iter().flat_map(|detail| &detail.log).map(|line| {
@@ -58,11 +82,15 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
             line.node.as_ref().and_then(|(file, position)| names.of(replay, at, file, *position));
         LogEntry { seat: Some(line.seat), node, ..entry(replay, at, tone, line.text.clone()) }
     });
-    let mut entries: Vec<_> = lines.collect();
+    let mut entries = events(replay, at);
+    entries.extend(lines);
     let chart = moment.seat.and_then(|seat| replay.tree(at, seat));
     entries.extend(match &moment.input {
         Input::Set { key, value, .. } => {
             Some(entry(replay, at, Tone::Meddling, format!("{key} is set to {value}")))
+        }
+        Input::Emit { event, .. } => {
+            Some(entry(replay, at, Tone::Meddling, format!("the event {event} is sent")))
         }
         Input::Force { tree, position, succeeds, .. } => {
             let label = chart

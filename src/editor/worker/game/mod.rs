@@ -215,7 +215,7 @@ impl<'a> LiveMatch<'a> {
         let step = recorder.step();
         if let Step::Blocked(errors) = &step {
             let why = errors.diagnostics().first().map_or("", |first| first.message());
-            (self.emit)(Event::Told(Err(format!("a new actor cannot be given its tree: {why}"))));
+            (self.emit)(Event::Told(Err(format!("the match cannot go on: {why}"))));
             return Pace::Pause;
         } else if step == Step::Interrupted {
             return Pace::Interrupted;

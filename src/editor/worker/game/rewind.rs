@@ -86,6 +86,7 @@ impl LiveMatch<'_> {
         let Line::Live(recorder) = &mut self.line else { return Ok(()) };
         match meddling {
             Meddling::Set { tree, key, value } => recorder.set(self.watched, &tree, &key, value),
+            Meddling::Emit { event, payload } => recorder.emit(self.watched, &event, payload),
             Meddling::Force(node, succeeds) => {
                 let position = self
                     .names

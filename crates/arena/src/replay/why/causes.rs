@@ -70,6 +70,11 @@ impl Why<'_> {
             Note::Reason(reason) => Some(reason),
             _ => None,
         });
+        let task = run.iter().rev().find_map(|(.., note)| match note {
+            Note::Failed(task, why) => Some(format!("the world failed `{task}`: {why}")),
+            Note::Completed(task, _) => Some(format!("the world completed `{task}`")),
+            _ => None,
+        });
         let fault =
             self.replay.moments[self.at].fault.as_ref().filter(|_| status == Some(Status::Fault));
         let failed = status == Some(Status::Failure);
@@ -79,6 +84,9 @@ impl Why<'_> {
             }
             _ if let Some(fault) = fault => format!("faulted: {}", fault.1.diagnostic.message()),
             _ if let Some(reason) = reason => format!("{}: {reason}", verb(status)),
+            ("Action", _) if let Some(task) = task.filter(|_| status != Some(Status::Running)) => {
+                format!("{}: {task}", verb(status))
+            }
             ("Condition", _) => format!("was {}", !failed),
             ("Transition", _) => if failed { "was not taken" } else { "was taken" }.to_owned(),
             ("PickBest", []) if failed => "had nothing to choose from".to_owned(),
@@ -104,6 +112,7 @@ impl Why<'_> {
             ("Timeout", _) if failed => "ran out of time".to_owned(),
             ("Utility", _) if failed => "ruled out every branch".to_owned(),
             ("Switch", _) if failed => "had no case for its key".to_owned(),
+            ("Subtree", _) if failed => "had no tree named by its key".to_owned(),
             ("Delay" | "Wait" | "WaitForEvent", _) if status == Some(Status::Running) => {
                 "is still waiting".to_owned()
             }
@@ -181,7 +190,9 @@ impl Why<'_> {
             "State" => {
                 because(format!("it waits for the body of {within} to end in its way"), last)
             }
-            "Switch" => because(format!("{within} went to {rival}{}", self.values(parent)), parent),
+            "Switch" | "Subtree" => {
+                because(format!("{within} went to {rival}{}", self.values(parent)), parent)
+            }
             "IfThenElse" | "WhileDoElse" if self.statuses[parent + 1] == Some(Status::Running) => {
                 because(
                     format!("the test of {within} has no answer yet: {outcome}"),

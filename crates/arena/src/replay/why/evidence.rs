@@ -1,5 +1,7 @@
 //! What a node read, asked and scored, and who wrote the values.
 
+use std::collections::BTreeSet;
+
 use super::Why;
 use crate::replay::{Input, Note};
 
@@ -56,7 +58,7 @@ impl<'a> Why<'a> {
     /// The arguments, keys and answers that a node went by, the latest of each.
     pub(super) fn inputs(&self, node: usize, with_answers: bool) -> Vec<String> {
         let run = self.run_of(node);
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         let mut latest: Vec<_> = run.iter().rev().filter(|(.., note)| matches!(note, Note::Read(name, _) | Note::Asked(name, _) if seen.insert(name))).collect();
         latest.reverse();
         latest.sort_by_key(|(.., note)| matches!(note, Note::Asked(..)));
@@ -68,7 +70,27 @@ impl<'a> Why<'a> {
             _ => None,
         });
         let given = Some(self.tree.nodes[node].given.clone()).filter(|given| !given.is_empty());
-        given.into_iter().chain(told).collect()
+        given.into_iter().chain(self.events_heard(&run)).chain(told).collect()
+    }
+
+    /// The events that a node acted on in the last tick of a run in which it acted on any.
+    fn events_heard(&self, run: &[(usize, usize, &Note)]) -> Vec<String> {
+        let mut heard = run.iter().rev().filter_map(|&(at, _, note)| match note {
+            Note::Heard(name) => Some((at, name)),
+            _ => None,
+        });
+        let Some((at, name)) = heard.next() else { return Vec::new() };
+        let others = heard.take_while(|&(earlier, _)| earlier == at).map(|(_, name)| name);
+        let names: BTreeSet<_> = others.chain([name]).collect();
+        let notes = self.replay.moments[at].detail.iter().flat_map(|detail| &detail.notes);
+        let came = notes.filter_map(|(_, note)| match note {
+            Note::Event(name, payload) if names.contains(name) => Some(match payload.as_str() {
+                "" => format!("the event {name} came"),
+                _ => format!("the event {name} came with {payload}"),
+            }),
+            _ => None,
+        });
+        came.take(MOST).collect()
     }
 
     pub(super) fn evidence(&self, node: usize) -> Vec<String> {
@@ -103,6 +125,16 @@ impl<'a> Why<'a> {
             }
             Note::Did(command) => Some(format!("did {command}")),
             Note::Refused(command, reason) => Some(format!("{command} was refused: {reason}")),
+            Note::Sent(event, false) => Some(format!("sent {event}")),
+            Note::Sent(event, true) => Some(format!("sent {event} to its group")),
+            Note::Completed(task, result) if result.is_empty() => {
+                Some(format!("{task} was completed"))
+            }
+            Note::Completed(task, result) => Some(format!("{task} was completed with {result}")),
+            Note::Failed(task, why) => Some(format!("{task} failed: {why}")),
+            Note::Cancelled(task) => Some(format!("cancelled {task}")),
+            Note::Timed(length) => Some(format!("drew a length of {}", rounded(*length, None))),
+            Note::Reset => Some("its cooldown was reset".to_owned()),
             _ => None,
         });
         lines.extend(deeds.take(MOST).collect::<Vec<_>>().into_iter().rev());
@@ -130,8 +162,15 @@ impl<'a> Why<'a> {
                 && moment.played.as_ref().is_none_or(|played| !played.stalled);
             let notes = moment.detail.as_ref().map_or(&[][..], |detail| &detail.notes);
             let before = if at == read_at { &notes[..read_place] } else { notes };
-            let wrote = before.iter().rfind(|(_, note)| matches!(note, Note::Wrote(name, written) if name == key && written == value));
-            if let Some(writer) =
+            let wrote = before.iter().rfind(|(_, note)| match note {
+                Note::Wrote(name, written) | Note::GroupWrote(name, written) => {
+                    name == key && written == value
+                }
+                _ => false,
+            });
+            if let Some((_, Note::GroupWrote(..))) = wrote {
+                return format!("written by another of its group {when}");
+            } else if let Some(writer) =
                 wrote.and_then(|&(node, _)| self.replay.tree(at, self.seat)?.nodes.get(node))
             {
                 return format!("written by “{}” {when}", writer.label);

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
+use tickwright_runtime::{Literal, Value};
 use tickwright_world::data::quoted;
 
+use crate::replay::{Input, Moment};
 use crate::{Arena, Match};
 
 /// The fields that version 1 of the format lacks. A scenario with none of them is written as that version.
-const SINCE_VERSION_2: [&str; 5] = ["state", "options", "seats", "decks", "others"];
+const SINCE_VERSION_2: [&str; 6] = ["state", "options", "seats", "decks", "others", "events"];
 
 /// Names with their values as RON, in the order in which they are written.
 #[derive(Clone, Default)]
@@ -72,12 +75,46 @@ impl Fields {
         Ok(())
     }
 
+    /// Adds the events that a designer sent to a seat or an actor in some moments. The first step is tick 1.
+    pub fn add_events(&mut self, moments: &[Arc<Moment>], seat: usize, actor: Option<usize>) {
+        let mut tick = 1;
+        let mut events = Vec::new();
+        for moment in moments.iter().filter(|moment| moment.seat == Some(seat)) {
+            match &moment.input {
+                Input::Step => tick += 1,
+                Input::Emit { event, payload, agent } if *agent == actor => {
+                    let payload = match payload {
+                        Value::Nil => String::new(),
+                        _ => format!(", payload: {}", spelt(payload)),
+                    };
+                    events.push(format!("(tick: {tick}, name: {}{payload})", quoted(event)));
+                }
+                _ => {}
+            }
+        }
+        if !events.is_empty() {
+            self.add("events", format!("[{}]", events.join(", ")));
+        }
+    }
+
     /// Writes the file, with `expectation` as its last field.
     pub fn text(&self, expectation: &str) -> String {
-        let format =
-            if self.0.iter().any(|(name, _)| SINCE_VERSION_2.contains(&&**name)) { 2 } else { 1 };
+        let is_new = |(name, _): &(String, String)| SINCE_VERSION_2.contains(&&**name);
+        let format = if self.0.iter().any(is_new) { 2 } else { 1 };
         let fields: String =
             self.0.iter().map(|(name, value)| format!("    {name}: {value},\n")).collect();
         format!("Scenario(\n    format: {format},\n{fields}    {expectation},\n)\n")
     }
+}
+
+/// Writes a value as a scenario spells it.
+pub(super) fn spelt(value: &Value) -> String {
+    fn unwrapped(literal: &Literal) -> Literal {
+        let mut plain = literal.unwrap_call("Map").unwrap_or(literal).clone();
+        for inner in plain.entries_mut().into_iter().flat_map(|entries| entries.values_mut()) {
+            *inner = unwrapped(inner);
+        }
+        plain
+    }
+    unwrapped(&Literal::from(value)).to_string()
 }

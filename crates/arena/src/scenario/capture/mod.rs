@@ -3,8 +3,8 @@
 mod fields;
 mod real_time;
 
-use fields::Fields;
-use tickwright_runtime::{Literal, Scope, Value, tree_name};
+use fields::{Fields, spelt};
+use tickwright_runtime::{Scope, Value, tree_name};
 
 use super::{FOLDER, Verdict, run};
 use crate::replay::{Input, Recorder, Replay};
@@ -73,7 +73,7 @@ pub fn capture(
     if replay.is_real_time() {
         return real_time::capture(arena, replay, start, expect);
     }
-    let (_, played) = replay
+    let (end, played) = replay
         .moves()
         .find(|&(at, _)| at >= start)
         .ok_or("this decision has not come to a move yet")?;
@@ -94,11 +94,13 @@ pub fn capture(
     if !fields.add_state(game) {
         fields.add_way_here(arena, game)?;
     }
+    let last_tick = replay.ticks(start - 1, played.seat).next().map_or(0, |(at, _)| at);
+    fields.add_events(&replay.moments()[last_tick + 1..end], played.seat, None);
 
     let text = |keys: &[(String, Value)], expectation: &str| {
         let mut fields = fields.clone();
         if !keys.is_empty() {
-            fields.add("blackboard", plain(&Value::map(keys.iter().cloned())));
+            fields.add("blackboard", spelt(&Value::map(keys.iter().cloned())));
         }
         fields.add("within", "Move");
         fields.text(expectation)
@@ -115,7 +117,7 @@ pub fn capture(
     };
     let all = changed_keys(game, played.seat);
     let mut keys = all.clone();
-    keys.retain(|(key, value)| !matches!(value, Value::Map(_) | Value::List(_)) || was_set(key));
+    keys.retain(|(key, value)| is_simple(value) || was_set(key));
     let mut is_faithful = repeats(&keys);
     if !is_faithful {
         keys = all;
@@ -138,6 +140,12 @@ pub fn capture(
         ),
         is_faithful,
     })
+}
+
+fn is_simple(value: &Value) -> bool {
+    !matches!(value, Value::Map(_) | Value::List(_))
+        || value.as_vector().is_some()
+        || value.as_entity().is_some()
 }
 
 fn name_of(player: &PlayerSpec) -> String {
@@ -170,20 +178,4 @@ fn changed_keys(game: &Match, seat: usize) -> Vec<(String, Value)> {
         keys.entry(name).or_insert_with(|| entry.value.clone());
     }
     keys.into_iter().collect()
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::List(items) => {
-            format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(", "))
-        }
-        Value::Map(map) => format!(
-            "{{{}}}",
-            map.iter()
-                .map(|(name, item)| format!("{}: {}", quoted(name), plain(item)))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
-        scalar => Literal::from(scalar).to_string(),
-    }
 }

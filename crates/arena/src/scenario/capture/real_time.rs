@@ -43,8 +43,11 @@ pub(super) fn capture(
     }
     fields.add_seats(game);
     fields.add("seed", setup.seed);
-    fields.add("after", quoted(&orders_before(replay, at, game)));
-    fields.add("ticks", 1);
+    let from = first_event(replay, at, actor.id).unwrap_or(at);
+    let watched = &replay.moments()[from..=at];
+    fields.add("after", quoted(&orders_before(replay, from, game)));
+    fields.add_events(watched, 0, Some(actor.id));
+    fields.add("ticks", watched.iter().filter(|moment| moment.input == Input::Step).count());
 
     let pattern = played.map_or("", |played| &played.pattern);
     let (what, expectation) = expect.written(pattern);
@@ -54,6 +57,16 @@ pub(super) fn capture(
         text: fields.text(&expectation),
         is_faithful: again.is_some_and(|again| again.game().hash() == game.hash()),
     })
+}
+
+/// Finds the first event that the designer sent to an actor since a person's last order. A scenario can send events only
+/// in the ticks that it watches, and give orders only before them.
+fn first_event(replay: &Replay, at: usize, actor: usize) -> Option<usize> {
+    let input = |place: usize| &replay.moments()[place].input;
+    let since_order = (0..at).rev().take_while(|&place| !matches!(input(place), Input::Move(_)));
+    since_order
+        .filter(|&place| matches!(input(place), Input::Emit { agent, .. } if *agent == Some(actor)))
+        .last()
 }
 
 /// Writes all that came before a moment: what the match began after, and then people's orders with the waits between them.

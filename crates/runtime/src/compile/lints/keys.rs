@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::compile::declared::{Context, Declared};
 use crate::compile::report::{Place, help};
-use crate::{Document, Literal, Scope};
+use crate::{Document, Literal};
 
 /// A key counts as used if a node names it, disabled or not, or any Lua has a name or text equal to it.
 pub(in crate::compile) fn unused_keys(trees: &[Declared<'_>], context: &Context<'_>) {
@@ -24,7 +24,7 @@ pub(in crate::compile) fn unused_keys(trees: &[Declared<'_>], context: &Context<
         for (key, entry) in tree.keys.iter().zip(entries) {
             let used = uses(index, &key.name)
                 || context.scripts.may_use_key(&key.name)
-                || (key.scope == Scope::Shared && used_anywhere.contains(&*key.name));
+                || (key.scope.spans_trees() && used_anywhere.contains(&*key.name));
             if !used {
                 let hint = help("remove it, unless only the game's own code reads it");
                 tree.report.warning(

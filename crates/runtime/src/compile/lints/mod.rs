@@ -1,15 +1,19 @@
 //! Warnings about trees that run, but not as their author can have meant.
 
 mod dead;
+mod events;
 mod keys;
 mod parameters;
 mod reach;
 mod restarts;
+mod saves;
 
 use std::collections::BTreeMap;
 
 pub(super) use dead::dead_branches;
+pub(super) use events::events;
 pub(super) use keys::unused_keys;
+pub(super) use saves::restarted_by_loading;
 
 use super::declared::Declared;
 use super::report::{Place, Report};

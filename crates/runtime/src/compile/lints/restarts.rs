@@ -9,7 +9,7 @@ use super::{Endings, Tree};
 use crate::Text;
 use crate::compile::scripts::Scripts;
 use crate::lua::lint::Pauses;
-use crate::program::op::{Call, Number, Op, Outcome, Target};
+use crate::program::op::{Call, Op, Outcome, Target};
 
 /// How a node spends time. What is not known counts as quick, so that a warning is always deserved.
 #[derive(Clone, Copy)]
@@ -32,10 +32,9 @@ pub(super) fn check(tree: &Tree<'_>, scripts: &Scripts, known: &mut FxHashMap<Te
     for (node, source) in unit.nodes.iter().enumerate().rev() {
         let children = || unit.children(node).map(|child| paces[child]);
         let child = children().next().unwrap_or(Pace::QUICK);
-        let is_positive = |length: &Number| !matches!(length, Number::Constant(0.0));
         let may_refuse = Endings::only(Outcome::Failure);
         paces[node] = match &*source.op {
-            Op::Wait(length) | Op::Delay(length) if is_positive(length) => Pace::SLOW,
+            Op::Wait(length) | Op::Delay(length) if !length.is_zero() => Pace::SLOW,
             Op::WaitForEvent { .. } => Pace::SLOW,
             Op::Action(call) => pace_of_action(call, scripts),
             Op::Subtree { tree: callee, .. } => known.get(callee).copied().unwrap_or(Pace::QUICK),
@@ -43,7 +42,7 @@ pub(super) fn check(tree: &Tree<'_>, scripts: &Scripts, known: &mut FxHashMap<Te
             Op::Recast { success, failure } => {
                 Pace { at_once: child.at_once.recast(*success, *failure), ..child }
             }
-            Op::Cooldown(cooldown) if is_positive(&cooldown.length) => {
+            Op::Cooldown(cooldown) if !cooldown.length.is_zero() => {
                 Pace { at_once: may_refuse, ..child }
             }
             Op::Repeat { times: None, .. } => Pace { lasts: true, ..child },
@@ -65,7 +64,11 @@ fn pace_of_action(call: &Call, scripts: &Scripts) -> Pace {
     let pauses = match &call.target {
         Target::Script(leaf) => scripts.facts_of(leaf).map(|facts| facts.pauses),
         Target::Inline(chunk) => scripts.outline_inline(chunk).ok().map(|outline| outline.pauses()),
-        Target::Rust(_) | Target::Mock(_) => None,
+        Target::Rust(leaf) => {
+            let name = &scripts.manifest.leaves[*leaf as usize].signature.name;
+            scripts.manifest.has_task(name).then_some(Pauses::Always)
+        }
+        Target::Mock(_) => None,
     };
     match pauses.unwrap_or_default() {
         Pauses::Never => Pace::QUICK,

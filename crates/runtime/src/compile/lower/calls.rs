@@ -1,12 +1,11 @@
-//! Checks what a node calls: a leaf, inline Lua or a subtree, and the arguments that it gives.
+//! Checks what a node calls: a leaf or inline Lua, and the arguments that it gives.
 
 use super::fields::Fields;
 use crate::compile::report::help;
 use crate::document::{Entry, Span};
 use crate::lua::lint::{self, KeyUse, Use};
-use crate::program::op::{Argument, Call, Op, Operand, Source, Target};
-use crate::sources::tree_name;
-use crate::{KeyType, LeafInfo, LeafKind, Literal, Param, Scope, Status, Text};
+use crate::program::op::{Argument, Call, Operand, Source, Target};
+use crate::{KeyType, LeafInfo, LeafKind, Literal, Param, ParamType, Status};
 
 impl<'f> Fields<'f, '_> {
     /// The call spelt by a node's own `leaf`, `lua` and `args`.
@@ -49,7 +48,7 @@ impl<'f> Fields<'f, '_> {
         self.leaf(name, entry.span, args, kind).map(Source::Call)
     }
 
-    fn arguments(&self, entry: &'f Entry) -> Option<&'f [Entry]> {
+    pub fn arguments(&self, entry: &'f Entry) -> Option<&'f [Entry]> {
         match entry.value.unwrap_call("Map").unwrap_or(&entry.value) {
             Literal::Map(args) => Some(&args.items),
             _ => self.error(
@@ -63,7 +62,7 @@ impl<'f> Fields<'f, '_> {
 
     fn call(&self, target: Target, args: Vec<Argument>) -> Call {
         let calls = &self.lowering.context.calls;
-        Call { target, args, serial: calls.replace(calls.get() + 1) }
+        Call { target, args, serial: calls.replace(calls.get() + 1), into: None }
     }
 
     /// The mock that stands in for this node's leaf, if there is one.
@@ -134,6 +133,11 @@ impl<'f> Fields<'f, '_> {
                 self.report().warning("unknown-key", self.place(span), message, self.key_hint(key));
             }
         }
+        for found in &facts.other_uses {
+            if let Use::ComparesKey(key, text) = found {
+                self.check_compared(key, text, span);
+            }
+        }
     }
 
     /// Matches arguments to parameters, and fills in defaults.
@@ -196,8 +200,9 @@ impl<'f> Fields<'f, '_> {
             }
             _ => {}
         }
-        let wanted =
-            if entry.value.as_key().is_some() { param.ty.key_type() } else { KeyType::Any };
+        // The parameter judges a plain value itself, but only a vector's place takes `(1, 2)`.
+        let is_typed = entry.value.as_key().is_some() || param.ty == ParamType::Vector;
+        let wanted = if is_typed { param.ty.key_type() } else { KeyType::Any };
         match self.operand(entry, wanted)? {
             Operand::Value(value) => match param.admit(value) {
                 Ok(value) => Some(Argument { name, value: Operand::Value(value), param: None }),
@@ -246,6 +251,8 @@ impl<'f> Fields<'f, '_> {
                 how.note(name, &mut self.lowering.key_uses);
                 // A test is of a key that has just been read, and so looked for.
                 sound &= *how == KeyUse::Tested || self.key(name, entry.span).is_some();
+            } else if let Use::ComparesKey(key, text) = found {
+                self.check_compared(key, text, entry.span);
             } else if let Some(finding) = lint::judge_inline(found, &context.scripts.manifest) {
                 self.report().warning(
                     finding.code,
@@ -256,54 +263,5 @@ impl<'f> Fields<'f, '_> {
             }
         }
         sound.then(|| self.call(Target::Inline(chunk.into()), Vec::new()))
-    }
-
-    pub fn subtree(&mut self) -> Option<Op> {
-        let written = self.required("tree", |f, e| f.text(e));
-        let args = self.optional("args", |f, e| f.arguments(e));
-        let name = tree_name(&written?);
-        let span = self.entry("tree")?.span;
-        let trees = &self.lowering.context.trees;
-        let Some(callee) = trees.get(&*name) else {
-            let hint = self.report().suggest(&name, trees.keys().copied());
-            return self.error("unknown-tree", span, format!("there is no tree `{name}`"), hint);
-        };
-        if let Some(world) = &callee.foreign {
-            let hint = help("give both trees the same `world`, or take it off the subtree");
-            return self.error(
-                "wrong-world",
-                span,
-                format!("`{name}` is for another world, `{world}`"),
-                hint,
-            );
-        }
-        // A callee that does not parse has its own error, and nothing is known of its parameters.
-        let given = args?.filter(|_| callee.document.is_some()).unwrap_or_default();
-        let args: Vec<_> = given
-            .iter()
-            .map(|entry| match callee.key(entry.name()) {
-                Some(key) if key.scope == Scope::Param => {
-                    Some((Text::from(entry.name()), self.operand(entry, key.ty)?))
-                }
-                other => {
-                    let params = callee
-                        .keys
-                        .iter()
-                        .filter(|key| key.scope == Scope::Param)
-                        .map(|key| &*key.name);
-                    let hint = match other {
-                        Some(_) => help("it has a key of that name; give that key `scope: Param`"),
-                        None => self.report().suggest(entry.name(), params),
-                    };
-                    self.error(
-                        "unknown-argument",
-                        entry.name_span,
-                        format!("`{name}` has no parameter `{}`", entry.name()),
-                        hint,
-                    )
-                }
-            })
-            .collect();
-        Some(Op::Subtree { tree: name.into(), args: args.into_iter().collect::<Option<_>>()? })
     }
 }

@@ -10,7 +10,7 @@ use crate::compile::report::{Place, Report, help};
 use crate::document::{Entry, Span};
 use crate::kinds::{Field, FieldType, Kind};
 use crate::lua::lint::KeyUse;
-use crate::program::op::{KeyRef, Number, Operand, Threshold};
+use crate::program::op::{KeyRef, Length, Number, Operand, Threshold};
 use crate::{Key, KeyType, Literal, Node, Text};
 
 pub(super) struct Fields<'f, 'a> {
@@ -232,6 +232,28 @@ impl<'f, 'a> Fields<'f, 'a> {
         Some(self.optional(name, Self::number)?.unwrap_or(Number::Constant(0.0)))
     }
 
+    /// A length with the node's `up_to`, if it has one.
+    pub fn length(&mut self, least: Option<Number>) -> Option<Length> {
+        let up_to = self.optional("up_to", Self::number);
+        match (least?, up_to?) {
+            (Number::Constant(least), Some(Number::Constant(most))) if most < least => {
+                let message =
+                    format!("`up_to` must be at least the length, {least}, but it is {most}");
+                self.error("out-of-range", self.entry("up_to")?.span, message, None)
+            }
+            (least, up_to) => Some(Length { least, up_to }),
+        }
+    }
+
+    /// A field that is true or false, and false when it is left out.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        match self.entry(name) {
+            None => Some(false),
+            Some(&Entry { value: Literal::Bool(flag), .. }) => Some(flag),
+            Some(other) => self.wrong(other, "true or false"),
+        }
+    }
+
     pub fn threshold(&mut self, name: &str) -> Option<Threshold> {
         let Some(entry) = self.entry(name) else { return Some(Threshold::All) };
         let count = match (entry.value.as_word(), entry.value.unwrap_call("Count")) {
@@ -306,8 +328,11 @@ impl<'f, 'a> Fields<'f, 'a> {
         if key.ty.overlaps(wanted) {
             return Some(found);
         }
-        let message =
-            format!("`{name}` is a {} key, and a {} is needed here", key.ty.name(), wanted.name());
+        let message = format!(
+            "`{name}` is {} key, and {} is needed here",
+            key.ty.described(),
+            wanted.described()
+        );
         self.error("wrong-type", span, message, None)
     }
 
@@ -316,10 +341,13 @@ impl<'f, 'a> Fields<'f, 'a> {
         if let Some(name) = entry.value.as_key() {
             return self.key_of_type(name, entry.span, wanted).map(Operand::Key);
         }
-        let Some(value) = entry.value.to_value() else {
+        let Some(value) = entry.value.to_value_of(wanted) else {
+            if let Some(mistake) = entry.value.misspelt_vector() {
+                return self.error("wrong-type", entry.span, mistake, None);
+            }
             return self.wrong(
                 entry,
-                "a number, true or false, text in quotes, a list, `Map({…})` or `Key(\"name\")`",
+                "a number, true or false, text in quotes, a list, `vec(x, y)`, `Map({…})` or `Key(\"name\")`",
             );
         };
         if let Err(why) = value.weigh() {
@@ -332,13 +360,38 @@ impl<'f, 'a> Fields<'f, 'a> {
         }
         if !wanted.accepts(&value) {
             let message = format!(
-                "`{}` must be a {}, but it is {}",
+                "`{}` must be {}, but it is {}",
                 entry.name(),
-                wanted.name(),
-                value.described()
+                wanted.described(),
+                wanted.describe_misfit(&value)
             );
             return self.error("wrong-type", entry.span, message, None);
         }
         Some(Operand::Value(value))
+    }
+
+    /// An operand that is to be put in a key, whose choices and size a plain value must then fit.
+    pub fn operand_for(&mut self, entry: &Entry, key: &Key) -> Option<Operand> {
+        match self.operand(entry, key.ty)? {
+            Operand::Value(value) => match key.check(value) {
+                Ok(value) => Some(Operand::Value(value)),
+                Err(mistake) => self.error("out-of-range", entry.span, mistake, None),
+            },
+            from_key => Some(from_key),
+        }
+    }
+
+    /// Warns of a text that is compared with a key which can never hold it.
+    pub fn check_compared(&mut self, key: &str, text: &str, span: Span) {
+        let Some((_, key)) = self.lowering.find_key(key).filter(|(_, key)| !key.choices.is_empty())
+        else {
+            return;
+        };
+        if key.choices.iter().all(|choice| choice != text) {
+            let hint = self.report().suggest(text, key.choices.iter().map(String::as_str));
+            let message =
+                format!("`{}` is compared with {text:?}, which is not among its choices", key.name);
+            self.report().warning("unknown-choice", self.place(span), message, hint);
+        }
     }
 }

@@ -5,6 +5,7 @@
 mod calls;
 mod fields;
 mod ops;
+mod subtrees;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -54,6 +55,7 @@ pub(super) fn lower(tree: &Declared<'_>, context: &Context<'_>) -> (Unit, Findin
         next_position: 0,
         broken: FxHashSet::default(),
         key_uses: BTreeMap::new(),
+        choices: Vec::new(),
     };
     lowering.node(root, None);
     super::machines::check(&lowering.unit, &lowering.broken, &tree.report);
@@ -82,6 +84,8 @@ struct Lowering<'a> {
     /// Placeholders, about which the lints must conclude nothing.
     broken: FxHashSet<usize>,
     pub key_uses: BTreeMap<Text, KeyUse>,
+    /// The calls that the node in hand chooses between, if it is a `Subtree` with `among`.
+    pub choices: Vec<Op>,
 }
 
 impl Lowering<'_> {
@@ -131,8 +135,10 @@ impl Lowering<'_> {
         let index = self.unit.nodes.len();
         if op.is_none() {
             self.broken.insert(index);
+            self.choices.clear();
         }
         self.push(node, position, op, carried);
+        self.push_choices(node, index);
         let mut shape = self.unit.nodes[index].own_shape;
         for child in node.children() {
             // Nothing is known of what an unknown kind wants, so its children are judged alone.
@@ -165,6 +171,31 @@ impl Lowering<'_> {
             line: self.report.lines.number(node.span.range().start) as u32,
             span: node.span,
         });
+    }
+
+    /// Gives a `Subtree` with `among` a child for each tree, written at the same place. Each is an ordinary call, so
+    /// that linking, the lints and reloads need know nothing of the choice.
+    fn push_choices(&mut self, node: &Node, chooser: usize) {
+        let args = node.field("args").map(ToString::to_string).unwrap_or_default();
+        for call in std::mem::take(&mut self.choices) {
+            let Op::Subtree { tree, .. } = &call else { continue };
+            let shape = xxh3_64_with_seed(args.as_bytes(), xxh3_64_with_seed(tree.as_bytes(), 0));
+            let UnitNode { kind, position, line, span, .. } = self.unit.nodes[chooser];
+            self.unit.nodes.push(UnitNode {
+                leaf: Some(tree.clone()),
+                op: Arc::new(call),
+                carried: Carried::Nothing,
+                end: self.unit.nodes.len() as u32 + 1,
+                kind,
+                id: None,
+                name: None,
+                shape,
+                own_shape: shape,
+                position,
+                line,
+                span,
+            });
+        }
     }
 
     fn check_children(&self, node: &Node, kind: &Kind, place: Place) -> bool {

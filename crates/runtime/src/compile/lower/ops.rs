@@ -6,8 +6,8 @@ use crate::document::Entry;
 use crate::kinds::Kind;
 use crate::program::op::Outcome::{Failure, Running, Success};
 use crate::program::op::{
-    Call, Carried, Cooldown, Guard, Op, Operand, Outcome, PickBest, Quota, Reach, Source, State,
-    Test, Thresholds, Transition,
+    Call, Carried, Cooldown, Guard, Length, Op, Operand, Outcome, PickBest, Quota, Reach, Source,
+    State, Target, Test, Thresholds, Transition,
 };
 use crate::{KeyType, LeafKind, Literal, Value};
 
@@ -30,7 +30,7 @@ impl<'f> Fields<'f, '_> {
             }
             "RandomFallback" => Op::Random { go_on: Failure },
             "RandomSequence" => Op::Random { go_on: Success },
-            "Switch" => Op::Switch(self.required("key", Self::key_name)?),
+            "Switch" => self.switch()?,
             "StateMachine" => Op::Machine,
             "State" => {
                 let enter = self.optional("enter", Self::action);
@@ -53,20 +53,21 @@ impl<'f> Fields<'f, '_> {
             }
             "Cooldown" => self.cooldown()?,
             "Timeout" => Op::Timeout(self.required("seconds", Self::number)?),
-            "Delay" => Op::Delay(self.required("seconds", Self::number)?),
+            "Delay" => Op::Delay(self.seconds()?),
             "Chance" => Op::Chance(self.required("probability", Self::number)?),
             "Guard" => self.guard()?,
             "Service" => {
                 let call = self.own_call(LeafKind::Action);
                 let every = self.number_or_zero("every");
+                let every = self.length(every);
                 Op::Service { call: call?, every: every? }
             }
             "ForEach" => self.for_each()?,
             "PickBest" => self.pick_best()?,
             "Condition" => Op::Condition(self.own_call(LeafKind::Condition)?),
-            "Action" => Op::Action(self.own_call(LeafKind::Action)?),
+            "Action" => self.action_node()?,
             "Subtree" => self.subtree()?,
-            "Wait" => Op::Wait(self.required("seconds", Self::number)?),
+            "Wait" => Op::Wait(self.seconds()?),
             "WaitForEvent" => {
                 let event = self.required("event", |f, e| f.text(e));
                 let into = self.optional("into", Self::key_name);
@@ -115,10 +116,51 @@ impl<'f> Fields<'f, '_> {
 
     fn cooldown(&mut self) -> Option<Op> {
         let after = self.choice("after");
+        let resets_on_halt = self.flag("reset_on_halt");
+        let resets_on_event = self.optional("reset_on_event", |f, e| f.text(e));
         let entry = self.one_of(&["seconds", "turns"])?;
-        let length = self.number(entry)?;
-        let in_turns = entry.name() == "turns";
-        Some(Op::Cooldown(Cooldown { length, in_turns, after_any_ending: after? == "AnyEnding" }))
+        let least = self.number(entry);
+        Some(Op::Cooldown(Cooldown {
+            length: self.length(least)?,
+            in_turns: entry.name() == "turns",
+            after_any_ending: after? == "AnyEnding",
+            resets_on_halt: resets_on_halt?,
+            resets_on_event: resets_on_event?,
+        }))
+    }
+
+    fn seconds(&mut self) -> Option<Length> {
+        let least = self.required("seconds", Self::number);
+        self.length(least)
+    }
+
+    fn switch(&mut self) -> Option<Op> {
+        let key = self.required("key", Self::key_name)?;
+        let cases = self.node.children.iter().filter_map(|child| child.fields.entry("case"));
+        for case in cases {
+            if let Some(text) = case.value.as_text() {
+                self.check_compared(&key.name, text, case.span);
+            }
+        }
+        Some(Op::Switch(key))
+    }
+
+    fn action_node(&mut self) -> Option<Op> {
+        let into = self.optional("into", Self::key_name);
+        let call = self.own_call(LeafKind::Action)?;
+        let manifest = &self.lowering.context.scripts.manifest;
+        let may_be_task = match call.target {
+            Target::Rust(leaf) => manifest.has_task(&manifest.leaves[leaf as usize].signature.name),
+            Target::Mock(_) => true,
+            Target::Script(_) | Target::Inline(_) => false,
+        };
+        if !may_be_task {
+            self.has_no_effect(
+                "into",
+                "only a task has a result; a script can write the key itself",
+            );
+        }
+        Some(Op::Action(Call { into: into?, ..call }))
     }
 
     /// `entry` is the one of `leaf`, `lua` and `event` that is given.
@@ -221,7 +263,6 @@ impl<'f> Fields<'f, '_> {
 
     fn set(&mut self) -> Option<Op> {
         let key = self.required("key", |f, e| f.named_key(e, e));
-        let wanted = key.as_ref().map_or(KeyType::Any, |(_, key)| key.ty);
         let value = if self.entry("value").or(self.entry("lua")).is_none() {
             Source::Operand(Operand::Value(Value::Nil))
         } else {
@@ -229,7 +270,10 @@ impl<'f> Fields<'f, '_> {
                 entry if entry.name() == "lua" => {
                     Source::Call(self.inline(entry, &entry.value, LeafKind::List)?)
                 }
-                entry => Source::Operand(self.operand(entry, wanted)?),
+                entry if let Some((_, key)) = &key => {
+                    Source::Operand(self.operand_for(entry, key)?)
+                }
+                entry => Source::Operand(self.operand(entry, KeyType::Any)?),
             }
         };
         Some(Op::Set { key: key?.0, value })

@@ -1,7 +1,10 @@
 //! The Rust half of `ctx`: the callbacks that `facade.lua` hangs on it.
 
+mod draw;
+mod events;
 mod searches;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table};
@@ -10,7 +13,7 @@ use super::sandbox::Natives;
 use super::{OurChunk, Shared};
 use crate::clock::{has_elapsed, seconds};
 use crate::suggest::with_hint;
-use crate::tick::Phase;
+use crate::tick::{Phase, TaskState};
 use crate::{CallInfo, CallKind, Manifest, ParamType, Value};
 
 /// What a call to the host costs, in instructions, before its arguments and result.
@@ -18,9 +21,23 @@ const CALL_COST: usize = 50;
 /// What any other call into Rust costs.
 const ACCESS_COST: usize = 10;
 
-const MEMBERS: [&str; 12] = [
-    "bb", "world", "memory", "profile", "time", "dt", "yield", "wait", "on_halt", "on_exit",
-    "event", "emit",
+const MEMBERS: [&str; 16] = [
+    "bb",
+    "world",
+    "memory",
+    "profile",
+    "time",
+    "dt",
+    "yield",
+    "wait",
+    "on_halt",
+    "on_exit",
+    "event",
+    "events",
+    "emit",
+    "emit_group",
+    "entity",
+    "draw",
 ];
 
 pub(super) struct Facade {
@@ -29,6 +46,19 @@ pub(super) struct Facade {
     pub make_args: Function,
     pub no_args: Table,
     pub inline_globals: Table,
+    /// Gives a table of the objects that every VM has, by name.
+    pub landmarks: Function,
+    /// What `ctx.draw` goes by, and a copy of that.
+    is_traced: (Table, Cell<bool>),
+}
+
+impl Facade {
+    /// Tells `ctx.draw` whether to keep what it is given.
+    #[inline]
+    pub fn set_traced(&self, is_traced: bool) -> mlua::Result<()> {
+        let (in_lua, known) = &self.is_traced;
+        if known.replace(is_traced) == is_traced { Ok(()) } else { in_lua.raw_set(1, is_traced) }
+    }
 }
 
 /// The table that a metamethod or method was called on. That it is there is all we need, and `bool`
@@ -44,6 +74,8 @@ pub(super) fn install(
     let natives = Natives::new(lua, shared)?;
     add_data(&natives)?;
     add_methods(&natives)?;
+    events::add(&natives)?;
+    let is_traced = (draw::install(lua, &natives, sandbox)?, Cell::new(false));
     natives.add("require", |lua, shared, name: String| shared.require(lua, &name, None))?;
     natives.add("unknown_call", |_, shared, (_, name): (Receiver, String)| {
         shared.for_leaf(|tick, _, _| {
@@ -61,19 +93,17 @@ pub(super) fn install(
             _ => add_call(&calls, index, call)?,
         }
     }
-    let moves = host
-        .calls
-        .iter()
-        .filter(|call| call.kind == CallKind::Move)
-        .map(|call| call.signature.name.as_str());
+    let names_of = |kind| {
+        let of_kind = host.calls.iter().filter(|call| call.kind == kind);
+        of_kind.map(|call| call.signature.name.as_str()).collect::<Vec<_>>()
+    };
     static LUA_HALF: OurChunk = OurChunk::new(include_str!("facade.lua"));
-    let (ctx, make_args, inline_globals): (_, Function, _) = LUA_HALF.load(lua)?.call((
-        natives.table,
-        sandbox,
-        calls.table,
-        moves.collect::<Vec<_>>(),
-    ))?;
-    Ok(Facade { ctx, no_args: make_args.call(lua.create_table()?)?, make_args, inline_globals })
+    let given =
+        (natives.table, sandbox, calls.table, names_of(CallKind::Move), names_of(CallKind::Task));
+    let (ctx, make_args, inline_globals, landmarks): (_, Function, _, _) =
+        LUA_HALF.load(lua)?.call(given)?;
+    let no_args = make_args.call(lua.create_table()?)?;
+    Ok(Facade { ctx, no_args, make_args, inline_globals, landmarks, is_traced })
 }
 
 /// Reads by name from `bb`, `args` or `memory`. Libraries ask any table for `t[1]`, to see whether it is a list.
@@ -161,6 +191,7 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
         let value = shared.with_name(&name, |name| {
             shared.for_leaf(|tick, _, _| match name {
                 "time" => Ok(seconds(tick.state.now).into()),
+                "entity" => Ok(tick.state.entity.into()),
                 "dt" => Ok(seconds(tick.state.dt).into()),
                 "profile" if tick.state.profile.is_nil() => Ok(Value::Map(Default::default())),
                 "profile" => Ok(tick.state.profile.clone()),
@@ -169,28 +200,16 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
         })?;
         shared.to_view(lua, &value)
     })?;
-    natives.add("event", |lua, shared, (this, name): (mlua::Value, mlua::Value)| {
-        needs_colon(&this, "ctx", "event")?;
-        let payload = shared.with_name(&name, |name| {
-            shared.for_leaf(|tick, _, _| Ok(tick.state.event(name).cloned()))
-        })?;
-        shared.to_view(
-            lua,
-            &payload
-                .map_or(Value::Nil, |payload| if payload.is_nil() { true.into() } else { payload }),
-        )
+    natives.add("task_ending", |lua, shared, ()| {
+        match shared.for_leaf(|tick, node, _| Ok(tick.poll_task(node)))? {
+            TaskState::Ended(Ok(Value::Nil)) => true.into_lua_multi(lua),
+            TaskState::Ended(Ok(result)) => shared.to_copy(lua, &result)?.into_lua_multi(lua),
+            TaskState::Ended(Err(reason)) => (mlua::Value::Nil, reason).into_lua_multi(lua),
+            TaskState::Running | TaskState::None => {
+                Err(mlua::Error::runtime("the task has not ended"))
+            }
+        }
     })?;
-    natives.add(
-        "emit",
-        |lua, shared, (this, name, payload): (mlua::Value, mlua::Value, mlua::Value)| {
-            needs_colon(&this, "ctx", "emit")?;
-            shared.charge(CALL_COST)?;
-            let payload = shared.to_value(lua, &payload)?;
-            shared.with_name(&name, |name| {
-                shared.for_leaf(|tick, _, _| tick.state.emit(name, payload))
-            })
-        },
-    )?;
     for (method, only_on_halt) in [("on_halt", true), ("on_exit", false)] {
         natives.add(method, move |_, shared, (this, cleanup): (mlua::Value, mlua::Value)| {
             const MOST: usize = 1000;
@@ -243,23 +262,19 @@ fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<
                 needs_colon(&mlua::Value::Nil, "world", &name)?;
             }
             shared.charge(CALL_COST)?;
-            let answer = shared.for_leaf(|tick, node, _| tick.ask_host(node, index))?;
-            shared.to_copy(lua, &answer)
+            // mlua gives an `Err` to the script as nil and the reason.
+            match shared.for_leaf(|tick, node, _| tick.ask_host(node, index))? {
+                Ok(answer) => shared.to_copy(lua, &answer).map(Ok),
+                Err(reason) => Ok(Err(reason)),
+            }
         });
     }
     let takes_id: Vec<_> =
         call.signature.params.iter().map(|param| param.ty == ParamType::Integer).collect();
     calls.add(&call.signature.name, move |lua, shared, (this, given): (mlua::Value, MultiValue)| {
         // A table without a metatable is an argument, so the receiver was left out.
-        needs_colon(
-            if this.as_table().is_some_and(|this| !this.has_metatable()) {
-                &mlua::Value::Nil
-            } else {
-                &this
-            },
-            "world",
-            &name,
-        )?;
+        let is_argument = this.as_table().is_some_and(|this| !this.has_metatable());
+        needs_colon(if is_argument { &mlua::Value::Nil } else { &this }, "world", &name)?;
         shared.charge(CALL_COST)?;
         let args = given.into_iter().enumerate().map(|(place, arg)| match arg {
             // An entity may stand for its id.

@@ -13,7 +13,7 @@ use crate::suggest::{nearest, suggest};
 use crate::{Manifest, Text};
 
 /// What the sandbox gives every chunk.
-const STANDARD_GLOBALS: [&str; 29] = [
+const STANDARD_GLOBALS: [&str; 30] = [
     "_VERSION",
     "action",
     "assert",
@@ -42,6 +42,7 @@ const STANDARD_GLOBALS: [&str; 29] = [
     "tostring",
     "type",
     "utf8",
+    "vec",
     "xpcall",
 ];
 const INLINE_GLOBALS: [&str; 3] = ["bb", "ctx", "world"];
@@ -179,6 +180,8 @@ fn own_globals(outline: &Outline) -> BTreeSet<&str> {
 pub(crate) struct LeafFacts {
     pub keys: BTreeMap<Text, KeyUse>,
     pub pauses: Pauses,
+    /// Its uses of the host's calls, of events, and of the texts in keys.
+    pub other_uses: Vec<Use>,
 }
 
 /// Judges the leaf whose function starts on `line`, with the helpers that it calls.
@@ -198,6 +201,9 @@ pub(crate) fn judge_leaf(
     for (found, line) in reached.iter().flat_map(|&function| &functions[function].uses) {
         match found {
             Use::Key(key, how) => how.note(key, &mut facts.keys),
+            Use::Call(_) | Use::Listens(_) | Use::ComparesKey(..) => {
+                facts.other_uses.push(found.clone())
+            }
             Use::Changes(variable) if !reached.contains(&variable.owner) => {
                 findings.push((shared_state(leaf, &variable.name), *line))
             }

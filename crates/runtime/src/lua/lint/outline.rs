@@ -15,6 +15,12 @@ pub(crate) enum Use {
     Key(Text, KeyUse),
     /// Calls `world:name`.
     Call(Text),
+    /// Compares `bb.name` with a text.
+    ComparesKey(Text, Text),
+    /// Calls `ctx:event` or `ctx:events` with this name.
+    Listens(Text),
+    /// Calls `ctx:emit` or `ctx:emit_group`, with this name if that can be seen.
+    Sends(Option<Text>),
     ReadsGlobal(Text),
     WritesGlobal(Text),
     /// Assigns to a variable that outlives the function, or changes the table in one.
@@ -106,6 +112,10 @@ enum Holds {
     /// The value of a key.
     Key(Text),
     World,
+    Text(Text),
+    /// A method of `ctx` that reads events, and one that sends them.
+    Listener,
+    Sender,
     TableLibrary,
     /// A function that changes its first argument.
     TableChanger,
@@ -142,6 +152,12 @@ impl Outline {
             && !self.uses().any(redefines)
     }
 
+    /// Whether any of its functions waits or yields, or makes one of the host's calls that can.
+    pub fn may_pause(&self, can_pause: impl Fn(&str) -> bool) -> bool {
+        self.pauses() != Pauses::Never
+            || self.uses().any(|(found, _)| matches!(found, Use::Call(name) if can_pause(name)))
+    }
+
     /// Whether the chunk pauses, if it is run as an action.
     pub fn pauses(&self) -> Pauses {
         self.pauses_in(0, 0..self.functions.len())
@@ -174,7 +190,7 @@ impl Outline {
             Text::from(proto.constants.get(constant).and_then(Option::as_deref).unwrap_or_default())
         };
         let value_of = |upvalue: usize| match upvalues.get(upvalue) {
-            Some((Holds::Unknown | Holds::OwnTable | Holds::Key(_), variable)) => {
+            Some((Holds::Unknown | Holds::OwnTable | Holds::Key(_) | Holds::Text(_), variable)) => {
                 Holds::Outer(variable.clone())
             }
             known => known.map(|(holds, _)| holds.clone()).unwrap_or_default(),
@@ -185,10 +201,23 @@ impl Outline {
         }
         let mut has_branched = false;
         let mut does_more = false;
+        let mut follows_jump = false;
         for &(instruction, line) in &proto.code {
             let mut found = None;
             match instruction {
                 Instruction::Move { to, from } => registers[to] = registers[from].clone(),
+                Instruction::LoadConstant { to, constant } => {
+                    let is_text = proto.constants.get(constant).is_some_and(Option::is_some);
+                    // After a branch, as in `a and "x" or "y"`, it may as well hold another.
+                    let is_sure = is_text && !follows_jump;
+                    registers[to] =
+                        if is_sure { Holds::Text(name(constant)) } else { Holds::Unknown };
+                }
+                Instruction::CompareWithText { compared, constant } => {
+                    if let Holds::Key(key) = &registers[compared] {
+                        found = Some(Use::ComparesKey(key.clone(), name(constant)));
+                    }
+                }
                 Instruction::GetUpvalue { to, upvalue } => registers[to] = value_of(upvalue),
                 Instruction::SetUpvalue { upvalue } => {
                     found =
@@ -215,13 +244,30 @@ impl Outline {
                         let pauses = if has_branched { Pauses::Sometimes } else { Pauses::Always };
                         self.functions[this].pauses = self.functions[this].pauses.max(pauses);
                     }
-                    registers[to..to + 2].fill(Holds::Unknown);
+                    registers[to + 1] = Holds::Unknown;
+                    registers[to] = match constant.filter(|_| found.is_none()).map(name).as_deref()
+                    {
+                        Some("event" | "events") => Holds::Listener,
+                        Some("emit" | "emit_group") => Holds::Sender,
+                        _ => Holds::Unknown,
+                    };
                 }
                 Instruction::Call { function } => {
                     does_more |= registers[function] != Holds::Declarer;
-                    if registers[function] == Holds::TableChanger {
-                        found = write_field(registers[function + 1].clone(), None);
-                    }
+                    // A method's first argument comes after its receiver.
+                    found = match (&registers[function], registers.get(function + 2)) {
+                        (Holds::TableChanger, _) => {
+                            write_field(registers[function + 1].clone(), None)
+                        }
+                        (Holds::Listener, Some(Holds::Text(event))) => {
+                            Some(Use::Listens(event.clone()))
+                        }
+                        (Holds::Sender, Some(Holds::Text(event))) => {
+                            Some(Use::Sends(Some(event.clone())))
+                        }
+                        (Holds::Sender, _) => Some(Use::Sends(None)),
+                        _ => None,
+                    };
                     registers[function..].fill(Holds::Unknown);
                 }
                 Instruction::Closure { to, nested } => {
@@ -251,6 +297,7 @@ impl Outline {
                 Instruction::Overwrite { to } => registers[to] = Holds::Unknown,
                 Instruction::Other => {}
             }
+            follows_jump = matches!(instruction, Instruction::Branch { .. });
             self.functions[this].uses.extend(found.map(|found| (found, line)));
         }
         self.functions[this].does_more_than_declare = does_more || has_branched;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use mlua::Lua;
+use mlua::{Lua, Table};
 
 use super::{Made, Module, Modules, Requires};
 use crate::diagnostic::Lines;
@@ -179,9 +179,9 @@ impl Shared {
             return;
         };
         match result {
-            Ok(value) => {
+            Ok((value, environment)) => {
                 let value = if value.is_nil() { mlua::Value::Boolean(true) } else { value };
-                let module = Rc::new(Module { file, value, made, requires, began });
+                let module = Rc::new(Module { file, value, environment, made, requires, began });
                 self.with_loading(|loading| loading.modules.insert(name.to_owned(), module));
             }
             Err(error) => {
@@ -195,12 +195,13 @@ impl Shared {
         }
     }
 
+    /// Gives what the script returned, and its globals.
     fn run_script(
         self: &Rc<Self>,
         lua: &Lua,
         name: &str,
         requires: &Requires,
-    ) -> mlua::Result<mlua::Value> {
+    ) -> mlua::Result<(mlua::Value, Table)> {
         let catalog = self.with_modules(|modules| modules.catalog.clone());
         let file = catalog.file(name).unwrap_or_default();
         let shared = self.clone();
@@ -208,11 +209,13 @@ impl Shared {
         let require = lua.create_function(move |lua, name: String| {
             shared.require(lua, &name, Some(&requires))
         })?;
-        let environment =
+        let environment: Table =
             self.tools()?.make_environment.call(lua.create_table_from([("require", require)])?)?;
-        compile(lua, without_shebang(catalog.sources.text(file)), &self.chunks.register(file))
-            .set_environment(environment)
-            .call((catalog.own_name(name), file))
+        let chunk =
+            compile(lua, without_shebang(catalog.sources.text(file)), &self.chunks.register(file));
+        let value =
+            chunk.set_environment(environment.clone()).call((catalog.own_name(name), file))?;
+        Ok((value, environment))
     }
 
     /// Why a file did not load, unless that has been reported already.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use catalog::Catalog;
 pub(super) use loading::Loading;
-use mlua::Function;
+use mlua::{Function, Table};
 pub(crate) use needs::Needs;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,6 +45,8 @@ struct Module {
     file: String,
     /// What `require` gives.
     value: mlua::Value,
+    /// Its globals.
+    environment: Table,
     made: Made,
     requires: Requires,
     /// How many scripts had begun to load before it.
@@ -69,6 +71,16 @@ impl Modules {
 
     pub(super) fn leaf(&self, name: &str) -> Option<&ScriptLeaf> {
         self.leaves.get(name).map(|leaf| &**leaf)
+    }
+
+    /// Each loaded script's name, what `require` gives for it, and its globals.
+    pub(super) fn loaded(&self) -> impl Iterator<Item = (&str, &mlua::Value, &Table)> {
+        self.by_name.iter().map(|(name, module)| (&**name, &module.value, &module.environment))
+    }
+
+    /// The text that a script was loaded from.
+    pub(super) fn text_of(&self, file: &str) -> Option<Arc<str>> {
+        self.catalog.sources.shared_text(file)
     }
 
     /// The leaves of a file, if it loaded, each with the line on which its function starts if that
@@ -147,7 +159,7 @@ impl Vm {
     /// If scripts are loaded on demand, loads those that a program's leaves need.
     pub fn load_for(&self, program: &Program) -> Result<(), Errors> {
         let Some(needs) = self.shared.modules.borrow().on_demand.clone() else { return Ok(()) };
-        let calls = program.nodes().flat_map(|node| program.source(node.0).calls());
+        let calls = program.nodes().flat_map(|node| program.source(node.node).calls());
         let leaves = calls.filter_map(|call| match &call.target {
             Target::Script(leaf) => Some(leaf),
             _ => None,

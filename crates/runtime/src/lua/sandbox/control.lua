@@ -81,8 +81,13 @@ sandbox.libraries.coroutine = {
   end),
 }
 
-function sandbox.yield_tick()
+local function check_can_yield()
   if native.in_own_coroutine() then error("an action cannot wait or yield from inside a coroutine of its own", 0) end
+end
+sandbox.check_can_yield = check_can_yield
+
+function sandbox.yield_tick()
+  check_can_yield()
   yield()
 end
 

@@ -14,11 +14,12 @@ use crate::log::Log;
 use crate::{LeafKind, LogKind};
 
 /// Each may use those before it.
-static PARTS: [OurChunk; 5] = [
+static PARTS: [OurChunk; 6] = [
     OurChunk::new(include_str!("views.lua")),
     OurChunk::new(include_str!("tables.lua")),
     OurChunk::new(include_str!("text.lua")),
     OurChunk::new(include_str!("control.lua")),
+    OurChunk::new(include_str!("vectors.lua")),
     OurChunk::new(include_str!("globals.lua")),
 ];
 
@@ -110,6 +111,7 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     for part in &PARTS {
         part.load(lua)?.call::<()>((&natives.table, &exports))?;
     }
+    tables::install_vectors(lua, exports.get("new_vector")?, exports.get("vector_view")?)?;
     let tools = Tools {
         read_only: exports.get("read_only")?,
         seal: exports.get("seal")?,

@@ -21,7 +21,7 @@ end
 local function data_of(value)
   if getmetatable(value) ~= seal then return value end
   local data = metatable_of(value)[2]
-  if type(data) == "function" then return data() end
+  if type(data) == "function" then return data(value) end
   return data
 end
 
@@ -30,7 +30,7 @@ end
 local function length(view) return #data_of(view) end
 
 ---`tables.rs` knows a view by the first two items of its metatable.
----@param data table|function What it stands for, or a function that takes a snapshot of that.
+---@param data table|function What it stands for, or a function that takes a snapshot of that from the view.
 ---@param index table|function Answers reads.
 ---@param newindex function Takes writes.
 ---@return table
@@ -48,11 +48,17 @@ sandbox.view_of, sandbox.data_of = view_of, data_of
 
 local globals = sandbox.globals
 
+---The metatables that all scripts share, and that none may see.
+local hidden = { [seal] = true }
+
+---@param meta table
+function sandbox.hide_metatable(meta) hidden[meta] = true end
+
 ---@param value any
 ---@return any
 function globals.getmetatable(value)
   local meta = getmetatable(value)
-  if meta == seal then return nil end
+  if hidden[meta] then return nil end
   return meta
 end
 

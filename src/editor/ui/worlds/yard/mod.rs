@@ -69,6 +69,7 @@ impl Yard {
             Some(tile) => self.paint(ui, cx, &response, &picture, tile),
             None => steer(ui, cx, &response, &picture),
         }
+        PanelContext { cx }.show_overlay(ui, area, picture.transform());
         let advice = match (frame.ending.as_ref().map(Ending::winner), self.brush) {
             (_, Some(_)) if frame.steps > 0 => {
                 "Drag to paint. Agents that you add or remove change on Restart."

@@ -1,5 +1,6 @@
 //! Draws the yard, with its overlays.
 
+use egui::emath::TSTransform;
 use egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, pos2,
     vec2,
@@ -101,6 +102,10 @@ impl<'a> Picture<'a> {
 
     fn to_screen(&self, point: impl Into<Pos2>) -> Pos2 {
         self.area.center() + (point.into() - self.centre) * self.scale
+    }
+
+    pub fn transform(&self) -> TSTransform {
+        TSTransform::new(self.to_screen(Pos2::ZERO).to_vec2(), self.scale)
     }
 
     pub fn to_tiles(&self, point: Pos2) -> Pos2 {

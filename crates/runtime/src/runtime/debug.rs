@@ -1,14 +1,14 @@
 //! What a debugger does to an agent between ticks.
 
 use crate::agent::State;
-use crate::program::op::{Call, Target};
+use crate::program::op::Call;
 use crate::{Agent, AgentId, NodeId, Rejected, Runtime, Value};
 
 impl<H: 'static> Runtime<H> {
     /// Writes a key as a node knows it, which may be in a subtree.
     ///
     /// # Errors
-    /// Fails if the key is not declared, or cannot hold the value.
+    /// Fails if the agent or the node is stale, or the key is not declared or cannot hold the value.
     pub fn set_at(
         &mut self,
         agent: AgentId,
@@ -16,23 +16,16 @@ impl<H: 'static> Runtime<H> {
         key: &str,
         value: impl Into<Value>,
     ) -> Result<(), Rejected> {
-        let Agent { program, state } = self.engine.agent_mut(agent);
-        let slot = program
-            .slot_named(node.0, key)
-            .ok_or_else(|| Rejected(program.undeclared(node.0, key)))?;
-        state
-            .blackboard
-            .set(slot, &program.slots[slot as usize].key, &value.into())
-            .map(drop)
-            .map_err(Rejected)
+        let node = node.within(self.try_agent(agent)?.program())?;
+        self.engine.write_key(agent, node, key, value.into())
     }
 
     /// Makes a node succeed or fail without running, or with `None` sets it free. If it is running,
     /// its next tick halts it first. A force outlives reloads. It turns tracing on, and ends with it.
     pub fn force(&mut self, agent: AgentId, node: NodeId, succeeds: Option<bool>) {
-        let forced = &mut self.engine.agent_mut(agent).state.trace.get_or_insert_default().forced;
-        forced.retain(|&(other, _)| other != node.0);
-        forced.extend(succeeds.map(|succeeds| (node.0, succeeds)));
+        let forced = &mut self.engine.agents[agent].state.trace.get_or_insert_default().forced;
+        forced.retain(|&(other, _)| other != node.node);
+        forced.extend(succeeds.map(|succeeds| (node.node, succeeds)));
     }
 
     /// Works out a Lua expression as a condition at a node would. It runs on a copy of the agent, so
@@ -47,30 +40,20 @@ impl<H: 'static> Runtime<H> {
         host: &mut H,
         expression: &str,
     ) -> Result<Value, Rejected> {
-        let call = Call {
-            target: Target::Inline(format!("return ({expression}\n)").into()),
-            args: Vec::new(),
-            serial: 0,
+        let real = self.try_agent(agent)?;
+        let node = node.within(&real.program)?;
+        let state = State {
+            blackboard: real.keys().clone(),
+            extras: real.state.extras.clone(),
+            rng: real.state.rng.clone(),
+            events: real.state.events.clone(),
+            now: real.state.now,
+            dt: real.state.dt,
+            ..State::new(&real.program, real.state.spawn())
         };
-        let Agent { program, state } = self.engine.agent_mut(agent);
-        let blackboard = state.blackboard.clone();
-        let extras = state.extras.clone();
-        let rng = state.rng.clone();
-        let events = state.events.clone();
-        let copy = State {
-            blackboard,
-            extras,
-            rng,
-            events,
-            now: state.now,
-            dt: state.dt,
-            ..State::new(program, state.spawn())
-        };
-        let real = std::mem::replace(state, copy);
-        let mut tick = self.engine.begin(agent, host);
-        tick.current = Some((node.0, &call));
-        let value = tick.vm.inspect(&mut tick, &call, &[]);
-        self.engine.agent_mut(agent).state = real;
+        let mut copy = Agent { lane: real.lane, ..Agent::new(real.program.clone(), state) };
+        let call = Call::inline(&format!("return ({expression}\n)"));
+        let value = self.engine.work_out((agent, node), &mut copy, host, &call, &[]);
         value.map_err(|error| Rejected(error.message))
     }
 }
@@ -82,7 +65,7 @@ impl Agent {
             .trace
             .iter()
             .flat_map(|trace| &trace.forced)
-            .map(|&(node, succeeds)| (NodeId(node), succeeds))
+            .map(|&(node, succeeds)| (self.program.id(node), succeeds))
     }
 
     /// What each call into Lua in the [traced](Self::trace) tick took of the budget. Instructions are
@@ -92,6 +75,6 @@ impl Agent {
             .trace
             .iter()
             .flat_map(|trace| &trace.costs)
-            .map(|&(node, cost)| (NodeId(node), cost as u64))
+            .map(|&(node, cost)| (self.program.id(node), cost as u64))
     }
 }

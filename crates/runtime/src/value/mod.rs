@@ -2,15 +2,30 @@
 //!
 //! Values are immutable and cheap to clone, so "assignment copies" costs a reference count.
 
-use std::borrow::Borrow;
+mod convert;
+mod map;
+mod text;
+
 use std::fmt;
-use std::ops::Deref;
 use std::sync::Arc;
 
+pub use map::Map;
 use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
+pub use text::Text;
 
 use crate::limits::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH};
+
+/// Why the runtime will not do what the game has asked: an id is stale, or a value does not fit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Rejected(pub(crate) String);
+
+/// Lets a closure that refuses with a text use `?` on a [`Rejected`].
+impl From<Rejected> for String {
+    fn from(rejected: Rejected) -> Self {
+        rejected.0
+    }
+}
 
 /// A blackboard value, argument, event payload or query result.
 ///
@@ -20,6 +35,17 @@ use crate::limits::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH};
 /// let card = Value::map([("name", Value::from("Copy Shop")), ("cost", 2000.into())]);
 /// assert_eq!(card.get("cost").as_number(), Some(2000.0));
 /// assert!(card.get("colour").is_nil());
+/// ```
+///
+/// Vectors, maps by id, and entities too large for a number are carried in the [`Map`] variant. Make them with
+/// `From` and [`by_id`](Self::by_id), and read them with their own methods:
+///
+/// ```
+/// use tickwright_runtime::Value;
+///
+/// assert_eq!(Value::from([3.0, 4.0]).as_vector(), Some(&[3.0, 4.0][..]));
+/// assert_eq!(Value::from(u64::MAX).as_entity(), Some(u64::MAX));
+/// assert_eq!(Value::by_id([(17, 0.5.into())]).get_id(17).as_number(), Some(0.5));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Value {
@@ -34,7 +60,7 @@ pub enum Value {
     Text(Text),
     /// Values in order.
     List(Arc<[Value]>),
-    /// Values by name.
+    /// Values by name or by id, a vector, or a large entity.
     Map(Map),
 }
 
@@ -52,6 +78,27 @@ impl Value {
         Self::Map(entries.collect::<Vec<_>>().into())
     }
 
+    /// A map from ids, such as entities, to values. Of two with one id, the later wins. As in Lua, one whose ids are
+    /// 1, 2, 3 and so on is a list.
+    pub fn by_id(entries: impl IntoIterator<Item = (u64, Self)>) -> Self {
+        let ids = entries.into_iter().map(|(id, value)| (id.cast_signed(), value));
+        Self::table(ids.collect(), Vec::new())
+    }
+
+    /// The value of a Lua table that has these entries.
+    pub(crate) fn table(mut ids: Vec<(i64, Self)>, named: Vec<(Text, Self)>) -> Self {
+        map::put_in_order(&mut ids);
+        if named.is_empty() && ids.iter().zip(1..).all(|(entry, place)| entry.0 == place) {
+            return Self::list(ids.into_iter().map(|(_, item)| item));
+        }
+        Self::Map(Map::with_ids(ids, named))
+    }
+
+    /// A vector, if there are two or three numbers.
+    pub(crate) fn vector(axes: &[f64]) -> Option<Self> {
+        matches!(axes.len(), 2 | 3).then(|| Self::Map(Map::vector(axes)))
+    }
+
     /// Whether this is nil.
     pub fn is_nil(&self) -> bool {
         matches!(self, Self::Nil)
@@ -60,6 +107,31 @@ impl Value {
     /// Lua's truthiness: everything but nil and false.
     pub fn is_truthy(&self) -> bool {
         !matches!(self, Self::Nil | Self::Bool(false))
+    }
+
+    /// True or false, if this is one of them.
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(flag) => Some(*flag),
+            _ => None,
+        }
+    }
+
+    /// The two or three numbers, if this is a vector. They are also its entries `x`, `y` and `z`.
+    pub fn as_vector(&self) -> Option<&[f64]> {
+        match self {
+            Self::Map(map) => map.axes(),
+            _ => None,
+        }
+    }
+
+    /// The 64 bits, if this is a whole number of any size. Lua's integers are signed, so a negative one stands for an
+    /// entity of 2^63 or more.
+    pub fn as_entity(&self) -> Option<u64> {
+        match self {
+            Self::Map(map) => map.large_entity(),
+            _ => self.as_integer().map(i64::cast_unsigned),
+        }
     }
 
     /// The number, if this is one.
@@ -99,6 +171,28 @@ impl Value {
         }
     }
 
+    /// The entry under an id, or nil when it is missing. A list's items have the ids 1, 2, 3 and so on.
+    pub fn get_id(&self, id: u64) -> &Self {
+        let found = match self {
+            Self::Map(map) => map.get_id(id.cast_signed()),
+            Self::List(items) => {
+                usize::try_from(id.wrapping_sub(1)).ok().and_then(|at| items.get(at))
+            }
+            _ => None,
+        };
+        found.unwrap_or(&NIL)
+    }
+
+    /// The entries that go by ids, or a list's items with theirs, in the order in which Lua meets them.
+    pub fn ids(&self) -> impl Iterator<Item = (u64, &Self)> {
+        let in_map = match self {
+            Self::Map(map) => map.ids(),
+            _ => &[],
+        };
+        let in_list = (1..).zip(self.as_list().unwrap_or_default());
+        in_map.iter().map(|(id, value)| (id.cast_unsigned(), value)).chain(in_list)
+    }
+
     /// What kind of value this is, to finish the sentence "it is …".
     pub(crate) fn described(&self) -> &'static str {
         match self {
@@ -107,6 +201,11 @@ impl Value {
             Self::Number(_) => "a number",
             Self::Text(_) => "text",
             Self::List(_) => "a list",
+            Self::Map(map) if map.axes().is_some() => "a vector",
+            Self::Map(map) if map.large_entity().is_some() => {
+                "an id that is too large for a number"
+            }
+            Self::Map(map) if !map.ids().is_empty() => "a map by id, or a list with a gap",
             Self::Map(_) => "a map",
         }
     }
@@ -123,10 +222,13 @@ impl Value {
         match self {
             Self::Number(number) if !number.is_finite() => Err(not_finite(*number)),
             Self::List(items) => items.iter().try_for_each(|item| item.put_on(scale, depth + 1)),
-            Self::Map(map) => map.iter().try_for_each(|(name, item)| {
-                scale.add(name.len(), depth)?;
-                item.put_on(scale, depth + 1)
-            }),
+            Self::Map(map) => {
+                for (name, item) in map.iter() {
+                    scale.add(name.len(), depth)?;
+                    item.put_on(scale, depth + 1)?;
+                }
+                map.ids().iter().try_for_each(|(_, item)| item.put_on(scale, depth + 1))
+            }
             _ => Ok(()),
         }
     }
@@ -163,7 +265,7 @@ pub(crate) fn exact_integer(number: f64) -> Option<i64> {
     (whole as f64 == number && (-EXACT..=EXACT).contains(&whole)).then_some(whole)
 }
 
-/// Written as Lua would: `nil`, `3`, `"text"`, `{1, 2}`, `{cost = 3}`.
+/// Written as Lua would: `nil`, `3`, `"text"`, `{1, 2}`, `{cost = 3}`, `{[17] = 0.5}`, `vec(1, 2)`.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let comma = |index| if index == 0 { "" } else { ", " };
@@ -179,133 +281,24 @@ impl fmt::Display for Value {
                 }
                 f.write_str("}")
             }
+            Self::Map(map) if let Some(entity) = map.large_entity() => write!(f, "{entity}"),
+            Self::Map(map) if let Some(axes) = map.axes() => {
+                f.write_str("vec(")?;
+                for (index, axis) in axes.iter().enumerate() {
+                    write!(f, "{}{axis}", comma(index))?;
+                }
+                f.write_str(")")
+            }
             Self::Map(map) => {
                 f.write_str("{")?;
-                for (index, (name, item)) in map.iter().enumerate() {
+                for (index, (id, item)) in map.ids().iter().enumerate() {
+                    write!(f, "{}[{}] = {item}", comma(index), Self::from(*id))?;
+                }
+                for ((name, item), index) in map.iter().zip(map.ids().len()..) {
                     write!(f, "{}{name} = {item}", comma(index))?;
                 }
                 f.write_str("}")
             }
         }
-    }
-}
-
-macro_rules! numbers_are_values {
-    ($($number:ty),*) => {$(
-        impl From<$number> for Value {
-            fn from(number: $number) -> Self {
-                Self::Number(number as f64)
-            }
-        }
-    )*};
-}
-numbers_are_values!(f64, f32, i8, i16, i32, u8, u16, u32, usize);
-
-impl From<bool> for Value {
-    fn from(flag: bool) -> Self {
-        Self::Bool(flag)
-    }
-}
-
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<String> for Value {
-    fn from(text: String) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl<T: Into<Self>> From<Option<T>> for Value {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Nil, Into::into)
-    }
-}
-
-/// Immutable text that is cheap to clone, and needs no allocation when short.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Text(SmolStr);
-
-impl Deref for Text {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl Borrow<str> for Text {
-    fn borrow(&self) -> &str {
-        self
-    }
-}
-
-impl From<&str> for Text {
-    fn from(text: &str) -> Self {
-        Self(text.into())
-    }
-}
-
-impl From<String> for Text {
-    fn from(text: String) -> Self {
-        Self(text.into())
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self)
-    }
-}
-
-/// Values by name, kept in the order of their names so that iteration is deterministic.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<(Text, Value)>", into = "Vec<(Text, Value)>")]
-pub struct Map(Arc<[(Text, Value)]>);
-
-impl Map {
-    /// The value under a name.
-    pub fn get(&self, name: &str) -> Option<&Value> {
-        let index = self.0.binary_search_by(|(key, _)| (**key).cmp(name)).ok()?;
-        Some(&self.0[index].1)
-    }
-
-    /// The entries, by name.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (&**name, value))
-    }
-
-    /// The same for clones of one map, while any of them lives.
-    pub(crate) fn address(&self) -> usize {
-        self.0.as_ptr().addr()
-    }
-}
-
-impl From<Vec<(Text, Value)>> for Map {
-    fn from(mut entries: Vec<(Text, Value)>) -> Self {
-        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.reverse();
-            entries.sort_by(|a, b| a.0.bytes().cmp(b.0.bytes()));
-            entries.dedup_by(|a, b| a.0 == b.0);
-        }
-        // As in Lua, an entry that is nil is no entry.
-        entries.retain(|(_, value)| !value.is_nil());
-        Self(entries.into())
-    }
-}
-
-impl From<Map> for Vec<(Text, Value)> {
-    fn from(map: Map) -> Self {
-        map.0.to_vec()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::agent::State;
 use crate::diagnostic::Lines;
-use crate::program::op::{Call, Target};
+use crate::program::op::Call;
 use crate::{Agent, AgentId, Diagnostic, Program, Runtime, Spawn, Value};
 
 /// Its first argument is the module's name, so that the name stays text.
@@ -39,13 +39,11 @@ impl<H: 'static> Runtime<H> {
     ) -> Result<Value, Diagnostic> {
         let program = Arc::new(Program::default());
         let state = State::new(&program, Spawn::seed(0).entity(entity));
-        let caller = AgentId(self.engine.agents.insert(Agent { program, state }));
-        let call = Call { target: Target::Inline(CHUNK.into()), args: Vec::new(), serial: 0 };
+        let mut caller = Agent::new(program, state);
         let arguments = [&[Value::from(module)], arguments].concat();
-        let mut tick = self.engine.begin(caller, host);
-        tick.current = Some((0, &call));
-        let result = tick.vm.inspect(&mut tick, &call, &arguments);
-        self.engine.agents.remove(caller.0);
+        let nobody = (AgentId::from_bits(0), 0);
+        let result =
+            self.engine.work_out(nobody, &mut caller, host, &Call::inline(CHUNK), &arguments);
         result.map_err(|error| {
             let own_file = format!("scripts/{}.lua", module.replace('.', "/"));
             let (file, line) = error.place.unwrap_or((own_file, 1));

@@ -1,0 +1,183 @@
+//! What a runtime holds, and how it begins and ends a tick. It does not know the host's type, so it is compiled once.
+
+mod agents;
+mod groups;
+mod lane;
+mod threads;
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use agents::Agents;
+pub(crate) use lane::Scripts;
+use lane::{Lane, Surroundings};
+
+use crate::group::Group;
+use crate::host::Bindings;
+use crate::log::Log;
+use crate::lua::ScriptError;
+use crate::program::op::Call;
+use crate::tick::{HostRef, Outbox, Tick};
+use crate::{Agent, AgentId, Diagnostic, Errors, LogKind, Program, Project, Status, Value};
+
+pub(crate) struct Engine {
+    /// Before the lanes, since agents hold coroutines of their VMs.
+    pub agents: Agents,
+    pub groups: BTreeMap<u64, Group>,
+    /// The agents whose `caught_up` keys have been filled in.
+    looked_at: RefCell<Vec<AgentId>>,
+    pub project: Project,
+    pub bindings: Bindings,
+    pub log: Log,
+    /// There is at least one.
+    pub lanes: Vec<Lane>,
+}
+
+impl Engine {
+    pub fn new(
+        bindings: Bindings,
+        project: &Project,
+        scripts: Scripts,
+        lanes: usize,
+    ) -> Result<Self, Errors> {
+        check_host(&bindings, project)?;
+        project.script_errors()?;
+        let lanes = (0..lanes).map(|_| Lane::new(&bindings, project, scripts));
+        let mut engine = Self {
+            agents: Agents::new(),
+            groups: BTreeMap::new(),
+            looked_at: RefCell::default(),
+            project: project.clone(),
+            lanes: lanes.collect::<Result<_, _>>()?,
+            bindings,
+            log: Log::default(),
+        };
+        engine.log_load_output();
+        Ok(engine)
+    }
+
+    /// Loads any scripts that a program still needs.
+    pub fn prepare_for(&mut self, program: &Program) -> Result<(), Errors> {
+        self.lanes.iter_mut().try_for_each(|lane| lane.prepare_for(program))?;
+        self.log_load_output();
+        Ok(())
+    }
+
+    pub fn add(&mut self, agent: Agent) -> Result<AgentId, Errors> {
+        self.prepare_for(&agent.program)?;
+        let id = self.agents.insert(agent);
+        self.place(id);
+        Ok(id)
+    }
+
+    /// Drops every agent and group, and takes these agents in their place.
+    pub fn replace_agents(&mut self, slots: Vec<Option<Box<Agent>>>, births: u32) {
+        self.forget_looks();
+        self.agents.replace_all(slots, births);
+        self.groups.clear();
+        for lane in &mut self.lanes {
+            lane.population = 0;
+        }
+        for id in self.agents.ids() {
+            self.place(id);
+        }
+    }
+
+    /// The agent must have been halted.
+    pub fn remove(&mut self, id: AgentId) {
+        self.unplace(id);
+        self.agents.remove(id);
+    }
+
+    /// Every lane loads the same scripts, so only the first one's lines are kept.
+    pub fn log_load_output(&mut self) {
+        for line in self.lanes[0].vm.take_load_output() {
+            self.log.push(LogKind::Print, None, &line);
+        }
+        for lane in &self.lanes[1..] {
+            lane.vm.take_load_output();
+        }
+    }
+
+    pub fn tick(&mut self, id: AgentId, host: &mut dyn Any, dt: Duration) -> Status {
+        let (lane, tick) = self.begin(id, host);
+        let status = tick.run(dt);
+        self.end(lane, id, host);
+        status
+    }
+
+    /// Does something between ticks that may run clean-up, and sends what that asks for.
+    pub fn with_tick(&mut self, id: AgentId, host: &mut dyn Any, work: impl FnOnce(&mut Tick<'_>)) {
+        let (lane, mut tick) = self.begin(id, host);
+        tick.catch_up();
+        work(&mut tick);
+        self.end(lane, id, host);
+    }
+
+    /// Runs some Lua at a node of an agent that is not among the engine's own. It is in no group, and may only ask.
+    pub fn work_out(
+        &mut self,
+        (id, node): (AgentId, u32),
+        agent: &mut Agent,
+        host: &mut dyn Any,
+        call: &Call,
+        arguments: &[Value],
+    ) -> Result<Value, Box<ScriptError>> {
+        let around = Surroundings {
+            bindings: &self.bindings,
+            sources: self.project.sources(),
+            host: HostRef::Own(host),
+            log: &mut self.log,
+            group: None,
+        };
+        let mut tick = self.lanes[usize::from(agent.lane)].begin(id, agent, around);
+        tick.current = Some((node, call));
+        tick.vm.inspect(&mut tick, call, arguments)
+    }
+
+    /// Also gives the place of the agent's lane.
+    #[inline]
+    fn begin<'t>(&'t mut self, id: AgentId, host: &'t mut dyn Any) -> (usize, Tick<'t>) {
+        self.forget_looks();
+        let agent = &mut self.agents[id];
+        let around = Surroundings {
+            bindings: &self.bindings,
+            sources: self.project.sources(),
+            host: HostRef::Own(host),
+            log: &mut self.log,
+            group: agent.state.membership().and_then(|member| self.groups.get_mut(&member.group)),
+        };
+        let lane = usize::from(agent.lane);
+        (lane, self.lanes[lane].begin(id, agent, around))
+    }
+
+    #[inline]
+    fn end(&mut self, lane: usize, id: AgentId, host: &mut dyn Any) {
+        if !self.lanes[lane].scratch.outbox.is_empty() {
+            let mut outbox = std::mem::take(&mut self.lanes[lane].scratch.outbox);
+            self.send(id, &mut outbox, host);
+            self.lanes[lane].scratch.outbox = outbox;
+        }
+    }
+
+    /// Empties an agent's outbox.
+    fn send(&mut self, id: AgentId, outbox: &mut Outbox, host: &mut dyn Any) {
+        outbox.give_orders(&mut self.agents[id].state, &self.bindings, host);
+        for (event, payload) in outbox.group_events.drain(..) {
+            self.tell_group_of(id, &event, &payload);
+        }
+    }
+}
+
+/// Programs know Rust leaves by their place in the manifest, so it has to be the same one.
+pub(crate) fn check_host(bindings: &Bindings, project: &Project) -> Result<(), Diagnostic> {
+    let compiled = project.manifest().leaves.iter().filter(|leaf| leaf.declared_at.is_none());
+    if compiled.eq(&bindings.manifest.leaves) {
+        return Ok(());
+    }
+    let message = "the project was compiled against another game's leaves and tasks";
+    let help = "compile it against this runtime's `Api::manifest`".to_owned();
+    Err(Diagnostic::error("wrong-world", "trees", message).with_help(help))
+}

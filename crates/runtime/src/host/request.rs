@@ -1,0 +1,51 @@
+//! What a host's query or command is told.
+
+use crate::value::NIL;
+use crate::{Rejected, Value};
+
+/// One call of a query or command: who is asking, and with what.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    pub(crate) entity: u64,
+    pub(crate) args: &'a [Value],
+}
+
+impl<'a> Request<'a> {
+    /// The asking agent's [entity](crate::Spawn::entity).
+    pub fn entity(&self) -> u64 {
+        self.entity
+    }
+
+    /// An argument, already checked against its parameter and with its default filled in.
+    pub fn arg(&self, index: usize) -> &Value {
+        self.args.get(index).unwrap_or(&NIL)
+    }
+
+    /// An argument as one of Rust's types: `bool`, `f64`, `i64`, `usize`, `u64` for an entity, `&str`, `&[Value]`, or an
+    /// array of two or three floats for a vector.
+    ///
+    /// # Errors
+    /// Fails if there is no such parameter, or the argument is missing or of another type.
+    pub fn get<T: TryFrom<&'a Value, Error = Rejected>>(
+        &self,
+        index: usize,
+    ) -> Result<T, Rejected> {
+        let Some(argument) = self.args.get(index) else {
+            let count = self.args.len();
+            return Err(Rejected(format!(
+                "there is no argument {index}; the call has {count}, counted from 0"
+            )));
+        };
+        T::try_from(argument).map_err(|why| Rejected(format!("for argument {index}, {why}")))
+    }
+
+    /// An argument that was declared as a number. Zero if it is missing or anything else, which [`get`](Self::get) tells.
+    pub fn number(&self, index: usize) -> f64 {
+        self.arg(index).as_number().unwrap_or_default()
+    }
+
+    /// An argument that was declared as text. Empty if it is missing or anything else.
+    pub fn text(&self, index: usize) -> &str {
+        self.arg(index).as_text().unwrap_or_default()
+    }
+}

@@ -1,0 +1,263 @@
+//! The runtime that a game holds: its agents, and the Lua VM that they share.
+
+mod call;
+mod debug;
+mod fallible;
+mod saves;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use crate::agent::State;
+use crate::engine::{Engine, Scripts};
+use crate::limits::MAX_THREADS;
+use crate::{
+    Agent, AgentId, Api, Diagnostic, Errors, LogLine, NodeId, Project, Rejected, Reloaded, Spawn,
+    Status, TaskId, Value,
+};
+
+/// Runs agents against a host of type `H`.
+///
+/// It can be moved to another thread, and can tick a crowd on [several](Self::with_threads). For agents whose scripts
+/// must share nothing, make more runtimes from the same [`Project`].
+///
+/// # Panics
+/// A method that returns no `Result` panics, as indexing does, if it is given an agent that has been despawned or is
+/// another runtime's. Each has a form that begins with `try_`, which gives an error instead.
+pub struct Runtime<H> {
+    pub(crate) engine: Engine,
+    host: PhantomData<fn(&mut H)>,
+}
+
+impl<H: 'static> Runtime<H> {
+    /// Loads the project's scripts into a new VM, under the limits that it was compiled with.
+    ///
+    /// # Errors
+    /// Fails if a script has an error, or the project was compiled against another [`Api`]'s manifest.
+    pub fn new(api: &Api<H>, project: &Project) -> Result<Self, Errors> {
+        Self::with_threads(api, project, 1)
+    }
+
+    /// As [`new`](Self::new), for [`tick_all`](Self::tick_all) to use so many threads. Each has a VM of its own, with
+    /// its own memory limit and file-level variables. A group's agents all stay in one.
+    ///
+    /// # Errors
+    /// Fails as `new` does, or if `threads` is not from 1 to 256.
+    pub fn with_threads(api: &Api<H>, project: &Project, threads: usize) -> Result<Self, Errors> {
+        if !(1..=MAX_THREADS).contains(&threads) {
+            let message = format!("a runtime has from 1 to {MAX_THREADS} threads, not {threads}");
+            return Err(Diagnostic::error("limit", "scripts", message).into());
+        }
+        let engine = Engine::new(api.bindings.clone(), project, Scripts::All, threads)?;
+        Ok(Self { engine, host: PhantomData })
+    }
+
+    /// As [`new`](Self::new), but loads a script only when an agent is spawned that needs it, or a leaf requires it.
+    /// Use this to make many short-lived runtimes from a large project. A reload loads every script.
+    ///
+    /// # Errors
+    /// Fails if any script has an error, needed or not.
+    pub fn loading_on_demand(api: &Api<H>, project: &Project) -> Result<Self, Errors> {
+        let engine = Engine::new(api.bindings.clone(), project, Scripts::OnDemand, 1)?;
+        Ok(Self { engine, host: PhantomData })
+    }
+
+    /// The project that is running: the last one to load without errors.
+    pub fn project(&self) -> &Project {
+        &self.engine.project
+    }
+
+    /// Adds an agent that runs a tree, named by its path with or without `trees/` and `.ron`.
+    ///
+    /// # Errors
+    /// Fails if there is no such tree, or it or one that it calls has an error.
+    pub fn spawn(&mut self, tree: &str, spawn: Spawn) -> Result<AgentId, Errors> {
+        let program = self.engine.project.program(tree)?;
+        let state = State::new(&program, spawn);
+        state.profile.weigh().map_err(|why| {
+            Diagnostic::error("limit", tree, format!("the profile cannot be used: {why}"))
+        })?;
+        self.engine.add(Agent::new(program, state))
+    }
+
+    /// Halts an agent and removes it.
+    pub fn despawn(&mut self, agent: AgentId, host: &mut H) {
+        self.halt(agent, host);
+        self.engine.remove(agent);
+    }
+
+    /// Whether an agent exists.
+    pub fn contains(&self, agent: AgentId) -> bool {
+        self.engine.agents.get(agent).is_some()
+    }
+
+    /// Every agent, in the order in which [`tick_all`](Self::tick_all) takes them.
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        self.engine.agents.iter().map(|(id, _)| id)
+    }
+
+    /// A look at an agent: its blackboard, running nodes, trace and fault.
+    pub fn agent(&self, agent: AgentId) -> &Agent {
+        self.engine.look_at(agent)
+    }
+
+    /// Ticks an agent's tree once, and then applies its intents. `dt` is the game time since its
+    /// previous tick; its clock starts at its first.
+    ///
+    /// A root that has finished starts over. An agent with a fault does nothing, and returns
+    /// [`Status::Fault`] until a reload or reset.
+    pub fn tick(&mut self, agent: AgentId, host: &mut H, dt: Duration) -> Status {
+        self.engine.tick(agent, host, dt)
+    }
+
+    /// Ticks every agent once, on all of the runtime's [threads](Self::with_threads), and gives each one's status. The
+    /// result is the same on any number of them.
+    ///
+    /// All agents see the game as it was before the call. Then their intents, tasks and group events are applied, agent
+    /// by agent. Nothing can change the game sooner, so a [move](Api::move_command) is a fault.
+    pub fn tick_all(&mut self, host: &mut H, dt: Duration) -> Vec<(AgentId, Status)>
+    where
+        H: Sync,
+    {
+        self.engine.tick_all(host, dt)
+    }
+
+    /// Ends a [task](Api::task) well. Its node succeeds when it is next ticked, and a script gets `result`, or `true` in
+    /// place of nil.
+    ///
+    /// # Errors
+    /// Fails if the task has already ended, has been cancelled, or is not this agent's.
+    pub fn complete(
+        &mut self,
+        agent: AgentId,
+        task: TaskId,
+        result: impl Into<Value>,
+    ) -> Result<(), Rejected> {
+        self.state(agent)?.end_task(task, Ok(result.into())).map_err(Rejected)
+    }
+
+    /// Ends a [task](Api::task) badly. Its node fails when it is next ticked, and a script gets `nil` and the reason.
+    ///
+    /// # Errors
+    /// Fails as [`complete`](Self::complete) does.
+    pub fn fail(&mut self, agent: AgentId, task: TaskId, reason: &str) -> Result<(), Rejected> {
+        self.state(agent)?.end_task(task, Err(reason.to_owned())).map_err(Rejected)
+    }
+
+    /// Moves an agent to another [group](Spawn::group), or with `None` to one of its own. It is halted first, so that
+    /// its clean-up sees the old group's keys. A group ends, with its keys, when its last agent leaves.
+    ///
+    /// # Errors
+    /// Fails if there is no such agent.
+    pub fn set_group(
+        &mut self,
+        agent: AgentId,
+        group: Option<u64>,
+        host: &mut H,
+    ) -> Result<(), Rejected> {
+        if self.try_agent(agent)?.group() != group {
+            self.halt(agent, host);
+            self.engine.set_group(agent, group);
+        }
+        Ok(())
+    }
+
+    /// Halts an agent's running nodes, so that its next tick starts at the root.
+    pub fn halt(&mut self, agent: AgentId, host: &mut H) {
+        self.engine.with_tick(agent, host, |tick| tick.halt(0));
+    }
+
+    /// In a turn-based game, ends the agent's turn: halts it, and moves on the turn that `Cooldown`,
+    /// `MaxTries` and `Limit` count by.
+    pub fn end_turn(&mut self, agent: AgentId, host: &mut H) {
+        self.halt(agent, host);
+        let state = &mut self.engine.agents[agent].state;
+        state.turn = state.turn.saturating_add(1);
+    }
+
+    /// Halts an agent, and makes it as it was when spawned. It stays in its group, whose keys stay as they are.
+    pub fn reset(&mut self, agent: AgentId, host: &mut H) {
+        self.halt(agent, host);
+        let Agent { program, state, .. } = &mut self.engine.agents[agent];
+        let old = std::mem::replace(state, State::new(program, state.spawn()));
+        state.trace = old.trace;
+        // So that no new task has the id of an old one.
+        if let Some(rare) = old.rare {
+            state.rare().tasks = rare.tasks;
+        }
+    }
+
+    /// Writes one of the root tree's keys, or a shared or group key.
+    ///
+    /// # Errors
+    /// Fails if the key is not declared, or cannot hold the value.
+    pub fn set(
+        &mut self,
+        agent: AgentId,
+        key: &str,
+        value: impl Into<Value>,
+    ) -> Result<(), Rejected> {
+        self.set_at(agent, NodeId::ROOT, key, value)
+    }
+
+    /// Replaces the settings that an agent was [spawned](Spawn::profile) with.
+    ///
+    /// # Errors
+    /// Fails if they are past the limits of a value.
+    pub fn set_profile(&mut self, agent: AgentId, profile: Value) -> Result<(), Rejected> {
+        profile.weigh().map_err(Rejected)?;
+        self.state(agent)?.profile = profile;
+        Ok(())
+    }
+
+    /// Sends an event, which every node sees throughout the agent's next tick. Of several with one name, nodes and
+    /// `ctx:event` see the last, and `ctx:events` sees all.
+    ///
+    /// # Errors
+    /// Fails if the payload is past a limit or does not fit its [declaration](Api::event), or too many events are
+    /// waiting. Once the game declares events, it also fails for one that is neither declared nor listened for.
+    pub fn emit(
+        &mut self,
+        agent: AgentId,
+        event: &str,
+        payload: impl Into<Value>,
+    ) -> Result<(), Rejected> {
+        let payload = match self.project().manifest().events {
+            Some(_) => self.project().check_event(event, payload.into())?,
+            None => self.project().check_payload(event, payload.into())?,
+        };
+        self.state(agent)?.queue_event(event, payload).map_err(Rejected)
+    }
+
+    /// Turns the recording of [`Agent::trace`] on or off.
+    pub fn set_tracing(&mut self, agent: AgentId, on: bool) {
+        let trace = &mut self.engine.agents[agent].state.trace;
+        *trace = on.then(|| trace.take().unwrap_or_default());
+    }
+
+    /// Takes the lines logged since the last call. Only the latest 1,000 are kept.
+    pub fn drain_log(&mut self) -> impl Iterator<Item = LogLine> {
+        self.engine.log.lines.drain(..)
+    }
+
+    /// Moves every agent to a new version of the project, keeping what running state it can, and
+    /// lets faulted agents go on. The limits stay those that the runtime was made with.
+    ///
+    /// # Errors
+    /// If a script, or a tree that an agent runs, has an error, nothing changes.
+    pub fn reload(&mut self, project: &Project, host: &mut H) -> Result<Reloaded, Errors> {
+        self.engine.reload(project, host)
+    }
+
+    fn state(&mut self, agent: AgentId) -> Result<&mut State, Rejected> {
+        self.engine.agents.check(agent)?;
+        Ok(&mut self.engine.agents[agent].state)
+    }
+}
+
+impl<H> fmt::Debug for Runtime<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runtime").field("agents", &self.engine.agents.len()).finish_non_exhaustive()
+    }
+}

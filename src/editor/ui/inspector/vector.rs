@@ -1,0 +1,90 @@
+//! The editor of a vector, which can also be picked on the world's picture.
+//!
+//! An editor gives its new value to a caller that makes an edit of it. A pick comes later, so the editor gives a value with
+//! a gap in it, and [`when_picked`] holds the edit back until the gap can be filled.
+
+use egui::{DragValue, Ui};
+use tickwright_runtime::{Literal, Value};
+
+use super::values::Edited;
+use crate::editor::action::{Action, Pick};
+use crate::editor::look::icons;
+use crate::editor::ui::widgets::{icon_button, named};
+
+/// The name of a gap. It is no name that a file could hold, and its entries are the axes after `x` and `y`.
+const GAP: &str = "to be picked";
+
+/// Gives the numbers of a vector, however it is spelt.
+pub(super) fn axes_of(value: &Literal) -> Option<Vec<f64>> {
+    let entries = match value {
+        Literal::Call(name, entries) if matches!(&**name, "vec" | "Vector" | "") => entries,
+        Literal::List(entries) => entries,
+        _ => return None,
+    };
+    let axes =
+        entries.values().map(|axis| axis.to_value()?.as_number()).collect::<Option<Vec<_>>>();
+    axes.filter(|axes| matches!(axes.len(), 2 | 3))
+}
+
+fn spelt(name: &str, axes: &[f64]) -> Literal {
+    Literal::call(name, axes.iter().copied().map(Literal::Number))
+}
+
+pub(super) fn editor(
+    ui: &mut Ui,
+    name: &str,
+    tip: &str,
+    size: Option<usize>,
+    value: Option<Vec<f64>>,
+) -> Edited {
+    let is_set = value.is_some();
+    let mut axes = value.unwrap_or(vec![0.0; size.unwrap_or(2)]);
+    let mut is_changed = false;
+    ui.spacing_mut().item_spacing.x = 3.0;
+    if is_set {
+        ui.spacing_mut().interact_size.x = 30.0;
+        for (number, axis) in axes.iter_mut().zip(["x", "y", "z"]) {
+            let field = DragValue::new(number).speed(0.05).min_decimals(0).max_decimals(3);
+            is_changed |= named(ui.add(field), &format!("{axis} of {name}"), tip).changed();
+        }
+    } else {
+        is_changed = named(ui.button("Set"), &format!("Set {name}"), tip).clicked();
+    }
+    if icon_button(ui, icons::CROSSHAIR, &format!("Pick {name} on the picture")).clicked() {
+        return Some(Some(spelt(GAP, &axes[2..])));
+    }
+    (is_changed && axes.iter().all(|axis| axis.is_finite())).then(|| Some(spelt("vec", &axes)))
+}
+
+/// Gives a copy of a value with its gap filled, unless it has none.
+fn filled(value: &Literal, place: [f64; 2]) -> Option<Literal> {
+    if let Literal::Call(name, rest) = value
+        && name == GAP
+    {
+        let picked = place.map(Literal::Number).into_iter().chain(rest.values().cloned());
+        return Some(Literal::call("vec", picked));
+    }
+    let mut copy = value.clone();
+    let inner = copy.entries_mut()?.values_mut();
+    let (gap, filling) =
+        inner.filter_map(|inner| filled(inner, place).map(|new| (inner, new))).next()?;
+    *gap = filling;
+    Some(copy)
+}
+
+/// If an editor's value waits for a pick, gives the action that asks for one and `then` uses the whole value.
+pub fn when_picked(
+    value: Option<&Literal>,
+    purpose: &str,
+    then: impl Fn(Literal) -> Action + 'static,
+) -> Option<Action> {
+    let value = value.filter(|value| filled(value, [0.0; 2]).is_some())?.clone();
+    Some(Pick::ask(purpose.to_owned(), move |place| {
+        then(filled(&value, place).unwrap_or(value.clone()))
+    }))
+}
+
+/// Makes a picked place a vector of some size.
+pub fn of_size([x, y]: [f64; 2], size: Option<usize>) -> Value {
+    if size == Some(3) { [x, y, 0.0].into() } else { [x, y].into() }
+}
