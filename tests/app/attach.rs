@@ -71,6 +71,7 @@ fn it_attaches_pushes_an_edit_breaks_and_connects_again_with_its_breakpoints() {
         .command("Send an event")
         .answer("bark")
         .answer("vec(1, 2)")
+        .keys(&[Key::F5])
         .wait_for("event bark vec(1, 2)");
 
     window.click("graze node").keys(&[Key::F9]).wait_for("Breakpoint: “graze” starts");

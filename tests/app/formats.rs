@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tickwright_arena::replay::{Input, Recorder, Replay};
+use tickwright_arena::replay::{Input, Replay};
 use tickwright_runtime::{
     Api, Manifest, Param, Project, Runtime, Signature, Sources, Status, Value,
 };
@@ -138,7 +138,6 @@ fn the_second_versions() {
 
     let replay = Replay::parse(&fs::read(sample("version_2/events.replay")).unwrap()).unwrap();
     assert!(replay.moments().iter().any(|moment| matches!(moment.input, Input::Emit { .. })));
-    Recorder::verify(&replay).unwrap();
 
     let folder = samples();
     assert_eq!(

@@ -115,6 +115,19 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
         }
     });
     if let Some(now) = now {
+        let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
+        let room = ui.available_width() - if key.ty == KeyType::Vector { 34.0 } else { 0.0 };
+        let button = ui
+            .scope(|ui| {
+                ui.set_max_width(room);
+                ui.add(Button::new(text).frame_when_inactive(false).truncate())
+            })
+            .inner;
+        if named(button, &format!("{} is now {now}", key.name), "Click to change it in the match")
+            .clicked()
+        {
+            cx.push(set_key_prompt(tree, key, now));
+        }
         let tip = format!("Pick what {} holds now on the picture", key.name);
         if key.ty == KeyType::Vector && icon_button(ui, icons::CROSSHAIR, &tip).clicked() {
             let place = (tree.to_owned(), key.clone());
@@ -122,13 +135,6 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
                 let (tree, key) = &place;
                 set_key(tree, key, vector::of_size(point, key.size))
             }));
-        }
-        let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
-        let button = ui.add(Button::new(text).frame_when_inactive(false).truncate());
-        if named(button, &format!("{} is now {now}", key.name), "Click to change it in the match")
-            .clicked()
-        {
-            cx.push(set_key_prompt(tree, key, now));
         }
     }
 }

@@ -56,7 +56,7 @@ impl RecordedTree {
         Self::explained(nodes, keys.collect(), sources)
     }
 
-    /// Adds what the files say of each node: its constant arguments, and its Lua where it has no other label.
+    /// Adds what the files say of each node: its constant arguments, and a label where it has none but its kind.
     pub(super) fn explained(
         nodes: impl Iterator<Item = RecordedNode>,
         keys: Vec<(String, String)>,
@@ -69,15 +69,7 @@ impl RecordedTree {
                 .entry(info.file.clone())
                 .or_insert_with(|| parse().iter().flat_map(Document::nodes).cloned().collect())
                 .get(info.position);
-            let lua = node.and_then(|node| node.text("lua")).filter(|_| info.label == info.kind);
-            let label = lua.map(|lua| {
-                lua.split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .chars()
-                    .take(60)
-                    .collect::<String>()
-            });
+            let label = node.filter(|_| info.label == info.kind).and_then(label_of);
             let arguments = node.and_then(|node| node.field("args")).and_then(|args| {
                 if let Literal::Map(entries) = args { Some(entries) } else { None }
             });
@@ -113,5 +105,18 @@ impl RecordedTree {
                 && *self.nodes[node].file == *file
                 && !self.is_choice(node)
         })
+    }
+}
+
+/// Tells a node with no name or leaf from others of its kind, by its Lua, its event or the state that it leads to.
+fn label_of(node: &Node) -> Option<String> {
+    let lua = node.text("lua").map(|lua| {
+        lua.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect::<String>()
+    });
+    let test = lua.or_else(|| Some(format!("on {}", node.text("event")?)));
+    match (node.text("to"), test) {
+        (Some(state), Some(test)) => Some(format!("to {state}, {test}")),
+        (Some(state), None) => Some(format!("to {state}")),
+        (None, test) => test,
     }
 }

@@ -19,6 +19,7 @@ const GUARD: &str = r#"Tree(format: 1, blackboard: {
     Cooldown(seconds: 7, child: Set(key: "health", lua: "bb.health - math.random()")),
     Sequence(children: [
         Condition(lua: "bb.health > 0"),
+        Set(key: "mood", value: "calm"),
         Set(key: "post", lua: "world:position() + vec(math.random(), math.random()) * 20"),
         Action(leaf: "move_to", args: {"place": Key("post")}),
         Wait(seconds: 1, up_to: 3),

@@ -154,6 +154,11 @@ impl<'c> Form<'_, 'c> {
                     },
                 )
             }
+            FieldType::KeyName
+                if self.node.kind() == "Action" && value.is_none() && !self.is_task() =>
+            {
+                None
+            }
             FieldType::KeyName => {
                 self.row(ui, &slot(Shape::texts(self.keys.iter().map(|key| &*key.name)), false))
             }
@@ -245,6 +250,13 @@ impl<'c> Form<'_, 'c> {
         own.leaf(name).or_else(|| editor.live.checked.manifest.leaf(name))
     }
 
+    /// Only a task has a result to put into a key, and no code to go to.
+    fn is_task(&self) -> bool {
+        let manifest = self.cx.editor.manifest_for(self.cx.editor.tree().unwrap_or_default());
+        let is_scripted = |leaf| manifest.leaf(leaf).is_some_and(|leaf| leaf.declared_at.is_some());
+        self.node.text("leaf").is_some_and(|leaf| manifest.has_task(leaf) && !is_scripted(leaf))
+    }
+
     /// Names the trees that this one could call.
     fn other_trees(&self) -> Vec<String> {
         let editor = self.cx.editor;
@@ -304,9 +316,12 @@ impl<'c> Form<'_, 'c> {
             others.into_iter().chain([(new_leaf.clone(), format!("New {}…", kind.name()))]),
         );
         let leaf = value.and_then(Literal::as_text);
+        let has_code = !self.is_task();
         let go = |ui: &mut Ui| {
             if let Some(leaf) = leaf.filter(|_| {
-                icon_button(ui, icons::CODE, &format!("Go to the {}'s code", kind.name())).clicked()
+                has_code
+                    && icon_button(ui, icons::CODE, &format!("Go to the {}'s code", kind.name()))
+                        .clicked()
             }) {
                 self.cx.actions.extend(show_leaf(editor, leaf));
             }
