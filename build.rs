@@ -1,7 +1,7 @@
-//! Has cargo embed the starter project again whenever one of its files changes.
+//! Has cargo embed the starter project and the templates again whenever one of their files changes.
 
 fn main() {
-    for folder in ["trees", "scripts", "data"] {
+    for folder in ["trees", "scripts", "data", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

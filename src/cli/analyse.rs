@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut sources = context.sources.clone();
-    let named = args.game.world.as_ref().unwrap_or(&context.worlds.default_world().name);
+    let named = args.game.world.as_ref().unwrap_or(&context.worlds.usual_world().name);
     let usual = context.worlds.spec(named)?.searches.first();
     let asked = player(
         args.player.as_ref().or(usual).map_or("random", String::as_str),
@@ -72,6 +72,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         game.drain_log(mover.unwrap_or(0)).for_each(report_log);
         match step {
             Step::Thinking => {}
+            Step::Blocked(errors) => return Err(errors.into()),
             Step::Moved(played) => break Some(played.notation),
             Step::Faulted(_, fault) => {
                 report(&fault.diagnostic);

@@ -276,7 +276,7 @@ pub fn play_command(
     let pairing = batch.pairings()[game.pairing];
     let setup = batch.setup(&lab.arena, pairing, game.number)?;
     let mut words = vec!["play".to_owned(), format!("--seed={}", setup.seed)];
-    if setup.world != context.worlds.default_world().name {
+    if setup.world != context.worlds.usual_world().name {
         words.push(format!("--world={}", setup.world));
     }
     words.extend(setup.all_options().map(|(name, value)| format!("--option={name}={value}")));

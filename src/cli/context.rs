@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use tickwright_arena::{Arena, Worlds};
 use tickwright_runtime::{
-    Diagnostic, Document, Errors, FileKind, LogKind, LogLine, Sources, suggest, tree_name,
+    Diagnostic, Document, Errors, FileKind, Limits, LogKind, LogLine, Sources, suggest, tree_name,
 };
 
 use crate::project::overlooked;
@@ -58,7 +58,7 @@ impl Context {
         };
         let sources =
             folder.as_ref().map_or_else(|| Ok(worlds.added_to(&STARTER)), Sources::read)?;
-        Ok(Self { folder, sources, worlds: worlds.clone() })
+        Ok(Self { folder, worlds: worlds.for_project(&sources, Limits::default()), sources })
     }
 
     /// Readies some files for the program's worlds. They are the project's, and perhaps trees from outside it.
@@ -70,7 +70,7 @@ impl Context {
     pub fn overlooked(&self) -> Vec<Diagnostic> {
         match &self.folder {
             Some(folder) => {
-                [overlooked::on_disk(folder), overlooked::in_data(&self.sources)].concat()
+                [overlooked::on_disk(folder), overlooked::in_sources(&self.sources)].concat()
             }
             // A misspelt `trees` may be why this folder is no project.
             None => overlooked::misspelt_trees(Path::new(".")),

@@ -63,7 +63,7 @@ fn unopenable(path: &Path) -> WrongCall {
     let commands: Vec<_> = cli.get_subcommands().map(clap::Command::get_name).collect();
     match tickwright_runtime::suggest(&path.to_string_lossy(), commands) {
         _ if path.is_file() => WrongCall(format!(
-            "{} is not under the trees or scripts folder of a project",
+            "{} is not under the trees, scripts or worlds folder of a project",
             path.display()
         )),
         Some(hint) if !path.exists() && path.components().count() == 1 => {

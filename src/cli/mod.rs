@@ -15,6 +15,7 @@ mod fmt;
 mod games;
 mod import;
 mod learn;
+mod luals;
 mod merge;
 mod new;
 mod pack;
@@ -80,6 +81,7 @@ enum Command {
     Pack(pack::Args),
     Import(import::Args),
     Export(export::Args),
+    Luals(luals::Args),
     Completions(completions::Args),
 }
 
@@ -130,6 +132,9 @@ fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
         Command::Tune(args) => tune::run(&args, &context(seats::tree_file([&args.player]))?),
         Command::Learn(args) => learn::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Games(args) => games::run(&args, &context(seats::tree_file(&args.source.player))?),
+        Command::Luals(_) => {
+            luals::run(&Context::find_quietly(worlds, cli.project.as_deref(), None)?)
+        }
         Command::Completions(args) => completions::run(&args),
         Command::Pack(args) => pack::run(&args, &context(None)?),
         Command::Import(args) => import::run(&args, worlds, cli.project),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use tickwright_arena::replay::Recorder;
 use tickwright_arena::{Outcome, Step};
-use tickwright_runtime::LogKind;
+use tickwright_runtime::{Errors, LogKind};
 
 use super::Passed;
 use super::context::{Context, remark, report, say};
@@ -48,6 +48,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         replays::write(file, recorder.replay())?;
     }
     tell(&recorder, args.json)?;
+    Errors::check(recorder.game().mistake())?;
     match last {
         Step::Blocked(errors) => Err(errors.into()),
         _ => Ok(recorder.game().fault().is_none()),

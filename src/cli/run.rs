@@ -17,7 +17,7 @@ use crate::project::STARTER;
 
 /// Ticks one tree, 0.1 s a tick, and shows what its leaves do
 ///
-/// A tree that names a built-in world plays there against `greedy`, and is dealt a new game when one ends.
+/// A tree that names a world that is here plays there against `greedy`, and is dealt a new game when one ends.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tickwright run starter --ticks 20")]
 pub struct Args {
@@ -64,7 +64,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
 }
 
 fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<Passed> {
-    let spec = arena.worlds().spec(world)?;
+    let spec = arena.worlds().playable(world)?;
     let mut players = vec![PlayerSpec::Greedy; spec.seats.usual];
     players[0] = PlayerSpec::Tree(tree.to_owned());
     let mut setup = MatchSetup::of(world, players, args.seed);
@@ -87,6 +87,7 @@ fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<P
                     return Ok(false);
                 }
             }
+            Errors::check(game.mistake())?;
             // In real time, another agent's fault stops the match too.
             if let Some((_, fault)) = game.fault() {
                 report(&fault.diagnostic);

@@ -49,7 +49,7 @@ pub struct GameArgs {
     /// Decides the deals and every player's luck
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
-    /// The game, such as markets, oware, tictactoe, nim, pig or yard [default: the one that a tree names, else markets]
+    /// The game, such as markets, oware, tictactoe, nim, pig or yard [default: the one that a tree names, else the project's own if it has just one, else markets]
     #[arg(long)]
     pub world: Option<String>,
     /// One of the world's options, such as paths=mesh. It may be given several times
@@ -139,7 +139,7 @@ impl GameArgs {
         self.world
             .clone()
             .or_else(ours)
-            .unwrap_or_else(|| arena.worlds().default_world().name.clone())
+            .unwrap_or_else(|| arena.worlds().usual_world().name.clone())
     }
 
     /// Repeats the last of a player's opponents, or `greedy`, until there are as many as `--seats` leaves room for.
@@ -195,7 +195,7 @@ impl GameArgs {
     ) -> Result<MatchSetup> {
         let mut setup = MatchSetup::of(&self.world(arena, &players), players, self.seed);
         setup.moves.clone_from(&self.moves);
-        let spec = arena.worlds().spec(&setup.world)?;
+        let spec = arena.worlds().playable(&setup.world)?;
         if spec.seats.check(&spec.name, setup.seats()).is_err() {
             // A file that cannot be read names no world, and is the likelier cause.
             for player in setup.all_players() {

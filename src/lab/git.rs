@@ -30,7 +30,7 @@ pub fn sources_at(project: &Path, revision: &str) -> Result<Sources, String> {
     let root = Folder::open(Repository { top: top.clone(), is_submodule: false }, &commit, top)?;
 
     let mut reader = Reader { project, revision, sources: Sources::new(), open: Vec::new() };
-    for top in ["trees", "scripts", "data"] {
+    for top in ["trees", "scripts", "data", "worlds"] {
         reader.add(top, follow(vec![root.clone()], &Path::new(&prefix).join(top), &mut 0))?;
     }
     if reader.sources.files(FileKind::Tree).next().is_none() {

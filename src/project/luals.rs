@@ -1,40 +1,56 @@
 //! The files that tell LuaLS, and so any code editor, what a project's scripts can call.
 //!
-//! LuaLS has one `World` type for a whole workspace. So the project's root is a workspace for the default world, and each
-//! other world's folder of scripts is a workspace of its own, with that world's definitions.
+//! LuaLS has one `World` type for a whole workspace. So the project's root is a workspace for its main world, and each
+//! other world's folder of scripts is a workspace of its own, with that world's definitions. `worlds/` is one too.
 
+use std::path::Path;
+
+use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tickwright_arena::Worlds;
-use tickwright_runtime::{FileKind, Sources};
+use tickwright_runtime::{Document, FileKind, Sources};
+use tickwright_world::lua;
 
-const DEFAULT_DEFINITIONS: &str = "luals/tickwright.lua";
+use crate::disk::save;
+
+/// All that is in it is written afresh whenever it is out of date.
+pub const FOLDER: &str = "luals/";
+const MAIN_DEFINITIONS: &str = "luals/tickwright.lua";
+const RULES_DEFINITIONS: &str = "luals/rules.lua";
 const OTHER_DEFINITIONS: &str = "luals/worlds";
+const IGNORED: &str = "workspace.ignoreDir";
 
-/// Gives each file's path and text. `scripts` are those that the project begins with.
-pub fn files(worlds: &Worlds, scripts: &Sources) -> Vec<(String, String)> {
+/// Gives each file's path and text.
+pub fn files(worlds: &Worlds, sources: &Sources) -> Vec<(String, String)> {
+    let main = main_world(worlds, sources);
     let mut files = Vec::new();
     let mut folders = Vec::new();
-    for (place, world) in worlds.iter().enumerate() {
+    for world in worlds {
         let name = &world.spec().name;
-        let path = if place == 0 {
-            DEFAULT_DEFINITIONS.to_owned()
-        } else {
-            format!("{OTHER_DEFINITIONS}/{name}.lua")
-        };
         let folder = format!("scripts/{name}");
-        if place > 0
-            && scripts.files_under(&format!("{folder}/"), FileKind::Script).next().is_some()
-        {
-            let mut settings = settings(&["?.lua", "../?.lua", "../?/init.lua"]);
-            settings["workspace.library"] = json!([format!("../../{path}")]);
-            files.push((format!("{folder}/.luarc.json"), format!("{settings:#}\n")));
-            folders.push(folder);
+        let has_scripts =
+            sources.files_under(&format!("{folder}/"), FileKind::Script).next().is_some();
+        let definitions = world.api().manifest().to_luals();
+        if name == main {
+            files.push((MAIN_DEFINITIONS.to_owned(), definitions));
+        } else if has_scripts || worlds.default_world().name == main {
+            let path = format!("{OTHER_DEFINITIONS}/{name}.lua");
+            if has_scripts {
+                let library = json!([format!("../../{path}")]);
+                files.push(workspace(&folder, &["?.lua", "../?.lua", "../?/init.lua"], library));
+                folders.push(folder);
+            }
+            files.push((path, definitions));
         }
-        files.push((path, world.api().manifest().to_luals()));
+    }
+    if worlds.of_project().next().is_some() {
+        let library = [MAIN_DEFINITIONS, RULES_DEFINITIONS].map(|path| format!("../{path}"));
+        files.push(workspace("worlds", &["?.lua", "?/init.lua"], json!(library)));
+        files.push((RULES_DEFINITIONS.to_owned(), lua::DEFINITIONS.to_owned()));
+        folders.push("worlds".to_owned());
     }
     let mut root = settings(&["?.lua", "scripts/?.lua", "scripts/?/init.lua"]);
-    root["workspace.ignoreDir"] =
-        folders.iter().map(String::as_str).chain([OTHER_DEFINITIONS]).collect();
+    root[IGNORED] = folders.iter().map(String::as_str).chain([OTHER_DEFINITIONS]).collect();
     files.push((".luarc.json".to_owned(), format!("{root:#}\n")));
     if !folders.is_empty() {
         let roots: Json = ["."]
@@ -48,6 +64,62 @@ pub fn files(worlds: &Worlds, scripts: &Sources) -> Vec<(String, String)> {
         ));
     }
     files
+}
+
+/// That is the default world, unless the project is all about one of its own.
+fn main_world<'a>(worlds: &'a Worlds, sources: &Sources) -> &'a str {
+    let default = &worlds.default_world().name;
+    let usual = &worlds.usual_world().name;
+    let is_of_default = |(path, text): (&str, Result<&str, _>)| {
+        let tree = Document::parse(path, text.unwrap_or_default());
+        tree.is_ok_and(|tree| tree.world() == Some(default))
+    };
+    if usual == default || sources.files(FileKind::Tree).any(is_of_default) {
+        default
+    } else {
+        usual
+    }
+}
+
+/// Brings a project's files up to date, and gives the paths of those that it wrote. Settings may have been edited, so
+/// they only ever gain the folders that they lack. A world that does not load keeps the definitions that it had.
+pub fn refresh(project: &Path, worlds: &Worlds, sources: &Sources) -> Result<Vec<String>> {
+    for spec in worlds.of_project() {
+        worlds.playable(&spec.name)?;
+    }
+    let mut written = Vec::new();
+    for (path, fresh) in files(worlds, sources) {
+        let file = project.join(&path);
+        let text = match std::fs::read_to_string(&file) {
+            Ok(old) if path.starts_with(FOLDER) => (old != fresh).then_some(fresh),
+            Ok(old) => with_folders(&old, &fresh),
+            Err(_) => (!file.exists()).then_some(fresh),
+        };
+        if let Some(text) = text {
+            save::write(&file, &text)?;
+            written.push(path);
+        }
+    }
+    Ok(written)
+}
+
+/// Gives old settings with the folders that fresh ones have, unless they have them all or are not plain JSON.
+fn with_folders(old: &str, fresh: &str) -> Option<String> {
+    let mut settings: Json = serde_json::from_str(old).ok()?;
+    let fresh: Json = serde_json::from_str(fresh).ok()?;
+    let key = [IGNORED, "folders"].into_iter().find(|key| fresh.get(key).is_some())?;
+    let listed = settings.as_object_mut()?.entry(key).or_insert(json!([])).as_array_mut()?;
+    let lacking: Vec<_> =
+        fresh[key].as_array()?.iter().filter(|one| !listed.contains(one)).collect();
+    listed.extend(lacking.iter().copied().cloned());
+    (!lacking.is_empty()).then(|| format!("{settings:#}\n"))
+}
+
+/// Gives the settings file of a folder that is a workspace of its own.
+fn workspace(folder: &str, paths: &[&str], library: Json) -> (String, String) {
+    let mut settings = settings(paths);
+    settings["workspace.library"] = library;
+    (format!("{folder}/.luarc.json"), format!("{settings:#}\n"))
 }
 
 /// `paths` are where `require` looks.

@@ -3,46 +3,17 @@
 pub mod data_files;
 pub mod luals;
 pub mod overlooked;
+pub mod sandbox_world;
+mod templates;
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
-use include_dir::{Dir, include_dir};
+pub use templates::{STARTER, Template};
 use tickwright_arena::{Arena, Worlds};
-use tickwright_runtime::{FileKind, Options, Sources};
+use tickwright_runtime::{FileKind, Limits, Options, Sources};
 
 use crate::disk::save::{self, Drafts};
-
-static FOLDERS: [(&str, Dir<'_>); 3] = [
-    ("trees", include_dir!("$CARGO_MANIFEST_DIR/trees")),
-    ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
-    ("data", include_dir!("$CARGO_MANIFEST_DIR/data")),
-];
-
-/// The starter project.
-pub static STARTER: LazyLock<Sources> = LazyLock::new(|| {
-    let mut sources = Sources::new();
-    for (name, top) in &FOLDERS {
-        let mut folders = vec![top];
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            folder.files().for_each(|file| {
-                sources.insert(&format!("{name}/{}", file.path().display()), file.contents())
-            });
-        }
-    }
-    sources
-});
-
-/// What a new project starts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Template {
-    /// The starter's trees, scripts, cards and decks.
-    Starter,
-    /// No trees and no scripts.
-    Empty,
-}
 
 /// Git keeps no empty folders, so a project that has no scripts yet may have only `trees/`.
 pub fn is_project(folder: &Path) -> bool {
@@ -74,17 +45,11 @@ pub fn locate(file: &Path) -> Option<(PathBuf, String)> {
 
 /// Gives the files of a new project, by their paths within it.
 fn files_of(worlds: &Worlds, template: Template) -> Vec<(String, String)> {
-    let sources =
-        if template == Template::Starter { worlds.added_to(&STARTER) } else { Sources::new() };
-    let mut files = crate::project::luals::files(worlds, &sources);
-    for kind in [FileKind::Tree, FileKind::Script, FileKind::Data] {
-        files.extend(
-            sources
-                .files(kind)
-                .filter_map(|(path, text)| Some((path.to_owned(), text.ok()?.to_owned()))),
-        );
-    }
-    files
+    let sources = template.sources(worlds);
+    let worlds = worlds.for_project(&sources, Limits::default());
+    let texts = FileKind::ALL.iter().flat_map(|&kind| sources.files(kind));
+    let texts = texts.filter_map(|(path, text)| Some((path.to_owned(), text.ok()?.to_owned())));
+    luals::files(&worlds, &sources).into_iter().chain(texts).collect()
 }
 
 /// Makes a project, whole or not at all. If any of its files is there already, nothing is written.

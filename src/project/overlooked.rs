@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tickwright_arena::parse_data;
 use tickwright_runtime::{Diagnostic, FileKind, Literal, Sources};
+use tickwright_world::lua;
 
 use crate::disk::walk;
 
@@ -20,7 +21,8 @@ const DATA_FOLDERS: [(&str, &str); 7] = [
 ];
 
 /// A project's own folders, each with the extension of its files.
-const TOP_FOLDERS: [(&str, &str); 3] = [("trees", ".ron"), ("scripts", ".lua"), ("data", ".ron")];
+const TOP_FOLDERS: [(&str, &str); 4] =
+    [("trees", ".ron"), ("scripts", ".lua"), ("data", ".ron"), ("worlds", ".lua")];
 
 /// Whether a name is another in all but case, spaces around it, or one slip of the fingers.
 fn is_near_miss(name: &str, meant: &str) -> bool {
@@ -31,8 +33,31 @@ fn warning(path: &str, message: String, help: String) -> Diagnostic {
     Diagnostic::warning("overlooked", path, message).with_help(help)
 }
 
+/// Those that are among a project's sources, and that nothing looks at.
+pub fn in_sources(sources: &Sources) -> Vec<Diagnostic> {
+    [in_data(sources), in_worlds(sources)].concat()
+}
+
+/// Those under `worlds/` that have no `world.lua` to go with.
+fn in_worlds(sources: &Sources) -> Vec<Diagnostic> {
+    let paths = || sources.files(FileKind::World).map(|(path, _)| path);
+    let mut names: BTreeSet<_> = paths().filter_map(lua::world_at).collect();
+    let mut found = Vec::new();
+    for path in paths() {
+        let within = &path[lua::FOLDER.len()..];
+        let name = within.split_once('/').map(|(folder, _)| folder);
+        if name.is_none_or(|name| names.insert(name)) {
+            let name = name.or(within.split('.').next()).unwrap_or_default();
+            let name = if name == "world" { "NAME" } else { name };
+            let help = format!("a world's rules go in worlds/{name}/world.lua");
+            found.push(warning(path, format!("{path} is not read"), help));
+        }
+    }
+    found
+}
+
 /// Those under `data/`. A game may keep its own files there, so only near misses are reported.
-pub fn in_data(sources: &Sources) -> Vec<Diagnostic> {
+fn in_data(sources: &Sources) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut folders = BTreeSet::new();
     for (path, text) in sources.files(FileKind::Data) {

@@ -10,7 +10,7 @@ use tickwright_runtime::{
 };
 use tickwright_world::data::Data;
 use tickwright_world::engine::Loaded;
-use tickwright_world::{Error, Host};
+use tickwright_world::{Error, Host, World};
 
 use crate::Worlds;
 use crate::model::{Model, Models};
@@ -87,18 +87,23 @@ impl Arena {
     }
 
     /// Readies a project for these worlds, as [`new`](Self::new) does. The files that they bring are added to `starter`.
+    /// In both, the worlds under the project's `worlds/` are added.
     pub fn for_worlds(
         worlds: &Worlds,
         sources: &Sources,
         starter: &Sources,
         options: &Options,
     ) -> Self {
+        Self::for_just(worlds.for_project(sources, options.limits), sources, starter, options)
+    }
+
+    fn for_just(worlds: Worlds, sources: &Sources, starter: &Sources, options: &Options) -> Self {
         Self {
             sources: sources.clone(),
             starter: worlds.added_to(starter),
             options: options.clone(),
-            worlds: worlds.clone(),
             prepared: worlds.iter().map(|_| Prepared::default()).collect(),
+            worlds,
             behind: Arc::default(),
             models: Arc::default(),
             trees: Arc::default(),
@@ -109,6 +114,11 @@ impl Arena {
     #[must_use]
     pub fn with_sources(&self, sources: &Sources) -> Self {
         Self::for_worlds(&self.worlds, sources, &self.starter, &self.options)
+    }
+
+    /// Readies the same files, with one more world.
+    pub(crate) fn with_world(&self, world: World) -> Self {
+        Self::for_just(self.worlds.clone().with(world), &self.sources, &self.starter, &self.options)
     }
 
     /// Gives the project's files.

@@ -19,6 +19,7 @@ mod players;
 mod referee;
 mod registry;
 pub mod replay;
+pub mod sandbox;
 pub mod scenario;
 mod scenario_file;
 mod setup;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use tickwright_runtime::{Diagnostic, FileKind, LeafInfo, Manifest};
+use tickwright_world::World;
 
 use crate::Arena;
 
@@ -15,8 +16,12 @@ impl Arena {
 
     /// Gives what each world declares, with no script's leaves. The default world is first, and outside ones are last.
     pub(crate) fn declared(&self) -> Vec<Manifest> {
-        let mut manifests: Vec<_> =
-            self.worlds().iter().map(|world| world.api().manifest().clone()).collect();
+        let manifest_of = |world: &World| match self.worlds().playable(&world.spec().name) {
+            Ok(_) => world.api().manifest().clone(),
+            // Its trees are not to blame for the calls that it would have.
+            Err(_) => Manifest::new(&world.spec().name),
+        };
+        let mut manifests: Vec<_> = self.worlds().iter().map(manifest_of).collect();
         for outside in self.outside_worlds().flatten() {
             if manifests.iter().all(|known| known.world != outside.world) {
                 manifests.push(outside);

@@ -98,6 +98,9 @@ pub struct MatchSetup {
     /// The world's other options, where they are not the defaults.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub options: BTreeMap<String, String>,
+    /// Whether a [sandbox](crate::sandbox) stands in for the world.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sandbox: bool,
     /// The player and the deck of each seat after the second.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     more_seats: Vec<(PlayerSpec, Option<String>)>,
@@ -119,6 +122,7 @@ impl MatchSetup {
             map: None,
             watched: None,
             options: BTreeMap::new(),
+            is_sandbox: false,
             more_seats: Vec::new(),
             is_solo: false,
         }
@@ -137,6 +141,11 @@ impl MatchSetup {
         setup.world = world.to_owned();
         setup.set_players(players);
         setup
+    }
+
+    /// Sets up one tree or NPC in a [sandbox](crate::sandbox), which stands in for a world that is not here.
+    pub fn sandbox(world: &str, player: PlayerSpec, seed: u64) -> Self {
+        Self { is_sandbox: true, ..Self::of(world, vec![player], seed) }
     }
 
     /// Counts the seats.

@@ -53,11 +53,10 @@ impl Arena {
         scenario: Option<(&Scenario, &File<'_>)>,
         narrated: bool,
     ) -> Result<Play, Error> {
-        let spec = match self.worlds().spec(&setup.world) {
-            Ok(spec) => spec,
-            Err(_) if scenario.is_some() => return Ok(Play::Blank),
-            Err(unknown) => return Err(unknown),
-        };
+        if scenario.is_some() && !self.worlds().contains(&setup.world) {
+            return Ok(Play::Blank);
+        }
+        let spec = self.worlds().playable(&setup.world)?;
         spec.seats.check(&spec.name, setup.seats())?;
         let mut chosen = setup.options.clone();
         if let Some(map) = setup.map.as_ref().filter(|_| spec.option_named("map").is_some()) {
@@ -78,7 +77,8 @@ impl Arena {
         }
         let mut play = self.rules(&spec.name)?.start(&start, narrated)?;
         if let Some(((scenario, file), turns)) = scenario.zip(play.turns_mut()) {
-            turns.lead_in(&scenario.after).map_err(|why| file.error_at("after", why))?;
+            let led = turns.lead_in(&scenario.after).map_err(|why| file.error_at("after", why));
+            turns.mistake().map_or(led, Err)?;
             if turns.to_move().is_none() && !scenario.after.is_empty() {
                 return Err(file.error_at("after", "these moves end the game".to_owned()).into());
             }
@@ -131,7 +131,8 @@ impl Arena {
         let mut setup = MatchSetup::new([scenario.player(), PlayerSpec::Greedy], scenario.seed);
         setup.world = self.world_of_scenario(scenario);
         setup.scenario = Some(file.path.to_owned());
-        let spec = self.worlds().spec(&setup.world).ok();
+        let is_here = self.worlds().contains(&setup.world);
+        let spec = is_here.then(|| self.worlds().playable(&setup.world)).transpose()?;
         scenario.check_fields(spec, file)?;
         let Some(spec) = spec else { return Ok(setup) };
         let mut players = vec![scenario.player()];

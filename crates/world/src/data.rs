@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 
 use serde::de::{DeserializeOwned, Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use tickwright_runtime::{DataFile, Diagnostic, FileKind, Sources, Value, composed};
+use tickwright_runtime::{DataFile, Diagnostic, FileKind, Literal, Sources, Value, composed};
 
 /// Where a project keeps its scenarios.
 pub const SCENARIOS: &str = "data/scenarios/";
@@ -178,7 +178,19 @@ pub fn whole<'de, D: Deserializer<'de>>(
 
 /// Writes any text as a RON string.
 pub fn quoted(text: &str) -> String {
-    tickwright_runtime::Literal::from(text).to_string()
+    Literal::from(text).to_string()
+}
+
+/// Writes a value as a scenario spells it, so that [`Plain`] reads it.
+pub fn spelt(value: &Value) -> String {
+    fn unwrapped(literal: &Literal) -> Literal {
+        let mut plain = literal.unwrap_call("Map").unwrap_or(literal).clone();
+        for inner in plain.entries_mut().into_iter().flat_map(|entries| entries.values_mut()) {
+            *inner = unwrapped(inner);
+        }
+        plain
+    }
+    unwrapped(&Literal::from(value)).to_string()
 }
 
 /// A map with texts for names, in the file's order.
@@ -230,7 +242,7 @@ impl<'de> Visitor<'de> for Plain {
     }
 
     fn visit_str<E: serde::de::Error>(self, written: &str) -> Result<Self, E> {
-        let literal = tickwright_runtime::Literal::parse(written).map_err(E::custom)?;
+        let literal = Literal::parse(written).map_err(E::custom)?;
         literal.to_value().map(Self).ok_or_else(|| E::custom("this must be a plain value"))
     }
 

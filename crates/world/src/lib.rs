@@ -41,12 +41,15 @@ pub mod conformance;
 pub mod data;
 mod error;
 mod host;
+#[doc(hidden)]
+pub mod lua;
 mod manner;
 mod plain_picture;
 mod play;
 mod promises;
 mod real_time;
 mod rules;
+mod script;
 mod search;
 mod seed;
 mod spec;
@@ -73,7 +76,7 @@ pub use world::World;
 /// What `tickwright-arena` drives a world with. It changes with the arena, and a world has no use for it.
 #[doc(hidden)]
 pub mod engine {
-    pub use crate::play::{Choice, Play, Position, Scene, Simulation, Turns};
+    pub use crate::play::{Choice, Play, Position, Scene, Simulation, Turns, Unfit};
     pub use crate::search::{Models, Predictor, Searches, weighed};
     pub use crate::seed::{Stream, derive};
     pub use crate::world::Loaded;

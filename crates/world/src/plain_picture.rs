@@ -2,9 +2,14 @@
 
 use tickwright_runtime::picture::{Colour, Picture, Shape};
 
+use crate::Actor;
+
 /// A longer value is cut short, and shown whole under the pointer.
 const LONGEST: usize = 56;
 const MOST_ROWS: usize = 24;
+/// So many actors are shown, in rows of so many.
+const MOST_ACTORS: usize = 24;
+const ACTORS_A_ROW: usize = 4;
 const WIDTH: f32 = 24.0;
 
 /// Draws a row for each name and value.
@@ -28,6 +33,24 @@ pub(crate) fn table(rows: impl Iterator<Item = (String, String)>) -> Picture {
         ]);
     }
     Picture::new([WIDTH, height]).layer("state", shapes)
+}
+
+/// Draws such a table, and under it a plate for each actor, which a click watches.
+pub(crate) fn with_actors(rows: Vec<(String, String)>, actors: &[Actor]) -> Picture {
+    let mut picture = table(rows.into_iter());
+    let top = picture.size[1];
+    let width = WIDTH / ACTORS_A_ROW as f32;
+    let mut shapes = Vec::new();
+    for (place, actor) in actors.iter().take(MOST_ACTORS).enumerate() {
+        let x = ((place % ACTORS_A_ROW) as f32 + 0.5) * width;
+        let y = top + (place / ACTORS_A_ROW) as f32 + 1.0;
+        let mut plate = Shape::rounded([x, y], [width - 0.2, 0.9], 0.15);
+        plate.actor = Some(actor.id);
+        let colour = actor.seat.map_or(Colour::Muted, Colour::Seat);
+        shapes.extend([plate, Shape::text([x, y], &actor.name, 0.55).colour(colour)]);
+        picture.size[1] = y + 0.5;
+    }
+    picture.layer("actors", shapes)
 }
 
 /// Gives a picture the seats' scores as its badges, unless it has its own.

@@ -6,7 +6,7 @@
 use std::any::Any;
 
 use tickwright_runtime::picture::Picture;
-use tickwright_runtime::{TaskId, Text, Value};
+use tickwright_runtime::{Diagnostic, Errors, LogLine, TaskId, Text, Value};
 use tickwright_search::{Outcome, Rng};
 
 use crate::search::{Finding, Search, Searches};
@@ -187,6 +187,12 @@ pub trait Position: Any {
 
     /// Writes the state as RON for a scenario, if the world can.
     fn written_state(&self) -> Option<String>;
+
+    /// Gives the mistake of the rules that the game has stopped on.
+    fn mistake(&self) -> Option<Diagnostic>;
+
+    /// Takes what the rules have printed.
+    fn take_output(&self) -> Vec<LogLine>;
 }
 
 /// The data that a world's own panel draws.
@@ -230,6 +236,9 @@ pub trait Turns: Position {
 
     /// Writes every move so far, as [`lead_in`](Self::lead_in) reads them.
     fn written_moves(&self) -> String;
+
+    /// Gives the seat and the notation of every move so far.
+    fn moves_made(&self) -> Vec<(usize, String)>;
 
     /// Writes the moves so far and then so many at random, unless no fair line of that length is found.
     fn random_opening(&self, length: usize, rng: &mut Rng) -> Option<String>;
@@ -284,4 +293,16 @@ pub trait Simulation: Position {
 
     /// Says whose tree is being watched.
     fn watch(&mut self, actor: usize);
+
+    /// Takes over a game that is under way on other rules of the same world, in place of its own beginning.
+    fn take_over(&mut self, old: &dyn Simulation) -> Result<(), Unfit>;
+}
+
+/// Why a game that is under way cannot go on under new rules.
+#[derive(Debug)]
+pub enum Unfit {
+    /// They have a mistake, which a new game would meet too.
+    Broken(Errors),
+    /// They could never have led to it, for this reason.
+    Impossible(String),
 }

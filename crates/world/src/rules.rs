@@ -9,7 +9,7 @@ use tickwright_runtime::Diagnostic;
 use tickwright_search::Rng;
 
 use crate::data::{Data, File};
-use crate::{Error, shuffle_seed};
+use crate::{Error, WorldSpec, shuffle_seed};
 
 /// A world's own files, such as its cards or its maps, read and ready to start matches.
 ///
@@ -99,6 +99,12 @@ pub struct Seated {
 }
 
 impl Start<'_> {
+    /// Begins a game with so many seats, and every option as it usually is.
+    pub(crate) fn usual(spec: &WorldSpec, seats: usize, seed: u64) -> Self {
+        let options = spec.resolve_options(&BTreeMap::new()).unwrap_or_default();
+        Self { seed, seats: vec![Seated::default(); seats], options, scenario: None }
+    }
+
     /// Gives a random stream for shuffles and other luck. It is the same for the same seed.
     pub fn luck(&self) -> Rng {
         Rng::seed_from_u64(shuffle_seed(self.seed, 0))

@@ -396,6 +396,8 @@ pub enum OptionValues {
     Whole(RangeInclusive<i64>),
     /// The name of a file in this folder under `data/`. The rules say if there is no such file.
     File(String),
+    /// Any text. The rules say if it makes no sense.
+    Text,
 }
 
 impl OptionSpec {
@@ -412,6 +414,11 @@ impl OptionSpec {
     /// Describes a choice of a whole number.
     pub fn whole(name: &str, doc: &str, range: RangeInclusive<i64>, default: i64) -> Self {
         Self::new(name, doc, &default.to_string(), OptionValues::Whole(range))
+    }
+
+    /// Describes a choice of any text.
+    pub fn text(name: &str, doc: &str, default: &str) -> Self {
+        Self::new(name, doc, default, OptionValues::Text)
     }
 
     /// Describes a choice among the files in a folder under `data/`.

@@ -8,6 +8,7 @@ use tickwright_search::Rng;
 
 use crate::data::Data;
 use crate::play::Play;
+use crate::script::Script;
 use crate::{Error, Host, Rules, Start, WorldSpec};
 
 /// A game that trees can play in, ready to be given to the application or to an arena. It is cheap to clone.
@@ -19,6 +20,7 @@ pub struct World {
     declare: Arc<dyn Fn() -> Api<Host> + Send + Sync>,
     load: Arc<Load>,
     files: Sources,
+    script: Option<Arc<Script>>,
 }
 
 type Load = dyn Fn(Data<'_>) -> Result<Arc<dyn Loaded>, Errors> + Send + Sync;
@@ -41,7 +43,23 @@ impl World {
             let loaded = LoadedRules { rules: read(data)?, kind: kind.clone() };
             Ok(Arc::new(loaded) as Arc<dyn Loaded>)
         };
-        Self { spec, declare: Arc::new(declare), load: Arc::new(load), files: Sources::new() }
+        Self {
+            spec,
+            declare: Arc::new(declare),
+            load: Arc::new(load),
+            files: Sources::new(),
+            script: None,
+        }
+    }
+
+    pub(crate) fn with_script(self, script: Arc<Script>) -> Self {
+        Self { script: Some(script), ..self }
+    }
+
+    /// Gives its files, if it is written in Lua.
+    #[doc(hidden)]
+    pub fn script(&self) -> Option<&Script> {
+        self.script.as_deref()
     }
 
     /// Adds a file to the starter project, such as a first tree at `trees/NAME/first.ron`. `new` writes these files, and

@@ -62,6 +62,7 @@ commands! {
     "File" {
         NewTree, "New tree…", Project, anywhere CTRL N;
         NewScript, "New script…", Project;
+        NewWorld, "New world…", Project;
         NewCard, "New card…", Project;
         NewDeck, "New deck…", Project;
         CopyDeck, "Copy this deck…", Project;

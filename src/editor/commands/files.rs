@@ -59,7 +59,9 @@ pub(super) fn run(
 
 fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, String> {
     let file = editor.current_file().unwrap_or_default().to_owned();
-    let world = &editor.seating().spec(&editor.live.setup.world).name;
+    let setup = &editor.live.setup;
+    let world =
+        if setup.is_sandbox { &setup.world } else { &editor.seating().spec(&setup.world).name };
     let create = |title, kind| {
         let world = world.clone();
         Dialog::prompt(title, "", move |name| Edit::Create {
@@ -70,6 +72,14 @@ fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, S
     Ok(Some(match command {
         Command::NewTree => create("New tree", FileKind::Tree),
         Command::NewScript => create("New script", FileKind::Script),
+        Command::NewWorld => {
+            let choice = |like: Template| {
+                let (title, detail) = like.words();
+                let edit = move |name: &str| Edit::NewWorld { name: name.trim().to_owned(), like };
+                Choice::new(title, detail, Dialog::prompt("The new world's name", "", edit))
+            };
+            Dialog::pick("Start from which game?", Template::GAMES.map(choice).into())
+        }
         Command::NewCard => Dialog::prompt("New card", "", |name| Edit::NewCard(name.to_owned())),
         Command::NewDeck | Command::CopyDeck => {
             let like = editor
@@ -167,6 +177,7 @@ fn save(editor: &mut Editor) -> Result<usize, String> {
     let unsaved = editor.workspace.files.dirty().count();
     let errors = editor.workspace.save();
     editor.tidy();
+    editor.refresh_definitions();
     if errors.is_empty() {
         Ok(unsaved)
     } else {

@@ -51,6 +51,19 @@ pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
     Dialog::ask(&title, start, move |text| Ok(set_key(&tree, &key, key.check(typed(text)?)?)))
 }
 
+/// Tells the sandbox what to answer.
+pub fn answer(name: &str, value: Value) -> Action {
+    meddle(Meddling::Answer { name: name.to_owned(), value })
+}
+
+/// Asks what the sandbox should answer.
+pub fn answer_prompt(name: &str, now: &Value) -> Action {
+    let title = format!("What should {name} give?");
+    let name = name.to_owned();
+    let start = if now.is_nil() { String::new() } else { Literal::from(now).to_string() };
+    Dialog::ask(&title, &start, move |text| Ok(answer(&name, typed(text)?)))
+}
+
 /// Gives the events that a tree's world declares and those that its trees wait for, each with its declaration.
 pub fn known_events<'a>(
     editor: &'a Editor,

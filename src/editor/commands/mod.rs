@@ -10,7 +10,7 @@ mod window;
 
 use egui::{Event, KeyboardShortcut};
 pub use files::rename_file_prompt;
-pub use intervene::{known_events, set_key, set_key_prompt};
+pub use intervene::{answer, answer_prompt, known_events, set_key, set_key_prompt};
 pub use navigate::{show_leaf, uses_picker};
 pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt};
 use tickwright_runtime::Node;

@@ -1,6 +1,6 @@
 //! The View, Match and Help menus.
 
-use tickwright_arena::PlayerSpec;
+use tickwright_arena::{MatchSetup, PlayerSpec};
 use tickwright_runtime::tree_name;
 
 use crate::editor::action::{Action, COMMANDS, Choice, Command, Dialog};
@@ -49,9 +49,20 @@ pub(super) fn run(
     None
 }
 
+/// Play on a tree whose world is not here means that tree, unless a match is under way.
+fn sandbox_to_play(editor: &Editor) -> Option<MatchSetup> {
+    let live = &editor.live;
+    let is_idle = live.attachment.is_none()
+        && !live.playing
+        && live.frame().is_none_or(|frame| frame.steps == 0 && frame.past.is_none());
+    let wanted = editor.seating().first(editor.tree());
+    (is_idle && wanted.is_sandbox && wanted.world != live.setup.world).then_some(wanted)
+}
+
 fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
     let live = &editor.live;
-    let mut setup = live.setup.clone();
+    let refitted = editor.seating().refitted(&live.setup, live.spec.as_ref());
+    let mut setup = refitted.unwrap_or_else(|| live.setup.clone());
     let this_tree = PlayerSpec::Tree(tree_name(editor.tree().unwrap_or_default()));
     let control = match command {
         Command::States => return Some(Action::Front(Panel::States)),
@@ -72,13 +83,15 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
             if live.frame().is_some_and(|frame| frame.ending.is_some() && frame.past.is_none()) {
                 setup.seed = setup.seed.wrapping_add(1);
                 editor.live.control(Control::Deal(setup));
+            } else if let Some(sandbox) = sandbox_to_play(editor) {
+                editor.live.control(Control::Deal(sandbox));
             }
             Control::Playing(!editor.live.playing)
         }
         Command::World => {
-            let choices = live.worlds.specs().map(|world| {
-                Choice::new(&world.title, "", Action::ChangeWorld(world.name.clone()))
-            });
+            let worlds = editor.seating().choices().into_iter();
+            let choices =
+                worlds.map(|(name, title)| Choice::new(title, "", Action::ChangeWorld(name)));
             return Some(Dialog::pick("Change the world", choices.collect()));
         }
         Command::Attach => {
@@ -108,9 +121,9 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
         _ => {
             let seating = editor.seating();
             if matches!(command, Command::SeatTree | Command::PlayAgainstTree)
-                && let Some(world) = editor.tree().and_then(|tree| seating.world_of(tree))
+                && let Some(world) = editor.tree().and_then(|tree| seating.named_by(tree))
             {
-                seating.change_world(&mut setup, &world.name);
+                seating.change_world(&mut setup, world);
             }
             let spec = seating.spec(&setup.world);
             match command {

@@ -17,8 +17,8 @@ use self::stopwatch::{Stopwatch, Touch};
 use super::model::npcs::{self, NpcFiles};
 use super::model::{Edit, Id, NodeRef, Workspace};
 use super::worker::{
-    Attachment, Attention, Checked, Event, Frame, LogEntry, Problem, Request, Seek, Stride, Tone,
-    Worker,
+    Attachment, Attention, Checked, Event, Frame, LogEntry, Meddling, Problem, Request, Seek,
+    Stride, Tone, Worker,
 };
 use crate::text::words::capitalised;
 use tickwright_arena::npc::Npc;
@@ -66,6 +66,8 @@ pub struct Live {
     pub speed: f32,
     pub watched: usize,
     pub checked: Checked,
+    /// Set whenever `checked` is replaced, until the editor has taken note.
+    pub is_freshly_checked: bool,
     /// The problems of each node, by tree, as places in `checked.problems`.
     by_node: FxHashMap<String, FxHashMap<Id, Vec<usize>>>,
     /// The match, or why there is none.
@@ -110,6 +112,7 @@ impl Live {
             speed: 1.0,
             watched: 0,
             checked: Checked::default(),
+            is_freshly_checked: false,
             by_node: FxHashMap::default(),
             frame: Err("Dealing…".to_owned()),
             searching: None,
@@ -164,7 +167,11 @@ impl Live {
                 self.control(Control::Debug(Request::Seek(Seek::Forward(Stride::Tick))))
             }
             Control::Debug(request) => {
-                if self.playing && !matches!(request, Request::Follow(_)) {
+                let plays_on = matches!(
+                    request,
+                    Request::Follow(_) | Request::Meddle(Meddling::Answer { .. })
+                );
+                if self.playing && !plays_on {
                     self.control(Control::Playing(false));
                 }
                 self.worker.send(request);
@@ -216,6 +223,8 @@ impl Live {
             match event {
                 Event::Checked(checked) => {
                     self.checked = *checked;
+                    self.worlds = self.checked.playable.clone();
+                    self.is_freshly_checked = true;
                     self.by_node.clear();
                     for (place, (tree, node)) in self
                         .checked
@@ -305,10 +314,14 @@ impl Live {
 
     /// The fault that the match is waiting on, and then every error and warning.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.frame()
-            .and_then(|frame| frame.fault.as_ref())
-            .into_iter()
-            .chain(&self.checked.problems)
+        let fault = self.frame().and_then(|frame| frame.fault.as_ref());
+        let others = self.checked.problems.iter().filter(move |&found| Some(found) != fault);
+        fault.into_iter().chain(others)
+    }
+
+    /// Gives the error with which the last reload was refused, if it is that only a new match can play by the new rules.
+    pub fn impossibility(&self) -> Option<&Diagnostic> {
+        self.last_reload.as_ref()?.as_ref().err().filter(|error| error.code() == "impossible-match")
     }
 
     pub fn problems_of<'a>(
@@ -413,7 +426,9 @@ impl Live {
 
     /// Whether the table shows something that a place could be picked on.
     pub fn has_places(&self) -> bool {
-        let is_drawn = |frame: &Frame| frame.picture.is_some() || self.is_real_time();
+        let is_drawn = |frame: &Frame| {
+            frame.picture.is_some() || (self.is_real_time() && !self.setup.is_sandbox)
+        };
         self.attachment.is_none() && self.frame().is_some_and(is_drawn)
     }
 }

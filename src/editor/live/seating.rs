@@ -1,6 +1,6 @@
 //! Who can sit at the table in each world, and what becomes of the seats when the world changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_arena::learning::Model;
 use tickwright_arena::{MatchSetup, PlayerSpec, Worlds};
@@ -28,7 +28,23 @@ impl<'a> Seating<'a> {
 
     /// Gives the world that the tree at a path names, if it is one of ours.
     pub fn world_of(self, path: &str) -> Option<&'a WorldSpec> {
-        self.worlds.spec(self.files.document(path).ok()?.world()?).ok()
+        self.worlds.spec(self.named_by(path)?).ok()
+    }
+
+    /// Gives the name and the title of each world that can be chosen. One that only trees name is played in a sandbox.
+    pub fn choices(self) -> Vec<(String, String)> {
+        let ours = self.worlds.specs().map(|spec| (spec.name.clone(), spec.title.clone()));
+        let named = self.files.trees().filter_map(|(_, tree)| tree.world());
+        let outside: BTreeSet<_> = named.filter(|world| !self.worlds.contains(world)).collect();
+        ours.chain(
+            outside.into_iter().map(|world| (world.to_owned(), format!("{world} (sandbox)"))),
+        )
+        .collect()
+    }
+
+    /// Gives the world that the tree at a path names, whether or not it is one of ours.
+    pub fn named_by(self, path: &str) -> Option<&'a str> {
+        self.files.document(path).ok()?.world()
     }
 
     /// Gives the world that an NPC's tree plays in. A tree that the project lacks is the starter's, in the default world.
@@ -38,18 +54,14 @@ impl<'a> Seating<'a> {
     }
 
     fn fits(self, path: &str, world: &str) -> bool {
-        self.files
-            .document(path)
-            .ok()
-            .and_then(|tree| tree.world())
-            .is_none_or(|named| named == world)
+        self.named_by(path).is_none_or(|named| named == world)
     }
 
     /// Lists every player of a world that is not a person.
     pub fn players(self, world: &str) -> Vec<PlayerSpec> {
         let spec = self.spec(world);
         let mut players = Vec::new();
-        if !spec.is_real_time() {
+        if !spec.is_real_time() && self.worlds.contains(world) {
             players.extend([PlayerSpec::Random, PlayerSpec::Greedy]);
             players.extend(spec.searches.iter().filter_map(|name| name.parse().ok()));
             players.extend(self.models(world).into_iter().map(PlayerSpec::Learned));
@@ -113,8 +125,40 @@ impl<'a> Seating<'a> {
 
     /// Sets up the first match in a project, with the tree at a path in it.
     pub fn first(self, tree: Option<&str>) -> MatchSetup {
-        let spec = tree.and_then(|tree| self.world_of(tree)).unwrap_or(self.worlds.default_world());
-        self.table(spec, tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree))))
+        let player = tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree)));
+        match tree.and_then(|tree| self.named_by(tree)) {
+            Some(world) if !self.worlds.contains(world) => MatchSetup::sandbox(world, player, 1),
+            Some(world) => self.table(self.spec(world), player),
+            None => self.table(self.worlds.usual_world(), player),
+        }
+    }
+
+    /// Gives another setup for a match, if the project has so changed that this one cannot be dealt: its tree names
+    /// another world, its world has come or gone, or that world's seats or options are not those of `dealt_as`.
+    pub fn refitted(self, setup: &MatchSetup, dealt_as: Option<&WorldSpec>) -> Option<MatchSetup> {
+        let tree = setup.all_players().find_map(|player| match player {
+            PlayerSpec::Tree(tree) => self.files.tree_path(tree),
+            _ => None,
+        });
+        let world = tree.and_then(|tree| self.named_by(tree)).unwrap_or(&setup.world);
+        if setup.scenario.is_some() {
+            return None;
+        } else if world != setup.world || setup.is_sandbox == self.worlds.contains(world) {
+            return Some(self.first(tree)).filter(|fresh| fresh != setup);
+        }
+        let spec = self.worlds.playable(world).ok()?;
+        let old = dealt_as?;
+        let mut fitted = setup.clone();
+        if (old.is_real_time(), &old.seats, &old.steerable)
+            != (spec.is_real_time(), &spec.seats, &spec.steerable)
+        {
+            let player = tree.map_or(PlayerSpec::Human, |tree| PlayerSpec::Tree(tree_name(tree)));
+            fitted = self.table(spec, player);
+        } else if old.options != spec.options {
+            fitted.options.clear();
+            fitted.map = None;
+        }
+        (fitted != *setup).then_some(fitted)
     }
 
     /// Sets up a match with a player in the first seat, or in the role that it is named after. In real time, a person has
@@ -149,7 +193,8 @@ impl<'a> Seating<'a> {
     /// Seats a player. An NPC brings its own deck, and whoever takes its place gets the usual one.
     pub fn sit(self, setup: &mut MatchSetup, seat: usize, player: PlayerSpec) {
         if seat < setup.seats() && *setup.player(seat) != player {
-            let kept = setup.deck_mut(seat).take().or(usual_deck(self.spec(&setup.world), seat));
+            let usual = self.worlds.spec(&setup.world).ok().and_then(|spec| usual_deck(spec, seat));
+            let kept = setup.deck_mut(seat).take().or(usual);
             *setup.deck_mut(seat) = kept.filter(|_| !matches!(player, PlayerSpec::Npc(_)));
             *setup.player_mut(seat) = player;
         }
@@ -157,6 +202,9 @@ impl<'a> Seating<'a> {
 
     /// Seats a player against a person, or with no `person` against whoever is not one. In turns, the person moves first.
     pub fn face(self, setup: &mut MatchSetup, player: PlayerSpec, person: bool) {
+        if setup.is_sandbox {
+            return self.sit(setup, 0, player);
+        }
         let spec = self.spec(&setup.world);
         let own_seat = usize::from(person && !spec.is_real_time() && setup.seats() > 1);
         let can_be_theirs = |&seat: &usize| {
@@ -179,11 +227,16 @@ impl<'a> Seating<'a> {
     pub fn change_world(self, setup: &mut MatchSetup, world: &str) {
         if setup.world == world {
             return;
+        } else if !self.worlds.contains(world) {
+            let own = self.files.trees().filter(|(_, tree)| tree.world() == Some(world));
+            *setup =
+                self.first(own.map(|(path, _)| path).min_by_key(|path| path.matches('/').count()));
+            return;
         }
         let spec = self.spec(world);
         let mut moved = self.table(spec, self.usual_tree(spec, 0).unwrap_or(PlayerSpec::Greedy));
         moved.seed = setup.seed;
-        if !spec.is_real_time() {
+        if !spec.is_real_time() && !setup.is_sandbox {
             let known = self.players(world);
             for (seat, player) in setup.all_players().enumerate().take(moved.seats()) {
                 *moved.player_mut(seat) =

@@ -70,6 +70,7 @@ pub const GAVEL: &str = "\u{EA32}";
 pub const GEAR: &str = "\u{E270}";
 pub const GIT_BRANCH: &str = "\u{E278}";
 pub const GIT_FORK: &str = "\u{E27E}";
+pub const GLOBE: &str = "\u{E288}";
 pub const GRAPH: &str = "\u{EB58}";
 pub const HAND: &str = "\u{E298}";
 pub const HAND_GRABBING: &str = "\u{E57C}";

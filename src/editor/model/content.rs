@@ -170,6 +170,7 @@ pub fn file_path(kind: FileKind, typed: &str) -> String {
     let (folder, extension) = match kind {
         FileKind::Script => ("scripts/", ".lua"),
         FileKind::Data => ("data/", ".ron"),
+        FileKind::World => ("worlds/", ".lua"),
         _ => ("trees/", ".ron"),
     };
     let name = typed.trim().replace('\\', "/");

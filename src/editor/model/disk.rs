@@ -25,9 +25,7 @@ impl Workspace {
     /// is an undo step. A change to an edited one is a conflict, and leaves the edits as they are.
     pub fn disk_changed(&mut self, disk: Sources) -> Vec<String> {
         let paths = [&self.disk, &disk].into_iter().flat_map(|sources| {
-            [FileKind::Tree, FileKind::Script, FileKind::Data]
-                .into_iter()
-                .flat_map(|kind| sources.files(kind).map(|(path, _)| path))
+            FileKind::ALL.iter().flat_map(|&kind| sources.files(kind).map(|(path, _)| path))
         });
         let changed: BTreeSet<_> =
             paths.filter(|path| self.disk.get(path) != disk.get(path)).map(str::to_owned).collect();

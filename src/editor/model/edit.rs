@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tickwright_arena::data_name;
 use tickwright_arena::scenario::FOLDER;
 use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
+use tickwright_world::lua;
 
 use super::catalog::leaf_node;
 use super::effect::Effect;
@@ -12,6 +13,7 @@ use super::{
     Content, Files, Id, Named, Outline, Spot, TreeOp, decks, file_path, maps, npcs, rename,
     scenarios, subtrees,
 };
+use crate::project::Template;
 use crate::text::lua_text::quoted;
 use crate::text::syntax;
 
@@ -92,6 +94,13 @@ pub enum Edit {
         cells: Vec<[usize; 2]>,
         tile: char,
     },
+    /// A copy of a template's world, with its trees, scripts and scenarios.
+    NewWorld {
+        name: String,
+        like: Template,
+    },
+    /// Writes the files of a world that began as a sandbox, none of which may be there.
+    WorldFromSandbox(Vec<(String, String)>),
     /// Writes text files, over any that are there.
     Write(&'static str, Vec<(String, String)>),
     /// Writes a working leaf, and puts it to use.
@@ -124,6 +133,7 @@ impl Edit {
             | Self::NewDeck { .. }
             | Self::NewNpc { .. }
             | Self::NewMap { .. } => "new file",
+            Self::NewWorld { .. } | Self::WorldFromSandbox(_) => "new world",
             Self::Paint { .. } => "painting",
             Self::Write(label, _) => label,
             Self::SetNpc { .. } => "changing an NPC",
@@ -210,6 +220,21 @@ impl Edit {
                 let (path, text) = maps::painted(files, &map, &cells, tile)?;
                 Ok(Effect::of(&path, Some(Content::Text(text.into()))))
             }
+            Self::NewWorld { name, like } => {
+                if !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+                    return Err("a world's name has only letters, digits, `_` and `-`".to_owned());
+                }
+                let is_taken = |leaf: &str| rename::check_leaf_name(files, leaf).is_err();
+                new_files(files, like.as_world(&name, is_taken))
+            }
+            Self::WorldFromSandbox(written) => {
+                if !written.iter().any(|(path, _)| lua::world_at(path).is_some()) {
+                    return Err(
+                        "this world's name cannot be a folder's; give the tree another".to_owned()
+                    );
+                }
+                new_files(files, written)
+            }
             Self::Write(_, written) => {
                 let mut effect = Effect::default();
                 for (path, text) in written {
@@ -269,6 +294,15 @@ impl Edit {
 
 fn new_text(files: &Files, path: &str, text: Arc<str>) -> Result<Effect, String> {
     check_free(files, path).map(|()| Effect::of(path, Some(Content::Text(text))))
+}
+
+fn new_files(files: &Files, written: Vec<(String, String)>) -> Result<Effect, String> {
+    let mut effect = Effect::default();
+    for (path, text) in written {
+        check_free(files, &path)?;
+        effect.put(&path, Content::read(&path, Ok(&text)));
+    }
+    Ok(effect)
 }
 
 fn check_free(files: &Files, path: &str) -> Result<(), String> {

@@ -29,6 +29,7 @@ mod subtrees;
 mod tests;
 mod tree_ops;
 pub mod typing;
+pub mod vocabulary;
 mod workspace;
 
 pub use breakpoints::{Breakpoint, Breakpoints, NodeRef, When};

@@ -144,7 +144,7 @@ fn across(
                 Content::Tree(document)
             }
             (Content::Text(text), Some(FileKind::Script)) => Content::Text(in_script(text).into()),
-            (_, Some(FileKind::Data)) => continue,
+            (_, Some(FileKind::Data | FileKind::World)) => continue,
             _ => {
                 return Err(format!(
                     "{path} cannot be read, so a use of the name there would be missed; mend it first"
@@ -193,6 +193,24 @@ fn rename_in_choosing_keys(document: &mut Document, from: &str, to: &str) {
     }
 }
 
+/// Renames a tree where a world gives it to an actor, which is any line that has both `tree` and that name in quotes.
+fn with_actors_renamed(files: &Files, mut effect: Effect, from: &str, to: &str) -> Effect {
+    let in_line = |line: &str| match line.contains("tree") {
+        true => line.replace(&quoted(from), &quoted(to)),
+        false => line.to_owned(),
+    };
+    for (path, content) in
+        files.iter().filter(|(path, _)| FileKind::of(path) == Some(FileKind::World))
+    {
+        let text = content.text();
+        let renamed: String = text.split_inclusive('\n').map(in_line).collect();
+        if renamed != *text {
+            effect.put(path, Content::Text(renamed.into()));
+        }
+    }
+    effect
+}
+
 pub(super) fn file(
     files: &Files,
     from: &str,
@@ -208,7 +226,7 @@ pub(super) fn file(
     match FileKind::of(from) {
         Some(FileKind::Tree) => across(
             files,
-            moved,
+            with_actors_renamed(files, moved, &tree_name(from), &tree_name(to)),
             |_, document| {
                 rename_in_choosing_keys(document, &tree_name(from), &tree_name(to));
                 swap(document, Named::Tree, &tree_name(from), &tree_name(to));

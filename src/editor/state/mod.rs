@@ -2,12 +2,14 @@
 
 pub mod lab;
 mod past;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tickwright_arena::{Arena, PlayerSpec, Worlds};
-use tickwright_runtime::{Document, FileKind, Manifest, Sources, Watcher, tree_name};
+use tickwright_runtime::{Document, FileKind, Limits, Manifest, Sources, Watcher, tree_name};
+use tickwright_world::lua;
 
 use self::lab::believability::Examined;
 use self::lab::experiment::Experiment;
@@ -71,6 +73,8 @@ pub struct Editor {
     pub pick: Option<Pick>,
     /// The panel that should come to the front, and what it should show.
     pub summons: Option<(Panel, Option<Reveal>)>,
+    /// The tree of a new world, which is seated once that world has been loaded.
+    awaited_tree: Option<String>,
 }
 
 impl Editor {
@@ -94,6 +98,8 @@ impl Editor {
             ),
         };
         let (workspace, mut notes) = Workspace::open(folder.to_owned(), disk);
+        // The first match depends on these, so they are loaded here once. From then on the worker does it.
+        let worlds = &worlds.for_project(&workspace.sources(), Limits::default());
         notes.extend(overlooked::on_disk(folder).iter().take(3).map(overlooked::in_words));
         let (mut view, is_newer) = Sidecar::read(folder);
         notes.extend(unwatched.into_iter().chain(is_newer.then(|| {
@@ -114,7 +120,8 @@ impl Editor {
             .flatten()
             .find(|path| files.document(path).is_ok())
             .map(str::to_owned);
-        view.text = view.text.or_else(|| {
+        let rules = files.iter().map(|(path, _)| path).find(|path| lua::world_at(path).is_some());
+        view.text = view.text.or(rules.map(str::to_owned)).or_else(|| {
             files
                 .scripts()
                 .map(|(path, _)| path.to_owned())
@@ -140,6 +147,7 @@ impl Editor {
             problems_visited: 0,
             pick: None,
             summons: None,
+            awaited_tree: None,
         };
         tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
         editor.tidy();
@@ -155,6 +163,10 @@ impl Editor {
     /// Takes in what has happened on disk and in the match, and gives any trouble.
     pub fn poll(&mut self, news: &mut Vec<News>) -> Option<String> {
         self.live.poll(news);
+        if std::mem::take(&mut self.live.is_freshly_checked) {
+            self.refit_match();
+            self.refresh_definitions();
+        }
         self.experiment.iter_mut().for_each(Experiment::poll);
         self.tells.iter_mut().for_each(Job::poll);
         self.study.iter_mut().for_each(Job::poll);
@@ -323,6 +335,8 @@ impl Editor {
                 self.live.follow(&self.workspace);
                 self.live.control(Control::Deal(setup));
             }
+            Edit::NewWorld { name, .. } => self.show_new_world(name, &applied.paths),
+            Edit::WorldFromSandbox(files) => self.show(&files[0].0, Place::Top),
             Edit::NewNpc { .. } => self.summons = Some((Panel::Npcs, None)),
             _ => {}
         }
@@ -361,6 +375,7 @@ impl Editor {
         let checked = &self.live.checked;
         let own = match self.workspace.files.document(path) {
             Ok(tree) => tree.world(),
+            Err(_) if let Some(within) = path.strip_prefix(lua::FOLDER) => within.split('/').next(),
             Err(_) => Arena::world_of_script(
                 path,
                 checked.worlds.iter().map(|world| world.manifest.world.as_str()),

@@ -12,21 +12,26 @@ use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, File, Named};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         cx.command_button(ui, Button::new(format!("{} Tree", icons::PLUS)), Command::NewTree);
         cx.command_button(ui, Button::new(format!("{} Script", icons::PLUS)), Command::NewScript);
+        cx.command_button(ui, Button::new(format!("{} World", icons::PLUS)), Command::NewWorld);
     });
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (kind, title, icon) in [
+            (FileKind::World, "Worlds", icons::GLOBE),
             (FileKind::Tree, "Trees", icons::TREE_STRUCTURE),
             (FileKind::Script, "Scripts", icons::CODE),
             (FileKind::Data, "Data", icons::CARDS),
         ] {
-            heading(ui, title);
             let files = cx.editor.workspace.files.0.iter().filter(|(path, file)| {
                 FileKind::of(path) == Some(kind) && (file.content.is_some() || file.dirty)
             });
+            if kind == FileKind::World && files.clone().next().is_none() {
+                continue;
+            }
+            heading(ui, title);
             if files.map(|(path, file)| row(ui, cx, path, file, icon)).count() == 0 {
                 ui.weak(if kind == FileKind::Data {
                     "The starter's cards and decks are used."

@@ -18,6 +18,7 @@ mod overlay;
 mod palette;
 mod picture;
 mod problems;
+mod sandbox;
 mod scenarios;
 mod search;
 mod setup;

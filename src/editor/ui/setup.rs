@@ -1,6 +1,6 @@
 //! The fields that set a match up, which the transport bar and the Lab share: its options, and how many seats it has.
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, TextEdit, Ui};
 use tickwright_arena::MatchSetup;
 use tickwright_world::{OptionValues, WorldSpec};
 
@@ -45,6 +45,10 @@ pub fn options(ui: &mut Ui, cx: &Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetu
                 );
                 value = number.to_string();
             }
+            OptionValues::Text => {
+                ui.weak(capitalised(&option.name));
+                value = typed_on_leaving(ui, &name, &option.doc, &before);
+            }
             values => {
                 let words =
                     if let OptionValues::OneOf(words) = values { Some(words) } else { files };
@@ -71,4 +75,18 @@ pub fn options(ui: &mut Ui, cx: &Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetu
         );
         cx.editor.seating().resize(setup, seats);
     }
+}
+
+/// Shows a text field, and gives its new text only once the keyboard has left it, since each change deals again.
+fn typed_on_leaving(ui: &mut Ui, name: &str, tip: &str, before: &str) -> String {
+    let id = ui.scope_id().with(name);
+    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| before.to_owned());
+    let field =
+        named(ui.add(TextEdit::singleline(&mut text).id(id).desired_width(56.0)), name, tip);
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return before.to_owned();
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    text.trim().to_owned()
 }

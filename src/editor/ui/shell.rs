@@ -190,6 +190,9 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
                 drop(ui.weak(format!("{} Reloaded: {report}", icons::ARROWS_CLOCKWISE)))
             }
             Some(Err(error)) => {
+                if live.impossibility().is_some() {
+                    cx.command_button(ui, Button::new("Restart the match"), Command::Restart);
+                }
                 let text = format!(
                     "The last good version plays on. {}:{}: {}",
                     error.file(),

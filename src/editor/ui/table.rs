@@ -9,6 +9,8 @@ use super::widgets::{banner, hint, primary};
 use super::world_panel::{PanelContext, WorldPanel};
 use super::worlds::Extensions;
 use crate::editor::action::{Action, Command, show_problem};
+use crate::editor::worker::Problem;
+use crate::text::words::capitalised;
 
 /// The worlds' own panels, by the name of the world.
 pub struct Table(BTreeMap<String, Box<dyn WorldPanel>>);
@@ -35,6 +37,16 @@ impl Table {
                 }
             });
         }
+        if let Some(error) = live.impossibility() {
+            let text = format!("{}. It plays on under the old ones.", capitalised(error.message()));
+            banner(ui, cx.theme, false, &text, |ui| {
+                cx.command_button(
+                    ui,
+                    primary("Restart with the new rules", cx.theme),
+                    Command::Restart,
+                );
+            });
+        }
         if let Some(pick) = &cx.editor.pick {
             banner(ui, cx.theme, false, &format!("Click the place for {}.", pick.purpose), |ui| {
                 if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape))
@@ -43,7 +55,10 @@ impl Table {
                 }
             });
         }
-        match self.0.get_mut(&live.setup.world) {
+        // A world in Lua that has the name of another has none of its scenes.
+        let is_in_lua = live.worlds.of_project().any(|spec| spec.name == live.setup.world);
+        match self.0.get_mut(&live.setup.world).filter(|_| !is_in_lua) {
+            _ if live.setup.is_sandbox => super::sandbox::ui(ui, cx, frame),
             Some(panel) => panel.table(ui, &mut PanelContext { cx }),
             None => super::picture::table(ui, cx, frame),
         }
@@ -73,20 +88,15 @@ impl Table {
     }
 }
 
+/// A match that cannot be dealt is most often waiting on the first error.
 fn no_match(ui: &mut Ui, cx: &mut Cx<'_>, why: &str) {
-    let named = cx.editor.document().and_then(|(_, tree)| tree.world());
-    let Some(world) = named.filter(|world| !cx.editor.live.worlds.contains(world)) else {
-        return hint(ui, why);
-    };
-    hint(
-        ui,
-        &format!(
-            "This tree is for `{world}`, which is not built in. Start that game, and attach to it."
-        ),
-    );
-    ui.vertical_centered(|ui| {
-        cx.command_button(ui, primary("Attach to a game…", cx.theme), Command::Attach)
-    });
+    hint(ui, why);
+    let is_the_cause = |problem: &&Problem| why.ends_with(problem.diagnostic.message());
+    if let Some(problem) = cx.editor.live.problems().find(is_the_cause)
+        && ui.vertical_centered(|ui| ui.button("Show me").clicked()).inner
+    {
+        cx.push(show_problem(problem));
+    }
 }
 
 /// Shows the paragraphs that a world gives as its rules.
@@ -96,8 +106,6 @@ pub fn how_to_play(ui: &mut Ui, title: &str, paragraphs: &[String]) {
         ui.label(paragraph);
     }
     if paragraphs.is_empty() {
-        ui.weak(
-            "This world has not written its rules down. They go in its spec, as `how_to_play`.",
-        );
+        ui.weak("This world has not written its rules down. They go in its `how_to_play`.");
     }
 }

@@ -55,16 +55,18 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.separator();
 
     let mut world = live.setup.world.clone();
+    let mut worlds = cx.editor.seating().choices();
     // A replay may be of a world that this program lacks.
-    let absent = live.spec.as_ref().filter(|spec| !live.worlds.contains(&spec.name));
-    let worlds =
-        live.worlds.specs().chain(absent).map(|spec| (spec.name.clone(), spec.title.clone()));
+    let absent =
+        live.spec.as_ref().filter(|spec| worlds.iter().all(|(name, _)| *name != spec.name));
+    worlds.extend(absent.map(|spec| (spec.name.clone(), spec.title.clone())));
     combo(ui, "World", "The game that is played", &mut world, worlds, 110.0);
     if world != live.setup.world {
         cx.push(Action::ChangeWorld(world));
     }
     let mut setup = live.setup.clone();
-    if let Ok(spec) = live.worlds.spec(&setup.world) {
+    let of_sandbox = live.spec.as_ref().filter(|_| setup.is_sandbox);
+    if let Some(spec) = of_sandbox.or(live.worlds.spec(&setup.world).ok()) {
         options(ui, cx, spec, &mut setup, "");
         for place in 0..setup.seats() {
             seat(ui, cx, spec, &mut setup, place);

@@ -1,4 +1,4 @@
-//! What the editor and its worker say to each other. All of it is plain, serialisable data.
+//! What the editor and its worker say to each other. All of it but the list of worlds is plain, serialisable data.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use tickwright_arena::markets::CardView;
 use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
 use tickwright_arena::tells::Habit;
-use tickwright_arena::{Finding, Manner, MatchSetup, Outcome, Search, View};
+use tickwright_arena::{Finding, Manner, MatchSetup, Outcome, Search, View, Worlds};
 use tickwright_runtime::attach::protocol::AgentInfo;
 use tickwright_runtime::picture::Picture;
 use tickwright_runtime::{Diagnostic, Drawing, Manifest, Sources, Status, Value};
@@ -110,9 +110,21 @@ pub enum Seek {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Meddling {
-    Set { tree: String, key: String, value: Value },
+    Set {
+        tree: String,
+        key: String,
+        value: Value,
+    },
     Force(NodeRef, Option<bool>),
-    Emit { event: String, payload: Value },
+    Emit {
+        event: String,
+        payload: Value,
+    },
+    /// Tells the sandbox what to answer.
+    Answer {
+        name: String,
+        value: Value,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -170,6 +182,9 @@ pub struct Checked {
     /// Every leaf and call of any world, for looking one up by its name.
     pub manifest: Manifest,
     pub worlds: Vec<CheckedWorld>,
+    /// The worlds themselves, with the project's own. The window reads their specs, and gives them to the lab.
+    #[serde(skip)]
+    pub playable: Worlds,
     /// The decks and the cards of the deck builder.
     pub decks: Vec<String>,
     pub cards: Vec<CardView>,

@@ -269,6 +269,8 @@ impl<'a> Session<'a> {
             return;
         }
         let arena = self.latest.insert(project::arena(&self.worlds, &sources));
+        // The next version of the project then loads only the rules that have changed.
+        self.worlds = arena.worlds().clone();
         (self.emit)(Event::Checked(Box::new(checked(arena, files))));
         (self.untested, self.tests_due) =
             (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
@@ -372,10 +374,11 @@ fn checked(arena: &Arena, files: &Files) -> Checked {
         problems: check(arena)
             .diagnostics
             .into_iter()
-            .chain(crate::project::overlooked::in_data(arena.sources()))
+            .chain(crate::project::overlooked::in_sources(arena.sources()))
             .map(problem)
             .collect(),
         manifest: arena.manifest(),
+        playable: arena.worlds().clone(),
         decks: arena.decks(),
         cards: arena.cards(),
         worlds: arena

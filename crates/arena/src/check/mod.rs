@@ -20,7 +20,8 @@ pub struct Checked {
     pub trees: Vec<(String, usize)>,
 }
 
-/// Finds every mistake in a project that does not need a game to be played.
+/// Finds every mistake in a project that does not need a tree to be run. It plays a few quick games of each world that
+/// is written in Lua.
 ///
 /// A tree that names no world is checked against the default one. One whose world the arena lacks, and that has no
 /// manifest under `data/worlds/`, is checked for all that does not depend on the world.

@@ -61,19 +61,29 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         }
     }
 
+    let names_no_world = |diagnostic: &Diagnostic| {
+        let its_tree = trees.iter().find(|tree| tree.path == diagnostic.file());
+        its_tree.is_some_and(|tree| tree.document.world().is_none())
+    };
     // The compile knew only the default world, and doubted whatever is nearly one of that world's calls.
     let is_overruled = |diagnostic: &Diagnostic| {
         let call = diagnostic.message().rsplit('`').nth(1).unwrap_or_default();
+        let is_of_the_project = |manifest: &&Manifest| {
+            arena.worlds().of_project().any(|spec| spec.name == manifest.world)
+        };
         diagnostic.code() == "unknown-call"
-            && FileKind::of(diagnostic.file()) == Some(FileKind::Script)
-            && (judged.contains(diagnostic.file()) || offers(manifests.iter(), call))
+            && if FileKind::of(diagnostic.file()) == Some(FileKind::Script) {
+                judged.contains(diagnostic.file()) || offers(manifests.iter(), call)
+            } else {
+                names_no_world(diagnostic)
+                    && offers(manifests.iter().filter(is_of_the_project), call)
+            }
     };
     // A tree that names no world may be meant for one that sends the event.
     let is_sent_elsewhere = |diagnostic: &Diagnostic| {
         let event = diagnostic.message().rsplit('`').nth(1).unwrap_or_default();
-        let is_its_tree = |tree: &&Tree<'_>| tree.path == diagnostic.file();
         diagnostic.code() == "unknown-event"
-            && trees.iter().find(is_its_tree).is_some_and(|tree| tree.document.world().is_none())
+            && names_no_world(diagnostic)
             && manifests.iter().any(|manifest| manifest.event(event).is_some())
     };
     let stand = |found: &&Diagnostic| !is_overruled(found) && !is_sent_elsewhere(found);

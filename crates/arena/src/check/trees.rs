@@ -68,18 +68,18 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     options.warn_of_restarts = arena.options.warn_of_restarts;
     for (world, paths) in by_world {
         let known = manifest_of(world);
+        let is_broken = arena.worlds().contains(world) && arena.worlds().playable(world).is_err();
         let blank = Manifest::new(world);
         let needed = needed_by(&(&paths | &for_all), arena.sources(), &callees);
         let project = Project::compile_with(&needed, known.unwrap_or(&blank), &options);
         for diagnostic in project.diagnostics().iter().filter(|found| paths.contains(found.file()))
         {
             // A game that we know nothing of may well have a leaf of the name in Rust.
-            let is_doubtful = known.is_none() && diagnostic.code() == "unknown-leaf";
-            found.push(if is_doubtful {
-                diagnostic.clone().softened()
-            } else {
-                diagnostic.clone()
-            });
+            match diagnostic.code() {
+                "unknown-leaf" if is_broken => {}
+                "unknown-leaf" if known.is_none() => found.push(diagnostic.clone().softened()),
+                _ => found.push(diagnostic.clone()),
+            }
         }
     }
     found
@@ -90,8 +90,10 @@ fn unknown_world(arena: &Arena, tree: &Tree<'_>, world: &str) -> Diagnostic {
         format!("`{world}` is not a built-in world, so its queries and commands are not checked");
     let misspelt =
         suggest(world, arena.worlds().names()).filter(|hint| hint.starts_with("did you mean"));
-    let remedy =
-        format!("attach to that game, or save its manifest as {}{world}.ron", Arena::WORLDS_FOLDER);
+    let remedy = format!(
+        "write its rules in worlds/{world}/world.lua, attach to that game, or save its manifest as {}{world}.ron",
+        Arena::WORLDS_FOLDER
+    );
     tree.warning("unknown-world", world, message).with_help(misspelt.unwrap_or(remedy))
 }
 

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use tickwright_runtime::{FileKind, Sources};
+use tickwright_world::lua;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::coverage::{Counter, cards_of};
@@ -31,20 +32,23 @@ impl Lab {
         Self { arena: arena.clone(), old: None, jobs: 0, brake: Cancel::default() }
     }
 
-    /// Gives it the files that [old entrants](super::Entrant::is_old) run on. The worlds' own files, such as cards and
-    /// maps, are taken from the project, since both sides of a match must play one game.
+    /// Gives it the files that [old entrants](super::Entrant::is_old) run on. The worlds' own files, such as rules, cards
+    /// and maps, are taken from the project, since both sides of a match must play one game.
     #[must_use]
     pub fn with_old(mut self, old: &Sources) -> Self {
         let folders = self.arena.worlds().specs().flat_map(|spec| &spec.folders);
         let folders: Vec<_> = folders.map(|folder| format!("data/{folder}/")).collect();
-        let is_of_the_game =
-            |(path, _): &(&str, _)| folders.iter().any(|folder| path.starts_with(folder));
+        let is_of_the_game = |(path, _): &(&str, _)| {
+            path.starts_with(lua::FOLDER) || folders.iter().any(|folder| path.starts_with(folder))
+        };
         let mut sources = old.clone();
-        for (path, _) in old.files(FileKind::Data).filter(is_of_the_game) {
-            sources.remove(path);
-        }
-        for (path, text) in self.arena.sources().files(FileKind::Data).filter(is_of_the_game) {
-            sources.insert(path, text.unwrap_or_default());
+        for kind in [FileKind::Data, FileKind::World] {
+            for (path, _) in old.files(kind).filter(is_of_the_game) {
+                sources.remove(path);
+            }
+            for (path, text) in self.arena.sources().files(kind).filter(is_of_the_game) {
+                sources.insert(path, text.unwrap_or_default());
+            }
         }
         self.old = Some(self.arena.with_sources(&sources));
         self
@@ -93,7 +97,7 @@ impl Lab {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3::new();
         for arena in [&self.arena].into_iter().chain(&self.old) {
-            for kind in [FileKind::Tree, FileKind::Script, FileKind::Data] {
+            for &kind in FileKind::ALL {
                 for (path, text) in arena.sources().files(kind) {
                     (path, text.ok()).hash(&mut hasher);
                 }
@@ -264,6 +268,6 @@ impl Lab {
                 card.end_game(half_points(seat));
             }
         }
-        Ok(finished)
+        game.check_rules().map(|()| finished)
     }
 }

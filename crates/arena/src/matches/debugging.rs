@@ -3,12 +3,14 @@
 //! In real time, the first seat stands for the one agent that is being watched, and the other seats have none.
 
 use tickwright_runtime::{
-    Agent, AgentId, Fault, LogLine, NodeId, Runtime, Sources, Value, tree_name,
+    Agent, AgentId, Fault, LogLine, NodeId, Project, Runtime, Value, tree_name,
 };
+use tickwright_world::engine::Position;
 use tickwright_world::{Actor, Host};
 
 use super::{Match, Seats};
 use crate::players::Tracing;
+use crate::sandbox::Sandbox;
 
 const NO_TREE: &str = "no tree sits in that seat";
 
@@ -86,19 +88,29 @@ impl Match {
         crowd.actor(self.host.watched?)
     }
 
-    pub(crate) fn sources_in(&self, seat: usize) -> Option<&Sources> {
-        Some(self.find(seat)?.0.project().sources())
+    pub(crate) fn project_in(&self, seat: usize) -> Option<&Project> {
+        Some(self.find(seat)?.0.project())
+    }
+
+    /// Sets what a [sandbox](crate::sandbox) answers.
+    pub(crate) fn answer(&mut self, name: &str, answer: Value) -> Result<(), String> {
+        if !self.setup.is_sandbox {
+            return Err("only a sandbox is answered by hand".to_owned());
+        }
+        self.host.state_mut::<Sandbox>().set_answer(name, answer)
     }
 
     /// Gives the fault that the match is waiting on, and the seat in which a debugger finds it. A tree can fault in the
-    /// very tick that passes the turn or wins, so that need not be the mover.
+    /// very tick that passes the turn or wins, so that need not be the mover. Once the rules have made a
+    /// [mistake](Self::mistake), no tree is to blame.
     pub fn fault(&self) -> Option<(usize, &Fault)> {
-        match &self.seats {
+        let fault = match &self.seats {
             Seats::Players(players) => {
                 (0..players.len()).find_map(|seat| Some((seat, self.agent(seat)?.fault()?)))
             }
             Seats::Crowd(crowd) => crowd.fault().map(|(_, fault)| (0, fault)),
-        }
+        };
+        fault.filter(|_| self.mistake().is_none())
     }
 
     /// Gives the seat that is to blame for that fault. Nobody is if it was an actor's that is on no side.
@@ -126,7 +138,8 @@ impl Match {
         }
     }
 
-    /// Takes what a seat's tree has logged since the last call. In real time, the first seat has every agent's lines.
+    /// Takes what a seat's tree has logged since the last call. In real time, the first seat has every agent's lines. It
+    /// also has what a world's rules print.
     pub fn drain_log(&mut self, seat: usize) -> impl Iterator<Item = LogLine> {
         let lines: Vec<_> = match &mut self.seats {
             Seats::Crowd(crowd) if seat == 0 => crowd.drain_log().collect(),
@@ -136,7 +149,12 @@ impl Match {
                 tree.into_iter().flat_map(|tree| tree.runtime.drain_log()).collect()
             }
         };
-        lines.into_iter()
+        let printed = self.position().filter(|_| seat == 0).map(Position::take_output);
+        let of_rules = printed.into_iter().flatten().map(|mut line| {
+            line.text.insert_str(0, "the rules print: ");
+            line
+        });
+        lines.into_iter().chain(of_rules)
     }
 
     pub(crate) fn set(

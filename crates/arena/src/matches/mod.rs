@@ -3,6 +3,7 @@
 mod debugging;
 mod due;
 mod play;
+mod reload;
 mod start;
 
 use std::time::Duration;
@@ -10,7 +11,7 @@ use std::time::Duration;
 use due::DueEvents;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::picture::Picture;
-use tickwright_runtime::{Errors, Fault};
+use tickwright_runtime::{Diagnostic, Errors, Fault};
 use tickwright_search::Outcome;
 use tickwright_world::engine::{Position, Turns};
 use tickwright_world::{
@@ -146,6 +147,16 @@ impl Match {
         self.position()?.written_state()
     }
 
+    /// Gives the mistake in the world's rules that the match has stopped on. It waits for a [reload](Self::reload), and
+    /// nobody forfeits.
+    pub fn mistake(&self) -> Option<Diagnostic> {
+        self.position()?.mistake()
+    }
+
+    pub(crate) fn check_rules(&self) -> Result<(), Error> {
+        self.mistake().map_or(Ok(()), |mistake| Err(mistake.into()))
+    }
+
     /// Lets another thread stop this match's searches.
     pub fn set_cancel(&mut self, cancel: &Cancel) {
         self.host.searches.cancel.replace(cancel.clone());
@@ -166,12 +177,14 @@ impl Match {
     /// made. If the search is cancelled, this is what it had found by then.
     ///
     /// # Errors
-    /// Fails if it names a model that cannot be used, or does not suit the number of seats.
+    /// Fails if it names a model that cannot be used, or does not suit the number of seats, or the rules make a
+    /// [mistake](Self::mistake).
     pub fn analyse(&self, search: &Search) -> Result<Option<Finding>, Error> {
         self.host.searches.weights_for(self.to_move().unwrap_or(0), search)?;
         let Some((turns, spec)) = self.turns().zip(self.spec()) else { return Ok(None) };
         search.check_seats(spec, self.setup.seats())?;
-        Ok(turns.analyse(search, &self.host.searches))
+        let finding = turns.analyse(search, &self.host.searches);
+        self.check_rules().map(|()| finding)
     }
 
     /// Gives what the mover may [submit](Self::submit).

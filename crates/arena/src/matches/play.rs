@@ -12,7 +12,9 @@ impl Match {
     /// Lets the player whose turn it is take one step: a tick for a tree, and a move for the others. In real time, a step
     /// is a tick of every agent.
     pub fn step(&mut self) -> Step {
-        if let Some(faulted) = self.faulted() {
+        if let Some(mistake) = self.mistake() {
+            return Step::Blocked(mistake.into());
+        } else if let Some(faulted) = self.faulted() {
             return faulted;
         }
         let Some(seat) = self.to_move() else {
@@ -34,6 +36,8 @@ impl Match {
             }
         };
         let stalled = match acted {
+            // Trees may have ticked, so this counts as a step. It is the next that is blocked.
+            _ if self.mistake().is_some() => false,
             Acted::Interrupted => return Step::Interrupted,
             Acted::NeedsHuman => return Step::NeedsHuman,
             Acted::Stepped => false,

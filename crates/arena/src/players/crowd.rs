@@ -12,7 +12,7 @@ use tickwright_runtime::{
 use tickwright_world::engine::{Stream, derive};
 use tickwright_world::{Actor, Events, Host};
 
-use super::Part;
+use super::{Part, reloading};
 use crate::arena::CompiledWorld;
 
 pub(crate) struct Crowd {
@@ -224,8 +224,10 @@ impl Crowd {
             }
         }
         let mut report = Reloaded::default();
-        for (runtime, compiled) in self.runtimes.iter_mut().zip(versions) {
-            report.changes.extend(runtime.reload(&compiled.project, host)?.changes);
+        for (place, (runtime, compiled)) in self.runtimes.iter_mut().zip(versions).enumerate() {
+            let own = self.members.iter_mut().filter(|member| member.runtime == place);
+            let ids = own.filter_map(|member| member.agent.as_mut());
+            report.changes.extend(reloading::reload(runtime, ids, compiled, host)?.changes);
         }
         self.mistake = None;
         for (seat, part) in parts.into_iter().enumerate() {

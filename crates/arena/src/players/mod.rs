@@ -2,6 +2,7 @@
 
 mod crowd;
 mod part;
+mod reloading;
 mod tree;
 
 pub(crate) use crowd::{Crowd, Tracing};

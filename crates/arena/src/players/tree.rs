@@ -3,7 +3,7 @@
 use tickwright_runtime::{AgentId, Errors, Reloaded, Runtime, Spawn, Status, tree_name};
 use tickwright_world::{Host, TICK};
 
-use super::{Acted, Part};
+use super::{Acted, Part, reloading};
 
 /// A tree has stalled once it has finished this often, or ticked this often (120 s), without a move.
 const STALL_FINISHES: u32 = 20;
@@ -33,7 +33,8 @@ impl TreePlayer {
     /// An NPC that has been given another tree starts afresh in it.
     pub fn reload(&mut self, part: Part<'_>, host: &mut Host) -> Result<Reloaded, Errors> {
         if self.runtime.agent(self.agent).program().tree() == tree_name(&part.tree) {
-            let report = self.runtime.reload(&part.compiled.project, host)?;
+            let report =
+                reloading::reload(&mut self.runtime, [&mut self.agent], part.compiled, host)?;
             // This cannot fail, since the NPC's file was read within the same limits.
             self.runtime.set_profile(self.agent, part.profile).ok();
             return Ok(report);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{MAX_DEPTH, MAX_FILE_BYTES, decode};
 
-use tickwright_world::MOST_SEATS;
+use tickwright_world::{MOST_SEATS, lua};
 
 use super::{Header, Input, Moment, Replay};
 
@@ -65,7 +65,9 @@ impl Replay {
                 .map(|line| line + "\n")
                 .map_err(|error| ReplayError::Damaged(0, error.to_string()))
         }
-        let is_added = self.header.spec.is_some() && !crate::WORLDS.contains(&&*self.setup().world);
+        let world = self.setup().world.as_str();
+        let is_in_lua = self.files(0).keys().any(|path| lua::world_at(path) == Some(world));
+        let is_added = is_in_lua || (self.header.spec.is_some() && !crate::WORLDS.contains(&world));
         let fits_first = self.setup().fits_first_formats()
             && !is_added
             && self.moments.iter().all(|moment| moment.fits_first_format());

@@ -25,7 +25,7 @@ pub use note::Note;
 pub use profile::{NodeProfile, Profile};
 pub use recorder::Recorder;
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Options, Sources, Status};
+use tickwright_runtime::{FileKind, Options, Sources, Status};
 pub use tree::{RecordedNode, RecordedTree};
 pub use verify::Mismatch;
 pub use why::{Remark, Why};
@@ -203,10 +203,13 @@ impl Replay {
         split(&self.files(at)).0
     }
 
-    /// Only the data that was in force after a moment, so that nothing in it can run.
+    /// Only the data and the rules that were in force after a moment, so that no tree in it can run.
     pub(crate) fn data(&self, at: usize) -> Arena {
         let mut files = self.files(at);
-        files.retain(|path, _| path.strip_prefix(STARTER).unwrap_or(path).starts_with("data/"));
+        files.retain(|path, _| {
+            let kind = FileKind::of(path.strip_prefix(STARTER).unwrap_or(path));
+            matches!(kind, Some(FileKind::Data | FileKind::World))
+        });
         let (project, starter) = split(&files);
         Arena::for_worlds(&self.worlds, &project, &starter, &Options::default())
     }

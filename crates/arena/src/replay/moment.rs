@@ -59,6 +59,13 @@ pub enum Input {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         agent: Option<usize>,
     },
+    /// A sandbox was told what to answer.
+    Answer {
+        /// The name of the query, the leaf or the task.
+        name: String,
+        /// What it gives from now on.
+        value: Value,
+    },
 }
 
 impl Input {

@@ -161,6 +161,7 @@ impl Recorder {
     pub fn reload(&mut self, arena: &Arena) -> Result<Reloaded, Errors> {
         let report = self.game.reload(arena)?;
         self.arena = arena.clone();
+        self.replay.header.spec = self.game.spec().cloned();
         self.record_load();
         Ok(report)
     }
@@ -207,10 +208,18 @@ impl Recorder {
         self.intervene(seat, &Input::Emit { event: event.to_owned(), payload, agent })
     }
 
-    /// Sets, forces or emits as a replay once did. Any other input is passed over.
+    /// Sets what a [sandbox](crate::sandbox) answers. A tree that has faulted, as on the last answer, goes on.
     ///
     /// # Errors
-    /// Fails as [`set`](Self::set), [`force`](Self::force) and [`emit`](Self::emit) do.
+    /// Fails if there is nothing of that name to answer, or the answer does not suit it.
+    pub fn answer(&mut self, name: &str, value: Value) -> Result<(), String> {
+        self.intervene(0, &Input::Answer { name: name.to_owned(), value })
+    }
+
+    /// Sets, forces, emits or answers as a replay once did. Any other input is passed over.
+    ///
+    /// # Errors
+    /// Fails as [`set`](Self::set), [`force`](Self::force), [`emit`](Self::emit) and [`answer`](Self::answer) do.
     pub fn intervene(&mut self, seat: usize, input: &Input) -> Result<(), String> {
         match input {
             Input::Set { tree, key, value, agent } => {
@@ -221,6 +230,13 @@ impl Recorder {
             }
             Input::Emit { event, payload, agent } => {
                 self.game.emit(seat, *agent, event, payload.clone())?
+            }
+            Input::Answer { name, value } => {
+                self.game.answer(name, value.clone())?;
+                if self.game.fault().is_some() {
+                    // It is running on these files, so they have no error.
+                    self.game.reload(&self.arena).ok();
+                }
             }
             _ => return Ok(()),
         }
@@ -314,7 +330,8 @@ impl Recorder {
             return Vec::new();
         }
         let changed = |seat| {
-            let mut tree = RecordedTree::of(self.game.agent(seat)?, self.game.sources_in(seat)?);
+            let mut tree =
+                RecordedTree::of(self.game.agent(seat)?, self.game.project_in(seat)?.sources());
             tree.actor = self.game.watched_actor().map(|actor| (actor.id, actor.name.to_string()));
             let known = if self.replay.moments.is_empty() {
                 None
@@ -353,11 +370,10 @@ impl Recorder {
         if ticked.is_some() {
             detail.findings = findings;
         }
-        if let Some(agent) = ticked.and_then(|seat| self.game.agent(seat)) {
-            let calls = self
-                .arena
-                .project(&self.replay.header.setup.world)
-                .map_or(&[][..], |project| &project.manifest().calls);
+        if let Some((agent, project)) =
+            ticked.and_then(|seat| self.game.agent(seat).zip(self.game.project_in(seat)))
+        {
+            let calls = &project.manifest().calls;
             detail.notes =
                 notes(agent.trace().map(|(node, traced)| (node.index(), traced)), |name| {
                     calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
@@ -419,7 +435,7 @@ impl Recorder {
 /// A file that cannot be decoded is left out: if the match needed it, it could not be running.
 fn files_of(arena: &Arena, setup: &MatchSetup) -> Files {
     const KINDS: [FileKind; 3] = [FileKind::Data, FileKind::Tree, FileKind::Script];
-    let ours = KINDS.into_iter().flat_map(|kind| arena.sources().files(kind));
+    let ours = FileKind::ALL.iter().flat_map(|&kind| arena.sources().files(kind));
     // Otherwise a run of all the scenarios would copy each of them once for every other.
     let is_other_scenario = |path: &str| {
         path.starts_with(crate::scenario_file::FOLDER)

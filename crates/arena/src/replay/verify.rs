@@ -1,9 +1,10 @@
 //! Plays a replay's inputs again in a fresh VM, to check it or to go on from some moment.
 
 use tickwright_runtime::Options;
+use tickwright_world::WorldSpec;
 
 use super::{Files, Input, Moment, RULES, Recorder, Replay, split};
-use crate::{Arena, Played, PlayerSpec};
+use crate::{Arena, Played, PlayerSpec, Worlds};
 
 /// The first place at which a match, played again, parts from its replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,25 +64,6 @@ impl Recorder {
             );
             return Err(Mismatch { moment: 0, what });
         }
-        if let Some(recorded) = &header.spec {
-            let name = &recorded.name;
-            let obstacle = match replay.worlds.spec(name) {
-                Err(_) => {
-                    Some(format!("it is a game of `{name}`, a world that this program lacks"))
-                }
-                Ok(ours) if ours.version != recorded.version => Some(format!(
-                    "it was played under version {} of `{name}`, and this program has version {}",
-                    recorded.version, ours.version
-                )),
-                Ok(_) => None,
-            };
-            if let Some(obstacle) = obstacle {
-                return Err(Mismatch {
-                    moment: 0,
-                    what: format!("{obstacle}; it can still be viewed"),
-                });
-            }
-        }
         let mut options = Options::default();
         // A file from someone else must not be able to lift the guard.
         if header.instructions / 20 > options.limits.instructions
@@ -96,17 +78,22 @@ impl Recorder {
         options.limits.memory_bytes = header.memory_bytes;
         options.mocks.clone_from(&header.mocks);
         let mut files = Files::new();
+        let mut worlds = replay.worlds.clone();
         let mut load = |input: &Input| {
             input.apply_to(&mut files);
             let (project, starter) = split(&files);
-            Arena::for_worlds(&replay.worlds, &project, &starter, &options)
+            let arena = Arena::for_worlds(&worlds, &project, &starter, &options);
+            worlds = arena.worlds().clone();
+            arena
         };
         let mut setup = header.setup.clone();
         let is_same_watch = !matches!(purpose, Purpose::Watch(_));
         if let Purpose::Watch(agent) = purpose {
             setup.watched = Some(agent);
         }
-        let dealt = Self::new(&load(&replay.moments[0].input), &setup);
+        let first = load(&replay.moments[0].input);
+        replay.check_world(first.worlds())?;
+        let dealt = Self::new(&first, &setup);
         let mut recorder =
             dealt.map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
         let is_same_release = replay.other_release().is_none();
@@ -152,6 +139,20 @@ impl Replay {
     /// The release that recorded it, if that is not this one. Then only its moves, faults and results can be verified.
     pub fn other_release(&self) -> Option<&str> {
         Some(&*self.header.release).filter(|release| *release != env!("CARGO_PKG_VERSION"))
+    }
+
+    fn check_world(&self, worlds: &Worlds) -> Result<(), Mismatch> {
+        let recorded = self.header.spec.as_ref().filter(|_| !self.setup().is_sandbox);
+        let Some(WorldSpec { name, version, .. }) = recorded else { return Ok(()) };
+        let obstacle = match worlds.spec(name) {
+            Err(_) => format!("it is a game of `{name}`, a world that this program lacks"),
+            Ok(ours) if ours.version != *version => format!(
+                "it was played under version {version} of `{name}`, and this program has version {}",
+                ours.version
+            ),
+            Ok(_) => return Ok(()),
+        };
+        Err(Mismatch { moment: 0, what: format!("{obstacle}; it can still be viewed") })
     }
 
     fn mismatch(&self, moment: usize, what: &str) -> Mismatch {

@@ -196,6 +196,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
         }
         break;
     }
+    recorder.game().check_rules()?;
     let replay = recorder.replay();
     let end = replay.end();
     for banned in never_legal {

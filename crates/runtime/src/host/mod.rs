@@ -116,6 +116,24 @@ impl<H: 'static> Api<H> {
         self.call(CallKind::Query, signature.into(), HostCall::Query(answer))
     }
 
+    /// Adds a [query](Self::query) in place of any call that has its name.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn replacing_query(
+        mut self,
+        signature: Signature,
+        answer: impl Fn(&H, &Request<'_>) -> Value + Send + Sync + 'static,
+    ) -> Self {
+        let Bindings { manifest, calls, .. } = &mut self.bindings;
+        let is_namesake = |call: &CallInfo| call.signature.name == signature.name;
+        let Some(place) = manifest.calls.iter().position(is_namesake) else {
+            return self.query(signature, answer);
+        };
+        manifest.calls[place] = CallInfo { kind: CallKind::Query, signature };
+        calls[place] = HostCall::Query(Arc::new(move |host, request| answer(typed(host), request)));
+        self
+    }
+
     /// Adds a query that can fail. The script then gets `nil` and the reason, as from a command that is refused, and the
     /// reason is logged.
     #[must_use]

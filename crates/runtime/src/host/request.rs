@@ -21,6 +21,11 @@ impl<'a> Request<'a> {
         self.args.get(index).unwrap_or(&NIL)
     }
 
+    /// All the arguments, one for each parameter.
+    pub fn args(&self) -> &'a [Value] {
+        self.args
+    }
+
     /// An argument as one of Rust's types: `bool`, `f64`, `i64`, `usize`, `u64` for an entity, `&str`, `&[Value]`, or an
     /// array of two or three floats for a vector.
     ///

@@ -86,13 +86,7 @@ fn read_table(
     match shared.to_value(lua, &table.raw_get("params")?)? {
         Value::Map(params) if params.ids().is_empty() => {
             for (param, declared) in params.iter() {
-                let read = match declared {
-                    Value::Map(fields) => read_param(param, fields),
-                    Value::List(items) if items.is_empty() => read_param(param, &Map::default()),
-                    _ => {
-                        Err("it must be a table, like `{ type = \"number\", default = 1 }`".into())
-                    }
-                };
+                let read = read_declaration(param, declared);
                 signature.params.push(read.map_err(|why| {
                     mistake(format!("in the parameter `{param}` of `{name}`: {why}"))
                 })?);
@@ -110,6 +104,14 @@ fn read_table(
         _ => Err(mistake(format!(
             "the declaration of `{name}` needs `run = function(ctx, args) … end`"
         ))),
+    }
+}
+
+pub(super) fn read_declaration(name: &str, declared: &Value) -> Result<Param, String> {
+    match declared {
+        Value::Map(fields) => read_param(name, fields),
+        Value::List(items) if items.is_empty() => read_param(name, &Map::default()),
+        _ => Err("it must be a table, like `{ type = \"number\", default = 1 }`".into()),
     }
 }
 

@@ -12,6 +12,7 @@ mod declare;
 mod errors;
 mod facade;
 mod frame;
+pub mod guarded;
 mod insides;
 mod interpreter;
 mod lend;
@@ -59,6 +60,8 @@ struct Shared {
     load_output: RefCell<Vec<String>>,
     /// What the action being resumed has asked for.
     pending: RefCell<actions::Pending>,
+    /// Set in a VM whose calls are no agent's.
+    unattached: RefCell<Option<sandbox::Unattached>>,
     /// Set as soon as the sandbox's Lua has run.
     tools: OnceCell<sandbox::Tools>,
 }
@@ -138,6 +141,7 @@ impl Vm {
             loading: RefCell::default(),
             load_output: RefCell::default(),
             pending: RefCell::default(),
+            unattached: RefCell::default(),
             tools: OnceCell::new(),
         });
         let sandbox = sandbox::install(&lua, &shared)?;

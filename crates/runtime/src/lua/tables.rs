@@ -208,7 +208,7 @@ fn as_vector(fields: Value) -> Value {
 ///
 /// # Safety
 /// As for [`copy_table`], with two free stack slots.
-unsafe fn has_seal_at(state: State, place: i64) -> bool {
+pub(super) unsafe fn has_seal_at(state: State, place: i64) -> bool {
     // SAFETY: these calls only read, and what they push is popped.
     unsafe {
         if ffi::lua_getmetatable(state, -1) == 0 {

@@ -10,10 +10,10 @@ use super::{FileKind, Sources, is_litter};
 use crate::Diagnostic;
 use crate::limits::MAX_FILE_BYTES;
 
-pub(super) const FOLDERS: [&str; 3] = ["trees", "scripts", "data"];
+pub(super) const FOLDERS: [&str; 4] = ["trees", "scripts", "data", "worlds"];
 
 impl Sources {
-    /// Reads the trees, scripts and data under a project folder.
+    /// Reads the trees, scripts, data and worlds under a project folder.
     ///
     /// # Errors
     /// Fails if the folder, or one inside it, cannot be listed. A single file that cannot be read

@@ -37,9 +37,14 @@ pub enum FileKind {
     Script,
     /// A `.ron` file under `data/`. The runtime carries these for the host and does not read them.
     Data,
+    /// A `.lua` file under `worlds/`, with the rules of a game for the editor and the lab. The runtime does not run these.
+    World,
 }
 
 impl FileKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Tree, Self::Script, Self::Data, Self::World];
+
     /// The kind of a path within a project. Hidden, swap and backup files have none.
     pub fn of(path: &str) -> Option<Self> {
         let (folder, rest) = path.split_once('/')?;
@@ -51,6 +56,7 @@ impl FileKind {
             ("trees", "ron") => Some(Self::Tree),
             ("scripts", "lua") => Some(Self::Script),
             ("data", "ron") => Some(Self::Data),
+            ("worlds", "lua") => Some(Self::World),
             _ => None,
         }
     }
@@ -127,6 +133,7 @@ impl Sources {
             FileKind::Tree => "trees/",
             FileKind::Script => "scripts/",
             FileKind::Data => "data/",
+            FileKind::World => "worlds/",
         };
         self.files_under(folder, kind)
     }
@@ -143,6 +150,13 @@ impl Sources {
             .take_while(move |(path, _)| path.starts_with(&prefix))
             .filter(move |(path, _)| FileKind::of(path) == Some(kind))
             .map(|(path, text)| (path.as_str(), text.as_deref()))
+    }
+
+    /// Those same files, as sources of their own.
+    #[must_use]
+    pub fn only_under(&self, prefix: &str, kind: FileKind) -> Self {
+        let with_text = |(path, _): (&str, _)| (path.to_owned(), self.files[path].clone());
+        Self { files: self.files_under(prefix, kind).map(with_text).collect() }
     }
 
     /// A file's text, without copying it.

@@ -94,6 +94,19 @@ impl Value {
         Self::Map(Map::with_ids(ids, named))
     }
 
+    /// The same list or map, with those of some fields that it lacks.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_fields<'a>(&'a self, more: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        let mut named: Vec<_> = more.into_iter().map(|(name, item)| (name.into(), item)).collect();
+        let Self::Map(map) = self else {
+            let items = self.as_list().unwrap_or_default().iter().cloned();
+            return Self::table((1..).zip(items).collect(), named);
+        };
+        named.extend(map.iter().map(|(name, item)| (name.into(), item.clone())));
+        Self::table(map.ids().to_vec(), named)
+    }
+
     /// A vector, if there are two or three numbers.
     pub(crate) fn vector(axes: &[f64]) -> Option<Self> {
         matches!(axes.len(), 2 | 3).then(|| Self::Map(Map::vector(axes)))

@@ -8,7 +8,7 @@ use tickwright_runtime::{Api, Errors, Request, Signature, TaskId, Value};
 use tickwright_search::Rng;
 
 use super::simulation::RealTime;
-use super::state::{Definition, Running, state_in};
+use super::state::{Definition, Running, Scripted, state_in};
 use crate::data::Data;
 use crate::play::Play;
 use crate::promises::{check_outcome, check_picture, hash_of, require};
@@ -80,6 +80,7 @@ impl<S: RealTime> RealTimeWorld<S> {
                 obey: None,
                 scene: None,
                 write_state: None,
+                scripted: None,
             },
             read: Box::new(move |data| Ok(Box::new(read(data)?))),
             declarations: Vec::new(),
@@ -182,6 +183,12 @@ impl<S: RealTime> RealTimeWorld<S> {
     pub fn scenario_state_as(mut self, field: &str, write: fn(&S) -> String) -> Self {
         self.spec.state_field = Some(field.to_owned());
         self.definition.write_state = Some(write);
+        self
+    }
+
+    pub(crate) fn scripted(mut self, scripted: Scripted<S>) -> Self {
+        self.spec.state_field = Some("state".to_owned());
+        self.definition.scripted = Some(scripted);
         self
     }
 

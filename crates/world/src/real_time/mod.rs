@@ -6,3 +6,4 @@ mod state;
 
 pub use builder::RealTimeWorld;
 pub use simulation::RealTime;
+pub(crate) use state::Scripted;

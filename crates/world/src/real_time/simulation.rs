@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use tickwright_runtime::Diagnostic;
 use tickwright_runtime::picture::Picture;
 use tickwright_search::Outcome;
 
@@ -47,4 +48,12 @@ pub trait RealTime: Hash + 'static {
     ///
     /// By default all actors are drawn alike.
     fn watch(&mut self, _actor: usize) {}
+
+    /// Gives a mistake that the rules have found in themselves, such as in a script of theirs. The match then stops with
+    /// it, and nobody forfeits.
+    ///
+    /// By default there is none.
+    fn mistake(&self) -> Option<Diagnostic> {
+        None
+    }
 }

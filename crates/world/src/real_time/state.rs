@@ -3,13 +3,13 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use tickwright_runtime::Request;
 use tickwright_runtime::picture::Picture;
+use tickwright_runtime::{Diagnostic, LogLine, Request};
 use tickwright_search::Outcome;
 
 use super::simulation::RealTime;
 use crate::host::SAME_WORLD;
-use crate::play::{Play, Position, Scene, Simulation};
+use crate::play::{Play, Position, Scene, Simulation, Unfit};
 use crate::promises::hash_of;
 use crate::{Actor, Deed, Events, Host, WorldSpec, plain_picture};
 
@@ -22,6 +22,16 @@ pub(super) struct Definition<S> {
     pub obey: Option<Obey<S>>,
     pub scene: Option<MakeScene<S>>,
     pub write_state: Option<fn(&S) -> String>,
+    pub scripted: Option<Scripted<S>>,
+}
+
+/// What a world that is written in Lua has beyond one in Rust.
+pub(crate) struct Scripted<S> {
+    /// Has a game that has just begun take over another, which is under way on an earlier version of the script.
+    pub carry_on: fn(&mut S, &S) -> Result<(), Unfit>,
+    /// Gives the state that a scenario began it with, as RON.
+    pub given_state: fn(&S) -> Option<String>,
+    pub take_output: fn(&S) -> Vec<LogLine>,
 }
 
 pub(super) struct Running<S> {
@@ -54,7 +64,9 @@ impl<S: RealTime> Position for Running<S> {
 
     fn picture(&self, viewer: Option<usize>) -> Option<Picture> {
         let mut picture = self.state.picture(viewer);
-        if picture.layers.is_empty() {
+        if self.state.mistake().is_some() {
+            return None;
+        } else if picture.layers.is_empty() {
             if self.definition.scene.is_some() {
                 return None;
             }
@@ -69,7 +81,19 @@ impl<S: RealTime> Position for Running<S> {
     }
 
     fn written_state(&self) -> Option<String> {
-        self.definition.write_state.map(|write| write(&self.state))
+        match &self.definition.scripted {
+            Some(scripted) => (scripted.given_state)(&self.state),
+            None => self.definition.write_state.map(|write| write(&self.state)),
+        }
+    }
+
+    fn mistake(&self) -> Option<Diagnostic> {
+        self.state.mistake()
+    }
+
+    fn take_output(&self) -> Vec<LogLine> {
+        let scripted = self.definition.scripted.as_ref();
+        scripted.map(|scripted| (scripted.take_output)(&self.state)).unwrap_or_default()
     }
 }
 
@@ -80,7 +104,7 @@ impl<S: RealTime> Simulation for Running<S> {
 
     fn advance(&mut self, events: &mut Events) {
         self.state.advance(events);
-        self.steps += 1;
+        self.steps += u32::from(self.state.mistake().is_none());
     }
 
     fn order(&mut self, seat: usize, order: &str) -> Result<Deed, String> {
@@ -91,6 +115,16 @@ impl<S: RealTime> Simulation for Running<S> {
 
     fn watch(&mut self, actor: usize) {
         self.state.watch(actor);
+    }
+
+    fn take_over(&mut self, old: &dyn Simulation) -> Result<(), Unfit> {
+        let old = (old as &dyn Any).downcast_ref::<Self>();
+        let Some((old, scripted)) = old.zip(self.definition.scripted.as_ref()) else {
+            return Err(Unfit::Impossible("it began as another game".to_owned()));
+        };
+        (scripted.carry_on)(&mut self.state, &old.state)?;
+        self.steps = old.steps;
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use tickwright_runtime::{Api, Errors, Param, Request, Signature, Value};
 use tickwright_search::{Analysis, Budget, Game, Outcome, Rng};
 
-use super::definition::Definition;
+use super::definition::{Definition, Scripted};
 use super::game::{CardsMoved, TurnBased};
 use super::host::{seat, state_in};
 use super::searching::{Minimaxer, minimaxer};
@@ -262,6 +262,11 @@ impl<G: TurnBased> TurnBasedWorld<G> {
         Self { minimax: minimaxer(narrow, settle), ..self }
     }
 
+    pub(crate) fn scripted(mut self, scripted: Scripted<G>) -> Self {
+        self.definition.scripted = Some(scripted);
+        self
+    }
+
     /// Finishes the world.
     pub fn build(self) -> World {
         let Self { mut spec, mut definition, minimax, read, read_state, declarations, fields } =
@@ -280,12 +285,14 @@ impl<G: TurnBased> TurnBasedWorld<G> {
         definition.spec = spec.clone();
         let name = spec.name.clone();
         let can_learn = definition.move_features.is_some();
+        let declare_last = definition.scripted.as_ref().map(|scripted| scripted.declare.clone());
         let declare = move || {
             let api = Api::new(&name).only_declared_events();
             let api = declarations.iter().fold(api, |api, declare| declare(api));
             let api = calls::declare_positions::<G>(calls::declare_moves::<G>(api), &fields);
             let api = search_calls::declare::<G>(calls::declare_commands::<G>(api));
-            if can_learn { calls::declare_predictions::<G>(api) } else { api }
+            let api = if can_learn { calls::declare_predictions::<G>(api) } else { api };
+            declare_last.iter().fold(api, |api, declare| declare(api))
         };
         let kind = InTurns { definition: Arc::new(definition), minimax, read_state };
         World::new(spec, declare, read, Arc::new(kind))

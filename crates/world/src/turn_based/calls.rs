@@ -2,7 +2,7 @@
 
 use tickwright_runtime::{Api, Param, ParamType, Request, Signature, Value};
 
-use super::definition::{check_move, position_record};
+use super::definition::check_move;
 use super::game::{TurnBased, legal_moves};
 use super::host::seat;
 use crate::Host;
@@ -47,6 +47,10 @@ fn evaluate<G: TurnBased>(host: &Host, game: &G, request: &Request<'_>) -> f64 {
     host.game_state::<G>().definition().evaluate(game, seat(request))
 }
 
+fn position_of<G: TurnBased>(host: &Host, game: &G, request: &Request<'_>) -> Value {
+    host.game_state::<G>().definition().position_record(game, seat(request))
+}
+
 /// `fields` describe what [`TurnBased::position`] gives.
 pub(super) fn declare_positions<G: TurnBased>(api: Api<Host>, fields: &[Param]) -> Api<Host> {
     let results = ["won", "lost", "drawn"];
@@ -58,7 +62,7 @@ pub(super) fn declare_positions<G: TurnBased>(api: Api<Host>, fields: &[Param]) 
     let query = |name, returns, doc| Signature::new(name, doc).returns(returns);
     api.record(fields.iter().cloned().fold(position, Signature::param))
         .query(query("position", "Position", "The game as it stands."), |host, request| {
-            position_record(host.game::<G>(), seat(request))
+            position_of(host, host.game::<G>(), request)
         })
         .query(query("turn", "integer", "The number of the turn, counting every player's."), |host, _| {
             host.game_state::<G>().turn()
@@ -77,7 +81,7 @@ pub(super) fn declare_positions<G: TurnBased>(api: Api<Host>, fields: &[Param]) 
         .query(
             query("what_if", "Position?", "The position after the moves, with a guess at anything hidden. Nil if one is not legal.")
                 .param(plan()),
-            |host, request| Some(position_record(&host.forecast::<G>(request, 0).ok()?, seat(request))),
+            |host, request| Some(position_of(host, &host.forecast::<G>(request, 0).ok()?, request)),
         )
         .query(
             query("why_not", "string?", "Why the moves cannot be made. Nil if they can.").param(plan()),

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tickwright_runtime::Value;
+use tickwright_runtime::{Api, LogLine, Value};
 use tickwright_search::{Analysis, Budget, Outcome, Rng, any_of};
 
 use super::game::{CardsMoved, TurnBased, legal_moves};
 use crate::play::Scene;
-use crate::{WIN, WorldSpec};
+use crate::{Host, WIN, WorldSpec};
 
 /// Up to this many features are measured without allocating.
 const FEW_FEATURES: usize = 16;
@@ -48,6 +48,20 @@ pub(super) struct Definition<G: TurnBased> {
     pub cards: Hook<G, G::Move, CardsMoved>,
     pub scene: Option<MakeScene<G, G::Move>>,
     pub write_state: Option<fn(&G) -> String>,
+    pub scripted: Option<Scripted<G>>,
+}
+
+/// What a world that is written in Lua has beyond one in Rust.
+pub(crate) struct Scripted<G> {
+    /// Gives a seat's view, in place of [`TurnBased::position`].
+    pub position: fn(&G, usize) -> Value,
+    /// Looks for the mistakes of a move that has just been made.
+    pub vet: fn(&G),
+    pub take_output: fn(&G) -> Vec<LogLine>,
+    /// Whether its moves draw on luck, which each guess at a position makes up afresh.
+    pub has_luck: bool,
+    /// Adds its own calls, after the usual ones.
+    pub declare: Arc<dyn Fn(Api<Host>) -> Api<Host> + Send + Sync>,
 }
 
 impl<G: TurnBased> Definition<G> {
@@ -75,6 +89,27 @@ impl<G: TurnBased> Definition<G> {
             cards: None,
             scene: None,
             write_state: None,
+            scripted: None,
+        }
+    }
+
+    /// Whether two guesses at a position can play out differently, so that a search should try several.
+    pub fn needs_guesses(&self) -> bool {
+        self.spec.hides_information || self.scripted.as_ref().is_some_and(|own| own.has_luck)
+    }
+
+    /// Gives a position as a script's `Position`.
+    pub fn position_record(&self, game: &G, seat: usize) -> Value {
+        let result = game.outcome().map(|outcome| match outcome {
+            Outcome::Draw => "drawn",
+            _ if outcome.is_won_by(seat) => "won",
+            _ => "lost",
+        });
+        let our_move = game.to_move() == Some(seat);
+        let shared = [("our_move", our_move.into()), ("result", result.into())];
+        match self.scripted.as_ref().map(|scripted| (scripted.position)(game, seat)) {
+            None => Value::map(game.position(seat).into_iter().chain(shared)),
+            Some(view) => view.with_fields(shared),
         }
     }
 
@@ -182,7 +217,8 @@ impl<G: TurnBased> Definition<G> {
         }
         let moves = legal_moves(game);
         let wanted = notation.split_whitespace().collect::<Vec<_>>().join(" ");
-        if let Some(&found) = moves.iter().find(|legal| legal.to_string() == wanted) {
+        let is_meant = |legal: &&G::Move| [&*wanted, notation].contains(&&*legal.to_string());
+        if let Some(&found) = moves.iter().find(is_meant) {
             return Ok(found);
         } else if moves.is_empty() {
             return Err(OVER.to_owned());
@@ -201,7 +237,7 @@ impl<G: TurnBased> Definition<G> {
         }
         let name = game.describe(chosen);
         let notation = chosen.to_string();
-        let number = notation.parse::<i32>().ok();
+        let number = notation.parse::<i32>().ok().filter(|number| number.to_string() == notation);
         Value::map([
             ("kind", name.split(' ').next().into()),
             ("name", name.into()),
@@ -242,17 +278,6 @@ pub(super) fn check_move<G: TurnBased>(
         Some(mover) if mover != seat => Err("it is not your turn".to_owned()),
         Some(_) => game.refusal(chosen).map_or(Ok(()), Err),
     }
-}
-
-/// Gives a position as a script's `Position`.
-pub(super) fn position_record<G: TurnBased>(game: &G, seat: usize) -> Value {
-    let result = game.outcome().map(|outcome| match outcome {
-        Outcome::Draw => "drawn",
-        _ if outcome.is_won_by(seat) => "won",
-        _ => "lost",
-    });
-    let shared = [("our_move", (game.to_move() == Some(seat)).into()), ("result", result.into())];
-    Value::map(game.position(seat).into_iter().chain(shared))
 }
 
 /// Lists the first few legal moves, for a message.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::hash::Hash;
 
 use tickwright_runtime::picture::Picture;
-use tickwright_runtime::{Text, Value};
+use tickwright_runtime::{Diagnostic, Text, Value};
 use tickwright_search::Game;
 
 /// The state of a turn-based world: a [`Game`] that trees can look at and people can play.
@@ -79,6 +79,14 @@ pub trait TurnBased:
     /// By default it is the last of the legal moves.
     fn fallback(&self) -> Option<Self::Move> {
         legal_moves(self).pop()
+    }
+
+    /// Gives a mistake that the rules have found in themselves, such as in a script of theirs. The match then stops with
+    /// it, and nobody forfeits.
+    ///
+    /// By default there is none.
+    fn mistake(&self) -> Option<Diagnostic> {
+        None
     }
 }
 

@@ -12,4 +12,5 @@ mod searching;
 mod state;
 
 pub use builder::TurnBasedWorld;
+pub(crate) use definition::Scripted;
 pub use game::{CardsMoved, Past, TurnBased, legal_moves};

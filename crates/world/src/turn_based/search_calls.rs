@@ -8,7 +8,6 @@ use tickwright_runtime::{Api, Evaluation, Param, ParamType, Request, Signature, 
 use tickwright_search::{Budget, Rng};
 
 use super::calls::typed;
-use super::definition::position_record;
 use super::found::Found;
 use super::game::TurnBased;
 use super::host::seat;
@@ -201,7 +200,7 @@ impl<G: TurnBased> Asker<G> {
         let mut ask = evaluation.map(|mut evaluation| {
             let cancel = job.cancel.clone();
             move |game: &G, seat| {
-                let value = evaluation.of(&position_record(game, seat));
+                let value = evaluation.of(&world.position_record(game, seat));
                 cancel
                     .fetch_or(value.is_none() || abort.load(Ordering::Relaxed), Ordering::Relaxed);
                 value.unwrap_or_else(|| world.evaluate(game, seat))

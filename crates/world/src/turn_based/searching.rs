@@ -270,7 +270,7 @@ impl<G: TurnBased> SearchTask<'_, G> {
 
     /// Gives how many guesses at hidden information minimax and max-n search.
     fn deals(&self) -> usize {
-        if self.searcher.definition.spec.hides_information { self.search.deals } else { 1 }
+        if self.searcher.definition.needs_guesses() { self.search.deals } else { 1 }
     }
 
     /// Each guess is searched alone, with an equal share of the steps, and each move's values are averaged.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rand::SeedableRng;
 use tickwright_runtime::picture::Picture;
-use tickwright_runtime::{Text, Value};
+use tickwright_runtime::{Diagnostic, LogLine, Text, Value};
 use tickwright_search::{Outcome, Rng, any_of, greedy_move, perft, playout, random_move};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -105,12 +105,12 @@ impl<G: TurnBased> GameState<G> {
     }
 
     pub fn make(&mut self, seat: usize, chosen: G::Move) -> Result<Deed, String> {
-        check_move(&self.game, seat, chosen)?;
+        let tried = self.try_move(seat, chosen)?;
         if let Some(kept) = &mut self.kept {
             kept.push((self.game.clone(), chosen));
         }
         let before = self.narrated.then(|| self.game.clone());
-        self.apply(seat, chosen);
+        self.apply(seat, chosen, tried);
         let Some(before) = before else {
             self.settle_chance();
             return Ok(Deed::default());
@@ -129,7 +129,26 @@ impl<G: TurnBased> GameState<G> {
         Ok(Deed { notation: chosen.to_string(), pattern, story: told.join(", and ") })
     }
 
-    fn apply(&mut self, seat: usize, chosen: G::Move) {
+    /// Checks a move. A script's rules may go wrong in making it, so those make it on a copy, which this gives.
+    #[inline]
+    fn try_move(&self, seat: usize, chosen: G::Move) -> Result<Option<G>, String> {
+        let checked = check_move(&self.game, seat, chosen);
+        let tried =
+            self.definition().scripted.as_ref().filter(|_| checked.is_ok()).map(|scripted| {
+                let mut after = self.game.clone();
+                after.apply(chosen);
+                (scripted.vet)(&after);
+                after
+            });
+        match self.game.mistake() {
+            Some(mistake) => Err(format!("the rules have a mistake: {}", mistake.message())),
+            None => checked.map(|()| tried),
+        }
+    }
+
+    /// `tried` is the position after the move, if that is known already.
+    #[inline]
+    fn apply(&mut self, seat: usize, chosen: G::Move, tried: Option<G>) {
         let cards = self.definition().cards.map(|cards| cards(&self.game, chosen));
         self.history.push(Past {
             seat,
@@ -137,7 +156,10 @@ impl<G: TurnBased> GameState<G> {
             chosen,
             cards: cards.unwrap_or_default(),
         });
-        self.change(|game| game.apply(chosen));
+        self.change(|game| match tried {
+            Some(after) => *game = after,
+            None => game.apply(chosen),
+        });
         if self.game.to_move().is_some_and(|next| next != seat) {
             self.counted_turn += 1;
         }
@@ -148,7 +170,7 @@ impl<G: TurnBased> GameState<G> {
     fn roll(&mut self) -> Option<G::Move> {
         let seat = self.game.to_move().filter(|_| self.game.is_chance())?;
         let outcome = any_of(&self.game, &legal_moves(&self.game), &mut self.seats[seat].dice)?;
-        self.apply(seat, outcome);
+        self.apply(seat, outcome, None);
         Some(outcome)
     }
 
@@ -161,7 +183,7 @@ impl<G: TurnBased> GameState<G> {
         let chosen = match choice {
             Choice::Random(rng) => random_move::<G>(&self.game.observe(seat), rng),
             Choice::Greedy(rng) => {
-                let usual = if definition.spec.hides_information { USUAL_GUESSES } else { 1 };
+                let usual = if definition.needs_guesses() { USUAL_GUESSES } else { 1 };
                 let guesses = definition.guesses.map_or(usual, |guesses| guesses(&self.game));
                 let evaluate =
                     |game: &G, seat| definition.expect(game, seat, definition.greedy_rolls);
@@ -203,9 +225,23 @@ impl<G: TurnBased> GameState<G> {
                 None => why,
             })?;
         let seat = self.game.to_move().ok_or(OVER)?;
-        check_move(&self.game, seat, chosen)?;
-        self.apply(seat, chosen);
+        let tried = self.try_move(seat, chosen)?;
+        self.apply(seat, chosen, tried);
         Ok(())
+    }
+
+    /// Gives the first of a list of written moves. A script's moves may have anything in them, commas too, so there it
+    /// is the longest legal one that the list begins with.
+    fn first_written<'a>(&self, moves: &'a str) -> &'a str {
+        let splits_words = self.definition().has_one_word_moves;
+        let ends_a_move = |c: char| is_separator(c) || (splits_words && c.is_whitespace());
+        let is_first = |legal: &String| {
+            let rest = moves.strip_prefix(legal.as_str());
+            rest.is_some_and(|rest| rest.chars().next().is_none_or(is_between_moves))
+        };
+        let legal = if self.definition().scripted.is_some() { self.legal() } else { Vec::new() };
+        let longest = legal.into_iter().filter(is_first).map(|legal| legal.len()).max();
+        &moves[..longest.or_else(|| moves.find(ends_a_move)).unwrap_or(moves.len())]
     }
 
     fn written(&self, moves: impl Iterator<Item = G::Move>) -> String {
@@ -234,6 +270,14 @@ impl<G: TurnBased> GameState<G> {
     }
 }
 
+fn is_separator(c: char) -> bool {
+    matches!(c, ',' | ';' | '\n')
+}
+
+fn is_between_moves(c: char) -> bool {
+    is_separator(c) || c.is_whitespace()
+}
+
 impl<G: TurnBased> Position for GameState<G> {
     fn outcome(&self) -> Option<Outcome> {
         self.game.outcome()
@@ -259,7 +303,9 @@ impl<G: TurnBased> Position for GameState<G> {
 
     fn picture(&self, viewer: Option<usize>) -> Option<Picture> {
         let mut picture = self.game.picture(viewer, self.last_move());
-        if picture.layers.is_empty() {
+        if self.game.mistake().is_some() {
+            return None;
+        } else if picture.layers.is_empty() {
             if self.definition().scene.is_some() {
                 return None;
             }
@@ -280,6 +326,15 @@ impl<G: TurnBased> Position for GameState<G> {
     fn written_state(&self) -> Option<String> {
         self.definition().write_state.map(|write| write(&self.game))
     }
+
+    fn mistake(&self) -> Option<Diagnostic> {
+        self.game.mistake()
+    }
+
+    fn take_output(&self) -> Vec<LogLine> {
+        let scripted = self.definition().scripted.as_ref();
+        scripted.map(|scripted| (scripted.take_output)(&self.game)).unwrap_or_default()
+    }
 }
 
 impl<G: TurnBased> Turns for GameState<G> {
@@ -294,13 +349,14 @@ impl<G: TurnBased> Turns for GameState<G> {
     }
 
     fn lead_in(&mut self, moves: &str) -> Result<(), String> {
-        let splits_words = self.definition().has_one_word_moves;
-        let is_separator =
-            |c: char| matches!(c, ',' | ';' | '\n') || (splits_words && c.is_whitespace());
-        let written = moves.split(is_separator).map(str::trim).filter(|text| !text.is_empty());
-        for (number, notation) in (1..).zip(written) {
+        let mut rest = moves.trim_start_matches(is_between_moves);
+        let mut number = 1;
+        while !rest.is_empty() {
+            let notation = self.first_written(rest).trim_end();
             self.lead_with(notation)
                 .map_err(|why| format!("move {number}, `{notation}`, cannot be made: {why}"))?;
+            rest = rest[notation.len()..].trim_start_matches(is_between_moves);
+            number += 1;
         }
         self.settle_chance();
         Ok(())
@@ -308,6 +364,10 @@ impl<G: TurnBased> Turns for GameState<G> {
 
     fn written_moves(&self) -> String {
         self.written(self.history.iter().map(|past| past.chosen))
+    }
+
+    fn moves_made(&self) -> Vec<(usize, String)> {
+        self.history.iter().map(|past| (past.seat, past.chosen.to_string())).collect()
     }
 
     fn random_opening(&self, length: usize, rng: &mut Rng) -> Option<String> {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use egui::{Key, Modifiers, Pos2, Sense, Ui};
 
 use crate::editor::look::theme::Theme;
-use crate::editor::model::typing::{self, Suggestion, Typed};
+use crate::editor::model::typing::{self, Typed};
+use crate::editor::model::vocabulary::Suggestion;
 use crate::editor::ui::widgets::ListRow;
 
 const MOST_SHOWN: usize = 8;

@@ -22,7 +22,8 @@ use super::{Cx, tabs};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
-use crate::editor::model::typing::{self, Typed, Vocabulary};
+use crate::editor::model::typing::{self, Typed};
+use crate::editor::model::vocabulary::Vocabulary;
 use crate::editor::model::{Content, Edit};
 use crate::editor::state::Reveal;
 use crate::text::syntax::Language;
@@ -249,10 +250,10 @@ impl Code {
         }
         let vocabulary = || {
             let trees = cx.editor.workspace.files.trees();
+            let path = cx.editor.view.text.as_deref().unwrap_or_default();
             Vocabulary {
-                manifest: cx
-                    .editor
-                    .manifest_for(cx.editor.view.text.as_deref().unwrap_or_default()),
+                manifest: cx.editor.manifest_for(path),
+                is_of_rules: path.starts_with(tickwright_world::lua::FOLDER),
                 keys: trees.flat_map(|(_, tree)| tree.keys()).collect(),
             }
         };

@@ -15,7 +15,7 @@ pub struct Folder {
     purpose: Purpose,
     place: String,
     name: String,
-    empty: bool,
+    template: Template,
     /// The folders in `place`, each with whether it is a project. `None` before the first frame.
     listing: Option<Vec<(PathBuf, bool)>>,
 }
@@ -27,7 +27,7 @@ impl Folder {
             .unwrap_or_default()
             .display()
             .to_string();
-        Self { purpose, place, name, empty: false, listing: None }
+        Self { purpose, place, name, template: Template::Starter, listing: None }
     }
 
     fn folder(&self) -> PathBuf {
@@ -60,10 +60,14 @@ impl Folder {
             ui.ctx().request_repaint();
         }
         if wants == Wants::NewProject {
-            ui.horizontal(|ui| {
-                ui.radio_value(&mut self.empty, false, "With the starter's trees and scripts");
-                ui.radio_value(&mut self.empty, true, "Empty");
-            });
+            for template in [Template::Starter, Template::Empty].into_iter().chain(Template::GAMES)
+            {
+                let (title, detail) = template.words();
+                ui.horizontal(|ui| {
+                    ui.radio_value(&mut self.template, template, title);
+                    ui.weak(detail);
+                });
+            }
         }
         let target = if is_named { self.folder().join(self.name.trim()) } else { self.folder() };
         let obstacle = match wants {
@@ -80,8 +84,8 @@ impl Folder {
         };
         let replaces = is_named && (target.is_file() || target.join("results.json").is_file());
         let action = match action(target) {
-            Action::Leave(Leave::Create(folder, _)) if self.empty => {
-                Action::Leave(Leave::Create(folder, Template::Empty))
+            Action::Leave(Leave::Create(folder, _)) => {
+                Action::Leave(Leave::Create(folder, self.template))
             }
             action => action,
         };

@@ -2,7 +2,7 @@
 
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::replay::{NodeProfile, Note, Remark, Replay, Why};
-use tickwright_runtime::{Drawing, Status};
+use tickwright_runtime::{Diagnostic, Drawing, Status};
 
 use super::{Line, LiveMatch, log};
 use crate::editor::model::NodeRef;
@@ -55,6 +55,8 @@ impl LiveMatch<'_> {
             diagnostic: fault.diagnostic.clone(),
             node: self.names.of(replay, at, &fault.node.file, fault.node.position),
         });
+        let fault =
+            fault.or_else(|| self.mistake().map(|diagnostic| Problem { diagnostic, node: None }));
         let difference = self.old.as_ref().and_then(|old| {
             replay
                 .first_difference(&old.replay)
@@ -94,9 +96,18 @@ impl LiveMatch<'_> {
         }
     }
 
+    /// Gives the mistake of the rules that the match is waiting on, at the present.
+    fn mistake(&self) -> Option<Diagnostic> {
+        let (Line::Live(recorder), None) = (&self.line, self.cursor) else { return None };
+        recorder.game().mistake()
+    }
+
     /// Nobody can move in the past.
     fn legal_moves(&self) -> Vec<LegalMove> {
         let (Line::Live(recorder), None) = (&self.line, self.cursor) else { return Vec::new() };
+        if recorder.game().mistake().is_some() {
+            return Vec::new();
+        }
         let in_words = |notation: String| LegalMove {
             words: recorder.game().describe(&notation).unwrap_or_default(),
             notation,

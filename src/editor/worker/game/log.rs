@@ -92,6 +92,9 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
         Input::Emit { event, .. } => {
             Some(entry(replay, at, Tone::Meddling, format!("the event {event} is sent")))
         }
+        Input::Answer { name, value } => {
+            Some(entry(replay, at, Tone::Meddling, format!("{name} now gives {value}")))
+        }
         Input::Force { tree, position, succeeds, .. } => {
             let label = chart
                 .and_then(|chart| Some(&*chart.nodes[chart.find(tree, *position).next()?].label))

@@ -133,7 +133,12 @@ impl<'a> LiveMatch<'a> {
     /// A replay stays as it was recorded.
     pub fn reload(&mut self, arena: &Arena) {
         let Line::Live(recorder) = &mut self.line else { return };
-        (self.emit)(Event::Reloaded(match recorder.reload(arena) {
+        let spec = recorder.replay().spec().cloned();
+        let reloaded = recorder.reload(arena);
+        if self.replay().spec() != spec.as_ref() {
+            self.announce();
+        }
+        (self.emit)(Event::Reloaded(match reloaded {
             Ok(report) if report.changes.is_empty() => {
                 Ok("the next move uses your edit".to_owned())
             }
@@ -214,6 +219,10 @@ impl<'a> LiveMatch<'a> {
         }
         let step = recorder.step();
         if let Step::Blocked(errors) = &step {
+            // A frame shows a mistake of the rules as it does a fault.
+            if recorder.game().mistake().is_some() {
+                return Pace::Waiting;
+            }
             let why = errors.diagnostics().first().map_or("", |first| first.message());
             (self.emit)(Event::Told(Err(format!("the match cannot go on: {why}"))));
             return Pace::Pause;

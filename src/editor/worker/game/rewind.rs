@@ -87,6 +87,7 @@ impl LiveMatch<'_> {
         match meddling {
             Meddling::Set { tree, key, value } => recorder.set(self.watched, &tree, &key, value),
             Meddling::Emit { event, payload } => recorder.emit(self.watched, &event, payload),
+            Meddling::Answer { name, value } => recorder.answer(&name, value),
             Meddling::Force(node, succeeds) => {
                 let position = self
                     .names

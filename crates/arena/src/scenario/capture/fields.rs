@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use tickwright_runtime::{Literal, Value};
-use tickwright_world::data::quoted;
+use tickwright_runtime::Value;
+use tickwright_world::data::{quoted, spelt};
 
 use crate::replay::{Input, Moment};
 use crate::{Arena, Match};
@@ -105,16 +105,4 @@ impl Fields {
             self.0.iter().map(|(name, value)| format!("    {name}: {value},\n")).collect();
         format!("Scenario(\n    format: {format},\n{fields}    {expectation},\n)\n")
     }
-}
-
-/// Writes a value as a scenario spells it.
-pub(super) fn spelt(value: &Value) -> String {
-    fn unwrapped(literal: &Literal) -> Literal {
-        let mut plain = literal.unwrap_call("Map").unwrap_or(literal).clone();
-        for inner in plain.entries_mut().into_iter().flat_map(|entries| entries.values_mut()) {
-            *inner = unwrapped(inner);
-        }
-        plain
-    }
-    unwrapped(&Literal::from(value)).to_string()
 }

@@ -3,13 +3,13 @@
 mod fields;
 mod real_time;
 
-use fields::{Fields, spelt};
+use fields::Fields;
 use tickwright_runtime::{Scope, Value, tree_name};
 
 use super::{FOLDER, Verdict, run};
 use crate::replay::{Input, Recorder, Replay};
 use crate::{Arena, Match, PlayerSpec};
-use tickwright_world::data::quoted;
+use tickwright_world::data::{quoted, spelt};
 
 /// What a captured scenario asks for.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -70,7 +70,9 @@ pub fn capture(
     expect: &Expect,
 ) -> Result<Captured, String> {
     let start = replay.decision(at).ok_or("no move has been made yet")?;
-    if replay.is_real_time() {
+    if replay.setup().is_sandbox {
+        return Err("a sandbox has no position to keep; make it a world first".to_owned());
+    } else if replay.is_real_time() {
         return real_time::capture(arena, replay, start, expect);
     }
     let (end, played) = replay

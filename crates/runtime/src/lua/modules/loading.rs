@@ -9,7 +9,6 @@ use super::{Made, Module, Modules, Requires};
 use crate::diagnostic::Lines;
 use crate::lua::{Shared, compile, lint, without_shebang};
 use crate::sources::module_name;
-use crate::suggest::with_hint;
 use crate::{Diagnostic, Errors};
 
 /// How long a chain of `require`s may be. Each link takes a good deal of the thread's stack.
@@ -121,14 +120,7 @@ impl Shared {
             if let library @ mlua::Value::Table(_) = self.tools()?.libraries.raw_get(written)? {
                 return Ok(library);
             }
-            let message = format!(
-                "there is no script `{written}`; `require` reaches only the scripts folder"
-            );
-            return Err(mlua::Error::runtime(with_hint(
-                message,
-                &module_name(written),
-                catalog.names(),
-            )));
+            return Err(mlua::Error::runtime(catalog.lacks(written)));
         };
         let value = || self.with_modules(|modules| Some(modules.by_name.get(name)?.value.clone()));
         if let Some(value) = value() {

@@ -78,6 +78,10 @@ impl Modules {
         self.by_name.iter().map(|(name, module)| (&**name, &module.value, &module.environment))
     }
 
+    pub(super) fn file_of(&self, name: &str) -> Option<&str> {
+        self.catalog.file(name)
+    }
+
     /// The text that a script was loaded from.
     pub(super) fn text_of(&self, file: &str) -> Option<Arc<str>> {
         self.catalog.sources.shared_text(file)
@@ -154,6 +158,19 @@ impl Vm {
     pub fn load_all(&self, sources: &Sources) -> Result<Modules, Errors> {
         let (modules, errors) = self.load(sources);
         Errors::check(errors).map(|()| modules)
+    }
+
+    /// Runs a world's files afresh, puts them in force, and gives what the one at `entry` returned.
+    pub(super) fn load_world(&self, sources: &Sources, entry: &str) -> Result<mlua::Value, Errors> {
+        let mut errors = Vec::new();
+        let folder = entry.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let catalog = Arc::new(Catalog::of_world(sources, folder, &mut errors));
+        let none = Modules { catalog: catalog.clone(), ..Modules::default() };
+        let modules = self.shared.load_scripts(&self.lua, none, catalog.names(), &mut errors);
+        Errors::check(errors)?;
+        let returned = modules.by_name.get(&module_name(entry)).map(|module| module.value.clone());
+        self.shared.modules.replace(modules);
+        Ok(returned.unwrap_or_default())
     }
 
     /// If scripts are loaded on demand, loads those that a program's leaves need.

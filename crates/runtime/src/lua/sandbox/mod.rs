@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
 use rand::RngExt;
+use rand_pcg::Pcg32;
 
 use super::pattern::{self, Search};
 use super::{OurChunk, Shared, declare, frame, lint, order, tables};
@@ -31,6 +32,8 @@ pub(super) struct Tools {
     pub seal: Function,
     /// Gives a value as `print` shows it.
     pub shown: Function,
+    /// What every file's globals begin as.
+    pub globals: Table,
     /// The standard libraries, by name.
     pub libraries: Table,
     /// Makes a file's globals.
@@ -38,6 +41,13 @@ pub(super) struct Tools {
     /// Lua's own `xpcall`, and a handler for it that fills in `Pending::traceback`.
     pub xpcall: Function,
     pub note_traceback: Function,
+}
+
+/// What `math.random` and `print` go by in a call that is no agent's.
+#[derive(Default)]
+pub(super) struct Unattached {
+    pub luck: Option<Pcg32>,
+    pub is_quiet: bool,
 }
 
 /// A table of Rust functions that share the VM's state.
@@ -116,6 +126,7 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         read_only: exports.get("read_only")?,
         seal: exports.get("seal")?,
         shown: exports.get("shown")?,
+        globals: exports.get("globals")?,
         libraries: exports.get("libraries")?,
         make_environment: exports.get("make_environment")?,
         xpcall: exports.get("xpcall")?,
@@ -155,44 +166,57 @@ fn charge_pattern(_: &Lua, shared: &Rc<Shared>, call: PatternCall) -> mlua::Resu
 }
 
 fn print(_: &Lua, shared: &Rc<Shared>, line: LuaString) -> mlua::Result<()> {
-    const MOST_WHILE_LOADING: usize = 1000;
+    const MOST_WAITING: usize = 1000;
     shared.charge(100 + line.as_bytes().len() / 16)?;
     let line = line.to_string_lossy();
     if let Some(loading) = &mut *shared.loading.borrow_mut() {
         if let Some((_, made)) = loading.current() {
             made.has_printed = true;
         }
-        let mut output = shared.load_output.borrow_mut();
-        if output.len() < MOST_WHILE_LOADING {
-            output.push(Log::clip(&line));
+    } else {
+        match shared.unattached.borrow().as_ref().map(|call| call.is_quiet) {
+            Some(true) => return Ok(()),
+            Some(false) => {}
+            None => {
+                return shared.for_leaf(|tick, node, _| {
+                    tick.log(node, LogKind::Print, &line);
+                    Ok(())
+                });
+            }
         }
-        return Ok(());
     }
-    shared.for_leaf(|tick, node, _| {
-        tick.log(node, LogKind::Print, &line);
-        Ok(())
-    })
+    let mut output = shared.load_output.borrow_mut();
+    if output.len() < MOST_WAITING {
+        output.push(Log::clip(&line));
+    }
+    Ok(())
 }
 
-/// `math.random`, on the agent's own stream.
-fn random(
-    _: &Lua,
-    shared: &Rc<Shared>,
-    (first, second): (Option<f64>, Option<f64>),
-) -> mlua::Result<mlua::Value> {
-    shared.for_leaf(|tick, _, _| {
-        let rng = &mut tick.state.rng;
-        let (low, high) = match (first, second) {
-            (None, _) => return Ok(mlua::Value::Number(rng.random())),
-            (Some(0.0), None) => return Ok(mlua::Value::Integer(rng.random())),
-            (Some(high), None) => (1.0, high),
-            (Some(low), Some(high)) => (low, high),
-        };
-        if low.fract() != 0.0 || high.fract() != 0.0 || low > high {
-            return Err(format!(
-                "`math.random` takes whole numbers from low to high, not {low} to {high}"
-            ));
-        }
-        Ok(mlua::Value::Integer(rng.random_range(low as i64..=high as i64)))
-    })
+/// The arguments of `math.random`.
+type Bounds = (Option<f64>, Option<f64>);
+
+/// `math.random`, on the agent's own stream or on the one that the call was given.
+fn random(_: &Lua, shared: &Rc<Shared>, bounds: Bounds) -> mlua::Result<mlua::Value> {
+    const NO_LUCK: &str = "`math.random` cannot be used here, where the answer must be the same \
+                           every time; draw on luck as the state is made or changed, and keep the result there";
+    if let Some(call) = &mut *shared.unattached.borrow_mut() {
+        let luck = call.luck.as_mut().ok_or_else(|| mlua::Error::runtime(NO_LUCK))?;
+        return draw(luck, bounds).map_err(mlua::Error::RuntimeError);
+    }
+    shared.for_leaf(|tick, _, _| draw(&mut tick.state.rng, bounds))
+}
+
+fn draw(rng: &mut Pcg32, bounds: Bounds) -> Result<mlua::Value, String> {
+    let (low, high) = match bounds {
+        (None, _) => return Ok(mlua::Value::Number(rng.random())),
+        (Some(0.0), None) => return Ok(mlua::Value::Integer(rng.random())),
+        (Some(high), None) => (1.0, high),
+        (Some(low), Some(high)) => (low, high),
+    };
+    if low.fract() != 0.0 || high.fract() != 0.0 || low > high {
+        return Err(format!(
+            "`math.random` takes whole numbers from low to high, not {low} to {high}"
+        ));
+    }
+    Ok(mlua::Value::Integer(rng.random_range(low as i64..=high as i64)))
 }
