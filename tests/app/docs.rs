@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::cli::{Folder, tickwright};
 
 /// Each fenced block of a language, with its page.
-fn blocks(language: &str) -> Vec<(String, String)> {
+pub fn blocks(language: &str) -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut pages: Vec<_> =
         root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -50,6 +50,12 @@ fn every_file_in_the_manual_checks() {
         }
     });
     let lua = blocks("lua").into_iter().map(|(page, text)| {
+        if text.contains("format = 1") {
+            return (page, "worlds/example/world.lua".to_owned(), text);
+        } else if page.ends_with("lua-worlds.md") || page.ends_with("your-game-in-lua.md") {
+            // These are fields of a world.
+            return (page, "scripts/example.lua".to_owned(), format!("return {{ {text} }}"));
+        }
         let script = if text.contains("function(ctx") {
             text
         } else {
@@ -60,7 +66,7 @@ fn every_file_in_the_manual_checks() {
     for (page, path, text) in ron.chain(lua) {
         let folder = Folder::with(&[]);
         folder.run(if path.starts_with("scripts") { "new . --empty" } else { "new ." }, 0);
-        fs::write(folder.0.path().join(&path), text).unwrap();
+        folder.write(&path, &text);
         let report: serde_json::Value =
             serde_json::from_slice(&tickwright(folder.0.path(), "check --json").stdout).unwrap();
         // A tree in the manual may call leaves that are left to the reader.
@@ -137,7 +143,8 @@ fn every_command_in_the_manual_runs() {
                 .output()
                 .unwrap();
             let said = String::from_utf8_lossy(&output.stderr);
-            let ran = if words[0].contains('/') {
+            let ran = if words[0].contains('/') || words.len() == 1 && path.join(&words[0]).is_dir()
+            {
                 // There is no display, so a command that opens the editor must get as far as the window.
                 output.status.code() == Some(1) && said.contains("These commands need no window")
             } else {

@@ -153,3 +153,10 @@ fn the_second_versions() {
     project.write("data/scenarios/second_version.ron", &folder.read("version_2/scenario.ron"));
     assert_eq!(project.json("test second_version", 0)[0]["passed"], 1);
 }
+
+#[test]
+fn a_world_in_lua_and_its_replay() {
+    let folder = samples();
+    folder.run("check --project lua_world --deny-warnings", 0);
+    assert!(folder.run("replay lua_world/game.replay", 0).0.contains("Verified"));
+}

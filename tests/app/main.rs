@@ -15,6 +15,7 @@ mod formats;
 mod generated;
 mod lab;
 mod learning;
+mod lua_worlds;
 mod npcs;
 mod outputs;
 mod pinned;

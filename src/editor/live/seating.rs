@@ -162,15 +162,15 @@ impl<'a> Seating<'a> {
     }
 
     /// Sets up a match with a player in the first seat, or in the role that it is named after. In real time, a person has
-    /// the first other seat that one can.
+    /// the first other role that one can.
     pub fn table(self, spec: &WorldSpec, player: PlayerSpec) -> MatchSetup {
         let own_seat = spec.seats.named_by(&player.to_string()).unwrap_or(0);
         let mut setup = MatchSetup::of(&spec.name, vec![self.stand_in(spec, 0)], 1);
         *setup.deck_mut(0) = usual_deck(spec, 0);
         self.resize(&mut setup, spec.seats.usual);
         *setup.player_mut(own_seat) = player;
-        if let Some(&seat) =
-            spec.steerable.iter().find(|&&seat| seat != own_seat && seat < setup.seats())
+        let is_free = |&&seat: &&usize| seat != own_seat && seat < setup.seats();
+        if let Some(&seat) = spec.steerable.iter().find(is_free).filter(|_| !spec.seats.are_alike())
         {
             *setup.player_mut(seat) = PlayerSpec::Human;
         }

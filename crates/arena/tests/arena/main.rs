@@ -3,9 +3,11 @@
 
 mod lab;
 mod learning;
+mod lua_worlds;
 mod npcs;
 mod own_worlds;
 mod replays;
+mod sandbox;
 mod scenarios;
 mod search;
 mod squads;

@@ -5,7 +5,8 @@ local map = require("map")
 
 ---@param picture Picture
 local function draw_ground(picture)
-  picture:rectangle({ at = map.SIZE / 2, size = map.SIZE, colour = "sunken", click = "rally {x} {y}" })
+  picture:rectangle({ at = map.SIZE / 2, size = map.SIZE, colour = "sunken" })
+  picture:rectangle({ at = map.SIZE / 2, size = map.SIZE, colour = "clear", click = "rally {x} {y}" })
   picture:tiles({ rows = map.rows, legend = { ["#"] = "muted" } })
   picture:circle({ at = map.FLAG, radius = map.FLAG_RADIUS, colour = "warning", opacity = 0.15 })
   picture:icon({ at = map.FLAG, name = "flag", size = 1.1, colour = "warning" })
