@@ -33,6 +33,8 @@ pub struct App {
     extensions: Extensions,
     prefs: Prefs,
     editor: Option<Editor>,
+    /// What to do with the place that the designer has been asked to click.
+    pick: Option<super::action::Pick>,
     dialog: Option<Modal>,
     /// While there is one, nothing else shows.
     judging: Option<Judging>,
@@ -69,6 +71,7 @@ impl App {
         let mut app = Self {
             prefs: Prefs::load(creation.storage),
             editor: None,
+            pick: None,
             dialog: None,
             judging: None,
             notices: Notices::default(),

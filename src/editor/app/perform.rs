@@ -44,10 +44,12 @@ impl App {
                     }
                     self.prefs.docks.bring_to_front(Panel::Table);
                 }
-                editor.pick = pick;
+                editor.pick = pick.as_ref().map(|pick| pick.purpose.clone());
+                self.pick = pick;
             }
             Action::Picked(place) => {
-                if let Some(pick) = self.editor.as_mut().and_then(|editor| editor.pick.take()) {
+                let awaited = self.editor.as_mut().and_then(|editor| editor.pick.take());
+                if let Some(pick) = awaited.and(self.pick.take()) {
                     return self.perform((pick.then)(place), context);
                 }
             }

@@ -3,6 +3,7 @@
 use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, vec2};
 use tickwright_arena::lab::ChangeKind;
 use tickwright_arena::markets::Sector;
+use tickwright_runtime::picture::Colour;
 use tickwright_runtime::{Family, Kind, Status};
 
 use super::icons;
@@ -120,6 +121,22 @@ impl Theme {
             ChangeKind::Edited => (self.amber(), icons::PENCIL_SIMPLE),
             ChangeKind::Moved => (self.blue(), icons::ARROWS_DOWN_UP),
             ChangeKind::Removed => (self.red(), icons::MINUS_CIRCLE),
+        }
+    }
+
+    pub fn of_picture(self, colour: Colour) -> Color32 {
+        match colour {
+            Colour::Text => self.text(),
+            Colour::Muted => self.muted(),
+            Colour::Surface => self.raised(),
+            Colour::Sunken => self.control(),
+            Colour::Accent => self.accent(),
+            Colour::Good => self.green(),
+            Colour::Warning => self.amber(),
+            Colour::Bad => self.red(),
+            Colour::Seat(seat) => self.of_seat(seat),
+            Colour::Rgb(red, green, blue) => Color32::from_rgb(red, green, blue),
+            _ => Color32::TRANSPARENT,
         }
     }
 

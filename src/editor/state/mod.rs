@@ -15,7 +15,6 @@ use self::lab::believability::Examined;
 use self::lab::experiment::Experiment;
 use self::lab::job::Job;
 use self::past::Past;
-use super::action::Pick;
 use super::live::seating::Seating;
 use super::live::{Control, Live, News};
 use super::model::search::Place;
@@ -70,7 +69,7 @@ pub struct Editor {
     /// How often "next problem" has been used.
     pub problems_visited: usize,
     /// What the next click on the world's picture is for, if it is not a move.
-    pub pick: Option<Pick>,
+    pub pick: Option<String>,
     /// The panel that should come to the front, and what it should show.
     pub summons: Option<(Panel, Option<Reveal>)>,
     /// The tree of a new world, which is seated once that world has been loaded.

@@ -5,7 +5,6 @@ use egui::{Align2, CursorIcon, FontId, Rect, Sense, Stroke, Ui, pos2, vec2};
 use tickwright_runtime::Drawing;
 
 use super::Cx;
-use super::picture::colour_of;
 use crate::editor::action::Action;
 
 /// Shows the overlay in `area`. `to_screen` takes the world's own coordinates there.
@@ -14,7 +13,7 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx<'_>, area: Rect, to_screen: TSTransform)
     // A drawing may come from anyone's replay, so its numbers are kept within reason.
     let near = area.expand(1e4);
     let place = |&[x, y, _]: &[f64; 3]| near.clamp(to_screen * pos2(x as f32, y as f32));
-    let stroke = |colour| Stroke::new(2.0, colour_of(colour, cx.theme));
+    let stroke = |colour| Stroke::new(2.0, cx.theme.of_picture(colour));
     for drawing in cx.editor.live.frame().iter().flat_map(|frame| &frame.drawings) {
         match drawing {
             Drawing::Line { from, to, colour } => {

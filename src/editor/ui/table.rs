@@ -47,8 +47,8 @@ impl Table {
                 );
             });
         }
-        if let Some(pick) = &cx.editor.pick {
-            banner(ui, cx.theme, false, &format!("Click the place for {}.", pick.purpose), |ui| {
+        if let Some(purpose) = &cx.editor.pick {
+            banner(ui, cx.theme, false, &format!("Click the place for {purpose}."), |ui| {
                 if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape))
                 {
                     cx.push(Action::Pick(None));

@@ -1,23 +1,13 @@
 //! The yard's tasks: orders that an agent works at over many steps.
 
 use tickwright_runtime::{Param, Request, Signature, TaskId};
-use tickwright_search::path::Point;
 use tickwright_world::{Deed, RealTimeWorld};
 
-use super::state::{REACH, Yard};
+use super::state::{Job, REACH, Yard};
 use super::terrain::distance;
 
 /// A pursuer looks for its way again after this many steps.
 const BETWEEN_LOOKS: u32 = 3;
-
-/// What an agent is working at. It has at most one job at a time.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Job {
-    MoveTo(Point),
-    Pursue { target: usize, since: u32 },
-    Fight(usize),
-    Use,
-}
 
 type Started = Result<Option<Deed>, String>;
 

@@ -8,7 +8,6 @@ use tickwright_search::Outcome;
 use tickwright_search::path::{Pathfinder, Point};
 
 use super::Kind;
-use super::jobs::Job;
 use super::map::Map;
 use super::terrain::{Buckets, Paths, Terrain, cell, centre, distance};
 use tickwright_world::{Actor, Events, RealTime, Seated, TICK};
@@ -33,6 +32,15 @@ pub(super) type Sound = (&'static str, f64);
 const FOOTSTEPS: Sound = ("footsteps", 6.0);
 const FIGHT: Sound = ("fight", 8.0);
 pub(super) const SHOUT: Sound = ("shout", 13.0);
+
+/// What an agent is working at. It has at most one job at a time.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Job {
+    MoveTo(Point),
+    Pursue { target: usize, since: u32 },
+    Fight(usize),
+    Use,
+}
 
 /// An actor as the yard has it.
 #[derive(Clone, Debug)]

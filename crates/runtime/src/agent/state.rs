@@ -14,7 +14,7 @@ use crate::group::Membership;
 use crate::lua::{CleanUp, Run};
 use crate::program::{NO_NODE, Program};
 use crate::trace::Trace;
-use crate::{Fault, Text, Value};
+use crate::{Fault, TaskId, Text, Value};
 
 /// The byte that every node has. Saved agents hold these, so this is a stored format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,6 +142,11 @@ impl State {
     pub fn spawn(&self) -> Spawn {
         let group = self.membership().map(|membership| membership.group);
         Spawn { seed: self.seed, entity: self.entity, profile: self.profile.clone(), group }
+    }
+
+    pub fn end_task(&mut self, id: TaskId, ending: Result<Value, String>) -> Result<(), String> {
+        let entity = self.entity;
+        self.rare().tasks.end(entity, id, ending)
     }
 
     pub fn rare(&mut self) -> &mut Rare {

@@ -1,6 +1,5 @@
 //! The tasks that an agent has given the host. A node has at most one at a time.
 
-use super::State;
 use crate::{TaskId, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -56,31 +55,32 @@ impl Tasks {
     fn bit_of(&self, serial: u32) -> Option<u32> {
         1_u32.checked_shl(self.started.wrapping_sub(serial).wrapping_sub(1))
     }
-}
 
-impl State {
-    /// Keeps how a task ended until its node is next ticked.
-    pub fn end_task(&mut self, id: TaskId, ending: Result<Value, String>) -> Result<(), String> {
+    /// Keeps how a task ended until its node is next ticked. `entity` is that of the agent whose tasks these are.
+    pub fn end(
+        &mut self,
+        entity: u64,
+        id: TaskId,
+        ending: Result<Value, String>,
+    ) -> Result<(), String> {
         const TWICE: &str = "this task has already been completed or failed";
-        let entity = self.entity;
-        let tasks = self.rare.as_mut().map(|rare| &mut rare.tasks);
-        let Some(tasks) = tasks.filter(|tasks| tasks.id(entity, id.serial) == id) else {
+        if self.id(entity, id.serial) != id {
             return Err(format!(
                 "this task was started by another agent, with the entity {}",
                 id.entity
             ));
-        };
+        }
         if let Ok(result) = &ending {
             result.weigh().map_err(|why| format!("this task's result cannot be kept: {why}"))?;
         }
-        let bit = tasks.bit_of(id.serial);
-        let why = match (tasks.open.iter_mut().find(|task| task.serial == id.serial), bit) {
+        let bit = self.bit_of(id.serial);
+        let why = match (self.open.iter_mut().find(|task| task.serial == id.serial), bit) {
             (Some(task), _) if task.ending.is_none() => {
                 task.ending = Some(ending);
                 return Ok(());
             }
             (Some(_), _) => TWICE,
-            (None, Some(bit)) if tasks.cancelled & bit == 0 => TWICE,
+            (None, Some(bit)) if self.cancelled & bit == 0 => TWICE,
             (None, Some(_)) => "this task was cancelled when its node was halted",
             (None, None) => "this task is not running: it ended, or was cancelled, long ago",
         };

@@ -37,7 +37,7 @@ impl DataFile {
     /// Serde has no word for a vector or an entity. A type that asks for a newtype of this name is given the text of
     /// a value that is spelt as in a tree, for [`Literal::parse`] to read.
     #[doc(hidden)]
-    pub const SPELT_VALUE: &'static str = "$tickwright::SpeltValue";
+    pub const SPELT_VALUE: &'static str = super::deserialize::SPELT_VALUE;
 
     /// Parses a file whose `format` may be no higher than `newest_format`. The `path` is only for errors.
     ///

@@ -10,6 +10,9 @@ use super::literal::{Entry, Literal, Span};
 use super::scan::{NOT_FINITE, TOO_LARGE, whole_number};
 use crate::suggest;
 
+/// See `DataFile::SPELT_VALUE`.
+pub(super) const SPELT_VALUE: &str = "$tickwright::SpeltValue";
+
 pub(super) fn read<T: DeserializeOwned>(entry: &Entry, source: &str) -> Result<T, Misfit> {
     Reader { entry, source }.give_to(std::marker::PhantomData)
 }
@@ -240,7 +243,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Misfit> {
-        if name == super::DataFile::SPELT_VALUE {
+        if name == SPELT_VALUE {
             let written = &self.source[self.entry.span.range()];
             if Literal::parse(written).is_ok_and(|literal| literal.to_value().is_some()) {
                 return visitor.visit_str(written);

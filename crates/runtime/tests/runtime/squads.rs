@@ -81,7 +81,7 @@ impl Game {
     fn spawn(&mut self, number: u64) {
         let spawn = Spawn::seed(number).entity(u64::MAX - number);
         self.runtime
-            .spawn("main", if number % 3 == 0 { spawn } else { spawn.group(number % 3) })
+            .spawn("main", if number.is_multiple_of(3) { spawn } else { spawn.group(number % 3) })
             .unwrap();
     }
 

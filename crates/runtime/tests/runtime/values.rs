@@ -119,7 +119,7 @@ fn an_entity_keeps_all_its_bits_through_lua_keys_maps_and_json() {
 
 #[test]
 fn a_name_that_looks_like_a_mark_stays_a_name() {
-    let map = Value::map([("\0vec", Value::from(1)), ("\017", 2.into()), ("17", 3.into())]);
+    let map = Value::map([("\0vec", Value::from(1)), ("\x0017", 2.into()), ("17", 3.into())]);
     assert_eq!(ron::from_str::<Value>(&ron::to_string(&map).unwrap()).unwrap(), map);
 }
 

@@ -86,8 +86,8 @@ pub(super) struct InRealTime {
 }
 
 /// The fields of a world's table.
-pub(super) struct Fields<'a> {
-    pub script: &'a Script,
+struct Fields<'a> {
+    script: &'a Script,
     lua: &'a mut Guarded,
     table: &'a Held,
     names: Vec<String>,
@@ -105,7 +105,7 @@ impl Declared {
         fields.check_format()?;
         let is_real_time = fields.has("tick") || (fields.has("advance") && !fields.has("apply"));
         let declared = Self {
-            settings: Settings::read(fields)?,
+            settings: Settings::read(script, |name| fields.data(name))?,
             start: fields.required("start", "setup")?,
             outcome: fields.required("outcome", "state")?,
             score: fields.function("score")?,
@@ -160,7 +160,7 @@ impl Fields<'_> {
     }
 
     /// Gives a field that must be plain data, or nil if there is none.
-    pub fn data(&mut self, name: &str) -> Result<Value, Diagnostic> {
+    fn data(&mut self, name: &str) -> Result<Value, Diagnostic> {
         match self.part(name)? {
             Part::Data(value) => Ok(value),
             _ => Err(self

@@ -9,7 +9,7 @@ use tickwright_runtime::picture::{Colour, Picture, Point, Shape};
 use tickwright_runtime::{Diagnostic, Value, suggest};
 use tickwright_search::Rng;
 
-use super::rulebook::locked;
+use super::lock::locked;
 
 const MOST_SHAPES: usize = 20_000;
 

@@ -8,6 +8,7 @@ mod calls;
 mod check;
 mod declaration;
 mod draw;
+mod lock;
 mod outcome;
 mod paths;
 mod real_time;

@@ -9,7 +9,7 @@ use tickwright_search::path::{
     Grid, Heuristic, Method, NavMesh, NoWay, Pathfinder, Point, Waypoints,
 };
 
-use super::rulebook::locked;
+use super::lock::locked;
 
 const MOST_TILES: usize = 2048 * 2048;
 

@@ -4,7 +4,7 @@
 //! `None` and runs nothing. A search then soon ends, and the match finds the mistake and stops.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rand::SeedableRng;
 use tickwright_runtime::guarded::{Arg, Function, Guarded, Held, Terms};
@@ -14,14 +14,10 @@ use tickwright_search::{Outcome, Rng};
 
 use super::calls::Call;
 use super::declaration::Declared;
+use super::lock::locked;
 use super::{Script, draw, outcome, paths};
 use crate::data::Plain;
 use crate::{Error, Start};
-
-/// A panic has no way to leave these half changed, so a lock that it has poisoned is as good as any.
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 struct Machine {
     lua: Guarded,

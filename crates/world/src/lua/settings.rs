@@ -3,7 +3,7 @@
 use tickwright_runtime::guarded::read_param;
 use tickwright_runtime::{Diagnostic, Param, ParamType, Value};
 
-use super::declaration::Fields;
+use super::Script;
 use crate::{Error, MOST_SEATS, OptionSpec, Seats, Start, WorldSpec};
 
 /// The range of a whole option that gives none.
@@ -20,9 +20,12 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn read(fields: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        let script = fields.script;
-        let mut read = |name: &'static str| Ok::<_, Diagnostic>(Field(name, fields.data(name)?));
+    /// `data` gives a field of the world's table.
+    pub fn read(
+        script: &Script,
+        mut data: impl FnMut(&str) -> Result<Value, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let mut read = |name: &'static str| Ok::<_, Diagnostic>(Field(name, data(name)?));
         let wrong = |(field, why): Mistake| script.error_at(&field, why);
 
         let title = read("title")?.text().map_err(wrong)?;

@@ -127,9 +127,9 @@ pub fn value_editor(
                     .changed();
             changed.then(|| (!text.is_empty()).then_some(Literal::Text(text)))
         }
-        (&Shape::Vector(size), None) => vector::editor(ui, name, tip, size, None),
+        (&Shape::Vector(size), None) => vector::editor(ui, name, tip, size, None).map(Some),
         (&Shape::Vector(size), Some(value)) if let Some(axes) = vector::axes_of(value) => {
-            vector::editor(ui, name, tip, size, Some(axes))
+            vector::editor(ui, name, tip, size, Some(axes)).map(Some)
         }
         (Shape::OneOf(choices), _) => {
             let label = choices

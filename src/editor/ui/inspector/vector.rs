@@ -6,7 +6,6 @@
 use egui::{DragValue, Ui};
 use tickwright_runtime::{Literal, Value};
 
-use super::values::Edited;
 use crate::editor::action::{Action, Pick};
 use crate::editor::look::icons;
 use crate::editor::ui::widgets::{icon_button, named};
@@ -30,13 +29,14 @@ fn spelt(name: &str, axes: &[f64]) -> Literal {
     Literal::call(name, axes.iter().copied().map(Literal::Number))
 }
 
+/// Shows a vector, and gives its new value if it was changed.
 pub(super) fn editor(
     ui: &mut Ui,
     name: &str,
     tip: &str,
     size: Option<usize>,
     value: Option<Vec<f64>>,
-) -> Edited {
+) -> Option<Literal> {
     let is_set = value.is_some();
     let mut axes = value.unwrap_or(vec![0.0; size.unwrap_or(2)]);
     let mut is_changed = false;
@@ -51,9 +51,9 @@ pub(super) fn editor(
         is_changed = named(ui.button("Set"), &format!("Set {name}"), tip).clicked();
     }
     if icon_button(ui, icons::CROSSHAIR, &format!("Pick {name} on the picture")).clicked() {
-        return Some(Some(spelt(GAP, &axes[2..])));
+        return Some(spelt(GAP, &axes[2..]));
     }
-    (is_changed && axes.iter().all(|axis| axis.is_finite())).then(|| Some(spelt("vec", &axes)))
+    (is_changed && axes.iter().all(|axis| axis.is_finite())).then(|| spelt("vec", &axes))
 }
 
 /// Gives a copy of a value with its gap filled, unless it has none.

@@ -6,7 +6,6 @@ mod pointer;
 
 use egui::{Align, Button, Color32, Label, Layout, RichText, Ui, UiBuilder};
 use paint::Canvas;
-pub use paint::colour_of;
 pub use pointer::{Allowed, Showing};
 use pointer::{Asked, could_mean};
 use tickwright_runtime::picture::Picture;

@@ -98,7 +98,7 @@ impl Canvas {
     }
 
     fn colour(&self, colour: Colour) -> Color32 {
-        colour_of(colour, self.theme)
+        self.theme.of_picture(colour)
     }
 
     /// Paints a shape, moved by `shift`. `lit` is the outline that shows that it can be used, which takes the place of its own.
@@ -248,21 +248,5 @@ impl Canvas {
             }
         }
         self.painter.add(mesh);
-    }
-}
-
-pub fn colour_of(colour: Colour, theme: Theme) -> Color32 {
-    match colour {
-        Colour::Text => theme.text(),
-        Colour::Muted => theme.muted(),
-        Colour::Surface => theme.raised(),
-        Colour::Sunken => theme.control(),
-        Colour::Accent => theme.accent(),
-        Colour::Good => theme.green(),
-        Colour::Warning => theme.amber(),
-        Colour::Bad => theme.red(),
-        Colour::Seat(seat) => theme.of_seat(seat),
-        Colour::Rgb(red, green, blue) => Color32::from_rgb(red, green, blue),
-        _ => Color32::TRANSPARENT,
     }
 }

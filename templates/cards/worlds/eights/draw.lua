@@ -24,7 +24,8 @@ local function draw_card(picture, card, at, scale, click)
     id = card, click = click, tooltip = cards.name(card),
   })
   local function write(text, offset, height, part)
-    picture:text({ at = at + offset * scale, text = text, size = height * scale, colour = INKS[suit], id = card .. part })
+    local place = at + offset * scale
+    picture:text({ at = place, text = text, size = height * scale, colour = INKS[suit], id = card .. part })
   end
   write(cards.rank(card), vec(-0.5, -0.85), 0.5, " rank")
   write(SYMBOLS[suit], vec(-0.5, -0.38), 0.4, " pip")

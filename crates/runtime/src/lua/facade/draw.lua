@@ -1,5 +1,5 @@
--- `ctx.draw`. Its arguments are always checked, so that a script which works untraced also works traced. Nothing more is
--- done unless the agent is being traced.
+-- `ctx.draw`. Its arguments are always checked, so that a script which works untraced also works traced. Nothing more
+-- is done unless the agent is being traced.
 
 ---@type table<string, function>, table<string, any>, boolean[]
 local native, sandbox, is_traced = ...
@@ -11,7 +11,8 @@ local COLOURS = { accent = true, good = true, warning = true, bad = true, text =
 ---@param colour any
 local function check_colour(colour)
   if colour ~= nil and not COLOURS[colour] then
-    error("a drawing's colour is `accent`, `good`, `warning`, `bad`, `text` or `muted`, not " .. sandbox.shown(colour), 0)
+    local colours = "`accent`, `good`, `warning`, `bad`, `text` or `muted`"
+    error("a drawing's colour is " .. colours .. ", not " .. sandbox.shown(colour), 0)
   end
 end
 

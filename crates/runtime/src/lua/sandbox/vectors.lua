@@ -167,7 +167,9 @@ local VectorView = {
     if hidden then return rawget(view, hidden) end
     return methods[name]
   end,
-  __newindex = function() error("this vector is read-only; to change a stored one, assign a new one in its place", 2) end,
+  __newindex = function()
+    error("this vector is read-only; to change a stored one, assign a new one in its place", 2)
+  end,
   __metatable = seal,
 }
 

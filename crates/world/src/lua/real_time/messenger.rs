@@ -8,7 +8,8 @@ use tickwright_runtime::guarded::{Held, Native};
 
 use crate::Error;
 use crate::lua::calls::Event;
-use crate::lua::rulebook::{Rulebook, locked};
+use crate::lua::lock::locked;
+use crate::lua::rulebook::Rulebook;
 
 /// What `advance` has said to one actor.
 pub(super) enum Message {
