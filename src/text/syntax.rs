@@ -13,7 +13,7 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &str) -> Self {
-        if path.starts_with("scripts/") { Self::Lua } else { Self::Ron }
+        if path.to_ascii_lowercase().ends_with(".lua") { Self::Lua } else { Self::Ron }
     }
 
     pub fn line_comment(self) -> &'static str {

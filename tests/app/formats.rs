@@ -158,5 +158,5 @@ fn the_second_versions() {
 fn a_world_in_lua_and_its_replay() {
     let folder = samples();
     folder.run("check --project lua_world --deny-warnings", 0);
-    assert!(folder.run("replay lua_world/game.replay", 0).0.contains("Verified"));
+    assert!(folder.run("replay lua_world/game.replay", 0).1.contains("Verified"));
 }

@@ -175,6 +175,7 @@ fn a_person_plays_the_rules_change_and_a_restart_is_offered_when_they_must() {
         "state.last = cell while cell == 4 do end",
     );
     window
+        .click("Problems panel")
         .wait_for("used up its budget")
         .click("Cell 4")
         .wait_for("The match is waiting for a fix");

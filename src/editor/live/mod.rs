@@ -82,6 +82,8 @@ pub struct Live {
     pub npcs: NpcFiles,
     /// While a game in another process takes the match's place.
     pub attachment: Option<Attachment>,
+    /// Whether what is on the table, or about to be, was opened and not dealt.
+    pub is_opened: bool,
     /// Counts the games dealt.
     pub games: u64,
     pub last_reload: Option<Result<String, Diagnostic>>,
@@ -121,6 +123,7 @@ impl Live {
             stopwatch: Stopwatch::start(Instant::now()),
             timed: (0, 0),
             npcs: BTreeMap::new(),
+            is_opened: false,
             games: 0,
             last_reload: None,
             log: VecDeque::new(),
@@ -174,6 +177,10 @@ impl Live {
                 if self.playing && !plays_on {
                     self.control(Control::Playing(false));
                 }
+                self.is_opened |= matches!(
+                    request,
+                    Request::OpenReplay(_) | Request::OpenGame { .. } | Request::Attach { .. }
+                );
                 self.worker.send(request);
             }
             Control::PlayOn => {
@@ -194,6 +201,7 @@ impl Live {
                 }
                 self.spec = self.worlds.spec(&setup.world).ok().cloned();
                 self.setup = setup.clone();
+                self.is_opened = false;
                 self.worker.send(Request::Start(setup));
                 self.control(Control::Watch(
                     self.find_seat(|seat| self.tree_in(seat).is_some()).unwrap_or(0),

@@ -26,7 +26,9 @@ impl Editor {
         let setup = match self.awaited_tree.as_deref().filter(is_ready) {
             _ if live.attachment.is_some() => None,
             Some(tree) => Some(self.seating().first(Some(tree))),
-            None if has_nothing_to_lose => self.seating().refitted(&live.setup, live.spec.as_ref()),
+            None if has_nothing_to_lose && !live.is_opened => {
+                self.seating().refitted(&live.setup, live.spec.as_ref())
+            }
             None => None,
         };
         if let Some(setup) = setup {

@@ -22,6 +22,8 @@ use crate::{Error, Start};
 struct Machine {
     lua: Guarded,
     mistake: Option<Diagnostic>,
+    /// What to say with a mistake, where the game began in a way that may be its cause.
+    suspicion: Option<String>,
 }
 
 pub(super) struct Rulebook {
@@ -79,7 +81,7 @@ impl Rulebook {
     /// Loads a script into a new VM.
     pub fn open(script: &Arc<Script>) -> Result<Arc<Self>, Errors> {
         let lua = Guarded::new(script.limits, vec![("paths", paths::natives())])?;
-        Self::load(script, Arc::new(Mutex::new(Machine { lua, mistake: None })))
+        Self::load(script, Arc::new(Mutex::new(Machine { lua, mistake: None, suspicion: None })))
     }
 
     /// Loads another version of the script into the same VM, so that it can go on with this one's tables.
@@ -102,7 +104,15 @@ impl Rulebook {
         if machine.mistake.is_some() {
             return None;
         }
-        work(&mut machine.lua).map_err(|mistake| machine.mistake = Some(mistake)).ok()
+        let mistake = match work(&mut machine.lua) {
+            Ok(done) => return Some(done),
+            Err(mistake) => mistake,
+        };
+        machine.mistake = Some(match &machine.suspicion {
+            Some(suspicion) => mistake.with_help(suspicion.clone()),
+            None => mistake,
+        });
+        None
     }
 
     /// Keeps a mistake of one of the world's functions.
@@ -188,13 +198,6 @@ impl Rulebook {
     pub fn first_state(&self, start: &Start<'_>, people: Value) -> Result<Table, Error> {
         let function = &self.declared.start;
         let options = self.declared.settings.options_of(start)?;
-        if let Some((Plain(given), file)) = start.state::<Plain>()?.zip(start.scenario) {
-            let put = match given {
-                Value::Map(_) | Value::List(_) => locked(&self.machine).lua.put(&given),
-                _ => Err(format!("a state is a table, such as `{{\"turn\": 1}}`, and not {given}")),
-            };
-            return Ok(self.table(put.map_err(|why| file.error_at("state", why))?));
-        }
         let setup = Value::map([
             ("seats", start.seats.len().into()),
             ("options", options),
@@ -203,7 +206,31 @@ impl Rulebook {
         let terms = Terms { luck: Some(&mut start.luck()), is_quiet: false };
         let made = self.table_from(function, &[Arg::Value(&setup)], terms);
         // The copy shares no table with the script's own constants.
-        made.and_then(|made| self.copy(&made, "state", function)).ok_or_else(|| self.error())
+        let made = made.and_then(|made| self.copy(&made, "state", function));
+        let made = made.ok_or_else(|| self.error())?;
+        let Some((Plain(given), file)) = start.state::<Plain>()?.zip(start.scenario) else {
+            return Ok(made);
+        };
+        let lacking = match made.value() {
+            Value::Map(usual) => usual
+                .iter()
+                .filter(|(field, _)| given.get(field).is_nil())
+                .map(|(field, _)| format!("`{field}`"))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let put = match given {
+            Value::Map(_) | Value::List(_) => locked(&self.machine).lua.put(&given),
+            _ => Err(format!("a state is a table, such as `{{\"turn\": 1}}`, and not {given}")),
+        };
+        locked(&self.machine).suspicion = (!lacking.is_empty()).then(|| {
+            format!(
+                "the `state` in {} lacks {}, which `start` gives",
+                file.path,
+                lacking.join(", ")
+            )
+        });
+        Ok(self.table(put.map_err(|why| file.error_at("state", why))?))
     }
 
     /// Gives how the game has ended, if it has, unless the rules make a mistake.

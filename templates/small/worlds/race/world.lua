@@ -41,6 +41,10 @@ return {
     return state.places[seat]
   end,
 
+  narrate = function(before, move, after)
+    return ("plays %s, and is now on %d"):format(move, after.places[before.turn])
+  end,
+
   -- Trees ask these: `world:place()`.
   queries = {
     place = function(state, seat) return state.places[seat] end,
