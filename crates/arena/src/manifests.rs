@@ -14,6 +14,15 @@ impl Arena {
         files.map(|(path, text)| Manifest::from_ron(path, text.map_err(Clone::clone)?))
     }
 
+    /// Gives the project's own world, if it has just one, in Lua or as a manifest. A tree that names no world is most
+    /// likely meant for that.
+    pub fn own_world(&self) -> Option<String> {
+        let outside = self.outside_worlds().flatten().map(|manifest| manifest.world);
+        let outside = outside.filter(|world| !self.worlds().contains(world));
+        let mut own = self.worlds().of_project().map(|spec| spec.name.clone()).chain(outside);
+        own.next().filter(|first| own.all(|other| other == *first))
+    }
+
     /// Gives what each world declares, with no script's leaves. The default world is first, and outside ones are last.
     pub(crate) fn declared(&self) -> Vec<Manifest> {
         let manifest_of = |world: &World| match self.worlds().playable(&world.spec().name) {

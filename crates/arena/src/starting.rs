@@ -5,11 +5,14 @@ use std::borrow::Cow;
 use tickwright_runtime::{Api, tree_name};
 use tickwright_world::data::File;
 use tickwright_world::engine::{Play, Stream, derive};
-use tickwright_world::{Error, Seated, Start, WorldSpec};
+use tickwright_world::{Error, Host, Seated, Start, WorldSpec};
 
 use crate::arena::CompiledWorld;
 use crate::scenario_file::Scenario;
 use crate::{Arena, MatchSetup, PlayerSpec};
+
+/// What the name of a world ends in when it is here, and a scenario does not play it.
+const ALONE: &str = " (alone)";
 
 impl Arena {
     /// Compiles for a world with a scenario's mocks, if it has any. Only a scenario can be in a world that we lack.
@@ -28,8 +31,21 @@ impl Arena {
         for (name, statuses) in &scenario.mocks.0 {
             options.mocks.insert(name.clone(), statuses.iter().map(|mocked| mocked.0).collect());
         }
-        let api = found.map_or_else(|_| Api::new(world), |world| world.api());
+        let api = found.map_or_else(|_| self.stand_in_for(world, scenario), |world| world.api());
         Ok(Cow::Owned(CompiledWorld::new(api, self.sources(), &options)))
+    }
+
+    /// Offers a scenario's tree all that a world which is not played would. With no manifest, that is whatever the tree is
+    /// seen to use, if the scenario deals in calls.
+    fn stand_in_for(&self, world: &str, scenario: &Scenario) -> Api<Host> {
+        let world = world.strip_suffix(ALONE).unwrap_or(world);
+        match self.declared().into_iter().find(|manifest| manifest.world == world) {
+            Some(manifest) => Api::standing_in(&manifest),
+            None if scenario.deals_in_calls() => {
+                Api::standing_in(&self.guessed_manifest(world, scenario))
+            }
+            None => Api::new(world),
+        }
     }
 
     /// Gives the deck that a seat names or, for an NPC that names none, the one of its own that the seed picks.
@@ -114,11 +130,18 @@ impl Arena {
     }
 
     /// Gives a scenario's world: the one that it or its tree names. With neither, a `position` is of the default world.
+    /// Otherwise it is the project's own, unless that would be played for a scenario that only has mocks.
     pub(crate) fn world_of_scenario(&self, scenario: &Scenario) -> String {
         let named = scenario.world.clone().or_else(|| self.world_of(&scenario.player()));
-        let unnamed =
-            if scenario.state_field().is_some() { &self.worlds().default_world().name } else { "" };
-        named.unwrap_or_else(|| unnamed.to_owned())
+        let world = named.or_else(|| match scenario.state_field() {
+            Some("state") if let Some(own) = self.own_world() => Some(own),
+            Some(_) => Some(self.worlds().default_world().name.clone()),
+            None => self
+                .own_world()
+                .filter(|own| scenario.deals_in_calls() || !self.worlds().contains(own)),
+        });
+        let world = world.unwrap_or_default();
+        if scenario.alone && self.worlds().contains(&world) { world + ALONE } else { world }
     }
 
     /// Gives the match that plays a scenario. Its tree has the seat that moves first, and `greedy` has the others. In real

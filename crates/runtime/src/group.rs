@@ -42,9 +42,14 @@ impl Group {
 
     /// Takes a write from a member whose copy was up to date.
     pub fn write(&mut self, member: &mut Membership, key: &str, value: Value) {
+        self.write_from_outside(key, value);
+        member.seen = Some(self.version);
+    }
+
+    /// Takes a write that no member has seen yet.
+    pub fn write_from_outside(&mut self, key: &str, value: Value) {
         self.keys.insert(key.into(), value);
         self.version += 1;
-        member.seen = Some(self.version);
     }
 
     /// Brings a member's copy up to date, and gives the slots that this changed.

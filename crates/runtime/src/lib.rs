@@ -37,8 +37,8 @@
 //! A tree has three forms: the [`Document`] that is edited and saved, the [`Program`] that is
 //! compiled from it and shared, and the [`Agent`] that holds one NPC's place in a program.
 //!
-//! The core reads no clock, file or global: time, sources and seeds are arguments. Only
-//! [`Sources::read`] and `Watcher`, which needs the `watch` feature, touch a disk.
+//! The core reads no clock, file or global: time, sources and seeds are arguments. Only [`Sources::read`],
+//! [`Recording::save_in`] and `Watcher`, which needs the `watch` feature, touch a disk.
 
 mod agent;
 mod agent_id;
@@ -65,6 +65,10 @@ mod nodes;
 mod pack;
 pub mod picture;
 mod program;
+mod recorder;
+mod recording;
+#[doc(hidden)]
+pub mod rerun;
 mod runtime;
 mod sources;
 mod status;
@@ -89,6 +93,8 @@ pub use log::{Fault, LogKind, LogLine, NodePlace};
 pub use lua::guarded;
 pub use manifest::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Param, ParamType, Signature};
 pub use program::{NodeId, NodeInfo, Program};
+pub use recorder::Keep;
+pub use recording::{RecordedAgent, Recording, RecordingError};
 pub use runtime::Runtime;
 #[cfg(feature = "watch")]
 pub use sources::Watcher;

@@ -94,12 +94,12 @@ pub struct LogLine {
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     pub lines: VecDeque<LogLine>,
-    /// While an editor is attached: copies of the faults, and of the lines of the agent that it watches.
-    pub tap: Option<(Option<AgentId>, Vec<LogLine>)>,
+    /// While an editor is attached: copies of the faults, and of the lines that are no agent's.
+    pub tap: Option<Vec<LogLine>>,
 }
 
 impl Log {
-    const MOST_LINES: usize = 1000;
+    pub const MOST_LINES: usize = 1000;
     const LONGEST_LINE: usize = 2000;
 
     pub fn push(&mut self, kind: LogKind, origin: Option<(AgentId, NodePlace)>, text: &str) {
@@ -110,9 +110,8 @@ impl Log {
         if self.lines.len() == Self::MOST_LINES {
             self.lines.pop_front();
         }
-        if let Some((watched, copies)) = &mut self.tap
-            && (line.kind == LogKind::Fault
-                || line.origin.as_ref().is_none_or(|(agent, _)| Some(*agent) == *watched))
+        if let Some(copies) = &mut self.tap
+            && (line.kind == LogKind::Fault || line.origin.is_none())
             && copies.len() < Self::MOST_LINES
         {
             copies.push(line.clone());

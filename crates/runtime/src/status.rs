@@ -24,13 +24,19 @@ impl From<bool> for Status {
     }
 }
 
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
             Self::Success => "success",
             Self::Failure => "failure",
             Self::Running => "running",
             Self::Fault => "fault",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }

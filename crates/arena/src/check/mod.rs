@@ -23,15 +23,17 @@ pub struct Checked {
 /// Finds every mistake in a project that does not need a tree to be run. It plays a few quick games of each world that
 /// is written in Lua.
 ///
-/// A tree that names no world is checked against the default one. One whose world the arena lacks, and that has no
-/// manifest under `data/worlds/`, is checked for all that does not depend on the world.
+/// A tree that names no world is checked against the project's [own](Arena::own_world), or else the default one. One
+/// whose world the arena lacks, and that has no manifest under `data/worlds/`, is checked for all that does not depend on
+/// the world.
 pub fn check(arena: &Arena) -> Checked {
     let manifests = arena.declared();
     let parsed = arena
         .sources()
         .files(FileKind::Tree)
         .filter_map(|(path, text)| Tree::parse(path, text.ok()?));
-    let trees: Vec<_> = parsed.collect();
+    let mut trees: Vec<_> = parsed.collect();
+    trees::settle_worlds(arena, &manifests, &mut trees);
 
     let mut found = scripts::check(arena, &manifests, &trees);
     found.extend(trees::check(arena, &manifests, &trees));

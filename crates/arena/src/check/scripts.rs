@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use tickwright_runtime::{Diagnostic, FileKind, Manifest, suggest};
 use tickwright_world::data::MOST_ERRORS;
 
-use super::trees::Tree;
+use super::trees::{Tree, use_the_default};
 use crate::Arena;
 
 /// Gives what the default world's compile found, with each script's calls judged by that script's own worlds. Those are
-/// the one that it belongs to, or else those of the trees that use it.
+/// the one that it belongs to, or else those of the trees that use it, or else the project's own.
 pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -> Vec<Diagnostic> {
     let project = arena.default_project();
     let names = manifests.iter().map(|manifest| manifest.world.as_str());
@@ -23,7 +23,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     // `None` stands for a tree that names no world, and so may be played in any.
     let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
     for tree in trees {
-        let world = tree.document.world();
+        let world = tree.world.as_deref();
         for leaf in tree.leaves() {
             for script in project.scripts_behind(leaf) {
                 users.entry(script).or_default().insert(world);
@@ -31,7 +31,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
             let home = declared_in
                 .get(leaf)
                 .and_then(|script| Arena::world_of_script(script, names.clone()));
-            if let Some((home, world)) = home.zip(world)
+            if let Some((home, world)) = home.zip(tree.document.world())
                 && home != world
             {
                 let message =
@@ -42,12 +42,17 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         }
     }
 
+    let own = arena.own_world().filter(|_| !use_the_default(arena, trees));
+    let own = own.as_deref().map(|world| BTreeSet::from([Some(world)]));
+    let all: Vec<_> = manifests.iter().collect();
     let mut judged = BTreeSet::new();
     for (script, text) in arena.sources().files(FileKind::Script) {
         let home = Arena::world_of_script(script, names.clone())
             .map(|world| BTreeSet::from([Some(world)]));
-        let worlds = home.as_ref().or(users.get(script)).into_iter().flatten();
+        let worlds = home.as_ref().or(users.get(script)).or(own.as_ref()).into_iter().flatten();
         let served: Option<Vec<_>> = worlds.map(|world| known(manifests, (*world)?)).collect();
+        let judges = served.as_deref().filter(|served| !served.is_empty()).unwrap_or(&all);
+        found.extend(project.misused_calls(script, judges));
         if let (Some(served @ [_, ..]), Ok(text)) = (served.as_deref(), text) {
             judged.insert(script);
             let unknown = project
@@ -61,23 +66,33 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         }
     }
 
-    let names_no_world = |diagnostic: &Diagnostic| {
-        let its_tree = trees.iter().find(|tree| tree.path == diagnostic.file());
-        its_tree.is_some_and(|tree| tree.document.world().is_none())
-    };
+    let tree_of =
+        |diagnostic: &Diagnostic| trees.iter().find(|tree| tree.path == diagnostic.file());
+    let names_no_world =
+        |diagnostic: &Diagnostic| tree_of(diagnostic).is_some_and(|tree| tree.world.is_none());
     // The compile knew only the default world, and doubted whatever is nearly one of that world's calls.
     let is_overruled = |diagnostic: &Diagnostic| {
         let call = diagnostic.message().rsplit('`').nth(1).unwrap_or_default();
         let is_of_the_project = |manifest: &&Manifest| {
             arena.worlds().of_project().any(|spec| spec.name == manifest.world)
         };
-        diagnostic.code() == "unknown-call"
-            && if FileKind::of(diagnostic.file()) == Some(FileKind::Script) {
+        let is_in_script = FileKind::of(diagnostic.file()) == Some(FileKind::Script);
+        match diagnostic.code() {
+            _ if tree_of(diagnostic)
+                .is_some_and(|tree| tree.world.as_deref() != tree.document.world()) =>
+            {
+                true
+            }
+            "wrong-arguments" | "command-in-condition" => is_in_script,
+            "unknown-call" if is_in_script => {
                 judged.contains(diagnostic.file()) || offers(manifests.iter(), call)
-            } else {
+            }
+            "unknown-call" => {
                 names_no_world(diagnostic)
                     && offers(manifests.iter().filter(is_of_the_project), call)
             }
+            _ => false,
+        }
     };
     // A tree that names no world may be meant for one that sends the event.
     let is_sent_elsewhere = |diagnostic: &Diagnostic| {

@@ -14,11 +14,14 @@ pub(super) struct Tree<'a> {
     pub path: &'a str,
     text: &'a str,
     pub document: Document,
+    /// The world that it names, or is taken to be for.
+    pub world: Option<String>,
 }
 
 impl<'a> Tree<'a> {
     pub fn parse(path: &'a str, text: &'a str) -> Option<Self> {
-        Some(Self { path, text, document: Document::parse(path, text).ok()? })
+        let document = Document::parse(path, text).ok()?;
+        Some(Self { path, text, world: document.world().map(str::to_owned), document })
     }
 
     /// Gives the name of each leaf that it uses, once.
@@ -45,6 +48,32 @@ impl<'a> Tree<'a> {
     }
 }
 
+/// Whether any tree names the default world.
+pub(super) fn use_the_default(arena: &Arena, trees: &[Tree<'_>]) -> bool {
+    trees.iter().any(|tree| tree.document.world() == Some(&arena.worlds().default_world().name))
+}
+
+/// Takes each tree that names no world to be for the project's own, unless it plainly suits the default one better.
+pub(super) fn settle_worlds(arena: &Arena, manifests: &[Manifest], trees: &mut [Tree<'_>]) {
+    let own = arena.own_world().filter(|_| trees.iter().any(|tree| tree.world.is_none()));
+    let Some(own) = manifests.iter().find(|manifest| Some(&manifest.world) == own.as_ref()) else {
+        return;
+    };
+    let in_own = Project::compile(arena.sources(), own);
+    // Warnings alone are a sign of the default world only in a project that plays there.
+    let counts_warnings = use_the_default(arena, trees);
+    for tree in trees.iter_mut().filter(|tree| tree.world.is_none()) {
+        let faults = |project: &Project| {
+            let found = project.diagnostics().iter().filter(|found| found.file() == tree.path);
+            let errors = found.clone().filter(|found| found.is_error()).count();
+            (errors, if counts_warnings { found.count() } else { 0 })
+        };
+        if faults(&in_own) <= faults(arena.default_project()) {
+            tree.world = Some(own.world.clone());
+        }
+    }
+}
+
 pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -> Vec<Diagnostic> {
     let mut by_world = BTreeMap::<_, BTreeSet<_>>::new();
     let mut callees = BTreeMap::new();
@@ -53,7 +82,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     for tree in trees {
         let called = tree.document.nodes().flat_map(Node::trees).map(tree_name);
         callees.insert(tree_name(tree.path), called.collect());
-        if let Some(world) = tree.document.world()
+        if let Some(world) = tree.world.as_deref()
             && world != arena.worlds().default_world().name
         {
             by_world.entry(world).or_default().insert(tree.path);
@@ -62,7 +91,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
             }
         }
     }
-    let is_for_all = |tree: &&Tree<'_>| tree.document.world().is_none() && tree.reaches_others();
+    let is_for_all = |tree: &&Tree<'_>| tree.world.is_none() && tree.reaches_others();
     let for_all: BTreeSet<_> = trees.iter().filter(is_for_all).map(|tree| tree.path).collect();
     let mut options = Options::default();
     options.warn_of_restarts = arena.options.warn_of_restarts;

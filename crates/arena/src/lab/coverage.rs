@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{Agent, Status, Text, Traced};
+use tickwright_runtime::{Agent, Program, Status, Text, Traced};
 
 use super::add_up;
 use crate::Match;
@@ -83,7 +83,10 @@ pub(super) struct Counter {
 
 impl Counter {
     pub fn new(agent: &Agent) -> Self {
-        let program = agent.program();
+        Self::of(agent.program())
+    }
+
+    pub fn of(program: &Program) -> Self {
         let mut known = BTreeMap::new();
         let mut depths = Vec::new();
         let mut nodes = Vec::new();
@@ -112,6 +115,15 @@ impl Counter {
             places.push(Some(place));
         }
         Self { nodes, places }
+    }
+
+    /// Adds how often each node of its program was ticked, succeeded and failed.
+    pub fn add_counts(&mut self, counts: &[[usize; 3]]) {
+        for (place, &counts) in self.places.iter().zip(counts) {
+            if let Some(node) = place.map(|place| &mut self.nodes[place]) {
+                add_up([&mut node.ticks, &mut node.successes, &mut node.failures], counts);
+            }
+        }
     }
 
     pub fn add_tick(&mut self, agent: &Agent) {

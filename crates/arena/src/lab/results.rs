@@ -12,14 +12,27 @@ pub struct Results {
     pub batch: Batch,
     /// In the order of its [pairings](Batch::pairings).
     pub tallies: Vec<Tally>,
+    /// How many games were [lost](super::LostGame) by another program. No tally counts them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub lost: usize,
     release: String,
     /// A hash of the project.
     files: u64,
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 impl Results {
     pub(super) fn new(batch: &Batch, files: u64, tallies: Vec<Tally>) -> Self {
-        Self { batch: batch.clone(), tallies, release: env!("CARGO_PKG_VERSION").to_owned(), files }
+        Self {
+            batch: batch.clone(),
+            tallies,
+            lost: 0,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            files,
+        }
     }
 
     /// Counts the games that have been played.
@@ -34,7 +47,7 @@ impl Results {
 
     /// Whether it has ended of its own accord.
     pub fn is_complete(&self) -> bool {
-        self.games() == self.batch.planned() || self.verdict().is_some()
+        self.games().saturating_add(self.lost) == self.batch.planned() || self.verdict().is_some()
     }
 
     /// The first fault of the first pairing that had one.
@@ -100,7 +113,7 @@ impl Results {
                 return Err(format!(
                     "{name} is not from the same run as {first_name}: it was played with {what}"
                 ));
-            } else if shard.games() != shard.batch.planned() {
+            } else if shard.games().saturating_add(shard.lost) != shard.batch.planned() {
                 return Err(format!(
                     "{name} was stopped after {} of its {} games; play it again",
                     shard.games(),
@@ -132,6 +145,7 @@ impl Results {
         }
         let mut merged = shards.swap_remove(0).1;
         for (_, shard) in shards {
+            merged.lost = merged.lost.saturating_add(shard.lost);
             for (sum, more) in merged.tallies.iter_mut().zip(shard.tallies) {
                 sum.merge(more);
             }

@@ -1,14 +1,16 @@
 //! Plays a batch.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
+use tickwright_runtime::attach::copies::{Played, Wanted};
 use tickwright_runtime::{FileKind, Sources};
 use tickwright_world::lua;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::coverage::{Counter, cards_of};
 use super::tally::Finished;
-use super::{Batch, Entrant, GameResult, Meeting, PlayerSums, Results, Tally};
+use super::{Batch, Entrant, GameResult, Meeting, OutsideGame, PlayerSums, Results, Tally};
 use crate::players::Tracing;
 use crate::{Arena, Cancel, Error, Match, Outcome, Step};
 
@@ -24,12 +26,14 @@ pub struct Lab {
     pub jobs: usize,
     /// [Aborting](Cancel::abort) it ends a batch soon after, with the results so far.
     pub brake: Cancel,
+    /// The program in which its games are played, if they are not played here.
+    pub outside: Option<Arc<OutsideGame>>,
 }
 
 impl Lab {
     /// Makes a lab that uses every core.
     pub fn new(arena: &Arena) -> Self {
-        Self { arena: arena.clone(), old: None, jobs: 0, brake: Cancel::default() }
+        Self { arena: arena.clone(), old: None, jobs: 0, brake: Cancel::default(), outside: None }
     }
 
     /// Gives it the files that [old entrants](super::Entrant::is_old) run on. The worlds' own files, such as rules, cards
@@ -82,11 +86,19 @@ impl Lab {
         let play_pair = |lab: &Self, place| {
             let (pairing, pair) = batch.pair_at(place, pairings.len());
             let games = 2 * pair..batch.games.min((2 * pair).saturating_add(2));
-            games.map(|game| lab.play(batch, pairing, pairings[pairing], game)).collect()
+            let play = |number| match &lab.outside {
+                Some(game) => lab.finish_outside(game, batch, pairing, pairings[pairing], number),
+                None => lab.play(batch, pairing, pairings[pairing], number).map(Some),
+            };
+            games.map(play).collect()
         };
-        self.in_order(batch.pairs(), play_pair, |pair: Vec<Finished>| {
+        self.in_order(batch.pairs(), play_pair, |pair: Vec<Option<Finished>>| {
+            results.lost += pair.iter().filter(|game| game.is_none()).count();
+            let pair: Vec<_> = pair.into_iter().flatten().collect();
             let games: Vec<_> = pair.iter().map(|game| game.result).collect();
-            results.tallies[games[0].pairing].add(pair);
+            if let Some(first) = games.first() {
+                results.tallies[first.pairing].add(pair);
+            }
             on_pair(&results, &games);
             results.verdict().is_none()
         })?;
@@ -237,37 +249,115 @@ impl Lab {
             }
         }
 
-        let outcome = game.result().unwrap_or(Outcome::Draw);
-        let half_points = |seat: usize| (2.0 * outcome.score(seat)) as u8;
-        result.half_points = match sides[..] {
-            [None, Some(b)] => 2 - half_points(b),
-            _ => sides[0].map_or(1, half_points),
-        };
-        result.is_forfeit = game.fault().is_some();
         let mut finished = Finished {
             result,
             fault: game.fault().map(|(_, fault)| fault.clone()),
             hash: game.hash(),
-            has_first_seat_won: outcome.is_won_by(0),
+            has_first_seat_won: false,
             players: Vec::new(),
             nodes: counters.map(|counter| counter.map(|counter| counter.nodes).unwrap_or_default()),
+            cards: counted.map(|seat| seat.map(|seat| cards_of(&game, seat)).unwrap_or_default()),
+        };
+        finished
+            .score(batch, &sides, game.result().unwrap_or(Outcome::Draw), |seat| game.score(seat));
+        game.check_rules().map(|()| finished)
+    }
+
+    /// Plays one game of a batch in another program, on the files of the entrant on one `side`.
+    #[doc(hidden)]
+    pub fn play_outside(
+        &self,
+        game: &OutsideGame,
+        batch: &Batch,
+        pairing: [usize; 2],
+        [number, side]: [usize; 2],
+        wanted: Wanted,
+    ) -> Result<Option<Played>, Error> {
+        let batch = &*batch.settled(&self.arena)?;
+        let lineup = batch.lineup(pairing, number);
+        let files = self.files_of(lineup.seats[lineup.seat_of(side)]);
+        game.check_that_it_repeats(&self.arena, &batch.setup(&self.arena, pairing, 0)?)?;
+        game.play(files, &batch.setup(&self.arena, pairing, number)?, wanted)
+    }
+
+    /// Gives `None` for a game that is lost.
+    fn finish_outside(
+        &self,
+        game: &OutsideGame,
+        batch: &Batch,
+        pairing: usize,
+        entrants: [usize; 2],
+        number: usize,
+    ) -> Result<Option<Finished>, Error> {
+        let wanted = if batch.has_details { Wanted::Nodes } else { Wanted::Result };
+        let Some(played) = self.play_outside(game, batch, entrants, [number, 0], wanted)? else {
+            return Ok(None);
+        };
+        let lineup = batch.lineup(entrants, number);
+        let files = self.files_of(lineup.seats[lineup.seat_of(0)]);
+        let nodes_of = |side: usize| {
+            let seat = lineup.sides.get(side).copied().flatten()?;
+            let program = files
+                .project(&batch.world)
+                .ok()?
+                .program(&files.tree_of(&lineup.seats[seat].player)?)
+                .ok()?;
+            let mut counter = Counter::of(&program);
+            counter.add_counts(played.nodes.get(program.tree())?);
+            Some(counter.nodes)
+        };
+        let turns = game.seconds_of(&played);
+        let mut finished = Finished {
+            result: GameResult {
+                pairing,
+                number,
+                half_points: 1,
+                turns,
+                moves: 0,
+                stalls: 0,
+                is_forfeit: false,
+            },
+            fault: played.fault.clone().map(|(_, fault)| fault),
+            hash: played.hashes.last().copied().unwrap_or_default(),
+            has_first_seat_won: false,
+            players: Vec::new(),
+            nodes: [0, 1].map(|side| nodes_of(side).unwrap_or_default()),
             cards: Default::default(),
         };
+        let score = |seat: usize| played.scores.get(seat).copied().unwrap_or_default();
+        finished.score(batch, &lineup.sides, game.result_of(&played), score);
+        Ok(Some(finished))
+    }
+}
+
+impl Finished {
+    /// Fills in all that follows from how the game ended. `sides` has the seat of each of the batch's players.
+    fn score(
+        &mut self,
+        batch: &Batch,
+        sides: &[Option<usize>],
+        outcome: Outcome,
+        score: impl Fn(usize) -> f64,
+    ) {
+        let half_points = |seat: usize| (2.0 * outcome.score(seat)) as u8;
+        self.result.half_points = match *sides {
+            [None, Some(b)] => 2 - half_points(b),
+            _ => sides[0].map_or(1, half_points),
+        };
+        self.result.is_forfeit = self.fault.is_some();
+        self.has_first_seat_won = outcome.is_won_by(0);
         if batch.meeting != Meeting::InPairs {
-            let sums = |seat: usize| PlayerSums::of_game(half_points(seat), game.score(seat));
-            finished.players =
-                sides.iter().map(|seat| seat.map(sums).unwrap_or_default()).collect();
+            let sums = |seat: usize| PlayerSums::of_game(half_points(seat), score(seat));
+            self.players = sides.iter().map(|seat| seat.map(sums).unwrap_or_default()).collect();
         }
-        for (side, seat) in counted.into_iter().enumerate() {
-            let Some(seat) = seat else { continue };
-            finished.cards[side] = cards_of(&game, seat);
-            for node in &mut finished.nodes[side] {
+        for (side, seat) in sides.iter().take(2).enumerate() {
+            let Some(seat) = *seat else { continue };
+            for node in &mut self.nodes[side] {
                 node.end_game(half_points(seat));
             }
-            for card in finished.cards[side].values_mut() {
+            for card in self.cards[side].values_mut() {
                 card.end_game(half_points(seat));
             }
         }
-        game.check_rules().map(|()| finished)
     }
 }

@@ -1,6 +1,7 @@
 //! A batch's games one by one, each with a score of the designer's own.
 
 use tickwright_runtime::Value;
+use tickwright_runtime::attach::copies::Wanted;
 
 use super::{Batch, Lab};
 use crate::{Error, Step};
@@ -8,7 +9,7 @@ use crate::{Error, Step};
 impl Lab {
     /// Gives two numbers for each game of the first pairing: A's points from 0 to 1, and what a Lua expression gives at
     /// the end, as the root of A's tree would see it. With no expression, both are the points. There are fewer games if the
-    /// lab is cancelled.
+    /// lab is cancelled. One that another program has [lost](super::LostGame) counts as a draw.
     ///
     /// # Errors
     /// Fails as [`run`](Self::run) does, at the first fault, and if the expression gives no number or boolean.
@@ -30,8 +31,21 @@ impl Lab {
         let batch = &*batch.settled(&self.arena)?;
         let pairing = batch.first_pairing();
         self.try_out(batch, pairing, 0)?;
+        if self.outside.is_some() && expression.is_some() {
+            return Err(Error::Unknown(
+                "a game in another program is scored by its outcome, and not by Lua".to_owned(),
+            ));
+        }
         let play = |lab: &Self, number: usize| {
             let seat = batch.lineup(pairing, number).seat_of(side);
+            if let Some(game) = &lab.outside {
+                let played =
+                    lab.play_outside(game, batch, pairing, [number, side], Wanted::Result)?;
+                if let Some((_, fault)) = played.as_ref().and_then(|played| played.fault.clone()) {
+                    return Err(fault.diagnostic.into());
+                }
+                return Ok([played.map_or(0.5, |played| game.result_of(&played).score(seat)); 2]);
+            }
             let mut game = lab.start(batch, pairing, number, false)?;
             while !lab.brake.is_on() {
                 match game.step() {

@@ -3,7 +3,7 @@
 //! In real time, the first seat stands for the one agent that is being watched, and the other seats have none.
 
 use tickwright_runtime::{
-    Agent, AgentId, Fault, LogLine, NodeId, Project, Runtime, Value, tree_name,
+    Agent, AgentId, Fault, LogLine, NodeId, Project, Runtime, Text, Value, tree_name,
 };
 use tickwright_world::engine::Position;
 use tickwright_world::{Actor, Host};
@@ -29,7 +29,7 @@ fn expansions(agent: &Agent, tree: &str, position: usize) -> Result<Vec<NodeId>,
 }
 
 impl Match {
-    fn find(&self, seat: usize) -> Option<(&Runtime<Host>, AgentId)> {
+    pub(crate) fn find(&self, seat: usize) -> Option<(&Runtime<Host>, AgentId)> {
         match &self.seats {
             Seats::Players(players) => {
                 players.get(seat)?.tree().map(|tree| (&tree.runtime, tree.agent))
@@ -39,7 +39,7 @@ impl Match {
     }
 
     /// In real time, `actor` says which agent is meant, if not the one being watched.
-    fn find_mut(
+    pub(crate) fn find_mut(
         &mut self,
         seat: usize,
         actor: Option<usize>,
@@ -141,20 +141,29 @@ impl Match {
     /// Takes what a seat's tree has logged since the last call. In real time, the first seat has every agent's lines. It
     /// also has what a world's rules print.
     pub fn drain_log(&mut self, seat: usize) -> impl Iterator<Item = LogLine> {
-        let lines: Vec<_> = match &mut self.seats {
-            Seats::Crowd(crowd) if seat == 0 => crowd.drain_log().collect(),
+        self.take_log(seat).into_iter().map(|(_, line)| line)
+    }
+
+    /// As [`drain_log`](Self::drain_log). In real time, each line comes with the name of its actor.
+    pub(crate) fn take_log(&mut self, seat: usize) -> Vec<(Option<Text>, LogLine)> {
+        let mut lines = match &mut self.seats {
+            Seats::Crowd(crowd) if seat == 0 => crowd.take_log(),
             Seats::Crowd(_) => Vec::new(),
             Seats::Players(players) => {
                 let tree = players.get_mut(seat).and_then(|player| player.tree_mut());
-                tree.into_iter().flat_map(|tree| tree.runtime.drain_log()).collect()
+                tree.into_iter()
+                    .flat_map(|tree| tree.runtime.drain_log())
+                    .map(|line| (None, line))
+                    .collect()
             }
         };
-        let printed = self.position().filter(|_| seat == 0).map(Position::take_output);
-        let of_rules = printed.into_iter().flatten().map(|mut line| {
+        for mut line in
+            self.position().filter(|_| seat == 0).map(Position::take_output).unwrap_or_default()
+        {
             line.text.insert_str(0, "the rules print: ");
-            line
-        });
-        lines.into_iter().chain(of_rules)
+            lines.push((None, line));
+        }
+        lines
     }
 
     pub(crate) fn set(
@@ -180,6 +189,10 @@ impl Match {
         payload: Value,
     ) -> Result<(), String> {
         let (runtime, _) = self.find(seat).ok_or(NO_TREE)?;
+        // A scenario may leave out a payload that its tree does not look at.
+        if payload.is_nil() && runtime.project().manifest().event(event).is_some() {
+            return Ok(());
+        }
         runtime.project().check_event(event, payload).map(drop).map_err(|why| why.to_string())
     }
 

@@ -1,14 +1,14 @@
 //! One game between some players, a step at a time.
 
+mod cues;
 mod debugging;
-mod due;
 mod play;
 mod reload;
 mod start;
 
 use std::time::Duration;
 
-use due::DueEvents;
+use cues::Cues;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::picture::Picture;
 use tickwright_runtime::{Diagnostic, Errors, Fault};
@@ -101,8 +101,7 @@ pub struct Match {
     tracing: Tracing,
     /// As it was when the match began.
     pub(crate) scenario: Option<Scenario>,
-    /// The scenario's events that have yet to be sent.
-    due: DueEvents,
+    pub(crate) cues: Cues,
     beginning: Option<start::Beginning>,
 }
 

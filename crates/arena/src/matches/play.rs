@@ -25,7 +25,7 @@ impl Match {
         {
             return Step::Blocked(errors);
         }
-        self.send_due_events(seat);
+        self.give_cues(seat);
         self.host.searches.begin_step();
         let tick = self.tick();
         let acted = match &mut self.seats {

@@ -1,7 +1,5 @@
 //! Starts a match.
 
-use tickwright_runtime::Diagnostic;
-use tickwright_world::data::File;
 use tickwright_world::engine::{Play, Stream, derive};
 use tickwright_world::{Actor, Error, Host};
 
@@ -70,7 +68,7 @@ impl Match {
             narrated,
             tracing: Tracing::Nobody,
             scenario: None,
-            due: Default::default(),
+            cues: Default::default(),
             beginning,
         };
         let led = game.lead_in_real_time(&setup.moves).map_err(Error::Unknown);
@@ -79,26 +77,10 @@ impl Match {
             let led = game.lead_in_real_time(&scenario.after);
             game.check_rules()?;
             led.map_err(|why| file.error_at("after", why))?;
-            game.fill_blackboard(arena, &scenario, &file)?;
-            game.schedule(&scenario.events, &file)?;
+            game.take_cues(&scenario, &file)?;
             game.scenario = Some(scenario);
         }
         Ok(game)
-    }
-
-    fn fill_blackboard(
-        &mut self,
-        arena: &Arena,
-        scenario: &Scenario,
-        file: &File<'_>,
-    ) -> Result<(), Diagnostic> {
-        let seat = self.to_move().unwrap_or(0);
-        let root = arena.tree_of(self.setup.player(seat)).unwrap_or_default();
-        for (name, value) in &scenario.blackboard.0 {
-            let (tree, key) = name.rsplit_once(':').unwrap_or((&root, name));
-            self.set(seat, None, tree, key, &value.0).map_err(|why| file.error(name, why))?;
-        }
-        Ok(())
     }
 }
 

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use tickwright_runtime::{
-    Agent, AgentId, Diagnostic, Errors, Fault, LogLine, Reloaded, Runtime, Spawn, Status, Value,
-    tree_name,
+    Agent, AgentId, Diagnostic, Errors, Fault, LogLine, Reloaded, Runtime, Spawn, Status, Text,
+    Value, tree_name,
 };
 use tickwright_world::engine::{Stream, derive};
 use tickwright_world::{Actor, Events, Host};
@@ -302,7 +302,21 @@ impl Crowd {
         Some((&member.actor, self.agent_of(member)?.fault()?))
     }
 
-    pub fn drain_log(&mut self) -> impl Iterator<Item = LogLine> {
-        self.runtimes.iter_mut().flat_map(Runtime::drain_log)
+    /// Gives each line with the name of its actor, unless that has gone.
+    pub fn take_log(&mut self) -> Vec<(Option<Text>, LogLine)> {
+        let mut lines = Vec::new();
+        for (place, runtime) in self.runtimes.iter_mut().enumerate() {
+            for line in runtime.drain_log() {
+                let agent = line.origin.as_ref().map(|&(agent, _)| agent);
+                let is_its = |member: &&Member| {
+                    agent.is_some() && (member.runtime, member.agent) == (place, agent)
+                };
+                lines.push((
+                    self.members.iter().find(is_its).map(|member| member.actor.name.clone()),
+                    line,
+                ));
+            }
+        }
+        lines
     }
 }

@@ -1,5 +1,7 @@
 //! A tree in a seat of a turn-based match.
 
+use std::time::Duration;
+
 use tickwright_runtime::{AgentId, Errors, Reloaded, Runtime, Spawn, Status, tree_name};
 use tickwright_world::{Host, TICK};
 
@@ -13,6 +15,8 @@ const STALL_TICKS: u32 = 1200;
 pub(crate) struct TreePlayer {
     pub runtime: Runtime<Host>,
     pub agent: AgentId,
+    /// The game time of each tick.
+    pub dt: Duration,
     spawn: Spawn,
     /// These two count from the last move.
     finishes: u32,
@@ -27,7 +31,7 @@ impl TreePlayer {
     fn spawned(part: Part<'_>, spawn: Spawn) -> Result<Self, Errors> {
         let mut runtime = Runtime::loading_on_demand(&part.compiled.api, &part.compiled.project)?;
         let agent = runtime.spawn(&part.tree, spawn.clone().profile(part.profile))?;
-        Ok(Self { runtime, agent, spawn, finishes: 0, ticks: 0 })
+        Ok(Self { runtime, agent, dt: TICK, spawn, finishes: 0, ticks: 0 })
     }
 
     /// An NPC that has been given another tree starts afresh in it.
@@ -55,7 +59,7 @@ impl TreePlayer {
         }
         self.ticks += 1;
         host.think(TICK.as_secs_f64(), None);
-        let status = self.runtime.tick(self.agent, host, TICK);
+        let status = self.runtime.tick(self.agent, host, self.dt);
         self.finishes += u32::from(matches!(status, Status::Success | Status::Failure));
         Acted::Stepped
     }

@@ -1,25 +1,34 @@
-//! What an attached game streams, kept as a replay so that the debugger can look at it. It cannot be played again.
+//! What an attached game streams, or a recording holds of one agent, kept as a replay so that the debugger can look at it.
+//! It is not played again as a match is.
 
 use std::sync::Arc;
 
 use tickwright_runtime::attach::protocol::{Tick, Tree};
-use tickwright_runtime::{Limits, Manifest, Sources};
+use tickwright_runtime::attach::view::{Shown, TickPlace};
+use tickwright_runtime::{CallKind, LeafKind, Limits, LogKind, Manifest, Sources, Text};
+use tickwright_world::{Pace, TICK, WorldSpec};
 
 use super::file::check;
 use super::note::notes;
 use super::shown::shown;
-use super::{Detail, Header, Input, Line, Moment, RecordedNode, RecordedTree, Replay};
-use crate::{MatchSetup, PlayerSpec};
+use super::{Detail, Header, Input, Line, Moment, Note, RecordedNode, RecordedTree, Replay};
+use crate::{MatchSetup, Played, PlayerSpec};
 
 /// When it has this many moments, the older half goes.
 const MOST_MOMENTS: usize = 4000;
 
 /// One agent's ticks, in the first seat. A game may send anything, so all of it is checked as a file would be.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Feed {
     replay: Replay,
     manifest: Manifest,
     sizes: [usize; 2],
+    /// For each moment that is a tick of a record, where it is there.
+    places: Vec<Option<TickPlace>>,
+    /// The agent's entity and its name, if those are known.
+    actor: Option<(usize, String)>,
+    /// Other agents' lines, which wait for the next tick.
+    lines: Vec<Line>,
     /// The nodes that are forced, and whether each succeeds.
     pub forced: Vec<(usize, bool)>,
 }
@@ -51,11 +60,23 @@ impl Feed {
     /// # Errors
     /// Fails if the tree does not hold together.
     pub fn new(manifest: &Manifest, tree: Tree) -> Result<Self, String> {
+        Self::named(manifest, tree, None)
+    }
+
+    /// As [`new`](Self::new), for an agent whose entity and name may be known.
+    #[doc(hidden)]
+    pub fn named(
+        manifest: &Manifest,
+        tree: Tree,
+        agent: Option<(u64, &str)>,
+    ) -> Result<Self, String> {
         let root = tree.nodes.first().map(|(.., (file, _))| file.clone()).unwrap_or_default();
         let mut setup = MatchSetup::new([PlayerSpec::Tree(root), PlayerSpec::Random], 0);
         // So that it is never taken for a built-in world of the same name.
         setup.world = format!("{} (attached)", manifest.world);
         let Limits { instructions, memory_bytes, .. } = Limits::default();
+        let mut spec = WorldSpec::new(&setup.world, &manifest.world);
+        spec.pace = Pace::RealTime { tick: TICK };
         let header = Header {
             rules: 0,
             release: env!("CARGO_PKG_VERSION").to_owned(),
@@ -63,12 +84,15 @@ impl Feed {
             instructions,
             memory_bytes,
             mocks: Default::default(),
-            spec: None,
+            spec: Some(spec),
         };
         let mut feed = Self {
             replay: Replay { header, moments: Vec::new(), worlds: Default::default() },
             manifest: manifest.clone(),
             sizes: [0; 2],
+            places: Vec::new(),
+            actor: agent.map(|(entity, name)| (entity as usize, name.to_owned())),
+            lines: Vec::new(),
             forced: Vec::new(),
         };
         feed.load(tree).map(|()| feed)
@@ -83,7 +107,48 @@ impl Feed {
         check(&moment, self.replay.moments.is_empty(), &mut self.sizes)
             .map_err(|why| format!("the game's message is garbled: {why}"))?;
         self.replay.moments.push(Arc::new(moment));
+        self.places.push(None);
         Ok(())
+    }
+
+    /// Adds a tree or a tick from a record, and gives what [`tick`](Self::tick) does.
+    #[doc(hidden)]
+    pub fn show(&mut self, shown: Shown) -> Result<Option<usize>, String> {
+        match shown {
+            Shown::Tree(tree) => self.load(tree).map(|()| None),
+            Shown::Tick(tick, place) => {
+                let hit = self.tick(tick)?;
+                self.places[self.replay.end()] = Some(place);
+                Ok(hit)
+            }
+        }
+    }
+
+    /// Gives, for each moment, where it is in the record, if it is a tick of one.
+    #[doc(hidden)]
+    pub fn places(&self) -> &[Option<TickPlace>] {
+        &self.places
+    }
+
+    /// Gives a copy that ends before a tick of the record.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn before_tick(&self, tick: u64) -> Self {
+        let end =
+            self.places.iter().position(|place| place.is_some_and(|place| place.tick >= tick));
+        let mut copy = self.clone();
+        copy.places.truncate(end.unwrap_or(usize::MAX));
+        copy.replay.moments.truncate(copy.places.len());
+        copy.sizes[0] = copy.replay.tree(copy.replay.end(), 0).map_or(0, |tree| tree.nodes.len());
+        copy
+    }
+
+    /// Adds a line that is not the agent's own to its next tick. `agent` is the name of the one whose it is.
+    #[doc(hidden)]
+    pub fn add_line(&mut self, agent: Text, kind: LogKind, text: String) {
+        if self.lines.len() < MOST_MOMENTS {
+            self.lines.push(Line { seat: 0, agent: Some(agent), kind, node: None, text });
+        }
     }
 
     /// After a reload.
@@ -117,11 +182,12 @@ impl Feed {
                 file: file.into(),
                 position,
             });
-        let recorded = RecordedTree::explained(
+        let mut recorded = RecordedTree::explained(
             nodes,
             tree.keys.iter().map(|(tree, name, _)| (tree.clone(), name.clone())).collect(),
             &sources,
         );
+        recorded.actor.clone_from(&self.actor);
         let keys = tree
             .keys
             .iter()
@@ -141,24 +207,27 @@ impl Feed {
     /// Fails if it names a node that the tree lacks.
     pub fn tick(&mut self, tick: Tick) -> Result<Option<usize>, String> {
         let kind_of = |name: &str| {
-            self.manifest
-                .calls
-                .iter()
-                .find(|call| call.signature.name == name)
-                .map(|call| call.kind)
+            let call = self.manifest.calls.iter().find(|call| call.signature.name == name);
+            let is_action =
+                || self.manifest.leaf(name).is_some_and(|leaf| leaf.kind == LeafKind::Action);
+            call.map(|call| call.kind).or_else(|| is_action().then_some(CallKind::Intent))
         };
         let notes_of = |count: usize| {
             notes(tick.trace.iter().take(count).map(|(node, traced)| (*node, traced)), kind_of)
         };
         let hit = tick.hit.map(|hit| notes_of(hit).len());
         let notes = notes_of(usize::MAX);
-        let log = tick
-            .log
-            .into_iter()
-            .map(|(kind, node, text)| Line { seat: 0, kind, node, text })
-            .collect();
+        let own = tick.log.into_iter().map(|(kind, node, text)| Line {
+            seat: 0,
+            agent: None,
+            kind,
+            node,
+            text,
+        });
+        let log = self.lines.drain(..).chain(own).collect();
         self.forced = tick.forced;
         self.push(Moment {
+            played: commands_in(&notes),
             detail: Some(Detail { notes, costs: tick.costs, log, findings: Vec::new() }),
             keys: tick.keys.iter().map(|(place, value)| (0, *place, shown(value))).collect(),
             fault: tick.fault.map(|fault| Box::new((0, fault))),
@@ -190,6 +259,24 @@ impl Feed {
             ..moment(input, replay.moments[cut].turn)
         };
         replay.moments.splice(..=cut, [Arc::new(first)]);
+        self.places.splice(..=cut, [None]);
         true
     }
+}
+
+/// All the commands of a tick together are its move.
+fn commands_in(notes: &[(usize, Note)]) -> Option<Played> {
+    let commands = notes.iter().filter_map(|(_, note)| {
+        if let Note::Did(command) = note { Some(&**command) } else { None }
+    });
+    let all = Vec::from_iter(commands).join(", ");
+    (!all.is_empty()).then(|| Played {
+        seat: 0,
+        story: format!("does {all}"),
+        pattern: all.clone(),
+        notation: all,
+        think_seconds: 0.0,
+        gestures: Vec::new(),
+        stalled: false,
+    })
 }

@@ -85,7 +85,7 @@ impl Replay {
         Self { worlds: worlds.clone(), ..self }
     }
 
-    /// Gives the spec of its world, as it was recorded. An attached game has none.
+    /// Gives the spec of its world, as it was recorded.
     pub fn spec(&self) -> Option<&WorldSpec> {
         self.header.spec.as_ref().or_else(|| self.worlds.spec(&self.header.setup.world).ok())
     }

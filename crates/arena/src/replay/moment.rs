@@ -195,6 +195,9 @@ impl Detail {
 pub struct Line {
     /// Whose tree it came from.
     pub seat: usize,
+    /// Where there are many agents, the name of the one that it came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<Text>,
     /// What sort it is.
     pub kind: LogKind,
     /// The file of its node, and the node's place there.

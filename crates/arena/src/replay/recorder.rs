@@ -20,7 +20,7 @@ const MOST_DETAIL_BYTES: usize = 32 << 20;
 /// A [`Match`], and the [`Replay`] of all that has been done to it.
 #[derive(Debug)]
 pub struct Recorder {
-    game: Match,
+    pub(super) game: Match,
     pub(super) replay: Replay,
     arena: Arena,
     files: Files,
@@ -381,9 +381,10 @@ impl Recorder {
             detail.costs = agent.costs().map(|(node, cost)| (node.index(), cost)).collect();
         }
         for seat in 0..self.keys.len() {
-            let lines = self.game.drain_log(seat);
-            detail.log.extend(lines.map(|line| Line {
+            let lines = self.game.take_log(seat).into_iter();
+            detail.log.extend(lines.map(|(agent, line)| Line {
                 seat,
+                agent,
                 kind: line.kind,
                 node: line.origin.map(|(_, node)| (node.file, node.position)),
                 text: line.text,

@@ -1,6 +1,8 @@
 //! Plays a replay's inputs again in a fresh VM, to check it or to go on from some moment.
 
-use tickwright_runtime::Options;
+use std::time::Duration;
+
+use tickwright_runtime::{Keep, Options, Recording};
 use tickwright_world::WorldSpec;
 
 use super::{Files, Input, Moment, RULES, Recorder, Replay, split};
@@ -22,6 +24,8 @@ enum Purpose {
     Resume,
     Verify,
     Watch(usize),
+    /// To have the flight recorder on for the agent in a seat.
+    Record(usize),
 }
 
 impl Recorder {
@@ -48,6 +52,34 @@ impl Recorder {
     /// Fails if that agent has no tree, or as [`resume`](Self::resume) does.
     pub fn watching(replay: &Replay, agent: usize) -> Result<Self, Mismatch> {
         Self::play_again(replay, replay.end(), Purpose::Watch(agent))
+    }
+
+    /// Plays a replay again up to a moment, and gives a recording of the agent that is then in a seat, with its id.
+    pub(crate) fn recorded(
+        replay: &Replay,
+        at: usize,
+        seat: usize,
+    ) -> Result<(Recording, u64), String> {
+        let recorder = Self::play_again(replay, at, Purpose::Record(seat))
+            .map_err(|mismatch| format!("the match cannot be played again: {mismatch}"))?;
+        let (runtime, agent) = recorder.game().find(seat).ok_or("no tree sits in that seat")?;
+        let entity = runtime.agent(agent).entity();
+        let recording = runtime.recording().ok_or("that tick cannot be recorded")?;
+        let found = recording
+            .agents()
+            .find(|agent| agent.entity == entity && !agent.is_gone)
+            .map(|agent| agent.id);
+        Ok((recording, found.ok_or("that tick cannot be recorded")?))
+    }
+
+    fn record_agent_in(&mut self, seat: usize) {
+        if let Ok((runtime, agent, _)) = self.game.find_mut(seat, None) {
+            runtime.start_recording(
+                Keep::last(Duration::from_secs(10)).within_bytes(256 << 20).only_chosen(),
+            );
+            // The agent is there, and the recorder is on.
+            _ = runtime.set_recorded(agent, true);
+        }
     }
 
     fn play_again(replay: &Replay, at: usize, purpose: Purpose) -> Result<Self, Mismatch> {
@@ -99,6 +131,9 @@ impl Recorder {
         let is_same_release = replay.other_release().is_none();
         for (place, then) in replay.moments.iter().enumerate().take(at + 1) {
             let seat = then.seat.unwrap_or(0);
+            if let Purpose::Record(seat) = purpose {
+                recorder.record_agent_in(seat);
+            }
             let done = match &then.input {
                 _ if place == 0 => Ok(()),
                 Input::Load(_) => recorder

@@ -29,11 +29,11 @@ struct CallUse {
     lua_type: Option<&'static str>,
 }
 
-pub(super) fn offers(arena: &Arena, world: &str) -> Vec<Offer> {
+pub(super) fn offers(arena: &Arena, world: &str, also: Option<String>) -> Vec<Offer> {
     let project = arena.default_project();
     let mut uses = Uses::default();
     let own = arena.tree_names().filter(|tree| arena.world_named_by(tree) == Some(world));
-    let mut waiting: Vec<_> = own.map(str::to_owned).collect();
+    let mut waiting: Vec<_> = own.map(str::to_owned).chain(also).collect();
     let mut seen = BTreeSet::new();
     while let Some(tree) = waiting.pop() {
         let Some((path, Ok(text))) = arena.tree_file(&tree) else { continue };
@@ -51,6 +51,10 @@ pub(super) fn offers(arena: &Arena, world: &str) -> Vec<Offer> {
     }
     let calls = uses.calls.into_iter().map(|(name, used)| call_offer(&name, &used));
     calls.chain(uses.leaves.into_values()).collect()
+}
+
+pub(super) fn command(name: &str) -> Offer {
+    call_offer(name, &CallUse::default())
 }
 
 fn call_offer(name: &str, used: &CallUse) -> Offer {

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Document, suggest};
 
+use super::calls::CallWatch;
 use crate::replay::{Input, Note, Recorder, Replay};
-use crate::scenario_file::{Scenario, Span, TimedEvent};
+use crate::scenario_file::{Pattern, Scenario, Span, TimedEvent};
 use crate::{Arena, Error, Match, Step};
 use tickwright_world::data::File;
 
@@ -40,7 +41,10 @@ pub fn run(arena: &Arena, path: &str) -> (Verdict, Option<Recorder>) {
 }
 
 /// Deals the scenario, and finds every mistake in it that does not need it played.
-fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>), Error> {
+fn prepare(
+    arena: &Arena,
+    path: &str,
+) -> Result<(Scenario, Recorder, Vec<Names>, CallWatch), Error> {
     let (scenario, file) = Scenario::read(arena.sources(), path)?;
     let recorder =
         Recorder::new(arena, &arena.setup_of(&scenario, &file)?).map_err(|error| match error {
@@ -49,7 +53,8 @@ fn prepare(arena: &Arena, path: &str) -> Result<(Scenario, Recorder, Vec<Names>)
         })?;
     let names = node_names(recorder.replay());
     scenario.check(arena, recorder.game(), &file, &names)?;
-    Ok((scenario, recorder, names))
+    let watch = CallWatch::new(&scenario, recorder.game(), seat(recorder.replay()), &file)?;
+    Ok((scenario, recorder, names, watch))
 }
 
 /// A node's name, its leaf or tree, and its id; and whether it calls a leaf that can be mocked.
@@ -99,8 +104,9 @@ impl Scenario {
         let moves = self.must_play.iter().chain(&self.must_not_play);
         let nodes = self.must_run.iter().chain(&self.must_not_run);
         let expects_moves = moves.clone().next().is_some() || self.must_win;
-        if !expects_moves && nodes.clone().next().is_none() {
-            let help = "add `must_play`, `must_not_play`, `must_run`, `must_not_run` or `must_win`";
+        let calls = self.must_call.len() + self.must_not_call.len() + self.must_set.0.len();
+        if !expects_moves && nodes.clone().next().is_none() && calls == 0 && !self.must_not_fault {
+            let help = "add `must_play`, `must_call`, `must_run`, one of their `must_not` forms, `must_set` or `must_win`";
             return Err(file
                 .error_at("tree", "this scenario expects nothing".to_owned())
                 .with_help(help.to_owned()));
@@ -160,13 +166,12 @@ fn check_pattern(arena: &Arena, game: &Match, pattern: &str) -> Option<Result<()
 const USUAL_TICKS: usize = 100;
 
 fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
-    let (scenario, mut recorder, names) = prepare(arena, path)?;
+    let (scenario, mut recorder, names, mut watch) = prepare(arena, path)?;
     let rules = arena.rules(&recorder.replay().setup().world).ok();
     let covers = |pattern: &str, made: &str| rules.is_some_and(|rules| rules.covers(pattern, made));
     let seat = seat(recorder.replay());
-    let last_event = scenario.events.iter().map(|event| usize::from(event.tick)).max();
     let usual_ticks = match recorder.game().spec() {
-        None => last_event.unwrap_or(0).max(1),
+        None => recorder.game().cues.last_tick().max(scenario.from_tick).max(1).into(),
         Some(spec) if spec.is_real_time() => USUAL_TICKS,
         Some(_) => usize::MAX,
     };
@@ -177,11 +182,29 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
     };
     let mut never_legal: Vec<_> = scenario.must_not_play.iter().filter(is_doubtful).collect();
     let mut failures = Vec::new();
+    // The first moment that its expectations are of.
+    let mut first = (scenario.from_tick <= 1).then_some(0);
     for _ in 0..most_ticks {
         never_legal.retain(|banned| {
             !recorder.game().legal_moves().iter().any(|legal| covers(banned, legal))
         });
-        match recorder.step() {
+        let step = recorder.step();
+        let now = recorder.replay().end();
+        let has_ticked = !matches!(&step, Step::Moved(played) if played.stalled);
+        if has_ticked && recorder.game().cues.ticks >= scenario.from_tick {
+            first.get_or_insert(now);
+            watch.add_tick(recorder.game(), seat, now);
+        }
+        if let Some(question) = recorder.game().unanswered() {
+            let tick = recorder.game().cues.ticks;
+            let key = Pattern(question.clone());
+            let why = format!(
+                "in tick {tick} it asked `{key}`, and `answers` does not say what the game would answer"
+            );
+            let verdict = Verdict { failures: vec![why], moment: now, ..Verdict::default() };
+            return Ok((verdict, recorder));
+        }
+        match step {
             Step::Blocked(errors) => return Err(errors.into()),
             Step::Moved(played) if played.stalled => {
                 failures.push((recorder.replay().end(), "the tree stalled".to_owned()))
@@ -212,10 +235,22 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             format!("`{name}` was never sent: it is for tick {tick}, and the last was {ticks}");
         failures.push((end, why));
     }
+    let last_cue = recorder.game().cues.last_tick().max(scenario.from_tick);
+    if first.is_none() || scenario.changes.iter().any(|change| usize::from(change.tick) > ticks) {
+        failures.push((
+            end,
+            format!("it ended after tick {ticks}, and has more to do in tick {last_cue}"),
+        ));
+    }
+    failures.extend(recorder.game().cues.mistakes.iter().map(|mistake| (end, mistake.clone())));
     failures.extend(recorder.game().fault().map(|(_, fault)| (end, fault.to_string())));
 
-    let played: Vec<_> = replay.moves().map(|(_, played)| played.pattern.clone()).collect();
-    let first_move = replay.moves().next().map_or(end, |(at, _)| at);
+    failures.extend(watch.failures(recorder.game(), seat, end));
+
+    let first = first.unwrap_or(end);
+    let moves = || replay.moves().filter(|&(at, _)| at >= first);
+    let played: Vec<_> = moves().map(|(_, played)| played.pattern.clone()).collect();
+    let first_move = moves().next().map_or(end, |(at, _)| at);
     let mut later = played.iter();
     if let Some(missed) =
         scenario.must_play.iter().find(|wanted| !later.any(|made| covers(wanted, made)))
@@ -228,7 +263,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
         ));
     }
     for banned in &scenario.must_not_play {
-        let made = replay.moves().find(|(_, played)| covers(banned, &played.pattern));
+        let made = moves().find(|(_, played)| covers(banned, &played.pattern));
         failures.extend(made.map(|(at, played)| {
             (at, format!("it played `{}`, which it must not", played.pattern))
         }));
@@ -239,6 +274,7 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             .collect();
         replay
             .ticks(end, seat)
+            .take_while(|&(at, _)| at >= first)
             .filter(|(_, tick)| {
                 tick.notes
                     .iter()

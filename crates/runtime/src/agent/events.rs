@@ -5,8 +5,20 @@ use rustc_hash::FxHashSet;
 use super::State;
 use crate::Value;
 use crate::limits::MAX_EVENTS;
+use crate::trace::Input;
 
 impl State {
+    /// Queues an event from the game or from the group. It is the agent's own if the agent sent it to the group.
+    pub fn receive_event(
+        &mut self,
+        name: &str,
+        payload: Value,
+        is_own: bool,
+    ) -> Result<(), String> {
+        self.note_input(|| Input::Event { name: name.into(), payload: payload.clone(), is_own });
+        self.queue_event(name, payload)
+    }
+
     /// Queues an event for the next tick. When too many are waiting, it takes the place of the oldest one that a later
     /// one of the same name has overtaken, so that `ctx:event` still gives the latest of every name.
     pub fn queue_event(&mut self, name: &str, payload: Value) -> Result<(), String> {

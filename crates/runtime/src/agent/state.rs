@@ -13,8 +13,8 @@ use crate::clock::Nanos;
 use crate::group::Membership;
 use crate::lua::{CleanUp, Run};
 use crate::program::{NO_NODE, Program};
-use crate::trace::Trace;
-use crate::{Fault, TaskId, Text, Value};
+use crate::trace::{Input, Tape, Trace};
+use crate::{Fault, Manifest, TaskId, Text, Value};
 
 /// The byte that every node has. Saved agents hold these, so this is a stored format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -144,9 +144,43 @@ impl State {
         Spawn { seed: self.seed, entity: self.entity, profile: self.profile.clone(), group }
     }
 
-    pub fn end_task(&mut self, id: TaskId, ending: Result<Value, String>) -> Result<(), String> {
+    pub fn end_task(
+        &mut self,
+        id: TaskId,
+        ending: Result<Value, String>,
+        manifest: &Manifest,
+    ) -> Result<(), String> {
         let entity = self.entity;
-        self.rare().tasks.end(entity, id, ending)
+        let call = self.rare().tasks.end(entity, id, ending.clone())?;
+        let name = || manifest.calls[call].signature.name.as_str().into();
+        self.note_input(|| Input::TaskEnded { name: name(), serial: id.serial, ending });
+        Ok(())
+    }
+
+    #[inline]
+    pub fn tape(&mut self) -> Option<&mut Tape> {
+        self.trace.as_mut()?.tape.as_deref_mut()
+    }
+
+    /// Gives it a tape, and so a trace, if it has none.
+    pub fn with_tape(&mut self) -> &mut Tape {
+        self.trace.get_or_insert_default().tape.get_or_insert_default()
+    }
+
+    /// Drops a tape and a trace that nothing needs any more.
+    pub fn drop_idle_trace(&mut self) {
+        let Some(trace) = &mut self.trace else { return };
+        trace.tape.take_if(|tape| !tape.is_recorded && tape.stand_in.is_none());
+        self.trace
+            .take_if(|trace| !trace.is_wanted && trace.tape.is_none() && trace.forced.is_empty());
+    }
+
+    /// Notes something that is done to it from outside, if it is being recorded.
+    #[inline]
+    pub fn note_input(&mut self, input: impl FnOnce() -> Input) {
+        if let Some(tape) = self.tape().filter(|tape| tape.is_recorded) {
+            tape.note_input(input());
+        }
     }
 
     pub fn rare(&mut self) -> &mut Rare {

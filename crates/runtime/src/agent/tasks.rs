@@ -57,12 +57,13 @@ impl Tasks {
     }
 
     /// Keeps how a task ended until its node is next ticked. `entity` is that of the agent whose tasks these are.
+    /// Gives the task's place among the host's calls.
     pub fn end(
         &mut self,
         entity: u64,
         id: TaskId,
         ending: Result<Value, String>,
-    ) -> Result<(), String> {
+    ) -> Result<usize, String> {
         const TWICE: &str = "this task has already been completed or failed";
         if self.id(entity, id.serial) != id {
             return Err(format!(
@@ -77,7 +78,7 @@ impl Tasks {
         let why = match (self.open.iter_mut().find(|task| task.serial == id.serial), bit) {
             (Some(task), _) if task.ending.is_none() => {
                 task.ending = Some(ending);
-                return Ok(());
+                return Ok(task.call);
             }
             (Some(_), _) => TWICE,
             (None, Some(bit)) if self.cancelled & bit == 0 => TWICE,

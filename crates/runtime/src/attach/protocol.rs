@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Fault, LogKind, Manifest, Traced, Value};
+use crate::recording::Piece;
+use crate::{Diagnostic, Fault, LogKind, Manifest, Status, Traced, Value};
 
 /// The version of the protocol.
 pub const VERSION: u32 = 1;
@@ -27,6 +28,13 @@ pub(super) struct Greeting {
 /// The feature that stands for tasks, vectors, entities and declared events in a manifest, for the newer kinds of
 /// entry in a trace, and for [`ToGame::Emit`].
 pub const EVENTS: &str = "events";
+
+/// The feature under which the game records every agent, and sends the watched one's [record](ToEditor::Recorded) in
+/// place of trees and ticks. It also says what each agent is doing, and has breakpoints on any agent.
+pub const RECORDING: &str = "recording";
+
+/// The feature of a game that can be [played again](super::Repeatable), and so takes [`ToGame::Rewind`].
+pub const REWIND: &str = "rewind";
 
 /// The text of each of a project's files, by path.
 pub type Files = BTreeMap<String, String>;
@@ -57,6 +65,8 @@ pub enum ToGame {
     Force(Written, Option<bool>),
     /// Sends the watched agent an event, with a payload. Only for a game that [offers](ToEditor::Offers) it.
     Emit(String, Value),
+    /// Plays the game again up to so many steps, and pauses it there with the latest files.
+    Rewind(u64),
 }
 
 /// Where to pause.
@@ -70,6 +80,9 @@ pub struct Breakpoints {
     pub keys: Vec<String>,
     /// On a fault.
     pub on_fault: bool,
+    /// Whether any agent that hits one is paused, and watched from then on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub on_any_agent: bool,
 }
 
 /// From the game.
@@ -95,8 +108,19 @@ pub enum ToEditor {
     Reloaded(Result<String, Vec<Diagnostic>>),
     /// Why a request could not be met.
     Failed(String),
-    /// The features that the game has, of those that the editor said it knows. It follows the welcome, if there are any.
+    /// The features that the game has, of those that the editor said it knows. It follows the welcome, if there are any,
+    /// and comes again if they change.
     Offers(Vec<String>),
+    /// A new record begins, under these limits on Lua's instructions and memory.
+    RecordBegins(u64, usize),
+    /// More of the record.
+    Recorded(Vec<Piece>),
+    /// The game, or a breakpoint, has made this the watched agent.
+    Selected(u64),
+    /// A fault of an agent that is not watched, with its name, or a line that is no agent's.
+    Logged(Option<String>, LogKind, String),
+    /// The game has been played again. If it went otherwise, this has the first step whose hash differed, from 1.
+    Rewound(Option<u64>),
 }
 
 /// One of a game's agents.
@@ -111,6 +135,25 @@ pub struct AgentInfo {
     pub tree: String,
     /// The fault that has stopped it.
     pub fault: Option<String>,
+    /// Its name, and what it did in its latest tick. Only an editor that knows [`RECORDING`] is sent this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub activity: Option<Activity>,
+}
+
+/// Who an agent is, and where its latest tick went. Each node goes by its label.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Activity {
+    /// What the game calls it, or else its tree and its entity.
+    pub name: String,
+    /// The part of the tree that it is in: the first node under the root that is no decorator.
+    pub branch: String,
+    /// The innermost state that it is in, if its tree has a state machine.
+    pub state: Option<String>,
+    /// The last node that it ticked.
+    pub node: String,
+    /// How that node's tick ended, unless it has had none.
+    pub status: Option<Status>,
 }
 
 /// An agent's tree, with its subtrees expanded.

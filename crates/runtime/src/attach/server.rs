@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
 use super::protocol::{
-    EVENTS, Greeting, MOST_BYTES, MOST_GREETING_BYTES, ToEditor, ToGame, VERSION,
+    EVENTS, Greeting, MOST_BYTES, MOST_GREETING_BYTES, RECORDING, ToEditor, ToGame, VERSION,
 };
 use super::wire;
 use crate::{Manifest, Options, Project, Sources};
@@ -34,7 +34,12 @@ pub(super) enum Request {
 pub(super) struct Peer {
     pub requests: Receiver<Request>,
     pub replies: SyncSender<ToEditor>,
-    pub knows_events: bool,
+    pub knows: Vec<String>,
+}
+
+/// Gives those of some features that an editor has said it knows.
+pub(super) fn known(features: &[&str], knows: &[String]) -> Vec<String> {
+    knows.iter().filter(|known| features.contains(&known.as_str())).cloned().collect()
 }
 
 /// Until the link is closed.
@@ -58,7 +63,7 @@ pub(super) fn accept(listener: &TcpListener, settings: &Arc<Settings>, peers: &S
 }
 
 /// Takes as long whichever byte is wrong.
-fn is_same(given: &str, token: &str) -> bool {
+pub(super) fn is_same(given: &str, token: &str) -> bool {
     let differences = token
         .bytes()
         .zip(given.bytes().chain(std::iter::repeat(0)))
@@ -73,7 +78,7 @@ fn is_peers_mistake(error: &io::Error) -> bool {
 
 fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io::Result<()> {
     let mut reader = wire::prepare(&stream)?;
-    let mut knows_events = false;
+    let mut knows = Vec::new();
     let refusal = match wire::receive::<Greeting>(&mut reader, MOST_GREETING_BYTES) {
         Err(error) if is_peers_mistake(&error) => Some(error.to_string()),
         Err(error) => return Err(error),
@@ -81,7 +86,7 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
             Some(format!("this game speaks version {VERSION} of the protocol, and not {version}"))
         }
         Ok(greeting) => {
-            knows_events = greeting.knows.iter().any(|feature| feature == EVENTS);
+            knows = greeting.knows;
             (!is_same(&greeting.token, &settings.token)).then(|| "the token is wrong".to_owned())
         }
     };
@@ -89,15 +94,15 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
         return wire::send(&stream, &ToEditor::Refused(why));
     }
     let ((inbox, requests), (replies, outbox)) = (sync_channel(4), sync_channel(BACKLOG));
+    let offers = known(&[EVENTS, RECORDING], &knows);
     // The game takes it up between frames, so the editor of a game that has hung is told to wait by trying again.
-    peers
-        .try_send(Peer { requests, replies, knows_events })
-        .map_err(|_| io::ErrorKind::WouldBlock)?;
-    if knows_events {
-        wire::send(&stream, &ToEditor::Welcome(settings.manifest.clone()))?;
-        wire::send(&stream, &ToEditor::Offers(vec![EVENTS.to_owned()]))?;
-    } else {
-        wire::send(&stream, &ToEditor::Welcome(settings.manifest.in_first_format()))?;
+    peers.try_send(Peer { requests, replies, knows }).map_err(|_| io::ErrorKind::WouldBlock)?;
+    let knows_events = offers.iter().any(|feature| feature == EVENTS);
+    let manifest = &settings.manifest;
+    let manifest = if knows_events { manifest.clone() } else { manifest.in_first_format() };
+    wire::send(&stream, &ToEditor::Welcome(manifest))?;
+    if !offers.is_empty() {
+        wire::send(&stream, &ToEditor::Offers(offers))?;
     }
     let last_words = &std::sync::OnceLock::new();
     let stream = &stream;

@@ -1,325 +1,336 @@
-//! One attached editor, as the game's own thread serves it.
+//! One attached editor, as the game's own thread serves it. While it lasts, the runtime's recorder has its trap.
 
 use std::sync::Arc;
-use std::sync::mpsc::{TryRecvError, TrySendError};
+use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 
-use super::protocol::{AgentInfo, Breakpoints, Files, Tick, ToEditor, ToGame, Tree, Written};
-use super::server::{Peer, Request};
-use crate::{Agent, AgentId, FileKind, NodeId, Program, Runtime, Status, Traced, Value};
+use super::intervention::Intervention;
+use super::protocol::{Activity, AgentInfo, EVENTS, RECORDING, REWIND, ToEditor, ToGame};
+use super::server::{Peer, Request, known};
+use super::stream::Stream;
+use crate::recorder::Trap;
+use crate::{AgentId, NodeId, Project, Recording, Runtime};
 
 const MOST_LISTED: usize = 1000;
-const LISTING_PAUSE: Duration = Duration::from_millis(500);
+const LISTING_PAUSE: Duration = Duration::from_millis(250);
+
+const CANNOT_PAUSE: &str = "this game waits for the agent in a loop, so pausing it would hang the game; that loop should end when `Runtime::is_paused` is true";
 
 pub(super) struct Session {
     peer: Peer,
-    watch: Option<Watch>,
-    breakpoints: Breakpoints,
+    /// The trap, and any pause, lapse when this is dropped.
+    _alive: Arc<()>,
+    stream: Stream,
+    /// These three are as the editor was last told, or last said.
+    watched: Option<AgentId>,
+    told_paused: Option<bool>,
     listed: (Option<ToEditor>, Instant),
+    /// The project that the breakpoints were meant for.
+    project: Project,
+    /// Whether the watched agent was paused at the end of the last exchange.
+    pub is_held: bool,
+    /// What the editor has done since this was last emptied.
+    pub interventions: Vec<Intervention>,
+    /// The step that the editor has asked to go back to.
+    pub rewind: Option<u64>,
 }
 
-struct Watch {
-    agent: AgentId,
-    was_traced: bool,
-    /// These three are as the editor was last told.
-    program: Option<Arc<Program>>,
-    keys: Vec<Value>,
-    told_paused: Option<bool>,
-    is_paused: bool,
-    /// Paused, and not about to step.
-    hold: Option<Arc<()>>,
+fn trap_of<H>(runtime: &mut Runtime<H>) -> &mut Trap {
+    runtime.recorder.get_or_insert_default().trap.get_or_insert_default()
 }
 
 impl Session {
-    pub fn new<H>(peer: Peer, runtime: &mut Runtime<H>) -> Self {
-        runtime.engine.log.tap = Some((None, Vec::new()));
-        Self {
+    pub fn new<H: 'static>(peer: Peer, runtime: &mut Runtime<H>) -> Self {
+        let knows = |feature| !known(&[feature], &peer.knows).is_empty();
+        let alive = Arc::new(());
+        let trap = Trap {
+            alive: Arc::downgrade(&alive),
+            wants_everyone: knows(RECORDING),
+            ..Trap::default()
+        };
+        runtime.change_recorder(|recorder| recorder.trap = Some(trap));
+        runtime.engine.log.tap = Some(Vec::new());
+        let empty = Recording::new(&runtime.engine.bindings.manifest, runtime.project().0.limits);
+        let mut session = Self {
+            stream: if knows(RECORDING) {
+                Stream::of_record()
+            } else {
+                Stream::of_ticks(empty, knows(EVENTS))
+            },
             peer,
-            watch: None,
-            breakpoints: Breakpoints::default(),
+            _alive: alive,
+            watched: None,
+            told_paused: None,
             listed: (None, Instant::now()),
+            project: runtime.project().clone(),
+            is_held: false,
+            interventions: Vec::new(),
+            rewind: None,
+        };
+        session.begin_record(runtime);
+        session
+    }
+
+    fn has_record(&self) -> bool {
+        matches!(self.stream, Stream::Record { .. })
+    }
+
+    /// Has the editor forget what it has been sent, for a game that has begun again.
+    pub fn begin_record<H: 'static>(&mut self, runtime: &Runtime<H>) {
+        self.listed.0 = None;
+        self.stream.switch();
+        if self.has_record() {
+            let limits = runtime.project().0.limits;
+            self.stream = Stream::of_record();
+            self.tell(ToEditor::RecordBegins(limits.instructions, limits.memory_bytes));
         }
     }
 
-    pub fn is_held(&self) -> bool {
-        self.watch.as_ref().is_some_and(|watch| watch.hold.is_some())
+    /// Says that the game can be played again, and so stands still while it is paused.
+    pub fn offer_rewinding<H>(&mut self, runtime: &mut Runtime<H>) {
+        let offers = known(&[EVENTS, RECORDING, REWIND], &self.peer.knows);
+        if !std::mem::replace(&mut trap_of(runtime).stops_whole_game, true) && !offers.is_empty() {
+            self.tell(ToEditor::Offers(offers));
+        }
+    }
+
+    /// Nothing stops a game while it is played again, and it is paused once it has been.
+    pub fn set_disarmed<H>(&mut self, runtime: &mut Runtime<H>, is_disarmed: bool) {
+        let trap = trap_of(runtime);
+        trap.is_disarmed = is_disarmed;
+        trap.is_paused = !is_disarmed;
+        trap.may_step = false;
     }
 
     /// Tells it why, so that two editors do not take the game from each other for ever.
-    pub fn dismiss<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
+    pub fn dismiss(&self) {
         self.tell(ToEditor::Refused("another editor has attached".to_owned()));
-        self.end(runtime);
     }
 
-    pub fn end<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
-        self.unwatch(runtime);
+    pub fn end<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) {
+        self.watch(runtime, host, None);
+        runtime.change_recorder(|recorder| recorder.trap = None);
         runtime.engine.log.tap = None;
     }
 
-    fn unwatch<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
-        if let Some(watch) = self.watch.take().filter(|watch| runtime.contains(watch.agent)) {
-            runtime.set_tracing(watch.agent, false);
-            runtime.set_tracing(watch.agent, watch.was_traced);
+    /// Watches an agent that the game has chosen, if the editor can be told so.
+    pub fn select<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H, agent: AgentId) {
+        if self.has_record() && runtime.contains(agent) {
+            self.watch(runtime, host, Some(agent));
+            self.tell(ToEditor::Selected(agent.to_bits()));
         }
     }
 
-    /// `None` if the editor is gone, or so far behind that it would miss more than ticks.
-    fn tell(&self, message: ToEditor) -> Option<()> {
+    fn watch<H: 'static>(
+        &mut self,
+        runtime: &mut Runtime<H>,
+        host: &mut H,
+        agent: Option<AgentId>,
+    ) {
+        // The id must still hold once the game has been played again.
+        let agent = agent.map(|agent| AgentId::from_bits(agent.to_bits()));
+        if trap_of(runtime).watched != agent
+            && let Some(trap) =
+                runtime.recorder.as_mut().and_then(|recorder| recorder.trap.as_mut())
+        {
+            trap.watch(&mut runtime.engine, agent);
+        }
+        if let Some(old) =
+            std::mem::replace(&mut self.watched, agent).filter(|&old| Some(old) != agent)
+        {
+            // An agent that is gone has no forced nodes.
+            _ = self.intervene(Intervention::Free(old), runtime, host);
+        }
+        self.told_paused = None;
+        self.stream.switch();
+        if !self.has_record() {
+            runtime.change_recorder(|_| {});
+        }
+    }
+
+    /// Gives `None` if the editor is gone, or so far behind that it would miss more than ticks.
+    pub fn tell(&self, message: ToEditor) -> Option<()> {
         self.peer.replies.try_send(message).ok()
     }
 
-    /// `None` once the editor is gone.
+    /// Gives `None` once the editor is gone.
     pub fn exchange<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) -> Option<()> {
-        self.watch.take_if(|watch| !runtime.contains(watch.agent));
-        // The tick first, while its nodes are still those of the tree that the editor has.
-        self.stream(runtime, host)?;
+        if let Some(hit) = trap_of(runtime).watched.filter(|&hit| Some(hit) != self.watched) {
+            self.select(runtime, host, hit);
+        }
+        self.notice_overrun(runtime);
+        self.notice_reload(runtime);
         // A flood of requests gets only so much of each frame.
         for _ in 0..8 {
             match self.peer.requests.try_recv() {
                 Ok(Request::Reload(project)) => {
-                    let reloaded = runtime.reload(&project, host);
-                    self.tell(ToEditor::Reloaded(
-                        reloaded
-                            .map(|report| report.to_string())
-                            .map_err(|errors| errors.diagnostics().to_vec()),
-                    ))?;
+                    self.reload(project, runtime, host)?;
                     break;
                 }
-                Ok(Request::Other(request)) => self
-                    .obey(request, runtime)
-                    .err()
-                    .map_or(Some(()), |why| self.tell(ToEditor::Failed(why)))?,
+                Ok(Request::Other(request)) => {
+                    if let Err(why) = self.obey(request, runtime, host) {
+                        self.tell(ToEditor::Failed(why))?;
+                    }
+                }
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => return None,
             }
+            if self.rewind.is_some() {
+                break;
+            }
         }
-        self.stream(runtime, host)?;
-        self.list(runtime)
+        self.report(runtime)
+    }
+
+    /// Sends whatever is new.
+    pub fn report<H: 'static>(&mut self, runtime: &mut Runtime<H>) -> Option<()> {
+        let engine = &mut runtime.engine;
+        for line in engine.log.tap.replace(Vec::new()).unwrap_or_default() {
+            let whose = line.origin.as_ref().map(|&(agent, _)| agent);
+            if whose.is_none() || whose != self.watched {
+                let name = whose
+                    .filter(|&agent| engine.agents.get(agent).is_some())
+                    .map(|agent| engine.name_of(agent));
+                self.stream.add_line(name, line, &self.peer.replies);
+            }
+        }
+        let recorder = runtime.recorder.as_mut()?;
+        let trap = recorder.trap.as_mut()?;
+        trap.is_paused &= trap.watched.is_some_and(|agent| engine.agents.get(agent).is_some());
+        trap.apply(engine);
+        self.is_held = trap.is_holding();
+        let is_paused = trap.is_paused;
+        self.stream.send(recorder, self.watched, &self.peer.replies)?;
+        if self.watched.is_some()
+            && self.told_paused != Some(is_paused)
+            && self.tell(ToEditor::Paused(is_paused)).is_some()
+        {
+            self.told_paused = Some(is_paused);
+        }
+        self.list(runtime);
+        Some(())
+    }
+
+    fn reload<H: 'static>(
+        &mut self,
+        project: Project,
+        runtime: &mut Runtime<H>,
+        host: &mut H,
+    ) -> Option<()> {
+        let reloaded = runtime.reload(&project, host);
+        if reloaded.is_ok() {
+            self.interventions.push(Intervention::Reload(project));
+        }
+        self.notice_reload(runtime);
+        let report = reloaded.map(|report| report.to_string());
+        self.tell(ToEditor::Reloaded(report.map_err(|errors| errors.diagnostics().to_vec())))
+    }
+
+    /// Nodes go by their places in a file, which a reload may have changed.
+    fn notice_reload<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
+        if !Arc::ptr_eq(&self.project.0, &runtime.project().0) {
+            self.project = runtime.project().clone();
+            trap_of(runtime).nodes.clear();
+        }
+    }
+
+    fn notice_overrun<H>(&mut self, runtime: &mut Runtime<H>) {
+        let agent = self.watched.and_then(|agent| runtime.engine.agents.get_mut(agent));
+        let Some(tape) = agent.and_then(|agent| agent.state.tape()) else { return };
+        let was_overrun = tape.is_overrun();
+        tape.held_ticks = 0;
+        if was_overrun {
+            trap_of(runtime).is_paused = false;
+            self.tell(ToEditor::Failed(CANNOT_PAUSE.to_owned()));
+        }
     }
 
     fn obey<H: 'static>(
         &mut self,
         request: ToGame,
         runtime: &mut Runtime<H>,
+        host: &mut H,
     ) -> Result<(), String> {
-        match (request, &mut self.watch) {
+        let watched = self.watched.filter(|&agent| runtime.contains(agent));
+        let trap = trap_of(runtime);
+        let intervention = match (request, watched) {
             (ToGame::Watch(id), _) => {
-                let agent = Some(AgentId::from_bits(id))
-                    .filter(|&agent| runtime.contains(agent))
-                    .ok_or("that agent is gone")?;
-                self.unwatch(runtime);
-                let was_traced = runtime.agent(agent).state.trace.is_some();
-                runtime.set_tracing(agent, true);
-                runtime.engine.log.tap = Some((Some(agent), Vec::new()));
-                self.watch = Some(Watch {
-                    agent,
-                    was_traced,
-                    program: None,
-                    keys: Vec::new(),
-                    told_paused: None,
-                    is_paused: false,
-                    hold: None,
-                });
-            }
-            (ToGame::Breakpoints(breakpoints), _) => self.breakpoints = breakpoints,
-            (_, None) => return Err("no agent is being watched".to_owned()),
-            (ToGame::Pause(is_paused), Some(watch)) => {
-                (watch.is_paused, watch.hold) = (is_paused, is_paused.then(Arc::default))
-            }
-            (ToGame::Step, Some(watch)) => (watch.is_paused, watch.hold) = (true, None),
-            (ToGame::Set(file, key, value), Some(watch)) => {
-                for node in expansions(runtime.agent(watch.agent), &(file, 0))? {
-                    runtime
-                        .set_at(watch.agent, node, &key, value.clone())
-                        .map_err(|why| why.to_string())?;
+                let agent = AgentId::from_bits(id);
+                // The record of one that is gone is kept for a while.
+                if !runtime.contains(agent) && !self.has_record() {
+                    return Err("that agent is gone".to_owned());
                 }
+                self.watch(runtime, host, Some(agent));
+                return Ok(());
             }
-            (ToGame::Force(written, succeeds), Some(watch)) => {
-                expansions(runtime.agent(watch.agent), &written)?
-                    .into_iter()
-                    .for_each(|node| runtime.force(watch.agent, node, succeeds));
+            (ToGame::Breakpoints(breakpoints), _) => {
+                trap.nodes = breakpoints.nodes;
+                trap.keys = breakpoints.keys;
+                trap.on_fault = breakpoints.on_fault;
+                trap.on_any_agent = breakpoints.on_any_agent && trap.wants_everyone;
+                return Ok(());
             }
-            (ToGame::Emit(event, payload), Some(watch)) => {
-                runtime.emit(watch.agent, &event, payload)?
+            (ToGame::Rewind(step), _) if trap.stops_whole_game => {
+                self.rewind = Some(step);
+                return Ok(());
             }
-            (ToGame::Ping | ToGame::Push(_), _) => {}
-        }
+            (ToGame::Rewind(_), _) => return Err("this game cannot be played again".to_owned()),
+            (ToGame::Ping | ToGame::Push(_), _) => return Ok(()),
+            (_, None) => return Err("no agent is being watched".to_owned()),
+            (request @ (ToGame::Pause(_) | ToGame::Step), Some(_)) => {
+                trap.is_paused = request != ToGame::Pause(false);
+                trap.may_step = request == ToGame::Step;
+                return Ok(());
+            }
+            (ToGame::Set(file, key, value), Some(agent)) => {
+                Intervention::Set { agent, file, key, value }
+            }
+            (ToGame::Force(node, succeeds), Some(agent)) => {
+                Intervention::Force { agent, node, succeeds }
+            }
+            (ToGame::Emit(event, payload), Some(agent)) => {
+                Intervention::Emit { agent, event, payload }
+            }
+        };
+        self.intervene(intervention, runtime, host)
+    }
+
+    fn intervene<H: 'static>(
+        &mut self,
+        intervention: Intervention,
+        runtime: &mut Runtime<H>,
+        host: &mut H,
+    ) -> Result<(), String> {
+        intervention.apply(runtime, host)?;
+        self.interventions.push(intervention);
         Ok(())
     }
 
-    /// Sends whatever is new of the watched agent.
-    fn stream<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) -> Option<()> {
-        let Some(watch) = &mut self.watch else { return Some(()) };
-        let agent = runtime.agent(watch.agent);
-        let replies = &self.peer.replies;
-        if watch.program.as_ref().is_none_or(|known| !Arc::ptr_eq(known, agent.program())) {
-            (watch.program, watch.keys) = (
-                Some(agent.program().clone()),
-                agent.blackboard().map(|entry| entry.value.clone()).collect(),
-            );
-            self.breakpoints.nodes.clear();
-            replies.try_send(ToEditor::Tree(Box::new(tree(runtime, watch.agent)))).ok()?;
+    fn list<H: 'static>(&mut self, runtime: &Runtime<H>) {
+        if self.listed.0.is_some() && self.listed.1.elapsed() < LISTING_PAUSE {
+            return;
         }
-        let has_ticked = std::mem::take(
-            &mut runtime.engine.agents[watch.agent].state.trace.get_or_insert_default().is_new,
-        );
-        let lines = runtime.engine.log.tap.iter_mut().flat_map(|(_, lines)| lines.drain(..));
-        let log: Vec<_> = lines
-            .map(|line| {
-                (line.kind, line.origin.map(|(_, node)| (node.file, node.position)), line.text)
-            })
-            .collect();
-        let hit =
-            if has_ticked { hit(&self.breakpoints, runtime, watch.agent, host) } else { None };
-        if has_ticked && (hit.is_some() || watch.is_paused) {
-            (watch.is_paused, watch.hold) = (true, Some(Arc::default()));
-        }
-        let agent = runtime.agent(watch.agent);
-        let changed = agent
-            .blackboard()
-            .zip(&watch.keys)
-            .enumerate()
-            .filter(|(_, (entry, known))| entry.value != *known);
-        let keys: Vec<_> =
-            changed.map(|(place, (entry, _))| (place, entry.value.clone())).collect();
-        if has_ticked || !log.is_empty() || !keys.is_empty() {
-            let is_sent = |traced: &Traced| {
-                has_ticked && (self.peer.knows_events || traced.is_in_first_format())
+        let engine = &runtime.engine;
+        let agents = engine.agents.iter().take(MOST_LISTED).map(|(id, agent)| {
+            let node_at = |node: usize| {
+                let node = agent.program.node(agent.program.id(node as u32));
+                (node.parent.map(NodeId::index), node.kind.name, node.label)
             };
-            let sent_before = |place: usize| {
-                agent.trace().take(place).filter(|(_, traced)| is_sent(traced)).count()
-            };
-            let tick = Tick {
-                time: agent.state.now as f64 / 1e9,
-                trace: agent
-                    .trace()
-                    .filter(|(_, traced)| is_sent(traced))
-                    .map(|(node, traced)| (node.index(), traced.clone()))
-                    .collect(),
-                costs: agent
-                    .costs()
-                    .filter(|_| has_ticked)
-                    .map(|(node, cost)| (node.index(), cost))
-                    .collect(),
-                fault: agent.fault().cloned(),
-                forced: agent.forced().map(|(node, succeeds)| (node.index(), succeeds)).collect(),
-                keys: keys.clone(),
-                log,
-                hit: hit.map(sent_before),
-            };
-            match replies.try_send(ToEditor::Tick(Box::new(tick))) {
-                Ok(()) => keys.into_iter().for_each(|(place, value)| watch.keys[place] = value),
-                Err(TrySendError::Full(_)) => {}
-                Err(TrySendError::Disconnected(_)) => return None,
+            let trace = agent.state.trace.iter().flat_map(|trace| trace.iter());
+            AgentInfo {
+                id: id.to_bits(),
+                entity: agent.entity(),
+                tree: agent.program().tree().to_owned(),
+                fault: agent.fault().map(ToString::to_string),
+                activity: self
+                    .has_record()
+                    .then(|| Activity::of(engine.name_of(id), trace, node_at)),
             }
+        });
+        let listing = ToEditor::Agents(agents.collect(), engine.agents.len());
+        self.listed.1 = Instant::now();
+        if Some(&listing) != self.listed.0.as_ref() && self.tell(listing.clone()).is_some() {
+            self.listed.0 = Some(listing);
         }
-        if watch.told_paused != Some(watch.is_paused)
-            && replies.try_send(ToEditor::Paused(watch.is_paused)).is_ok()
-        {
-            watch.told_paused = Some(watch.is_paused);
-        }
-        runtime.engine.agents[watch.agent].state.trace.get_or_insert_default().hold =
-            watch.hold.as_ref().map(Arc::downgrade).unwrap_or_default();
-        Some(())
-    }
-
-    fn list<H: 'static>(&mut self, runtime: &Runtime<H>) -> Option<()> {
-        if self.listed.0.is_none() || self.listed.1.elapsed() >= LISTING_PAUSE {
-            let agents =
-                runtime.engine.agents.iter().take(MOST_LISTED).map(|(id, agent)| AgentInfo {
-                    id: id.to_bits(),
-                    entity: agent.entity(),
-                    tree: agent.program().tree().to_owned(),
-                    fault: agent.fault().map(ToString::to_string),
-                });
-            let listing = Some(ToEditor::Agents(agents.collect(), runtime.engine.agents.len()));
-            self.listed.1 = Instant::now();
-            if listing != self.listed.0 && self.tell(listing.clone()?).is_some() {
-                self.listed.0 = listing;
-            }
-        }
-        Some(())
-    }
-}
-
-fn is_written_at(program: &Program, node: NodeId, (file, position): &Written) -> bool {
-    program.node(node).position == *position && program.node(node).file == file
-}
-
-fn expansions(agent: &Agent, written: &Written) -> Result<Vec<NodeId>, String> {
-    let nodes: Vec<_> = agent
-        .program()
-        .nodes()
-        .filter(|&node| is_written_at(agent.program(), node, written))
-        .collect();
-    if nodes.is_empty() {
-        Err(format!("that part of {} is not in the tree that this agent runs", written.0))
-    } else {
-        Ok(nodes)
-    }
-}
-
-/// The first place in an agent's trace that a breakpoint is on. A condition that cannot be asked counts as true.
-fn hit<H: 'static>(
-    breakpoints: &Breakpoints,
-    runtime: &mut Runtime<H>,
-    id: AgentId,
-    host: &mut H,
-) -> Option<usize> {
-    let agent = runtime.agent(id);
-    let mut candidates = Vec::new();
-    for (place, (node, traced)) in agent.trace().enumerate() {
-        let condition = match traced {
-            Traced::Wrote(key, _) => {
-                breakpoints.keys.iter().any(|wanted| **wanted == **key).then_some("")
-            }
-            Traced::Ticked(Status::Fault) => breakpoints.on_fault.then_some(""),
-            _ => breakpoints
-                .nodes
-                .iter()
-                .find(|(written, when, _)| {
-                    when.contains(traced) && is_written_at(agent.program(), node, written)
-                })
-                .map(|(.., condition)| condition.trim()),
-        };
-        candidates.extend(condition.map(|condition| (place, node, condition)));
-    }
-    let holds = |&(_, node, condition): &(usize, NodeId, &str)| {
-        condition.is_empty()
-            || runtime.inspect(id, node, host, condition).ok().is_none_or(|value| value.is_truthy())
-    };
-    candidates.into_iter().find(holds).map(|(place, ..)| place)
-}
-
-fn tree<H: 'static>(runtime: &Runtime<H>, id: AgentId) -> Tree {
-    let agent = runtime.agent(id);
-    let sources = runtime.project().sources();
-    let files = [FileKind::Tree, FileKind::Script].into_iter().flat_map(|kind| sources.files(kind));
-    let nodes = agent.program().nodes().map(|node| agent.program().node(node));
-    Tree {
-        agent: id.to_bits(),
-        files: files
-            .filter_map(|(path, text)| Some((path.to_owned(), text.ok()?.to_owned())))
-            .collect::<Files>(),
-        nodes: nodes
-            .map(|node| {
-                (
-                    node.parent.map(NodeId::index),
-                    node.kind.name.to_owned(),
-                    node.label.to_owned(),
-                    (node.file.to_owned(), node.position),
-                )
-            })
-            .collect(),
-        keys: agent
-            .blackboard()
-            .map(|entry| {
-                (
-                    entry.subtree.unwrap_or(agent.program().tree()).to_owned(),
-                    entry.key.name.clone(),
-                    entry.value.clone(),
-                )
-            })
-            .collect(),
     }
 }

@@ -38,6 +38,7 @@ pub fn receive<T: DeserializeOwned>(
 ) -> io::Result<T> {
     let mut line = Vec::new();
     let began = Instant::now();
+    let patience = reader.get_ref().read_timeout()?;
     while line.last() != Some(&b'\n') {
         let come = match reader.fill_buf() {
             // A read with a time limit is interrupted when the process is stopped and continued.
@@ -50,7 +51,7 @@ pub fn receive<T: DeserializeOwned>(
             return Err(garbled(format_args!("a message is over the limit of {most_bytes} bytes")));
         } else if length == 0 {
             return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the other side hung up"));
-        } else if began.elapsed() > 2 * PATIENCE {
+        } else if patience.is_some_and(|patience| began.elapsed() > 2 * patience) {
             return Err(silent());
         }
         line.extend_from_slice(&come[..length]);

@@ -13,7 +13,7 @@ use crate::program::{NO_NODE, Program};
 
 /// All that matching needs to know of a node. Saved agents hold these, so this is a stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Identity {
+pub(crate) struct Identity {
     /// Comes before the node itself.
     pub parent: Option<u32>,
     pub kind: Text,

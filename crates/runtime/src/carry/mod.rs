@@ -9,6 +9,7 @@ mod save;
 mod transplant;
 
 pub use reload::{Change, Reloaded};
+pub(crate) use save::{Checkpoint, Layout, LuaActions};
 pub use save::{Restarted, Restored, SavedAgent, SavedRuntime};
 
 /// What a reload did to a node that was running.

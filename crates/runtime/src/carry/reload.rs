@@ -177,7 +177,15 @@ impl Engine {
         }
         state.fault = None;
         if let Some(trace) = &mut state.trace {
-            trace.clear();
+            // A recorder has yet to take in the clean-up, and clears the trace then.
+            if !trace.is_recorded() {
+                trace.clear();
+            }
+            if let Some(stand_in) = trace.tape.as_mut().and_then(|tape| tape.stand_in.as_mut()) {
+                for (node, _) in &mut stand_in.in_mid_run {
+                    *node = plan.matching.to_new[*node as usize].unwrap_or(NO_NODE);
+                }
+            }
             trace.forced = trace
                 .forced
                 .iter()

@@ -73,6 +73,7 @@ pub(crate) struct Compiled {
     pub needs: Arc<Needs>,
     /// By script: each method of `world` that it calls, with its line.
     world_calls: FxHashMap<String, Vec<(Text, usize)>>,
+    call_uses: FxHashMap<String, Vec<(crate::lua::lint::CallUse, usize)>>,
     /// The keys that have the scope `Group`.
     pub group_keys: BTreeMap<String, Arc<Key>>,
     /// The events that nodes wait for, and every text in the project's Lua, since any may name one.
@@ -137,6 +138,7 @@ impl Project {
             manifest: scripts.manifest,
             needs: scripts.needs,
             world_calls: scripts.world_calls,
+            call_uses: scripts.call_uses,
             calls,
             group_keys,
             event_names,
@@ -159,6 +161,13 @@ impl Project {
     pub fn world_calls(&self, script: &str) -> impl Iterator<Item = (&str, usize)> {
         let calls = self.0.world_calls.get(script).into_iter().flatten();
         calls.map(|(name, line)| (&**name, *line))
+    }
+
+    /// Judges how a script makes its calls, by some worlds in place of the one that it was compiled for.
+    #[doc(hidden)]
+    pub fn misused_calls(&self, script: &str, worlds: &[&Manifest]) -> Vec<Diagnostic> {
+        let uses = self.0.call_uses.get(script).map_or(&[][..], Vec::as_slice);
+        scripts::misused_calls(script, self.0.sources.text(script), uses, worlds)
     }
 
     /// The path of the script that declares a leaf, and of each script that it requires while loading, directly or not.

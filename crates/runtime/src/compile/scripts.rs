@@ -8,10 +8,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Lines, find_word};
-use crate::lua::lint::{self, LeafFacts, Outline, Pauses, Use};
+use crate::lua::lint::{self, CallUse, LeafFacts, Outline, Pauses, Use};
 use crate::lua::{Needs, Vm};
 use crate::sources::{FileKind, composed};
-use crate::{CallKind, Diagnostic, LeafInfo, Limits, Manifest, Sources, Text};
+use crate::{CallKind, Diagnostic, LeafInfo, LeafKind, Limits, Manifest, Sources, Text};
 
 #[derive(Default)]
 pub(super) struct Scripts {
@@ -23,6 +23,8 @@ pub(super) struct Scripts {
     pub needs: Arc<Needs>,
     /// By script: each method of `world` that it calls, with its line.
     pub world_calls: FxHashMap<String, Vec<(Text, usize)>>,
+    /// By script: how it makes those calls.
+    pub call_uses: FxHashMap<String, Vec<(CallUse, usize)>>,
     /// Every name and text in the scripts' code.
     pub texts: FxHashSet<Text>,
     pub sent: RefCell<SentEvents>,
@@ -106,6 +108,7 @@ impl Scripts {
     ) {
         let lines = Lines::new(text);
         let mut findings = lint::judge_script(&outline, &self.manifest);
+        let mut call_uses: Vec<_> = lint::passings(&outline).collect();
         for (leaf, function_line) in leaves {
             let name = &leaf.signature.name;
             // A game may gain a task after a script has taken its name, and a script may wrap one.
@@ -133,6 +136,9 @@ impl Scripts {
                 let (facts, found) = lint::judge_leaf(&outline, name, line);
                 self.leaf_facts.insert(index, facts);
                 findings.extend(found);
+                if leaf.kind != LeafKind::Action {
+                    call_uses.extend(lint::calls_of_leaf(&outline, leaf.kind, line));
+                }
             }
             self.leaf_index.insert(composed(name), index);
             self.manifest.leaves.push(leaf);
@@ -142,6 +148,8 @@ impl Scripts {
                 .on_line(&lines, line, &finding.word)
                 .with_help(finding.help)
         }));
+        diagnostics.extend(misused_calls(file, text, &call_uses, &[&self.manifest]));
+        self.call_uses.insert(file.to_owned(), call_uses);
         self.world_calls.insert(file.to_owned(), outline.world_calls());
         self.sent.get_mut().add_those_of(&outline);
         if outline.may_pause(|call| self.can_pause(call)) {
@@ -211,4 +219,24 @@ impl Scripts {
         self.inline.borrow_mut().insert(chunk.to_owned(), outline.clone());
         outline
     }
+}
+
+/// Warns of each of a script's calls that is wrong in all of those worlds that have it.
+pub(super) fn misused_calls(
+    file: &str,
+    text: &str,
+    uses: &[(CallUse, usize)],
+    worlds: &[&Manifest],
+) -> Vec<Diagnostic> {
+    let lines = Lines::new(text);
+    let judge = |(used, line): &(CallUse, usize)| {
+        let has_it =
+            |world: &&&Manifest| world.calls.iter().any(|call| call.signature.name == used.name());
+        let findings: Option<Vec<_>> =
+            worlds.iter().filter(has_it).map(|world| used.judge(world)).collect();
+        let finding = findings?.into_iter().next()?;
+        let warning = Diagnostic::warning(finding.code, file, finding.message);
+        Some(warning.on_line(&lines, *line, &finding.word).with_help(finding.help))
+    };
+    uses.iter().filter_map(judge).take(200).collect()
 }

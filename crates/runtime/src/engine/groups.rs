@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Engine;
+use crate::agent::State;
 use crate::group::{Group, Membership};
+use crate::trace::Input;
 use crate::{Agent, AgentId, Rejected, Scope, Text, Value};
 
 impl Engine {
@@ -48,6 +50,28 @@ impl Engine {
         self.place(id);
     }
 
+    /// Gives an agent another state for the same program. Its own copy of its group's keys becomes the group's.
+    pub fn replace_state(&mut self, id: AgentId, state: State) {
+        self.forget_looks();
+        self.unplace(id);
+        self.agents[id].state = state;
+        self.place(id);
+        let Agent { program, state, .. } = &self.agents[id];
+        let Some(group) = state.membership().and_then(|member| self.groups.get_mut(&member.group))
+        else {
+            return;
+        };
+        for &slot in &program.group_slots {
+            let stored = &state.blackboard.slots[slot as usize];
+            if stored.written {
+                group.write_from_outside(
+                    &program.slots[slot as usize].key.name,
+                    stored.value.clone(),
+                );
+            }
+        }
+    }
+
     /// Gives a group these keys, but for those that the project's cannot hold, and has its members look again.
     pub fn fill_group(&mut self, group: u64, mut keys: BTreeMap<Text, Value>) {
         self.forget_looks();
@@ -80,7 +104,7 @@ impl Engine {
         for &listener in self.groups.get(&member.group).into_iter().flat_map(|group| &group.members)
         {
             let state = &mut self.agents[listener].state;
-            if state.queue_event(event, payload.clone()).is_err() {
+            if state.receive_event(event, payload.clone(), listener == sender).is_err() {
                 state.rare().dropped_events += 1;
             }
         }
@@ -102,13 +126,26 @@ impl Engine {
         let key = &program.slots[slot as usize].key;
         let member = state.rare.as_mut().and_then(|rare| rare.membership.as_mut());
         let group = member.and_then(|member| Some((self.groups.get_mut(&member.group)?, member)));
-        let Some((group, member)) = group.filter(|_| key.scope == Scope::Group) else {
-            return state.blackboard.set(slot, key, value).map(drop).map_err(Rejected);
+        let mut caught_up = Vec::new();
+        let written = match group.filter(|_| key.scope == Scope::Group) {
+            None => state.blackboard.set(slot, key, value.clone()).map(drop),
+            Some((group, member)) => {
+                for slot in group.update(member, program, &mut state.blackboard) {
+                    caught_up.push((slot, state.blackboard.get(slot).clone()));
+                }
+                let changed = state.blackboard.set(slot, key, value.clone());
+                if changed == Ok(true) {
+                    group.write(member, &key.name, state.blackboard.get(slot).clone());
+                }
+                changed.map(drop)
+            }
         };
-        group.update(member, program, &mut state.blackboard);
-        if state.blackboard.set(slot, key, value).map_err(Rejected)? {
-            group.write(member, &key.name, state.blackboard.get(slot).clone());
+        for (slot, value) in caught_up {
+            let key = program.slots[slot as usize].key.name.as_str();
+            state.note_input(|| Input::GroupKey { key: key.into(), value });
         }
+        written.map_err(Rejected)?;
+        state.note_input(|| Input::Set { node, key: name.into(), value });
         Ok(())
     }
 

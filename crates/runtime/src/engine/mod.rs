@@ -13,14 +13,16 @@ use std::time::Duration;
 use agents::Agents;
 pub(crate) use lane::Scripts;
 use lane::{Lane, Surroundings};
+use rustc_hash::FxHashMap;
 
+use crate::agent::State;
 use crate::group::Group;
 use crate::host::Bindings;
 use crate::log::Log;
 use crate::lua::ScriptError;
 use crate::program::op::Call;
 use crate::tick::{HostRef, Outbox, Tick};
-use crate::{Agent, AgentId, Diagnostic, Errors, LogKind, Program, Project, Status, Value};
+use crate::{Agent, AgentId, Diagnostic, Errors, LogKind, Program, Project, Status, Text, Value};
 
 pub(crate) struct Engine {
     /// Before the lanes, since agents hold coroutines of their VMs.
@@ -31,6 +33,8 @@ pub(crate) struct Engine {
     pub project: Project,
     pub bindings: Bindings,
     pub log: Log,
+    /// What the game calls its agents.
+    pub names: FxHashMap<AgentId, Text>,
     /// There is at least one.
     pub lanes: Vec<Lane>,
 }
@@ -53,6 +57,7 @@ impl Engine {
             lanes: lanes.collect::<Result<_, _>>()?,
             bindings,
             log: Log::default(),
+            names: FxHashMap::default(),
         };
         engine.log_load_output();
         Ok(engine)
@@ -77,6 +82,7 @@ impl Engine {
         self.forget_looks();
         self.agents.replace_all(slots, births);
         self.groups.clear();
+        self.names.retain(|&id, _| self.agents.get(id).is_some());
         for lane in &mut self.lanes {
             lane.population = 0;
         }
@@ -89,6 +95,14 @@ impl Engine {
     pub fn remove(&mut self, id: AgentId) {
         self.unplace(id);
         self.agents.remove(id);
+        self.names.remove(&id);
+    }
+
+    /// Gives the name that the game has given an agent, or else its tree's with its entity.
+    pub fn name_of(&self, id: AgentId) -> String {
+        let agent = &self.agents[id];
+        let tree = agent.program.tree().rsplit('/').next().unwrap_or_default();
+        self.names.get(&id).map_or_else(|| format!("{tree} {}", agent.entity()), Text::to_string)
     }
 
     /// Every lane loads the same scripts, so only the first one's lines are kept.
@@ -111,6 +125,9 @@ impl Engine {
     /// Does something between ticks that may run clean-up, and sends what that asks for.
     pub fn with_tick(&mut self, id: AgentId, host: &mut dyn Any, work: impl FnOnce(&mut Tick<'_>)) {
         let (lane, mut tick) = self.begin(id, host);
+        if let Some(trace) = &mut tick.state.trace {
+            trace.begin_step();
+        }
         tick.catch_up();
         work(&mut tick);
         self.end(lane, id, host);
@@ -135,6 +152,28 @@ impl Engine {
         let mut tick = self.lanes[usize::from(agent.lane)].begin(id, agent, around);
         tick.current = Some((node, call));
         tick.vm.inspect(&mut tick, call, arguments)
+    }
+
+    /// Works out a Lua expression as a condition at a node would, on a copy of the agent.
+    pub fn inspect(
+        &mut self,
+        (id, node): (AgentId, u32),
+        host: &mut dyn Any,
+        expression: &str,
+    ) -> Result<Value, Box<ScriptError>> {
+        let real = self.look_at(id);
+        let state = State {
+            blackboard: real.keys().clone(),
+            extras: real.state.extras.clone(),
+            rng: real.state.rng.clone(),
+            events: real.state.events.clone(),
+            now: real.state.now,
+            dt: real.state.dt,
+            ..State::new(&real.program, real.state.spawn())
+        };
+        let mut copy = Agent { lane: real.lane, ..Agent::new(real.program.clone(), state) };
+        let call = Call::inline(&format!("return ({expression}\n)"));
+        self.work_out((id, node), &mut copy, host, &call, &[])
     }
 
     /// Also gives the place of the agent's lane.

@@ -9,6 +9,7 @@ use crate::clock::seconds;
 use crate::program::op::Call;
 use crate::suggest::with_hint;
 use crate::tick::{Phase, TaskState, Tick};
+use crate::trace::Act;
 use crate::{CallKind, Drawing, LogKind, Status, Value};
 
 /// The context of a condition, list or score.
@@ -57,6 +58,7 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
 
     /// The argument that the tree gives for a parameter.
     pub fn arg(&mut self, name: &str) -> Value {
+        self.tick.note_act(|| Act::Argument(name.into()));
         let found = self.tick.argument(self.node, self.call, name);
         self.or_fault(found)
     }
@@ -75,7 +77,9 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
 
     /// Reads what this node [remembered](Self::remember).
     pub fn recall(&self, name: &str) -> Value {
-        self.tick.recall(self.node, name)
+        let value = self.tick.recall(self.node, name);
+        self.tick.note_act(|| Act::Recall(name.into(), value.clone()));
+        value
     }
 
     /// Keeps a value for this agent and node, through halts, reloads and saves.
@@ -86,12 +90,19 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
 
     /// The payload of an event that came for this tick. Of several, it is the last.
     pub fn event(&self, name: &str) -> Option<&Value> {
+        self.note_heard(name);
         self.tick.state.event(name)
     }
 
     /// The payloads of all the events of this name that came for this tick, in order.
     pub fn events(&self, name: &str) -> impl Iterator<Item = &Value> {
+        self.note_heard(name);
         self.tick.state.events_named(name)
+    }
+
+    fn note_heard(&self, name: &str) {
+        let payloads = || self.tick.state.events_named(name).cloned().collect();
+        self.tick.note_act(|| Act::Hear(name.into(), payloads()));
     }
 
     /// Sends this agent an event for its next tick.
@@ -110,7 +121,11 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
     #[inline]
     pub fn draw(&mut self, drawing: impl FnOnce() -> Drawing) {
         if let Some(trace) = &mut self.tick.state.trace {
-            trace.draw(self.node, drawing());
+            let drawing = drawing();
+            if let Some(tape) = trace.tape.as_ref().filter(|_| drawing.is_finite()) {
+                tape.note_act(|| Act::Draw(Box::new(drawing.clone())));
+            }
+            trace.draw(self.node, drawing);
         }
     }
 
@@ -121,11 +136,13 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
 
     /// Writes a line to the log.
     pub fn log(&mut self, text: &str) {
+        self.tick.note_act(|| Act::Log(text.to_owned()));
         self.tick.log(self.node, LogKind::Print, text);
     }
 
     /// Stops the agent with this message once the leaf returns.
     pub fn fault(&mut self, message: &str) -> Status {
+        self.tick.note_act(|| Act::Fault(message.to_owned()));
         self.tick.fault(self.node, message);
         Status::Fault
     }
@@ -192,7 +209,12 @@ impl<'a, 't, H: 'static> Action<'a, 't, H> {
     /// As [`host_mut`](Self::host_mut), but gives `None` where that would panic.
     #[inline]
     pub fn try_host_mut(&mut self) -> Option<&mut H> {
-        self.leaf.tick.host.get_mut().map(super::typed_mut)
+        let tick = &mut *self.leaf.tick;
+        if tick.tape().is_some() && tick.host.get_mut().is_some() {
+            tick.note_act(|| Act::Touch);
+            tick.note_change(0);
+        }
+        tick.host.get_mut().map(super::typed_mut)
     }
 
     /// Issues one of the host's commands, under the same rules as a script. A task is started by the first call, and

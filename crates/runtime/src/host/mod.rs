@@ -7,6 +7,7 @@ mod borrowed;
 mod evaluation;
 mod leaf;
 mod request;
+mod standing_in;
 mod task;
 
 use std::any::Any;

@@ -75,6 +75,8 @@ pub(super) enum Instruction {
     },
     Call {
         function: usize,
+        /// How many values it is given, unless the last is a call that may give any number.
+        arguments: Option<usize>,
     },
     Closure {
         to: usize,
@@ -116,7 +118,7 @@ impl Instruction {
             16 | 17 => Self::SetField { table: a, constant: None },
             18 => Self::SetField { table: a, constant: Some(b) },
             20 => Self::GetMethod { to: a, table: b, constant: (bits(15, 1) == 1).then_some(c) },
-            68 | 69 => Self::Call { function: a },
+            68 | 69 => Self::Call { function: a, arguments: b.checked_sub(1) },
             79 => Self::Closure { to: a, nested: bits(15, 17) },
             19 => Self::NewTable { to: a },
             60 if constants.get(b).is_some_and(Option::is_none) => {

@@ -104,6 +104,15 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// Whether what the rule keeps in its cell still matters once its run has ended.
+    pub fn outlasts_its_run(&self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Quota(_) | Cooldown(_) | Guard(_) | Utility { .. } | SequenceWithMemory | Machine
+        )
+    }
+
     /// Whether the rule keeps anything between ticks, and so needs a cell in each agent.
     pub fn needs_cell(&self) -> bool {
         use Op::*;

@@ -1,7 +1,6 @@
 //! What a debugger does to an agent between ticks.
 
-use crate::agent::State;
-use crate::program::op::Call;
+use crate::trace::Input;
 use crate::{Agent, AgentId, NodeId, Rejected, Runtime, Value};
 
 impl<H: 'static> Runtime<H> {
@@ -17,15 +16,21 @@ impl<H: 'static> Runtime<H> {
         value: impl Into<Value>,
     ) -> Result<(), Rejected> {
         let node = node.within(self.try_agent(agent)?.program())?;
-        self.engine.write_key(agent, node, key, value.into())
+        let written = self.engine.write_key(agent, node, key, value.into());
+        self.record_input(agent);
+        written
     }
 
     /// Makes a node succeed or fail without running, or with `None` sets it free. If it is running,
     /// its next tick halts it first. A force outlives reloads. It turns tracing on, and ends with it.
     pub fn force(&mut self, agent: AgentId, node: NodeId, succeeds: Option<bool>) {
-        let forced = &mut self.engine.agents[agent].state.trace.get_or_insert_default().forced;
-        forced.retain(|&(other, _)| other != node.node);
-        forced.extend(succeeds.map(|succeeds| (node.node, succeeds)));
+        let state = &mut self.engine.agents[agent].state;
+        let trace = state.trace.get_or_insert_default();
+        trace.is_wanted = true;
+        trace.forced.retain(|&(other, _)| other != node.node);
+        trace.forced.extend(succeeds.map(|succeeds| (node.node, succeeds)));
+        state.note_input(|| Input::Force { node: node.node, succeeds });
+        self.record_input(agent);
     }
 
     /// Works out a Lua expression as a condition at a node would. It runs on a copy of the agent, so
@@ -40,20 +45,8 @@ impl<H: 'static> Runtime<H> {
         host: &mut H,
         expression: &str,
     ) -> Result<Value, Rejected> {
-        let real = self.try_agent(agent)?;
-        let node = node.within(&real.program)?;
-        let state = State {
-            blackboard: real.keys().clone(),
-            extras: real.state.extras.clone(),
-            rng: real.state.rng.clone(),
-            events: real.state.events.clone(),
-            now: real.state.now,
-            dt: real.state.dt,
-            ..State::new(&real.program, real.state.spawn())
-        };
-        let mut copy = Agent { lane: real.lane, ..Agent::new(real.program.clone(), state) };
-        let call = Call::inline(&format!("return ({expression}\n)"));
-        let value = self.engine.work_out((agent, node), &mut copy, host, &call, &[]);
+        let node = node.within(&self.try_agent(agent)?.program)?;
+        let value = self.engine.inspect((agent, node), host, expression);
         value.map_err(|error| Rejected(error.message))
     }
 }

@@ -1,8 +1,10 @@
 //! The runtime that a game holds: its agents, and the Lua VM that they share.
 
+mod answers;
 mod call;
 mod debug;
 mod fallible;
+mod recording;
 mod saves;
 
 use std::fmt;
@@ -12,6 +14,9 @@ use std::time::Duration;
 use crate::agent::State;
 use crate::engine::{Engine, Scripts};
 use crate::limits::MAX_THREADS;
+use crate::recorder::Recorder;
+use crate::recording::Cause;
+use crate::trace::Input;
 use crate::{
     Agent, AgentId, Api, Diagnostic, Errors, LogLine, NodeId, Project, Rejected, Reloaded, Spawn,
     Status, TaskId, Value,
@@ -27,6 +32,7 @@ use crate::{
 /// another runtime's. Each has a form that begins with `try_`, which gives an error instead.
 pub struct Runtime<H> {
     pub(crate) engine: Engine,
+    pub(crate) recorder: Option<Box<Recorder>>,
     host: PhantomData<fn(&mut H)>,
 }
 
@@ -50,7 +56,7 @@ impl<H: 'static> Runtime<H> {
             return Err(Diagnostic::error("limit", "scripts", message).into());
         }
         let engine = Engine::new(api.bindings.clone(), project, Scripts::All, threads)?;
-        Ok(Self { engine, host: PhantomData })
+        Ok(Self { engine, recorder: None, host: PhantomData })
     }
 
     /// As [`new`](Self::new), but loads a script only when an agent is spawned that needs it, or a leaf requires it.
@@ -60,7 +66,7 @@ impl<H: 'static> Runtime<H> {
     /// Fails if any script has an error, needed or not.
     pub fn loading_on_demand(api: &Api<H>, project: &Project) -> Result<Self, Errors> {
         let engine = Engine::new(api.bindings.clone(), project, Scripts::OnDemand, 1)?;
-        Ok(Self { engine, host: PhantomData })
+        Ok(Self { engine, recorder: None, host: PhantomData })
     }
 
     /// The project that is running: the last one to load without errors.
@@ -78,13 +84,17 @@ impl<H: 'static> Runtime<H> {
         state.profile.weigh().map_err(|why| {
             Diagnostic::error("limit", tree, format!("the profile cannot be used: {why}"))
         })?;
-        self.engine.add(Agent::new(program, state))
+        let agent = self.engine.add(Agent::new(program, state))?;
+        Ok(self.record_new(agent))
     }
 
     /// Halts an agent and removes it.
     pub fn despawn(&mut self, agent: AgentId, host: &mut H) {
         self.halt(agent, host);
         self.engine.remove(agent);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_gone(agent);
+        }
     }
 
     /// Whether an agent exists.
@@ -108,7 +118,11 @@ impl<H: 'static> Runtime<H> {
     /// A root that has finished starts over. An agent with a fault does nothing, and returns
     /// [`Status::Fault`] until a reload or reset.
     pub fn tick(&mut self, agent: AgentId, host: &mut H, dt: Duration) -> Status {
-        self.engine.tick(agent, host, dt)
+        let status = self.engine.tick(agent, host, dt);
+        if self.recorder.is_some() {
+            self.record_ticks([agent].into_iter(), host, dt, false);
+        }
+        status
     }
 
     /// Ticks every agent once, on all of the runtime's [threads](Self::with_threads), and gives each one's status. The
@@ -120,7 +134,9 @@ impl<H: 'static> Runtime<H> {
     where
         H: Sync,
     {
-        self.engine.tick_all(host, dt)
+        let statuses = self.engine.tick_all(host, dt);
+        self.record_ticks(statuses.iter().map(|&(agent, _)| agent), host, dt, true);
+        statuses
     }
 
     /// Ends a [task](Api::task) well. Its node succeeds when it is next ticked, and a script gets `result`, or `true` in
@@ -134,7 +150,7 @@ impl<H: 'static> Runtime<H> {
         task: TaskId,
         result: impl Into<Value>,
     ) -> Result<(), Rejected> {
-        self.state(agent)?.end_task(task, Ok(result.into())).map_err(Rejected)
+        self.end_task(agent, task, Ok(result.into()))
     }
 
     /// Ends a [task](Api::task) badly. Its node fails when it is next ticked, and a script gets `nil` and the reason.
@@ -142,7 +158,20 @@ impl<H: 'static> Runtime<H> {
     /// # Errors
     /// Fails as [`complete`](Self::complete) does.
     pub fn fail(&mut self, agent: AgentId, task: TaskId, reason: &str) -> Result<(), Rejected> {
-        self.state(agent)?.end_task(task, Err(reason.to_owned())).map_err(Rejected)
+        self.end_task(agent, task, Err(reason.to_owned()))
+    }
+
+    pub(crate) fn end_task(
+        &mut self,
+        agent: AgentId,
+        task: TaskId,
+        ending: Result<Value, String>,
+    ) -> Result<(), Rejected> {
+        self.engine.agents.check(agent)?;
+        let state = &mut self.engine.agents[agent].state;
+        state.end_task(task, ending, &self.engine.bindings.manifest).map_err(Rejected)?;
+        self.record_input(agent);
+        Ok(())
     }
 
     /// Moves an agent to another [group](Spawn::group), or with `None` to one of its own. It is halted first, so that
@@ -157,28 +186,35 @@ impl<H: 'static> Runtime<H> {
         host: &mut H,
     ) -> Result<(), Rejected> {
         if self.try_agent(agent)?.group() != group {
-            self.halt(agent, host);
+            self.halt_nodes(agent, host);
             self.engine.set_group(agent, group);
+            self.record(agent, Cause::Regroup(group));
         }
         Ok(())
     }
 
     /// Halts an agent's running nodes, so that its next tick starts at the root.
     pub fn halt(&mut self, agent: AgentId, host: &mut H) {
+        self.halt_nodes(agent, host);
+        self.record(agent, Cause::Halt);
+    }
+
+    fn halt_nodes(&mut self, agent: AgentId, host: &mut H) {
         self.engine.with_tick(agent, host, |tick| tick.halt(0));
     }
 
     /// In a turn-based game, ends the agent's turn: halts it, and moves on the turn that `Cooldown`,
     /// `MaxTries` and `Limit` count by.
     pub fn end_turn(&mut self, agent: AgentId, host: &mut H) {
-        self.halt(agent, host);
+        self.halt_nodes(agent, host);
         let state = &mut self.engine.agents[agent].state;
         state.turn = state.turn.saturating_add(1);
+        self.record(agent, Cause::EndTurn);
     }
 
     /// Halts an agent, and makes it as it was when spawned. It stays in its group, whose keys stay as they are.
     pub fn reset(&mut self, agent: AgentId, host: &mut H) {
-        self.halt(agent, host);
+        self.halt_nodes(agent, host);
         let Agent { program, state, .. } = &mut self.engine.agents[agent];
         let old = std::mem::replace(state, State::new(program, state.spawn()));
         state.trace = old.trace;
@@ -186,6 +222,7 @@ impl<H: 'static> Runtime<H> {
         if let Some(rare) = old.rare {
             state.rare().tasks = rare.tasks;
         }
+        self.record(agent, Cause::Reset);
     }
 
     /// Writes one of the root tree's keys, or a shared or group key.
@@ -207,7 +244,10 @@ impl<H: 'static> Runtime<H> {
     /// Fails if they are past the limits of a value.
     pub fn set_profile(&mut self, agent: AgentId, profile: Value) -> Result<(), Rejected> {
         profile.weigh().map_err(Rejected)?;
-        self.state(agent)?.profile = profile;
+        let state = self.state(agent)?;
+        state.note_input(|| Input::Profile(profile.clone()));
+        state.profile = profile;
+        self.record_input(agent);
         Ok(())
     }
 
@@ -227,13 +267,23 @@ impl<H: 'static> Runtime<H> {
             Some(_) => self.project().check_event(event, payload.into())?,
             None => self.project().check_payload(event, payload.into())?,
         };
-        self.state(agent)?.queue_event(event, payload).map_err(Rejected)
+        self.state(agent)?.receive_event(event, payload, false).map_err(Rejected)?;
+        self.record_input(agent);
+        Ok(())
     }
 
     /// Turns the recording of [`Agent::trace`] on or off.
     pub fn set_tracing(&mut self, agent: AgentId, on: bool) {
-        let trace = &mut self.engine.agents[agent].state.trace;
-        *trace = on.then(|| trace.take().unwrap_or_default());
+        let state = &mut self.engine.agents[agent].state;
+        if on {
+            state.trace.get_or_insert_default().is_wanted = true;
+        } else if let Some(trace) = &mut state.trace {
+            trace.is_wanted = false;
+            for (node, _) in std::mem::take(&mut trace.forced) {
+                state.note_input(|| Input::Force { node, succeeds: None });
+            }
+            state.drop_idle_trace();
+        }
     }
 
     /// Takes the lines logged since the last call. Only the latest 1,000 are kept.
@@ -247,7 +297,14 @@ impl<H: 'static> Runtime<H> {
     /// # Errors
     /// If a script, or a tree that an agent runs, has an error, nothing changes.
     pub fn reload(&mut self, project: &Project, host: &mut H) -> Result<Reloaded, Errors> {
-        self.engine.reload(project, host)
+        let report = self.engine.reload(project, host)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_new_project();
+            for agent in self.engine.agents.ids() {
+                recorder.take_in(&mut self.engine, agent, Cause::Reload);
+            }
+        }
+        Ok(report)
     }
 
     fn state(&mut self, agent: AgentId) -> Result<&mut State, Rejected> {

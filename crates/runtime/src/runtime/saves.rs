@@ -38,7 +38,11 @@ impl<H: 'static> Runtime<H> {
     /// # Errors
     /// If a tree is missing or has an error, or the saved data is damaged, nothing changes.
     pub fn restore_all(&mut self, saved: &SavedRuntime) -> Result<Restored, Errors> {
-        saved.restore(&mut self.engine)
+        let report = saved.restore(&mut self.engine)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_replaced(&mut self.engine);
+        }
+        Ok(report)
     }
 
     /// Saves one agent, with its group's keys. It carries a description of its tree, so for a crowd
@@ -64,6 +68,7 @@ impl<H: 'static> Runtime<H> {
         &mut self,
         saved: &SavedAgent,
     ) -> Result<(AgentId, Restored), Errors> {
-        saved.restore(&mut self.engine)
+        let (agent, report) = saved.restore(&mut self.engine)?;
+        Ok((self.record_new(agent), report))
     }
 }

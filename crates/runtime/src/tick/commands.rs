@@ -3,7 +3,8 @@
 use super::outbox::{Order, OrderKind};
 use super::{Phase, Tick};
 use crate::host::{HostCall, PendingSearch, Request};
-use crate::{LogKind, Traced, Value};
+use crate::trace::Act;
+use crate::{CallKind, LogKind, Traced, Value};
 
 const ONLY_SEARCHES: &str = "searches, and no other calls, go through `start_search`";
 
@@ -64,6 +65,9 @@ impl Tick<'_> {
             unreachable!("{ONLY_SEARCHES}")
         };
         admitted?;
+        if let Some(found) = self.ask_stand_in(call, &args)? {
+            return Ok((args, Box::new(|_| found)));
+        }
         let job = begin(self.host.get(), &Request { entity: self.state.entity, args: &args });
         Ok((args, job))
     }
@@ -92,6 +96,11 @@ impl Tick<'_> {
         call: usize,
         start: usize,
     ) -> Result<Result<Value, String>, String> {
+        if self.tape().is_some()
+            && let Some(settled) = self.offer_to_tape(call, start)?
+        {
+            return Ok(settled);
+        }
         let outbox = &mut self.scratch.outbox;
         let request = Request { entity: self.state.entity, args: &outbox.args[start..] };
         let name = &self.bindings.manifest.calls[call].signature.name;
@@ -114,7 +123,12 @@ impl Tick<'_> {
                         "`{name}` is a move, which changes the world at once, and this agent is being ticked along with others; the game should make it an intent or a task"
                     )
                 })?;
-                apply(host, &request).inspect(|()| self.moved = true)
+                let verdict = apply(host, &request);
+                if verdict.is_ok() {
+                    self.moved = true;
+                    self.note_change(1);
+                }
+                verdict
             }
             (HostCall::Task { .. }, Phase::Acting) => {
                 self.start_task(node, call, start);
@@ -137,6 +151,53 @@ impl Tick<'_> {
             }
         };
         Ok(verdict.map(|()| Value::Bool(true)))
+    }
+
+    /// Notes a command, and gives the stand-in's answer to a query or its refusal of a command. The arguments are in the
+    /// outbox from `start` on.
+    fn offer_to_tape(
+        &mut self,
+        call: usize,
+        start: usize,
+    ) -> Result<Option<Result<Value, String>>, String> {
+        let info = &self.bindings.manifest.calls[call];
+        let is_command = info.kind.is_command();
+        if is_command {
+            let args = &self.scratch.outbox.args[start..];
+            self.note_act(|| Act::Command(info.signature.name.as_str().into(), args.to_vec()));
+        }
+        // A command in a condition is the script's mistake, whatever the game would say.
+        if self.stand_in().is_none() || (is_command && self.phase == Phase::Asking) {
+            return Ok(None);
+        }
+        let args = self.scratch.outbox.args[start..].to_vec();
+        Ok(self.ask_stand_in(call, &args)?.filter(|result| !is_command || result.is_err()))
+    }
+
+    /// Gives `None` if the call is to go to the game, and an error if nobody can answer it.
+    fn ask_stand_in(
+        &mut self,
+        call: usize,
+        args: &[Value],
+    ) -> Result<Option<Result<Value, String>>, String> {
+        let info = &self.bindings.manifest.calls[call];
+        let name = &info.signature.name;
+        let changes = self.tape().map_or(0, |tape| tape.changes.len() as u32);
+        let entries = self.entries_so_far();
+        let Some(stand_in) = self.stand_in() else { return Ok(None) };
+        if let Some(recorded) = stand_in.recorded_call(name, args, changes) {
+            return Ok(Some(recorded));
+        } else if info.kind == CallKind::Move {
+            stand_in.go_astray();
+        }
+        match stand_in.given(name, args) {
+            Some(given) => {
+                self.note_supplied(self.current.map_or(0, |(node, _)| node), name, args);
+                Ok(Some(given.result))
+            }
+            None if stand_in.has_game || info.kind.is_command() => Ok(None),
+            None => Err(stand_in.give_up(name, args, entries)),
+        }
     }
 
     /// Runs a leaf's clean-up. Whatever that leaf asked for earlier in this tick moves ahead with

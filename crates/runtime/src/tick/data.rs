@@ -8,6 +8,7 @@ use crate::agent::Extra;
 use crate::limits::MAX_VALUE_BYTES;
 use crate::program::op::{Call, KeyRef, Number, Operand};
 use crate::suggest::with_hint;
+use crate::trace::Act;
 use crate::{Scope, Traced, Value};
 
 impl Tick<'_> {
@@ -51,10 +52,13 @@ impl Tick<'_> {
     }
 
     pub fn read_named(&mut self, node: u32, name: &str) -> Result<Value, String> {
-        Ok(self.read_slot(node, self.slot_named(node, name)?))
+        let value = self.read_slot(node, self.slot_named(node, name)?);
+        self.note_act(|| Act::Read(name.into(), value.clone()));
+        Ok(value)
     }
 
     pub fn write_named(&mut self, node: u32, name: &str, value: Value) -> Result<(), String> {
+        self.note_act(|| Act::Set(name.into(), value.clone()));
         let slot = self.slot_named(node, name)?;
         // A bound parameter has a type of its own, which may be narrower than its slot's.
         let unit = &self.program.frame(node).unit;
@@ -122,6 +126,7 @@ impl Tick<'_> {
     }
 
     pub fn remember(&mut self, node: u32, name: &str, value: Value) -> Result<(), String> {
+        self.note_act(|| Act::Remember(name.into(), value.clone()));
         let weigh = |value: &Value| Extra::weigh(name, value);
         let added = weigh(&value).map_err(|why| format!("`{name}` cannot be remembered: {why}"))?;
         let extra = self.state.extras.entry(node).or_default();

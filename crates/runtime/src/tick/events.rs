@@ -2,6 +2,7 @@
 
 use super::Tick;
 use crate::limits::MAX_EVENTS;
+use crate::trace::Act;
 use crate::{Traced, Value};
 
 impl Tick<'_> {
@@ -13,6 +14,7 @@ impl Tick<'_> {
         payload: Value,
         to_group: bool,
     ) -> Result<(), String> {
+        self.note_act(|| Act::Emit { name: name.into(), payload: payload.clone(), to_group });
         payload.weigh().map_err(|why| format!("the payload of `{name}` cannot be sent: {why}"))?;
         // A tree may raise one of the host's events with nothing to say.
         let payload = match payload {

@@ -1,8 +1,10 @@
 //! Calls a leaf, whether it is Rust, Lua or a mock.
 
+use super::taped::{name_of, status_named};
 use super::{Flow, Phase, Tick};
 use crate::host::RustLeaf;
 use crate::program::op::{Call, Outcome, Source, Target};
+use crate::trace::Role;
 use crate::{Status, Traced, Value};
 
 /// The compiler matched each call to a leaf of the right kind, in the manifest that the runtime holds.
@@ -10,8 +12,19 @@ const RIGHT_KIND: &str = "a call is compiled against a leaf of its own kind";
 
 impl<'t> Tick<'t> {
     /// Asks a condition.
-    #[inline(always)]
+    #[inline]
     pub fn ask(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
+        let (Target::Rust(index), Some(_)) = (&call.target, self.tape()) else {
+            return self.ask_untaped(node, call);
+        };
+        let real = |tick: &mut Self| (tick.ask_untaped(node, call).ok() == Some(true)).into();
+        let answer = self.call_taped((node, call), (*index, Role::Ask), &Value::Nil, real);
+        self.check().map(|()| answer.is_truthy())
+    }
+
+    /// As [`ask`](Self::ask), for an agent that has no tape.
+    #[inline(always)]
+    pub(super) fn ask_untaped(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
         let Target::Rust(index) = call.target else { return self.ask_slowly(node, call) };
         let RustLeaf::Condition(ask) = &self.bindings.leaves[index as usize] else {
             unreachable!("{RIGHT_KIND}")
@@ -40,7 +53,14 @@ impl<'t> Tick<'t> {
         let flow = match &call.target {
             Target::Rust(index) => match &self.bindings.leaves[*index as usize] {
                 RustLeaf::Action { tick, .. } => {
-                    let status = tick(self, node, call, fresh);
+                    let status = if self.tape().is_none() {
+                        tick(self, node, call, fresh)
+                    } else {
+                        let role = if fresh { Role::Start } else { Role::Resume };
+                        let real = |this: &mut Self| name_of(tick(this, node, call, fresh));
+                        let leaf = (*index, role);
+                        status_named(&self.call_taped((node, call), leaf, &Value::Nil, real))
+                    };
                     self.check()
                         .and_then(|()| self.outcome(node, status, "the leaf returned a fault"))
                 }
@@ -50,7 +70,12 @@ impl<'t> Tick<'t> {
             Target::Mock(statuses) => self.mock(node, statuses),
             Target::Script(_) | Target::Inline(_) => {
                 self.current = Some((node, call));
-                self.vm.act(self, node, call)
+                if fresh || self.tape().is_none() {
+                    self.vm.act(self, node, call)
+                } else {
+                    let real = |tick: &mut Self| tick.vm.act(tick, node, call);
+                    self.go_on_taped((node, call), Role::Resume, real)
+                }
             }
         };
         if !matches!(flow, Ok(Outcome::Running)) {
@@ -65,13 +90,35 @@ impl<'t> Tick<'t> {
         match call.target {
             Target::Rust(index) => {
                 if let RustLeaf::Action { halt, .. } = &self.bindings.leaves[index as usize] {
-                    self.cleaning_up(node, |tick| halt(tick, node, call, ()));
+                    let real = |tick: &mut Self| {
+                        halt(tick, node, call, ());
+                        Value::Nil
+                    };
+                    self.cleaning_up(node, |tick| match tick.tape() {
+                        None => _ = real(tick),
+                        Some(_) => {
+                            _ = tick.call_taped(
+                                (node, call),
+                                (index, Role::Halt),
+                                &Value::Nil,
+                                real,
+                            )
+                        }
+                    });
                 }
             }
             Target::Mock(_) => {}
             Target::Script(_) | Target::Inline(_) => {
                 self.current = Some((node, call));
-                self.vm.halt(self, node);
+                if self.tape().is_none() {
+                    return self.vm.halt(self, node);
+                }
+                let real = |tick: &mut Self| {
+                    tick.vm.halt(tick, node);
+                    Ok(Outcome::Running)
+                };
+                // A halt has no result, and a fault in it is kept by the agent.
+                _ = self.go_on_taped((node, call), Role::Halt, real);
             }
         }
     }
@@ -86,7 +133,11 @@ impl<'t> Tick<'t> {
             let RustLeaf::Valued(evaluate) = &self.bindings.leaves[index as usize] else {
                 unreachable!("{RIGHT_KIND}")
             };
-            let value = evaluate(self, node, call, item.clone());
+            let real = |tick: &mut Self| evaluate(tick, node, call, item.clone());
+            let value = match self.tape() {
+                None => real(self),
+                Some(_) => self.call_taped((node, call), (index, Role::Ask), item, real),
+            };
             return self.check().map(|()| value);
         }
         (self.current, self.phase) = (Some((node, call)), Phase::Asking);
@@ -137,7 +188,7 @@ impl<'t> Tick<'t> {
     }
 
     #[inline]
-    fn outcome(&mut self, node: u32, status: Status, fault: &str) -> Flow {
+    pub(super) fn outcome(&mut self, node: u32, status: Status, fault: &str) -> Flow {
         match status {
             Status::Success => Ok(Outcome::Success),
             Status::Failure => Ok(Outcome::Failure),

@@ -7,6 +7,7 @@ mod leaves;
 mod outbox;
 mod start;
 mod succession;
+mod taped;
 mod tasks;
 mod walk;
 
@@ -159,6 +160,11 @@ impl<'t> Tick<'t> {
         let origin =
             (!self.nodes.is_empty()).then(|| (self.agent, NodePlace::of(self.program, node)));
         self.log.push(kind, origin, text);
+        if let Some(tape) = self.state.tape().filter(|tape| tape.is_recorded)
+            && tape.log.len() < Log::MOST_LINES
+        {
+            tape.log.push((kind, node, Log::clip(text)));
+        }
     }
 
     /// Fails if something that could not return an error has faulted the agent.

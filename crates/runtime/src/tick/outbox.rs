@@ -60,8 +60,9 @@ impl Outbox {
                             Progress::Failed(reason) => Err(reason),
                         };
                         // The task is open, so only a result that is past the limits can be refused.
-                        if let Err(why) = state.end_task(task, ending) {
-                            _ = state.end_task(task, Err(why));
+                        let manifest = &bindings.manifest;
+                        if let Err(why) = state.end_task(task, ending, manifest) {
+                            _ = state.end_task(task, Err(why), manifest);
                         }
                     }
                     _ => {}

@@ -15,11 +15,15 @@ impl Tick<'_> {
     pub fn run(mut self, dt: Duration) -> Status {
         let state = &mut *self.state;
         if let Some(trace) = &mut state.trace {
-            if trace.hold.strong_count() > 0 && state.fault.is_none() {
+            if state.fault.is_none()
+                && trace.tape.as_mut().is_some_and(|tape| tape.holds_back_tick())
+            {
                 return Status::Running;
             }
             trace.clear();
-            trace.is_new = state.fault.is_none();
+            if state.fault.is_none() {
+                trace.begin_step();
+            }
         }
         if state.fault.is_some() {
             return Status::Fault;

@@ -3,6 +3,7 @@
 use super::outbox::{Order, OrderKind};
 use super::{Flow, Tick};
 use crate::program::op::{Call, Outcome};
+use crate::trace::Act;
 use crate::{Text, Traced, Value};
 
 /// What has become of a node's task.
@@ -64,6 +65,7 @@ impl<'t> Tick<'t> {
             return TaskState::Running;
         };
         tasks.take(node);
+        self.note_act(|| Act::Poll);
         let name = self.call_name(call);
         self.trace(node, || Traced::TaskEnded(name, ending.clone()));
         TaskState::Ended(ending)

@@ -44,7 +44,8 @@ impl<const TRACED: bool> Walk<'_, TRACED> {
             return self.visit_stateful(node);
         };
         self.entered(node);
-        let flow = self.0.ask(node, call).map(Outcome::of);
+        let answer = if TRACED { self.0.ask(node, call) } else { self.0.ask_untaped(node, call) };
+        let flow = answer.map(Outcome::of);
         self.ticked(node, flow);
         flow
     }

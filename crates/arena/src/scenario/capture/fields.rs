@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use tickwright_runtime::Value;
+use tickwright_runtime::{SavedAgent, Value};
 use tickwright_world::data::{quoted, spelt};
 
 use crate::replay::{Input, Moment};
 use crate::{Arena, Match};
 
 /// The fields that version 1 of the format lacks. A scenario with none of them is written as that version.
-const SINCE_VERSION_2: [&str; 6] = ["state", "options", "seats", "decks", "others", "events"];
+const SINCE_VERSION_2: [&str; 7] =
+    ["state", "options", "seats", "decks", "others", "events", "saved"];
 
 /// Names with their values as RON, in the order in which they are written.
 #[derive(Clone, Default)]
@@ -97,12 +98,31 @@ impl Fields {
         }
     }
 
-    /// Writes the file, with `expectation` as its last field.
+    /// Adds a field of several entries, one to a line, unless there are none. `brackets` are such as `[]`.
+    pub fn add_lines(&mut self, name: &str, brackets: &str, entries: &[String]) {
+        let (open, close) = brackets.split_at(1);
+        let lines: String = entries.iter().map(|entry| format!("        {entry}\n")).collect();
+        if !entries.is_empty() {
+            self.add(name, format!("{open}\n{lines}    {close}"));
+        }
+    }
+
+    pub fn add_saved(&mut self, saved: &SavedAgent) {
+        let json = serde_json::to_string(saved).expect("a saved agent is plain data");
+        // In JSON a `#` is only ever within a text, where it can be spelt otherwise. So none ends this raw string.
+        self.add("saved", format!("r#\"{}\"#", json.replace('#', "\\u0023")));
+    }
+
+    /// Writes the file, with `expectation` as the last field that is meant to be read.
     pub fn text(&self, expectation: &str) -> String {
         let is_new = |(name, _): &(String, String)| SINCE_VERSION_2.contains(&&**name);
         let format = if self.0.iter().any(is_new) { 2 } else { 1 };
-        let fields: String =
-            self.0.iter().map(|(name, value)| format!("    {name}: {value},\n")).collect();
-        format!("Scenario(\n    format: {format},\n{fields}    {expectation},\n)\n")
+        let line = |(name, value): &(String, String)| format!("    {name}: {value},\n");
+        let fields: String = self.0.iter().filter(|(name, _)| name != "saved").map(line).collect();
+        let saved = self.0.iter().find(|(name, _)| name == "saved").map(line).map(|saved| {
+            format!("    // Where the agent stood: its running nodes, keys, memory, cooldowns and luck.\n{saved}")
+        });
+        let saved = saved.unwrap_or_default();
+        format!("Scenario(\n    format: {format},\n{fields}    {expectation},\n{saved})\n")
     }
 }

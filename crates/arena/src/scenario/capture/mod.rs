@@ -1,15 +1,18 @@
 //! Writes a moment of a match down as a scenario.
 
 mod fields;
+mod from_record;
 mod real_time;
+mod turns;
 
 use fields::Fields;
-use tickwright_runtime::{Scope, Value, tree_name};
+pub use from_record::{OnRecord, keep};
+use tickwright_runtime::{Sources, tree_name};
 
 use super::{FOLDER, Verdict, run};
-use crate::replay::{Input, Recorder, Replay};
-use crate::{Arena, Match, PlayerSpec};
-use tickwright_world::data::{quoted, spelt};
+use crate::replay::{Recorder, Replay};
+use crate::{Arena, PlayerSpec};
+use tickwright_world::data::quoted;
 
 /// What a captured scenario asks for.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -55,11 +58,16 @@ pub struct Captured {
     /// The file.
     pub text: String,
     /// Whether the recorded tree makes the recorded move from it. If not, the move turned on
-    /// something that a scenario does not hold, such as a cooldown or luck.
+    /// something that a scenario does not hold, such as a forced node or a script's file-level variable.
     pub is_faithful: bool,
 }
 
-/// Writes down the decision that was being made at a moment.
+/// What a scenario says of itself when it does not repeat what it was made from.
+const UNFAITHFUL: &str = "// That turned on something that is not kept here, such as a forced node or a file-level variable.\n";
+
+/// Writes down the decision that was being made at a moment, with all that it depended on.
+///
+/// Where the world itself cannot be brought back to that moment, the scenario has what the world answered in its place.
 ///
 /// # Errors
 /// Says why it cannot be a scenario.
@@ -70,114 +78,60 @@ pub fn capture(
     expect: &Expect,
 ) -> Result<Captured, String> {
     let start = replay.decision(at).ok_or("no move has been made yet")?;
-    if replay.setup().is_sandbox {
-        return Err("a sandbox has no position to keep; make it a world first".to_owned());
-    } else if replay.is_real_time() {
-        return real_time::capture(arena, replay, start, expect);
-    }
-    let (end, played) = replay
-        .moves()
-        .find(|&(at, _)| at >= start)
-        .ok_or("this decision has not come to a move yet")?;
-    let player = replay.setup().player(played.seat);
-    if !matches!(player, PlayerSpec::Tree(_) | PlayerSpec::Npc(_)) {
-        return Err("this move was not a tree's".to_owned());
-    }
-    let before = Recorder::resume(replay, start - 1)
-        .map_err(|mismatch| format!("the match cannot be played again: {mismatch}"))?;
-    let game = before.game();
-    let mut fields = Fields::default();
-    fields.add("tree", quoted(&name_of(player)));
-    if arena.world_of(player).is_none() {
-        fields.add("world", quoted(&replay.setup().world));
-    }
-    fields.add_seats(game);
-    fields.add_options(game);
-    if !fields.add_state(game) {
-        fields.add_way_here(arena, game)?;
-    }
-    let last_tick = replay.ticks(start - 1, played.seat).next().map_or(0, |(at, _)| at);
-    fields.add_events(&replay.moments()[last_tick + 1..end], played.seat, None);
-
-    let text = |keys: &[(String, Value)], expectation: &str| {
-        let mut fields = fields.clone();
-        if !keys.is_empty() {
-            fields.add("blackboard", spelt(&Value::map(keys.iter().cloned())));
+    let in_its_world = match replay.spec() {
+        Some(_) if replay.setup().is_sandbox => None,
+        Some(spec) if spec.is_real_time() => {
+            Some(real_time::capture(arena, replay, start, expect)?)
         }
-        fields.add("within", "Move");
-        fields.text(expectation)
+        Some(_) => Some(turns::capture(arena, replay, start, expect)?),
+        None => None,
     };
-    let same_move = Expect::SameMove.written(&played.pattern).1;
-    let repeats = |keys: &[(String, Value)]| {
-        replayed(arena, replay, start, &text(keys, &same_move)).0.failures.is_empty()
-    };
-    // Most keys hold what the last decision was working on. Those that a designer set always stay.
-    let was_set = |key: &str| {
-        let sets_it =
-            |input: &Input| matches!(input, Input::Set { key: set, .. } if key.ends_with(set));
-        replay.moments()[..start].iter().any(|moment| sets_it(&moment.input))
-    };
-    let all = changed_keys(game, played.seat);
-    let mut keys = all.clone();
-    keys.retain(|(key, value)| is_simple(value) || was_set(key));
-    let mut is_faithful = repeats(&keys);
-    if !is_faithful {
-        keys = all;
-        is_faithful = repeats(&keys);
+    match in_its_world {
+        Some(captured) if captured.is_faithful => Ok(captured),
+        Some(captured) => Ok(alone(arena, replay, start, expect)
+            .ok()
+            .filter(|alone| alone.is_faithful)
+            .unwrap_or(captured)),
+        None => alone(arena, replay, start, expect),
     }
-
-    let (what, expectation) = expect.written(&played.pattern);
-    let turn = replay.moments()[start].turn;
-    let story = played.story.replace(char::is_control, " ");
-    let warning = if is_faithful {
-        ""
-    } else {
-        "// That turned on something that is not saved here, such as a cooldown, memory or luck.\n"
-    };
-    Ok(Captured {
-        name: file_name(&format!("{} turn {turn} {what}", name_of(player))),
-        text: format!(
-            "// In turn {turn} of a match, the tree {story}.\n{warning}{}",
-            text(&keys, &expectation)
-        ),
-        is_faithful,
-    })
 }
 
-fn is_simple(value: &Value) -> bool {
-    !matches!(value, Value::Map(_) | Value::List(_))
-        || value.as_vector().is_some()
-        || value.as_entity().is_some()
+/// Plays the match again with the flight recorder on, and keeps the decision that begins at `start` from that.
+fn alone(
+    arena: &Arena,
+    replay: &Replay,
+    start: usize,
+    expect: &Expect,
+) -> Result<Captured, String> {
+    let end =
+        if replay.is_real_time() { None } else { replay.moves().find(|&(at, _)| at >= start) };
+    let end = end.map_or(start, |(end, _)| end);
+    let seat = replay.moments()[start].seat.unwrap_or(0);
+    let (recording, agent) = Recorder::recorded(replay, end, seat)?;
+    let last = recording.last_tick(agent).ok_or("that tick is not on record")?;
+    let ticks =
+        replay.moments()[start..=end].iter().filter(|moment| moment.input.is_step()).count();
+    let first = (last + 1).saturating_sub(ticks as u64).max(1);
+    keep(
+        arena,
+        &OnRecord {
+            recording: &recording,
+            agent,
+            ticks: [first, last],
+            edited: None,
+            supplied: &[],
+        },
+        expect,
+    )
 }
 
 fn name_of(player: &PlayerSpec) -> String {
     if let PlayerSpec::Tree(tree) = player { tree_name(tree) } else { player.to_string() }
 }
 
-/// Plays a scenario with the files that a match had at a moment.
-fn replayed(
-    arena: &Arena,
-    replay: &Replay,
-    at: usize,
-    scenario: &str,
-) -> (Verdict, Option<Recorder>) {
+/// Plays a scenario with some files.
+fn tried(arena: &Arena, mut sources: Sources, scenario: &str) -> (Verdict, Option<Recorder>) {
     let path = format!("{FOLDER}captured.ron");
-    let mut sources = replay.sources(at);
     sources.insert(&path, scenario);
     run(&arena.with_sources(&sources), &path)
-}
-
-/// Gives the keys of a seat's agent that do not hold their defaults, by the names that a scenario gives them.
-fn changed_keys(game: &Match, seat: usize) -> Vec<(String, Value)> {
-    let mut keys = std::collections::BTreeMap::new();
-    for entry in game.agent(seat).into_iter().flat_map(|agent| agent.blackboard()) {
-        let name = match entry.subtree {
-            _ if *entry.value == entry.key.default => continue,
-            Some(_) if entry.key.scope == Scope::Param => continue,
-            Some(tree) => format!("{tree}:{}", entry.key.name),
-            None => entry.key.name.clone(),
-        };
-        keys.entry(name).or_insert_with(|| entry.value.clone());
-    }
-    keys.into_iter().collect()
 }

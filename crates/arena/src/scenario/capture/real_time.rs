@@ -3,7 +3,7 @@
 
 use tickwright_world::data::quoted;
 
-use super::{Captured, Expect, Fields, file_name, name_of, replayed};
+use super::{Captured, Expect, Fields, file_name, name_of, tried};
 use crate::replay::{Input, Recorder, Replay};
 use crate::{Arena, Match, PlayerSpec};
 
@@ -51,7 +51,7 @@ pub(super) fn capture(
 
     let pattern = played.map_or("", |played| &played.pattern);
     let (what, expectation) = expect.written(pattern);
-    let again = replayed(arena, replay, at, &fields.text(&expectation)).1;
+    let again = tried(arena, replay.sources(at), &fields.text(&expectation)).1;
     Ok(Captured {
         name: file_name(&format!("{} {} {what}", setup.world, actor.name)),
         text: fields.text(&expectation),

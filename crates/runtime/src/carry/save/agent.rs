@@ -8,8 +8,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::checkpoint::Checkpoint;
 use super::record::{KeyName, KeyRecord, Layout, More, NodeRecord, Record};
-use super::revive::{Revived, Reviver, RustActions};
+use super::revive::{GoingOn, Revived, Reviver};
 use super::{Restarted, Restored, damaged, newer_format};
 use crate::carry::matching::Identity;
 use crate::engine::Engine;
@@ -146,9 +147,19 @@ impl SavedAgent {
     pub(crate) fn of(engine: &Engine, id: AgentId) -> Self {
         let agent = &engine.agents[id];
         let mut scripts = Vec::new();
-        let Layout { tree, outline, keys: names } = Layout::of(agent);
-        let Record { seed, entity, rng, time, turn, events, changes, keys, nodes, more } =
-            Record::of(engine, agent, &mut scripts);
+        let record = Record::of(engine, agent, &mut scripts);
+        let group = record.more.group.and_then(|group| engine.groups.get(&group));
+        let group_keys = group.map(|group| group.keys.clone()).unwrap_or_default();
+        let checkpoint = Checkpoint { record, profile: agent.state.profile.clone(), scripts };
+        Self::from_parts(Layout::of(agent), checkpoint, group_keys)
+    }
+
+    pub(crate) fn from_parts(
+        Layout { tree, outline, keys: names }: Layout,
+        Checkpoint { record, profile, scripts }: Checkpoint,
+        group_keys: BTreeMap<Text, Value>,
+    ) -> Self {
+        let Record { seed, entity, rng, time, turn, events, changes, keys, nodes, more } = record;
         let keys = names.into_iter().zip(keys).map(|(key, held)| SavedKey {
             name: key.name,
             caller: key.caller,
@@ -158,14 +169,12 @@ impl SavedAgent {
             changed: held.changed,
             written: held.written,
         });
-        let group = more.group.and_then(|group| engine.groups.get(&group));
-        let group_keys = group.map(|group| group.keys.clone()).unwrap_or_default();
         Self(Fields {
             format: Format { is_first: false },
             tree,
             seed,
             entity,
-            profile: agent.state.profile.clone(),
+            profile,
             rng,
             time,
             turn,
@@ -178,11 +187,17 @@ impl SavedAgent {
         })
     }
 
+    pub(crate) fn to_checkpoint(&self) -> (Layout, Checkpoint) {
+        let (layout, record) = self.0.clone().into_parts();
+        let scripts = self.0.added.scripts.clone();
+        (layout, Checkpoint { record, profile: self.0.profile.clone(), scripts })
+    }
+
     pub(crate) fn restore(&self, engine: &mut Engine) -> Result<(AgentId, Restored), Errors> {
         let Fields { profile, added, .. } = &self.0;
         let (layout, record) = self.0.clone().into_parts();
-        let reviver = Reviver::new(engine, &layout, &added.scripts, RustActions::Restart)?;
-        let Revived { agent, restarted } = reviver.revive(&record, profile)?;
+        let reviver = Reviver::new(engine, &layout, &added.scripts, GoingOn::None)?;
+        let Revived { agent, restarted, .. } = reviver.revive(&record, profile)?;
         if added.group_keys.values().any(|value| value.weigh().is_err()) {
             return Err(damaged(
                 &agent.program.frames[0].unit.file,

@@ -4,11 +4,14 @@
 //! identity, not by their place in a program, so a save still loads after its tree has been edited.
 
 mod agent;
+mod checkpoint;
 mod record;
 mod revive;
 mod runtime;
 
 pub use agent::SavedAgent;
+pub(crate) use checkpoint::{Checkpoint, LuaActions};
+pub(crate) use record::Layout;
 pub use runtime::SavedRuntime;
 
 use crate::engine::Engine;

@@ -6,19 +6,19 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Cell, Extra, Mark, Owed, Tasks};
-use crate::carry::matching::{Identity, outline};
+use crate::carry::matching::{Identity, match_nodes, outline};
 use crate::carry::transplant::{KeyState, NodeState, key_states, node_states};
 use crate::engine::Engine;
 use crate::lua::{CleanUp, Closures, Script};
 use crate::program::NO_NODE;
-use crate::{Agent, KeyType, Text, Value};
+use crate::{Agent, KeyType, Program, Text, Value};
 
 /// What all the agents of one tree have in common.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub tree: String,
-    pub outline: Vec<Identity>,
-    pub keys: Vec<KeyName>,
+    pub(super) outline: Vec<Identity>,
+    pub(super) keys: Vec<KeyName>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,11 +120,30 @@ impl Layout {
         let keys = key_states(program, state).into_iter().map(name).collect();
         Self { tree: program.tree().to_owned(), outline: outline(program), keys }
     }
+
+    pub fn is_a_tree(&self) -> bool {
+        let mut nodes = self.outline.iter().zip(0..);
+        nodes.all(|(node, index)| node.parent.map_or(index == 0, |parent| parent < index))
+    }
+
+    /// Finds one of its nodes in a program that may have been edited since. It must be a tree.
+    pub fn find_node(&self, node: u32, program: &Program) -> Option<u32> {
+        if node == 0 {
+            return Some(0);
+        }
+        *match_nodes(&self.outline, &outline(program)).to_new.get(node as usize)?
+    }
 }
 
 impl Record {
     /// `scripts` gains those that the agent's clean-up comes from.
     pub fn of(engine: &Engine, agent: &Agent, scripts: &mut Vec<Script>) -> Self {
+        let mut record = Self::without_clean_up(engine, agent);
+        record.more.owed = debts(engine, agent, &record.more.in_lua, scripts);
+        record
+    }
+
+    pub fn without_clean_up(engine: &Engine, agent: &Agent) -> Self {
         let Agent { program, state, .. } = agent;
         let keys = state.blackboard.slots.iter().map(|stored| KeyRecord {
             value: stored.value.clone(),
@@ -140,7 +159,6 @@ impl Record {
             ..More::default()
         };
         more.in_lua.sort_unstable();
-        more.owed = debts(engine, agent, &more.in_lua, scripts);
         let mut nodes = Vec::new();
         for (node, NodeState { mark, cell, extra }) in node_states(program, state) {
             if extra.draw != 0 {
@@ -222,7 +240,12 @@ impl TasksRecord {
 }
 
 /// What the agent still owes from an earlier load, and then the clean-up of its Lua actions, the innermost first.
-fn debts(engine: &Engine, agent: &Agent, in_lua: &[u32], scripts: &mut Vec<Script>) -> Vec<Debt> {
+pub(super) fn debts(
+    engine: &Engine,
+    agent: &Agent,
+    in_lua: &[u32],
+    scripts: &mut Vec<Script>,
+) -> Vec<Debt> {
     let mut store = |node: u32, clean_up: CleanUp| {
         let mut place_of = |script: Script| {
             let place = scripts.iter().position(|known| *known == script);

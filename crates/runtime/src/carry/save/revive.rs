@@ -17,11 +17,13 @@ use crate::lua::{CleanUp, Script};
 use crate::program::op::{Op, Target};
 use crate::{Agent, CallKind, Errors, NodePlace, Program, Spawn, Value};
 
-/// Whether a Rust action in mid-run goes on.
+/// Which actions in mid-run go on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum RustActions {
-    GoOn,
-    Restart,
+pub(super) enum GoingOn {
+    None,
+    Rust,
+    /// A stand-in plays the rest of those in Lua.
+    All,
 }
 
 /// Revives the agents of one layout. The matching is worked out once, however many there are.
@@ -29,7 +31,7 @@ pub(super) struct Reviver<'a> {
     engine: &'a Engine,
     layout: &'a Layout,
     scripts: &'a [Script],
-    rust_actions: RustActions,
+    going_on: GoingOn,
     pub program: Arc<Program>,
     matching: Matching,
 }
@@ -38,6 +40,8 @@ pub(super) struct Revived {
     pub agent: Agent,
     /// Each node that could not go on, and whether its clean-up is whole.
     pub restarted: Vec<(NodePlace, bool)>,
+    /// Each Lua action that is left in mid-run: its node, and the node that it had.
+    pub in_mid_run: Vec<(u32, u32)>,
 }
 
 impl<'a> Reviver<'a> {
@@ -45,15 +49,14 @@ impl<'a> Reviver<'a> {
         engine: &'a Engine,
         layout: &'a Layout,
         scripts: &'a [Script],
-        rust_actions: RustActions,
+        going_on: GoingOn,
     ) -> Result<Self, Errors> {
         let program = engine.project.program(&layout.tree)?;
-        let mut nodes = layout.outline.iter().zip(0..);
-        if !nodes.all(|(node, index)| node.parent.map_or(index == 0, |parent| parent < index)) {
+        if !layout.is_a_tree() {
             return Err(damaged_agent(&program));
         }
         let matching = match_nodes(&layout.outline, &outline(&program));
-        Ok(Self { engine, layout, scripts, rust_actions, program, matching })
+        Ok(Self { engine, layout, scripts, going_on, program, matching })
     }
 
     pub fn revive(&self, record: &Record, profile: &Value) -> Result<Revived, Errors> {
@@ -84,7 +87,10 @@ impl<'a> Reviver<'a> {
             })
         };
         let restarted = stopped.iter().map(|&node| (self.place_of(node), is_whole(node))).collect();
-        Ok(Revived { agent: Agent::new(self.program.clone(), state), restarted })
+        let going_on = record.more.in_lua.iter().filter(|old| !stopped.contains(old));
+        let in_mid_run =
+            going_on.filter_map(|&old| Some((self.matching.to_new[old as usize]?, old))).collect();
+        Ok(Revived { agent: Agent::new(self.program.clone(), state), restarted, in_mid_run })
     }
 
     fn new_op(&self, old: u32) -> Option<&Op> {
@@ -102,8 +108,10 @@ impl<'a> Reviver<'a> {
         let Some(Op::Action(call) | Op::Service { call, .. }) = self.new_op(old) else {
             return false;
         };
-        if self.is_edited(old) || record.more.in_lua.contains(&old) {
+        if self.is_edited(old) {
             return false;
+        } else if record.more.in_lua.contains(&old) {
+            return self.going_on == GoingOn::All;
         }
         match call.target {
             Target::Mock(_) => true,
@@ -114,7 +122,7 @@ impl<'a> Reviver<'a> {
                     .iter()
                     .flat_map(|tasks| &tasks.open)
                     .any(|task| task.node == old),
-                _ => self.rust_actions == RustActions::GoOn,
+                _ => self.going_on != GoingOn::None,
             },
             Target::Script(_) | Target::Inline(_) => false,
         }
@@ -276,6 +284,7 @@ impl<'a> Reviver<'a> {
             && record.nodes.iter().all(|node| is_node(node.node))
             && running.iter().all(|&node| outline[node as usize].parent.is_none_or(runs))
             && tasks().all(|task| runs(task.node))
+            && more.in_lua.iter().all(|&node| is_node(node))
             && more.owed.iter().all(is_sound_debt)
             && (0..1 << 62).contains(&record.changes)
             && record.keys.len() == self.layout.keys.len()

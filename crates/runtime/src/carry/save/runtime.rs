@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::record::{Layout, Record};
-use super::revive::{Revived, Reviver, RustActions};
+use super::revive::{GoingOn, Revived, Reviver};
 use super::{Restarted, Restored, damaged, newer_format};
 use crate::engine::Engine;
 use crate::lua::Script;
@@ -96,7 +96,7 @@ impl SavedRuntime {
         let revivers = self
             .layouts
             .iter()
-            .map(|layout| Reviver::new(engine, layout, &self.scripts, RustActions::GoOn));
+            .map(|layout| Reviver::new(engine, layout, &self.scripts, GoingOn::Rust));
         let revivers = revivers.collect::<Result<Vec<_>, _>>()?;
         let mut slots = Vec::with_capacity(self.agents.len());
         let mut all_restarted = Vec::new();
@@ -107,7 +107,7 @@ impl SavedRuntime {
             };
             let reviver = revivers.get(*layout as usize).ok_or_else(is_damaged)?;
             let profile = self.profiles.get(*profile as usize).ok_or_else(is_damaged)?;
-            let Revived { mut agent, restarted } = reviver.revive(record, profile)?;
+            let Revived { mut agent, restarted, .. } = reviver.revive(record, profile)?;
             agent.birth = *birth;
             slots.push(Some(Box::new(agent)));
             all_restarted.push(restarted);

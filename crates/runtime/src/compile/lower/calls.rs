@@ -253,7 +253,8 @@ impl<'f> Fields<'f, '_> {
                 sound &= *how == KeyUse::Tested || self.key(name, entry.span).is_some();
             } else if let Use::ComparesKey(key, text) = found {
                 self.check_compared(key, text, entry.span);
-            } else if let Some(finding) = lint::judge_inline(found, &context.scripts.manifest) {
+            } else if let Some(finding) = lint::judge_inline(found, kind, &context.scripts.manifest)
+            {
                 self.report().warning(
                     finding.code,
                     self.place(entry.span),

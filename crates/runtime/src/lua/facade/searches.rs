@@ -46,6 +46,9 @@ pub(super) fn add(
         shared.for_leaf(|tick, node, _| {
             (tick.phase, tick.state.trace) = (phase, trace);
             if let Ok(found) = &found {
+                if function.is_some() {
+                    tick.note_evaluated();
+                }
                 tick.trace(node, || Traced::Called {
                     name: name.as_str().into(),
                     args,

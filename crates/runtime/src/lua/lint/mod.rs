@@ -2,15 +2,17 @@
 //!
 //! These are warnings: the line may never be reached. If it is, the same words come as a fault.
 
+mod calls;
 mod outline;
 mod probes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use calls::{CallUse, calls_of_leaf, passings};
 pub(crate) use outline::{KeyUse, Outline, Pauses, Use};
 
 use crate::suggest::{nearest, suggest};
-use crate::{Manifest, Text};
+use crate::{LeafKind, Manifest, Text};
 
 /// What the sandbox gives every chunk.
 const STANDARD_GLOBALS: [&str; 30] = [
@@ -119,11 +121,13 @@ fn judge_call(name: &str, manifest: &Manifest) -> Option<Finding> {
     unknown.then(|| unknown_call(name, manifest))
 }
 
-/// Judges one use in inline Lua. Keys are for the caller to judge.
-pub(crate) fn judge_inline(found: &Use, manifest: &Manifest) -> Option<Finding> {
+/// Judges one use in the inline Lua of some kind of leaf. Keys are for the caller to judge.
+pub(crate) fn judge_inline(found: &Use, kind: LeafKind, manifest: &Manifest) -> Option<Finding> {
     let known = || STANDARD_GLOBALS.into_iter().chain(INLINE_GLOBALS);
     match found {
-        Use::Call(name) => judge_call(name, manifest),
+        Use::Call(name) => judge_call(name, manifest)
+            .or_else(|| CallUse::MadeBy(name.clone(), kind).judge(manifest)),
+        Use::Passes(name, count) => CallUse::Given(name.clone(), *count).judge(manifest),
         Use::ReadsGlobal(name) if known().all(|known| *known != **name) => {
             Some(unknown_global(name, known(), false))
         }

@@ -15,6 +15,8 @@ pub(crate) enum Use {
     Key(Text, KeyUse),
     /// Calls `world:name`.
     Call(Text),
+    /// Gives so many arguments to `world:name`.
+    Passes(Text, usize),
     /// Compares `bb.name` with a text.
     ComparesKey(Text, Text),
     /// Calls `ctx:event` or `ctx:events` with this name.
@@ -112,6 +114,8 @@ enum Holds {
     /// The value of a key.
     Key(Text),
     World,
+    /// A method of the world.
+    Call(Text),
     Text(Text),
     /// A method of `ctx` that reads events, and one that sends them.
     Listener,
@@ -245,20 +249,22 @@ impl Outline {
                         self.functions[this].pauses = self.functions[this].pauses.max(pauses);
                     }
                     registers[to + 1] = Holds::Unknown;
-                    registers[to] = match constant.filter(|_| found.is_none()).map(name).as_deref()
-                    {
+                    registers[to] = match constant.map(name).as_deref() {
+                        Some(call) if found.is_some() => Holds::Call(call.into()),
                         Some("event" | "events") => Holds::Listener,
                         Some("emit" | "emit_group") => Holds::Sender,
                         _ => Holds::Unknown,
                     };
                 }
-                Instruction::Call { function } => {
+                Instruction::Call { function, arguments } => {
                     does_more |= registers[function] != Holds::Declarer;
                     // A method's first argument comes after its receiver.
                     found = match (&registers[function], registers.get(function + 2)) {
                         (Holds::TableChanger, _) => {
                             write_field(registers[function + 1].clone(), None)
                         }
+                        (Holds::Call(call), _) => arguments
+                            .map(|count| Use::Passes(call.clone(), count.saturating_sub(1))),
                         (Holds::Listener, Some(Holds::Text(event))) => {
                             Some(Use::Listens(event.clone()))
                         }

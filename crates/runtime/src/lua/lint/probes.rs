@@ -22,7 +22,7 @@ pub(super) fn probed_globals(main: &Proto) -> FxHashSet<Text> {
         let before = place.checked_sub(1);
         let is_probe = match at(Some(place + 1)) {
             Some(Instruction::Test { tested, .. }) if tested == register => true,
-            Some(Instruction::Call { function }) if field_read(before) == Some((function, "type")) => true,
+            Some(Instruction::Call { function, .. }) if field_read(before) == Some((function, "type")) => true,
             // What an `or` jumps over is one read, or two for `_G.name`.
             _ => [1, 2].into_iter().any(|reads| {
                 matches!(at(place.checked_sub(reads)), Some(Instruction::Branch { skips }) if skips == Some(reads as isize))

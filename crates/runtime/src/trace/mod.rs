@@ -1,5 +1,16 @@
 //! The record of one tick, for debuggers.
 
+mod calls;
+mod stand_in;
+mod tape;
+
+pub(crate) use calls::calls_in;
+pub use calls::{Call, CallRole};
+pub use stand_in::{Given, Question};
+pub(crate) use stand_in::{OnRecord, StandIn};
+pub use tape::Act;
+pub(crate) use tape::{Input, LeafRun, Logged, Luck, Role, Tape};
+
 use crate::{Drawing, Status, Text, Value};
 
 /// Something that happened at a node.
@@ -93,18 +104,36 @@ static COMMON: [Traced; 6] = [
 const ENTERED: u32 = 4;
 const HALTED: u32 = 5;
 
+/// A node, and the code of what happened there: a place among the common entries, or past those, among the details.
+pub(crate) type Coded = (u32, u32);
+
+/// Reads coded entries. One whose code is out of range is left out.
+pub(crate) fn decoded<'a>(
+    entries: &'a [Coded],
+    details: &'a [Traced],
+) -> impl DoubleEndedIterator<Item = (u32, &'a Traced)> {
+    entries.iter().filter_map(|&(node, code)| {
+        let code = code as usize;
+        Some((node, COMMON.get(code).or_else(|| details.get(code - COMMON.len()))?))
+    })
+}
+
+/// Counts the details that some entries name.
+pub(crate) fn count_details(entries: &[Coded]) -> usize {
+    entries.iter().filter(|&&(_, code)| code as usize >= COMMON.len()).count()
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Trace {
-    entries: Vec<(u32, u32)>,
-    details: Vec<Traced>,
+    pub entries: Vec<Coded>,
+    pub details: Vec<Traced>,
     /// What each call into Lua took of the budget.
     pub costs: Vec<(u32, usize)>,
     /// Each node that is forced, and whether it succeeds. Kept here so that an untraced tick never looks.
     pub forced: Vec<(u32, bool)>,
-    /// An attached editor has paused the agent, for as long as this is alive.
-    pub hold: std::sync::Weak<()>,
-    /// No attached editor has seen this tick yet.
-    pub is_new: bool,
+    /// Whether the game has turned tracing on. If not, this is here only for its tape.
+    pub is_wanted: bool,
+    pub tape: Option<Box<Tape>>,
     drawings: usize,
 }
 
@@ -114,6 +143,36 @@ impl Trace {
         self.details.clear();
         self.costs.clear();
         self.drawings = 0;
+        if let Some(tape) = &mut self.tape {
+            tape.forget_step();
+        }
+    }
+
+    /// Whether the agent is being recorded.
+    pub fn is_recorded(&self) -> bool {
+        self.tape.as_ref().is_some_and(|tape| tape.is_recorded)
+    }
+
+    /// Has the tape begin a step after what has been traced so far.
+    pub fn begin_step(&mut self) {
+        let lengths = [self.entries.len(), self.details.len(), self.costs.len()];
+        if let Some(tape) = self.tape.as_mut().filter(|tape| tape.is_recorded) {
+            tape.begin_step(lengths);
+        }
+    }
+
+    /// Copies what the tape's step has added, as if nothing had come before.
+    pub fn of_step(&self, [entries, details, costs]: [usize; 3]) -> Self {
+        let recoded = |&(node, code): &Coded| match code as usize {
+            common if common < COMMON.len() => (node, code),
+            _ => (node, code - details as u32),
+        };
+        Self {
+            entries: self.entries[entries..].iter().map(recoded).collect(),
+            details: self.details[details..].to_vec(),
+            costs: self.costs[costs..].to_vec(),
+            ..Self::default()
+        }
     }
 
     #[inline]
@@ -143,10 +202,7 @@ impl Trace {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Traced)> {
-        self.entries.iter().map(|&(node, code)| {
-            let code = code as usize;
-            (node, COMMON.get(code).unwrap_or_else(|| &self.details[code - COMMON.len()]))
-        })
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u32, &Traced)> {
+        decoded(&self.entries, &self.details)
     }
 }

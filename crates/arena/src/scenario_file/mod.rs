@@ -1,6 +1,12 @@
 //! A scenario's file. The format is in docs/debugging.md.
 
+mod answers;
+mod pattern;
+
 use std::collections::BTreeMap;
+
+pub(crate) use answers::{Answers, Effects};
+pub(crate) use pattern::{Key, Pattern, is_close};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
@@ -63,6 +69,21 @@ pub(crate) struct Scenario {
     #[serde(default)]
     pub events: Vec<TimedEvent>,
     #[serde(default)]
+    pub changes: Vec<Change>,
+    /// What the game says, why it refuses, and what else its leaves do, each by a [`Key`].
+    #[serde(default)]
+    pub answers: Listed<Plain>,
+    #[serde(default)]
+    pub refusals: Listed<String>,
+    #[serde(default)]
+    pub effects: Listed<Effects>,
+    /// The agent as a saved game has it, in JSON.
+    #[serde(default)]
+    pub saved: Option<String>,
+    /// Whether its world is not played, even if it is here.
+    #[serde(default)]
+    pub alone: bool,
+    #[serde(default)]
     pub mocks: Listed<Vec<Mocked>>,
     #[serde(default = "one")]
     pub seed: u64,
@@ -71,6 +92,18 @@ pub(crate) struct Scenario {
     /// How long to play, where there are no moves to end on.
     #[serde(default)]
     pub ticks: Option<u16>,
+    /// The first tick that its expectations are of.
+    #[serde(default)]
+    pub from_tick: u16,
+    #[serde(default)]
+    pub must_call: Vec<String>,
+    #[serde(default)]
+    pub must_not_call: Vec<String>,
+    #[serde(default)]
+    pub must_set: Listed<Plain>,
+    /// Every scenario fails on a fault. This is for one that expects nothing more.
+    #[serde(default)]
+    pub must_not_fault: bool,
     #[serde(default)]
     pub must_play: Vec<String>,
     #[serde(default)]
@@ -103,6 +136,22 @@ impl TimedEvent {
     pub fn payload(&self) -> Value {
         self.payload.as_ref().map_or(Value::Nil, |payload| payload.0.clone())
     }
+}
+
+/// What the game does to a scenario's tree before a tick, in the order of these fields.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Change {
+    pub tick: u16,
+    /// The length of this tick and those after it.
+    pub seconds: Option<f64>,
+    pub set: Listed<Plain>,
+    /// The tasks that end well and badly, each with its result or the reason.
+    pub complete: Listed<Plain>,
+    pub fail: Listed<String>,
+    pub halt: bool,
+    pub end_turn: bool,
+    pub reset: bool,
 }
 
 /// A status, in quotes as in a mock file.
@@ -147,6 +196,18 @@ impl Scenario {
             |value: &Value| value.as_text().map_or_else(|| value.to_string(), str::to_owned);
         let options = self.options.0.iter().map(|(name, value)| (name.clone(), written(&value.0)));
         options.chain(self.map.clone().map(|map| ("map".to_owned(), map))).collect()
+    }
+
+    /// Whether it speaks of what its tree asks of the game and tells it.
+    pub fn deals_in_calls(&self) -> bool {
+        let counts = [
+            self.answers.0.len(),
+            self.refusals.0.len(),
+            self.effects.0.len(),
+            self.must_call.len(),
+            self.must_not_call.len(),
+        ];
+        counts.iter().any(|&count| count > 0) || self.saved.is_some()
     }
 
     /// Gives the field under which it gives a state, if it does.
