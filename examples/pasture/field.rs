@@ -2,24 +2,31 @@
 
 use std::time::Duration;
 
-use tickwright_runtime::{Api, Param, Request, Signature, TaskId};
+use tickwright_runtime::{AgentId, Api, Param, Request, Signature, TaskId};
 
-pub const SHEEP: usize = 3;
 /// In metres.
-const SIZE: [f64; 2] = [60.0, 10.0];
+pub const SIZE: [f64; 2] = [60.0, 10.0];
 const SECONDS_BETWEEN_BARKS: f64 = 12.0;
+/// A sheep is nipped while the dog is within so many metres, and loses so much of its meal each second.
+const NIP_REACH: f64 = 2.0;
+const NIP_COST: f64 = 5.0;
+const NAMES: [&str; 5] = ["Dolly", "Shaun", "Maggie", "Clover", "Bramble"];
 
-type Place = [f64; 2];
+pub type Place = [f64; 2];
 
 pub struct Pasture {
-    /// A sheep's entity is its place among these.
-    sheep: [Sheep; SHEEP],
-    dog: Place,
-    seconds: f64,
+    /// A sheep's entity is its place among these, and so is its agent's.
+    pub sheep: Vec<Sheep>,
+    pub agents: Vec<AgentId>,
+    pub dog: Place,
+    pub seconds: f64,
 }
 
-struct Sheep {
-    at: Place,
+pub struct Sheep {
+    pub name: String,
+    pub at: Place,
+    /// It eats 1 for each second that it stands still.
+    pub eaten: f64,
     walk: Option<Walk>,
 }
 
@@ -41,9 +48,25 @@ fn distance(from: Place, to: Place) -> f64 {
 }
 
 impl Pasture {
-    pub fn new() -> Self {
-        let sheep = [15.0, 30.0, 45.0].map(|x| Sheep { at: [x, 5.0], walk: None });
-        Self { sheep, dog: [0.0, 5.0], seconds: 0.0 }
+    pub fn new(count: usize) -> Self {
+        let sheep = (0..count).map(|place| {
+            let name = NAMES[place % NAMES.len()];
+            Sheep {
+                name: if place < NAMES.len() {
+                    name.to_owned()
+                } else {
+                    format!("{name} {}", place / NAMES.len() + 1)
+                },
+                at: [SIZE[0] * (place + 1) as f64 / (count + 1) as f64, SIZE[1] / 2.0],
+                eaten: 0.0,
+                walk: None,
+            }
+        });
+        Self { sheep: sheep.collect(), agents: Vec::new(), dog: [0.0, 5.0], seconds: 0.0 }
+    }
+
+    pub fn agent_named(&self, name: &str) -> Option<AgentId> {
+        Some(self.agents[self.sheep.iter().position(|sheep| sheep.name == name)?])
     }
 
     fn place_of(&self, sheep: u64) -> Place {
@@ -57,7 +80,13 @@ impl Pasture {
         self.dog[0] = SIZE[0] / 2.0 * (1.0 - (self.seconds / 5.0).cos());
         let mut arrivals = Vec::new();
         for sheep in &mut self.sheep {
-            let Some(walk) = &sheep.walk else { continue };
+            if distance(sheep.at, self.dog) < NIP_REACH {
+                sheep.eaten -= NIP_COST * frame.as_secs_f64();
+            }
+            let Some(walk) = &sheep.walk else {
+                sheep.eaten += frame.as_secs_f64();
+                continue;
+            };
             let share = walk.speed * frame.as_secs_f64() / distance(sheep.at, walk.goal);
             if share >= 1.0 {
                 sheep.at = walk.goal;
@@ -69,16 +98,6 @@ impl Pasture {
             }
         }
         News { arrivals, bark: (barks_by(self.seconds) > barks_by(before)).then_some(self.dog) }
-    }
-
-    /// The field as one line, seen from its side.
-    pub fn drawn(&self) -> String {
-        let mut line = ['.'; SIZE[0] as usize + 1];
-        for sheep in &self.sheep {
-            line[sheep.at[0] as usize] = 'o';
-        }
-        line[self.dog[0] as usize] = 'D';
-        String::from_iter(line)
     }
 }
 

@@ -1,73 +1,99 @@
-//! A small game of its own, which the editor can attach to: sheep graze in a field, and flock away from a dog.
+//! A small game of its own, with all that Tickwright can do for one: sheep graze in a field, and flock away from a dog.
 //!
 //! ```sh
-//! TICKWRIGHT_TOKEN=pick-your-own cargo run --example pasture
+//! cargo build --example pasture
+//! TICKWRIGHT_TOKEN=pick-your-own target/debug/examples/pasture
 //! tickwright examples/pasture      # Match › Attach to a game…
+//! tickwright simulate sheep --project examples/pasture --program target/debug/examples/pasture
 //! ```
 //!
-//! Without a token it does not listen. `--manifest` prints data/worlds/pasture.ron. See docs/attach.md.
+//! While it runs, Enter writes a recording, and a sheep's name has the editor watch that sheep. Without a token it does
+//! not listen. See docs/attach.md.
 
 mod field;
+mod game;
+mod picture;
 
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+use clap::Parser;
 use field::Pasture;
-use tickwright_runtime::attach::Link;
-use tickwright_runtime::{AgentId, Project, Rejected, Runtime, Sources, Spawn, Value};
+use tickwright_runtime::attach::{GameError, LabCopy, Link, Repeatable, Start};
+use tickwright_runtime::{Keep, Project, Recording, Runtime, Sources};
 
-const FRAME: Duration = Duration::from_millis(100);
-/// The group that all the sheep are in.
-const FLOCK: u64 = 0;
+#[derive(Parser)]
+struct Args {
+    /// Print data/worlds/pasture.ron, and end
+    #[arg(long)]
+    manifest: bool,
+    /// How many sheep
+    #[arg(long, default_value_t = 3)]
+    sheep: usize,
+    /// Where its trees and scripts are
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/pasture"))]
+    project: PathBuf,
+}
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), GameError> {
+    let args = Args::parse();
     let api = field::api();
-    if std::env::args().any(|word| word == "--manifest") {
+    let mut field = Pasture::new(args.sheep);
+    if args.manifest {
         print!("{}", api.manifest().to_ron());
         return Ok(());
+    } else if let Some(copy) = LabCopy::asked_for() {
+        return copy.serve(&api, field);
     }
-    let sources = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/pasture"))?;
+    let sources = Sources::read(&args.project)?;
     let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest()))?;
-    let mut field = Pasture::new();
-    let mut flock = Vec::new();
-    for sheep in 0..field::SHEEP as u64 {
-        flock.push(runtime.spawn("sheep", Spawn::seed(sheep).entity(sheep).group(FLOCK))?);
-    }
+    runtime.start_recording(Keep::last(Duration::from_secs(30)));
 
-    let mut link = None;
-    if let Ok(token) = std::env::var("TICKWRIGHT_TOKEN") {
-        let address = std::env::var("TICKWRIGHT_ADDRESS").unwrap_or("127.0.0.1:7420".to_owned());
-        let listening = link.insert(Link::listen(address, &token, &runtime)?);
-        eprintln!("The editor can attach at {}", listening.address());
+    let start = Start::usual::<Pasture>(1);
+    let mut link = listen(&runtime)?;
+    match &mut link {
+        Some(link) => link.restart(start, &mut runtime, &mut field)?,
+        None => field.restart(&start, &mut runtime)?,
     }
-
+    let typed = typed_lines();
     loop {
-        // The whole field waits at a breakpoint. Without this, only the watched sheep would.
-        if !link.as_ref().is_some_and(Link::is_paused) {
-            play_frame(&mut runtime, &flock, &mut field)?;
-            eprint!("\r{}", field.drawn());
+        match &mut link {
+            Some(link) => link.step(&mut runtime, &mut field)?,
+            None => field.step(&mut runtime)?,
         }
-        if let Some(link) = &mut link {
-            link.exchange(&mut runtime, &mut field);
+        save(runtime.recording_after_fault(), "fault")?;
+        for line in typed.try_iter() {
+            match link.as_mut().zip(field.agent_named(line.trim())) {
+                Some((link, sheep)) => link.select(sheep),
+                None => save(runtime.recording(), "pasture")?,
+            }
         }
-        std::thread::sleep(FRAME);
+        eprint!("\r{}", picture::as_line(&field));
+        std::thread::sleep(Pasture::STEP);
     }
 }
 
-/// Lets the sheep think, moves the field on, and tells the sheep what came of it.
-fn play_frame(
-    runtime: &mut Runtime<Pasture>,
-    flock: &[AgentId],
-    field: &mut Pasture,
-) -> Result<(), Rejected> {
-    runtime.tick_all(field, FRAME);
-    let news = field.advance(FRAME);
-    for task in news.arrivals {
-        runtime.complete(flock[task.entity() as usize], task, Value::Nil)?;
-    }
-    if let Some(place) = news.bark {
-        for &sheep in flock {
-            runtime.emit(sheep, "bark", place)?;
-        }
+fn listen(runtime: &Runtime<Pasture>) -> std::io::Result<Option<Link>> {
+    let Ok(token) = std::env::var("TICKWRIGHT_TOKEN") else { return Ok(None) };
+    let address = std::env::var("TICKWRIGHT_ADDRESS").unwrap_or("127.0.0.1:7420".to_owned());
+    let link = Link::listen(address, &token, runtime)?;
+    eprintln!("The editor can attach at {}", link.address());
+    Ok(Some(link))
+}
+
+fn save(recording: Option<Recording>, name: &str) -> std::io::Result<()> {
+    if let Some(recording) = recording {
+        eprintln!("\nWrote {}", recording.save_in(".", name)?.display());
     }
     Ok(())
+}
+
+/// Stands for a game's key presses.
+fn typed_lines() -> Receiver<String> {
+    let (sender, lines) = channel();
+    std::thread::spawn(move || {
+        std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    lines
 }

@@ -186,11 +186,10 @@ impl Telling {
         }
         for (pairing, tally) in batch.pairings().into_iter().zip(&results.tallies) {
             for side in 0..batch.entrants.len().min(2) {
-                let title = format!(
-                    "{} against {}",
-                    batch.name(pairing[side]),
-                    batch.name(pairing[1 - side])
-                );
+                let mut title = batch.name(pairing[side]).to_string();
+                if batch.entrants.len() > 1 {
+                    title += &format!(" against {}", batch.name(pairing[1 - side]));
+                }
                 let tables = [
                     (self.coverage, "nodes", coverage(tally, side)),
                     (self.cards, "cards", cards(tally, side)),
@@ -276,7 +275,9 @@ pub fn play_command(
     let pairing = batch.pairings()[game.pairing];
     let setup = batch.setup(&lab.arena, pairing, game.number)?;
     let mut words = vec!["play".to_owned(), format!("--seed={}", setup.seed)];
-    if setup.world != context.worlds.usual_world().name {
+    if let Some(program) = &context.program {
+        words.extend(program.flags.clone());
+    } else if setup.world != context.worlds.usual_world().name {
         words.push(format!("--world={}", setup.world));
     }
     words.extend(setup.all_options().map(|(name, value)| format!("--option={name}={value}")));

@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use tickwright_arena::lab::{Batch, Lab, Verdict};
+use tickwright_arena::lab::{Batch, Verdict};
 use tickwright_arena::{Match, PlayerSpec};
 
 use super::Passed;
 use super::batches::{Running, Telling, command, play, play_command};
 use super::context::{Context, WrongCall, remark};
+use super::program::ProgramArgs;
 use super::seats::{Field, GameArgs, player};
 use crate::disk::replays;
 use crate::lab::git;
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with = "rev")]
     old_project: Option<PathBuf>,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
     #[command(flatten)]
     field: Field,
     /// The deck of both [default: the world's usual one]
@@ -51,13 +52,15 @@ pub struct Args {
     /// Play only the game of this number, and tell it move by move
     #[arg(long = "game", value_name = "N")]
     only: Option<usize>,
-    /// Write that game's replay
+    /// Write that game's replay, or with --program its recording
     #[arg(long, value_name = "FILE", requires = "only")]
     record: Option<PathBuf>,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
     telling: Telling,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,7 +75,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let players =
         vec![player(&args.new, context, &mut sources)?, player(old_name, context, &mut sources)?];
     let others = args.field.entrants(&args.game, context, &mut sources)?;
-    let mut lab = Lab::new(&context.arena(&sources));
+    let mut lab = context.lab(&context.arena(&sources));
     let setup = args.game.seated(&lab.arena, players, &[args.deck.clone(), args.deck.clone()])?;
     let mut batch = Batch::new(setup, args.games.get());
     args.running.prepare(&mut lab, &mut batch);
@@ -109,7 +112,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         Match::new(lab.old.as_ref().unwrap_or(&lab.arena), &alone)
             .inspect_err(|_| remark!("The old version cannot be played:"))?;
     }
-    if let Some(game) = args.only {
+    if let Some((game, program)) = args.only.zip(context.program.as_ref()) {
+        let (files, setup) = lab.deal(&batch, [0, 1], game)?;
+        return program.play(files, &setup, args.record.as_deref(), args.telling.json);
+    } else if let Some(game) = args.only {
         let recorder = lab.record(&batch, [0, 1], game, 0)?;
         args.record.iter().try_for_each(|file| replays::write(file, recorder.replay()))?;
         super::play::tell(&recorder, args.telling.json)?;

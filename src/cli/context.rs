@@ -2,8 +2,10 @@
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
+use tickwright_arena::lab::{Lab, OutsideGame};
 use tickwright_arena::{Arena, Worlds};
 use tickwright_runtime::{
     Diagnostic, Document, Errors, FileKind, Limits, LogKind, LogLine, Sources, suggest, tree_name,
@@ -30,6 +32,15 @@ pub struct Context {
     pub folder: Option<PathBuf>,
     pub sources: Sources,
     pub worlds: Worlds,
+    /// The program in which games are played, if they are not played here.
+    pub program: Option<Program>,
+}
+
+/// A game's own program, which has come to the lab.
+pub struct Program {
+    pub game: Arc<OutsideGame>,
+    /// The flags that name it.
+    pub flags: Vec<String>,
 }
 
 impl Context {
@@ -58,12 +69,19 @@ impl Context {
         };
         let sources =
             folder.as_ref().map_or_else(|| Ok(worlds.added_to(&STARTER)), Sources::read)?;
-        Ok(Self { folder, worlds: worlds.for_project(&sources, Limits::default()), sources })
+        let worlds = worlds.for_project(&sources, Limits::default());
+        Ok(Self { folder, worlds, sources, program: None })
     }
 
     /// Readies some files for the program's worlds. They are the project's, and perhaps trees from outside it.
     pub fn arena(&self, sources: &Sources) -> Arena {
         project::arena(&self.worlds, sources)
+    }
+
+    pub fn lab(&self, arena: &Arena) -> Lab {
+        let mut lab = Lab::new(arena);
+        lab.outside = self.program.as_ref().map(|program| program.game.clone());
+        lab
     }
 
     /// A warning for each file that looks meant for the project, and is not read.

@@ -7,7 +7,7 @@ use clap::CommandFactory;
 
 use super::context::{WrongCall, current_project, not_a_project, program_name};
 use super::{Cli, Passed};
-use crate::disk::replays;
+use crate::disk::{self, recordings, replays};
 use crate::lab::study;
 use crate::{editor, project};
 
@@ -21,8 +21,12 @@ pub fn run(
             study::Study::read(&file)?;
             (None, Some(file.display().to_string()))
         }
-        Some(file) if replays::is_replay(replays::follow(&file).0) => {
-            replays::read(replays::follow(&file).0)?;
+        Some(file) if disk::can_be_watched(&file) => {
+            if recordings::is_recording(&file) {
+                recordings::read(&file)?;
+            } else {
+                replays::read(replays::follow(&file).0)?;
+            }
             let file = std::path::absolute(file)?;
             let near = file
                 .ancestors()
@@ -30,7 +34,7 @@ pub fn run(
                 .find(|folder| project::is_project(folder))
                 .or_else(current_project);
             let no_project = || {
-                WrongCall("a replay opens in a project, and this one lies in none; name any with --project".to_owned())
+                WrongCall("a replay or a recording opens in a project, and this one lies in none; name any with --project".to_owned())
             };
             (Some(named.or(near).ok_or_else(no_project)?), Some(file.display().to_string()))
         }

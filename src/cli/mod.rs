@@ -20,6 +20,7 @@ mod merge;
 mod new;
 mod pack;
 mod play;
+mod program;
 mod replay;
 mod run;
 mod seats;
@@ -47,7 +48,7 @@ use crate::editor::Extensions;
     after_help = "Examples:\n  tickwright new my-npcs && tickwright my-npcs\n  tickwright simulate starter random"
 )]
 struct Cli {
-    /// A project folder, a tree in one, a replay or a study, to open in the editor
+    /// A project folder, a tree in one, a replay, a recording or a study, to open in the editor
     #[arg(value_name = "DIR or TREE")]
     open: Option<PathBuf>,
 
@@ -115,12 +116,26 @@ fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
         }
         Command::Fmt(args) => fmt::run(&args, &context(None)?),
         Command::Run(args) => run::run(&args, &context(Some(&args.tree))?),
-        Command::Play(args) => play::run(&args, &context(args.seats.tree_file())?),
-        Command::Simulate(args) => simulate::run(&args, &context(args.seats.tree_file())?),
+        Command::Play(mut args) => {
+            let context =
+                args.program.start(context(args.seats.tree_file())?, &mut args.seats.game)?;
+            play::run(&args, &context)
+        }
+        Command::Simulate(mut args) => {
+            let context =
+                args.program.start(context(args.seats.tree_file())?, &mut args.seats.game)?;
+            Ok(simulate::run(&args, &context)? & program::report_lost_games(&context))
+        }
         Command::Analyse(args) => analyse::run(&args, &context(seats::tree_file(&args.player))?),
-        Command::Compare(args) => compare::run(&args, &context(seats::tree_file([&args.new]))?),
-        Command::Tournament(args) => {
-            tournament::run(&args, &context(seats::tree_file(&args.players))?)
+        Command::Compare(mut args) => {
+            let context =
+                args.program.start(context(seats::tree_file([&args.new]))?, &mut args.game)?;
+            Ok(compare::run(&args, &context)? & program::report_lost_games(&context))
+        }
+        Command::Tournament(mut args) => {
+            let context =
+                args.program.start(context(seats::tree_file(&args.players))?, &mut args.game)?;
+            Ok(tournament::run(&args, &context)? & program::report_lost_games(&context))
         }
         Command::Merge(args) => {
             merge::run(&args, &Context::find_quietly(worlds, cli.project.as_deref(), None)?)
@@ -129,7 +144,11 @@ fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
         Command::Study(args) => study::run(&args),
         Command::Replay(args) => replay::run(&args, worlds),
         Command::Test(args) => test::run(&args, &context(None)?),
-        Command::Tune(args) => tune::run(&args, &context(seats::tree_file([&args.player]))?),
+        Command::Tune(mut args) => {
+            let context =
+                args.program.start(context(seats::tree_file([&args.player]))?, &mut args.game)?;
+            Ok(tune::run(&args, &context)? & program::report_lost_games(&context))
+        }
         Command::Learn(args) => learn::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Games(args) => games::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Luals(_) => {

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tickwright_arena::Step;
 use tickwright_arena::replay::Recorder;
-use tickwright_arena::{Outcome, Step};
 use tickwright_runtime::{Errors, LogKind};
 
 use super::Passed;
 use super::context::{Context, remark, report, say};
+use super::program::ProgramArgs;
 use super::seats::Seats;
 use crate::disk::replays;
-use crate::text::words::{letter, listed};
+use crate::lab::report::words::{ending, player_name};
 
 /// Plays one game, with A in the first seat, and tells it move by move
 #[derive(clap::Args)]
@@ -19,16 +20,21 @@ use crate::text::words::{letter, listed};
 pub struct Args {
     #[command(flatten)]
     pub seats: Seats,
-    /// Write a replay, which `replay` verifies and the editor opens
+    /// Write a replay, which `replay` verifies and the editor opens. With --program, it is a recording
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let (arena, setup) = args.seats.prepare(context)?;
+    if let Some(program) = &context.program {
+        return program.play(&arena, &setup, args.record.as_deref(), args.json);
+    }
     let mut recorder = Recorder::new(&arena, &setup)?;
     if recorder.game().is_real_time() {
         for player in setup.all_players().filter(|player| arena.tree_of(player).is_none()) {
@@ -59,13 +65,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
 pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
     let replay = recorder.replay();
     let game = recorder.game();
-    let name = |seat: usize| {
-        format!(
-            "{} ({})",
-            letter(seat),
-            tickwright_runtime::tree_name(&replay.setup().player(seat).to_string())
-        )
-    };
+    let name = |seat: usize| player_name(replay.setup(), seat);
     for moment in replay.moments() {
         for line in moment
             .detail
@@ -73,7 +73,8 @@ pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
             .flat_map(|detail| &detail.log)
             .filter(|line| line.kind != LogKind::Fault)
         {
-            remark!("[{}] {}", name(line.seat), line.text);
+            let whose = line.agent.as_deref().map_or_else(|| name(line.seat), str::to_owned);
+            remark!("[{whose}] {}", line.text);
         }
         if let Some(played) = moment.played.as_ref().filter(|_| !as_json) {
             say(format_args!(
@@ -104,14 +105,6 @@ pub fn tell(recorder: &Recorder, as_json: bool) -> std::io::Result<()> {
             json!({ "winner": winner, "winners": winners, "scores": scores, "hash": hash, "fault": fault.map(|(_, fault)| fault.to_string()), "moves": moves.collect::<Vec<_>>() }),
         );
     }
-    let names = listed(&Vec::from_iter(winners.iter().map(|&seat| name(seat))));
-    let how = if fault.is_some() { " by forfeit" } else { "" };
-    let result = match (game.result(), winners.len()) {
-        (None, _) => "The game is unfinished".to_owned(),
-        (Some(Outcome::Draw), _) => "A draw".to_owned(),
-        (_, 0) => "The game is lost".to_owned(),
-        (_, 1) => format!("{names} wins{how}"),
-        (_, _) => format!("{names} win{how}"),
-    };
-    say(format_args!("{result}. Hash {hash}."))
+    let names: Vec<_> = winners.into_iter().map(name).collect();
+    say(format_args!("{}. Hash {hash}.", ending(game.result(), &names, fault.is_some())))
 }

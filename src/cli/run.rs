@@ -5,19 +5,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use serde_json::{Value as Json, json};
+use tickwright_arena::sandbox::Offer;
 use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, TICK};
+use tickwright_runtime::rerun::{Given, Question};
 use tickwright_runtime::{
-    Agent, Api, Document, Errors, Family, Options, Project, Runtime, Spawn, Status, Traced, Value,
-    decode,
+    Agent, Api, Document, Errors, Family, Manifest, Options, Project, Runtime, Spawn, Status,
+    Traced, Value, decode,
 };
 
 use super::Passed;
 use super::context::{Context, WrongCall, remark, report, report_log, say};
+use crate::lab::report::Reach;
 use crate::project::STARTER;
 
 /// Ticks one tree, 0.1 s a tick, and shows what its leaves do
 ///
-/// A tree that names a world that is here plays there against `greedy`, and is dealt a new game when one ends.
+/// A tree that names a world that is here plays there against `greedy`, and is dealt a new game when one ends. A world that is known only by its manifest gives the plainest answers.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tickwright run starter --ticks 20")]
 pub struct Args {
@@ -32,6 +35,9 @@ pub struct Args {
     /// Decides the tree's luck, and the deal
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Also show which nodes were reached
+    #[arg(long)]
+    coverage: bool,
     /// Print a line of JSON for each tick
     #[arg(long)]
     json: bool,
@@ -41,29 +47,78 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let (sources, path, document) = context.document(&args.tree)?;
     let mut options = Options::default();
     options.mocks = args.mock.as_deref().map(read_mocks).transpose()?.unwrap_or_default();
-    let world = document.world().unwrap_or_default();
-    if context.worlds.contains(world) {
-        let arena = Arena::for_worlds(&context.worlds, &sources, &STARTER, &options);
+    let arena = Arena::for_worlds(&context.worlds, &sources, &STARTER, &options);
+    let own_world = arena.own_world().unwrap_or_default();
+    let world = document.world().unwrap_or(&own_world);
+    let mut reach = Reach::default();
+    let show = &mut |tick, agent: &Agent| {
+        if args.coverage {
+            reach.add_tick(agent);
+        }
+        show_tick(args, tick, agent)
+    };
+    // A tree that names no world needs none, so no rules can end its run early.
+    let passed = if document.world().is_some_and(|world| context.worlds.contains(world)) {
         warn_of_idle_mocks(arena.project(world)?, &path, &options)?;
-        return run_in_world(args, &arena, world, &path);
+        run_in_world(args, &arena, world, &path, show)?
+    } else {
+        let (manifest, offers) =
+            arena.blank_answers(world).unwrap_or((Manifest::new(world), Vec::new()));
+        let api = Api::standing_in(&manifest);
+        let project = Project::compile_with(&sources, api.manifest(), &options);
+        warn_of_idle_mocks(&project, &path, &options)?;
+        run_alone(args, Runtime::new(&api, &project)?, &offers, &path, show)?
+    };
+    match (args.coverage, args.json) {
+        (true, true) => say(json!({ "nodes": reach.to_json() }))?,
+        (true, false) => say(reach.to_string().trim_end())?,
+        (false, _) => {}
     }
-    let api = Api::<()>::new(world);
-    let project = Project::compile_with(&sources, api.manifest(), &options);
-    warn_of_idle_mocks(&project, &path, &options)?;
-    let mut runtime = Runtime::new(&api, &project)?;
-    let agent = runtime.spawn(&path, Spawn::seed(args.seed))?;
+    Ok(passed)
+}
+
+/// Takes each tick with its number, and says whether to go on.
+type Show<'a> = &'a mut dyn FnMut(u64, &Agent) -> Result<bool>;
+
+/// `offers` has what to answer for the game.
+fn run_alone(
+    args: &Args,
+    mut runtime: Runtime<()>,
+    offers: &[Offer],
+    tree: &str,
+    show: Show<'_>,
+) -> Result<Passed> {
+    let agent = runtime.spawn(tree, Spawn::seed(args.seed))?;
     runtime.set_tracing(agent, true);
+    let asked = offers.iter().filter(|offer| !offer.role.is_order());
+    let answers: Vec<_> = asked
+        .map(|offer| Given::new(Question::new(&offer.signature.name, &[]), offer.answer.clone()))
+        .collect();
+    if !offers.is_empty() {
+        remark!(
+            "note: the game is not here, so each query gives the plainest answer, and no task ends; a scenario can give others"
+        );
+    }
     for tick in 1..=args.ticks {
+        if !answers.is_empty() {
+            runtime.give_answers(agent, answers.clone(), false);
+        }
         runtime.tick(agent, &mut (), TICK);
         runtime.drain_log().for_each(report_log);
-        if !show_tick(args, tick, runtime.agent(agent))? {
+        if !show(tick, runtime.agent(agent))? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<Passed> {
+fn run_in_world(
+    args: &Args,
+    arena: &Arena,
+    world: &str,
+    tree: &str,
+    show: Show<'_>,
+) -> Result<Passed> {
     let spec = arena.worlds().playable(world)?;
     let mut players = vec![PlayerSpec::Greedy; spec.seats.usual];
     players[0] = PlayerSpec::Tree(tree.to_owned());
@@ -83,7 +138,7 @@ fn run_in_world(args: &Args, arena: &Arena, world: &str, tree: &str) -> Result<P
                 remark!("The tree stalled, and the world moved for it.");
             } else if let Some(agent) = game.agent(seat) {
                 tick += 1;
-                if !show_tick(args, tick, agent)? {
+                if !show(tick, agent)? {
                     return Ok(false);
                 }
             }

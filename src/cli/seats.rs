@@ -193,6 +193,15 @@ impl GameArgs {
         players: Vec<PlayerSpec>,
         decks: &[Option<String>],
     ) -> Result<MatchSetup> {
+        let is_elsewhere = |world: &String| {
+            !arena.worlds().contains(world) && arena.blank_answers(world).is_some()
+        };
+        let named = players.first().and_then(|player| arena.world_of(player));
+        if let Some(world) = self.world.clone().or(named).filter(is_elsewhere) {
+            let why =
+                format!("`{world}` is played in a program of its own; name that with --program");
+            return Err(WrongCall(why).into());
+        }
         let mut setup = MatchSetup::of(&self.world(arena, &players), players, self.seed);
         setup.moves.clone_from(&self.moves);
         let spec = arena.worlds().playable(&setup.world)?;

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use tickwright_arena::lab::{Batch, Lab, Shard};
+use tickwright_arena::lab::{Batch, Shard};
 
 use super::Passed;
 use super::batches::{Running, Telling, play, play_command, reaches, share};
 use super::context::{Context, WrongCall};
+use super::program::ProgramArgs;
 use super::seats::Seats;
 
 /// Plays many games, and says who is stronger
@@ -14,7 +15,7 @@ use super::seats::Seats;
 /// Each deal is played once for every seat, with the players changing places. Where the seats are unlike roles, nobody moves. Ctrl-C stops it, and gives the results so far.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tickwright simulate starter greedy --games 1000 --coverage\n  tickwright simulate starter greedy --min-score 65%\n  tickwright simulate yard/guard yard/intruder --games 100"
+    after_help = "Examples:\n  tickwright simulate starter greedy --games 1000 --coverage\n  tickwright simulate starter greedy --min-score 65%\n  tickwright simulate yard/guard yard/intruder --games 100\n  tickwright simulate sheep --program target/release/my-game"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -32,6 +33,8 @@ pub struct Args {
     running: Running,
     #[command(flatten)]
     telling: Telling,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
@@ -42,7 +45,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         .into());
     }
     let (arena, setup) = args.seats.prepare(context)?;
-    let mut lab = Lab::new(&arena);
+    let mut lab = context.lab(&arena);
     let mut batch = Batch::new(setup, args.games.get());
     args.running.prepare(&mut lab, &mut batch);
     let given = &args.seats.players;

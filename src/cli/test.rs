@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tickwright_arena::scenario::{self, FOLDER, Verdict};
+use tickwright_runtime::FileKind;
 
 use super::Passed;
 use super::context::{Context, WrongCall, report, say};
 use crate::disk::save;
-use crate::text::words::{count, scenario_name, xml_escaped};
+use crate::lab::report::Reach;
+use crate::text::words::{count, listed, scenario_name, xml_escaped};
 
 /// Plays the scenarios in data/scenarios, and fails if a tree does not do as one expects
 #[derive(clap::Args)]
@@ -20,6 +22,9 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also show which nodes the scenarios reached
+    #[arg(long)]
+    coverage: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -33,7 +38,17 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let filter =
         args.filter.as_deref().unwrap_or_default().trim_start_matches("./").replace('\\', "/");
     let paths = scenario::paths(&context.sources).filter(|path| path.contains(&filter));
-    let results: Vec<_> = paths.map(|path| (path, scenario::run(&arena, path).0)).collect();
+    let mut reach = Reach::default();
+    let mut results = Vec::new();
+    for path in paths {
+        let (verdict, played) = scenario::run(&arena, path);
+        if let Some(played) = played.filter(|_| args.coverage) {
+            reach.add_match(played.replay());
+        }
+        results.push((path, verdict));
+    }
+    let trees = context.sources.files(FileKind::Tree).map(|(path, _)| path.to_owned());
+    let untested: Vec<_> = trees.filter(|path| !reach.has(path)).collect();
     match &args.filter {
         Some(filter) if results.is_empty() => {
             return Err(WrongCall(format!("no scenario's path holds `{filter}`")).into());
@@ -49,9 +64,12 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     }
     if args.json {
         let scenarios = results.iter().map(|(path, verdict)| json!({ "path": path, "passed": verdict.failures.is_empty(), "failures": verdict.failures, "played": verdict.played }));
-        say(
-            json!({ "passed": results.len() - failed, "failed": failed, "scenarios": scenarios.collect::<Vec<_>>() }),
-        )?;
+        let mut all = json!({ "passed": results.len() - failed, "failed": failed, "scenarios": scenarios.collect::<Vec<_>>() });
+        if args.coverage {
+            all["nodes"] = reach.to_json();
+            all["untested_trees"] = untested.into();
+        }
+        say(all)?;
         return Ok(failed == 0);
     }
     let mut reported = std::collections::HashSet::new();
@@ -63,6 +81,12 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         ))?;
         verdict.failures.iter().try_for_each(|failure| say(format_args!("         {failure}")))?;
         verdict.diagnostics.iter().filter(|&found| reported.insert(found)).for_each(report);
+    }
+    if args.coverage {
+        say(&reach)?;
+        if !untested.is_empty() {
+            say(format_args!("No scenario runs {}.\n", listed(&untested)))?;
+        }
     }
     say(format_args!(
         "{}: {} passed, {failed} failed.",

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use tickwright_arena::lab::{Batch, Entrant, Lab, Shard};
+use tickwright_arena::lab::{Batch, Entrant, Shard};
 
 use super::Passed;
 use super::batches::{Running, Telling, play, play_command};
 use super::context::{Context, WrongCall};
+use super::program::ProgramArgs;
 use super::seats::{Field, GameArgs, players};
 
 /// More would make a cross-table that nobody could read.
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_name = "DECKS")]
     decks: Vec<String>,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
     #[command(flatten)]
     field: Field,
     /// How many games for each pairing
@@ -40,13 +41,15 @@ pub struct Args {
     running: Running,
     #[command(flatten)]
     telling: Telling,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut sources = context.sources.clone();
     let players = players(&args.players, context, &mut sources)?;
     let others = args.field.entrants(&args.game, context, &mut sources)?;
-    let mut lab = Lab::new(&context.arena(&sources));
+    let mut lab = context.lab(&context.arena(&sources));
     let world = args.game.world(&lab.arena, &players);
     let decks: Vec<_> = match &args.decks[..] {
         [] => vec![None],

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use tickwright_arena::lab::{Entrant, Lab};
+use tickwright_arena::lab::Entrant;
 
 use super::Passed;
 use super::batches::{progress_bar, share, stop_on_ctrl_c};
 use super::context::{Context, WrongCall, remark, say};
+use super::program::ProgramArgs;
 use super::seats::{Decks, GameArgs, player, players};
 use crate::disk::save;
 use crate::lab::tuning::numbers::{text_of, with_values};
@@ -49,7 +50,7 @@ pub struct Args {
     #[arg(long, default_value_t = Plan::CHECK_GAMES as u32, value_parser = clap::value_parser!(u32).range(20..=1_000_000), value_name = "GAMES")]
     check: u32,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
     #[command(flatten)]
     decks: Decks,
     /// How many threads; the result is the same with any number [default: one a core]
@@ -64,6 +65,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Passed> {
@@ -77,7 +80,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         .into());
     }
     let opponents = players(&args.against, context, &mut sources)?;
-    let mut lab = Lab::new(&context.arena(&sources));
+    let mut lab = context.lab(&context.arena(&sources));
     let table = args.game.seated(
         &lab.arena,
         [std::slice::from_ref(&tuned), &opponents[..]].concat(),

@@ -1,21 +1,17 @@
 //! Replay files on disk.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use tickwright_arena::replay::{Replay, ReplayError};
+
+use super::first_bytes;
 
 pub const EXTENSION: &str = "replay";
 
 pub fn is_replay(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
         && file.is_file()
-}
-
-fn first_bytes(file: &Path, most: usize) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(file)?.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 pub fn read(file: &Path) -> Result<Replay> {

@@ -21,6 +21,7 @@ mod outputs;
 mod pinned;
 mod playing;
 mod prizes;
+mod programs;
 mod real_time;
 #[cfg(unix)]
 mod revisions;

@@ -62,6 +62,7 @@ commands! {
     "File" {
         NewTree, "New tree…", Project, anywhere CTRL N;
         NewScript, "New script…", Project;
+        NewScenario, "New test scenario…", Tree;
         NewWorld, "New world…", Project;
         NewCard, "New card…", Project;
         NewDeck, "New deck…", Project;
@@ -190,7 +191,7 @@ commands! {
         BanMove, "Keep as a test: this move must not be played", Decision;
         KeepNode, "Keep as a test: this node must run", Decision;
         SaveReplay, "Save the replay…", Match;
-        OpenReplay, "Open a replay…", Project;
+        OpenReplay, "Open a replay or a recording…", Project;
     }
     "Lab" {
         RunExperiment, "Run the experiment", Project, anywhere CTRL R;

@@ -234,7 +234,7 @@ impl eframe::App for App {
 /// What dropping a file on the window does.
 fn opening(file: PathBuf) -> Action {
     match () {
-        () if crate::disk::replays::is_replay(&file) => {
+        () if crate::disk::can_be_watched(&file) => {
             Action::Control(Control::Debug(Request::OpenReplay(file)))
         }
         () if crate::lab::study::is_study(&file) => Action::Judge(file),

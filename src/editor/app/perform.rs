@@ -247,7 +247,12 @@ impl Editor {
                     .paths
                     .concat();
                 self.workspace.save_new(&path).map_err(|error| format!("{error:#}"))?;
-                let doubt = "but the move turned on something that a test does not hold, such as a cooldown, memory or luck";
+                // With no game, the test needs to know what the game offers.
+                let is_new = |path: &String| self.workspace.disk.get(path).is_none();
+                if let Some(manifest) = self.live.manifest_file.take().filter(is_new) {
+                    self.workspace.save_new(&manifest).map_err(|error| format!("{error:#}"))?;
+                }
+                let doubt = "but the move turned on something that a test does not hold, such as a forced node or a script's file-level variable";
                 return if is_faithful {
                     Ok(Some(format!("wrote {path}")))
                 } else {

@@ -1,6 +1,7 @@
 //! The Debug menu.
 
 use tickwright_arena::scenario::Expect;
+use tickwright_runtime::Recording;
 
 use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
 use crate::editor::live::Control;
@@ -50,14 +51,12 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
             editor.selection.last()?,
         )?))),
         Command::SaveReplay => {
-            let name = format!(
-                "{}-{}-{}.replay",
-                editor.live.name(0),
-                editor.live.name(1),
-                editor.live.setup.seed
-            )
-            .to_lowercase()
-            .replace([' ', ':'], "");
+            let live = &editor.live;
+            let name = match live.attachment {
+                Some(_) => format!("{}.{}", live.name(0), Recording::EXTENSION),
+                None => format!("{}-{}-{}.replay", live.name(0), live.name(1), live.setup.seed),
+            };
+            let name = name.to_lowercase().replace([' ', ':', '/', '\\'], "");
             Some(Dialog::folder(
                 Purpose::new("Save the replay", "Save", Wants::Name, |file| {
                     Action::Control(Control::Debug(Request::SaveReplay(file)))
@@ -68,9 +67,9 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         }
         Command::OpenReplay => Some(Dialog::folder(
             Purpose::new(
-                "Open a replay",
+                "Open a replay or a recording",
                 "Open",
-                Wants::File(&[crate::disk::replays::EXTENSION]),
+                Wants::File(&[crate::disk::replays::EXTENSION, Recording::EXTENSION]),
                 |file| Action::Control(Control::Debug(Request::OpenReplay(file))),
             ),
             Some(editor.workspace.folder.clone()),

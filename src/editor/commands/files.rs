@@ -3,7 +3,7 @@
 use tickwright_runtime::{FileKind, tree_name};
 
 use crate::editor::action::{Action, Choice, Command, Dialog, Leave, Purpose, Wants};
-use crate::editor::model::{Edit, file_path};
+use crate::editor::model::{Edit, file_path, scenarios};
 use crate::editor::prefs::Prefs;
 use crate::editor::state::Editor;
 use crate::project::Template;
@@ -72,6 +72,19 @@ fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, S
     Ok(Some(match command {
         Command::NewTree => create("New tree", FileKind::Tree),
         Command::NewScript => create("New script", FileKind::Script),
+        Command::NewScenario => {
+            let tree = editor.tree().unwrap_or_default();
+            let is_played = editor.live.worlds.contains(&editor.manifest_for(tree).world);
+            let text = scenarios::template(
+                tree,
+                editor.workspace.files.document(tree)?,
+                editor.manifest_for(tree),
+                is_played,
+            );
+            Dialog::prompt(&format!("A new test of {}", tree_name(tree)), "", move |name| {
+                Edit::WrittenScenario { name: name.to_owned(), text: text.clone() }
+            })
+        }
         Command::NewWorld => {
             let choice = |like: Template| {
                 let (title, detail) = like.words();

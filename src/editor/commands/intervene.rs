@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use tickwright_runtime::rerun::Question;
 use tickwright_runtime::{Key, Kind, Literal, Node, ParamType, Signature, Value};
 
 use crate::editor::action::{Action, Choice, Dialog, Pick};
 use crate::editor::live::Control;
 use crate::editor::state::Editor;
-use crate::editor::worker::{Meddling, Request};
+use crate::editor::worker::{Meddling, Request, TrialChange};
 use crate::text::fuzzy::fuzzy;
 
 fn meddle(meddling: Meddling) -> Action {
@@ -62,6 +63,15 @@ pub fn answer_prompt(name: &str, now: &Value) -> Action {
     let name = name.to_owned();
     let start = if now.is_nil() { String::new() } else { Literal::from(now).to_string() };
     Dialog::ask(&title, &start, move |text| Ok(answer(&name, typed(text)?)))
+}
+
+/// Asks what a game would have answered to a question that is not on its record.
+pub fn supply_prompt(question: Question) -> Action {
+    let title = format!("What would the game answer to {question}?");
+    Dialog::ask(&title, "", move |text| {
+        let change = TrialChange::Answer(question.clone(), typed(text)?);
+        Ok(Action::Control(Control::Debug(Request::Trial(change))))
+    })
 }
 
 /// Gives the events that a tree's world declares and those that its trees wait for, each with its declaration.

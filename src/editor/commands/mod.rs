@@ -10,7 +10,7 @@ mod window;
 
 use egui::{Event, KeyboardShortcut};
 pub use files::rename_file_prompt;
-pub use intervene::{answer, answer_prompt, known_events, set_key, set_key_prompt};
+pub use intervene::{answer, answer_prompt, known_events, set_key, set_key_prompt, supply_prompt};
 pub use navigate::{show_leaf, uses_picker};
 pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt};
 use tickwright_runtime::Node;
@@ -20,6 +20,7 @@ use super::action::{Action, COMMANDS, Command, Needs, Spec};
 use super::model::Row;
 use super::prefs::Prefs;
 use super::state::Editor;
+use super::worker::Frame;
 
 /// The source of the canvas's egui id.
 pub const CANVAS: &str = "canvas";
@@ -66,14 +67,21 @@ impl Command {
                 Self::Restart
                 | Self::NewDeal
                 | Self::Rematch
-                | Self::PlayOn
-                | Self::TakeBack
                 | Self::SeatTree
                 | Self::PlayAgainstTree
                 | Self::World,
                 _,
             ) if editor.live.attachment.is_some() => {
-                (false, "only the attached game can do that; detach first")
+                (false, "that needs a game of our own; detach, or close the recording, first")
+            }
+            (
+                Self::PlayOn | Self::TakeBack | Self::KeepMove | Self::BanMove | Self::KeepNode,
+                _,
+            ) if let Some(why) = frame
+                .filter(|_| editor.live.attachment.is_some())
+                .and_then(|frame| self.obstacle_on_record(frame)) =>
+            {
+                (false, why)
             }
             (Self::KeepNode, _) if selected.is_none() => (false, "select a node first"),
             (_, Needs::Match) => (frame.is_some(), "there is no match"),
@@ -101,6 +109,18 @@ impl Command {
             ),
         };
         (!fine).then_some(otherwise)
+    }
+
+    /// Says why a command that runs a tick again cannot, in a game that is not ours.
+    fn obstacle_on_record(self, frame: &Frame) -> Option<&'static str> {
+        match &frame.on_record {
+            None => Some("this game keeps no record to run again; build it with a newer runtime"),
+            Some(_) if frame.step == 0 => Some("go to a tick first"),
+            Some(record) if record.can_rerun || (record.can_rewind && self == Self::PlayOn) => None,
+            Some(_) => Some(
+                "this tick can only be viewed, since a Lua action in it began before the record",
+            ),
+        }
     }
 
     pub fn shortcut_text(self, context: &egui::Context) -> String {

@@ -95,8 +95,8 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
             return Some(Dialog::pick("Change the world", choices.collect()));
         }
         Command::Attach => {
-            let address =
-                live.attachment.as_ref().map_or("127.0.0.1:7420", |attachment| &attachment.address);
+            let address = live.attachment.as_ref().filter(|attachment| !attachment.is_recording);
+            let address = address.map_or("127.0.0.1:7420", |attachment| &attachment.address);
             return Some(Dialog::ask("The address that the game listens on", address, |address| {
                 let address = address
                     .rsplit_once(':')

@@ -80,8 +80,10 @@ pub struct Live {
     pub stopwatch: Stopwatch,
     timed: (u64, usize),
     pub npcs: NpcFiles,
-    /// While a game in another process takes the match's place.
+    /// While a game in another process, or a recording of one, takes the match's place.
     pub attachment: Option<Attachment>,
+    /// The file in which the project has been given that game's manifest.
+    pub manifest_file: Option<String>,
     /// Whether what is on the table, or about to be, was opened and not dealt.
     pub is_opened: bool,
     /// Counts the games dealt.
@@ -120,6 +122,7 @@ impl Live {
             searching: None,
             pondering: None,
             attachment: None,
+            manifest_file: None,
             stopwatch: Stopwatch::start(Instant::now()),
             timed: (0, 0),
             npcs: BTreeMap::new(),
@@ -270,13 +273,16 @@ impl Live {
                 }
                 Event::Paused => self.playing = false,
                 Event::Attached(attachment) => {
-                    self.playing = attachment.as_ref().is_some_and(|attachment| {
-                        attachment.trouble.is_none() && !attachment.is_paused
-                    });
+                    if attachment.as_ref().is_none_or(|attachment| !attachment.is_recording) {
+                        let is_running =
+                            |game: &Attachment| game.trouble.is_none() && !game.is_paused;
+                        self.playing = attachment.as_ref().is_some_and(is_running);
+                    }
                     self.attachment = attachment;
                 }
                 Event::Described(manifest) => {
                     let file = format!("{}{}.ron", Arena::WORLDS_FOLDER, manifest.world);
+                    self.manifest_file = Some(file.clone());
                     news.push(News::Made(Edit::Write(
                         "the game's manifest",
                         vec![(file, manifest.to_ron())],
@@ -425,9 +431,10 @@ impl Live {
 
     /// A line of the log, as a sentence.
     pub fn sentence(&self, entry: &LogEntry) -> String {
-        match (entry.seat, entry.tone) {
-            (Some(seat), Tone::Move | Tone::Note) => format!("{} {}.", self.name(seat), entry.text),
-            (Some(seat), _) => format!("{}: {}", self.name(seat), entry.text),
+        let name = entry.agent.clone().or_else(|| entry.seat.map(|seat| self.name(seat)));
+        match (name.filter(|name| !name.is_empty()), entry.tone) {
+            (Some(name), Tone::Move | Tone::Note) => format!("{name} {}.", entry.text),
+            (Some(name), _) => format!("{name}: {}", entry.text),
             (None, _) => entry.text.clone(),
         }
     }
@@ -435,8 +442,10 @@ impl Live {
     /// Whether the table shows something that a place could be picked on.
     pub fn has_places(&self) -> bool {
         let is_drawn = |frame: &Frame| {
-            frame.picture.is_some() || (self.is_real_time() && !self.setup.is_sandbox)
+            let has_own_panel =
+                self.is_real_time() && !self.setup.is_sandbox && self.attachment.is_none();
+            frame.picture.is_some() || has_own_panel
         };
-        self.attachment.is_none() && self.frame().is_some_and(is_drawn)
+        self.frame().is_some_and(is_drawn)
     }
 }

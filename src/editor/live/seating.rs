@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_arena::learning::Model;
-use tickwright_arena::{MatchSetup, PlayerSpec, Worlds};
+use tickwright_arena::{Arena, MatchSetup, PlayerSpec, Worlds};
 use tickwright_runtime::{FileKind, tree_name};
 use tickwright_world::WorldSpec;
 
@@ -129,8 +129,21 @@ impl<'a> Seating<'a> {
         match tree.and_then(|tree| self.named_by(tree)) {
             Some(world) if !self.worlds.contains(world) => MatchSetup::sandbox(world, player, 1),
             Some(world) => self.table(self.spec(world), player),
+            None if let Some(world) = self.only_outside_world() => {
+                MatchSetup::sandbox(&world, player, 1)
+            }
             None => self.table(self.worlds.usual_world(), player),
         }
+    }
+
+    /// Gives the project's own world, if it has just one, and that is known only by its manifest.
+    fn only_outside_world(self) -> Option<String> {
+        let manifests =
+            self.files.iter().filter_map(|(path, _)| name_in(Arena::WORLDS_FOLDER, path));
+        let mut outside = manifests.filter(|world| !self.worlds.contains(world));
+        outside
+            .next()
+            .filter(|_| outside.next().is_none() && self.worlds.of_project().next().is_none())
     }
 
     /// Gives another setup for a match, if the project has so changed that this one cannot be dealt: its tree names

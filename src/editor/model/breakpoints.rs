@@ -32,6 +32,8 @@ pub struct Breakpoints {
     /// The names of keys whose changes pause.
     pub keys: BTreeSet<String>,
     pub on_fault: bool,
+    /// Whether any agent of an attached game stops at them, and not only the one that is watched.
+    pub on_any_agent: bool,
 }
 
 impl Breakpoints {

@@ -61,6 +61,11 @@ pub enum Edit {
         name: String,
         text: String,
     },
+    /// A scenario for a designer to fill in, under the name that they have typed.
+    WrittenScenario {
+        name: String,
+        text: String,
+    },
     /// Empty, or a copy of another.
     NewDeck {
         name: String,
@@ -138,7 +143,7 @@ impl Edit {
             Self::Write(label, _) => label,
             Self::SetNpc { .. } => "changing an NPC",
             Self::SetCopies { .. } => "changing a deck",
-            Self::NewScenario { .. } => "new test",
+            Self::NewScenario { .. } | Self::WrittenScenario { .. } => "new test",
             Self::Delete(_) => "deleting a file",
             Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => "rename",
             Self::Extract { .. } => "extract",
@@ -198,6 +203,11 @@ impl Edit {
                     text.into(),
                 )
             }
+            Self::WrittenScenario { name, text } => new_text(
+                files,
+                &format!("{FOLDER}{}.ron", tickwright_arena::data_name(&name)),
+                text.into(),
+            ),
             Self::NewDeck { name, like } => {
                 new_text(files, &decks::path_of(&name), decks::copy_of(files, like.as_deref()))
             }

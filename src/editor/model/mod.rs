@@ -21,7 +21,7 @@ pub mod npcs;
 mod outline;
 mod recovery;
 mod rename;
-mod scenarios;
+pub mod scenarios;
 pub mod search;
 mod sidecar;
 mod subtrees;

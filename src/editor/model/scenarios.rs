@@ -1,11 +1,52 @@
-//! Keeps scenario, NPC and map files in step with renames. Only the names change, and comments stay.
+//! Begins a scenario, and keeps scenario, NPC and map files in step with renames. Only the names change, and comments stay.
 
 use tickwright_arena::npc::Npc;
-use tickwright_arena::{parse_data, scenario, yard};
-use tickwright_runtime::{Entries, Literal, tree_name};
+use tickwright_arena::{parse_data, sandbox, scenario, yard};
+use tickwright_runtime::{Document, Entries, Literal, Manifest, tree_name};
+use tickwright_world::data::spelt;
 
 use super::effect::Effect;
 use super::{Content, Files, Named};
+
+/// Writes a first scenario for a tree, which passes if the tree does not fault. Unless its world `is_played`, it answers
+/// all that the game could be asked.
+pub fn template(path: &str, tree: &Document, manifest: &Manifest, is_played: bool) -> String {
+    let offers = sandbox::declared_in(manifest);
+    let mut fields = vec![format!("tree: {},", Literal::from(&*tree_name(path)))];
+    if is_played {
+        fields.push("seed: 1,".to_owned());
+        fields.push(r#"// after: "",  // The moves that lead to the position."#.to_owned());
+    } else {
+        fields.push(r#"// What the game says. "name 3" is for that argument, and "name @ 2..5" for those ticks."#.to_owned());
+        fields.push("answers: {".to_owned());
+        for offer in offers.iter().filter(|offer| !offer.role.is_order()) {
+            fields.push(format!(
+                "    {}: {},",
+                Literal::from(&*offer.signature.name),
+                spelt(&offer.answer)
+            ));
+        }
+        fields.push("},".to_owned());
+        fields.push("ticks: 1,".to_owned());
+    }
+    let event = manifest.events.iter().flatten().next().map_or("alarm", |event| &event.name);
+    let command = offers
+        .iter()
+        .find(|offer| offer.role.is_order())
+        .map_or("*", |offer| &offer.signature.name);
+    let node = tree.nodes().filter_map(|node| node.text("name")).last().unwrap_or("a node's name");
+    fields.extend([
+        "// blackboard: {},".to_owned(),
+        format!("// events: [(tick: 1, name: {})],", Literal::from(event)),
+        "must_not_fault: true,".to_owned(),
+        format!("// must_call: [{}],", Literal::from(command)),
+        "// must_not_call: [],".to_owned(),
+        format!("// must_run: [{}],", Literal::from(node)),
+        "// must_set: {},".to_owned(),
+    ]);
+    let lines: String = fields.iter().map(|field| format!("    {field}\n")).collect();
+    format!("Scenario(\n    format: 1,\n{lines})\n")
+}
 
 /// Adds each of those files that uses the name. A key is renamed in the trees that `effect` changes.
 pub(super) fn rename(
@@ -41,7 +82,7 @@ fn rename_tree(fields: &mut Entries, from: &str, to: &str) {
     }
     rename_in_expectations(fields, from, to);
     // A subtree's key is written `tree:key`.
-    rename_entries(fields, "blackboard", |name| {
+    rename_keys(fields, |name| {
         let (_, key) = name.rsplit_once(':').filter(|(owner, _)| *owner == from)?;
         Some(format!("{to}:{key}"))
     });
@@ -55,11 +96,26 @@ fn rename_leaf(fields: &mut Entries, from: &str, to: &str) {
 fn rename_key(fields: &mut Entries, trees: &[String], from: &str, to: &str) {
     let is_changed = |tree: &str| trees.contains(&tree_name(tree));
     let is_ours = fields.get("tree").and_then(Literal::as_text).is_some_and(is_changed);
-    rename_entries(fields, "blackboard", |name| match name.rsplit_once(':') {
+    rename_keys(fields, |name| match name.rsplit_once(':') {
         _ if name == from && is_ours => Some(to.to_owned()),
         Some((owner, key)) if key == from && is_changed(owner) => Some(format!("{owner}:{to}")),
         _ => None,
     });
+}
+
+/// In every field that names keys.
+fn rename_keys(fields: &mut Entries, new_name: impl Fn(&str) -> Option<String>) {
+    for field in ["blackboard", "must_set"] {
+        rename_entries(fields, field, &new_name);
+    }
+    for field in ["changes", "effects"] {
+        let listed = fields.get_mut(field).and_then(Literal::entries_mut);
+        for entry in
+            listed.into_iter().flat_map(Entries::values_mut).filter_map(Literal::entries_mut)
+        {
+            rename_entries(entry, "set", &new_name);
+        }
+    }
 }
 
 fn rename_in_expectations(fields: &mut Entries, from: &str, to: &str) {

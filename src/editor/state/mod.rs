@@ -150,10 +150,7 @@ impl Editor {
         };
         tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
         editor.tidy();
-        if let Some(replay) = file
-            .map(Path::new)
-            .filter(|file| crate::disk::replays::is_replay(crate::disk::replays::follow(file).0))
-        {
+        if let Some(replay) = file.map(Path::new).filter(|file| crate::disk::can_be_watched(file)) {
             editor.live.control(Control::Debug(Request::OpenReplay(replay.to_owned())));
         }
         Ok((editor, notes))
@@ -322,7 +319,9 @@ impl Editor {
             Edit::RenameKey { from, to, .. } if self.view.breakpoints.keys.remove(from) => {
                 _ = self.view.breakpoints.keys.insert(to.clone())
             }
-            Edit::NewCard(_) => applied.paths.iter().for_each(|path| self.show(path, Place::Top)),
+            Edit::NewCard(_) | Edit::WrittenScenario { .. } => {
+                applied.paths.iter().for_each(|path| self.show(path, Place::Top))
+            }
             Edit::NewDeck { name, .. } => {
                 (self.deck, self.summons) =
                     (Some(tickwright_arena::data_name(name)), Some((Panel::Decks, None)))

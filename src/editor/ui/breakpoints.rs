@@ -16,6 +16,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.horizontal_wrapped(|ui| {
             cx.command_button(ui, Button::new("On the selected node"), Command::Breakpoint);
             ui.checkbox(&mut edited.on_fault, "On a fault").on_hover_text("Pause at the node. Otherwise the match goes on as soon as the fault is mended.");
+            if cx.editor.live.frame().is_some_and(|frame| frame.on_record.is_some()) {
+                ui.checkbox(&mut edited.on_any_agent, "On any agent").on_hover_text("Whichever agent hits one is paused, and watched");
+            }
         });
         if edited.nodes.is_empty() && edited.keys.is_empty() {
             ui.weak("Select a node and press F9 to pause there. For a key, use its settings in the Blackboard.");

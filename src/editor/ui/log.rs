@@ -26,7 +26,7 @@ impl Log {
                 ui,
                 match live.attachment {
                     Some(_) => {
-                        "Whatever the watched agent's scripts print will be here, with its refusals and faults."
+                        "The watched agent's commands will be here, with whatever its scripts print, and every agent's faults."
                     }
                     None => {
                         "Press Play. Each move is told here, with whatever the scripts print. Click one to see why it was made."
@@ -180,6 +180,6 @@ fn row(ui: &mut Ui, cx: &Cx<'_>, entry: &LogEntry, selected: bool, tip: &str) ->
         .show(ui, theme, Sense::click())
         .on_hover_ui(|ui| {
             ui.label(&sentence);
-            ui.weak(format!("Turn {}. {tip}", entry.turn));
+            ui.weak(format!("{}. {tip}", cx.editor.live.when(entry.turn)));
         })
 }

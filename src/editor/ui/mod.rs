@@ -1,6 +1,5 @@
 //! The panels. Each is a small struct or function that reads the editor and pushes actions.
 
-mod attached;
 mod blackboard;
 mod breakpoints;
 mod browser;
@@ -14,6 +13,7 @@ mod lab;
 mod log;
 mod notices;
 mod npcs;
+mod outside;
 mod overlay;
 mod palette;
 mod picture;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Key, Ui};
 
 use super::Cx;
+use super::outside::Crowd;
 use super::widgets::{banner, hint, primary};
 use super::world_panel::{PanelContext, WorldPanel};
 use super::worlds::Extensions;
@@ -12,18 +13,29 @@ use crate::editor::action::{Action, Command, show_problem};
 use crate::editor::worker::Problem;
 use crate::text::words::capitalised;
 
-/// The worlds' own panels, by the name of the world.
-pub struct Table(BTreeMap<String, Box<dyn WorldPanel>>);
+pub struct Table {
+    /// The worlds' own panels, by the name of the world.
+    panels: BTreeMap<String, Box<dyn WorldPanel>>,
+    crowd: Crowd,
+}
 
 impl Table {
     pub fn new(extensions: &Extensions) -> Self {
-        Self(extensions.panels())
+        Self { panels: extensions.panels(), crowd: Crowd::default() }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
+        if let Some(purpose) = &cx.editor.pick {
+            banner(ui, cx.theme, false, &format!("Click the place for {purpose}."), |ui| {
+                if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape))
+                {
+                    cx.push(Action::Pick(None));
+                }
+            });
+        }
         if let Some(attachment) = &live.attachment {
-            return super::attached::ui(ui, cx, attachment);
+            return super::outside::ui(ui, cx, attachment, &mut self.crowd);
         }
         let frame = match &live.frame {
             Ok(frame) => frame,
@@ -47,17 +59,9 @@ impl Table {
                 );
             });
         }
-        if let Some(purpose) = &cx.editor.pick {
-            banner(ui, cx.theme, false, &format!("Click the place for {purpose}."), |ui| {
-                if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape))
-                {
-                    cx.push(Action::Pick(None));
-                }
-            });
-        }
         // A world in Lua that has the name of another has none of its scenes.
         let is_in_lua = live.worlds.of_project().any(|spec| spec.name == live.setup.world);
-        match self.0.get_mut(&live.setup.world).filter(|_| !is_in_lua) {
+        match self.panels.get_mut(&live.setup.world).filter(|_| !is_in_lua) {
             _ if live.setup.is_sandbox => super::sandbox::ui(ui, cx, frame),
             Some(panel) => panel.table(ui, &mut PanelContext { cx }),
             None => super::picture::table(ui, cx, frame),
@@ -71,7 +75,7 @@ impl Table {
         let stand_in = decks.is_none().then_some(&live.worlds.default_world().name);
         for world in std::iter::once(&live.setup.world).chain(stand_in) {
             if self
-                .0
+                .panels
                 .get_mut(world)
                 .is_some_and(|panel| panel.workshop(ui, &mut PanelContext { cx }))
             {

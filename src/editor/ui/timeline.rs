@@ -34,18 +34,25 @@ impl Timeline {
         combo(ui, "Step by", "How far the arrows go", &mut self.stride, strides, 66.0);
         cx.command_button(ui, Button::new(icons::CARET_RIGHT), forward);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let label = format!("{} Play on from here", icons::CLOCK_COUNTER_CLOCKWISE);
-            cx.command_button(
-                ui,
-                if frame.past.is_some() { primary(&label, cx.theme) } else { Button::new(label) },
-                Command::PlayOn,
-            );
+            let is_only_on_record =
+                frame.on_record.as_ref().is_some_and(|record| !record.can_rewind);
+            let (label, command) = if is_only_on_record {
+                ("Take it back", Command::TakeBack)
+            } else {
+                ("Play on from here", Command::PlayOn)
+            };
+            let label = format!("{} {label}", icons::CLOCK_COUNTER_CLOCKWISE);
+            let button =
+                if frame.past.is_some() { primary(&label, cx.theme) } else { Button::new(label) };
+            cx.command_button(ui, button, command);
             cx.command_button(ui, Button::new("Now"), Command::Present);
-            let place = format!(
-                "Move {} of {}",
-                frame.moves,
-                cx.editor.live.log.iter().filter(|entry| entry.tone == Tone::Move).count()
-            );
+            let live = &cx.editor.live;
+            let place = if live.attachment.is_some() {
+                format!("Tick {} of {}", frame.step, frame.steps)
+            } else {
+                let moves = live.log.iter().filter(|entry| entry.tone == Tone::Move).count();
+                format!("Move {} of {moves}", frame.moves)
+            };
             let (text, colour) = frame
                 .remark
                 .as_ref()
@@ -80,6 +87,21 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         |x: f32| (((x - inner.left()) / inner.width() * span).round() as usize).min(frame.steps);
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 5.0, theme.canvas());
+    if let Some(on_record) = &frame.on_record {
+        let stretch = |from: usize, to: usize| {
+            Rect::from_x_y_ranges(x_of(from.saturating_sub(1))..=x_of(to), rect.y_range())
+        };
+        for steps in &on_record.only_viewed {
+            hatch(&painter, stretch(steps.start, steps.end - 1), theme.muted().gamma_multiply(0.5));
+        }
+        if let Some(first) = on_record.trial.as_ref().and_then(|trial| trial.first_step) {
+            painter.rect_filled(
+                stretch(first, frame.steps),
+                0.0,
+                theme.teal().gamma_multiply(0.25),
+            );
+        }
+    }
     let y_of = |chance: f64| egui::lerp(rect.bottom() - 5.0..=rect.top() + 1.0, chance as f32);
     let moves = live.log.iter().filter(|entry| entry.tone == Tone::Move);
     let curve: Vec<_> =
@@ -154,12 +176,22 @@ fn track(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
                     )
                 });
                 format!(
-                    "Turn {}: {}{}",
-                    entry.turn,
+                    "{}: {}{}",
+                    live.when(entry.turn),
                     live.sentence(entry),
                     chance.unwrap_or_default()
                 )
             },
         ));
+    }
+}
+
+fn hatch(painter: &egui::Painter, area: Rect, colour: egui::Color32) {
+    const GAP: f32 = 7.0;
+    let painter = painter.with_clip_rect(area);
+    for line in 0..=((area.width() + area.height()) / GAP) as usize {
+        let top = area.left_top() + vec2(line as f32 * GAP, 0.0);
+        painter
+            .line_segment([top, top + vec2(-1.0, 1.0) * area.height()], Stroke::new(1.0, colour));
     }
 }

@@ -24,6 +24,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     cx.command_button(ui, Button::new(format!("{} Step", icons::SKIP_FORWARD)), Command::Step);
     if let Some(attachment) = &live.attachment {
         ui.separator();
+        if attachment.is_recording {
+            ui.label(format!("{} {}", icons::FILM_STRIP, clipped(&attachment.address, 60)));
+            return cx.command_button(ui, Button::new("Close"), Command::Detach);
+        }
         let (colour, state) = if attachment.trouble.is_some() {
             (cx.theme.amber(), "Not connected to")
         } else {

@@ -1,9 +1,8 @@
 //! The thread that owns the Lua VMs and the world, so that nothing a script does can freeze the window.
 
-mod attached;
 mod game;
 mod messages;
-mod remote;
+mod outside;
 mod session;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,18 +1,19 @@
 //! The project as the worker has it, and each request.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tickwright_arena::lab::Lab;
 use tickwright_arena::replay::{Recorder, Replay};
 use tickwright_arena::{Arena, Cancel, Error, MatchSetup, TICK, Worlds, check, scenario};
-use tickwright_runtime::{Diagnostic, Sources};
+use tickwright_runtime::{Diagnostic, FileKind, Sources};
 use tickwright_world::OptionValues;
 
-use super::attached::Attached;
 use super::game::{Line, LiveMatch, Pace};
+use super::outside::Outside;
 use super::{Attention, Checked, CheckedWorld, Event, Problem, Request, Seek};
-use crate::disk::replays;
+use crate::disk::{recordings, replays};
 use crate::editor::model::Files;
 use crate::project;
 
@@ -32,7 +33,7 @@ pub(super) struct Session<'a> {
     latest: Option<Arena>,
     setup: Option<MatchSetup>,
     game: Option<LiveMatch<'a>>,
-    attached: Option<Attached<'a>>,
+    outside: Option<Outside<'a>>,
     attention: Attention,
     speed: Option<f32>,
     watched: usize,
@@ -53,7 +54,7 @@ impl<'a> Session<'a> {
             latest: None,
             setup: None,
             game: None,
-            attached: None,
+            outside: None,
             attention: Attention::default(),
             speed: None,
             watched: 0,
@@ -66,7 +67,11 @@ impl<'a> Session<'a> {
 
     /// When there is next something to do without being asked.
     pub fn due(&self) -> Option<Instant> {
-        let polled = self.attached.as_ref().map(|_| Instant::now() + POLLING);
+        let polled = self
+            .outside
+            .as_ref()
+            .filter(|outside| outside.is_attached())
+            .map(|_| Instant::now() + POLLING);
         self.step_due
             .into_iter()
             .chain(self.untested.front().map(|_| self.tests_due))
@@ -85,8 +90,8 @@ impl<'a> Session<'a> {
     }
 
     fn try_handle(&mut self, request: Request) -> Result<(), String> {
-        let request = match &mut self.attached {
-            Some(attached) => attached.handle(request, self.game.as_mut())?,
+        let request = match self.outside.as_mut().zip(self.latest.as_ref()) {
+            Some((outside, arena)) => outside.handle(request, arena, &mut self.game)?,
             None => Some(request),
         };
         let Some(request) = request else { return Ok(()) };
@@ -94,7 +99,7 @@ impl<'a> Session<'a> {
             Request::Attach { address, token } => {
                 (self.game, self.setup, self.speed, self.step_due) = (None, None, None, None);
                 (self.emit)(Event::NoMatch("No agent is being watched yet.".to_owned()));
-                self.attached = Some(Attached::start(address, token, self.emit));
+                self.outside = Some(Outside::attach(address, token, self.emit));
             }
             Request::Load { disk, files } => self.load(disk, &files),
             Request::Start(setup) => {
@@ -129,6 +134,9 @@ impl<'a> Session<'a> {
                 game.watched = seat;
                 game.seek(Seek::To(verdict.moment), &Default::default());
             }
+            Request::OpenReplay(file) if recordings::is_recording(&file) => {
+                self.open_recording(&file)?
+            }
             Request::OpenReplay(link) => {
                 let (file, moves) = replays::follow(&link);
                 let replay = replays::read(file)
@@ -157,13 +165,30 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    fn open_recording(&mut self, file: &Path) -> Result<(), String> {
+        let outside = self.outside.insert(Outside::open(file, &mut self.game, self.emit)?);
+        self.setup = None;
+        self.speed = None;
+        self.step_due = None;
+        (self.emit)(Event::Paused);
+        // The project's own manifest may be newer than the recording's.
+        let world = &outside.manifest().world;
+        if self.latest.iter().flat_map(Arena::manifests).all(|known| known.world != *world) {
+            (self.emit)(Event::Described(Box::new(outside.manifest().clone())));
+        }
+        let tree = self.game.as_ref().and_then(|game| root_file(game.replay(), 0));
+        self.show();
+        (self.emit)(Event::ReplayOpened(tree));
+        Ok(())
+    }
+
     /// Shows a replay after so many moves, watching this seat if it is a tree's.
     fn view(&mut self, replay: Replay, seat: usize, moves: usize) {
         let seat = first_with_a_tree(&replay, seat);
         let moment = moves
             .checked_sub(1)
             .map_or(0, |last| replay.moves().nth(last).map_or(replay.end(), |(at, _)| at));
-        let tree = replay.tree(0, seat).and_then(|tree| Some(tree.nodes.first()?.file.to_string()));
+        let tree = root_file(&replay, seat);
         let game = self.begin(Line::Recorded(Box::new(replay)));
         game.watched = seat;
         game.seek(Seek::To(moment), &Default::default());
@@ -227,10 +252,12 @@ impl<'a> Session<'a> {
     }
 
     pub fn do_what_is_due(&mut self) {
-        if let Some((attached, arena)) = self.attached.as_mut().zip(self.latest.as_ref())
-            && attached.poll(&mut self.game, arena.sources(), &self.attention.breakpoints)
-        {
-            self.show();
+        if let Some((outside, arena)) = self.outside.as_mut().zip(self.latest.as_ref()) {
+            if outside.poll(&mut self.game, arena.sources(), &self.attention.breakpoints) {
+                self.show();
+            } else {
+                outside.send_status();
+            }
         }
         if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
             self.step();
@@ -247,6 +274,7 @@ impl<'a> Session<'a> {
     /// After a panic the match may be in any state, so it goes.
     pub fn abandon(&mut self, cause: &str) {
         (self.game, self.setup, self.step_due) = (None, None, None);
+        self.detach();
         (self.emit)(Event::NoMatch(format!(
             "The match ended on {cause}. Your work is safe. Restart to play again."
         )));
@@ -268,6 +296,8 @@ impl<'a> Session<'a> {
         if self.latest.as_ref().is_some_and(|arena| *arena.sources() == sources) {
             return;
         }
+        let is_edit =
+            self.latest.as_ref().is_some_and(|old| differ_in_code(old.sources(), &sources));
         let arena = self.latest.insert(project::arena(&self.worlds, &sources));
         // The next version of the project then loads only the rules that have changed.
         self.worlds = arena.worlds().clone();
@@ -275,8 +305,8 @@ impl<'a> Session<'a> {
         (self.untested, self.tests_due) =
             (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
         (self.emit)(Event::Testing(self.untested.iter().cloned().collect()));
-        match (&self.attached, &mut self.game) {
-            (Some(attached), _) => attached.push(&sources),
+        match (&mut self.outside, &mut self.game) {
+            (Some(outside), game) => outside.reload(arena, is_edit, game),
             (_, Some(game)) => game.reload(arena),
             _ => self.deal(),
         }
@@ -310,7 +340,7 @@ impl<'a> Session<'a> {
     }
 
     fn detach(&mut self) {
-        if self.attached.take().is_some() {
+        if self.outside.take().is_some() {
             (self.emit)(Event::Attached(None));
         }
     }
@@ -323,9 +353,25 @@ impl<'a> Session<'a> {
 
     fn show(&mut self) {
         if let Some(game) = self.game.as_mut().filter(|_| self.withheld.is_none()) {
-            (self.emit)(Event::Frame(Box::new(game.frame(&self.attention))));
+            let mut frame = game.frame(&self.attention);
+            if let Some(outside) = &mut self.outside {
+                outside.complete(&mut frame, game);
+            }
+            (self.emit)(Event::Frame(Box::new(frame)));
+        }
+        if let Some(outside) = &mut self.outside {
+            outside.send_status();
         }
     }
+}
+
+fn root_file(replay: &Replay, seat: usize) -> Option<String> {
+    Some(replay.tree(0, seat)?.nodes.first()?.file.to_string())
+}
+
+/// Whether two versions of a project differ in a tree or a script.
+fn differ_in_code(old: &Sources, new: &Sources) -> bool {
+    [FileKind::Tree, FileKind::Script].into_iter().any(|kind| old.files(kind).ne(new.files(kind)))
 }
 
 /// Gives a seat that a tree sits in, trying `wanted` before the others.

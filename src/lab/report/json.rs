@@ -39,6 +39,9 @@ impl Report {
         for table in [self.ratings(), self.nodes(), self.cards()] {
             report[table.name] = table.to_json();
         }
+        if results.lost > 0 {
+            report["lost"] = results.lost.into();
+        }
         if batch.shard.is_some() {
             report["shard"] = json!(results);
         }

@@ -1,6 +1,7 @@
 //! The report of a batch, which the commands and the Lab workspace share.
 
 mod json;
+mod reach;
 mod tables;
 pub mod words;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use anyhow::Result;
 pub use json::read_shard;
+pub use reach::Reach;
 pub use tables::{Cell, Table};
 use tickwright_arena::Error;
 use tickwright_arena::lab::{self, Batch, Change, Difference, GameResult, Lab, Results};

@@ -3,8 +3,10 @@
 use tickwright_arena::lab::{
     Batch, GameResult, Meeting, Notable, PlayerSums, Results, Tally, Verdict,
 };
+use tickwright_arena::{MatchSetup, Outcome};
+use tickwright_runtime::tree_name;
 
-use crate::text::words::{capitalised, count, listed, ordinal};
+use crate::text::words::{capitalised, count, letter, listed, ordinal};
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
@@ -240,4 +242,21 @@ fn shares(own: &PlayerSums, other: &PlayerSums) -> String {
         points(own),
         points(other)
     )
+}
+
+/// Such as `A (starter)`.
+pub fn player_name(setup: &MatchSetup, seat: usize) -> String {
+    format!("{} ({})", letter(seat), tree_name(&setup.player(seat).to_string()))
+}
+
+/// Says how one game ended, given its winners' names.
+pub fn ending(result: Option<Outcome>, winners: &[String], is_forfeit: bool) -> String {
+    let how = if is_forfeit { " by forfeit" } else { "" };
+    match (result, winners) {
+        (None, _) => "The game is unfinished".to_owned(),
+        (Some(Outcome::Draw), _) => "A draw".to_owned(),
+        (_, []) => "The game is lost".to_owned(),
+        (_, [only]) => format!("{only} wins{how}"),
+        (_, several) => format!("{} win{how}", listed(several)),
+    }
 }

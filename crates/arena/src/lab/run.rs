@@ -12,7 +12,7 @@ use super::coverage::{Counter, cards_of};
 use super::tally::Finished;
 use super::{Batch, Entrant, GameResult, Meeting, OutsideGame, PlayerSums, Results, Tally};
 use crate::players::Tracing;
-use crate::{Arena, Cancel, Error, Match, Outcome, Step};
+use crate::{Arena, Cancel, Error, Match, MatchSetup, Outcome, Step};
 
 /// Where batches are played.
 #[derive(Clone, Debug)]
@@ -263,21 +263,37 @@ impl Lab {
         game.check_rules().map(|()| finished)
     }
 
-    /// Plays one game of a batch in another program, on the files of the entrant on one `side`.
+    /// Gives the setup of one game of a batch, and the files that it runs on in [another program](Self::outside).
+    ///
+    /// # Errors
+    /// Fails if the batch cannot be played in its world.
     #[doc(hidden)]
-    pub fn play_outside(
+    pub fn deal(
+        &self,
+        batch: &Batch,
+        pairing: [usize; 2],
+        number: usize,
+    ) -> Result<(&Arena, MatchSetup), Error> {
+        let batch = &*batch.settled(&self.arena)?;
+        let lineup = batch.lineup(pairing, number);
+        Ok((
+            self.files_of(lineup.seats[lineup.seat_of(0)]),
+            batch.setup(&self.arena, pairing, number)?,
+        ))
+    }
+
+    /// Plays one game of a batch in another program, and gives `None` if it is lost.
+    pub(super) fn play_outside(
         &self,
         game: &OutsideGame,
         batch: &Batch,
         pairing: [usize; 2],
-        [number, side]: [usize; 2],
+        number: usize,
         wanted: Wanted,
     ) -> Result<Option<Played>, Error> {
-        let batch = &*batch.settled(&self.arena)?;
-        let lineup = batch.lineup(pairing, number);
-        let files = self.files_of(lineup.seats[lineup.seat_of(side)]);
-        game.check_that_it_repeats(&self.arena, &batch.setup(&self.arena, pairing, 0)?)?;
-        game.play(files, &batch.setup(&self.arena, pairing, number)?, wanted)
+        game.check_that_it_repeats(&self.arena, &self.deal(batch, pairing, 0)?.1)?;
+        let (files, setup) = self.deal(batch, pairing, number)?;
+        game.play(files, &setup, wanted)
     }
 
     /// Gives `None` for a game that is lost.
@@ -290,7 +306,7 @@ impl Lab {
         number: usize,
     ) -> Result<Option<Finished>, Error> {
         let wanted = if batch.has_details { Wanted::Nodes } else { Wanted::Result };
-        let Some(played) = self.play_outside(game, batch, entrants, [number, 0], wanted)? else {
+        let Some(played) = self.play_outside(game, batch, entrants, number, wanted)? else {
             return Ok(None);
         };
         let lineup = batch.lineup(entrants, number);

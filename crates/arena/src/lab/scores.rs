@@ -39,8 +39,7 @@ impl Lab {
         let play = |lab: &Self, number: usize| {
             let seat = batch.lineup(pairing, number).seat_of(side);
             if let Some(game) = &lab.outside {
-                let played =
-                    lab.play_outside(game, batch, pairing, [number, side], Wanted::Result)?;
+                let played = lab.play_outside(game, batch, pairing, number, Wanted::Result)?;
                 if let Some((_, fault)) = played.as_ref().and_then(|played| played.fault.clone()) {
                     return Err(fault.diagnostic.into());
                 }

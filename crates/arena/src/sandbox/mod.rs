@@ -11,6 +11,8 @@ mod state;
 
 use std::borrow::Cow;
 
+#[doc(hidden)]
+pub use offer::declared_in;
 pub use offer::{ENDINGS, Offer, Role};
 pub(crate) use state::Sandbox;
 

@@ -60,7 +60,8 @@ impl Offer {
     }
 }
 
-pub(super) fn declared_in(manifest: &Manifest) -> Vec<Offer> {
+/// Gives all that a manifest offers, each with its plainest answer.
+pub fn declared_in(manifest: &Manifest) -> Vec<Offer> {
     let mut offers = Vec::<Offer>::new();
     let calls = manifest.calls.iter().map(|call| (Role::Call(call.kind), &call.signature));
     let leaves = manifest.leaves.iter().filter(|leaf| leaf.declared_at.is_none());

@@ -1,6 +1,7 @@
 //! Matches and batches, with the starter project.
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod lab;
 mod learning;
 mod lua_worlds;

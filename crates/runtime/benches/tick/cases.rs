@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bonsai_bt::{BT, Behavior, Event, UpdateArgs};
 use mlua::{HookTriggers, Lua, UserData, UserDataFields, UserDataMethods, VmState};
-use tickwright_runtime::{Api, Project, Runtime, Sources, Spawn, Status, Value};
+use tickwright_runtime::{Api, Keep, Project, Runtime, Sources, Spawn, Status, Value};
 
 pub const VISITS: usize = 111;
 
@@ -17,38 +17,33 @@ struct Game {
     health: f64,
 }
 
+/// How much is kept of each tick.
+#[derive(Clone, Copy)]
+enum Kept {
+    Nothing,
+    Trace,
+    Recording,
+}
+
 pub fn named(name: &str) -> Case {
     let (engine, variant) = name.split_once(' ').unwrap();
+    let kept = match engine {
+        "traced" => Kept::Trace,
+        "recorded" => Kept::Recording,
+        _ => Kept::Nothing,
+    };
+    let in_lua =
+        |root: &str, health, agents| ticks(root, &leaves(health), agents, kept, Status::Failure);
     match (engine, variant) {
-        ("rust" | "traced", agents) => ticks(
-            &workload("yes", "no"),
-            "",
-            agents.parse().unwrap(),
-            engine == "traced",
-            Status::Failure,
-        ),
+        ("rust" | "traced", agents) => {
+            ticks(&workload("yes", "no"), "", agents.parse().unwrap(), kept, Status::Failure)
+        }
         ("bonsai", agents) => bonsai(agents.parse().unwrap()),
-        ("lua", "key") => ticks(
-            &workload("lua_yes", "lua_no"),
-            &leaves("ctx.bb.health"),
-            1,
-            false,
-            Status::Failure,
-        ),
-        ("lua", "query") => ticks(
-            &workload("lua_yes", "lua_no"),
-            &leaves("ctx.world:health()"),
-            1,
-            false,
-            Status::Failure,
-        ),
-        ("lua", _) => ticks(
-            r#"Condition(leaf: "lua_no")"#,
-            &leaves("ctx.bb.health"),
-            100,
-            false,
-            Status::Failure,
-        ),
+        ("lua" | "recorded", "key") => in_lua(&workload("lua_yes", "lua_no"), "ctx.bb.health", 1),
+        ("lua" | "recorded", "query") => {
+            in_lua(&workload("lua_yes", "lua_no"), "ctx.world:health()", 1)
+        }
+        ("lua" | "recorded", _) => in_lua(r#"Condition(leaf: "lua_no")"#, "ctx.bb.health", 100),
         ("mlua", how) => hand_written(how),
         (_, nodes) => load(nodes.parse().unwrap()),
     }
@@ -59,7 +54,7 @@ pub fn runaway(code: &str) -> Case {
         r#"Action(leaf: "it")"#,
         &format!("action('it', function(ctx) {code} end)"),
         1,
-        false,
+        Kept::Nothing,
         Status::Fault,
     )
 }
@@ -93,14 +88,17 @@ fn sources(root: &str, script: &str) -> Sources {
     sources
 }
 
-fn ticks(root: &str, script: &str, agents: u64, traced: bool, expected: Status) -> Case {
+fn ticks(root: &str, script: &str, agents: u64, kept: Kept, expected: Status) -> Case {
     let api = api();
     let mut runtime =
         Runtime::new(&api, &Project::compile(&sources(root, script), api.manifest())).unwrap();
     let agents: Vec<_> =
         (0..agents).map(|seed| runtime.spawn("main", Spawn::seed(seed)).unwrap()).collect();
     // A debugger watches a few agents, never thousands, but this traces them all.
-    agents.iter().for_each(|&agent| runtime.set_tracing(agent, traced));
+    agents.iter().for_each(|&agent| runtime.set_tracing(agent, matches!(kept, Kept::Trace)));
+    if let Kept::Recording = kept {
+        runtime.start_recording(Keep::last(Duration::from_secs(10)));
+    }
     let mut game = Game { health: 50.0 };
     Box::new(move || {
         for &agent in &agents {

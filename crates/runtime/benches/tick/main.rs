@@ -1,6 +1,6 @@
 //! The runtime's speed, beside bonsai-bt and hand-written mlua. The figures are in docs/performance.md.
 //!
-//! `cargo bench -p tickwright-runtime` runs every section; add `-- time`, `instructions`, `guard`,
+//! `cargo bench -p tickwright-runtime` runs every section; add `-- time`, `instructions`, `recording`, `guard`,
 //! `saves` or `threads` for one. Instructions are counted by valgrind's callgrind, which repeats exactly on a
 //! noisy machine where times do not.
 #![allow(clippy::unwrap_used)]
@@ -21,9 +21,10 @@ fn main() {
         let mut round = cases::named(case);
         return (0..rounds.parse().unwrap()).for_each(|_: usize| round());
     }
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("time", time),
         ("instructions", instructions),
+        ("recording", recording),
         ("guard", guard),
         ("saves", crowds::saves),
         ("threads", crowds::threads),
@@ -120,6 +121,22 @@ fn instructions() {
             return println!("  needs valgrind");
         };
         println!("  {title}: {:.0} / {:.0} = {:.2}", ours / each, other / each, ours / other);
+    }
+}
+
+fn recording() {
+    println!("A recorded tick against an untraced one");
+    for (title, variant) in [
+        ("100 Lua conditions that read a key", "key"),
+        ("100 Lua conditions that make a query", "query"),
+        ("a lone Lua condition", "lone"),
+    ] {
+        let names = ["recorded", "lua"].map(|engine| format!("{engine} {variant}"));
+        let [recorded, plain] = nanoseconds(names.each_ref().map(String::as_str), 640);
+        let counts = count(&names[0], 256).zip(count(&names[1], 256));
+        let by_count = counts
+            .map_or("needs valgrind".to_owned(), |(ours, other)| format!("{:.2}x", ours / other));
+        println!("  {title}: time {:.2}x, instructions {by_count}", recorded / plain);
     }
 }
 

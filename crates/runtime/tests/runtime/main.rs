@@ -3,6 +3,8 @@
 
 #[cfg(feature = "attach")]
 mod attach;
+#[cfg(feature = "attach")]
+mod attach_record;
 mod conformance;
 mod data_files;
 mod diagnostics;
@@ -22,6 +24,7 @@ mod modules;
 mod nodes;
 mod properties;
 mod random_trees;
+mod recording;
 mod reload;
 mod repeatable;
 mod rig;

@@ -78,6 +78,31 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     super::overlay::show(&board, cx, area, to_screen);
 }
 
+/// Shows a picture that cannot be played at, and gives the actor that has been clicked.
+pub fn onlooker(
+    ui: &Ui,
+    cx: &mut Cx<'_>,
+    area: egui::Rect,
+    frame: &Frame,
+    picture: &Picture,
+) -> Option<usize> {
+    let showing = Showing {
+        picture,
+        allowed: Allowed::Nothing,
+        glide: 0.1,
+        watched: frame.actor_id,
+        theme: cx.theme,
+    };
+    let asked = showing.show(ui, area);
+    super::overlay::show(
+        ui,
+        cx,
+        area,
+        Canvas::new(ui.painter(), area, picture, cx.theme).transform(),
+    );
+    if let Some(Asked::Watch(actor)) = asked { Some(actor) } else { None }
+}
+
 /// Shows each seat's name and badge, with a ring round the mover's.
 pub fn plates(
     ui: &mut Ui,

@@ -93,6 +93,7 @@ impl LiveMatch<'_> {
             forced,
             profile,
             why,
+            on_record: None,
         }
     }
 
@@ -204,7 +205,7 @@ impl LiveMatch<'_> {
                 .flat_map(|agent| agent.forced())
                 .map(|(node, succeeds)| (node.index(), succeeds))
                 .collect(),
-            Line::Attached(feed) => feed.forced.clone(),
+            Line::Fed { feed, .. } => feed.forced.clone(),
             Line::Recorded(_) => Vec::new(),
         };
         let replay = self.line.replay();
@@ -269,9 +270,11 @@ impl LiveMatch<'_> {
                 ),
             )
         });
+        let path = why.path().into_iter().map(reason).collect();
         let subject = log::the_move(replay, at).unwrap_or_else(|| {
-            log::entry(replay, at, Tone::Note, "makes no move in this tick".to_owned())
+            let deed = if self.fed().is_some() { "gives no command" } else { "makes no move" };
+            log::entry(replay, at, Tone::Note, format!("{deed} in this tick"))
         });
-        Reasons { subject: Some(subject), path: why.path().into_iter().map(reason).collect(), node }
+        Reasons { subject: Some(subject), path, node }
     }
 }

@@ -17,6 +17,7 @@ pub fn entry(replay: &Replay, moment: usize, tone: Tone, text: String) -> LogEnt
         turn,
         tone,
         seat,
+        agent: replay.watched_name(moment).map(str::to_owned).filter(|_| seat == Some(0)),
         text,
         node: None,
         win_chance: replay.moments()[moment].win_chance,
@@ -33,8 +34,11 @@ fn ending(replay: &Replay, at: usize) -> Vec<LogEntry> {
     let Some(outcome) = moment.outcome().filter(|_| moment.played.is_some()) else {
         return Vec::new();
     };
-    let line =
-        |seat, text: &str| LogEntry { seat, ..entry(replay, at, Tone::Note, text.to_owned()) };
+    let line = |seat, text: &str| LogEntry {
+        seat,
+        agent: None,
+        ..entry(replay, at, Tone::Note, text.to_owned())
+    };
     match Ending::of(outcome, replay.setup().seats()) {
         Ending::Draw => vec![line(None, "The game is a draw")],
         Ending::WonBy(seats) if seats.is_empty() => vec![line(None, "The game is lost")],
@@ -80,7 +84,9 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
         };
         let node =
             line.node.as_ref().and_then(|(file, position)| names.of(replay, at, file, *position));
-        LogEntry { seat: Some(line.seat), node, ..entry(replay, at, tone, line.text.clone()) }
+        let entry = entry(replay, at, tone, line.text.clone());
+        let agent = line.agent.as_deref().map(str::to_owned).or(entry.agent.clone());
+        LogEntry { seat: Some(line.seat), agent, node, ..entry }
     });
     let mut entries = events(replay, at);
     entries.extend(lines);

@@ -1,11 +1,12 @@
 //! The match on the table: its line of play, the place in it that is being looked at, and an old
 //! line to compare it with. Looking at the past reads the replay; only rewinding plays it again.
 
+mod actors;
 mod breakpoints;
+mod fed;
 mod frame;
 mod log;
 mod names;
-mod outside;
 mod rewind;
 mod searches;
 mod seek;
@@ -22,7 +23,11 @@ pub(super) enum Line {
     Live(Box<Recorder>),
     /// From a file. It becomes live when it is rewound.
     Recorded(Box<Replay>),
-    Attached(Box<Feed>),
+    /// One agent of a game that is not ours. It grows while that game is running.
+    Fed {
+        feed: Box<Feed>,
+        is_growing: bool,
+    },
 }
 
 impl Line {
@@ -30,8 +35,13 @@ impl Line {
         match self {
             Self::Live(recorder) => recorder.replay(),
             Self::Recorded(replay) => replay,
-            Self::Attached(feed) => feed.replay(),
+            Self::Fed { feed, .. } => feed.replay(),
         }
+    }
+
+    /// Whether all of it is the past, its last moment too.
+    fn is_over(&self) -> bool {
+        matches!(self, Self::Recorded(_) | Self::Fed { is_growing: false, .. })
     }
 }
 
@@ -83,7 +93,7 @@ pub(super) struct LiveMatch<'a> {
 
 impl<'a> LiveMatch<'a> {
     pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), brake: Cancel) -> Self {
-        let cursor = matches!(line, Line::Recorded(_)).then_some(Cursor { moment: 0, note: None });
+        let cursor = line.is_over().then_some(Cursor { moment: 0, note: None });
         let watched = watched.min(line.replay().setup().seats() - 1);
         let mut game = Self {
             emit,

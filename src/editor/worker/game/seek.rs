@@ -2,7 +2,7 @@
 
 use tickwright_arena::replay::Note;
 
-use super::{Cursor, Line, LiveMatch, Pace};
+use super::{Cursor, LiveMatch, Pace};
 use crate::editor::model::Breakpoints;
 use crate::editor::worker::{Event, Seek, Stride};
 
@@ -62,8 +62,8 @@ impl LiveMatch<'_> {
     pub(super) fn go_to(&mut self, moment: usize) {
         let moment = moment.min(self.replay().end());
         let last = self.replay().last_step(usize::MAX).unwrap_or(0);
-        self.cursor = (moment < last || matches!(self.line, Line::Recorded(_)))
-            .then_some(Cursor { moment, note: None });
+        self.cursor =
+            (moment < last || self.line.is_over()).then_some(Cursor { moment, note: None });
     }
 
     /// The rest of a tick that is partly shown counts as a step.

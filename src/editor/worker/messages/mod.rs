@@ -1,5 +1,7 @@
 //! What the editor and its worker say to each other. All of it but the list of worlds is plain, serialisable data.
 
+mod outside;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -10,11 +12,11 @@ use tickwright_arena::replay::NodeProfile;
 use tickwright_arena::scenario::{Captured, Expect, Verdict};
 use tickwright_arena::tells::Habit;
 use tickwright_arena::{Finding, Manner, MatchSetup, Outcome, Search, View, Worlds};
-use tickwright_runtime::attach::protocol::AgentInfo;
 use tickwright_runtime::picture::Picture;
 use tickwright_runtime::{Diagnostic, Drawing, Manifest, Sources, Status, Value};
 use tickwright_world::WorldSpec;
 
+pub use self::outside::*;
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +53,8 @@ pub enum Request {
     /// Takes back the decision being looked at, and all after it, and keeps them as the old line.
     /// With a speed, it then plays.
     Rewind(Option<f32>),
+    /// Changes what is being tried on a game that is on record.
+    Trial(TrialChange),
     /// Makes the old line the one that is looked at and played on, and this one the old.
     SwitchLines,
     ForgetOldLine,
@@ -61,7 +65,7 @@ pub enum Request {
     /// Searches the position being looked at.
     Analyse(Search),
     OpenScenario(String),
-    /// A file, or a link to a move in one.
+    /// A replay, a link to a move in one, or a recording.
     OpenReplay(PathBuf),
     /// Plays a game of a batch again, with the files that it was played with, and shows it after so many moves.
     OpenGame {
@@ -149,7 +153,7 @@ pub enum Event {
     Paused,
     /// How things stand with the attached game, or that there no longer is one.
     Attached(Option<Attachment>),
-    /// What that game offers to trees.
+    /// What that game offers to trees, for the project to keep.
     Described(Box<Manifest>),
     /// This node should come into view.
     Reached(NodeRef),
@@ -161,18 +165,6 @@ pub enum Event {
     Captured(Captured),
     /// Something for the user: what was done, or why it could not be.
     Told(Result<String, String>),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Attachment {
-    pub address: String,
-    /// Why it is not connected.
-    pub trouble: Option<String>,
-    /// The first of the game's, and how many it has.
-    pub agents: Vec<AgentInfo>,
-    pub total: usize,
-    pub watched: Option<AgentInfo>,
-    pub is_paused: bool,
 }
 
 /// What the compiler made of the project.
@@ -319,6 +311,8 @@ pub struct Frame {
     pub forced: Vec<(NodeRef, bool)>,
     pub profile: ByNode<NodeProfile>,
     pub why: Reasons,
+    /// For a game that is not ours, if it keeps a record.
+    pub on_record: Option<OnRecord>,
 }
 
 /// The analysis that was asked for of this position, or else the latest searches before it.
@@ -388,6 +382,8 @@ pub struct LogEntry {
     pub turn: u32,
     pub tone: Tone,
     pub seat: Option<usize>,
+    /// The name of the agent that it is about, where a seat does not tell. It is empty for a line that is nobody's.
+    pub agent: Option<String>,
     pub text: String,
     /// The node that it came from.
     pub node: Option<NodeRef>,

@@ -7,7 +7,7 @@ use std::sync::mpsc::{
 use std::time::Duration;
 
 use tickwright_runtime::Manifest;
-use tickwright_runtime::attach::protocol::{EVENTS, ToEditor, ToGame};
+use tickwright_runtime::attach::protocol::{EVENTS, RECORDING, REWIND, ToEditor, ToGame};
 use tickwright_runtime::attach::{Client, Listener};
 
 const RETRY: Duration = Duration::from_millis(500);
@@ -31,7 +31,11 @@ impl Remote {
         let ((requests, inbox), (outbox, news)) = (channel(), sync_channel(256));
         std::thread::spawn(move || {
             loop {
-                let (why, is_final) = match Client::connect_knowing(&*address, &token, &[EVENTS]) {
+                let (why, is_final) = match Client::connect_knowing(
+                    &*address,
+                    &token,
+                    &[EVENTS, RECORDING, REWIND],
+                ) {
                     Ok((client, listener, manifest)) => {
                         outbox.send(RemoteEvent::Connected(Box::new(manifest))).ok();
                         converse(client, listener, &inbox, &outbox)
