@@ -124,6 +124,11 @@ fn data(bytes: &[u8]) {
 }
 
 fn replay(bytes: &[u8]) {
+    if let Ok(recording) = tickwright_runtime::Recording::parse(bytes) {
+        for agent in recording.agents() {
+            drop(recording.verify(agent.id));
+        }
+    }
     let Ok(replay) = Replay::parse(bytes) else { return };
     for at in 0..=replay.end() {
         let _ = (

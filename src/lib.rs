@@ -31,5 +31,6 @@ pub fn main() -> std::process::ExitCode {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/attach.md")]
+#[doc = include_str!("../docs/recordings.md")]
 #[doc = include_str!("../docs/your-game-in-rust.md")]
 struct Manual;

@@ -160,3 +160,19 @@ fn a_world_in_lua_and_its_replay() {
     folder.run("check --project lua_world --deny-warnings", 0);
     assert!(folder.run("replay lua_world/game.replay", 0).1.contains("Verified"));
 }
+
+/// The sheep's tree faults after 2 s, and the scenario was kept from that tick.
+#[test]
+fn a_recording_and_a_scenario_that_was_kept_from_it() {
+    let folder = samples();
+    assert!(
+        folder.run("replay recording/fault.recording", 0).0.contains("Shaun: 25 ticks verified")
+    );
+    assert!(folder.run("test --project recording", 1).0.contains("assertion failed"));
+    let tree = folder.read("recording/trees/sheep.ron");
+    folder.write(
+        "recording/trees/sheep.ron",
+        &tree.replace("assert(ctx.time < 2) and world:position()", "vec(1, 1)"),
+    );
+    folder.run("test --project recording", 0);
+}

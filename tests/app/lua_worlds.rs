@@ -180,7 +180,10 @@ fn a_person_plays_the_rules_change_and_a_restart_is_offered_when_they_must() {
         .click("Cell 4")
         .wait_for("The match is waiting for a fix");
     edit(&mut window, "worlds/four/world.lua", " while cell == 4 do end", "");
-    window.wait_for("No problems").click("Cell 4").wait_for("plays cell 4");
+    window
+        .wait("the fix", |window| !window.shows("waiting for a fix"))
+        .click("Cell 4")
+        .wait_for("plays cell 4");
 }
 
 #[test]

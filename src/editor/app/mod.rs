@@ -15,10 +15,10 @@ use egui::ViewportCommand;
 use self::keyboard::Keyboard;
 use super::action::{Action, Leave};
 use super::commands;
-use super::live::Control;
 use super::look::theme::Theme;
 use super::model::Edit;
 use super::prefs::Prefs;
+use super::prefs::docks::Space;
 use super::state::Editor;
 use super::ui::{self, Extensions, Judging, Modal, Notices, Panels};
 use super::worker::Request;
@@ -106,6 +106,9 @@ impl App {
             .map_err(|error| error.to_string())?;
         notes.into_iter().for_each(|note| self.notices.keep(note));
         self.prefs.remember(&folder);
+        if file.is_some_and(|file| crate::disk::can_be_watched(Path::new(file))) {
+            self.prefs.docks.current = Space::Test;
+        }
         self.editor = Some(editor);
         self.panels = Panels::new(&self.extensions);
         Ok(())
@@ -234,9 +237,7 @@ impl eframe::App for App {
 /// What dropping a file on the window does.
 fn opening(file: PathBuf) -> Action {
     match () {
-        () if crate::disk::can_be_watched(&file) => {
-            Action::Control(Control::Debug(Request::OpenReplay(file)))
-        }
+        () if crate::disk::can_be_watched(&file) => Action::Debug(Request::OpenReplay(file)),
         () if crate::lab::study::is_study(&file) => Action::Judge(file),
         () => Action::Import { file, replaces: false },
     }

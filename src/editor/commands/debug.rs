@@ -70,7 +70,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
                 "Open a replay or a recording",
                 "Open",
                 Wants::File(&[crate::disk::replays::EXTENSION, Recording::EXTENSION]),
-                |file| Action::Control(Control::Debug(Request::OpenReplay(file))),
+                |file| Action::Debug(Request::OpenReplay(file)),
             ),
             Some(editor.workspace.folder.clone()),
             "",

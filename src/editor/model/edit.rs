@@ -203,11 +203,10 @@ impl Edit {
                     text.into(),
                 )
             }
-            Self::WrittenScenario { name, text } => new_text(
-                files,
-                &format!("{FOLDER}{}.ron", tickwright_arena::data_name(&name)),
-                text.into(),
-            ),
+            Self::WrittenScenario { name, text } => {
+                let name = tickwright_arena::data_name(&name).replace(' ', "_");
+                new_text(files, &format!("{FOLDER}{name}.ron"), text.into())
+            }
             Self::NewDeck { name, like } => {
                 new_text(files, &decks::path_of(&name), decks::copy_of(files, like.as_deref()))
             }

@@ -1,4 +1,4 @@
-//! A scenario's file. The format is in docs/debugging.md.
+//! A scenario's file. The format is in docs/scenarios.md.
 
 mod answers;
 mod pattern;

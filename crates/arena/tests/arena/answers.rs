@@ -149,11 +149,11 @@ fn keeps_every_move(world: &str, root: &str, script: &str) {
 #[test]
 fn a_kept_move_holds_the_luck_the_memory_and_the_cooldowns_that_it_turned_on() {
     let script = r#"
-      action("any", function(ctx) local moves = ctx.world:moves() ctx.world:play(moves[math.random(#moves)]) end)
+      action("any", function(ctx) local moves = ctx.world:moves() ctx.world:make(moves[math.random(#moves)]) end)
       action("next", function(ctx)
         ctx.memory.count = (ctx.memory.count or 0) + 1
         local moves = ctx.world:moves()
-        ctx.world:play(moves[ctx.memory.count % #moves + 1])
+        ctx.world:make(moves[ctx.memory.count % #moves + 1])
       end)"#;
     keeps_every_move("oware", r#"Action(leaf: "any")"#, script);
     keeps_every_move("oware", r#"Action(leaf: "next")"#, script);

@@ -58,6 +58,8 @@ fn an_unknown_world_offers_what_its_trees_use_and_follows_their_edits() {
     assert!(
         answers(&recorder).contains("health 50") && answers(&recorder).contains("hear_thief false")
     );
+    // The shout that was running goes on through the edit.
+    recorder.answer("shout", "failure".into()).unwrap();
     assert_eq!(commands(&mut recorder), r#"walk("gate"), walk("well")"#);
 
     assert!(recorder.answer("helth", 1.into()).unwrap_err().contains("did you mean `health`"));

@@ -81,7 +81,8 @@ impl Reel {
     pub fn add(&mut self, entry: &Entry) -> usize {
         let Some(segment) = self.segments.back_mut() else { return 0 };
         let before = segment.size();
-        postcard::to_io(entry, &mut segment.bytes).expect("an entry is plain data");
+        postcard::serialize_with_flavor(entry, Appending(&mut segment.bytes))
+            .expect("an entry is plain data");
         segment.size() - before
     }
 
@@ -99,5 +100,31 @@ impl Reel {
             return self.segments.len();
         }
         self.segments.iter().take_while(|segment| segment.serial < needed).count()
+    }
+}
+
+/// Nearly every number in an entry packs into one byte, and postcard's own writers call `memcpy` for each.
+struct Appending<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Appending<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match *bytes {
+            [only] => self.0.push(only),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
     }
 }

@@ -2,14 +2,16 @@
 //! would have done. The editor and the command line are built on this, and it is no part of the stable interface.
 #![allow(missing_docs)]
 
+mod difference;
 mod excerpt;
 mod player;
 mod take_back;
 mod verify;
 
+pub use difference::Difference;
 pub use excerpt::{Excerpt, ExcerptTick, Happening};
 pub use take_back::{Ending, Supplied, TakeBack};
-pub use verify::{Difference, Verified};
+pub use verify::Verified;
 
 pub use crate::recording::Piece;
 pub use crate::trace::{Act, Call, CallRole, Given, Question};

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Difference, Obstacle};
+use super::Obstacle;
+use super::difference::{Difference, Played};
 use crate::carry::{Checkpoint, LuaActions};
 use crate::recorder::Reader;
 use crate::recording::{Cause, Entry, Part, Piece, RecordedProgram, RunStarts, Step, Track};
-use crate::trace::{Given, Input, OnRecord, Question};
+use crate::trace::{Given, Input, OnRecord};
 use crate::{
     AgentId, Api, Errors, Keep, Limits, Options, Project, Recording, Runtime, Sources, Spawn, Text,
     Traced, Value,
@@ -28,15 +29,6 @@ pub(super) struct Player<'a> {
     /// What has been recorded of its own agent.
     pub pieces: Vec<Piece>,
     reader: Reader,
-}
-
-/// A step, as it was and as it has gone now.
-pub(super) struct Played<'a> {
-    pub then: &'a Step,
-    /// An agent that has faulted takes no step.
-    pub now: Option<Step>,
-    /// The question that had no answer, and how many entries of the trace came before it.
-    pub unanswered: Option<(Question, usize)>,
 }
 
 impl Recording {
@@ -126,7 +118,9 @@ impl<'a> Player<'a> {
         {
             let is_exact =
                 self.track.origin_of(self.place - 1).is_some_and(|origin| origin >= began);
-            if is_exact && let Some(difference) = Difference::between(self, &played) {
+            if is_exact
+                && let Some(difference) = Difference::between(self.recording, self.program, &played)
+            {
                 return Err(Obstacle::Differs(difference));
             }
         }

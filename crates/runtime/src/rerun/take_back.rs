@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Obstacle;
-use super::player::{Played, Player};
+use super::difference::Played;
+use super::player::Player;
 use crate::recording::{Entry, Part, Piece, Step};
 use crate::trace::{Call, Given, Question};
 use crate::{Fate, Fault, LogKind, Project, Recording, Scope, Sources};

@@ -44,7 +44,11 @@ impl<const TRACED: bool> Walk<'_, TRACED> {
             return self.visit_stateful(node);
         };
         self.entered(node);
-        let answer = if TRACED { self.0.ask(node, call) } else { self.0.ask_untaped(node, call) };
+        let answer = if TRACED && self.0.tape().is_some() {
+            self.0.ask(node, call)
+        } else {
+            self.0.ask_untaped(node, call)
+        };
         let flow = answer.map(Outcome::of);
         self.ticked(node, flow);
         flow

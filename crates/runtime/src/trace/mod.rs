@@ -1,15 +1,17 @@
 //! The record of one tick, for debuggers.
 
 mod calls;
+mod leaf_run;
 mod stand_in;
 mod tape;
 
 pub(crate) use calls::calls_in;
 pub use calls::{Call, CallRole};
+pub use leaf_run::Act;
+pub(crate) use leaf_run::{LeafRun, Luck, Role};
 pub use stand_in::{Given, Question};
 pub(crate) use stand_in::{OnRecord, StandIn};
-pub use tape::Act;
-pub(crate) use tape::{Input, LeafRun, Logged, Luck, Role, Tape};
+pub(crate) use tape::{Input, Logged, Tape};
 
 use crate::{Drawing, Status, Text, Value};
 

@@ -264,7 +264,7 @@ impl<'a> Outside<'a> {
 
     fn listed(
         &mut self,
-        agents: Vec<AgentInfo>,
+        mut agents: Vec<AgentInfo>,
         total: usize,
         game: &mut Game<'a>,
     ) -> Result<(), String> {
@@ -272,6 +272,13 @@ impl<'a> Outside<'a> {
             .connection
             .as_mut()
             .is_some_and(|connection| std::mem::take(&mut connection.is_fresh));
+        // After a reload, the game cannot say what an agent is doing until its next tick.
+        for (agent, old) in agents.iter_mut().zip(&self.status.agents).filter(|_| !is_fresh) {
+            if agent.id == old.id && agent.activity.as_ref().is_some_and(|now| now.status.is_none())
+            {
+                agent.activity.clone_from(&old.activity);
+            }
+        }
         let is_listed = |id: u64| agents.iter().any(|agent| agent.id == id);
         let status = &mut self.status;
         if is_fresh {

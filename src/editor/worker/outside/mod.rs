@@ -16,7 +16,7 @@ use tickwright_runtime::{Manifest, Recording};
 use trial::Trial;
 
 use super::game::{Line, LiveMatch};
-use super::{Attachment, Event, Frame, OnRecord, Request, Seek};
+use super::{Attachment, Event, Frame, LogEntry, OnRecord, Reasons, Request, Seek};
 use crate::disk::recordings;
 use crate::editor::model::Breakpoints;
 
@@ -110,8 +110,10 @@ impl<'a> Outside<'a> {
         arena: &Arena,
         game: &mut Game<'a>,
     ) -> Result<Option<Request>, String> {
-        // The window takes it for granted that a request to play is met.
-        self.told = None;
+        if let Request::Rewind(_) = request {
+            // The window has taken it for granted that the game will play on.
+            self.told = None;
+        }
         match (request, game.as_mut()) {
             (Request::Follow(id), _) => {
                 let mut known = self.status.agents.iter().chain(&self.status.gone);
@@ -220,6 +222,12 @@ impl<'a> Outside<'a> {
         if self.trial.as_ref().zip(place).is_some_and(|(trial, place)| trial.parts_at(place.tick)) {
             // What the game drew after that tick is not what it would have drawn.
             order = game.place_before().map_or(0, |before| before.order);
+            if let Some(question) = self.trial.as_ref().and_then(Trial::unanswered) {
+                // The tick stops short, so its nodes have no results to explain.
+                let text = format!("asks {question}, whose answer is not on record");
+                let subject = frame.why.subject.take().map(|subject| LogEntry { text, ..subject });
+                frame.why = Reasons { subject, ..Reasons::default() };
+            }
         }
         frame.picture = record.picture_after(order).cloned();
         frame.on_record = Some(OnRecord {

@@ -4,7 +4,7 @@ use tickwright_arena::Arena;
 use tickwright_arena::replay::Feed;
 use tickwright_arena::scenario::{self, Captured, Expect};
 use tickwright_runtime::attach::view::{Shown, Viewer};
-use tickwright_runtime::rerun::{Call, Ending, Given, Supplied, TakeBack};
+use tickwright_runtime::rerun::{Call, Ending, Given, Question, Supplied, TakeBack};
 
 use super::{NO_RECORD, Outside};
 use crate::editor::worker::game::LiveMatch;
@@ -129,6 +129,14 @@ impl Trial {
         self.outcome
             .as_ref()
             .is_ok_and(|tried| tried.last_tick == tick && tried.ending != Ending::Same)
+    }
+
+    pub fn unanswered(&self) -> Option<&Question> {
+        if let Ending::Unanswered(question) = &self.outcome.as_ref().ok()?.ending {
+            Some(question)
+        } else {
+            None
+        }
     }
 
     /// Gives the real ticks up to where a trial began, and then its own in the places of those that followed.
