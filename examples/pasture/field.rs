@@ -103,7 +103,7 @@ impl Pasture {
 
 fn start_walking(field: &mut Pasture, request: &Request<'_>, task: TaskId) -> Result<(), String> {
     let wanted: Place = request.get(0)?;
-    let goal = [0, 1].map(|axis| wanted[axis].clamp(1.0, SIZE[axis] - 1.0));
+    let goal = [0, 1].map(|axis| wanted[axis].clamp(0.0, SIZE[axis]));
     let sheep = &mut field.sheep[request.entity() as usize];
     if sheep.walk.is_some() {
         return Err("it is already on its way somewhere".to_owned());

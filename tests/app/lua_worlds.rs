@@ -145,6 +145,7 @@ fn new_world_seats_its_tree_beside_the_starter_and_twice_over() {
     }
     window
         .command("Test workspace")
+        .wait_for("Gambler to move")
         .command("Step")
         .wait_for("Gambler plays roll")
         .saved("worlds/dash/world.lua");
@@ -182,6 +183,7 @@ fn a_person_plays_the_rules_change_and_a_restart_is_offered_when_they_must() {
     edit(&mut window, "worlds/four/world.lua", " while cell == 4 do end", "");
     window
         .wait("the fix", |window| !window.shows("waiting for a fix"))
+        .click("Log panel")
         .click("Cell 4")
         .wait_for("plays cell 4");
 }
