@@ -31,7 +31,7 @@ mod view;
 
 pub use arena::Arena;
 pub use built_in::{WORLDS, WorldInfo};
-pub use check::{Checked, check};
+pub use check::{Checked, UNWRITTEN, check};
 pub use matches::{Match, Played, Step};
 pub use registry::Worlds;
 pub use setup::{MatchSetup, PlayerSpec};

@@ -111,7 +111,9 @@ impl Diagnostic {
         self.located(lines, line.start + offset..line.start + offset + length)
     }
 
-    pub(crate) fn on_node(mut self, node: usize) -> Self {
+    /// Says which node is at fault, by its position in [`Document::nodes`](crate::Document::nodes).
+    #[must_use]
+    pub fn on_node(mut self, node: usize) -> Self {
         self.0.node = Some(node);
         self
     }

@@ -10,6 +10,9 @@ use crate::Arena;
 use crate::scenario_file::{Scenario, paths};
 use trees::Tree;
 
+/// The words by which [`check`] knows that a leaf's body is a stand-in, wherever they stand in it.
+pub const UNWRITTEN: &str = "is not written yet";
+
 /// The result of [`check`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright_runtime::{Diagnostic, FileKind, Manifest, suggest};
+use tickwright_runtime::{Diagnostic, FileKind, Manifest, Project, suggest};
 use tickwright_world::data::MOST_ERRORS;
 
+use super::UNWRITTEN;
 use super::trees::{Tree, use_the_default};
 use crate::Arena;
 
@@ -19,6 +20,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         })
         .collect();
 
+    let unwritten = unwritten_leaves(project);
     let mut found = Vec::new();
     // `None` stands for a tree that names no world, and so may be played in any.
     let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
@@ -27,6 +29,11 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         for leaf in tree.leaves() {
             for script in project.scripts_behind(leaf) {
                 users.entry(script).or_default().insert(world);
+            }
+            if let Some(script) = unwritten.get(leaf) {
+                let message = format!("the leaf `{leaf}` is not written yet");
+                let help = format!("write it in {script}");
+                found.push(tree.warning_of_leaf("unwritten-leaf", leaf, message).with_help(help));
             }
             let home = declared_in
                 .get(leaf)
@@ -37,7 +44,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
                 let message =
                     format!("`{leaf}` is a leaf of `{home}`, and this tree is for `{world}`");
                 let help = format!("if it suits both, move it out of {}", declared_in[leaf]);
-                found.push(tree.warning("foreign-leaf", leaf, message).with_help(help));
+                found.push(tree.warning_of_leaf("foreign-leaf", leaf, message).with_help(help));
             }
         }
     }
@@ -104,6 +111,24 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     let stand = |found: &&Diagnostic| !is_overruled(found) && !is_sent_elsewhere(found);
     found.extend(project.diagnostics().iter().filter(stand).cloned());
     found
+}
+
+/// Gives the leaves that still have the mark with which the editor or an import wrote them, each with its script.
+fn unwritten_leaves(project: &Project) -> BTreeMap<&str, &str> {
+    let mut by_script = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for leaf in &project.manifest().leaves {
+        if let Some((script, line)) = &leaf.declared_at {
+            by_script.entry(script.as_str()).or_default().insert(*line, &*leaf.signature.name);
+        }
+    }
+    let mut unwritten = BTreeMap::new();
+    for (script, leaves) in by_script {
+        let text = project.sources().get(script).and_then(Result::ok).unwrap_or_default();
+        for (line, _) in (1..).zip(text.lines()).filter(|(_, line)| line.contains(UNWRITTEN)) {
+            unwritten.extend(leaves.range(..=line).next_back().map(|(_, &leaf)| (leaf, script)));
+        }
+    }
+    unwritten
 }
 
 /// A world that declares nothing is one that we have not been told about.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_runtime::{
-    Diagnostic, Document, FileKind, Manifest, Node, Options, Project, Scope, Sources, suggest,
+    Diagnostic, Document, FileKind, Literal, Manifest, Node, Options, Project, Scope, Sources, suggest,
     tree_name,
 };
 
@@ -26,12 +26,14 @@ impl<'a> Tree<'a> {
 
     /// Gives the name of each leaf that it uses, once.
     pub fn leaves(&self) -> BTreeSet<&str> {
-        let fields = ["leaf", "list", "score", "utility"];
-        self.document
-            .nodes()
-            .flat_map(|node| fields.map(|field| node.text(field)))
-            .flatten()
-            .collect()
+        self.document.nodes().flat_map(leaves_of).collect()
+    }
+
+    /// Makes a warning at the first node that uses a leaf.
+    pub fn warning_of_leaf(&self, code: &str, leaf: &str, message: String) -> Diagnostic {
+        let uses_it = |node| leaves_of(node).any(|used| used == leaf);
+        let node = self.document.nodes().position(uses_it).unwrap_or(0);
+        self.warning(code, leaf, message).on_node(node)
     }
 
     /// Whether other trees can depend on it without calling it, through a group's keys or the events that it sends.
@@ -46,6 +48,14 @@ impl<'a> Tree<'a> {
         let start = self.text.find(&quoted).unwrap_or(0);
         Diagnostic::warning(code, self.path, message).at(self.text, start..start + quoted.len())
     }
+}
+
+fn leaves_of(node: &Node) -> impl Iterator<Item = &str> {
+    let fields = ["leaf", "list", "score", "utility", "enter", "exit"];
+    fields.into_iter().filter_map(|field| match node.field(field)? {
+        Literal::Call(call, parts) if call == "Leaf" => parts.values().next()?.as_text(),
+        other => other.as_text(),
+    })
 }
 
 /// Whether any tree names the default world.

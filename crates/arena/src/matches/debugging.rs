@@ -2,6 +2,9 @@
 //!
 //! In real time, the first seat stands for the one agent that is being watched, and the other seats have none.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
 use tickwright_runtime::{
     Agent, AgentId, Fault, LogLine, NodeId, Project, Runtime, Text, Value, tree_name,
 };
@@ -86,6 +89,31 @@ impl Match {
     pub(crate) fn watched_actor(&self) -> Option<&Actor> {
         let Seats::Crowd(crowd) = &self.seats else { return None };
         crowd.actor(self.host.watched?)
+    }
+
+    /// Gives the path of each tree and script that an agent runs, with who runs it: a seat, or in real time an actor.
+    /// Of several, that is the one being watched, or else the first.
+    pub fn files_in_play(&self) -> BTreeMap<String, usize> {
+        let runners: Vec<_> = match &self.seats {
+            Seats::Players(_) => {
+                (0..self.setup.seats()).filter_map(|seat| Some((seat, self.find(seat)?))).collect()
+            }
+            Seats::Crowd(crowd) => {
+                let actors = self.host.watched.into_iter().chain(crowd.actors());
+                actors.filter_map(|actor| Some((actor, crowd.find(actor)?))).collect()
+            }
+        };
+        let mut programs = BTreeSet::new();
+        let mut files = BTreeMap::new();
+        for (runner, (runtime, agent)) in runners {
+            let program = runtime.agent(agent).program();
+            if programs.insert(Arc::as_ptr(program)) {
+                for file in runtime.project().files_behind(program) {
+                    files.entry(file.to_owned()).or_insert(runner);
+                }
+            }
+        }
+        files
     }
 
     pub(crate) fn project_in(&self, seat: usize) -> Option<&Project> {

@@ -272,6 +272,10 @@ impl Crowd {
         Some(self.runtimes[member.runtime].agent(member.agent?))
     }
 
+    pub fn actors(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(|member| member.actor.id)
+    }
+
     pub fn actor(&self, actor: usize) -> Option<&Actor> {
         Some(&self.member(actor)?.actor)
     }

@@ -1,11 +1,11 @@
 //! What an attached game streams, or a recording holds of one agent, kept as a replay so that the debugger can look at it.
 //! It is not played again as a match is.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tickwright_runtime::attach::protocol::{Tick, Tree};
 use tickwright_runtime::attach::view::{Shown, TickPlace};
-use tickwright_runtime::{CallKind, LeafKind, Limits, LogKind, Manifest, Sources, Text};
+use tickwright_runtime::{CallKind, LeafKind, Limits, LogKind, Manifest, Project, Sources, Text};
 use tickwright_world::{Pace, TICK, WorldSpec};
 
 use super::file::check;
@@ -22,6 +22,8 @@ const MOST_MOMENTS: usize = 4000;
 pub struct Feed {
     replay: Replay,
     manifest: Manifest,
+    /// The game's latest files, compiled once it matters which fields their Lua reads.
+    project: OnceLock<Project>,
     sizes: [usize; 2],
     /// For each moment that is a tick of a record, where it is there.
     places: Vec<Option<TickPlace>>,
@@ -89,6 +91,7 @@ impl Feed {
         let mut feed = Self {
             replay: Replay { header, moments: Vec::new(), worlds: Default::default() },
             manifest: manifest.clone(),
+            project: OnceLock::new(),
             sizes: [0; 2],
             places: Vec::new(),
             actor: agent.map(|(entity, name)| (entity as usize, name.to_owned())),
@@ -137,6 +140,7 @@ impl Feed {
         let end =
             self.places.iter().position(|place| place.is_some_and(|place| place.tick >= tick));
         let mut copy = self.clone();
+        copy.project = OnceLock::new();
         copy.places.truncate(end.unwrap_or(usize::MAX));
         copy.replay.moments.truncate(copy.places.len());
         copy.sizes[0] = copy.replay.tree(copy.replay.end(), 0).map_or(0, |tree| tree.nodes.len());
@@ -156,6 +160,7 @@ impl Feed {
     /// # Errors
     /// Fails as [`new`](Self::new) does.
     pub fn load(&mut self, tree: Tree) -> Result<(), String> {
+        self.project = OnceLock::new();
         let before = self.replay.files(self.replay.end());
         let mut sources = Sources::new();
         tree.files.iter().for_each(|(path, text)| sources.insert(path, text));
@@ -179,6 +184,7 @@ impl Feed {
                 kind: kind.into(),
                 label: label.into(),
                 given: String::new(),
+                trigger: None,
                 file: file.into(),
                 position,
             });
@@ -212,8 +218,21 @@ impl Feed {
                 || self.manifest.leaf(name).is_some_and(|leaf| leaf.kind == LeafKind::Action);
             call.map(|call| call.kind).or_else(|| is_action().then_some(CallKind::Intent))
         };
+        let end = self.replay.end();
+        let fields_read = |node: usize, query: &str| {
+            let project = self.project.get_or_init(|| {
+                let mut host = self.manifest.clone();
+                host.leaves.retain(|leaf| leaf.declared_at.is_none());
+                Project::compile(&self.replay.sources(end), &host)
+            });
+            let written = self.replay.tree(end, 0).and_then(|tree| tree.nodes.get(node));
+            written
+                .map(|written| project.fields_read(&written.file, written.position, query))
+                .unwrap_or_default()
+        };
         let notes_of = |count: usize| {
-            notes(tick.trace.iter().take(count).map(|(node, traced)| (*node, traced)), kind_of)
+            let trace = tick.trace.iter().take(count).map(|(node, traced)| (*node, traced));
+            notes(trace, kind_of, fields_read)
         };
         let hit = tick.hit.map(|hit| notes_of(hit).len());
         let notes = notes_of(usize::MAX);
@@ -228,7 +247,7 @@ impl Feed {
         self.forced = tick.forced;
         self.push(Moment {
             played: commands_in(&notes),
-            detail: Some(Detail { notes, costs: tick.costs, log, findings: Vec::new() }),
+            detail: Some(Detail { notes, costs: tick.costs, log, findings: Vec::new(), time: Some(tick.time) }),
             keys: tick.keys.iter().map(|(place, value)| (0, *place, shown(value))).collect(),
             fault: tick.fault.map(|fault| Box::new((0, fault))),
             ..moment(Input::Step, tick.time as u32)

@@ -166,6 +166,9 @@ pub struct Detail {
     /// What its searches found, or that of a seat which is a search.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// The agent's clock, in seconds. Release 0.1.0 did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<f64>,
 }
 
 impl Detail {

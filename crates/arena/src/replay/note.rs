@@ -1,9 +1,11 @@
 //! What a replay holds of each entry of a trace. This type is part of the stored format.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{CallKind, Drawing, Status, Traced, Value};
 
-use super::shown::shown;
+use super::shown::{shown, shown_in_part};
 
 /// Something that happened at a node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,12 +100,15 @@ fn shown_unless_nil(value: &Value) -> String {
     if value.is_nil() { String::new() } else { shown(value) }
 }
 
-/// The notes of a tick. `kind_of` tells a move from an intent, and both from a query.
-pub(super) fn notes<'a>(
+/// The notes of a tick. `kind_of` tells a move from an intent, and both from a query. `fields_read` gives the names that a
+/// node reads from the answer of a query.
+pub(super) fn notes<'a, 'p>(
     trace: impl Iterator<Item = (usize, &'a Traced)>,
     kind_of: impl Fn(&str) -> Option<CallKind>,
+    fields_read: impl Fn(usize, &str) -> BTreeSet<&'p str>,
 ) -> Vec<(usize, Note)> {
     let mut notes = Vec::new();
+    let mut known_fields = BTreeMap::new();
     for (node, traced) in trace {
         let mut add = |note| notes.push((node, note));
         match traced {
@@ -127,6 +132,13 @@ pub(super) fn notes<'a>(
                         [Note::Did(call), Note::Moved].into_iter().for_each(add)
                     }
                     (Ok(_), Some(CallKind::Intent | CallKind::Task)) => add(Note::Did(call)),
+                    (Ok(table @ (Value::Map(_) | Value::List(_))), _)
+                        if table.as_vector().is_none() =>
+                    {
+                        let fields =
+                            known_fields.entry((node, name)).or_insert_with(|| fields_read(node, name));
+                        add(Note::Asked(call, shown_in_part(table, fields)))
+                    }
                     (Ok(answer), _) => add(Note::Asked(call, shown(answer))),
                 }
             }

@@ -374,10 +374,19 @@ impl Recorder {
             ticked.and_then(|seat| self.game.agent(seat).zip(self.game.project_in(seat)))
         {
             let calls = &project.manifest().calls;
-            detail.notes =
-                notes(agent.trace().map(|(node, traced)| (node.index(), traced)), |name| {
-                    calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
-                });
+            let kind_of = |name: &str| {
+                calls.iter().find(|call| call.signature.name == name).map(|call| call.kind)
+            };
+            let program = agent.program();
+            let fields_read = |node: usize, query: &str| {
+                let written = program.nodes().nth(node).map(|node| program.node(node));
+                written
+                    .map(|written| project.fields_read(written.file, written.position, query))
+                    .unwrap_or_default()
+            };
+            let trace = agent.trace().map(|(node, traced)| (node.index(), traced));
+            detail.notes = notes(trace, kind_of, fields_read);
+            detail.time = Some(agent.time());
             detail.costs = agent.costs().map(|(node, cost)| (node.index(), cost)).collect();
         }
         for seat in 0..self.keys.len() {

@@ -1,5 +1,7 @@
 //! Values as the short texts that a debugger shows.
 
+use std::collections::BTreeSet;
+
 use tickwright_runtime::Value;
 
 const LONGEST: usize = 160;
@@ -9,8 +11,13 @@ pub(super) fn shown(value: &Value) -> String {
     if let Value::Number(number) = value {
         return number.to_string();
     }
+    shown_in_part(value, &BTreeSet::new())
+}
+
+/// As [`shown`], but of a map that has any of the `fields`, only those are told.
+pub(super) fn shown_in_part(value: &Value, fields: &BTreeSet<&str>) -> String {
     let mut text = String::new();
-    write(&mut text, value);
+    write(&mut text, value, fields);
     if text.len() > LONGEST {
         text.truncate(text.floor_char_boundary(LONGEST));
         text.push('…');
@@ -18,7 +25,7 @@ pub(super) fn shown(value: &Value) -> String {
     text
 }
 
-fn write(text: &mut String, value: &Value) {
+fn write(text: &mut String, value: &Value, fields: &BTreeSet<&str>) {
     let cut = |long: &str| long[..long.floor_char_boundary(LONGEST)].to_owned();
     match value {
         Value::Number(number) => text.push_str(&rounded(*number)),
@@ -27,21 +34,34 @@ fn write(text: &mut String, value: &Value) {
             let axes: Vec<_> = axes.iter().copied().map(rounded).collect();
             text.push_str(&format!("vec({})", axes.join(", ")));
         }
-        Value::Map(_) if let Some(name) = value.get("name").as_text() => {
-            text.push_str(&format!("“{}”", cut(name)))
-        }
         Value::Map(map) if value.as_entity().is_none() => {
-            let by_id = value.ids().map(|(id, item)| (format!("[{id}] = "), item));
-            let named = map.iter().map(|(name, item)| (format!("{name} = "), item));
-            write_table(text, by_id.chain(named));
+            let name = value.get("name").as_text();
+            let is_read = |field: &str| fields.contains(field) && (field != "name" || name.is_none());
+            let label = |(field, item)| (format!("{field} = "), item);
+            let read: Vec<_> = map.iter().filter(|(field, _)| is_read(field)).map(label).collect();
+            if let Some(name) = name {
+                text.push_str(&format!("“{}”{}", cut(name), if read.is_empty() { "" } else { " " }));
+            }
+            if !read.is_empty() {
+                let has_more = name.is_none() && read.len() < map.iter().count();
+                write_table(text, read.into_iter(), fields);
+                if has_more && text.ends_with('}') {
+                    text.insert_str(text.len() - 1, ", …");
+                }
+            } else if name.is_none() {
+                let by_id = value.ids().map(|(id, item)| (format!("[{id}] = "), item));
+                write_table(text, by_id.chain(map.iter().map(label)), fields);
+            }
         }
-        Value::List(items) => write_table(text, items.iter().map(|item| (String::new(), item))),
+        Value::List(items) => {
+            write_table(text, items.iter().map(|item| (String::new(), item)), fields)
+        }
         _ => text.push_str(&value.to_string()),
     }
 }
 
 /// Each entry comes with what stands before it.
-fn write_table<'a>(text: &mut String, entries: impl Iterator<Item = (String, &'a Value)>) {
+fn write_table<'a>(text: &mut String, entries: impl Iterator<Item = (String, &'a Value)>, fields: &BTreeSet<&str>) {
     text.push('{');
     for (place, (label, item)) in entries.enumerate() {
         if text.len() > LONGEST {
@@ -49,7 +69,7 @@ fn write_table<'a>(text: &mut String, entries: impl Iterator<Item = (String, &'a
         }
         text.push_str(if place == 0 { "" } else { ", " });
         text.push_str(&label);
-        write(text, item);
+        write(text, item, fields);
     }
     text.push('}');
 }

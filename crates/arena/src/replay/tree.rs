@@ -33,10 +33,66 @@ pub struct RecordedNode {
     /// The arguments that its leaf is given as constants.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub given: String,
+    /// What a guard or a transition goes by. Release 0.1.0 did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) trigger: Option<Trigger>,
     /// The file that it is written in.
     pub file: Text,
     /// Its place in that file's nodes.
     pub position: usize,
+}
+
+/// The test of a guard or a transition.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Trigger {
+    /// The state that a transition leads to.
+    pub to: String,
+    pub event: Option<String>,
+    /// The name of its leaf, or its Lua.
+    pub condition: Option<String>,
+    /// How the state's body must have ended: "finished", "succeeded" or "failed".
+    pub ending: Option<String>,
+}
+
+impl Trigger {
+    fn of(node: &Node) -> Option<Self> {
+        let ending = node.field("when").and_then(Literal::as_word).filter(|&when| when != "EveryTick");
+        matches!(node.kind(), "Guard" | "Transition").then(|| Self {
+            to: node.text("to").unwrap_or_default().to_owned(),
+            event: node.text("event").map(str::to_owned),
+            condition: node.text("leaf").map(str::to_owned).or_else(|| lua_of(node)),
+            ending: ending.map(str::to_lowercase),
+        })
+    }
+
+    /// Says why it did or did not hold, unless it always holds.
+    pub fn cause(&self, held: bool) -> Option<String> {
+        let test = match (&self.event, &self.condition) {
+            (Some(event), _) if held => Some(format!("the event {event} came")),
+            (Some(event), _) => Some(format!("the event {event} did not come")),
+            (None, Some(condition)) => Some(format!("“{condition}” was {held}")),
+            (None, None) => None,
+        };
+        match (self.ending.as_ref().filter(|_| held), test) {
+            (Some(ending), Some(test)) => Some(format!("its body had {ending} and {test}")),
+            (Some(ending), None) => Some(format!("its body had {ending}")),
+            (None, test) => test,
+        }
+    }
+
+    /// "Guard: on saw", "to chase, if in_reach".
+    fn label(&self) -> String {
+        let ending = self.ending.as_ref().map(|ending| format!("once {ending}"));
+        let event = self.event.as_ref().map(|event| format!("on {event}"));
+        let condition = self.condition.as_ref().map(|condition| format!("if {condition}"));
+        let tests: Vec<_> = [ending, event, condition].into_iter().flatten().collect();
+        match (self.to.as_str(), tests.join(" ").as_str()) {
+            ("", tests) => format!("Guard: {tests}"),
+            (state, "") => format!("to {state}"),
+            (state, tests) => format!("to {state}, {tests}"),
+        }
+    }
 }
 
 impl RecordedTree {
@@ -47,6 +103,7 @@ impl RecordedTree {
             kind: info.kind.name.into(),
             label: info.label.into(),
             given: String::new(),
+            trigger: None,
             file: info.file.into(),
             position: info.position,
         });
@@ -69,7 +126,14 @@ impl RecordedTree {
                 .entry(info.file.clone())
                 .or_insert_with(|| parse().iter().flat_map(Document::nodes).cloned().collect())
                 .get(info.position);
-            let label = node.filter(|_| info.label == info.kind).and_then(label_of);
+            // A disabled node that holds a place runs as another kind.
+            let node = node.filter(|node| *node.kind() == *info.kind);
+            let trigger = node.and_then(Trigger::of);
+            let label = match (node.filter(|node| node.text("name").is_none()), &trigger) {
+                (Some(_), Some(trigger)) => Some(trigger.label()),
+                (Some(node), None) if info.label == info.kind => label_of(node),
+                _ => None,
+            };
             let arguments = node.and_then(|node| node.field("args")).and_then(|args| {
                 if let Literal::Map(entries) = args { Some(entries) } else { None }
             });
@@ -79,6 +143,7 @@ impl RecordedTree {
             RecordedNode {
                 label: label.map_or(info.label, Into::into),
                 given: constants.collect::<Vec<_>>().join(", "),
+                trigger,
                 ..info
             }
         });
@@ -108,15 +173,13 @@ impl RecordedTree {
     }
 }
 
-/// Tells a node with no name or leaf from others of its kind, by its Lua, its event or the state that it leads to.
+/// Tells a node with no name or leaf from others of its kind, by its Lua or its event.
 fn label_of(node: &Node) -> Option<String> {
-    let lua = node.text("lua").map(|lua| {
-        lua.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect::<String>()
-    });
-    let test = lua.or_else(|| Some(format!("on {}", node.text("event")?)));
-    match (node.text("to"), test) {
-        (Some(state), Some(test)) => Some(format!("to {state}, {test}")),
-        (Some(state), None) => Some(format!("to {state}")),
-        (None, test) => test,
-    }
+    lua_of(node).or_else(|| Some(format!("on {}", node.text("event")?)))
+}
+
+/// Gives the start of a node's inline Lua, on one line.
+fn lua_of(node: &Node) -> Option<String> {
+    let words: Vec<_> = node.text("lua")?.split_whitespace().collect();
+    Some(words.join(" ").chars().take(60).collect())
 }

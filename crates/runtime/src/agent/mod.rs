@@ -128,6 +128,11 @@ impl Agent {
         })
     }
 
+    /// Its clock, in seconds: the sum of the times that its ticks have been given.
+    pub fn time(&self) -> f64 {
+        crate::clock::seconds(self.state.now)
+    }
+
     /// The nodes that are running, each parent before its children.
     pub fn running(&self) -> impl Iterator<Item = NodeId> {
         self.program.nodes().filter(|node| self.state.marks[node.index()] == Mark::Running)

@@ -12,6 +12,7 @@ mod lower;
 mod machines;
 mod report;
 mod scripts;
+mod uses;
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,6 +75,7 @@ pub(crate) struct Compiled {
     /// By script: each method of `world` that it calls, with its line.
     world_calls: FxHashMap<String, Vec<(Text, usize)>>,
     call_uses: FxHashMap<String, Vec<(crate::lua::lint::CallUse, usize)>>,
+    reads: uses::LuaReads,
     /// The keys that have the scope `Group`.
     pub group_keys: BTreeMap<String, Arc<Key>>,
     /// The events that nodes wait for, and every text in the project's Lua, since any may name one.
@@ -139,6 +141,7 @@ impl Project {
             needs: scripts.needs,
             world_calls: scripts.world_calls,
             call_uses: scripts.call_uses,
+            reads: scripts.reads.into_inner(),
             calls,
             group_keys,
             event_names,

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::uses::LuaReads;
 use crate::diagnostic::{Lines, find_word};
-use crate::lua::lint::{self, CallUse, LeafFacts, Outline, Pauses, Use};
+use crate::lua::lint::{self, CallUse, FieldReads, LeafFacts, Outline, Pauses, Use};
 use crate::lua::{Needs, Vm};
 use crate::sources::{FileKind, composed};
 use crate::{CallKind, Diagnostic, LeafInfo, LeafKind, Limits, Manifest, Sources, Text};
@@ -28,6 +29,7 @@ pub(super) struct Scripts {
     /// Every name and text in the scripts' code.
     pub texts: FxHashSet<Text>,
     pub sent: RefCell<SentEvents>,
+    pub reads: RefCell<LuaReads>,
     /// The scripts in which something waits, yields, or makes a call that can.
     pausing: FxHashSet<String>,
     /// The source of the scripts that did not load.
@@ -135,6 +137,7 @@ impl Scripts {
             if let Some(line) = function_line {
                 let (facts, found) = lint::judge_leaf(&outline, name, line);
                 self.leaf_facts.insert(index, facts);
+                self.reads.get_mut().leaves.insert(name.as_str().into(), (file.to_owned(), line));
                 findings.extend(found);
                 if leaf.kind != LeafKind::Action {
                     call_uses.extend(lint::calls_of_leaf(&outline, leaf.kind, line));
@@ -152,6 +155,7 @@ impl Scripts {
         self.call_uses.insert(file.to_owned(), call_uses);
         self.world_calls.insert(file.to_owned(), outline.world_calls());
         self.sent.get_mut().add_those_of(&outline);
+        self.reads.get_mut().scripts.insert(file.to_owned(), FieldReads::of(&outline));
         if outline.may_pause(|call| self.can_pause(call)) {
             self.pausing.insert(file.to_owned());
         }
@@ -215,6 +219,7 @@ impl Scripts {
             .map(Rc::new);
         if let Ok(outline) = &outline {
             self.sent.borrow_mut().add_those_of(outline);
+            self.reads.borrow_mut().inline.insert(chunk.to_owned(), FieldReads::of(outline));
         }
         self.inline.borrow_mut().insert(chunk.to_owned(), outline.clone());
         outline

@@ -32,8 +32,10 @@ impl Why<'_> {
     pub(super) fn outcome(&self, node: usize, with_values: bool) -> String {
         let culprit = self.culprit(node);
         let values = if with_values { self.values(culprit) } else { String::new() };
-        if culprit == node {
-            return format!("{}{values}", self.deed(node));
+        let is_own_transition =
+            self.kind(culprit) == "Transition" && self.tree.nodes[culprit].parent == Some(node);
+        if culprit == node || is_own_transition {
+            return format!("{}{values}", self.deed(culprit));
         }
         let is_fallback = self.kind(node).contains("Fallback")
             && self.statuses[node] == Some(Status::Failure)
@@ -78,17 +80,21 @@ impl Why<'_> {
         let fault =
             self.replay.moments[self.at].fault.as_ref().filter(|_| status == Some(Status::Fault));
         let failed = status == Some(Status::Failure);
+        if self.kind(node) == "Transition" && fault.is_none() {
+            return self.transition(node, !failed);
+        }
+        let trigger = self.tree.nodes[node].trigger.as_ref();
         let deed = match (self.kind(node), &self.candidates(node)[..]) {
             _ if self.was_forced(node) => {
                 format!("was forced to {}", if failed { "fail" } else { "succeed" })
             }
             _ if let Some(fault) = fault => format!("faulted: {}", fault.1.diagnostic.message()),
-            _ if let Some(reason) = reason => format!("{}: {reason}", verb(status)),
+            ("Action" | "PickBest", _) if !self.tells_values => verb(status).to_owned(),
+            _ if let Some(reason) = reason.filter(|_| self.tells_values) => format!("{}: {reason}", verb(status)),
             ("Action", _) if let Some(task) = task.filter(|_| status != Some(Status::Running)) => {
                 format!("{}: {task}", verb(status))
             }
             ("Condition", _) => format!("was {}", !failed),
-            ("Transition", _) => if failed { "was not taken" } else { "was taken" }.to_owned(),
             ("PickBest", []) if failed => "had nothing to choose from".to_owned(),
             ("PickBest", [(only, None)]) => format!("ruled out its one candidate, {only}"),
             ("PickBest", all @ [(_, None), ..]) => {
@@ -105,7 +111,10 @@ impl Why<'_> {
                 format!("chose {best} at {}", rounded(*score, None))
             }
             ("ForEach", _) if status == Some(Status::Success) => "had an empty list".to_owned(),
-            ("Guard", _) if failed => "did not hold".to_owned(),
+            ("Guard", _) if failed => match trigger.and_then(|trigger| trigger.cause(false)) {
+                Some(cause) => format!("did not hold, as {cause}"),
+                None => "did not hold".to_owned(),
+            },
             ("Cooldown", _) if failed => "was still cooling down".to_owned(),
             ("Limit" | "MaxTries", _) if failed => "had used up its tries".to_owned(),
             ("Chance", _) if failed => "lost its roll".to_owned(),
@@ -183,9 +192,13 @@ impl Why<'_> {
                     parent,
                 ),
             },
-            "StateMachine" => because(format!("{within} is in the state {rival}"), last),
+            "StateMachine" => {
+                let entry = self.entry_into(last).map(|entry| format!(" ({entry})"));
+                let entry = entry.unwrap_or_default();
+                because(format!("{within} is in the state {rival}{entry}"), last)
+            }
             "State" if self.kind(last) == "Transition" => {
-                because(format!("{within} was left: {outcome}"), last)
+                because(outcome, last)
             }
             "State" => {
                 because(format!("it waits for the body of {within} to end in its way"), last)

@@ -57,9 +57,19 @@ impl<'a> Why<'a> {
 
     /// The arguments, keys and answers that a node went by, the latest of each.
     pub(super) fn inputs(&self, node: usize, with_answers: bool) -> Vec<String> {
-        let run = self.run_of(node);
+        if !self.tells_values {
+            return Vec::new();
+        }
+        let mut run = self.run_of(node);
+        if let Some(&(best, _)) = self.candidates(node).first() {
+            keep_answers_for(best, &mut run);
+        }
         let mut seen = BTreeSet::new();
-        let mut latest: Vec<_> = run.iter().rev().filter(|(.., note)| matches!(note, Note::Read(name, _) | Note::Asked(name, _) if seen.insert(name))).collect();
+        let is_latest = |(.., note): &&(usize, usize, &'a Note)| match note {
+            Note::Read(name, _) | Note::Asked(name, _) => seen.insert(name),
+            _ => false,
+        };
+        let mut latest: Vec<_> = run.iter().rev().filter(is_latest).collect();
         latest.reverse();
         latest.sort_by_key(|(.., note)| matches!(note, Note::Asked(..)));
         let told = latest.into_iter().take(2 * MOST).filter_map(|&(at, place, note)| match note {
@@ -94,6 +104,9 @@ impl<'a> Why<'a> {
     }
 
     pub(super) fn evidence(&self, node: usize) -> Vec<String> {
+        if !self.tells_values {
+            return Vec::new();
+        }
         let score = |score: Option<f64>| {
             score.map_or("is ruled out".to_owned(), |score| {
                 format!("scores {}", rounded(score, None))
@@ -118,6 +131,9 @@ impl<'a> Why<'a> {
                 })
                 .take(2 * MOST),
         );
+        if self.kind(node) == "State" && self.statuses[node].is_some() {
+            lines.extend(self.entry_into(node));
+        }
         lines.extend(self.inputs(node, true));
         let deeds = self.run_of(node).into_iter().rev().filter_map(|(.., note)| match note {
             Note::Wrote(key, value) if candidates.is_empty() => {
@@ -148,14 +164,9 @@ impl<'a> Why<'a> {
         for (at, moment) in
             self.replay.back_from(read_at).filter(|(_, moment)| moment.seat == Some(self.seat))
         {
-            let when = if at == self.at {
-                "in this tick".to_owned()
-            } else {
-                format!("in turn {}", moment.turn)
-            };
             if matches!(&moment.input, Input::Set { key: set, value: given, .. } if set == key && crate::replay::shown::shown(given) == value)
             {
-                return format!("set by you {when}");
+                return format!("set by you {}", self.when(at));
             }
             has_gap |= moment.input == Input::Step
                 && moment.detail.is_none()
@@ -169,16 +180,29 @@ impl<'a> Why<'a> {
                 _ => false,
             });
             if let Some((_, Note::GroupWrote(..))) = wrote {
-                return format!("written by another of its group {when}");
+                return format!("written by another of its group {}", self.when(at));
             } else if let Some(writer) =
                 wrote.and_then(|&(node, _)| self.replay.tree(at, self.seat)?.nodes.get(node))
             {
-                return format!("written by “{}” {when}", writer.label);
+                return format!("written by “{}” {}", writer.label, self.when(at));
             }
         }
         if has_gap { "unchanged for as long as the trace goes back" } else { "as it was given" }
             .to_owned()
     }
+}
+
+/// Drops the answers that a node got while it scored other items than one.
+fn keep_answers_for(item: &str, run: &mut Vec<(usize, usize, &Note)>) {
+    let mut is_about_it = true;
+    run.reverse();
+    run.retain(|(.., note)| {
+        if let Note::Scored(scored, _) = note {
+            is_about_it = scored == item;
+        }
+        is_about_it || !matches!(note, Note::Asked(..))
+    });
+    run.reverse();
 }
 
 /// To two decimals, or to as many more as tell it from `other`.

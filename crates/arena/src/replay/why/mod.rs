@@ -2,6 +2,7 @@
 
 mod causes;
 mod evidence;
+mod machines;
 
 use tickwright_runtime::Status;
 
@@ -35,6 +36,7 @@ pub struct Why<'a> {
     notes: &'a [(usize, Note)],
     /// By node: how its last visit in this tick ended.
     statuses: Vec<Option<Status>>,
+    tells_values: bool,
 }
 
 impl<'a> Why<'a> {
@@ -48,7 +50,13 @@ impl<'a> Why<'a> {
                 statuses[*node] = Some(*status);
             }
         }
-        Some(Self { replay, at, seat, tree, notes: &detail.notes, statuses })
+        Some(Self { replay, at, seat, tree, notes: &detail.notes, statuses, tells_values: true })
+    }
+
+    /// Makes it leave out every value, item and reason, since those may give away what a seat holds.
+    #[must_use]
+    pub fn without_values(self) -> Self {
+        Self { tells_values: false, ..self }
     }
 
     /// The place of that tick's moment.
@@ -76,22 +84,52 @@ impl<'a> Why<'a> {
             .unwrap_or(0);
         let mut lineage: Vec<_> = self.tree.lineage(last).collect();
         lineage.reverse();
+        // A state with no body ends its tick on a transition that was not taken.
+        let is_resting = lineage.pop_if(|last| self.is_untaken(*last)).is_some();
         let mut path = Vec::new();
         for (depth, &node) in lineage.iter().enumerate() {
-            let siblings =
-                self.tree.nodes[node].parent.map(|parent| self.tried(parent)).unwrap_or_default();
-            for earlier in siblings.into_iter().take_while(|&sibling| sibling != node) {
-                let culprit = self.culprit(earlier);
-                path.push(Remark {
-                    is_aside: true,
-                    text: self.outcome(earlier, false),
-                    evidence: self.evidence(culprit),
-                    ..self.remark(earlier, depth)
-                });
+            if let Some(parent) = self.tree.nodes[node].parent {
+                let mut earlier = self.tried(parent);
+                earlier.truncate(earlier.iter().position(|&tried| tried == node).unwrap_or(0));
+                path.extend(self.asides(&earlier, depth));
+                path.extend(self.displaced_by(node, depth));
             }
             path.push(self.remark(node, depth));
         }
+        if let Some(&state) = lineage.last().filter(|_| is_resting) {
+            path.extend(self.asides(&self.tried(state), lineage.len()));
+        }
         path
+    }
+
+    /// Tells of siblings that were tried and passed over.
+    fn asides(&self, siblings: &[usize], depth: usize) -> Vec<Remark> {
+        let others = siblings.iter().filter(|&&node| self.missed_event(node).is_none());
+        let others = others.map(|&node| Remark {
+            is_aside: true,
+            text: self.outcome(node, false),
+            evidence: self.evidence(self.culprit(node)),
+            ..self.remark(node, depth)
+        });
+        self.missed_events(siblings, depth).into_iter().chain(others).collect()
+    }
+
+    /// Tells of the later siblings that were running, and were halted for a node to run.
+    fn displaced_by(&self, node: usize, depth: usize) -> impl Iterator<Item = Remark> {
+        let parent = self.tree.nodes[node].parent;
+        let is_displaced = move |(other, note): &&(usize, Note)| {
+            *note == Note::Halted
+                && *other > node
+                && self.tree.nodes[*other].parent == parent
+                && self.kind(node) != "Transition"
+                && self.kind(node) != "State"
+        };
+        self.notes.iter().filter(is_displaced).map(move |&(halted, _)| Remark {
+            is_aside: true,
+            text: format!("{} was halted, as {} took over", self.name(halted), self.name(node)),
+            status: None,
+            ..self.remark(halted, depth)
+        })
     }
 
     /// Why a node of a file did what it did in this tick, or what kept it from running. Of several
@@ -111,7 +149,11 @@ impl<'a> Why<'a> {
     }
 
     fn remark(&self, node: usize, depth: usize) -> Remark {
-        let text = self.tree.nodes[node].label.to_string();
+        let text = match (self.kind(node), self.statuses[node]) {
+            ("Transition", Some(Status::Success)) => self.transition(node, true),
+            ("State", _) => format!("In the state {}", self.name(node)),
+            _ => self.tree.nodes[node].label.to_string(),
+        };
         Remark {
             node,
             status: self.statuses[node],
@@ -138,6 +180,15 @@ impl<'a> Why<'a> {
             .collect();
         tried.reverse();
         tried
+    }
+
+    /// Tells the time of a moment: "in this tick", "in turn 3" or "at 3 s".
+    fn when(&self, at: usize) -> String {
+        match self.replay.moments[at].turn {
+            _ if at == self.at => "in this tick".to_owned(),
+            second if self.replay.is_real_time() => format!("at {second} s"),
+            turn => format!("in turn {turn}"),
+        }
     }
 
     fn name(&self, node: usize) -> String {

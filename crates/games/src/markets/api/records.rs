@@ -5,7 +5,7 @@
 use tickwright_runtime::{Api, Param, ParamType, Signature, Text, Value};
 
 use super::{integer, typed};
-use crate::markets::narrate::Named;
+use crate::markets::narrate;
 use crate::markets::numbers::Kind;
 use crate::markets::state::{Company, MOST_DEBT, Markets, Trend};
 use crate::markets::{Move, Sector, evaluate};
@@ -197,7 +197,7 @@ pub(in crate::markets) fn from_move(game: &Markets, chosen: Move) -> Value {
         ("card", card.into()),
         ("cards", cards),
         ("kind", chosen.kind().into()),
-        ("name", Named::of(game, chosen).title().into()),
+        ("name", narrate::title(game, chosen).into()),
         ("target", target.flatten().into()),
     ])
 }

@@ -3,12 +3,14 @@
 //! These are warnings: the line may never be reached. If it is, the same words come as a fault.
 
 mod calls;
+mod fields;
 mod outline;
 mod probes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use calls::{CallUse, calls_of_leaf, passings};
+pub(crate) use fields::FieldReads;
 pub(crate) use outline::{KeyUse, Outline, Pauses, Use};
 
 use crate::suggest::{nearest, suggest};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::fields::FieldRead;
 use super::probes;
 use crate::Text;
 use crate::lua::bytecode::{Instruction, Proto};
@@ -60,6 +61,9 @@ pub(super) struct Function {
     pub uses: Vec<(Use, usize)>,
     /// The functions that it holds or can call by name.
     pub reaches: Vec<usize>,
+    /// The field or global that it is stored in, if that is done as it is made.
+    pub stored_as: Option<Text>,
+    pub fields: Vec<FieldRead>,
     /// Whether its own code calls `ctx:wait` or `ctx:yield`.
     pub pauses: Pauses,
     /// Whether it does more than require scripts, declare leaves and fill tables that it made. Any branch counts as
@@ -116,6 +120,8 @@ enum Holds {
     World,
     /// A method of the world.
     Call(Text),
+    /// What such a method gave, or a part of that.
+    Answer(Text),
     Text(Text),
     /// A method of `ctx` that reads events, and one that sends them.
     Listener,
@@ -194,9 +200,10 @@ impl Outline {
             Text::from(proto.constants.get(constant).and_then(Option::as_deref).unwrap_or_default())
         };
         let value_of = |upvalue: usize| match upvalues.get(upvalue) {
-            Some((Holds::Unknown | Holds::OwnTable | Holds::Key(_) | Holds::Text(_), variable)) => {
-                Holds::Outer(variable.clone())
-            }
+            Some((
+                Holds::Unknown | Holds::OwnTable | Holds::Key(_) | Holds::Text(_) | Holds::Answer(_),
+                variable,
+            )) => Holds::Outer(variable.clone()),
             known => known.map(|(holds, _)| holds.clone()).unwrap_or_default(),
         };
         let mut registers = vec![Holds::Unknown; 257];
@@ -206,8 +213,26 @@ impl Outline {
         let mut has_branched = false;
         let mut does_more = false;
         let mut follows_jump = false;
+        let mut just_made: Option<usize> = None;
         for &(instruction, line) in &proto.code {
             let mut found = None;
+            let read = match instruction {
+                Instruction::GetField { table, constant, .. }
+                | Instruction::GetMethod { table, constant: Some(constant), .. } => {
+                    field_read(&registers[table], name(constant))
+                }
+                Instruction::GetUpvalueField { upvalue, constant, .. } => {
+                    field_read(&value_of(upvalue), name(constant))
+                }
+                _ => None,
+            };
+            self.functions[this].fields.extend(read);
+            if let Some(made) = just_made.take()
+                && let Instruction::SetField { constant: Some(constant), .. }
+                | Instruction::SetUpvalueField { constant, .. } = instruction
+            {
+                self.functions[made].stored_as = Some(name(constant));
+            }
             match instruction {
                 Instruction::Move { to, from } => registers[to] = registers[from].clone(),
                 Instruction::LoadConstant { to, constant } => {
@@ -274,7 +299,11 @@ impl Outline {
                         (Holds::Sender, _) => Some(Use::Sends(None)),
                         _ => None,
                     };
+                    let called = std::mem::take(&mut registers[function]);
                     registers[function..].fill(Holds::Unknown);
+                    if let Holds::Call(query) = called {
+                        registers[function] = Holds::Answer(query);
+                    }
                 }
                 Instruction::Closure { to, nested } => {
                     let Some(inner) = proto.nested.get(nested) else { continue };
@@ -289,6 +318,7 @@ impl Outline {
                     let inner = self.scan(inner, &captured.collect::<Vec<_>>());
                     self.functions[this].reaches.push(inner);
                     registers[to] = Holds::Function(inner);
+                    just_made = Some(inner);
                 }
                 Instruction::NewTable { to } => registers[to] = Holds::OwnTable,
                 Instruction::Branch { .. } => has_branched = true,
@@ -311,6 +341,14 @@ impl Outline {
     }
 }
 
+fn field_read(table: &Holds, name: Text) -> Option<FieldRead> {
+    match table {
+        Holds::Blackboard | Holds::World | Holds::TableLibrary => None,
+        Holds::Answer(query) => Some(FieldRead { query: Some(query.clone()), name }),
+        _ => Some(FieldRead { query: None, name }),
+    }
+}
+
 fn read_field(table: Holds, name: Text) -> (Holds, Option<Use>) {
     let holds = match (&table, &*name) {
         (Holds::Blackboard, _) => {
@@ -324,7 +362,7 @@ fn read_field(table: Holds, name: Text) -> (Holds, Option<Use>) {
         (Holds::Globals, "table") => Holds::TableLibrary,
         (Holds::Globals, _) => Holds::Outer(Variable { name: name.clone(), owner: 0 }),
         (Holds::TableLibrary, "insert" | "remove" | "sort") => Holds::TableChanger,
-        (Holds::Outer(_), _) => table.clone(),
+        (Holds::Outer(_) | Holds::Answer(_), _) => table.clone(),
         _ => Holds::Unknown,
     };
     (holds, (table == Holds::Globals).then_some(Use::ReadsGlobal(name)))
