@@ -1,7 +1,7 @@
-//! Has cargo embed the starter project and the templates again whenever one of their files changes.
+//! Has cargo embed the starter project, the templates and the manual again whenever one of their files changes.
 
 fn main() {
-    for folder in ["trees", "scripts", "data", "templates"] {
+    for folder in ["trees", "scripts", "data", "templates", "docs"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -3,5 +3,7 @@
 pub mod fields;
 pub mod fuzzy;
 pub mod lua_text;
+pub mod measure;
 pub mod syntax;
+pub mod typed;
 pub mod words;

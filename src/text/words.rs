@@ -61,6 +61,20 @@ pub fn listed(items: &[String]) -> String {
     }
 }
 
+/// Gives a move's story with a name in place of "the rival", who is the reader themselves as often as not.
+pub fn with_rival_named(story: &str, rival: &str) -> String {
+    story.replace("the rival", rival)
+}
+
+/// Lists the first few of some items, and counts the rest: "a, b, c and 4 more".
+pub fn some_of(items: &[String]) -> String {
+    const MOST: usize = 4;
+    match items.len() {
+        0..=MOST => listed(items),
+        all => format!("{} and {} more", items[..MOST - 1].join(", "), all - (MOST - 1)),
+    }
+}
+
 /// Puts a caught panic in words. The fault may lie in a world's rules as well as in Tickwright.
 pub fn panic_in_words(panic: &(dyn std::any::Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);

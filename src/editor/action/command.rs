@@ -107,7 +107,8 @@ commands! {
         Unwrap, "Unwrap", Selection, canvas SHIFT W;
         ChangeKind, "Change kind…", Selection, canvas PLAIN K;
         Disable, "Disable or enable", Selection, canvas PLAIN D;
-        Fold, "Fold or unfold", Selection, canvas PLAIN Period;
+        Comment, "Add a comment box", Selection, canvas SHIFT C;
+        Fold, "Fold or unfold, or open a subtree in place", Selection, canvas PLAIN Period;
         MoveUp, "Move up", Selection, canvas ALT ArrowUp;
         MoveDown, "Move down", Selection, canvas ALT ArrowDown;
         MoveLeft, "Move left", Selection, canvas ALT ArrowLeft;
@@ -141,8 +142,11 @@ commands! {
         Lab, "Lab workspace", Project, anywhere CTRL Num5;
         Npcs, "NPCs workspace: personalities and tells", Project, anywhere CTRL Num6;
         ResetLayout, "Reset this workspace", Project;
+        Maximise, "Maximise or restore the panel under the pointer", Project, anywhere CTRL M;
+        Outline, "Show the tree as an outline", Tree;
         States, "Show the state machine as a diagram", Tree;
-        Fit, "Zoom to fit", Tree, canvas PLAIN F;
+        Fit, "Fit the tree, and follow what runs", Tree, canvas PLAIN F;
+        WholeTree, "Show the whole tree, however small", Tree, canvas SHIFT F;
         ZoomIn, "Zoom in", Tree, canvas PLAIN I;
         ZoomOut, "Zoom out", Tree, canvas PLAIN O;
         Orientation, "Turn the tree: left to right, or top down", Project, canvas PLAIN R;
@@ -166,19 +170,20 @@ commands! {
         Detach, "Detach from the game", Project;
     }
     "Debug" {
-        NextNode, "On a node", Match, anywhere PLAIN F10;
-        NextMove, "On a move", Match, anywhere PLAIN F11;
-        NextTurn, "On a turn", Match, anywhere PLAIN F12;
-        BackNode, "Back a node", Past, anywhere SHIFT F10;
-        BackTick, "Back a tick", Past, anywhere SHIFT F6;
-        BackMove, "Back a move", Past, anywhere SHIFT F11;
-        BackTurn, "Back a turn", Past, anywhere SHIFT F12;
+        NextNode, "Step forward a node", Match, anywhere PLAIN F10;
+        NextMove, "Step forward a move", Match, anywhere PLAIN F11;
+        NextTurn, "Step forward a turn", Match, anywhere PLAIN F12;
+        BackNode, "Step back a node", Past, anywhere SHIFT F10;
+        BackTick, "Step back a tick", Past, anywhere SHIFT F6;
+        BackMove, "Step back a move", Past, anywhere SHIFT F11;
+        BackTurn, "Step back a turn", Past, anywhere SHIFT F12;
         Present, "Go to the latest moment", Match;
         PlayOn, "Play on from here: make this move again, with your edits", Past, anywhere SHIFT F5;
         TakeBack, "Take this move back", Past;
         SwitchLines, "Switch to the old line", Match;
         Why, "Why?", Project, canvas PLAIN Y;
         Searches, "What the search found", Project;
+        Peek, "Show or hide what the other seats hold", Match;
         Analyse, "Analyse this position", Match;
         Profile, "Show or hide the profile", Project, canvas PLAIN P;
         Breakpoint, "Set or clear a breakpoint", Selection, anywhere PLAIN F9;
@@ -207,6 +212,7 @@ commands! {
     }
     "Help" {
         Palette, "Command palette…", Nothing, anywhere CTRL P;
+        Tutorial, "Tutorial", Nothing;
         Shortcuts, "Keyboard and mouse", Nothing, anywhere PLAIN F1;
         Rules, "Rules of the game", Nothing;
     }

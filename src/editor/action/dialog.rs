@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use tickwright_runtime::Kind;
 
@@ -33,10 +34,18 @@ pub enum Dialog {
         name: String,
     },
     Unsaved(Leave),
-    /// What was done, and what needs a hand.
-    Report(String, Rc<[String]>),
+    Report(Rc<Report>),
+    /// A file's path, and two versions of it, each with whose it is.
+    Difference(String, [(&'static str, Arc<str>); 2]),
     Shortcuts,
     Rules,
+}
+
+/// What was done, and what needs a hand. Each line is `file:line: message`.
+pub struct Report {
+    pub done: String,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Dialog {

@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use command::{COMMANDS, Command, MENUS, Needs, Spec};
-pub use dialog::{Answer, Choice, Dialog, Find, Purpose, Wants};
+pub use dialog::{Answer, Choice, Dialog, Find, Purpose, Report, Wants};
 use tickwright_arena::lab::Batch;
 use tickwright_arena::scenario::Captured;
 use tickwright_runtime::Node;
 
 use super::live::{Control, News};
 use super::model::search::Place;
-use super::model::{Breakpoints, Edit, Id, Keep};
+use super::model::{Breakpoints, Edit, Id, Keep, NodeRef};
 use super::prefs::docks::Panel;
 use super::state::lab::believability::Inquiry;
 use super::state::lab::experiment::Old;
@@ -48,6 +48,11 @@ impl Pick {
 #[derive(Clone)]
 pub enum Action {
     Run(Command),
+    /// Each in turn, until one fails.
+    All(Vec<Action>),
+    Retrace {
+        is_undo: bool,
+    },
     Edit(Edit),
     /// An edit that is one undo step with those before it from the same widget.
     Gesture(Edit, egui::Id),
@@ -56,7 +61,10 @@ pub enum Action {
     /// The same, from RON text.
     Paste(String),
     Select(Vec<Id>),
-    Fold(Id),
+    /// Turns to another of the files whose trees are on the canvas.
+    WorkIn(String),
+    /// Folds or unfolds a branch, or opens or closes a subtree in place.
+    Toggle(NodeRef),
     Camera(Option<([f32; 2], f32)>),
     Show(String, Place),
     /// Opens a subtree's file, so that Back returns to its caller.
@@ -67,6 +75,8 @@ pub enum Action {
     Picked([f64; 2]),
     CloseTab(String),
     ChooseDeck(String),
+    /// Opens the form of the card with this id, or with `None` closes it.
+    ChooseCard(Option<String>),
     /// The code view, or else the canvas, has been clicked or typed in.
     Using {
         code: bool,
@@ -77,6 +87,10 @@ pub enum Action {
     ChangeWorld(String),
     /// Brings a panel to the front of its tabs.
     Front(Panel),
+    /// Gives the window to a panel, or gives it back.
+    Maximise(Panel),
+    /// Opens a page of the manual.
+    Manual(&'static str),
     Breakpoints(Breakpoints),
     /// Shows a tree as it was at the moment being looked at, or with `None` today's again.
     AsItWas(Option<String>),

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::editor::action::{Action, Choice, Dialog};
+use crate::editor::action::{Action, Choice, Dialog, Report};
 use crate::editor::export::svg::Look;
 use crate::editor::export::{self, Format};
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;
 use crate::editor::state::Editor;
-use crate::exchange;
 use crate::text::words::count;
+use crate::{exchange, project};
 
 impl Editor {
     /// One undo step, and unsaved like any other edit.
@@ -32,10 +32,25 @@ impl Editor {
             ];
             return Ok(Dialog::pick(&format!("{first} is already there"), choices));
         }
-        let first = imported.files.first().map(|(path, _)| path.clone());
+        let paths: Vec<_> = imported.files.iter().map(|(path, _)| path.clone()).collect();
         self.edit(Edit::Write("import", imported.files), None)?;
-        first.iter().for_each(|path| self.show(path, Place::Top));
-        Ok(report(format!("imported {}", count(imported.trees.len(), "tree")), imported.warnings))
+        if let Some(first) = paths.first() {
+            self.show(first, Place::Top);
+        }
+        let checked =
+            tickwright_arena::check(&project::arena(&self.live.worlds, &self.workspace.sources()));
+        let errors = checked
+            .diagnostics
+            .iter()
+            .filter(|found| found.is_error() && paths.iter().any(|path| path == found.file()));
+        let errors = errors.map(|error| {
+            format!("{}:{}: {}", error.file(), error.line().unwrap_or(1), error.message())
+        });
+        // Every import has leaves to write, so what could not be carried over goes before those.
+        let mut warnings = imported.warnings;
+        warnings.sort_by_key(|warning| warning.contains("is to be written in"));
+        let done = format!("imported {}", count(imported.trees.len(), "tree"));
+        Ok(show(Report { done, errors: errors.collect(), warnings }))
     }
 
     pub(super) fn export_tree(&self, file: &Path, dark: bool) -> Result<Action, String> {
@@ -50,14 +65,14 @@ impl Editor {
             Look { top_down: self.view.top_down, dark },
         );
         export::save(file, &text).map_err(|error| format!("{error:#}"))?;
-        Ok(report(format!("wrote {}", file.display()), warnings))
+        Ok(show(Report { done: format!("wrote {}", file.display()), errors: Vec::new(), warnings }))
     }
 }
 
-fn report(done: String, warnings: Vec<String>) -> Action {
-    if warnings.is_empty() {
-        Action::Tell(Ok(done))
+fn show(report: Report) -> Action {
+    if report.errors.is_empty() && report.warnings.is_empty() {
+        Action::Tell(Ok(report.done))
     } else {
-        Action::Dialog(Dialog::Report(done, warnings.into()))
+        Action::Dialog(Dialog::Report(report.into()))
     }
 }

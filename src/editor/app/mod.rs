@@ -16,11 +16,12 @@ use self::keyboard::Keyboard;
 use super::action::{Action, Leave};
 use super::commands;
 use super::look::theme::Theme;
-use super::model::Edit;
+use super::model::{Edit, RECOVERY_ADVICE};
 use super::prefs::Prefs;
 use super::prefs::docks::Space;
 use super::state::Editor;
-use super::ui::{self, Extensions, Judging, Modal, Notices, Panels};
+use super::state::lab::believability::Inquiry;
+use super::ui::{self, Extensions, Judging, Manual, Modal, Notices, Panels};
 use super::worker::Request;
 
 /// A pause in typing that lets the match have the text.
@@ -38,6 +39,7 @@ pub struct App {
     dialog: Option<Modal>,
     /// While there is one, nothing else shows.
     judging: Option<Judging>,
+    manual: Option<Manual>,
     notices: Notices,
     panels: Panels,
     keyboard: Keyboard,
@@ -74,6 +76,7 @@ impl App {
             pick: None,
             dialog: None,
             judging: None,
+            manual: None,
             notices: Notices::default(),
             panels: Panels::new(&extensions),
             extensions,
@@ -122,10 +125,20 @@ impl App {
     fn draw(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {
         let theme = Theme { dark: !self.prefs.light };
         match &mut self.editor {
-            _ if self.judging.is_some() => {
-                drop(self.judging.take_if(|judging| !judging.show(ui, theme)))
+            editor if self.judging.is_some() => {
+                if self.judging.take_if(|judging| !judging.show(ui, theme)).is_some() {
+                    // The study that is open may have just gained a judge.
+                    let open =
+                        editor.as_ref().and_then(|editor| editor.study.as_ref()?.latest.as_ref());
+                    actions.extend(
+                        open.map(|(_, folder)| Action::Inquire(Inquiry::OpenStudy(folder.clone()))),
+                    );
+                }
             }
             Some(editor) => {
+                if editor.workspace.files.dirty().next().is_none() {
+                    self.notices.withdraw(RECOVERY_ADVICE);
+                }
                 let summons = editor.summons.take();
                 ui::project_screen(
                     ui,
@@ -139,6 +152,7 @@ impl App {
             }
             None => ui::welcome(ui, &self.prefs, theme, actions),
         }
+        self.manual.take_if(|manual| !manual.show(ui.ctx()));
         self.dialog.take_if(|dialog| {
             !dialog.show(ui.ctx(), self.editor.as_ref(), &self.extensions, theme, actions)
         });

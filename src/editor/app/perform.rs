@@ -15,7 +15,7 @@ use crate::editor::prefs::docks::{Panel, Space};
 use crate::editor::state::Editor;
 use crate::editor::state::lab::experiment::Experiment;
 use crate::editor::state::lab::job::Job;
-use crate::editor::ui::Judging;
+use crate::editor::ui::{Judging, Manual};
 use crate::project;
 
 impl App {
@@ -35,6 +35,11 @@ impl App {
                 self.dialog = Some(dialog.into());
                 self.keyboard.dialog_opened();
             }
+            Action::All(actions) => {
+                return actions.into_iter().try_for_each(|action| self.perform(action, context));
+            }
+            Action::Maximise(panel) => self.prefs.docks.toggle_maximised(panel),
+            Action::Manual(page) => self.manual = Some(Manual::open(context, page)),
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
             Action::Pick(pick) => {
                 let editor = self.editor.as_mut().ok_or("open a project first")?;
@@ -162,16 +167,18 @@ impl Editor {
                 return self.perform(Action::Add(commands::pasted_nodes(&text)?), context);
             }
             Action::Select(selection) => self.selection = selection,
-            Action::Fold(id) => {
-                let folded = &mut self.tree_view().folded;
-                if !folded.remove(&id) {
-                    folded.insert(id);
+            Action::Retrace { is_undo } => return Ok(self.retrace(is_undo)),
+            Action::WorkIn(path) => self.work_in(&path),
+            Action::Toggle(node) => self.toggle(node),
+            Action::Camera(camera) => {
+                if let Some(tree) = self.outermost().map(|(tree, _)| tree.to_owned()) {
+                    self.view.trees.entry(tree).or_default().camera = camera;
                 }
             }
-            Action::Camera(camera) => self.tree_view().camera = camera,
             Action::Show(path, place) => self.show(&path, place),
             Action::Enter(path) => self.enter(&path),
             Action::ChooseDeck(name) => self.deck = Some(name),
+            Action::ChooseCard(id) => self.card = id,
             Action::CloseTab(path) => self.close_tab(&path),
             Action::Using { code } => self.in_code = code,
             Action::Control(control) => {
@@ -264,6 +271,9 @@ impl Editor {
             | Action::Import { .. }
             | Action::ExportTree(_)
             | Action::Debug(_)
+            | Action::All(_)
+            | Action::Maximise(_)
+            | Action::Manual(_)
             | Action::Front(_)
             | Action::Pick(_)
             | Action::Picked(_)

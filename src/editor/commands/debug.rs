@@ -13,7 +13,15 @@ use crate::editor::worker::{Meddling, Request, Seek, Stride};
 pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
     let ask = |request| Some(Action::Control(Control::Debug(request)));
     let seek = |seek| ask(Request::Seek(seek));
-    let force = |succeeds| ask(Request::Meddle(Meddling::Force(editor.selected_node()?, succeeds)));
+    let tree = editor.tree().unwrap_or_default();
+    let selected: Vec<_> =
+        editor.selection.iter().map(|id| (tree.to_owned(), id.clone())).collect();
+    let force = |succeeds| {
+        let each = selected
+            .iter()
+            .filter_map(|node| ask(Request::Meddle(Meddling::Force(node.clone(), succeeds))));
+        Some(Action::All(each.collect()))
+    };
     match command {
         Command::NextNode => seek(Seek::Forward(Stride::Node)),
         Command::NextMove => seek(Seek::Forward(Stride::Move)),
@@ -32,9 +40,20 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
             None
         }
         Command::Why => Some(Action::Front(Panel::Why)),
-        Command::Breakpoint => Some(Action::Breakpoints(
-            editor.view.breakpoints.clone().toggled(editor.selected_node()?),
-        )),
+        Command::Breakpoint => {
+            let mut breakpoints = editor.view.breakpoints.clone();
+            let had_one = breakpoints.on(selected.last()?).is_some();
+            for node in selected {
+                if breakpoints.on(&node).is_some() == had_one {
+                    breakpoints = breakpoints.toggled(node);
+                }
+            }
+            Some(Action::Breakpoints(breakpoints))
+        }
+        Command::Peek => {
+            editor.peeks ^= true;
+            None
+        }
         Command::Breakpoints => Some(Action::Front(Panel::Breakpoints)),
         Command::ForceSuccess => force(Some(true)),
         Command::ForceFailure => force(Some(false)),

@@ -7,7 +7,7 @@ use crate::editor::model::{Edit, file_path, scenarios};
 use crate::editor::prefs::Prefs;
 use crate::editor::state::Editor;
 use crate::project::Template;
-use crate::text::words::count;
+use crate::text::words::some_of;
 
 pub(super) fn run(
     command: Command,
@@ -176,18 +176,18 @@ fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, S
         }
         _ => {
             let saved = save(editor)?;
-            Action::Tell(Ok(if saved == 0 {
+            Action::Tell(Ok(if saved.is_empty() {
                 "everything is already saved".to_owned()
             } else {
-                format!("saved {}", count(saved, "file"))
+                format!("saved {}", some_of(&saved))
             }))
         }
     }))
 }
 
-/// Gives how many files were written.
-fn save(editor: &mut Editor) -> Result<usize, String> {
-    let unsaved = editor.workspace.files.dirty().count();
+/// Gives the paths that were written.
+fn save(editor: &mut Editor) -> Result<Vec<String>, String> {
+    let unsaved = editor.workspace.files.dirty().map(|(path, _)| path.to_owned()).collect();
     let errors = editor.workspace.save();
     editor.tidy();
     editor.refresh_definitions();

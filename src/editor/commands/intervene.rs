@@ -3,31 +3,21 @@
 use std::collections::BTreeMap;
 
 use tickwright_runtime::rerun::Question;
-use tickwright_runtime::{Key, Kind, Literal, Node, ParamType, Signature, Value};
+use tickwright_runtime::{Key, KeyType, Kind, Node, ParamType, Signature, Value};
 
 use crate::editor::action::{Action, Choice, Dialog, Pick};
 use crate::editor::live::Control;
 use crate::editor::state::Editor;
 use crate::editor::worker::{Meddling, Request, TrialChange};
 use crate::text::fuzzy::fuzzy;
+use crate::text::typed;
 
 fn meddle(meddling: Meddling) -> Action {
     Action::Control(Control::Debug(Request::Meddle(meddling)))
 }
 
-/// Reads a value that has been typed. A bare word is text.
 fn typed(text: &str) -> Result<Value, String> {
-    match Literal::parse(text).ok().and_then(|literal| literal.to_value()) {
-        _ if text.is_empty() || text == "nil" => Ok(Value::Nil),
-        Some(value) => Ok(value),
-        None if text.starts_with("vec(") => {
-            Err("a vector has 2 or 3 numbers, as in vec(1, 2)".to_owned())
-        }
-        None if text.starts_with(['[', '{', '"']) => {
-            Err("that is not a whole value yet".to_owned())
-        }
-        None => Ok(text.into()),
-    }
+    typed::value(text, KeyType::Any)
 }
 
 /// Writes a key in the live match, which the tree in this file can see.
@@ -38,7 +28,7 @@ pub fn set_key(tree: &str, key: &Key, value: Value) -> Action {
     }
 }
 
-/// Asks what a key should hold in the live match.
+/// Asks what a key should hold in the live match, starting from what it holds `now`.
 pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
     let title = format!("What should {} hold now?", key.name);
     if !key.choices.is_empty() {
@@ -48,8 +38,13 @@ pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
     }
     let tree = tree.to_owned();
     let key = key.clone();
-    let start = if Literal::parse(now).is_ok() && now != "nil" { now } else { "" };
-    Dialog::ask(&title, start, move |text| Ok(set_key(&tree, &key, key.check(typed(text)?)?)))
+    let start = now.to_owned();
+    Dialog::ask(&title, now, move |text| match text {
+        // What is shown may be rounded or cut short, and so is not written back.
+        _ if text == start => Ok(Action::Tell(Ok(format!("{} is left as it is", key.name)))),
+        "" => Err("type a value, or nil to clear it".to_owned()),
+        _ => Ok(set_key(&tree, &key, key.check(typed::value(text, key.ty)?)?)),
+    })
 }
 
 /// Tells the sandbox what to answer.
@@ -61,7 +56,7 @@ pub fn answer(name: &str, value: Value) -> Action {
 pub fn answer_prompt(name: &str, now: &Value) -> Action {
     let title = format!("What should {name} give?");
     let name = name.to_owned();
-    let start = if now.is_nil() { String::new() } else { Literal::from(now).to_string() };
+    let start = if now.is_nil() { String::new() } else { now.to_string() };
     Dialog::ask(&title, &start, move |text| Ok(answer(&name, typed(text)?)))
 }
 
@@ -143,7 +138,7 @@ fn payload_prompt(name: &str, declared: Option<&Signature>) -> Action {
         Some([only]) => (format!("The {} that goes with {name}", only.name), String::new()),
         Some(fields) => {
             let required = fields.iter().filter(|field| field.is_required());
-            let blanks: Vec<_> = required.map(|field| format!("{:?}: 0", field.name)).collect();
+            let blanks: Vec<_> = required.map(|field| format!("{} = 0", field.name)).collect();
             (format!("What goes with {name}?"), format!("{{{}}}", blanks.join(", ")))
         }
         None => (format!("What goes with {name}, if anything?"), String::new()),

@@ -2,6 +2,8 @@
 
 mod debug;
 mod files;
+pub mod fixes;
+mod history;
 mod intervene;
 mod lab;
 mod navigate;
@@ -62,6 +64,9 @@ impl Command {
                 editor.experiment.as_ref().is_some_and(|experiment| experiment.report.is_some()),
                 "run an experiment first",
             ),
+            (Self::Peek, _) => {
+                (frame.is_some_and(|frame| frame.has_secrets), "nothing is being hidden from you")
+            }
             (Self::Detach, _) => (editor.live.attachment.is_some(), "no game is attached"),
             (
                 Self::Restart

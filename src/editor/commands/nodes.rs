@@ -29,15 +29,8 @@ pub(super) fn run(
         )
     };
     Ok(Some(match command {
-        Command::Undo | Command::Redo => {
-            let applied = if command == Command::Undo {
-                editor.workspace.undo(&ids)
-            } else {
-                editor.workspace.redo(&ids)
-            };
-            editor.retraced(applied);
-            return Ok(None);
-        }
+        Command::Undo => super::history::undo(editor),
+        Command::Redo => Action::Retrace { is_undo: false },
         Command::Copy => {
             copy();
             return Ok(None);
@@ -51,15 +44,10 @@ pub(super) fn run(
             context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             return Ok(None);
         }
-        Command::ToggleComment | Command::EditNode => {
-            let wanted = if command == Command::EditNode {
-                (Panel::Inspector, Reveal::Name)
-            } else {
-                (Panel::Code, Reveal::ToggleComment)
-            };
-            editor.summons = Some((wanted.0, Some(wanted.1)));
-            return Ok(None);
-        }
+        Command::ToggleComment => return summon(editor, Panel::Code, Reveal::ToggleComment),
+        Command::EditNode => return summon(editor, Panel::Inspector, Reveal::Name),
+        Command::Comment => return summon(editor, Panel::Inspector, Reveal::Note),
+        Command::Fold => return summon(editor, Panel::Tree, Reveal::Fold),
         Command::Duplicate => edit(TreeOp::Duplicate(ids)),
         Command::Delete => edit(TreeOp::Remove(ids)),
         Command::SelectAll => {
@@ -106,18 +94,15 @@ pub(super) fn run(
         }),
         Command::Unwrap => edit(TreeOp::Unwrap(id)),
         Command::ChangeKind => {
-            kind_picker("Change to", row.map_or(0, |row| outline.children(row).count()), |kind| {
-                edit(TreeOp::ChangeKind(id.clone(), kind))
-            })
+            let rows = ids.iter().filter_map(|id| outline.row(id));
+            let children = rows.map(|row| row.node.children().len()).max().unwrap_or(0);
+            kind_picker("Change to", children, |kind| edit(TreeOp::ChangeKind(ids.clone(), kind)))
         }
         Command::Disable => {
             let disable = !editor.selected(&outline).is_some_and(|row| row.node.is_disabled());
-            edit(TreeOp::SetFields(
-                ids,
-                vec![("disabled".to_owned(), disable.then_some(Literal::Bool(true)))],
-            ))
+            let fields = vec![("disabled".to_owned(), disable.then_some(Literal::Bool(true)))];
+            edit(TreeOp::SetFields(ids.into_iter().map(|id| (id, fields.clone())).collect()))
         }
-        Command::Fold => Action::Fold(id),
         Command::Extract => {
             let name = editor
                 .selected(&outline)
@@ -140,6 +125,12 @@ pub(super) fn run(
             edit(TreeOp::Move(ids, spot))
         }
     }))
+}
+
+/// Leaves a command to the panel that can carry it out.
+fn summon(editor: &mut Editor, panel: Panel, reveal: Reveal) -> Result<Option<Action>, String> {
+    editor.summons = Some((panel, Some(reveal)));
+    Ok(None)
 }
 
 pub const NO_ROOM: &str = "there is no room here; wrap the node in a Sequence first (W)";

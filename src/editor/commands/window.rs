@@ -26,6 +26,10 @@ pub(super) fn run(
         Command::Npcs => prefs.docks.current = Space::Npcs,
         Command::Cards => prefs.docks.bring_to_front(Panel::Decks),
         Command::Rules => return Some(Action::Dialog(Dialog::Rules)),
+        Command::Tutorial => return Some(Action::Manual("tutorial.md")),
+        Command::Maximise => {
+            return prefs.docks.panel_at(context.pointer_latest_pos()).map(Action::Maximise);
+        }
         Command::ResetLayout => prefs.docks.reset(),
         Command::Theme => prefs.light = !prefs.light,
         Command::Larger => prefs.scale_by(0.1),
@@ -63,10 +67,19 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
     let live = &editor.live;
     let refitted = editor.seating().refitted(&live.setup, live.spec.as_ref());
     let mut setup = refitted.unwrap_or_else(|| live.setup.clone());
-    let this_tree = PlayerSpec::Tree(tree_name(editor.tree().unwrap_or_default()));
+    let tree = editor.outermost().map(|(tree, _)| tree.to_owned()).unwrap_or_default();
+    let this_tree = PlayerSpec::Tree(tree_name(&tree));
     let control = match command {
         Command::States => return Some(Action::Front(Panel::States)),
-        Command::Fit => return Some(Action::Camera(None)),
+        Command::Outline => return Some(Action::Front(Panel::Outline)),
+        Command::Fit => {
+            editor.summons = Some((Panel::Tree, Some(Reveal::Start)));
+            return Some(Action::Camera(None));
+        }
+        Command::WholeTree => {
+            editor.summons = Some((Panel::Tree, Some(Reveal::WholeTree)));
+            return None;
+        }
         Command::ZoomIn | Command::ZoomOut => {
             editor.summons = Some((
                 Panel::Tree,
@@ -121,7 +134,7 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
         _ => {
             let seating = editor.seating();
             if matches!(command, Command::SeatTree | Command::PlayAgainstTree)
-                && let Some(world) = editor.tree().and_then(|tree| seating.named_by(tree))
+                && let Some(world) = seating.named_by(&tree)
             {
                 seating.change_world(&mut setup, world);
             }
@@ -137,10 +150,25 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
                     return Some(Action::Control(Control::Playing(true)));
                 }
                 Command::SeatTree => {
-                    let seat = (0..setup.seats()).find(|&seat| {
-                        spec.is_real_time() || *setup.player(seat) != PlayerSpec::Human
-                    });
-                    *setup.player_mut(seat.unwrap_or(setup.seats() - 1)) = this_tree;
+                    let seats = || 0..setup.seats();
+                    let runs_a_tree = |&seat: &usize| {
+                        matches!(setup.player(seat), PlayerSpec::Tree(_) | PlayerSpec::Npc(_))
+                    };
+                    let is_free = |&seat: &usize| *setup.player(seat) != PlayerSpec::Human;
+                    let seat =
+                        spec.seats.named_by(&tree_name(&tree)).filter(|&seat| seat < setup.seats());
+                    let seat = seat
+                        .or(seats().find(runs_a_tree))
+                        .or(seats().find(is_free))
+                        .unwrap_or(setup.seats() - 1);
+                    seating.sit(&mut setup, seat, this_tree);
+                    let watch = match spec.is_real_time() {
+                        true => Control::Debug(Request::FollowSeat(seat)),
+                        false => Control::Watch(seat),
+                    };
+                    return Some(Action::All(
+                        [Control::Deal(setup), watch].map(Action::Control).into(),
+                    ));
                 }
                 Command::PlayAgainstTree => seating.face(&mut setup, this_tree, true),
                 _ => {}

@@ -1,15 +1,16 @@
 //! Draws a tree as SVG, with the canvas's layout, labels and colours.
 
-use std::collections::BTreeSet;
-
 use egui::Color32;
 use tickwright_runtime::{Document, tree_name};
 
 use crate::editor::look::theme::Theme;
 use crate::editor::model::Outline;
 use crate::editor::model::label::{role, summary, title};
-use crate::editor::model::layout::Layout;
-use crate::text::words::{clipped, xml_escaped};
+use crate::editor::model::layout::{Comment, Layout, NOTE_LINE, NOTE_PADDING, STRIP};
+use crate::text::words::xml_escaped;
+
+/// A picture has no tooltips to fall back on, so its boxes are as wide as their words.
+const WIDEST: f32 = 2000.0;
 
 #[derive(Clone, Copy)]
 pub struct Look {
@@ -20,7 +21,7 @@ pub struct Look {
 pub fn draw(path: &str, document: &Document, look: Look) -> String {
     let theme = Theme { dark: look.dark };
     let outline = Outline::of(document);
-    let layout = Layout::of(&outline, &BTreeSet::new(), look.top_down);
+    let layout = Layout::of(&outline, vec![false; outline.rows.len()], look.top_down, WIDEST);
     let page = layout.bounds().expand(24.0);
     let x = page.left();
     let y = page.top();
@@ -36,9 +37,31 @@ pub fn draw(path: &str, document: &Document, look: Look) -> String {
             hex(theme.canvas())
         ),
     ];
+    lines.extend(layout.comments.iter().rev().map(|comment| frame(comment, theme)));
     lines.extend((0..outline.rows.len()).filter_map(|row| link(&outline, &layout, row, theme)));
     lines.extend((0..outline.rows.len()).map(|row| node(&outline, &layout, row, theme)));
     lines.join("\n") + "\n</svg>\n"
+}
+
+fn frame(comment: &Comment, theme: Theme) -> String {
+    let frame = comment.frame;
+    let green = hex(theme.green());
+    let mut svg = format!(
+        r#"<rect x="{}" y="{}" width="{}" height="{}" rx="6" fill="{green}" fill-opacity="0.07" stroke="{green}" stroke-opacity="0.45"/>"#,
+        frame.left(),
+        frame.top(),
+        frame.width(),
+        frame.height(),
+    );
+    for (place, line) in comment.lines.iter().enumerate() {
+        let x = frame.left() + NOTE_PADDING;
+        let y = frame.top() + NOTE_LINE * (place + 1) as f32;
+        svg += &format!(
+            r#"<text x="{x}" y="{y}" font-size="11" fill="{green}">{}</text>"#,
+            xml_escaped(line)
+        );
+    }
+    svg
 }
 
 fn link(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> Option<String> {
@@ -58,14 +81,13 @@ fn link(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> Option<
 
 fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String {
     let rect = layout.boxes[row];
-    let is_strip = layout.is_strip(outline, row);
+    let has_one_line = rect.height() <= STRIP;
     let row = &outline.rows[row];
     let (colour, _) = theme.of_kind(row.kind);
     let title = title(&row.node);
     let summary = summary(&row.node);
     let text = |line: &str, dy: f32, size: f32, colour| {
-        // About how many letters of that size fit across a box.
-        let line = xml_escaped(&clipped(line, (300.0 / size) as usize));
+        let line = xml_escaped(line);
         format!(
             r#"<text x="{}" y="{}" font-size="{size}" fill="{}">{line}</text>"#,
             rect.left() + 12.0,
@@ -73,7 +95,7 @@ fn node(outline: &Outline, layout: &Layout, row: usize, theme: Theme) -> String 
             hex(colour)
         )
     };
-    let labels = match (is_strip, summary.is_empty()) {
+    let labels = match (has_one_line, summary.is_empty()) {
         (false, false) => {
             text(title, -3.0, 13.0, theme.text()) + &text(&summary, 12.0, 10.5, theme.muted())
         }

@@ -2,6 +2,7 @@
 
 pub mod seating;
 pub mod stopwatch;
+mod words;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
@@ -17,10 +18,9 @@ use self::stopwatch::{Stopwatch, Touch};
 use super::model::npcs::{self, NpcFiles};
 use super::model::{Edit, Id, NodeRef, Workspace};
 use super::worker::{
-    Attachment, Attention, Checked, Event, Frame, LogEntry, Meddling, Problem, Request, Seek,
-    Stride, Tone, Worker,
+    Attachment, Attention, Checked, Event, Frame, LogEntry, Meddling, Problem, Reload, Request,
+    Seek, Stride, Tone, Worker,
 };
-use crate::text::words::capitalised;
 use tickwright_arena::npc::Npc;
 
 const MOST_LOG_ENTRIES: usize = 2000;
@@ -33,6 +33,8 @@ pub enum Control {
     Speed(f32),
     Deal(MatchSetup),
     Move(String),
+    /// A move that is known not to be legal, for the world to say why.
+    Refused(String),
     /// What a person's pointer is doing while they think.
     Touch(Touch),
     Watch(usize),
@@ -88,7 +90,9 @@ pub struct Live {
     pub is_opened: bool,
     /// Counts the games dealt.
     pub games: u64,
-    pub last_reload: Option<Result<String, Diagnostic>>,
+    pub last_reload: Option<Result<Reload, Diagnostic>>,
+    /// What the moment that was opened is about.
+    pub caption: Option<String>,
     pub log: VecDeque<LogEntry>,
     /// The last moment that it shares with this line, and its moves after that.
     pub old_line: Option<(usize, Vec<LogEntry>)>,
@@ -129,6 +133,7 @@ impl Live {
             is_opened: false,
             games: 0,
             last_reload: None,
+            caption: None,
             log: VecDeque::new(),
             old_line: None,
             tests: BTreeMap::new(),
@@ -220,6 +225,10 @@ impl Live {
                 });
                 self.control(Control::Playing(true));
             }
+            Control::Refused(notation) => {
+                let seat = self.person_to_move().unwrap_or(0);
+                self.worker.send(Request::Move { seat, notation, manner: Manner::default() });
+            }
             Control::Touch(touch) => self.stopwatch.note(touch, Instant::now()),
             Control::Watch(seat) => {
                 self.watched = seat;
@@ -248,6 +257,7 @@ impl Live {
                     }
                 }
                 Event::Reloaded(result) => self.last_reload = Some(result),
+                Event::Caption(text) => self.caption = Some(text),
                 Event::NoMatch(why) => (self.frame, self.searching) = (Err(why), None),
                 Event::Searching(search) => self.searching = Some((search, Instant::now())),
                 Event::Started(setup, spec) => self.started(setup, spec.map(|spec| *spec)),
@@ -319,6 +329,7 @@ impl Live {
         self.spec = spec;
         self.games += 1;
         self.last_reload = None;
+        self.caption = None;
         self.log.clear();
     }
 
@@ -393,49 +404,6 @@ impl Live {
         match &self.spec {
             Some(spec) if spec.is_real_time() => spec.steerable.iter().copied().find(is_person),
             _ => Some(mover).filter(is_person),
-        }
-    }
-
-    /// Gives what the log and the debugger call a seat. In real time, the first is the actor that is being watched.
-    pub fn name(&self, seat: usize) -> String {
-        let actor = self.frame().and_then(|frame| frame.actor.clone());
-        actor.filter(|_| seat == 0).unwrap_or_else(|| self.side_name(seat))
-    }
-
-    /// Gives a seat's role, or else the name of its player.
-    pub fn side_name(&self, seat: usize) -> String {
-        if let Some(role) = self.spec.as_ref().and_then(|spec| spec.seats.roles.get(seat)) {
-            return capitalised(role);
-        }
-        let name = |player: &PlayerSpec| match player {
-            PlayerSpec::Human => "Player".to_owned(),
-            PlayerSpec::Npc(name) => capitalised(name),
-            PlayerSpec::Search(search) => {
-                search.to_string().split(',').next().unwrap_or_default().to_owned()
-            }
-            other => capitalised(other.to_string().rsplit('/').next().unwrap_or_default()),
-        };
-        let own = self.player(seat).map(name).unwrap_or_default();
-        let has_twin = self.setup.all_players().filter(|player| name(player) == own).count() > 1;
-        if has_twin { format!("{own} {}", seat + 1) } else { own }
-    }
-
-    /// "In turn 4", or where the turns are seconds, "At 4 s".
-    pub fn when(&self, turn: u32) -> String {
-        if self.is_real_time() || self.attachment.is_some() {
-            format!("At {turn} s")
-        } else {
-            format!("In turn {turn}")
-        }
-    }
-
-    /// A line of the log, as a sentence.
-    pub fn sentence(&self, entry: &LogEntry) -> String {
-        let name = entry.agent.clone().or_else(|| entry.seat.map(|seat| self.name(seat)));
-        match (name.filter(|name| !name.is_empty()), entry.tone) {
-            (Some(name), Tone::Move | Tone::Note) => format!("{name} {}.", entry.text),
-            (Some(name), _) => format!("{name}: {}", entry.text),
-            (None, _) => entry.text.clone(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_arena::learning::Model;
 use tickwright_arena::{Arena, MatchSetup, PlayerSpec, Worlds};
-use tickwright_runtime::{FileKind, tree_name};
+use tickwright_runtime::{Document, FileKind, Node, Scope, tree_name};
 use tickwright_world::WorldSpec;
 
 use crate::editor::model::Files;
@@ -77,15 +77,36 @@ impl<'a> Seating<'a> {
                 players.push(PlayerSpec::Npc(name.clone()));
             }
         }
+        let parts = self.parts();
         let mut paths: Vec<_> = self
             .files
             .trees()
             .map(|(path, _)| path)
-            .filter(|path| self.fits(path, world))
+            .filter(|path| self.fits(path, world) && !parts.contains(&tree_name(path)))
             .collect();
         paths.sort_by_key(|path| path.matches('/').count());
         players.extend(paths.into_iter().map(|path| PlayerSpec::Tree(tree_name(path))));
         players
+    }
+
+    /// Names the trees that are only parts of players: another calls them, and they take parameters or lie in a folder
+    /// of their own.
+    fn parts(self) -> BTreeSet<String> {
+        let folder_of = |path: &'a str| path.rsplit_once('/').map(|(folder, _)| folder);
+        let mut parts = BTreeSet::new();
+        for (caller, document) in self.files.trees() {
+            for callee in
+                document.nodes().flat_map(Node::trees).filter_map(|name| self.files.tree_path(name))
+            {
+                let keys = || self.files.document(callee).map(Document::keys).unwrap_or_default();
+                let is_apart =
+                    folder_of(callee) != folder_of(caller) && folder_of(callee) != Some("trees");
+                if is_apart || keys().iter().any(|key| key.scope == Scope::Param) {
+                    parts.insert(tree_name(callee));
+                }
+            }
+        }
+        parts
     }
 
     /// Names a world's models, the project's and the starter's.

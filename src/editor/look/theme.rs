@@ -32,6 +32,7 @@ tokens! {
     control: 0x2a2f39, 0xe7eaef;
     hover: 0x373e4b, 0xd6dbe3;
     line: 0x343a46, 0xc9ced8;
+    well: 0x4b5464, 0xc3c9d4;
     text: 0xe6e9ef, 0x14171c;
     muted: 0x9ba4b4, 0x505968;
     accent: 0x3b76f0, 0x2563eb;
@@ -185,6 +186,13 @@ impl Theme {
         spacing.default_area_size.y = 640.0;
         (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
             (vec2(6.0, 5.0), vec2(7.0, 3.0), 22.0);
+        // A bar that hides until it is hovered makes a list look complete.
+        spacing.scroll = egui::style::ScrollStyle {
+            bar_width: 6.0,
+            bar_inner_margin: 3.0,
+            foreground_color: false,
+            ..egui::style::ScrollStyle::solid()
+        };
         (spacing.tooltip_width, spacing.combo_height) = (380.0, 600.0);
 
         let visuals = &mut style.visuals;
@@ -213,8 +221,12 @@ impl Theme {
             (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
                 (fill, fill, Stroke::new(1.0, outline));
             (widget.fg_stroke.color, widget.corner_radius, widget.expansion) =
-                (self.text(), CornerRadius::same(5), 0.0);
+                (self.text(), CornerRadius::same(4), 0.0);
         }
+        // Unticked boxes, sliders' rails and scroll bars have this fill, and buttons the weak one.
+        widgets.inactive.bg_fill = self.well();
+        widgets.hovered.bg_fill = self.well().lerp_to_gamma(self.text(), 0.2);
+        widgets.active.bg_fill = widgets.hovered.bg_fill;
     }
 
     /// Sets up fonts, and the styles of both themes.

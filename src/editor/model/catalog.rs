@@ -1,13 +1,58 @@
 //! What can be added to a tree: every kind, each of the project's leaves, and its other trees.
 
-use tickwright_runtime::{FieldType, Kind, LeafKind, Literal, Manifest, Node, tree_name};
+use tickwright_runtime::{Family, FieldType, Kind, LeafKind, Literal, Manifest, Node, tree_name};
 
 use super::Files;
+
+/// The kinds that most trees are made of, in the order in which they are offered.
+const CORE: [&str; 9] = [
+    "Sequence", "Fallback", "Parallel", "Guard", "Wait", "Cooldown", "Repeat", "Inverter",
+    "PickBest",
+];
+
+/// In the order of the palette.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Core,
+    Composites,
+    Decorators,
+    BuiltInLeaves,
+    Conditions,
+    Actions,
+    Subtrees,
+}
+
+impl Group {
+    fn of(kind: &Kind) -> Self {
+        match kind.family {
+            _ if CORE.contains(&kind.name) => Self::Core,
+            Family::Decorator => Self::Decorators,
+            Family::Leaf => Self::BuiltInLeaves,
+            _ => Self::Composites,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Core => "Core",
+            Self::Composites => "More composites",
+            Self::Decorators => "More decorators",
+            Self::BuiltInLeaves => "Built-in leaves",
+            Self::Conditions => "Conditions",
+            Self::Actions => "Actions",
+            Self::Subtrees => "Subtrees",
+        }
+    }
+
+    pub fn is_of_the_project(self) -> bool {
+        self >= Self::Conditions
+    }
+}
 
 /// One thing on the palette.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
-    pub group: &'static str,
+    pub group: Group,
     pub title: String,
     pub doc: String,
     pub node: Node,
@@ -47,21 +92,10 @@ pub fn leaf_node(kind: LeafKind, leaf: &str) -> Option<Node> {
     Some(node)
 }
 
-pub fn family_name(kind: &Kind) -> &'static str {
-    use tickwright_runtime::Family;
-    match kind.family {
-        Family::Resuming => "In order",
-        Family::Reactive => "Reactive",
-        Family::Choosing => "Choosing",
-        Family::Decorator => "Decorators",
-        _ => "Built-in leaves",
-    }
-}
-
 /// Gives the offers, group by group. `manifest` is that of the world of `tree`, which is the one being edited and cannot call itself.
 pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Offer> {
     let of_kind = |kind: &'static Kind| Offer {
-        group: family_name(kind),
+        group: Group::of(kind),
         title: kind.name.to_owned(),
         doc: kind.doc.to_owned(),
         node: blank(kind),
@@ -72,13 +106,14 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
         .leaves
         .iter()
         .filter_map(|leaf| {
-            let group = if leaf.kind == LeafKind::Condition { "Conditions" } else { "Actions" };
+            let group =
+                if leaf.kind == LeafKind::Condition { Group::Conditions } else { Group::Actions };
             let title = leaf.signature.name.clone();
             let doc = leaf.signature.doc.clone();
             Some(Offer { group, node: leaf_node(leaf.kind, &title)?, title, doc })
         })
         .collect();
-    leaves.sort_by(|a, b| b.group.cmp(a.group).then_with(|| a.title.cmp(&b.title)));
+    leaves.sort_by(|a, b| a.group.cmp(&b.group).then_with(|| a.title.cmp(&b.title)));
     let subtrees = files
         .trees()
         .filter(|&(path, _)| {
@@ -89,9 +124,9 @@ pub fn offers(files: &Files, manifest: &Manifest, tree: Option<&str>) -> Vec<Off
             let mut node = Node::new(Kind::named("Subtree")?);
             let title = tree_name(path);
             node.set_field("tree", Some(title.as_str().into()));
-            Some(Offer { group: "Subtrees", title, doc: format!("Runs {path}."), node })
+            Some(Offer { group: Group::Subtrees, title, doc: format!("Runs {path}."), node })
         });
-    let (in_order, others): (Vec<_>, Vec<_>) =
-        Kind::ALL.iter().map(of_kind).partition(|offer| offer.group == "In order");
-    in_order.into_iter().chain(leaves).chain(subtrees).chain(others).collect()
+    let mut kinds: Vec<_> = Kind::ALL.iter().map(of_kind).collect();
+    kinds.sort_by_key(|offer| (offer.group, CORE.iter().position(|&core| core == offer.title)));
+    kinds.into_iter().chain(leaves).chain(subtrees).collect()
 }

@@ -29,26 +29,6 @@ pub(super) fn copy_of(files: &Files, name: Option<&str>) -> Arc<str> {
     name.and_then(|name| source(files, name)).map_or(EMPTY.into(), |(_, text)| text)
 }
 
-/// The path and text of a file with one new card.
-pub(super) fn new_card(name: &str) -> (String, String) {
-    let words = name
-        .split_whitespace()
-        .map(|word| word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""));
-    let id = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-    let text = format!(
-        "Cards(\n    format: 1,\n    cards: [\n        Company(\n            id: {},\n            name: {},\n            cost: 3000,\n            attack: 2,\n            \
-         health: 3,\n            sector: Tech,\n            // Defender, Rush or Insured.\n            keywords: [],\n            \
-         // Also on_bankruptcy, on_turn_start and on_turn_end.\n            on_purchase: [Damage(1, Chosen(Theirs))],\n        ),\n    ],\n)\n",
-        quoted(&id),
-        quoted(name)
-    );
-    (file_path(FileKind::Data, &format!("cards/{id}")), text)
-}
-
-fn quoted(text: &str) -> String {
-    Literal::from(text).to_string()
-}
-
 /// Why a deck may not have so many of a card. Taking cards out is always allowed.
 pub fn obstacle(deck: &Deck, card: &str, copies: usize) -> Option<String> {
     match copies.checked_sub(deck.copies(card))? {

@@ -13,6 +13,9 @@ use super::{Content, Workspace};
 use crate::disk::save;
 use crate::project;
 
+/// The label of the undo step that takes in what another program has done.
+pub const OUTSIDE_CHANGE: &str = "another program's change";
+
 /// Which version of a file stays in use after a conflict. The other is kept in a backup beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
@@ -46,7 +49,7 @@ impl Workspace {
         if !changed.is_empty() {
             self.touch();
         }
-        self.replace("outside change", reloads).paths
+        self.replace(OUTSIDE_CHANGE, reloads).paths
     }
 
     /// Writes every edited file, valid or not, and gives what went wrong. Whatever could not be

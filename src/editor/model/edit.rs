@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use tickwright_arena::data_name;
 use tickwright_arena::scenario::FOLDER;
-use tickwright_runtime::{Document, FileKind, LeafKind, tree_name};
+use tickwright_arena::{UNWRITTEN, data_name};
+use tickwright_runtime::{Document, FileKind, LeafKind, Literal, tree_name};
 use tickwright_world::lua;
 
 use super::catalog::leaf_node;
 use super::effect::Effect;
 use super::{
-    Content, Files, Id, Named, Outline, Spot, TreeOp, decks, file_path, maps, npcs, rename,
+    Content, Files, Id, Named, Outline, Spot, TreeOp, cards, decks, file_path, maps, npcs, rename,
     scenarios, subtrees,
 };
 use crate::project::Template;
 use crate::text::lua_text::quoted;
 use crate::text::syntax;
+
+/// The label of the undo step of any rename.
+pub const RENAMING: &str = "renaming";
 
 /// Paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +59,8 @@ pub enum Edit {
     },
     /// Writes a file with one working card of this name.
     NewCard(String),
+    /// Replaces the card that has this id. A card of the starter's becomes the project's own.
+    SetCard(String, Literal),
     /// Writes a file, under another name if that is taken.
     NewScenario {
         name: String,
@@ -124,6 +129,8 @@ pub enum Home {
     At(Spot),
     /// In a field of a node.
     In(Id, &'static str),
+    /// Nowhere new, since the tree names it already.
+    InUse,
 }
 
 impl Edit {
@@ -137,18 +144,19 @@ impl Edit {
             | Self::NewCard(_)
             | Self::NewDeck { .. }
             | Self::NewNpc { .. }
-            | Self::NewMap { .. } => "new file",
-            Self::NewWorld { .. } | Self::WorldFromSandbox(_) => "new world",
+            | Self::NewMap { .. } => "making a file",
+            Self::NewWorld { .. } | Self::WorldFromSandbox(_) => "making a world",
             Self::Paint { .. } => "painting",
             Self::Write(label, _) => label,
+            Self::SetCard(..) => "changing a card",
             Self::SetNpc { .. } => "changing an NPC",
             Self::SetCopies { .. } => "changing a deck",
-            Self::NewScenario { .. } | Self::WrittenScenario { .. } => "new test",
+            Self::NewScenario { .. } | Self::WrittenScenario { .. } => "making a test",
             Self::Delete(_) => "deleting a file",
-            Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => "rename",
-            Self::Extract { .. } => "extract",
-            Self::Inline { .. } => "inline",
-            Self::NewLeaf { .. } => "new leaf",
+            Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => RENAMING,
+            Self::Extract { .. } => "extracting a subtree",
+            Self::Inline { .. } => "inlining a subtree",
+            Self::NewLeaf { .. } => "making a leaf",
         }
     }
 
@@ -184,8 +192,12 @@ impl Edit {
                 ))
             }
             Self::NewCard(name) => {
-                let (path, text) = decks::new_card(&name);
+                let (path, text) = cards::new_card(files, &name)?;
                 new_text(files, &path, text.into())
+            }
+            Self::SetCard(id, card) => {
+                let (path, text) = cards::with_card(files, &id, card)?;
+                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
             }
             Self::NewScenario { name, text } => {
                 let paths = (1..1000).map(|copy| {
@@ -280,19 +292,21 @@ impl Edit {
                 subtrees::inline(files, &tree, &outline_of(&tree), &node)
             }
             Self::NewLeaf { kind, name, tree, home } => {
-                rename::check_leaf_name(files, &name)?;
-                let op = match home {
-                    Home::At(spot) => {
-                        TreeOp::Insert(spot, leaf_node(kind, &name).into_iter().collect())
+                if home != Home::InUse {
+                    rename::check_leaf_name(files, &name)?;
+                }
+                let mut effect = match home {
+                    Home::At(spot) => in_tree(
+                        &tree,
+                        TreeOp::Insert(spot, Vec::from_iter(leaf_node(kind, &name))),
+                    )?,
+                    Home::In(node, field) => {
+                        let outline = outline_of(&tree);
+                        let row = outline.row(&node).ok_or("that node is no longer in the tree")?;
+                        in_tree(&tree, TreeOp::set_field(row, field, Some(name.as_str().into())))?
                     }
-                    Home::In(node, field) => TreeOp::set_field(
-                        &outline_of(&tree),
-                        node,
-                        field,
-                        Some(name.as_str().into()),
-                    ),
+                    Home::InUse => Effect::default(),
                 };
-                let mut effect = in_tree(&tree, op)?;
                 let (path, text) = with_new_leaf(files, &tree, kind, &name)?;
                 effect.put(&path, Content::Text(text.into()));
                 Ok(effect)
@@ -376,7 +390,7 @@ fn with_new_leaf(
         ),
     };
     let leaf = format!(
-        "{}({}, {{\n  doc = \"{doc} ...\",\n  run = function({parameters})\n    {body}\n  end,\n}})\n",
+        "{}({}, {{\n  doc = \"{doc} ...\",\n  run = function({parameters})\n    {body} -- This {UNWRITTEN}.\n  end,\n}})\n",
         kind.name(),
         quoted(name)
     );

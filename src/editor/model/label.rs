@@ -141,7 +141,7 @@ pub fn role(outline: &Outline, row: usize) -> Option<String> {
     match (parent.map_or(Arity::Many, |parent| parent.arity), carried) {
         (_, Some(value)) => Some(clipped(&brief(value), 7)),
         (Arity::Slots(roles), _) if row.index < roles.len() => Some(roles[row.index].to_owned()),
-        (Arity::One, _) => None,
+        (Arity::One | Arity::None, _) => None,
         _ => Some((row.index + 1).to_string()),
     }
 }

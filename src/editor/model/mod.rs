@@ -4,12 +4,14 @@
 //! [`Workspace`] applies them as one undo step, however many files they touch.
 
 mod breakpoints;
+pub mod cards;
 pub mod catalog;
 mod content;
 pub mod decks;
 mod disk;
 mod edit;
 mod effect;
+mod expanded;
 mod history;
 mod ids;
 mod journal;
@@ -19,6 +21,7 @@ pub mod machines;
 pub mod maps;
 pub mod npcs;
 mod outline;
+pub mod reach;
 mod recovery;
 mod rename;
 pub mod scenarios;
@@ -34,9 +37,11 @@ mod workspace;
 
 pub use breakpoints::{Breakpoint, Breakpoints, NodeRef, When};
 pub use content::{Content, File, Files, file_path};
-pub use disk::Keep;
-pub use edit::{Edit, Home};
+pub use disk::{Keep, OUTSIDE_CHANGE};
+pub use edit::{Edit, Home, RENAMING};
+pub use expanded::{Expanded, Subtrees};
 pub use outline::{Outline, Row, Spot};
+pub use recovery::RECOVERY_ADVICE;
 pub use rename::{Named, references};
 pub use sidecar::{Sidecar, TreeView};
 pub use tree_ops::TreeOp;

@@ -13,6 +13,7 @@ pub struct Spot {
     pub index: usize,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub id: Id,
     pub node: Node,
@@ -31,6 +32,11 @@ impl Row {
     /// Whether it is drawn as a strip on top of its child.
     pub fn is_decorator(&self) -> bool {
         self.kind.is_some_and(|kind| kind.family == Family::Decorator)
+    }
+
+    /// Whether it runs another tree.
+    pub fn is_call(&self) -> bool {
+        self.node.kind() == "Subtree"
     }
 
     /// The first leaf that it names.
@@ -65,6 +71,11 @@ impl Outline {
         outline.by_id =
             outline.rows.iter().enumerate().map(|(row, node)| (node.id.clone(), row)).collect();
         outline
+    }
+
+    /// Holds rows from several files, among which no id can be looked up.
+    pub(super) fn of_rows(rows: Vec<Row>) -> Self {
+        Self { rows, by_id: FxHashMap::default() }
     }
 
     fn add(&mut self, node: &Node, parent: Option<usize>, index: usize) {

@@ -11,6 +11,9 @@ use super::sidecar::{self, Stored};
 use super::{Content, Files, Workspace};
 use crate::disk::save;
 
+/// Ends the note of a recovery, and holds only while there is unsaved work.
+pub const RECOVERY_ADVICE: &str = "save to keep it, or undo to drop it";
+
 impl Workspace {
     /// Each window's work is one undo step. Gives a note on each.
     pub(super) fn recover(&mut self) -> Vec<String> {
@@ -59,10 +62,7 @@ impl Workspace {
         self.replace("recovery", contents);
 
         let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
-        let mut note = format!(
-            "recovered unsaved work in {}; save to keep it, or undo to drop it",
-            paths.join(", ")
-        );
+        let mut note = format!("recovered unsaved work in {}; {RECOVERY_ADVICE}", paths.join(", "));
         for (entry, rival) in entries.iter().zip(rivals) {
             let Some(file) = self.files.0.get_mut(&entry.path) else { continue };
             let has_changed_since =

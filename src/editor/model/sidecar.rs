@@ -45,9 +45,11 @@ pub(super) fn store(file: &Path, content: &impl Serialize) -> Result<()> {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TreeView {
-    /// The point of the tree in the middle of the canvas, and the zoom. `None` keeps all of it in view.
+    /// The point of the tree in the middle of the canvas, and the zoom. With `None` the canvas chooses them.
     pub camera: Option<([f32; 2], f32)>,
-    pub folded: BTreeSet<Id>,
+    /// The branches that are folded, and the `Subtree` nodes that are open in place.
+    #[serde(rename = "folded")]
+    pub toggled: BTreeSet<Id>,
 }
 
 /// What was open in a project, and how.

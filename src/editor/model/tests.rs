@@ -59,7 +59,7 @@ impl Desk {
     fn rename_root(&mut self, name: &str) {
         self.edit(Edit::Tree(
             MAIN.into(),
-            TreeOp::SetFields(vec!["root".into()], vec![("name".into(), Some(name.into()))]),
+            TreeOp::SetFields(vec![("root".into(), vec![("name".into(), Some(name.into()))])]),
         ));
     }
 
@@ -135,8 +135,8 @@ fn some_edit(workspace: &Workspace, how: u8, picks: [Index; 3], name: &str) -> E
         3 => TreeOp::Duplicate(vec![id, other]),
         4 => TreeOp::Wrap(vec![id], kind.name),
         5 => TreeOp::Unwrap(id),
-        6 => TreeOp::ChangeKind(id, kind.name),
-        7 => TreeOp::SetFields(vec![id], vec![("note".into(), Some(Literal::Text(name)))]),
+        6 => TreeOp::ChangeKind(vec![id], kind.name),
+        7 => TreeOp::SetFields(vec![(id, vec![("note".into(), Some(Literal::Text(name)))])]),
         8 => TreeOp::SetKey(key),
         9 => TreeOp::RemoveKey(key.name),
         10 => TreeOp::SetWorld(Some(name)),
@@ -369,15 +369,27 @@ fn no_two_boxes_overlap_in_either_orientation() {
     for node in ["root", "seq", "seq", "count"] {
         desk.edit(Edit::Tree(MAIN.into(), TreeOp::Wrap(vec![node.into()], "Inverter")));
     }
+    for (node, note) in [
+        ("seq", "A long note, which needs more than one line of its comment box."),
+        ("count", "Short"),
+    ] {
+        let fields = vec![("note".into(), Some(note.into()))];
+        desk.edit(Edit::Tree(MAIN.into(), TreeOp::SetFields(vec![(node.into(), fields)])));
+    }
+    let outline = desk.workspace.outline(MAIN);
     for top_down in [false, true] {
-        let boxes =
-            layout::Layout::of(&desk.workspace.outline(MAIN), &Default::default(), top_down).boxes;
-        assert!(
-            boxes
-                .iter()
-                .enumerate()
-                .all(|(row, rect)| boxes[..row].iter().all(|other| !other.intersects(*rect)))
-        );
+        let layout =
+            layout::Layout::of(&outline, vec![false; outline.rows.len()], top_down, layout::WIDEST);
+        let headers = layout.comments.iter().map(|comment| {
+            comment
+                .frame
+                .with_max_y(comment.frame.top() + comment.lines.len() as f32 * layout::NOTE_LINE)
+        });
+        let boxes: Vec<_> = layout.boxes.iter().copied().chain(headers).collect();
+        assert_eq!(boxes.len(), outline.rows.len() + 2);
+        for (place, rect) in boxes.iter().enumerate() {
+            assert!(boxes[..place].iter().all(|other| !other.intersects(*rect)), "{place}");
+        }
     }
 }
 

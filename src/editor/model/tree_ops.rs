@@ -1,11 +1,14 @@
 //! Edits within one tree.
 
-use tickwright_runtime::{Document, Field, Key, KeyType, Kind, Literal, MAX_DEPTH, Node};
+use tickwright_runtime::{Document, Entries, Field, Key, KeyType, Kind, Literal, MAX_DEPTH, Node};
 
 use super::catalog::blank;
 use super::ids::Ids;
 use super::label::title;
-use super::{Id, Outline, Spot, machines};
+use super::{Id, Outline, Row, Spot, machines};
+
+/// New values by name, where `None` clears one.
+pub type Fields = Vec<(String, Option<Literal>)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TreeOp {
@@ -21,8 +24,8 @@ pub enum TreeOp {
     Wrap(Vec<Id>, &'static str),
     /// Replaces a node with its children.
     Unwrap(Id),
-    ChangeKind(Id, &'static str),
-    SetFields(Vec<Id>, Vec<(String, Option<Literal>)>),
+    ChangeKind(Vec<Id>, &'static str),
+    SetFields(Vec<(Id, Fields)>),
     /// Declares a number, under a name that must be free.
     AddKey(String),
     SetKey(Key),
@@ -32,17 +35,26 @@ pub enum TreeOp {
 
 impl TreeOp {
     /// Sets one field of a node, and clears those that it stands in for.
-    pub fn set_field(outline: &Outline, node: Id, field: &str, value: Option<Literal>) -> Self {
-        let kind = outline.row(&node).and_then(|row| row.kind).filter(|_| value.is_some());
-        let names_one_tree = field == "tree" && value.as_ref().and_then(Literal::as_text).is_some();
-        let displaced = if names_one_tree { &["among"] } else { displaced_by(field) }
-            .iter()
-            .filter(|other| kind.is_some_and(|kind| kind.field(other).is_some()));
+    pub fn set_field(row: &Row, field: &str, value: Option<Literal>) -> Self {
+        Self::SetFields(vec![(row.id.clone(), with_displaced(row, field, value))])
+    }
+
+    /// Does to several nodes what has been done to a field of the one that was `shown`. Of their arguments, only those
+    /// that changed there are set.
+    pub fn set_field_of_all(
+        rows: &[Row],
+        shown: &Node,
+        field: &str,
+        value: Option<Literal>,
+    ) -> Self {
+        let value_for = |row: &Row| match &value {
+            _ if field != "args" || row.node == *shown => value.clone(),
+            Some(Literal::Map(after)) => with_changes(row.node.args(), &shown.args(), after),
+            _ => with_changes(row.node.args(), &shown.args(), &Entries::default()),
+        };
         Self::SetFields(
-            vec![node],
-            displaced
-                .map(|&other| (other.to_owned(), None))
-                .chain([(field.to_owned(), value)])
+            rows.iter()
+                .map(|row| (row.id.clone(), with_displaced(row, field, value_for(row))))
                 .collect(),
         )
     }
@@ -50,17 +62,17 @@ impl TreeOp {
     /// For "Undo …".
     pub fn label(&self) -> &'static str {
         match self {
-            Self::Insert(..) => "add",
-            Self::Remove(_) => "delete",
-            Self::Cut(_) => "cut",
-            Self::Move(..) => "move",
-            Self::Duplicate(_) => "duplicate",
-            Self::Wrap(..) => "wrap",
-            Self::Unwrap(_) => "unwrap",
-            Self::ChangeKind(..) => "change of kind",
-            Self::SetFields(..) => "change to a node",
-            Self::AddKey(_) | Self::SetKey(_) | Self::RemoveKey(_) => "change to the blackboard",
-            Self::SetWorld(_) => "change of world",
+            Self::Insert(..) => "adding nodes",
+            Self::Remove(_) => "deleting nodes",
+            Self::Cut(_) => "cutting nodes",
+            Self::Move(..) => "moving nodes",
+            Self::Duplicate(_) => "duplicating nodes",
+            Self::Wrap(..) => "wrapping nodes",
+            Self::Unwrap(_) => "unwrapping a node",
+            Self::ChangeKind(..) => "a change of kind",
+            Self::SetFields(..) => "a change to a node",
+            Self::AddKey(_) | Self::SetKey(_) | Self::RemoveKey(_) => "a change to the blackboard",
+            Self::SetWorld(_) => "a change of world",
         }
     }
 
@@ -82,9 +94,14 @@ impl TreeOp {
             Self::Duplicate(ids) => Some(tree.duplicate(&ids)?),
             Self::Wrap(ids, kind) => Some(tree.wrap(&ids, known(kind)?)?),
             Self::Unwrap(id) => Some(tree.unwrap(&id)?),
-            Self::ChangeKind(id, kind) => tree.change_kind(&id, known(kind)?).map(|()| None)?,
-            Self::SetFields(ids, fields) => {
+            Self::ChangeKind(ids, kind) => {
                 for id in &ids {
+                    tree.change_kind(id, known(kind)?)?;
+                }
+                None
+            }
+            Self::SetFields(nodes) => {
+                for (id, fields) in &nodes {
                     for (transition, to) in fields
                         .iter()
                         .filter(|(field, _)| field == "name")
@@ -352,6 +369,26 @@ impl<'a> Surgery<'a> {
         }
         Ok(())
     }
+}
+
+/// Gives a field's new value, after `None` for each that it stands in for.
+fn with_displaced(row: &Row, field: &str, value: Option<Literal>) -> Fields {
+    let kind = row.kind.filter(|_| value.is_some());
+    let names_one_tree = field == "tree" && value.as_ref().and_then(Literal::as_text).is_some();
+    let displaced = if names_one_tree { &["among"] } else { displaced_by(field) };
+    let displaced =
+        displaced.iter().filter(|other| kind.is_some_and(|kind| kind.field(other).is_some()));
+    displaced.map(|&other| (other.to_owned(), None)).chain([(field.to_owned(), value)]).collect()
+}
+
+/// Changes some arguments as others have changed from `before` to `after`.
+fn with_changes(mut args: Entries, before: &Entries, after: &Entries) -> Option<Literal> {
+    for (name, _) in before.named().chain(after.named()) {
+        if before.get(name) != after.get(name) {
+            args.put(name, after.get(name).cloned());
+        }
+    }
+    (!args.is_empty()).then_some(Literal::Map(args))
 }
 
 /// The fields that make no sense once this one is given.

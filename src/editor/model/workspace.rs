@@ -125,6 +125,12 @@ impl Workspace {
             .map(|step| step.map(|step| step.label))
     }
 
+    /// Gives the label and the files of the step that undo would take back.
+    pub fn next_undo(&self) -> Option<(&'static str, Vec<String>)> {
+        let step = self.history.done.back()?;
+        Some((step.label, step.contents.iter().map(|(path, _)| path.clone()).collect()))
+    }
+
     fn retrace(&mut self, step: &mut Step, selected: &[Id]) -> Applied {
         self.end_gesture();
         let selection = step.selection.replace(selected.to_vec());

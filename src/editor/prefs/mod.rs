@@ -11,7 +11,9 @@ use self::docks::Docks;
 /// Names the window, and the folder that preferences are kept in.
 pub const APP_ID: &str = "tickwright";
 /// The format's version is in its key, so a newer release's preferences are neither read nor overwritten.
-const KEY: &str = "preferences-1";
+const KEY: &str = "preferences-2";
+/// Version 1 had no outline panel, and no layouts for a small window.
+const FIRST_KEY: &str = "preferences-1";
 const MOST_RECENT: usize = 8;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +29,12 @@ pub struct Prefs {
 
 impl Prefs {
     pub fn load(storage: Option<&dyn eframe::Storage>) -> Self {
-        storage.and_then(|storage| eframe::get_value(storage, KEY)).unwrap_or_default()
+        let stored = |key| storage.and_then(|storage| eframe::get_value::<Self>(storage, key));
+        stored(KEY).unwrap_or_else(|| {
+            let mut first = stored(FIRST_KEY).unwrap_or_default();
+            first.docks.add_outline();
+            first
+        })
     }
 
     pub fn store(&self, storage: &mut dyn eframe::Storage) {
@@ -52,12 +59,14 @@ impl Prefs {
 
 #[cfg(test)]
 mod tests {
-    struct Sample;
+    use super::docks::Panel;
+    use super::*;
+
+    struct Sample(&'static str, &'static str);
 
     impl eframe::Storage for Sample {
         fn get_string(&self, key: &str) -> Option<String> {
-            (key == "preferences-1")
-                .then(|| include_str!("../../../tests/formats/preferences.ron").to_owned())
+            (key == self.0).then(|| self.1.to_owned())
         }
 
         fn set_string(&mut self, _: &str, _: String) {}
@@ -68,8 +77,13 @@ mod tests {
     }
 
     #[test]
-    fn those_of_the_first_release_are_read() {
-        let prefs = super::Prefs::load(Some(&Sample));
-        assert!(prefs.light && prefs.recent.len() == 1);
+    fn those_of_every_version_are_read() {
+        for sample in [
+            Sample("preferences-1", include_str!("../../../tests/formats/preferences.ron")),
+            Sample("preferences-2", include_str!("../../../tests/formats/preferences-2.ron")),
+        ] {
+            let mut prefs = Prefs::load(Some(&sample));
+            assert!(prefs.light && prefs.recent.len() == 1 && prefs.docks.shows(Panel::Outline));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod lab;
 mod past;
+mod subtrees;
 mod worlds;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ use super::live::seating::Seating;
 use super::live::{Control, Live, News};
 use super::model::search::Place;
 use super::model::{
-    Applied, Content, Edit, Id, NodeRef, Outline, Row, Sidecar, TreeView, Workspace,
+    Applied, Content, Edit, Id, NodeRef, Outline, RENAMING, Row, Sidecar, Workspace,
 };
 use super::prefs::docks::Panel;
 use super::worker::{Attention, Request};
@@ -34,6 +35,13 @@ pub enum Reveal {
     Placeholder(usize),
     /// Put the keyboard in the inspector's name field.
     Name,
+    /// The same for its note.
+    Note,
+    /// Fold or unfold the selected node.
+    Fold,
+    /// Have the canvas choose its view afresh.
+    Start,
+    WholeTree,
     /// Open the code view's find bar.
     Find,
     ToggleComment,
@@ -60,10 +68,16 @@ pub struct Editor {
     pub selection: Vec<Id>,
     /// The trees that were entered to reach the one on the canvas, outermost first.
     pub trail: Vec<String>,
+    /// The tree on the canvas, while the one being edited is open in place within it.
+    host: Option<String>,
+    /// Whether a person who is playing has asked to see what the other seats hold.
+    pub peeks: bool,
     /// Whether the code view, rather than the canvas, was the last to be used.
     pub in_code: bool,
     /// The one in the deck builder, unless that is the default.
     pub deck: Option<String>,
+    /// The id of the card whose form is open in the deck builder.
+    pub card: Option<String>,
     pub past: Past,
     pub shows_profile: bool,
     /// How often "next problem" has been used.
@@ -139,8 +153,11 @@ impl Editor {
             view,
             selection: Vec::new(),
             trail: Vec::new(),
+            host: None,
+            peeks: false,
             in_code: false,
             deck: None,
+            card: None,
             past: Past::default(),
             shows_profile: false,
             problems_visited: 0,
@@ -183,7 +200,7 @@ impl Editor {
         }
     }
 
-    /// The path of the tree on the canvas.
+    /// The path of the tree being edited.
     pub fn tree(&self) -> Option<&str> {
         self.past.shown().map(|(path, ..)| path).or(self.view.tree.as_deref())
     }
@@ -208,7 +225,12 @@ impl Editor {
     pub fn attend(&mut self) {
         let node = self.selected_node();
         let breakpoints = self.view.breakpoints.clone();
-        self.live.attend(Attention { node, wants_profile: self.shows_profile, breakpoints });
+        self.live.attend(Attention {
+            node,
+            wants_profile: self.shows_profile,
+            peeks: self.peeks,
+            breakpoints,
+        });
     }
 
     /// The file that commands such as "rename file" mean.
@@ -228,8 +250,10 @@ impl Editor {
         outline.row(self.selection.last()?)
     }
 
-    pub fn tree_view(&mut self) -> &mut TreeView {
-        self.view.trees.entry(self.tree().unwrap_or_default().to_owned()).or_default()
+    fn open_tab(&mut self, path: &str) {
+        if !self.view.open.iter().any(|open| open == path) {
+            self.view.open.push(path.to_owned());
+        }
     }
 
     /// Brings a file, and a place in it, into view.
@@ -244,10 +268,8 @@ impl Editor {
             }
             return;
         };
-        if !self.view.open.iter().any(|open| open == path) {
-            self.view.open.push(path.to_owned());
-        }
         self.in_code = content.document().is_none();
+        self.open_tab(path);
         if self.in_code {
             self.view.text = Some(path.to_owned());
             self.summons = Some((
@@ -255,6 +277,11 @@ impl Editor {
                 if let Place::Line(line) = place { Some(Reveal::Line(line)) } else { None },
             ));
             return;
+        }
+        if matches!(place, Place::Node(_)) && self.is_on_canvas(path) {
+            self.work_in(path);
+        } else {
+            self.host = None;
         }
         if self.view.tree.as_deref() != Some(path) {
             self.view.tree = Some(path.to_owned());
@@ -288,12 +315,14 @@ impl Editor {
 
     pub fn select_and_reveal(&mut self, selection: Vec<Id>) {
         let outline = self.outline();
+        let tree = self.tree().unwrap_or_default().to_owned();
+        let view = self.view.trees.entry(tree).or_default();
         for above in selection
             .iter()
             .filter_map(|id| outline.find(id))
             .flat_map(|row| outline.lineage(row).skip(1))
         {
-            self.tree_view().folded.remove(&outline.rows[above].id);
+            view.toggled.remove(&outline.rows[above].id);
         }
         (self.selection, self.summons) = (selection, Some((Panel::Tree, Some(Reveal::Selection))));
     }
@@ -319,7 +348,11 @@ impl Editor {
             Edit::RenameKey { from, to, .. } if self.view.breakpoints.keys.remove(from) => {
                 _ = self.view.breakpoints.keys.insert(to.clone())
             }
-            Edit::NewCard(_) | Edit::WrittenScenario { .. } => {
+            Edit::NewCard(name) => {
+                self.card = Some(super::model::cards::id_for(name));
+                self.summons = Some((Panel::Decks, None));
+            }
+            Edit::WrittenScenario { .. } => {
                 applied.paths.iter().for_each(|path| self.show(path, Place::Top))
             }
             Edit::NewDeck { name, .. } => {
@@ -402,6 +435,7 @@ impl Editor {
         view.open
             .iter_mut()
             .chain(&mut view.tree)
+            .chain(&mut self.host)
             .chain(&mut view.text)
             .chain(view.breakpoints.nodes.iter_mut().map(|breakpoint| &mut breakpoint.node.0))
             .filter(|path| *path == from)
@@ -417,9 +451,8 @@ impl Editor {
     }
 
     /// Shows what an undo or a redo changed, since it may be in another file.
-    pub fn retraced(&mut self, applied: Option<Applied>) {
-        let Some(applied) = applied else { return };
-        if let (Some("rename"), [to, .., from]) = (Some(applied.label), &applied.paths[..])
+    pub fn retraced(&mut self, applied: Applied) {
+        if let (RENAMING, [to, .., from]) = (applied.label, &applied.paths[..])
             && self.workspace.files.content(from).is_none()
         {
             self.follow_rename(from, to);
@@ -464,6 +497,7 @@ impl Editor {
         {
             self.show(&path, Place::Top);
         }
+        self.leave_closed_subtree();
         let outline = self.outline();
         self.selection.retain(|id| outline.find(id).is_some());
     }

@@ -1,16 +1,18 @@
 //! The keys of the tree on the canvas: their declarations, and what they hold in the live match.
 
-use egui::{Button, DragValue, Ui};
+use egui::{Button, Ui};
 use tickwright_runtime::{Key, KeyType, Literal, Scope, Value, tree_name};
 
 use super::Cx;
 use super::inspector::{Shape, value_editor, vector};
-use super::widgets::{hint, icon_button, named};
+use super::notices::complain;
+use super::widgets::{NumberField, hint, icon_button, named};
 use crate::editor::action::{Action, Command, Pick};
 use crate::editor::commands::{rename_key_prompt, set_key, set_key_prompt, uses_picker};
 use crate::editor::live::Control;
 use crate::editor::look::icons;
 use crate::editor::model::{Edit, Named, TreeOp};
+use crate::editor::worker::LiveKey;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let Some((tree, document)) = cx.editor.document() else {
@@ -34,6 +36,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
             }
         }
     });
+    super::why::secrecy(ui, cx, "What its keys hold is");
     let keys = document.keys();
     if keys.is_empty() {
         return hint(
@@ -44,13 +47,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let name = tree_name(tree);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for key in &keys {
-            let held = live.frame().into_iter().flat_map(|frame| &frame.blackboard);
-            let now = held
-                .filter(|held| {
-                    held.name == key.name && (held.tree == name || key.scope.spans_trees())
-                })
-                .map(|held| held.value.as_str())
-                .next();
+            let now =
+                live.frame().and_then(|frame| LiveKey::find(&frame.blackboard, &name, &key.name));
+            let now = now.filter(|held| held.tree == name || key.scope.spans_trees());
             let mut edited = key.clone();
             ui.push_id(&key.name, |ui| ui.horizontal(|ui| row(ui, cx, tree, &mut edited, now)));
             if edited != *key {
@@ -63,7 +62,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str>) {
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&LiveKey>) {
     let third = ((ui.available_width() - 40.0) / 3.0).max(60.0);
     let cell = |ui: &mut Ui, width: f32, content: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui_with_layout(
@@ -103,7 +102,10 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
         let place = (tree.to_owned(), key.clone());
         let set_later = move |value| {
             let (tree, key) = place.clone();
-            Action::Edit(Edit::Tree(tree, TreeOp::SetKey(with_default(&key, Some(value)))))
+            match with_default(&key, Some(value)) {
+                Ok(changed) => Action::Edit(Edit::Tree(tree, TreeOp::SetKey(changed))),
+                Err(why) => Action::Tell(Err(why)),
+            }
         };
         match vector::when_picked(
             edited.as_ref(),
@@ -111,10 +113,14 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
             set_later,
         ) {
             Some(pick) => cx.push(pick),
-            None => *key = with_default(key, edited),
+            None => match with_default(key, edited) {
+                Ok(changed) => *key = changed,
+                Err(why) => complain(ui.ctx(), why),
+            },
         }
     });
-    if let Some(now) = now {
+    if let Some(LiveKey { value: now, whole, .. }) = now {
+        let whole = whole.as_ref().unwrap_or(now);
         let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
         let room = ui.available_width() - if key.ty == KeyType::Vector { 34.0 } else { 0.0 };
         let button = ui
@@ -123,10 +129,14 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
                 ui.add(Button::new(text).frame_when_inactive(false).truncate())
             })
             .inner;
-        if named(button, &format!("{} is now {now}", key.name), "Click to change it in the match")
-            .clicked()
+        if named(
+            button,
+            &format!("{} is now {now}", key.name),
+            &format!("{whole}\nClick to change it in the match."),
+        )
+        .clicked()
         {
-            cx.push(set_key_prompt(tree, key, now));
+            cx.push(set_key_prompt(tree, key, whole));
         }
         let tip = format!("Pick what {} holds now on the picture", key.name);
         if key.ty == KeyType::Vector && icon_button(ui, icons::CROSSHAIR, &tip).clicked() {
@@ -139,14 +149,13 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&str
     }
 }
 
-/// Gives a key with another default, or as it was if it cannot hold that.
-fn with_default(key: &Key, default: Option<Literal>) -> Key {
-    let mut changed = key.clone();
+/// Gives a key with another default, or says why it cannot hold that.
+fn with_default(key: &Key, default: Option<Literal>) -> Result<Key, String> {
     let value = default.map_or(Some(Value::Nil), |default| default.to_value());
-    if let Some(Ok(value)) = value.map(|value| key.check(value)) {
-        changed.default = value;
-    }
-    changed
+    let mut changed = key.clone();
+    changed.default =
+        key.check(value.ok_or("a default is a plain value, and cannot be another key")?)?;
+    Ok(changed)
 }
 
 /// Edits a text key's choices as one line. What is typed is kept aside, so that a comma can be typed at its end.
@@ -199,7 +208,10 @@ fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
     } else {
         key.size = None;
     }
-    key.default = key.check(key.default.clone()).unwrap_or_default();
+    key.default = key.check(key.default.clone()).unwrap_or_else(|why| {
+        complain(ui.ctx(), format!("the default {} is cleared: {why}", key.default));
+        Value::Nil
+    });
     if key.ty == KeyType::Number {
         ui.horizontal(|ui| {
             let mut has_range = key.tune.is_some();
@@ -207,26 +219,14 @@ fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
                 .on_hover_text("The span within which it makes sense to tune it");
             key.tune = has_range.then(|| key.tune.unwrap_or((0.0, 1.0)));
             if let Some((low, high)) = &mut key.tune {
-                named(
-                    ui.add(
-                        DragValue::new(low)
-                            .speed(0.1)
-                            .range(f64::MIN..=*high - 0.01)
-                            .clamp_existing_to_range(false),
-                    ),
-                    "Lowest",
-                    "",
-                );
-                named(
-                    ui.add(
-                        DragValue::new(high)
-                            .speed(0.1)
-                            .range(*low + 0.01..=f64::MAX)
-                            .clamp_existing_to_range(false),
-                    ),
-                    "Highest",
-                    "",
-                );
+                NumberField::new("Lowest", "")
+                    .speed(0.1)
+                    .range(f64::MIN..=*high - 0.01)
+                    .show(ui, low);
+                NumberField::new("Highest", "")
+                    .speed(0.1)
+                    .range(*low + 0.01..=f64::MAX)
+                    .show(ui, high);
             }
         });
     } else {

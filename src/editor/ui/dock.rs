@@ -3,14 +3,19 @@
 use egui::{CornerRadius, Stroke, Ui};
 use egui_dock::{DockArea, TabViewer};
 
+use super::widgets::named;
 use super::{
-    Cx, blackboard, breakpoints, browser, canvas, code, inspector, lab, log, npcs, palette,
-    problems, scenarios, search, states, table, timeline, why,
+    Cx, blackboard, breakpoints, browser, canvas, code, inspector, lab, log, npcs, outline,
+    palette, problems, scenarios, search, states, table, timeline, why,
 };
+use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::machines::Machine;
 use crate::editor::prefs::docks::{Docks, Panel};
 use crate::editor::state::Reveal;
+use crate::text::measure;
+
+const TAB_BAR: f32 = 26.0;
 
 pub(super) fn show(
     docks: &mut Docks,
@@ -19,19 +24,22 @@ pub(super) fn show(
     panels: &mut Panels,
     summons: Option<(Panel, Option<Reveal>)>,
 ) {
-    // The diagram shows the same tree, so an edit made there need not bring the canvas forward.
+    // The diagram and the outline show the same tree, so a node selected there need not bring the canvas forward.
     let is_in_states =
         std::mem::take(&mut panels.showed_states) && summons.is_some() && is_part_of_a_machine(cx);
-    summons
-        .iter()
-        .filter(|(panel, _)| *panel != Panel::Tree || !is_in_states)
-        .for_each(|&(panel, _)| docks.bring_to_front(panel));
+    let is_in_outline = std::mem::take(&mut panels.showed_outline);
+    if let Some(&(panel, _)) = summons.as_ref()
+        && (panel != Panel::Tree || !(is_in_states || is_in_outline))
+    {
+        docks.bring_to_front(panel);
+    }
 
     let theme = cx.theme;
     let mut style = egui_dock::Style::from_egui(ui.style());
     style.main_surface_border_stroke = Stroke::NONE;
     (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) =
-        (theme.backdrop(), theme.backdrop(), 26.0);
+        (theme.backdrop(), theme.backdrop(), TAB_BAR);
+    style.tab_bar.inner_margin.right = TAB_BAR as i8;
     (style.tab_bar.corner_radius, style.tab.tab_body.corner_radius) =
         (CornerRadius::ZERO, CornerRadius::ZERO);
     (style.separator.color_idle, style.separator.color_hovered, style.separator.width) =
@@ -48,6 +56,7 @@ pub(super) fn show(
         (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
     }
     let space = docks.current;
+    let nameless = nameless_tabs(docks);
     DockArea::new(docks.layout())
         .id(egui::Id::unique(("dock", space as usize)))
         .style(style)
@@ -55,7 +64,51 @@ pub(super) fn show(
         .show_leaf_close_all_buttons(false)
         .show_leaf_collapse_buttons(false)
         .tab_context_menus(false)
-        .show_inside(ui, &mut Viewer { cx, panels, summons });
+        .show_inside(ui, &mut Viewer { cx, panels, summons, nameless });
+    maximise_buttons(ui, cx, docks);
+}
+
+/// Gives the tabs that show only their icons, since their group has no room for all the names. The last go first.
+fn nameless_tabs(docks: &mut Docks) -> Vec<Panel> {
+    let name_width = |panel: Panel| measure::width(&name_of(panel), 13.5) + 4.0;
+    let mut nameless = Vec::new();
+    for (_, group) in docks.layout().iter_leaves().filter(|(_, group)| group.rect.is_positive()) {
+        let needed: f32 = group.tabs.iter().map(|&panel| name_width(panel) + 30.0).sum();
+        let mut excess = needed + TAB_BAR - group.rect.width();
+        for (place, &panel) in group.tabs.iter().enumerate().rev() {
+            if excess > 0.0 && place != group.active.0 {
+                nameless.push(panel);
+                excess -= name_width(panel);
+            }
+        }
+    }
+    nameless
+}
+
+fn maximise_buttons(ui: &mut Ui, cx: &mut Cx<'_>, docks: &mut Docks) {
+    let (icon, verb) = if docks.is_maximised() {
+        (icons::CORNERS_IN, "Restore")
+    } else {
+        (icons::CORNERS_OUT, "Maximise")
+    };
+    for (path, group) in docks.layout().iter_leaves() {
+        let Some(&panel) = group.tabs.get(group.active.0).filter(|_| path.surface.is_main()) else {
+            continue;
+        };
+        let corner = egui::Rect::from_min_size(
+            group.rect.right_top() - egui::vec2(TAB_BAR, 0.0),
+            egui::Vec2::splat(TAB_BAR),
+        );
+        let button = egui::Button::new(egui::RichText::new(icon).weak()).frame(false);
+        let tip = format!("{verb} this panel ({})", Command::Maximise.shortcut_text(ui.ctx()));
+        if named(ui.place(corner, button), &format!("{verb} {}", name_of(panel)), &tip).clicked() {
+            cx.push(Action::Maximise(panel));
+        }
+    }
+}
+
+fn name_of(panel: Panel) -> String {
+    format!("{panel:?}").replace("Npc", "NPC")
 }
 
 /// What the panels keep from frame to frame.
@@ -64,6 +117,9 @@ pub struct Panels {
     code: code::Code,
     table: table::Table,
     palette: palette::Palette,
+    outline: outline::OutlinePanel,
+    browser: browser::Browser,
+    problems: problems::Problems,
     log: log::Log,
     form: lab::Form,
     games: lab::Games,
@@ -72,6 +128,7 @@ pub struct Panels {
     tells: npcs::TellsPanel,
     /// In the last frame.
     showed_states: bool,
+    showed_outline: bool,
     search: search::SearchPanel,
     pub(super) timeline: timeline::Timeline,
 }
@@ -83,6 +140,9 @@ impl Panels {
             canvas: Default::default(),
             code: Default::default(),
             palette: Default::default(),
+            outline: Default::default(),
+            browser: Default::default(),
+            problems: Default::default(),
             log: Default::default(),
             form: Default::default(),
             games: Default::default(),
@@ -92,6 +152,7 @@ impl Panels {
             search: Default::default(),
             timeline: Default::default(),
             showed_states: false,
+            showed_outline: false,
         }
     }
 }
@@ -100,6 +161,7 @@ struct Viewer<'a, 'c> {
     cx: &'a mut Cx<'c>,
     panels: &'a mut Panels,
     summons: Option<(Panel, Option<Reveal>)>,
+    nameless: Vec<Panel>,
 }
 
 impl TabViewer for Viewer<'_, '_> {
@@ -112,6 +174,7 @@ impl TabViewer for Viewer<'_, '_> {
     fn title(&mut self, panel: &mut Panel) -> egui::WidgetText {
         let icon = match panel {
             Panel::Tree => icons::TREE_STRUCTURE,
+            Panel::Outline => icons::TREE_VIEW,
             Panel::Code => icons::CODE,
             Panel::Table => icons::CARDS,
             Panel::Palette => icons::SHAPES,
@@ -137,9 +200,14 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Study => icons::GAVEL,
             Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
+        let name = if self.nameless.contains(panel) {
+            String::new()
+        } else {
+            format!(" {}", name_of(*panel))
+        };
         match self.cx.editor.live.problems().count() {
-            count @ 1.. if *panel == Panel::Problems => format!("{icon} Problems ({count})").into(),
-            _ => format!("{icon} {panel:?}").replace("Npc", "NPC").into(),
+            count @ 1.. if *panel == Panel::Problems => format!("{icon}{name} {count}").into(),
+            _ => format!("{icon}{name}").into(),
         }
     }
 
@@ -148,7 +216,13 @@ impl TabViewer for Viewer<'_, '_> {
             egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{panel:?} panel"))
         });
         if response.clicked() && matches!(panel, Panel::Tree | Panel::Code) {
-            self.cx.push(crate::editor::action::Action::Using { code: *panel == Panel::Code });
+            self.cx.push(Action::Using { code: *panel == Panel::Code });
+        }
+        if response.double_clicked() {
+            self.cx.push(Action::Maximise(*panel));
+        }
+        if self.nameless.contains(panel) {
+            response.clone().on_hover_text(name_of(*panel));
         }
     }
 
@@ -161,7 +235,11 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Code => self.panels.code.ui(ui, cx),
             Panel::Table => self.panels.table.ui(ui, cx),
             Panel::Palette => self.panels.palette.ui(ui, cx),
-            Panel::Project => browser::ui(ui, cx),
+            Panel::Outline => {
+                self.panels.outline.ui(ui, cx);
+                self.panels.showed_outline = true;
+            }
+            Panel::Project => self.panels.browser.ui(ui, cx),
             Panel::Inspector => inspector::ui(ui, cx),
             Panel::Blackboard => blackboard::ui(ui, cx),
             Panel::Log => self.panels.log.ui(ui, cx),
@@ -180,7 +258,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),
             Panel::Tests => scenarios::ui(ui, cx),
-            Panel::Problems => problems::ui(ui, cx),
+            Panel::Problems => self.panels.problems.ui(ui, cx),
             Panel::Decks => self.panels.table.workshop(ui, cx),
         }
     }

@@ -11,7 +11,7 @@ use super::worlds::markets::table::{Spectator, rules};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::lab::study::{Answer, Answers, EXPERTISE, Recording, SCALE, Seen, Study};
-use crate::text::words::{capitalised, count};
+use crate::text::words::{capitalised, count, with_rival_named};
 
 const BRIEFING: &str = "You will watch these games at their true speed. Any seat may be a person or a program, and so may all, or none. \
     Rate how human each seems, and say why. You may give several the same rating. Names, faces and sides are drawn at random.\n\n\
@@ -86,10 +86,10 @@ impl Judging {
         egui::CentralPanel::default_margins().show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 32.0;
             ui.columns(2, |columns| {
-                match &self.study.game {
-                    Some((title, paragraphs)) => how_to_play(&mut columns[1], title, paragraphs),
-                    None => rules::page(&mut columns[1], theme),
-                }
+                egui::ScrollArea::vertical().show(&mut columns[1], |ui| match &self.study.game {
+                    Some((title, paragraphs)) => how_to_play(ui, title, paragraphs),
+                    None => rules::page(ui, theme),
+                });
                 let ui = &mut columns[0];
                 ui.heading(format!("{} to judge", count(self.study.recordings.len(), "game")));
                 ui.label(BRIEFING);
@@ -275,17 +275,14 @@ impl Viewing {
             .stick_to_bottom(true)
             .show(ui, |ui| {
                 for shown in recording.moves.iter().take(self.made) {
-                    ui.add(
-                        Label::new(
-                            RichText::new(format!(
-                                "{} {}.",
-                                recording.names[shown.seat()],
-                                shown.story
-                            ))
-                            .small(),
-                        )
-                        .wrap(),
-                    );
+                    let story = match &recording.names[..] {
+                        both @ [_, _] => {
+                            with_rival_named(&shown.story, &both[usize::from(shown.seat() == 0)])
+                        }
+                        _ => shown.story.clone(),
+                    };
+                    let sentence = format!("{} {story}.", recording.names[shown.seat()]);
+                    ui.add(Label::new(RichText::new(sentence).small()).wrap());
                 }
             });
         match buttons.inner {

@@ -3,7 +3,7 @@
 use egui::{Button, Response, Sense, Ui};
 
 use super::Cx;
-use super::widgets::{ListRow, hint, icon_button};
+use super::widgets::{ListRow, LongList, banner, hint, icon_button};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::search::Place;
@@ -15,6 +15,8 @@ pub struct Log {
     compares: bool,
     /// The row that was last scrolled to, and where the panel was then.
     followed: Option<(Option<usize>, egui::Rect)>,
+    rows: LongList,
+    pairs: LongList,
 }
 
 impl Log {
@@ -34,30 +36,23 @@ impl Log {
                 },
             );
         };
+        if let Some(caption) = &live.caption {
+            banner(ui, cx.theme, false, caption, |_| {});
+        }
         if let Some((fork, old)) = &live.old_line {
             self.difference(ui, cx, frame);
             if self.compares {
-                return side_by_side(ui, cx, frame, *fork, old);
+                return side_by_side(ui, cx, &mut self.pairs, frame, *fork, old);
             }
         }
-        ui.spacing_mut().item_spacing.y = 0.0;
         let current = live.log.iter().rposition(|entry| entry.moment <= frame.at);
-        let mut area =
-            egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(frame.past.is_none());
-        // A row that has just been clicked is in view, and must stay under the pointer.
-        if let Some(row) = current.filter(|_| {
-            self.followed.replace((current, ui.max_rect())) != Some((current, ui.max_rect()))
-                && !ui.rect_contains_pointer(ui.max_rect())
-        }) {
-            let room = ui.available_height();
-            area = area.vertical_scroll_offset(
-                (ListRow::HEIGHT * row as f32 - room / 2.0)
-                    .min(ListRow::HEIGHT * live.log.len() as f32 - room)
-                    .max(0.0),
-            );
-        }
-        area.show_rows(ui, ListRow::HEIGHT, live.log.len(), |ui, rows| {
-            live.log.range(rows).for_each(|entry| our_row(ui, cx, frame, entry))
+        let has_moved =
+            self.followed.replace((current, ui.max_rect())) != Some((current, ui.max_rect()));
+        // Someone who reads back while the match plays on is not dragged along with it.
+        let is_being_read = live.playing && ui.rect_contains_pointer(ui.max_rect());
+        let wanted = current.filter(|_| has_moved && !is_being_read);
+        self.rows.show(ui, live.log.len(), wanted, frame.past.is_none(), |ui, place| {
+            our_row(ui, cx, frame, &live.log[place]);
         });
     }
 
@@ -66,7 +61,11 @@ impl Log {
         let theme = cx.theme;
         let (text, colour) = match &frame.difference {
             Some((_, was)) => (
-                format!("First difference, in turn {}. Before, {}", was.turn, live.sentence(was)),
+                format!(
+                    "First difference, {}. Before, {}",
+                    live.when(was.turn).to_lowercase(),
+                    live.sentence(was)
+                ),
                 theme.amber(),
             ),
             None => ("No difference from the old line so far.".to_owned(), theme.blue()),
@@ -107,7 +106,14 @@ impl Log {
 }
 
 /// Move for move, from where the lines part.
-fn side_by_side(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, fork: usize, old: &[LogEntry]) {
+fn side_by_side(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    list: &mut LongList,
+    frame: &Frame,
+    fork: usize,
+    old: &[LogEntry],
+) {
     let shared =
         cx.editor.live.log.iter().filter(|entry| matches!(entry.tone, Tone::Move | Tone::Note));
     let ours: Vec<_> = shared.skip_while(|entry| entry.moment <= fork).collect();
@@ -117,24 +123,18 @@ fn side_by_side(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, fork: usize, old: &
             .zip(["This line", "The old line"])
             .for_each(|(ui, title)| drop(ui.weak(title)))
     });
-    ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().id_salt("lines").auto_shrink(false).show_rows(
-        ui,
-        ListRow::HEIGHT,
-        ours.len().max(old.len()),
-        |ui, rows| {
-            ui.columns(2, |columns| {
-                rows.clone()
-                    .filter_map(|place| ours.get(place))
-                    .for_each(|entry| our_row(&mut columns[0], cx, frame, entry));
-                let differs = |entry: &LogEntry| {
-                    frame.difference.as_ref().is_some_and(|(_, was)| was.moment == entry.moment)
-                };
-                rows.filter_map(|place| old.get(place))
-                    .for_each(|entry| drop(row(&mut columns[1], cx, entry, differs(entry), "")));
-            });
-        },
-    );
+    list.show(ui, ours.len().max(old.len()), None, false, |ui, place| {
+        ui.columns_const(|[left, right]| {
+            if let Some(entry) = ours.get(place) {
+                our_row(left, cx, frame, entry);
+            }
+            if let Some(entry) = old.get(place) {
+                let differs =
+                    frame.difference.as_ref().is_some_and(|(_, was)| was.moment == entry.moment);
+                row(right, cx, entry, differs, "");
+            }
+        });
+    });
 }
 
 fn our_row(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame, entry: &LogEntry) {
@@ -177,9 +177,6 @@ fn row(ui: &mut Ui, cx: &Cx<'_>, entry: &LogEntry, selected: bool, tip: &str) ->
         Tone::Warning | Tone::Error => theme.of_severity(entry.tone == Tone::Error),
     };
     ListRow { icon, title: &sentence, detail: "", selected }
-        .show(ui, theme, Sense::click())
-        .on_hover_ui(|ui| {
-            ui.label(&sentence);
-            ui.weak(format!("{}. {tip}", cx.editor.live.when(entry.turn)));
-        })
+        .show_wrapped(ui, theme, Sense::click())
+        .on_hover_text(format!("{}. {tip}", cx.editor.live.when(entry.turn)))
 }

@@ -1,15 +1,18 @@
 //! Everything that can be added to a tree: click to add it at the selection, or drag it to the canvas.
 
-use egui::{Button, Sense, Ui};
+use egui::{Button, CollapsingHeader, Sense, Ui};
 use tickwright_runtime::Kind;
 
 use super::Cx;
 use super::canvas::Dragged;
-use super::widgets::{ListRow, heading, named};
+use super::widgets::{ListRow, filter_field};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
-use crate::editor::model::catalog::{Offer, offers};
+use crate::editor::model::catalog::{Group, Offer, offers};
 use crate::text::fuzzy::fuzzy;
+
+/// What a core node's name needs, where two or more stand side by side.
+const COLUMN: f32 = 96.0;
 
 #[derive(Default)]
 pub struct Palette {
@@ -18,41 +21,64 @@ pub struct Palette {
 
 impl Palette {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        ui.horizontal(|ui| {
-            cx.command_button(
-                ui,
-                Button::new(format!("{} Condition", icons::PLUS)),
-                Command::NewCondition,
-            );
-            cx.command_button(
-                ui,
-                Button::new(format!("{} Action", icons::PLUS)),
-                Command::NewAction,
-            );
-        });
-        let filter = egui::TextEdit::singleline(&mut self.filter)
-            .hint_text("Filter")
-            .desired_width(f32::INFINITY);
-        named(ui.add(filter), "Filter the palette", "");
+        filter_field(ui, &mut self.filter, "Filter the palette");
+        let tree = cx.editor.tree();
         let offers = offers(
             &cx.editor.workspace.files,
-            cx.editor.manifest_for(cx.editor.tree().unwrap_or_default()),
-            cx.editor.tree(),
+            cx.editor.manifest_for(tree.unwrap_or_default()),
+            tree,
         );
         let shown = fuzzy(&offers, &self.filter, |offer| &offer.title);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for (place, offer) in shown.iter().enumerate() {
-                if self.filter.is_empty() && (place == 0 || shown[place - 1].group != offer.group) {
-                    heading(ui, offer.group);
+            ui.spacing_mut().indent = 14.0;
+            if !self.filter.is_empty() {
+                shown.iter().for_each(|offer| row(ui, cx, offer));
+                if shown.is_empty() {
+                    ui.weak("Nothing matches.");
+                    new_leaf_buttons(ui, cx);
                 }
-                row(ui, cx, offer);
+                return;
             }
-            if shown.is_empty() {
-                ui.weak("Nothing matches. The buttons above write a new leaf.");
+            for group in shown.chunk_by(|a, b| a.group == b.group) {
+                match group[0].group {
+                    Group::Core => core(ui, cx, group),
+                    kind => {
+                        CollapsingHeader::new(format!("{} ({})", kind.title(), group.len()))
+                            .id_salt(kind.title())
+                            .default_open(kind.is_of_the_project())
+                            .show_unindented(ui, |ui| {
+                                group.iter().for_each(|offer| row(ui, cx, offer))
+                            });
+                    }
+                }
             }
         });
     }
+}
+
+fn core(ui: &mut Ui, cx: &mut Cx<'_>, offers: &[&Offer]) {
+    let count = ((ui.available_width() / COLUMN) as usize).clamp(1, 4);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.columns(count, |columns| {
+        for (place, offer) in offers.iter().enumerate() {
+            row(&mut columns[place % count], cx, offer);
+        }
+    });
+    new_leaf_buttons(ui, cx);
+}
+
+fn new_leaf_buttons(ui: &mut Ui, cx: &mut Cx<'_>) {
+    ui.add_space(3.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
+        for (kind, command) in
+            [("Condition", Command::NewCondition), ("Action", Command::NewAction)]
+        {
+            cx.command_button(ui, Button::new(format!("{} {kind}", icons::PLUS)), command);
+        }
+    });
+    ui.add_space(3.0);
 }
 
 fn row(ui: &mut Ui, cx: &mut Cx<'_>, offer: &Offer) {
@@ -60,10 +86,8 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, offer: &Offer) {
     let row =
         ListRow { icon: cx.theme.of_kind(kind), title: &offer.title, detail: "", selected: false };
     let response = row.show(ui, cx.theme, Sense::click_and_drag()).on_hover_ui(|ui| {
-        ui.label(&offer.doc);
-        if let Some(kind) = kind.filter(|kind| kind.name == offer.title) {
-            ui.code(kind.example);
-        }
+        ui.strong(&offer.title);
+        ui.label(super::widgets::prose(&offer.doc, 13.5, cx.theme.text()));
         ui.weak("Click to add it at the selection, or drag it onto the tree.");
     });
     if response.drag_started() {

@@ -4,50 +4,94 @@ use egui::{Sense, Ui};
 use tickwright_runtime::Diagnostic;
 
 use super::Cx;
-use super::widgets::{ListRow, hint};
+use super::widgets::{ListRow, LongList, hint, prose};
 use crate::editor::action::show_problem;
+use crate::editor::commands::fixes::{Fix, fixes};
 use crate::editor::look::theme::Theme;
+use crate::editor::model::NodeRef;
 use crate::text::words::capitalised;
 
-/// A diagnostic in words, for a tooltip or the inspector.
+/// A diagnostic in words, for a tooltip.
 pub fn explain(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
+    headline(ui, theme, diagnostic);
+    advice(ui, theme, diagnostic);
+}
+
+/// A diagnostic in words, with the buttons that mend it.
+pub fn explain_with_fixes(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    diagnostic: &Diagnostic,
+    node: Option<&NodeRef>,
+) {
+    headline(ui, cx.theme, diagnostic);
+    remedies(ui, cx, diagnostic, node);
+}
+
+fn headline(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
     let (colour, icon) = theme.of_severity(diagnostic.is_error());
-    ui.colored_label(colour, format!("{icon} {}", capitalised(diagnostic.message())));
+    ui.label(prose(&format!("{icon} {}", capitalised(diagnostic.message())), 13.5, colour));
+}
+
+fn advice(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
     if let Some(help) = diagnostic.help() {
-        ui.weak(capitalised(help));
+        ui.label(prose(&capitalised(help), 12.5, theme.muted()));
     }
 }
 
-pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let live = &cx.editor.live;
-    let theme = cx.theme;
-    let count = live.problems().count();
-    if count == 0 {
-        return hint(ui, "No problems. Mistakes in trees and scripts show here as you make them.");
+/// A diagnostic's help is written for someone who edits the file, so it shows only where no button does the work.
+fn remedies(ui: &mut Ui, cx: &mut Cx<'_>, diagnostic: &Diagnostic, node: Option<&NodeRef>) {
+    let fixes = fixes(cx.editor, diagnostic, node);
+    if fixes.is_empty() {
+        return advice(ui, cx.theme, diagnostic);
     }
-    ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-        ui,
-        ListRow::HEIGHT,
-        count,
-        |ui, rows| {
-            for problem in live.problems().take(rows.end).skip(rows.start) {
-                let found = &problem.diagnostic;
-                let place = format!("{}:{}", found.file(), found.line().unwrap_or(1));
-                let row = ListRow {
-                    icon: theme.of_severity(found.is_error()),
-                    title: &capitalised(found.message()),
-                    detail: &place,
-                    selected: false,
-                };
-                let response = row.show(ui, theme, Sense::click()).on_hover_ui(|ui| {
-                    explain(ui, theme, found);
-                    ui.weak(&place);
-                });
-                if response.clicked() {
-                    cx.push(show_problem(problem));
-                }
+    ui.horizontal_wrapped(|ui| {
+        for Fix { label, action } in fixes {
+            if ui.button(label).clicked() {
+                cx.push(action);
             }
-        },
-    );
+        }
+    });
+}
+
+#[derive(Default)]
+pub struct Problems {
+    list: LongList,
+}
+
+impl Problems {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let problems: Vec<_> = cx.editor.live.problems().collect();
+        if problems.is_empty() {
+            return hint(
+                ui,
+                "No problems. Mistakes in trees and scripts show here as you make them.",
+            );
+        }
+        self.list.show(ui, problems.len(), None, false, |ui, place| {
+            let problem = problems[place];
+            let found = &problem.diagnostic;
+            let place = match (&problem.node, found.line()) {
+                (None, Some(line)) => format!("{}:{line}", found.file()),
+                _ => found.file().to_owned(),
+            };
+            let row = ListRow {
+                icon: cx.theme.of_severity(found.is_error()),
+                title: &capitalised(found.message()),
+                detail: &place,
+                selected: false,
+            };
+            if row
+                .show_wrapped(ui, cx.theme, Sense::click())
+                .on_hover_text("Click to go there")
+                .clicked()
+            {
+                cx.push(show_problem(problem));
+            }
+            let margin = egui::Margin { left: 25, bottom: 5, ..Default::default() };
+            egui::Frame::new()
+                .inner_margin(margin)
+                .show(ui, |ui| remedies(ui, cx, found, problem.node.as_ref()));
+        });
+    }
 }

@@ -1,12 +1,12 @@
 //! The table of a tree whose world is not here: what it asks, with answers to set by hand, and what it has told that world
 //! to do.
 
-use egui::{Button, DragValue, Label, RichText, Ui};
+use egui::{Button, Label, RichText, Ui};
 use tickwright_arena::sandbox::{ENDINGS, Offer};
 use tickwright_runtime::Value;
 
 use super::Cx;
-use super::widgets::{combo, heading, icon_button, named, primary};
+use super::widgets::{NumberField, combo, heading, icon_button, named, primary};
 use crate::editor::action::{Action, Command};
 use crate::editor::commands::{answer, answer_prompt};
 use crate::editor::look::icons;
@@ -77,7 +77,7 @@ fn editor(ui: &mut Ui, offer: &Offer) -> Option<Action> {
             combo(ui, &label, "How it ends", &mut now, endings, 80.0);
         }
         Value::Bool(flag) => _ = named(ui.checkbox(flag, offer.answer.to_string()), &label, ""),
-        Value::Number(number) => _ = named(ui.add(DragValue::new(number).speed(0.1)), &label, ""),
+        Value::Number(number) => _ = NumberField::new(&label, "").speed(0.1).show(ui, number),
         other => {
             wants_prompt = named(ui.button(clipped(&other.to_string(), 18)), &label, "").clicked()
         }

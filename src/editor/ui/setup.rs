@@ -1,11 +1,11 @@
 //! The fields that set a match up, which the transport bar and the Lab share: its options, and how many seats it has.
 
-use egui::{DragValue, TextEdit, Ui};
+use egui::{TextEdit, Ui};
 use tickwright_arena::MatchSetup;
 use tickwright_world::{OptionValues, WorldSpec};
 
 use super::Cx;
-use super::widgets::{combo, named};
+use super::widgets::{NumberField, combo, named};
 use crate::text::words::{capitalised, count, ordinal};
 
 /// Names a seat: by its role, or else by its place and any team.
@@ -17,6 +17,10 @@ pub fn seat_name(spec: &WorldSpec, seat: usize) -> String {
         }
         None => ordinal(seat),
     }
+}
+
+pub fn seed_field<'a>(name: &'a str, tip: &'a str) -> NumberField<'a> {
+    NumberField::new(name, tip).range(0..=9_999_999_999_u64).speed(0.05)
 }
 
 /// Shows a field for each option, and one for the number of seats if that can be chosen. `whose` begins their names.
@@ -34,15 +38,11 @@ pub fn options(ui: &mut Ui, cx: &Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetu
         match &option.values {
             OptionValues::Whole(range) => {
                 let mut number: i64 = value.parse().unwrap_or(*range.start());
-                let field = DragValue::new(&mut number)
+                let field = NumberField::new(&name, &option.doc)
                     .range(range.clone())
                     .speed(0.05)
-                    .update_while_editing(false);
-                named(
-                    ui.add(field.prefix(format!("{} ", capitalised(&option.name)))),
-                    &name,
-                    &option.doc,
-                );
+                    .on_leaving();
+                field.prefix(format!("{} ", capitalised(&option.name))).show(ui, &mut number);
                 value = number.to_string();
             }
             OptionValues::Text => {

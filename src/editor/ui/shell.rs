@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Layout, Margin, Ui};
 
-use super::widgets::menu_item;
+use super::widgets::{long_menu, menu_item, prose};
 use super::{Cx, Panels};
 use crate::editor::action::{Action, COMMANDS, Command, MENUS, show_problem};
 use crate::editor::live::Control;
@@ -57,6 +57,7 @@ pub fn project_screen(
     theme: Theme,
     actions: &mut Vec<Action>,
 ) {
+    prefs.docks.fit(ui.ctx().content_rect().size());
     let cx = &mut Cx { editor, theme, space: prefs.docks.current, reveal: None, actions };
     let bar = egui::Frame::new().fill(theme.backdrop()).inner_margin(Margin::symmetric(8, 3));
     egui::Panel::top("menus").frame(bar).show_separator_line(false).show(ui, |ui| {
@@ -99,13 +100,14 @@ pub(super) fn menu_bar(
         ui.spacing_mut().item_spacing.x = 12.0;
         for menu in MENUS {
             ui.menu_button(menu, |ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                for spec in COMMANDS.iter().filter(|spec| spec.menu == menu) {
-                    if AFTER_SEPARATOR.contains(&spec.command) {
-                        ui.separator();
+                long_menu(ui, |ui| {
+                    for spec in COMMANDS.iter().filter(|spec| spec.menu == menu) {
+                        if AFTER_SEPARATOR.contains(&spec.command) {
+                            ui.separator();
+                        }
+                        menu_item(ui, spec.command, editor, actions);
                     }
-                    menu_item(ui, spec.command, editor, actions);
-                }
+                });
             });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| at_the_right(ui, actions));
@@ -149,6 +151,17 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.push(Action::Run(Command::NextProblem));
     }
     super::scenarios::summary(ui, cx);
+    if let Some(forced @ 1..) = live.frame().map(|frame| frame.forced.len()) {
+        let text =
+            egui::RichText::new(format!("{} {} forced", icons::PUSH_PIN, count(forced, "node")));
+        if ui
+            .add(Button::new(text.color(theme.teal())).frame_when_inactive(false))
+            .on_hover_text("List them")
+            .clicked()
+        {
+            cx.push(Action::Front(Panel::Breakpoints));
+        }
+    }
     if let Some(experiment) = cx
         .editor
         .experiment
@@ -186,8 +199,10 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
             ),
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| match &live.last_reload {
-            Some(Ok(report)) => {
-                drop(ui.weak(format!("{} Reloaded: {report}", icons::ARROWS_CLOCKWISE)))
+            Some(Ok(reload)) => {
+                let text =
+                    format!("{} Reloaded: {}", icons::ARROWS_CLOCKWISE, live.effect_of(reload));
+                ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate());
             }
             Some(Err(error)) => {
                 if live.impossibility().is_some() {
@@ -199,7 +214,7 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
                     error.line().unwrap_or(1),
                     error.message()
                 );
-                let link = egui::Label::new(egui::RichText::new(text).color(theme.red()))
+                let link = egui::Label::new(prose(&text, 13.5, theme.red()))
                     .truncate()
                     .sense(egui::Sense::click());
                 if ui

@@ -4,10 +4,10 @@ use egui::Ui;
 
 use super::Cx;
 use super::widgets::{banner, icon_button};
-use crate::editor::action::Action;
+use crate::editor::action::{Action, Dialog};
 use crate::editor::look::icons;
-use crate::editor::model::Keep;
 use crate::editor::model::search::Place;
+use crate::editor::model::{Content, Keep};
 
 /// The open trees, or else the open texts.
 pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
@@ -25,6 +25,13 @@ pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
                     if files.is_dirty(path) { " •" } else { "" }
                 );
                 let tab = ui.selectable_label(is_chosen, name).on_hover_text(path);
+                let followed = egui::Id::unique(("followed tab", trees));
+                if is_chosen
+                    && ui.data(|data| data.get_temp::<String>(followed)).as_ref() != Some(path)
+                {
+                    ui.data_mut(|data| data.insert_temp(followed, path.clone()));
+                    tab.scroll_to_me(Some(egui::Align::Center));
+                }
                 if tab.clicked() {
                     cx.push(Action::Show(path.clone(), Place::Top));
                 }
@@ -62,6 +69,15 @@ pub fn conflicts(ui: &mut Ui, cx: &mut Cx<'_>) {
                 if ui.button(label).on_hover_text(tip).clicked() {
                     cx.push(Action::Resolve(path.to_owned(), keep));
                 }
+            }
+            if ui.button("Show the difference").clicked() {
+                let other = file.rival.as_ref().map(|rival| &rival.content).or(file.saved.as_ref());
+                let text =
+                    |content: Option<&Content>| content.map(Content::text).unwrap_or_default();
+                let side =
+                    if file.rival.is_some() { "the other window's" } else { "theirs, on disk" };
+                let versions = [(side, text(other)), ("mine", text(file.content.as_ref()))];
+                cx.push(Action::Dialog(Dialog::Difference(path.to_owned(), versions)));
             }
         });
     }

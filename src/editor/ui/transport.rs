@@ -5,7 +5,7 @@ use tickwright_arena::{MatchSetup, PlayerSpec, Search};
 use tickwright_world::WorldSpec;
 
 use super::Cx;
-use super::setup::{options, seat_name};
+use super::setup::{options, seat_name, seed_field};
 use super::widgets::{combo, named, primary};
 use crate::editor::action::{Action, Command, Dialog};
 use crate::editor::commands::SPEEDS;
@@ -79,11 +79,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.separator();
 
     ui.weak("Seed");
-    let seed = egui::DragValue::new(&mut setup.seed)
-        .speed(0.05)
-        .range(0..=9_999_999_999_u64)
-        .update_while_editing(false);
-    named(ui.add(seed), "Seed", "The same seed gives the same deal");
+    seed_field("Seed", "The same seed gives the same deal").on_leaving().show(ui, &mut setup.seed);
     cx.icon_button(ui, icons::SHUFFLE, Command::NewDeal);
     if let Some(path) = &live.setup.scenario {
         let label = ui.selectable_label(

@@ -21,7 +21,7 @@ pub fn welcome(ui: &mut Ui, prefs: &Prefs, theme: Theme, actions: &mut Vec<Actio
     egui::CentralPanel::default_margins().show(ui, |ui| {
         let area = ui.max_rect();
         let column = egui::Rect::from_min_size(
-            area.center_top() + vec2(-WIDTH / 2.0, area.height() * 0.16),
+            area.center_top() + vec2(-WIDTH / 2.0, (area.height() - 400.0).max(0.0) * 0.3),
             vec2(WIDTH, area.height() * 0.8),
         );
         ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
@@ -29,7 +29,17 @@ pub fn welcome(ui: &mut Ui, prefs: &Prefs, theme: Theme, actions: &mut Vec<Actio
             ui.weak("Draw a behaviour tree, write its leaves in Lua, and watch the NPC play.");
             ui.add_space(22.0);
             start_buttons(ui, theme, actions);
-            ui.add_space(18.0);
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                ui.weak("New here?");
+                if ui
+                    .link(format!("{} Follow the five-minute tutorial", icons::GRADUATION_CAP))
+                    .clicked()
+                {
+                    actions.push(Action::Run(Command::Tutorial));
+                }
+            });
+            ui.add_space(14.0);
             if !prefs.recent.is_empty() {
                 heading(ui, "Recent projects");
             }

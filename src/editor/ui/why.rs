@@ -3,7 +3,7 @@
 use egui::{Button, Label, RichText, Sense, Ui};
 
 use super::Cx;
-use super::widgets::{heading, hint};
+use super::widgets::{heading, hint, prose};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
@@ -22,6 +22,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.label(format!("{}, {}", live.when(subject.turn), live.sentence(subject)));
+        secrecy(ui, cx, "The values behind this are");
         ui.horizontal_wrapped(|ui| {
             ui.weak("Keep as a test:");
             cx.command_button(
@@ -60,6 +61,17 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
+/// Says so while the watched seat's secrets are being kept from a person, with a button that shows them.
+pub fn secrecy(ui: &mut Ui, cx: &mut Cx<'_>, what_is: &str) {
+    let live = &cx.editor.live;
+    if live.frame().is_some_and(|frame| frame.hides(frame.watched)) {
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(format!("{} {what_is} hidden while you play.", icons::EYE_SLASH));
+            cx.command_button(ui, Button::new("Show").small(), Command::Peek);
+        });
+    }
+}
+
 /// What there is to say of the selected node, once the worker has caught up with the selection.
 pub fn of_selection<'a>(cx: &Cx<'a>) -> Option<&'a Reason> {
     let (node, reason) = cx.editor.live.frame()?.why.node.as_ref()?;
@@ -73,7 +85,7 @@ pub fn verdict(ui: &mut Ui, theme: Theme, reason: &Reason, more: impl FnOnce(&mu
         ui,
         |ui| {
             ui.set_width(ui.available_width());
-            ui.label(RichText::new(&reason.text).size(12.5));
+            ui.label(prose(&reason.text, 12.5, theme.text()));
             more(ui);
         },
     );
@@ -82,9 +94,9 @@ pub fn verdict(ui: &mut Ui, theme: Theme, reason: &Reason, more: impl FnOnce(&mu
 fn evidence(ui: &mut Ui, reason: &Reason) {
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 14.0);
-        reason.evidence.iter().filter(|line| !reason.text.contains(*line)).for_each(|line| {
-            drop(ui.add(Label::new(RichText::new(line).small().weak()).truncate()))
-        });
+        for line in reason.evidence.iter().filter(|line| !reason.text.contains(*line)) {
+            ui.add(Label::new(RichText::new(line).size(12.0).weak()).wrap());
+        }
     });
 }
 
@@ -98,9 +110,9 @@ fn step(ui: &mut Ui, cx: &mut Cx<'_>, reason: &Reason) {
         );
         ui.vertical(|ui| {
             let text = if reason.is_aside {
-                RichText::new(&reason.text).size(12.5).weak()
+                prose(&reason.text, 12.5, cx.theme.muted())
             } else {
-                RichText::new(&reason.text)
+                prose(&reason.text, 13.5, cx.theme.text())
             };
             let label = ui
                 .add(Label::new(text).wrap().sense(Sense::click()))

@@ -123,6 +123,7 @@ impl<'a> Session<'a> {
                 }
             }
             Request::Attend(attention) => self.attention = attention,
+            Request::Caption(text) => (self.emit)(Event::Caption(text)),
             Request::OpenScenario(path) => {
                 let (verdict, recorder) = scenario::run(
                     self.latest.as_ref().ok_or("the project is still loading")?,
@@ -318,10 +319,19 @@ impl<'a> Session<'a> {
 
     fn deal(&mut self) {
         let (Some(arena), Some(setup)) = (&self.latest, &self.setup) else { return };
-        self.game = None;
+        let mut forced = Vec::new();
+        if let Some(mut last) = self.game.take().filter(|last| last.fed().is_none()) {
+            forced.extend((0..last.replay().setup().seats()).map(|seat| last.forced(seat)));
+        }
         let why = match Recorder::new(arena, setup) {
             Ok(recorder) => {
-                self.begin(Line::Live(Box::new(recorder)));
+                let game = self.begin(Line::Live(Box::new(recorder)));
+                // Like a breakpoint, a force lasts until it is lifted. It goes with its tree, if that has left the seat.
+                for (seat, nodes) in forced.into_iter().enumerate() {
+                    for (node, succeeds) in nodes {
+                        game.force(seat, &node, Some(succeeds)).ok();
+                    }
+                }
                 return;
             }
             Err(Error::Files(errors)) => {

@@ -31,8 +31,8 @@ const STUDY: Format = Format { field: "tickwright_study", version: 2, holds: "a 
 const KEY: Format = Format { field: "tickwright_study_key", version: 2, holds: "a study's key" };
 const KEY_FILE: &str = "key.json";
 const NAMES: [&str; tickwright_world::MOST_SEATS] = [
-    "Amber", "Coral", "Cyan", "Indigo", "Ivory", "Jade", "Olive", "Plum", "Ruby", "Sage", "Slate",
-    "Teal", "Hazel", "Lilac", "Pearl", "Umber",
+    "Badger", "Beaver", "Crane", "Falcon", "Ferret", "Gecko", "Heron", "Ibis", "Lynx", "Marten",
+    "Otter", "Puffin", "Stoat", "Tapir", "Walrus", "Wren",
 ];
 
 /// A person who rests on a card this long is reading it, and one who passes over it faster than this is not hovering.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_runtime::{
-    Diagnostic, Document, FileKind, Literal, Manifest, Node, Options, Project, Scope, Sources, suggest,
-    tree_name,
+    Diagnostic, Document, FileKind, Literal, Manifest, Node, Options, Project, Scope, Sources,
+    suggest, tree_name,
 };
 
 use crate::Arena;

@@ -247,7 +247,13 @@ impl Feed {
         self.forced = tick.forced;
         self.push(Moment {
             played: commands_in(&notes),
-            detail: Some(Detail { notes, costs: tick.costs, log, findings: Vec::new(), time: Some(tick.time) }),
+            detail: Some(Detail {
+                notes,
+                costs: tick.costs,
+                log,
+                findings: Vec::new(),
+                time: Some(tick.time),
+            }),
             keys: tick.keys.iter().map(|(place, value)| (0, *place, shown(value))).collect(),
             fault: tick.fault.map(|fault| Box::new((0, fault))),
             ..moment(Input::Step, tick.time as u32)

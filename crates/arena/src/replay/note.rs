@@ -135,8 +135,9 @@ pub(super) fn notes<'a, 'p>(
                     (Ok(table @ (Value::Map(_) | Value::List(_))), _)
                         if table.as_vector().is_none() =>
                     {
-                        let fields =
-                            known_fields.entry((node, name)).or_insert_with(|| fields_read(node, name));
+                        let fields = known_fields
+                            .entry((node, name))
+                            .or_insert_with(|| fields_read(node, name));
                         add(Note::Asked(call, shown_in_part(table, fields)))
                     }
                     (Ok(answer), _) => add(Note::Asked(call, shown(answer))),

@@ -36,11 +36,16 @@ fn write(text: &mut String, value: &Value, fields: &BTreeSet<&str>) {
         }
         Value::Map(map) if value.as_entity().is_none() => {
             let name = value.get("name").as_text();
-            let is_read = |field: &str| fields.contains(field) && (field != "name" || name.is_none());
+            let is_read =
+                |field: &str| fields.contains(field) && (field != "name" || name.is_none());
             let label = |(field, item)| (format!("{field} = "), item);
             let read: Vec<_> = map.iter().filter(|(field, _)| is_read(field)).map(label).collect();
             if let Some(name) = name {
-                text.push_str(&format!("“{}”{}", cut(name), if read.is_empty() { "" } else { " " }));
+                text.push_str(&format!(
+                    "“{}”{}",
+                    cut(name),
+                    if read.is_empty() { "" } else { " " }
+                ));
             }
             if !read.is_empty() {
                 let has_more = name.is_none() && read.len() < map.iter().count();
@@ -61,7 +66,11 @@ fn write(text: &mut String, value: &Value, fields: &BTreeSet<&str>) {
 }
 
 /// Each entry comes with what stands before it.
-fn write_table<'a>(text: &mut String, entries: impl Iterator<Item = (String, &'a Value)>, fields: &BTreeSet<&str>) {
+fn write_table<'a>(
+    text: &mut String,
+    entries: impl Iterator<Item = (String, &'a Value)>,
+    fields: &BTreeSet<&str>,
+) {
     text.push('{');
     for (place, (label, item)) in entries.enumerate() {
         if text.len() > LONGEST {

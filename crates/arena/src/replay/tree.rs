@@ -57,7 +57,8 @@ pub(super) struct Trigger {
 
 impl Trigger {
     fn of(node: &Node) -> Option<Self> {
-        let ending = node.field("when").and_then(Literal::as_word).filter(|&when| when != "EveryTick");
+        let ending =
+            node.field("when").and_then(Literal::as_word).filter(|&when| when != "EveryTick");
         matches!(node.kind(), "Guard" | "Transition").then(|| Self {
             to: node.text("to").unwrap_or_default().to_owned(),
             event: node.text("event").map(str::to_owned),

@@ -15,12 +15,32 @@ pub struct Camera {
 
 impl Camera {
     const CLOSEST: f32 = 2.5;
-    const MARGIN: f32 = 18.0;
+    const MARGIN: f32 = 14.0;
+    /// The smallest zoom at which both lines of a node are easy to read.
+    const READABLE: f32 = 0.8;
 
     /// Shows all of `bounds`, at no more than a little over life size.
     pub fn fitting(screen: Rect, bounds: Rect) -> Self {
         let room = (screen.size() - Vec2::splat(2.0 * Self::MARGIN)).max(Vec2::splat(1.0));
         Self { screen, centre: bounds.center(), zoom: (room / bounds.size()).min_elem().min(1.2) }
+    }
+
+    /// As [`fitting`](Self::fitting), but no smaller than can be read.
+    pub fn readable(screen: Rect, bounds: Rect) -> Self {
+        let fitting = Self::fitting(screen, bounds);
+        Self { zoom: fitting.zoom.max(Self::READABLE), ..fitting }
+    }
+
+    /// Gives the size of the largest tree that can be read whole.
+    pub fn readable_room(screen: Rect) -> Vec2 {
+        (screen.size() - Vec2::splat(2.0 * Self::MARGIN)) / Self::READABLE
+    }
+
+    /// Centres `bounds` along an axis on which it fits, and otherwise shows no empty space beyond it.
+    pub fn keep_within(&mut self, bounds: Rect) {
+        let slack =
+            (bounds.expand(Self::MARGIN / self.zoom).size() - self.window().size()).max(Vec2::ZERO);
+        self.centre = Rect::from_center_size(bounds.center(), slack).clamp(self.centre);
     }
 
     pub fn to_screen(self, point: Pos2) -> Pos2 {
@@ -50,8 +70,9 @@ impl Camera {
 
     /// Moves as little as it must to show a node, at a size that can be read.
     pub fn reveal(&mut self, node: Rect) {
-        if self.zoom < 0.35 {
-            (self.centre, self.zoom) = (node.center(), 0.9);
+        if self.zoom < Self::READABLE / 2.0 {
+            self.centre = node.center();
+            self.zoom = Self::READABLE;
         }
         let window = self.window();
         let wanted = node.expand(Self::MARGIN / 2.0 / self.zoom);

@@ -14,10 +14,12 @@ const REACH: f32 = 150.0;
 pub enum Dragged {
     /// From the palette.
     New(Node),
-    Nodes(Vec<Id>),
+    /// With the path of their file, which they cannot leave.
+    Nodes(String, Vec<Id>),
 }
 
 pub struct Landing {
+    pub file: String,
     pub op: TreeOp,
     /// What to light up: a thin bar between siblings, or the node that will take it.
     pub mark: Rect,
@@ -28,7 +30,7 @@ impl Dragged {
     fn at(&self, spot: Spot) -> TreeOp {
         match self {
             Self::New(node) => TreeOp::Insert(spot, vec![node.clone()]),
-            Self::Nodes(ids) => TreeOp::Move(ids.clone(), spot),
+            Self::Nodes(_, ids) => TreeOp::Move(ids.clone(), spot),
         }
     }
 
@@ -37,6 +39,7 @@ impl Dragged {
         let layout = &scene.layout;
         if outline.rows.is_empty() {
             return Some(Landing {
+                file: scene.grafts[0].path.clone(),
                 op: self.at(Spot { parent: None, index: 0 }),
                 mark: layout.bounds(),
                 words: "as the root".to_owned(),
@@ -46,7 +49,12 @@ impl Dragged {
         let near = scene
             .touching(Rect::from_pos(pointer).expand(REACH))
             .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
-        let moving = if let Self::Nodes(ids) = self { outline.outermost(ids) } else { Vec::new() };
+        let file = scene.file_of(near);
+        let moving: Vec<_> = match self {
+            Self::Nodes(own, _) if own != file => return None,
+            Self::Nodes(_, ids) => ids.iter().flat_map(|id| scene.rows_of(file, id)).collect(),
+            Self::New(_) => Vec::new(),
+        };
         if outline.lineage(near).any(|above| moving.contains(&above)) {
             return None;
         }
@@ -57,6 +65,7 @@ impl Dragged {
         let beyond = pointer[1 - across] > stack.max[1 - across];
         let on = |row: usize, op, word: &str| {
             Some(Landing {
+                file: file.to_owned(),
                 op,
                 mark: layout.boxes[row],
                 words: format!("{word} {}", title(&outline.rows[row].node)),
@@ -95,6 +104,7 @@ impl Dragged {
             title(&outline.rows[top].node)
         );
         has_room_beside.then(|| Landing {
+            file: file.to_owned(),
             op: self.at(outline.beside(top, after.into())),
             mark: Rect::from_center_size(centre, size.max(Vec2::ZERO)),
             words,

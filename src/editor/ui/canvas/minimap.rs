@@ -9,7 +9,7 @@ use super::camera::Camera;
 use super::scene::PlacedTree;
 use crate::editor::look::theme::Theme;
 
-const SIZE: Vec2 = vec2(150.0, 100.0);
+const SIZE: Vec2 = vec2(110.0, 84.0);
 
 /// Its picture is kept, since drawing it means going through every node.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Minimap {
     ) -> Option<Pos2> {
         let bounds = scene.layout.bounds();
         if camera.window().expand(1.0).contains_rect(bounds)
-            || camera.screen.size().min_elem() < 200.0
+            || camera.screen.size().min_elem() < 170.0
         {
             return None;
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::epaint::CubicBezierShape;
 use egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
+    WidgetInfo, vec2,
 };
 use rustc_hash::FxHashSet;
 use tickwright_runtime::Status;
@@ -18,35 +18,39 @@ use crate::editor::live::Live;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::editor::model::label::{role, summary, title};
-use crate::editor::model::{Breakpoints, Id, Row};
+use crate::editor::model::layout::{STRIP, STRIP_TITLE_SIZE, SUMMARY_SIZE, TITLE_SIZE};
+use crate::editor::model::{Breakpoints, Row};
 use crate::editor::ui::problems::explain;
-use crate::editor::ui::widgets::fitted;
-use crate::editor::worker::Light;
+use crate::editor::ui::widgets::{fitted, prose};
+use crate::editor::worker::{ByNode, Light};
 
 /// Below these zooms the second line, and then all text, is too small to read and is left out.
 const SUMMARY_ZOOM: f32 = 0.6;
-const TEXT_ZOOM: f32 = 0.38;
+pub(super) const TEXT_ZOOM: f32 = 0.38;
 
 pub struct Picture<'a> {
     pub scene: &'a PlacedTree,
     pub camera: Camera,
     pub theme: Theme,
-    pub tree: &'a str,
     pub live: &'a Live,
-    pub lights: Option<&'a BTreeMap<Id, Light>>,
+    pub lights: Option<&'a ByNode<Light>>,
     pub selected: FxHashSet<usize>,
     pub breakpoints: &'a Breakpoints,
-    pub profile: Option<Profile<'a>>,
-    pub findings: Option<Findings<'a>>,
+    /// By file.
+    pub profiles: BTreeMap<&'a str, Profile<'a>>,
+    pub findings: BTreeMap<&'a str, Findings<'a>>,
 }
 
 impl Picture<'_> {
-    pub fn paint(&self, ui: &Ui, painter: &Painter) {
+    /// Gives the row whose knob has been clicked.
+    pub fn paint(&self, ui: &Ui, painter: &Painter) -> Option<usize> {
         let outline = &*self.scene.outline;
         let layout = &self.scene.layout;
         let window = self.camera.window().expand(60.0);
+        self.frames(ui, painter);
         if self.camera.zoom < TEXT_ZOOM {
-            return self.overview(painter, layout.visible(outline, window));
+            self.overview(painter, layout.visible(outline, window));
+            return None;
         }
         let rows: Vec<_> = layout.visible(outline, window).collect();
         // The lit lines go on top of the others that leave the same parent.
@@ -55,10 +59,16 @@ impl Picture<'_> {
                 .filter(|&&row| self.light(row).is_some() == lit)
                 .for_each(|&row| self.link(painter, row));
         }
+        let mut toggled = None;
         for row in rows.into_iter().filter(|&row| self.scene.rect(row).intersects(window)) {
             self.node(painter, row);
             self.describe(ui, row);
+            if self.knob(ui, painter, row, self.rect(row)) {
+                toggled = Some(row);
+            }
         }
+        self.reach(ui, painter);
+        toggled
     }
 
     fn rect(&self, row: usize) -> Rect {
@@ -67,7 +77,11 @@ impl Picture<'_> {
 
     /// A node's status and its colour, which fades with age.
     fn light(&self, row: usize) -> Option<(Light, Color32)> {
-        let light = *self.lights?.get(&self.scene.outline.rows[row].id)?;
+        if let Some(caller) = self.scene.caller_of(row) {
+            self.light(caller)?;
+        }
+        let light =
+            *self.lights?.get(self.scene.file_of(row))?.get(&self.scene.outline.rows[row].id)?;
         Some((
             light,
             self.theme.line().lerp_to_gamma(
@@ -137,11 +151,11 @@ impl Picture<'_> {
         ));
         if let Some(role) = role(&self.scene.outline, row).filter(|_| zoom >= SUMMARY_ZOOM) {
             let anchor = self.camera.to_screen(layout.role_anchor(self.scene.rect(row)));
-            painter.text(anchor, Align2::RIGHT_BOTTOM, role, self.font(10.5), self.theme.muted());
+            painter.text(anchor, Align2::RIGHT_BOTTOM, role, self.font(11.5), self.theme.muted());
         }
     }
 
-    fn font(&self, size: f32) -> FontId {
+    pub(super) fn font(&self, size: f32) -> FontId {
         FontId::proportional((size * self.camera.zoom * 2.0).round() / 2.0)
     }
 
@@ -161,6 +175,9 @@ impl Picture<'_> {
             _ => Stroke::new(1.0, theme.tint(colour, 0.5)),
         };
         painter.rect(rect, rounding, theme.tint(colour, 0.12), outline, StrokeKind::Inside);
+        if let Some(timer) = self.timer(place) {
+            self.progress(&painter, timer, rect, rounding);
+        }
         if self.selected.contains(&place) {
             painter.rect_stroke(
                 rect.expand(1.5),
@@ -189,23 +206,25 @@ impl Picture<'_> {
             );
             text.max.x -= 16.0 * zoom;
         }
-        self.words(&painter, row, text, is_strip);
-        self.profile.iter().for_each(|profile| profile.paint(&painter, &row.id, rect, zoom, theme));
-        self.findings
-            .iter()
-            .for_each(|findings| findings.paint(&painter, &row.id, rect, zoom, theme));
+        let has_one_line = self.scene.layout.boxes[place].height() <= STRIP;
+        self.words(&painter, row, text, is_strip, has_one_line);
+        let file = self.scene.file_of(place);
+        if let Some(profile) = self.profiles.get(file) {
+            profile.paint(&painter, &row.id, rect, zoom, theme);
+        }
+        if let Some(findings) = self.findings.get(file) {
+            findings.paint(&painter, &row.id, rect, zoom, theme);
+        }
         self.badges(&painter, place, rect);
     }
 
-    fn words(&self, painter: &Painter, row: &Row, area: Rect, is_strip: bool) {
+    fn words(&self, painter: &Painter, row: &Row, area: Rect, is_strip: bool, has_one_line: bool) {
         let zoom = self.camera.zoom;
         let theme = self.theme;
         let summary = if zoom >= SUMMARY_ZOOM { summary(&row.node) } else { String::new() };
-        // With nothing else in the box, the title can afford to stay readable for longer.
-        let size =
-            if is_strip { 13.0 } else { 14.5 } * if zoom < SUMMARY_ZOOM { 1.25 } else { 1.0 };
+        let size = if is_strip { STRIP_TITLE_SIZE } else { TITLE_SIZE };
         let title = fitted(painter, title(&row.node), size * zoom, theme.text(), area.width(), 1);
-        let (first, second) = match (is_strip, summary.is_empty()) {
+        let (first, second) = match (has_one_line, summary.is_empty()) {
             (false, false) => (
                 area.left_center() - vec2(0.0, 7.5 * zoom),
                 area.left_center() + vec2(0.0, 8.5 * zoom),
@@ -216,61 +235,17 @@ impl Picture<'_> {
             painter.galley(at - vec2(0.0, galley.size().y / 2.0), galley, theme.text())
         };
         put(first, title);
-        if !summary.is_empty() && area.right() - second.x > 22.0 * zoom {
+        if !summary.is_empty() && area.right() > second.x {
             put(
                 second,
-                fitted(painter, &summary, 11.8 * zoom, theme.muted(), area.right() - second.x, 1),
-            );
-        }
-    }
-
-    /// Problems and notes sit on the top edge, and a fold shows how much it hides.
-    fn badges(&self, painter: &Painter, place: usize, rect: Rect) {
-        let row = &self.scene.outline.rows[place];
-        let zoom = self.camera.zoom;
-        let theme = self.theme;
-        let problem = self
-            .live
-            .problems_of(self.tree, &row.id)
-            .map(|found| found.is_error())
-            .max()
-            .map(|is_error| theme.of_severity(is_error));
-        let note = row.node.text("note").map(|_| (theme.blue(), icons::NOTE));
-        for ((colour, icon), slot) in problem.into_iter().chain(note).zip(0_u8..) {
-            let centre = pos2(rect.right() - (8.0 + 19.0 * f32::from(slot)) * zoom, rect.top());
-            painter.circle_filled(centre, 8.5 * zoom, colour);
-            painter.text(centre, Align2::CENTER_CENTER, icon, self.font(13.0), theme.canvas());
-        }
-        let is_this = |(tree, id): &(String, Id)| tree == self.tree && *id == row.id;
-        let breakpoint = self
-            .breakpoints
-            .nodes
-            .iter()
-            .any(|breakpoint| is_this(&breakpoint.node))
-            .then(|| (theme.red(), icons::PAUSE));
-        let forced = self
-            .live
-            .frame()
-            .and_then(|frame| frame.forced.iter().find(|(node, _)| is_this(node)))
-            .map(|_| (theme.teal(), icons::PUSH_PIN));
-        for ((colour, icon), slot) in breakpoint.into_iter().chain(forced).zip(0_u8..) {
-            let centre =
-                pos2(rect.left() + (4.0 + 19.0 * f32::from(slot)) * zoom, rect.top() + 2.0 * zoom);
-            painter.circle_filled(centre, 8.5 * zoom, colour);
-            painter.text(centre, Align2::CENTER_CENTER, icon, self.font(11.0), theme.canvas());
-        }
-        if self.scene.layout.folded[place] {
-            let (at, align) = if self.scene.layout.top_down {
-                (rect.center_bottom(), Align2::CENTER_TOP)
-            } else {
-                (rect.right_center(), Align2::LEFT_CENTER)
-            };
-            painter.text(
-                at,
-                align,
-                format!(" +{} ", row.end - place - 1),
-                self.font(12.0),
-                theme.muted(),
+                fitted(
+                    painter,
+                    &summary,
+                    SUMMARY_SIZE * zoom,
+                    theme.muted(),
+                    area.right() - second.x,
+                    1,
+                ),
             );
         }
     }
@@ -280,44 +255,47 @@ impl Picture<'_> {
         let row = &self.scene.outline.rows[place];
         let response = ui.interact(
             self.rect(place).intersect(self.camera.screen),
-            ui.scope_id().with(&row.id),
+            ui.scope_id().with((place, &row.id)),
             Sense::hover(),
         );
-        let status = self
-            .light(place)
-            .filter(|(light, _)| light.age == 0)
-            .map(|(light, _)| self.theme.of_status(light.status).2);
+        let light = self.light(place).filter(|(light, _)| light.age == 0);
         response.widget_info(|| {
-            let label = format!(
-                "{} node{}",
-                title(&row.node),
-                status.map(|status| format!(", {status}")).unwrap_or_default()
-            );
+            let status = light.map(|(light, _)| self.theme.of_status(light.status).2.to_owned());
+            let parts = [
+                Some(format!("{} node", title(&row.node))),
+                status,
+                self.timer(place).map(ToString::to_string),
+            ];
+            let label = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
             WidgetInfo::selected(Role::TreeItem, true, self.selected.contains(&place), label)
         });
-        response.on_hover_ui(|ui| {
-            ui.label(format!("{} {}", title(&row.node), summary(&row.node)));
-            let leaf = row
-                .node
-                .text("leaf")
-                .and_then(|leaf| self.live.checked.manifest.leaf(leaf))
-                .map(|leaf| &*leaf.signature.doc);
-            ui.weak(
-                leaf.filter(|doc| !doc.is_empty())
-                    .or(row.kind.map(|kind| kind.doc))
-                    .unwrap_or_default(),
-            );
-            self.profile.iter().for_each(|profile| drop(ui.label(profile.describe(&row.id))));
-            self.findings
-                .iter()
-                .flat_map(|findings| findings.describe(&row.id))
-                .for_each(|line| drop(ui.label(line)));
-            if let Some(note) = row.node.text("note") {
-                ui.colored_label(self.theme.blue(), format!("{} {note}", icons::NOTE));
-            }
-            self.live
-                .problems_of(self.tree, &row.id)
-                .for_each(|found| explain(ui, self.theme, found));
-        });
+        response.on_hover_ui(|ui| self.tooltip(ui, place));
+    }
+
+    fn tooltip(&self, ui: &mut Ui, place: usize) {
+        let row = &self.scene.outline.rows[place];
+        let file = self.scene.file_of(place);
+        ui.label(format!("{} {}", title(&row.node), summary(&row.node)));
+        let leaf = row.node.text("leaf").and_then(|leaf| self.live.checked.manifest.leaf(leaf));
+        let doc = leaf.map(|leaf| &*leaf.signature.doc).filter(|doc| !doc.is_empty());
+        ui.label(prose(
+            doc.or(row.kind.map(|kind| kind.doc)).unwrap_or_default(),
+            13.5,
+            self.theme.muted(),
+        ));
+        if let Some(profile) = self.profiles.get(file) {
+            ui.label(profile.describe(&row.id));
+        }
+        for line in
+            self.findings.get(file).into_iter().flat_map(|findings| findings.describe(&row.id))
+        {
+            ui.label(line);
+        }
+        if let Some(note) = row.node.text("note") {
+            ui.colored_label(self.theme.green(), format!("{} {note}", icons::NOTE));
+        }
+        for found in self.live.problems_of(file, &row.id) {
+            explain(ui, self.theme, found);
+        }
     }
 }

@@ -1,25 +1,44 @@
 //! The laid-out tree, kept between frames, and its glide from one shape to the next.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use egui::{Pos2, Rect};
 
-use crate::editor::model::layout::Layout;
-use crate::editor::model::{Id, Outline};
+use crate::editor::model::layout::{Layout, WIDEST};
+use crate::editor::model::{Expanded, Id, Outline};
+use crate::editor::state::Editor;
 
 const GLIDE_SECONDS: f64 = 0.18;
 /// A larger tree jumps: most of it is out of sight, and matching it all up would slow every edit.
 const MOST_GLIDING: usize = 1000;
 
+/// All that a scene's rows and folds are made from.
+#[derive(Default, PartialEq)]
+struct Inputs {
+    tree: String,
+    /// The address of that tree's outline, which the scene keeps alive.
+    outline: usize,
+    /// The workspace's, where a subtree is open.
+    revision: Option<u64>,
+    toggled: BTreeMap<String, BTreeSet<Id>>,
+    top_down: bool,
+}
+
 #[derive(Default)]
 pub struct PlacedTree {
-    tree: String,
-    folded: BTreeSet<Id>,
-    pub outline: Arc<Outline>,
+    inputs: Inputs,
+    expanded: Expanded,
     pub layout: Layout,
+    /// The layout with only the designer's own folds, while idle branches are folded too.
+    unabridged: Option<Layout>,
+    /// The rows that are folded only because nothing is happening in them.
+    pub idle: BTreeSet<usize>,
     /// Goes up with each new layout.
     pub version: u64,
+    /// Goes up when the rows change.
+    pub edition: u64,
     /// Where each row's box was when the glide began. Empty when there is none.
     from: Vec<Rect>,
     began: f64,
@@ -27,41 +46,86 @@ pub struct PlacedTree {
     progress: f32,
 }
 
+impl Deref for PlacedTree {
+    type Target = Expanded;
+
+    fn deref(&self) -> &Expanded {
+        &self.expanded
+    }
+}
+
 impl PlacedTree {
-    /// Says whether the tree is still on the move.
-    pub fn update(
-        &mut self,
-        tree: &str,
-        outline: Arc<Outline>,
-        folded: &BTreeSet<Id>,
-        top_down: bool,
-        now: f64,
-    ) -> bool {
-        if !Arc::ptr_eq(&outline, &self.outline)
-            || *folded != self.folded
-            || top_down != self.layout.top_down
-        {
-            let layout = Layout::of(&outline, folded, top_down);
-            let glides = tree == self.tree && outline.rows.len() <= MOST_GLIDING;
-            let was = |(row, &is): (usize, &Rect)| {
-                self.outline.find(&outline.rows[row].id).map_or(is, |earlier| self.rect(earlier))
-            };
-            let from = if glides {
-                layout.boxes.iter().enumerate().map(was).collect()
-            } else {
-                Vec::new()
-            };
-            *self = Self {
-                tree: tree.to_owned(),
-                folded: folded.clone(),
-                outline,
-                layout,
-                version: self.version + 1,
-                from,
-                began: now,
-                progress: 0.0,
-            };
+    /// Lays the tree out again if it, or how it is looked at, has changed.
+    pub fn update(&mut self, editor: &Editor, tree: &str, outline: &Arc<Outline>, now: f64) {
+        let views = editor.view.trees.iter().filter(|(_, view)| !view.toggled.is_empty());
+        let toggled: BTreeMap<_, _> =
+            views.map(|(path, view)| (path.clone(), view.toggled.clone())).collect();
+        let inputs = Inputs {
+            tree: tree.to_owned(),
+            outline: Arc::as_ptr(outline).addr(),
+            revision: toggled.contains_key(tree).then_some(editor.workspace.revision),
+            toggled,
+            top_down: editor.view.top_down,
+        };
+        if inputs == self.inputs {
+            return;
         }
+        let expanded = Expanded::of(tree, outline.clone(), editor.subtrees());
+        let rows = &expanded.outline.rows;
+        let is_folded = |row: usize| {
+            let toggled = inputs.toggled.get(expanded.file_of(row));
+            !rows[row].node.children().is_empty()
+                && toggled.is_some_and(|ids| ids.contains(&rows[row].id))
+        };
+        let folded = (0..rows.len()).map(is_folded).collect();
+        let layout = Layout::of(&expanded.outline, folded, inputs.top_down, WIDEST);
+        let was = |row: usize| {
+            let earlier = self.rows_of(expanded.file_of(row), &rows[row].id).next();
+            earlier.map_or(layout.boxes[row], |earlier| self.rect(earlier))
+        };
+        let glides = tree == self.inputs.tree && rows.len() <= MOST_GLIDING;
+        let from = if glides { (0..rows.len()).map(was).collect() } else { Vec::new() };
+        *self = Self {
+            inputs,
+            expanded,
+            layout,
+            version: self.version + 1,
+            edition: self.edition + 1,
+            from,
+            began: now,
+            ..Self::default()
+        };
+    }
+
+    /// Gives the layout as it is with no idle branch folded.
+    pub fn unabridged(&self) -> &Layout {
+        self.unabridged.as_ref().unwrap_or(&self.layout)
+    }
+
+    /// Folds these rows, in place of those that were idle before.
+    pub fn fold_idle(&mut self, idle: BTreeSet<usize>, now: f64) {
+        if idle == self.idle {
+            return;
+        }
+        let count = self.outline.rows.len();
+        self.from =
+            (0..count).filter(|_| count <= MOST_GLIDING).map(|row| self.rect(row)).collect();
+        let unabridged = self.unabridged.take().unwrap_or_else(|| std::mem::take(&mut self.layout));
+        if idle.is_empty() {
+            self.layout = unabridged;
+        } else {
+            let folded =
+                (0..count).map(|row| unabridged.folded[row] || idle.contains(&row)).collect();
+            self.layout = Layout::of(&self.outline, folded, unabridged.top_down, WIDEST);
+            self.unabridged = Some(unabridged);
+        }
+        self.idle = idle;
+        self.version += 1;
+        self.began = now;
+    }
+
+    /// Moves the glide on, and says whether the tree is still on the move.
+    pub fn glide(&mut self, now: f64) -> bool {
         self.progress =
             egui::emath::easing::cubic_out(((now - self.began) / GLIDE_SECONDS).min(1.0) as f32);
         if self.progress >= 1.0 || self.from == self.layout.boxes {
@@ -86,6 +150,11 @@ impl PlacedTree {
 
     pub fn row_at(&self, point: Pos2) -> Option<usize> {
         self.touching(Rect::from_pos(point)).next()
+    }
+
+    /// Whether a row is out of sight under a fold.
+    pub fn is_hidden(&self, row: usize) -> bool {
+        self.outline.lineage(row).skip(1).any(|above| self.layout.folded[above])
     }
 
     /// The first and last row of the stack of decorators that a row is part of.

@@ -18,6 +18,8 @@ pub struct Folder {
     template: Template,
     /// The folders in `place`, each with whether it is a project. `None` before the first frame.
     listing: Option<Vec<(PathBuf, bool)>>,
+    /// The name of a folder that is about to be made, and why the last try failed.
+    making: Option<(String, String)>,
 }
 
 impl Folder {
@@ -27,7 +29,7 @@ impl Folder {
             .unwrap_or_default()
             .display()
             .to_string();
-        Self { purpose, place, name, template: Template::Starter, listing: None }
+        Self { purpose, place, name, template: Template::Starter, listing: None, making: None }
     }
 
     fn folder(&self) -> PathBuf {
@@ -40,7 +42,7 @@ impl Folder {
     pub(super) fn ui(&mut self, ui: &mut Ui, theme: Theme) -> Reply {
         let Purpose { title, verb, wants, action } = self.purpose;
         ui.heading(title);
-        let entered = pressed(ui, Key::Enter);
+        let mut entered = pressed(ui, Key::Enter);
         let is_new = self.listing.is_none();
         let is_named = matches!(wants, Wants::NewProject | Wants::Name);
         if is_named {
@@ -48,7 +50,11 @@ impl Folder {
             ui.weak("In the folder");
         }
         let typed = text_field(ui, &mut self.place, "Folder", is_new && !is_named).changed();
-        let entering = self.browse(ui, theme);
+        let mut entering = self.browse(ui, theme);
+        if !matches!(wants, Wants::File(_) | Wants::Project) {
+            let is_for_the_folder = self.making.is_some() && std::mem::take(&mut entered);
+            entering = entering.or(self.new_folder(ui, theme, is_for_the_folder));
+        }
         if let Some(folder) = &entering {
             self.place = folder.display().to_string();
         }
@@ -98,15 +104,45 @@ impl Folder {
         )
     }
 
+    /// Gives the folder that has just been made.
+    fn new_folder(&mut self, ui: &mut Ui, theme: Theme, entered: bool) -> Option<PathBuf> {
+        let is_new = self.making.is_none();
+        if is_new && ui.button(format!("{} New folder", icons::FOLDER_PLUS)).clicked() {
+            self.making = Some(Default::default());
+        }
+        let parent = self.folder();
+        let (name, trouble) = self.making.as_mut()?;
+        let made = ui.horizontal(|ui| {
+            let clicked = ui.button("Make the folder").clicked();
+            text_field(ui, name, "The new folder's name", is_new);
+            clicked
+        });
+        if !trouble.is_empty() {
+            ui.colored_label(theme.amber(), &*trouble);
+        }
+        if !(made.inner || entered) {
+            return None;
+        }
+        let folder = parent.join(name.trim());
+        if let Err(error) = std::fs::create_dir_all(&folder) {
+            *trouble = format!("Cannot make {}: {error}", folder.display());
+            return None;
+        }
+        self.making = None;
+        Some(folder)
+    }
+
     /// Gives the folder that was clicked.
     fn browse(&self, ui: &mut Ui, theme: Theme) -> Option<PathBuf> {
         let up = self.folder().parent().map(|parent| (parent.to_owned(), "..".into(), false));
         let inside = self.listing.iter().flatten().map(|(folder, is_project)| {
             (folder.clone(), folder.file_name().unwrap_or_default().to_string_lossy(), *is_project)
         });
+        let others = if self.purpose.wants == Wants::NewProject { 270.0 } else { 130.0 };
+        let height = (super::room_for_body(ui) - others).clamp(48.0, 200.0);
         let rows = egui::ScrollArea::vertical()
-            .max_height(200.0)
-            .min_scrolled_height(200.0)
+            .max_height(height)
+            .min_scrolled_height(height)
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;

@@ -2,15 +2,16 @@
 
 mod folder;
 mod picker;
+mod reading;
 
 use std::rc::Rc;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, TextEdit, Ui};
 
-use super::widgets::{heading, primary, unless};
+use super::widgets::{primary, prose, unless};
 use super::worlds::Extensions;
-use crate::editor::action::{Action, Answer, COMMANDS, Dialog, Leave, MENUS};
+use crate::editor::action::{Action, Answer, Dialog, Leave, Report};
 use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
 use crate::text::words::capitalised;
@@ -21,7 +22,8 @@ pub enum Modal {
     Prompt(Prompt),
     Folder(folder::Folder),
     Unsaved(Leave),
-    Report(String, Rc<[String]>),
+    Report(Rc<Report>),
+    Difference(reading::Difference),
     Shortcuts,
     Rules,
 }
@@ -37,7 +39,11 @@ impl From<Dialog> for Modal {
                 Self::Folder(folder::Folder::new(purpose, start, name))
             }
             Dialog::Unsaved(leave) => Self::Unsaved(leave),
-            Dialog::Report(done, warnings) => Self::Report(done, warnings),
+            Dialog::Report(report) => Self::Report(report),
+            Dialog::Difference(title, versions) => {
+                let versions = versions.each_ref().map(|(side, text)| (*side, &**text));
+                Self::Difference(reading::Difference::of(title, versions))
+            }
             Dialog::Shortcuts => Self::Shortcuts,
             Dialog::Rules => Self::Rules,
         }
@@ -68,22 +74,26 @@ impl Modal {
         actions: &mut Vec<Action>,
     ) -> bool {
         let id = egui::Id::unique("dialog");
-        let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
+        let area = egui::Modal::default_area(id)
+            .anchor(egui::Align2::CENTER_TOP, [0.0, top_margin(context)]);
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
         let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
-            ui.set_width(match self {
-                Self::Shortcuts | Self::Report(..) => 860.0,
+            let width: f32 = match self {
+                Self::Shortcuts => 1000.0,
+                Self::Report(_) | Self::Difference(_) => 860.0,
                 Self::Rules => 680.0,
                 _ => 540.0,
-            });
+            };
+            ui.set_width(width.min(context.content_rect().width() - 60.0));
             match self {
                 Self::Picker(picker) => picker.ui(ui, editor, theme),
                 Self::Prompt(prompt) => prompt.ui(ui, editor, theme),
                 Self::Folder(folder) => folder.ui(ui, theme),
                 Self::Unsaved(leave) => unsaved(ui, editor, theme, leave),
-                Self::Report(done, warnings) => report(ui, theme, done, warnings),
-                Self::Shortcuts => shortcuts(ui),
-                Self::Rules => rules(ui, editor, extensions),
+                Self::Report(report) => reading::report(ui, theme, report),
+                Self::Difference(difference) => difference.ui(ui, theme),
+                Self::Shortcuts => reading::shortcuts(ui),
+                Self::Rules => reading::rules(ui, editor, extensions),
             }
         });
         let dismissed = shown.should_close();
@@ -94,6 +104,15 @@ impl Modal {
         }
         false
     }
+}
+
+fn top_margin(context: &egui::Context) -> f32 {
+    (context.content_rect().height() / 10.0 - 30.0).clamp(10.0, 70.0)
+}
+
+/// Gives the height that is left in the window for a dialog, beside its title and its buttons.
+fn room_for_body(ui: &Ui) -> f32 {
+    (ui.ctx().content_rect().height() - 2.0 * top_margin(ui.ctx()) - 120.0).max(60.0)
 }
 
 /// Takes a key press for the dialog.
@@ -136,12 +155,8 @@ fn confirm(
             unless(ui.add_enabled(obstacle.is_none(), primary(label, theme)), obstacle).clicked(),
             ui.button("Cancel").clicked(),
         );
-        ui.add(
-            egui::Label::new(
-                egui::RichText::new(capitalised(obstacle.unwrap_or_default())).color(theme.amber()),
-            )
-            .wrap(),
-        );
+        let why = prose(&capitalised(obstacle.unwrap_or_default()), 13.5, theme.amber());
+        ui.add(egui::Label::new(why).wrap());
         clicks
     });
     match buttons.inner {
@@ -200,91 +215,4 @@ fn unsaved(ui: &mut Ui, editor: Option<&Editor>, theme: Theme, leave: &Leave) ->
         [save, ..] if save || pressed(ui, Key::Enter) => Action::SaveAndLeave(leave.clone()).into(),
         _ => Reply::Open,
     }
-}
-
-fn report(ui: &mut Ui, theme: Theme, done: &str, warnings: &[String]) -> Reply {
-    const SHOWN: usize = 300;
-    ui.heading(capitalised(done));
-    ui.weak(format!("{} to look at:", crate::text::words::count(warnings.len(), "thing")));
-    let height = ui.ctx().content_rect().height() - 230.0;
-    egui::ScrollArea::vertical()
-        .max_height(height)
-        .min_scrolled_height(height)
-        .auto_shrink([false, true])
-        .show(ui, |ui| {
-            for warning in warnings.iter().take(SHOWN) {
-                let (place, message) = warning.split_once(": ").unwrap_or(("", warning));
-                ui.horizontal_wrapped(|ui| {
-                    (ui.colored_label(theme.amber(), place), ui.label(capitalised(message)))
-                });
-            }
-            if warnings.len() > SHOWN {
-                ui.weak("Copy the report to read the rest.");
-            }
-        });
-    let buttons = ui.horizontal(|ui| (close_button(ui), ui.button("Copy the report").clicked()));
-    let (reply, is_copied) = buttons.inner;
-    if is_copied {
-        ui.ctx().copy_text(warnings.join("\n"));
-    }
-    if pressed(ui, Key::Enter) { Reply::Cancelled } else { reply }
-}
-
-fn shortcuts(ui: &mut Ui) -> Reply {
-    const MOUSE: [(&str, &str); 6] = [
-        ("Select; add to the selection", "Click; Ctrl+click"),
-        ("Box select", "Drag the background"),
-        ("Move or reparent", "Drag a node"),
-        ("Pan", "Right or middle drag"),
-        ("Zoom", "Wheel"),
-        ("Go to definition", "Double-click"),
-    ];
-    let line = |ui: &mut Ui, what: &str, how: &str| {
-        egui::Sides::new().height(16.0).show(
-            ui,
-            |ui| ui.small(what),
-            |ui| ui.label(egui::RichText::new(how).small().weak()),
-        )
-    };
-    ui.heading("Keyboard and mouse");
-    egui::ScrollArea::vertical()
-        .max_height(ui.ctx().content_rect().height() - 190.0)
-        .min_scrolled_height(ui.ctx().content_rect().height() - 190.0)
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
-            // Clear of the scroll bar.
-            ui.set_width(ui.available_width() - 14.0);
-            ui.columns(3, |columns| {
-                heading(&mut columns[0], "Mouse on the canvas");
-                MOUSE.into_iter().for_each(|(what, how)| drop(line(&mut columns[0], what, how)));
-                for (menu, column) in MENUS.into_iter().zip([0, 0, 1, 2, 1, 0, 2, 0, 1]) {
-                    let ui = &mut columns[column];
-                    heading(ui, menu);
-                    for spec in
-                        COMMANDS.iter().filter(|spec| spec.menu == menu && spec.shortcut.is_some())
-                    {
-                        line(
-                            ui,
-                            spec.label.split(':').next().unwrap_or_default(),
-                            &spec.command.shortcut_text(ui.ctx()),
-                        );
-                    }
-                }
-            });
-        });
-    close_button(ui)
-}
-
-fn rules(ui: &mut Ui, editor: Option<&Editor>, extensions: &Extensions) -> Reply {
-    let on_the_table = editor.and_then(|editor| editor.live.spec.as_ref());
-    let spec = on_the_table.unwrap_or(extensions.worlds.default_world());
-    let has_own_page = extensions.panel_of(&spec.name).is_some_and(|mut panel| panel.rules(ui));
-    if !has_own_page {
-        super::table::how_to_play(ui, &spec.title, &spec.how_to_play);
-    }
-    close_button(ui)
-}
-
-fn close_button(ui: &mut Ui) -> Reply {
-    if ui.button("Close").clicked() { Reply::Cancelled } else { Reply::Open }
 }

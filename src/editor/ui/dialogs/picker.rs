@@ -6,7 +6,7 @@ use super::{Reply, pressed, text_field};
 use crate::editor::action::{Choice, Find};
 use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
-use crate::editor::ui::widgets::{ListRow, unless};
+use crate::editor::ui::widgets::{ListRow, prose, unless};
 
 pub struct Picker {
     title: String,
@@ -23,7 +23,7 @@ impl Picker {
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, editor: Option<&Editor>, theme: Theme) -> Reply {
-        const HEIGHT: f32 = 14.0 * ListRow::HEIGHT;
+        let height = (14.0 * ListRow::HEIGHT).min(super::room_for_body(ui) - 40.0);
         ui.heading(&self.title);
         let [entered, up, down] =
             [Key::Enter, Key::ArrowUp, Key::ArrowDown].map(|key| pressed(ui, key));
@@ -37,8 +37,8 @@ impl Picker {
             .min(found.len().saturating_sub(1));
         let mut chosen = found.get(self.selected).filter(|_| entered);
         egui::ScrollArea::vertical()
-            .max_height(HEIGHT)
-            .min_scrolled_height(HEIGHT)
+            .max_height(height)
+            .min_scrolled_height(height)
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -48,7 +48,7 @@ impl Picker {
                     let row = ListRow {
                         icon,
                         title: &choice.title,
-                        detail: &choice.detail,
+                        detail: &choice.detail.replace('`', ""),
                         selected: place == self.selected,
                     };
                     let response = unless(
@@ -73,7 +73,7 @@ impl Picker {
             });
         if let Some(choice) = found.get(self.selected).filter(|choice| choice.kind.is_some()) {
             ui.separator();
-            ui.weak(&choice.detail);
+            ui.label(prose(&choice.detail, 13.5, theme.muted()));
         }
         chosen.map_or(Reply::Open, |choice| choice.action.clone().into())
     }

@@ -34,7 +34,7 @@ pub(super) struct Form<'a, 'c> {
 }
 
 /// A label, and beside it an editor with room for one button after it.
-pub(super) fn labelled<R>(
+pub fn labelled<R>(
     ui: &mut Ui,
     name: &str,
     doc: &str,
@@ -81,10 +81,7 @@ fn toggles(
         let mut toggled = None;
         for name in &offered {
             let literal = Literal::from(name.as_str());
-            if ui
-                .selectable_label(listed.contains(&literal), name)
-                .on_hover_text(field.doc)
-                .clicked()
+            if ui.checkbox(&mut listed.contains(&literal), name).on_hover_text(field.doc).changed()
             {
                 toggled = Some(literal);
             }
@@ -141,19 +138,7 @@ impl<'c> Form<'_, 'c> {
                     ..slot(Shape::OneOf(words(choices)), false)
                 },
             ),
-            FieldType::Threshold => {
-                let counts = (2..self.node.children().len()).map(|count| {
-                    (Literal::call("Count", [Literal::Number(count as f64)]), count.to_string())
-                });
-                let choices = words(&["All", "Any"]).into_iter().chain(counts).collect();
-                self.row(
-                    ui,
-                    &Slot {
-                        default: Some(Literal::Word("All".to_owned())),
-                        ..slot(Shape::OneOf(choices), false)
-                    },
-                )
-            }
+            FieldType::Threshold => self.threshold(ui, field, value),
             FieldType::KeyName
                 if self.node.kind() == "Action" && value.is_none() && !self.is_task() =>
             {
@@ -241,6 +226,32 @@ impl<'c> Form<'_, 'c> {
         };
         let edited = labelled(ui, slot.name, slot.doc, editor, menu);
         edited.or(from_menu)
+    }
+
+    /// With no `failure`, a parallel fails as soon as it can no longer succeed.
+    fn threshold(&self, ui: &mut Ui, field: &Field, value: Option<&Literal>) -> Edited {
+        let word = |word: &str| (Literal::Word(word.to_owned()), word.to_owned());
+        let mut choices = vec![word("All"), word("Any")];
+        for count in 2..self.node.children().len() {
+            choices
+                .push((Literal::call("Count", [Literal::Number(count as f64)]), count.to_string()));
+        }
+        if field.name == "failure" {
+            let needs_all =
+                self.node.field("success").is_none_or(|success| success.as_word() == Some("All"));
+            let label = if needs_all { "At the first" } else { "Once it cannot succeed" };
+            choices.insert(0, (word("Unset").0, label.to_owned()));
+        }
+        let default = Some(choices[0].0.clone());
+        let slot = Slot {
+            name: field.name,
+            doc: field.doc,
+            shape: Shape::OneOf(choices),
+            value,
+            default,
+            takes_key: false,
+        };
+        self.row(ui, &slot).map(|chosen| chosen.filter(|chosen| chosen.as_word() != Some("Unset")))
     }
 
     /// Two worlds may each have a leaf of one name, so the tree's own world is asked first.
@@ -350,6 +361,8 @@ impl<'c> Form<'_, 'c> {
     fn lua(&self, ui: &mut Ui, name: &str, doc: &str, value: Option<&Literal>) -> Edited {
         let mut code = value.and_then(Literal::as_text).unwrap_or_default().to_owned();
         let theme = self.cx.theme;
+        ui.weak(if name == "lua" { "Lua".to_owned() } else { format!("{name}, in Lua") })
+            .on_hover_text(doc);
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
             let mut job = highlighted(text.as_str(), Language::Lua, theme);
             job.wrap.max_width = width;
@@ -482,7 +495,7 @@ impl<'c> Form<'_, 'c> {
                 &Slot {
                     name: "value",
                     doc: field.doc,
-                    shape: if is_list { Shape::Any } else { Shape::AMOUNT },
+                    shape: if is_list { Shape::List } else { Shape::AMOUNT },
                     value,
                     default: None,
                     takes_key: true,

@@ -1,21 +1,28 @@
-//! The selected node's fields, made from its kind and from the manifest.
+//! The selected nodes' fields, made from their kinds and from the manifest.
 
 mod form;
+mod typed_field;
 mod values;
 pub mod vector;
+mod whole_tree;
 
-use egui::{RichText, TextEdit, Ui};
-use form::{Form, labelled};
-use tickwright_runtime::{Document, Field, Literal};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, RichText, TextEdit, Ui};
+use form::Form;
+pub use form::labelled;
+use tickwright_runtime::{Document, Field, FieldType, Literal, Node};
 pub use values::{Shape, value_editor};
 
 use super::Cx;
-use super::problems::explain;
-use super::widgets::{heading, hint, named};
-use crate::editor::action::{Action, Command, Dialog};
+use super::problems::explain_with_fixes;
+use super::widgets::{heading, hint, named, prose};
+use crate::editor::action::{Action, Command};
 use crate::editor::model::{Edit, Outline, Row, TreeOp, label};
 use crate::editor::state::Reveal;
 use crate::text::words::count;
+
+/// The new value of each field that has been edited in this frame.
+type Edits<'a> = Vec<(&'a str, Option<Literal>)>;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let editor = cx.editor;
@@ -23,156 +30,204 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         return hint(ui, "Open a tree, and select a node to edit it here.");
     };
     let outline = editor.outline();
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        match editor.selected(&outline) {
-            Some(_) if editor.selection.len() > 1 => several(ui, cx),
-            Some(row) => {
-                drop(ui.push_id(&row.id, |ui| node(ui, cx, (tree, document), &outline, row)))
+    let rows: Vec<_> = editor.selection.iter().filter_map(|id| outline.row(id)).collect();
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match rows.last() {
+        Some(&shown) => {
+            let selected = Selected { tree, document, outline: &outline, rows: &rows, shown };
+            ui.push_id(&shown.id, |ui| selected.ui(ui, cx));
+        }
+        None => whole_tree::ui(ui, cx, tree, document, outline.rows.len()),
+    });
+}
+
+/// The nodes that are being edited together.
+struct Selected<'a> {
+    tree: &'a str,
+    document: &'a Document,
+    outline: &'a Outline,
+    rows: &'a [&'a Row],
+    /// The one whose values are shown: the last to be selected.
+    shown: &'a Row,
+}
+
+impl<'a> Selected<'a> {
+    fn ui(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let node = &self.shown.node;
+        let is_alone = self.rows.len() == 1;
+        let mut edits = Edits::new();
+        self.title(ui, cx, &mut edits);
+        if is_alone {
+            edits.extend(name_field(ui, cx, node).map(|name| ("name", name)));
+            let place = (self.tree.to_owned(), self.shown.id.clone());
+            for problem in cx.editor.live.problems_of(self.tree, &self.shown.id) {
+                explain_with_fixes(ui, cx, problem, Some(&place));
             }
-            None => whole_tree(ui, cx, (tree, document), &outline),
         }
-    });
-}
-
-fn whole_tree(
-    ui: &mut Ui,
-    cx: &mut Cx<'_>,
-    (tree, document): (&str, &Document),
-    outline: &Outline,
-) {
-    ui.heading(tickwright_runtime::tree_name(tree));
-    ui.weak(format!("{}. Select one to edit it here.", count(outline.rows.len(), "node")));
-    const DOC: &str = "The game that this tree is written for";
-    let worlds = Shape::OneOf(
-        cx.editor
-            .live
-            .worlds
-            .names()
-            .map(|world| (world.into(), world.to_owned()))
-            .chain([("".into(), "any".to_owned())])
-            .collect(),
-    );
-    let world = document.world().unwrap_or_default().into();
-    if let Some(Some(Literal::Text(world))) = labelled(
-        ui,
-        "world",
-        DOC,
-        |ui| value_editor(ui, "world", DOC, &worlds, Some(&world)),
-        |_| {},
-    ) {
-        cx.push(Action::Edit(Edit::Tree(
-            tree.to_owned(),
-            TreeOp::SetWorld(Some(world).filter(|world| !world.is_empty())),
-        )));
+        let fields = self.shared_fields();
+        let mut form = Form { cx, node, keys: self.document.keys() };
+        edits.extend(fields.iter().filter_map(|field| Some((field.name, form.field(ui, field)?))));
+        if is_alone {
+            let is_known = |name: &str| {
+                fields.iter().copied().chain(Field::COMMON).any(|field| field.name == name)
+            };
+            let strays = node.fields().named().filter(|(name, _)| !is_known(name));
+            edits.extend(
+                strays.filter_map(|(name, value)| Some((name, form.stray(ui, name, value)?))),
+            );
+        } else {
+            self.differences(ui, cx, &fields);
+        }
+        edits.extend(note_field(ui, cx, node).map(|note| ("note", note)));
+        if is_alone {
+            self.about(ui, cx);
+        }
+        for (name, value) in edits {
+            self.apply(ui, cx, name, value);
+        }
     }
-    if ui
-        .button("Another game…")
-        .on_hover_text("Name the world of your own game, as its `Api` does")
-        .clicked()
-    {
-        let tree = tree.to_owned();
-        let set = move |world: &str| {
-            Edit::Tree(
-                tree.clone(),
-                TreeOp::SetWorld(Some(world.to_owned()).filter(|world| !world.is_empty())),
-            )
+
+    fn title(&self, ui: &mut Ui, cx: &mut Cx<'_>, edits: &mut Edits<'_>) {
+        let node = &self.shown.node;
+        let (colour, icon) = cx.theme.of_kind(self.shown.kind);
+        let kind = match self.rows.len() {
+            1 => format!("{icon} {}", node.kind()),
+            several if self.rows.iter().all(|row| row.node.kind() == node.kind()) => {
+                format!("{icon} {several} × {}", node.kind())
+            }
+            several => count(several, "node"),
         };
-        cx.push(Dialog::prompt("The world's name", document.world().unwrap_or_default(), set));
+        ui.horizontal_wrapped(|ui| {
+            cx.command_button(
+                ui,
+                egui::Button::new(RichText::new(kind).color(colour)),
+                Command::ChangeKind,
+            );
+            let mut enabled = !node.is_disabled();
+            if ui
+                .checkbox(&mut enabled, "Enabled")
+                .on_hover_text("A disabled node counts as absent")
+                .changed()
+            {
+                edits.push(("disabled", (!enabled).then_some(Literal::Bool(true))));
+            }
+        });
     }
-    let problems = cx
-        .editor
-        .live
-        .problems()
-        .filter(|problem| problem.node.is_none() && problem.diagnostic.file() == tree);
-    problems.take(10).for_each(|problem| explain(ui, cx.theme, &problem.diagnostic));
-}
 
-fn several(ui: &mut Ui, cx: &mut Cx<'_>) {
-    ui.heading(count(cx.editor.selection.len(), "node"));
-    for command in [Command::Wrap, Command::Duplicate, Command::Disable, Command::Delete] {
-        cx.command_button(ui, egui::Button::new(command.spec().label), command);
+    /// Gives a node's own fields, and the one that its parent reads from it.
+    fn fields_of(&self, row: &Row) -> impl Iterator<Item = &'static Field> + use<> {
+        let carried = row.parent.and_then(|parent| self.outline.rows[parent].kind?.child_field);
+        row.kind.map_or(&[][..], |kind| kind.fields).iter().chain(carried)
     }
-}
 
-fn node(
-    ui: &mut Ui,
-    cx: &mut Cx<'_>,
-    (tree, document): (&str, &Document),
-    outline: &Outline,
-    row: &Row,
-) {
-    let node = &row.node;
-    let theme = cx.theme;
-    let mut edits: Vec<(&str, Option<Literal>)> = Vec::new();
-    let as_text = |text: String| (!text.is_empty()).then_some(Literal::Text(text));
-    ui.horizontal(|ui| {
-        let (colour, icon) = theme.of_kind(row.kind);
-        cx.command_button(
-            ui,
-            egui::Button::new(RichText::new(format!("{icon} {}", node.kind())).color(colour)),
-            Command::ChangeKind,
-        );
-        let mut enabled = !node.is_disabled();
-        if ui
-            .checkbox(&mut enabled, "Enabled")
-            .on_hover_text("A disabled node counts as absent")
-            .changed()
-        {
-            edits.push(("disabled", (!enabled).then_some(Literal::Bool(true))));
+    /// Gives the fields that all of them have. Arguments are shared only by nodes that call the same thing.
+    fn shared_fields(&self) -> Vec<&'static Field> {
+        let calls_the_same = |row: &&Row| {
+            ["leaf", "tree"]
+                .iter()
+                .all(|callee| row.node.field(callee) == self.shown.node.field(callee))
+        };
+        let is_shared = |field: &&Field| {
+            let has_it = |row: &&Row| {
+                self.fields_of(row).any(|own| (own.name, own.ty) == (field.name, field.ty))
+            };
+            self.rows.iter().all(has_it)
+                && (field.ty != FieldType::Args || self.rows.iter().all(calls_the_same))
+        };
+        self.fields_of(self.shown).filter(is_shared).collect()
+    }
+
+    fn differences(&self, ui: &mut Ui, cx: &Cx<'_>, fields: &[&Field]) {
+        let differs = |name: &&str| {
+            self.rows.iter().any(|row| row.node.field(name) != self.shown.node.field(name))
+        };
+        let differing: Vec<_> = fields.iter().map(|field| field.name).filter(differs).collect();
+        if fields.is_empty() {
+            ui.weak("These have no field in common.");
+        } else if !differing.is_empty() {
+            let shown = label::title(&self.shown.node);
+            let text = format!(
+                "They differ in {}. The values of {shown} are shown, and what you change goes to all.",
+                differing.join(", ").replace("args", "their arguments")
+            );
+            ui.colored_label(cx.theme.amber(), text);
         }
-    });
-    let mut name = node.text("name").unwrap_or_default().to_owned();
-    let name_field =
-        ui.add(TextEdit::singleline(&mut name).hint_text("Name").desired_width(f32::INFINITY));
+    }
+
+    fn about(&self, ui: &mut Ui, cx: &Cx<'_>) {
+        if let Some(reason) = super::why::of_selection(cx).filter(|_| !cx.editor.live.playing) {
+            super::why::verdict(ui, cx.theme, reason, |_| {});
+        }
+        if let Some(kind) = self.shown.kind {
+            heading(ui, &format!("About {}", kind.name));
+            ui.label(prose(kind.doc, 13.0, cx.theme.muted()));
+        }
+    }
+
+    fn apply(&self, ui: &Ui, cx: &mut Cx<'_>, field: &str, value: Option<Literal>) {
+        let tree = self.tree.to_owned();
+        let rows: Vec<Row> = self.rows.iter().map(|&row| row.clone()).collect();
+        let shown = self.shown.node.clone();
+        let name = field.to_owned();
+        let edit = move |value| {
+            Edit::Tree(tree.clone(), TreeOp::set_field_of_all(&rows, &shown, &name, value))
+        };
+        let later = edit.clone();
+        let picked =
+            vector::when_picked(value.as_ref(), label::title(&self.shown.node), move |value| {
+                Action::Edit(later(Some(value)))
+            });
+        cx.push(picked.unwrap_or_else(|| Action::Gesture(edit(value), ui.scope_id().with(field))));
+    }
+}
+
+fn as_text(text: String) -> Option<Literal> {
+    (!text.is_empty()).then_some(Literal::Text(text))
+}
+
+/// When the keyboard is sent here the old name is selected, and Esc brings it back.
+fn name_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> values::Edited {
+    const DOC: &str = "What the canvas and the log call this node";
+    let id = ui.scope_id().with("name field");
+    let before = node.text("name").unwrap_or_default();
+    let mut name = before.to_owned();
+    let field = |ui: &mut Ui| {
+        let edit = TextEdit::singleline(&mut name).id(id).hint_text(label::title(node));
+        named(ui.add(edit.desired_width(f32::INFINITY)), "Name", DOC)
+    };
+    let response = labelled(ui, "name", DOC, field, |_| {});
     if cx.reveal == Some(Reveal::Name) {
-        name_field.request_focus();
+        let mut state = egui::text_edit::TextEditState::default();
+        state.cursor.set_char_range(Some(CCursorRange::two(
+            CCursor::new(0),
+            CCursor::new(name.chars().count()),
+        )));
+        state.store(ui.ctx(), id);
+        response.request_focus();
     }
-    if named(name_field, "Name", "What the canvas and the log call this node").changed() {
-        edits.push(("name", as_text(name)));
+    let is_cancelled = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+    let original = ui.data_mut(|data| {
+        if response.gained_focus() || cx.reveal == Some(Reveal::Name) {
+            data.insert_temp(id.with("original"), before.to_owned());
+        }
+        data.get_temp::<String>(id.with("original"))
+    });
+    match original {
+        Some(original) if is_cancelled => Some(as_text(original)),
+        _ => response.changed().then(|| as_text(name)),
     }
+}
 
-    let carried = row.parent.and_then(|parent| outline.rows[parent].kind?.child_field);
-    let fields: Vec<_> =
-        row.kind.map_or(&[][..], |kind| kind.fields).iter().chain(carried).collect();
-    let mut form = Form { cx, node, keys: document.keys() };
-    edits.extend(fields.iter().filter_map(|field| Some((field.name, form.field(ui, field)?))));
-    let is_known =
-        |name: &str| fields.iter().copied().chain(Field::COMMON).any(|field| field.name == name);
-    edits.extend(
-        node.fields()
-            .named()
-            .filter(|(name, _)| !is_known(name))
-            .filter_map(|(name, value)| Some((name, form.stray(ui, name, value)?))),
-    );
-    cx.editor.live.problems_of(tree, &row.id).for_each(|diagnostic| explain(ui, theme, diagnostic));
-
+fn note_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> values::Edited {
+    const DOC: &str =
+        "Shows on the canvas, in a box round this branch. Neighbours with the same note share one.";
     let mut note = node.text("note").unwrap_or_default().to_owned();
-    let note_field = TextEdit::multiline(&mut note)
-        .hint_text("Note")
-        .desired_rows(1)
-        .desired_width(f32::INFINITY);
-    if named(ui.add(note_field), "Note", "A remark for whoever reads this tree").changed() {
-        edits.push(("note", as_text(note)));
+    ui.weak("note").on_hover_text(DOC);
+    let field =
+        TextEdit::multiline(&mut note).hint_text("A comment for the canvas").desired_rows(1);
+    let response = named(ui.add(field.desired_width(f32::INFINITY)), "Note", DOC);
+    if cx.reveal == Some(Reveal::Note) {
+        response.request_focus();
+        response.scroll_to_me(None);
     }
-    if let Some(reason) = super::why::of_selection(cx).filter(|_| !cx.editor.live.playing) {
-        super::why::verdict(ui, theme, reason, |_| {});
-    }
-    if let Some(kind) = row.kind {
-        heading(ui, &format!("About {}", kind.name));
-        ui.weak(kind.doc);
-        ui.label(RichText::new(kind.example).monospace().size(11.0).weak());
-    }
-
-    for (name, value) in edits {
-        let place = (tree.to_owned(), row.id.clone(), name.to_owned());
-        let set_later = move |value| {
-            let (tree, id, name) = place.clone();
-            Action::Edit(Edit::Tree(tree, TreeOp::SetFields(vec![id], vec![(name, Some(value))])))
-        };
-        let action = vector::when_picked(value.as_ref(), label::title(node), set_later);
-        cx.push(action.unwrap_or_else(|| {
-            let op = TreeOp::set_field(outline, row.id.clone(), name, value);
-            Action::Gesture(Edit::Tree(tree.to_owned(), op), ui.scope_id().with(name))
-        }));
-    }
+    response.changed().then(|| as_text(note))
 }

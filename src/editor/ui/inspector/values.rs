@@ -1,10 +1,11 @@
 //! Editors for plain values, chosen by what the value may be.
 
-use egui::{ComboBox, DragValue, Slider, TextEdit, Ui};
+use egui::{ComboBox, TextEdit, Ui};
 use tickwright_runtime::{Key, KeyType, Literal, Param, ParamType};
 
+use super::typed_field::TypedField;
 use super::vector;
-use crate::editor::ui::widgets::named;
+use crate::editor::ui::widgets::{NumberField, named};
 
 /// A new value, if there is one, which may be "none".
 pub type Edited = Option<Option<Literal>>;
@@ -23,7 +24,7 @@ pub enum Shape {
     Entity,
     /// Each with the label that it is shown by.
     OneOf(Vec<(Literal, String)>),
-    /// Anything, typed as RON.
+    List,
     Any,
 }
 
@@ -39,6 +40,7 @@ impl Shape {
             (KeyType::Text, _) => Self::Text,
             (KeyType::Vector, _) => Self::Vector(key.size),
             (KeyType::Entity, _) => Self::Entity,
+            (KeyType::List, _) => Self::List,
             _ => Self::Any,
         }
     }
@@ -55,6 +57,7 @@ impl Shape {
             ParamType::Text => Self::Text,
             ParamType::Vector => Self::Vector(param.size),
             ParamType::Entity => Self::Entity,
+            ParamType::List => Self::List,
             _ => Self::Any,
         }
     }
@@ -71,12 +74,13 @@ impl Shape {
             Self::Text | Self::OneOf(_) => KeyType::Text,
             Self::Vector(_) => KeyType::Vector,
             Self::Entity => KeyType::Entity,
+            Self::List => KeyType::List,
             Self::Any => KeyType::Any,
         }
     }
 }
 
-/// Fills the width that is left. A value that is not of its shape is shown as RON, never changed unasked.
+/// Fills the width that is left. A value that is not of its shape is shown as it is written, never changed unasked.
 pub fn value_editor(
     ui: &mut Ui,
     name: &str,
@@ -94,26 +98,9 @@ pub fn value_editor(
         }
         (&Shape::Number { min, max, whole }, Some(&Literal::Number(was))) => {
             let mut number = was;
-            let decimals = if whole { 0 } else { 3 };
-            let response = if max - min <= 1e5 {
-                ui.spacing_mut().slider_width = (width - 62.0).max(24.0);
-                ui.add(
-                    Slider::new(&mut number, min..=max)
-                        .clamping(egui::SliderClamping::Edits)
-                        .max_decimals(decimals),
-                )
-            } else {
-                let speed = if whole { 0.1 } else { 0.02 };
-                ui.add(
-                    DragValue::new(&mut number)
-                        .range(min..=max)
-                        .clamp_existing_to_range(false)
-                        .speed(speed)
-                        .max_decimals(decimals),
-                )
-            };
-            let changed = named(response, name, tip).changed() && number.is_finite();
-            changed.then(|| Some(Literal::Number(if whole { number.round() } else { number })))
+            let field = NumberField::new(name, tip).range(min..=max).whole(whole);
+            let field = if max - min <= 1e5 { field.slider(width) } else { field };
+            field.show(ui, &mut number).changed().then_some(Some(Literal::Number(number)))
         }
         (&Shape::Number { min, max, .. }, None) => {
             named(ui.button("Set"), &format!("Set {name}"), tip)
@@ -127,10 +114,7 @@ pub fn value_editor(
                     .changed();
             changed.then(|| (!text.is_empty()).then_some(Literal::Text(text)))
         }
-        (&Shape::Vector(size), None) => vector::editor(ui, name, tip, size, None).map(Some),
-        (&Shape::Vector(size), Some(value)) if let Some(axes) = vector::axes_of(value) => {
-            vector::editor(ui, name, tip, size, Some(axes)).map(Some)
-        }
+        (&Shape::Vector(size), _) => vector::editor(ui, name, tip, size, value),
         (Shape::OneOf(choices), _) => {
             let label = choices
                 .iter()
@@ -155,37 +139,6 @@ pub fn value_editor(
             named(menu.response, name, tip);
             menu.inner.flatten().filter(|chosen| Some(chosen) != value).map(Some)
         }
-        _ => ron_editor(ui, name, tip, value),
+        _ => TypedField { name, tip, wanted: shape.key_type(), size: None }.show(ui, width, value),
     }
-}
-
-/// What is typed is kept aside while it is not yet a value. A bare word is taken as text.
-fn ron_editor(ui: &mut Ui, name: &str, tip: &str, value: Option<&Literal>) -> Edited {
-    let id = ui.scope_id().with(name);
-    let draft = ui
-        .data(|data| data.get_temp::<String>(id))
-        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let mut text = draft.unwrap_or_else(|| value.map(Literal::to_string).unwrap_or_default());
-    let read = |text: &str| match Literal::parse(text) {
-        _ if text.trim().is_empty() => Ok(None),
-        Ok(ref bare @ Literal::Word(ref word)) if bare.to_value().is_none() => {
-            Ok(Some(word.as_str().into()))
-        }
-        other => other.map(Some),
-    };
-    let colour = read(&text).is_err().then(|| ui.visuals().error_fg_color);
-    let field = TextEdit::singleline(&mut text)
-        .id(id)
-        .hint_text("nil")
-        .text_color_opt(colour)
-        .desired_width(ui.available_width());
-    let changed = named(
-        ui.add(field),
-        name,
-        &format!("{tip}\nFor example: 3, true, \"text\", vec(1, 2) or [1, 2]."),
-    )
-    .changed();
-    let edited = read(&text).ok().filter(|_| changed);
-    ui.data_mut(|data| data.insert_temp(id, text));
-    edited
 }

@@ -3,12 +3,14 @@
 //! An editor gives its new value to a caller that makes an edit of it. A pick comes later, so the editor gives a value with
 //! a gap in it, and [`when_picked`] holds the edit back until the gap can be filled.
 
-use egui::{DragValue, Ui};
-use tickwright_runtime::{Literal, Value};
+use egui::Ui;
+use tickwright_runtime::{KeyType, Literal, Value};
 
+use super::typed_field::TypedField;
+use super::values::Edited;
 use crate::editor::action::{Action, Pick};
 use crate::editor::look::icons;
-use crate::editor::ui::widgets::{icon_button, named};
+use crate::editor::ui::widgets::icon_button;
 
 /// The name of a gap. It is no name that a file could hold, and its entries are the axes after `x` and `y`.
 const GAP: &str = "to be picked";
@@ -25,35 +27,23 @@ pub(super) fn axes_of(value: &Literal) -> Option<Vec<f64>> {
     axes.filter(|axes| matches!(axes.len(), 2 | 3))
 }
 
-fn spelt(name: &str, axes: &[f64]) -> Literal {
-    Literal::call(name, axes.iter().copied().map(Literal::Number))
-}
-
 /// Shows a vector, and gives its new value if it was changed.
 pub(super) fn editor(
     ui: &mut Ui,
     name: &str,
     tip: &str,
     size: Option<usize>,
-    value: Option<Vec<f64>>,
-) -> Option<Literal> {
-    let is_set = value.is_some();
-    let mut axes = value.unwrap_or(vec![0.0; size.unwrap_or(2)]);
-    let mut is_changed = false;
+    value: Option<&Literal>,
+) -> Edited {
+    const BUTTON: f32 = 31.0;
     ui.spacing_mut().item_spacing.x = 3.0;
-    if is_set {
-        ui.spacing_mut().interact_size.x = 30.0;
-        for (number, axis) in axes.iter_mut().zip(["x", "y", "z"]) {
-            let field = DragValue::new(number).speed(0.05).min_decimals(0).max_decimals(3);
-            is_changed |= named(ui.add(field), &format!("{axis} of {name}"), tip).changed();
-        }
-    } else {
-        is_changed = named(ui.button("Set"), &format!("Set {name}"), tip).clicked();
-    }
+    let field = TypedField { name, tip, wanted: KeyType::Vector, size };
+    let typed = field.show(ui, ui.available_width() - BUTTON, value);
     if icon_button(ui, icons::CROSSHAIR, &format!("Pick {name} on the picture")).clicked() {
-        return Some(spelt(GAP, &axes[2..]));
+        let axes = value.and_then(axes_of).unwrap_or(vec![0.0; size.unwrap_or(2)]);
+        return Some(Some(Literal::call(GAP, axes[2..].iter().copied().map(Literal::Number))));
     }
-    (is_changed && axes.iter().all(|axis| axis.is_finite())).then(|| spelt("vec", &axes))
+    typed
 }
 
 /// Gives a copy of a value with its gap filled, unless it has none.

@@ -1,6 +1,6 @@
 //! Sets an experiment up.
 
-use egui::{Button, DragValue, TextEdit, Ui, vec2};
+use egui::{Button, TextEdit, Ui, vec2};
 use tickwright_arena::lab::{Batch, Entrant, Meeting};
 use tickwright_arena::{MatchSetup, PlayerSpec};
 use tickwright_world::WorldSpec;
@@ -10,9 +10,9 @@ use crate::editor::look::icons;
 use crate::editor::state::Reveal;
 use crate::editor::state::lab::experiment::Old;
 use crate::editor::ui::Cx;
-use crate::editor::ui::setup::{options, seat_name};
+use crate::editor::ui::setup::{options, seat_name, seed_field};
 use crate::editor::ui::transport::player_label;
-use crate::editor::ui::widgets::{combo, heading, named, primary};
+use crate::editor::ui::widgets::{NumberField, combo, heading, named, primary};
 use crate::lab::report::MARGIN;
 use crate::text::words::{letter, titled};
 
@@ -288,18 +288,20 @@ impl Form {
         }
         ui.add_space(6.0);
         egui::Grid::new("numbers").show(ui, |ui| {
-            let mut number = |name: &str, tip: &str, field: DragValue<'_>| {
-                ui.label(name);
-                named(ui.add(field), name, tip);
-                ui.end_row();
-            };
             let name = ["Games", "Games at most", "Games a pairing"][self.kind as usize];
-            number(name, "Four times the games halve the interval", DragValue::new(&mut self.games[self.kind as usize]).range(2..=10_000_000).speed(10));
+            ui.label(name);
+            let field = NumberField::new(name, "Four times the games halve the interval");
+            field.range(2..=10_000_000).speed(10.0).show(ui, &mut self.games[self.kind as usize]);
+            ui.end_row();
             if self.kind == Kind::Compare {
                 let tip = "The smallest difference that matters. Half the margin takes four times the games.";
-                number("Margin", tip, DragValue::new(&mut self.margin).range(1..=400).max_decimals(0).suffix(" Elo"));
+                ui.label("Margin");
+                NumberField::new("Margin", tip).range(1..=400).whole(true).suffix(" Elo").show(ui, &mut self.margin);
+                ui.end_row();
             }
-            number("First seed", "Every deal follows from it", DragValue::new(&mut setup.seed).range(0..=9_999_999_999_u64).speed(0.05));
+            ui.label("First seed");
+            seed_field("First seed", "Every deal follows from it").show(ui, &mut setup.seed);
+            ui.end_row();
         });
     }
 

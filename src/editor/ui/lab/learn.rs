@@ -1,6 +1,6 @@
 //! Trains a model on games, and shows how good it is and what it goes by.
 
-use egui::{DragValue, ProgressBar, Rect, Sense, TextEdit, Ui, pos2, vec2};
+use egui::{ProgressBar, Rect, Sense, TextEdit, Ui, pos2, vec2};
 use tickwright_arena::lab::Batch;
 use tickwright_arena::learning::{Features, Model, Trained};
 
@@ -11,7 +11,9 @@ use crate::editor::look::theme::Theme;
 use crate::editor::state::lab::training::{Games, Lesson, TrainingRequest};
 use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
-use crate::editor::ui::widgets::{banner, combo, heading, hint, named, primary, table, verdict};
+use crate::editor::ui::widgets::{
+    NumberField, banner, combo, heading, hint, named, primary, table, verdict,
+};
 use crate::lab::learning::{self, MOST_GAMES, PREDICTORS};
 use crate::text::words::{capitalised, count};
 
@@ -106,11 +108,10 @@ impl LearnPanel {
             }
         }
         ui.label(if self.is_of_replays { "The latest" } else { "How many" });
-        named(
-            ui.add(DragValue::new(&mut self.games).range(1..=MOST_GAMES).suffix(" games")),
-            "Games to learn from",
-            "One in five is held out, to test the model",
-        );
+        NumberField::new("Games to learn from", "One in five is held out, to test the model")
+            .range(1..=MOST_GAMES)
+            .suffix(" games")
+            .show(ui, &mut self.games);
         ui.end_row();
         ui.label("The model");
         named(

@@ -1,7 +1,7 @@
 //! Marks a player's numbers, sets a goal, and shows the search for better values.
 
 use clap::ValueEnum;
-use egui::{Button, DragValue, ProgressBar, TextEdit, Ui};
+use egui::{Button, ProgressBar, TextEdit, Ui};
 use egui_plot::{HLine, Line, LineStyle, Points};
 use tickwright_arena::{MatchSetup, PlayerSpec};
 
@@ -13,8 +13,11 @@ use crate::editor::look::theme::Theme;
 use crate::editor::state::lab::job::in_words;
 use crate::editor::state::lab::training::TrainingRequest;
 use crate::editor::ui::Cx;
+use crate::editor::ui::notices::complain;
 use crate::editor::ui::transport::player_label;
-use crate::editor::ui::widgets::{banner, combo, heading, named, primary, table, unless, verdict};
+use crate::editor::ui::widgets::{
+    NumberField, banner, combo, heading, named, primary, table, unless, verdict,
+};
 use crate::lab::tuning::numbers::{Number, numbers};
 use crate::lab::tuning::{Goal, Method, Plan, Progress};
 use crate::text::words::{capitalised, clipped};
@@ -159,11 +162,7 @@ impl TunePanel {
                 ),
             ];
             for (count, (name, suffix, least, tip)) in self.counts.iter_mut().zip(fields) {
-                named(
-                    ui.add(DragValue::new(count).range(least..=100_000).suffix(suffix)),
-                    name,
-                    tip,
-                );
+                NumberField::new(name, tip).range(least..=100_000).suffix(suffix).show(ui, count);
             }
         });
         ui.end_row();
@@ -197,11 +196,11 @@ impl TunePanel {
             Goal::Wins => {}
             Goal::Target(share) => {
                 let mut percent = (*share * 100.0).round();
-                named(
-                    ui.add(DragValue::new(&mut percent).range(1..=99).suffix("%")),
-                    "The target",
-                    "A draw counts as half a win",
-                );
+                NumberField::new("The target", "A draw counts as half a win")
+                    .range(1..=99)
+                    .whole(true)
+                    .suffix("%")
+                    .show(ui, &mut percent);
                 *share = percent / 100.0;
             }
             Goal::Score(lua) => drop(named(
@@ -281,16 +280,21 @@ fn mark(ui: &mut Ui, cx: &mut Cx<'_>, number: &Number) {
     if let Some((low, high)) = &mut range {
         let speed = (*high - *low) / 200.0;
         for (end, name) in [(low, "from"), (high, "to")] {
-            let field = DragValue::new(end)
+            NumberField::new(&format!("{} {name}", number.label()), "")
                 .range(number.bounds.0..=number.bounds.1)
-                .clamp_existing_to_range(false)
                 .speed(speed)
-                .prefix(format!("{name}  "));
-            named(ui.add(field.min_decimals(0)), &format!("{} {name}", number.label()), "");
+                .prefix(format!("{name}  "))
+                .on_leaving()
+                .show(ui, end);
         }
     }
-    if range != number.range && range.is_none_or(|(low, high)| low < high) {
-        cx.push(Action::Train(TrainingRequest::Mark(number.clone(), range)));
+    match range {
+        _ if range == number.range => {}
+        Some((low, high)) if low >= high => complain(
+            ui.ctx(),
+            format!("a range cannot run from {low} to {high}, so it is left as it was"),
+        ),
+        _ => cx.push(Action::Train(TrainingRequest::Mark(number.clone(), range))),
     }
     ui.end_row();
 }

@@ -1,6 +1,6 @@
 //! The settings of one world's NPCs, a column each. A change is an edit to its file, and so reaches the live match.
 
-use egui::{Button, Sense, Slider, Ui, vec2};
+use egui::{Button, Sense, Ui, vec2};
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::data_name;
 use tickwright_arena::npc::{Avatar, Difficulty, Npc, Priority};
@@ -13,11 +13,15 @@ use crate::editor::look::icons;
 use crate::editor::model::Edit;
 use crate::editor::model::search::Place;
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::{banner, combo, heading, icon_button, named};
+use crate::editor::ui::widgets::{NumberField, banner, combo, heading, icon_button, named};
 use crate::editor::ui::worlds::markets::table::avatar;
 use crate::text::words::{capitalised, clipped, titled};
 
-const COLUMN: f32 = 138.0;
+/// Columns narrow between these to fit, and only then scroll.
+const WIDEST: f32 = 138.0;
+const NARROWEST: f32 = 104.0;
+/// Room for the rows' titles.
+const TITLES: f32 = 132.0;
 
 /// One NPC, and a way to change it.
 struct Column<'a> {
@@ -25,6 +29,7 @@ struct Column<'a> {
     path: &'a str,
     npc: &'a Npc,
     world: &'a WorldSpec,
+    width: f32,
 }
 
 type Draw<'a> = &'a dyn Fn(&Column<'_>, &mut Ui, &mut Cx<'_>);
@@ -40,6 +45,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                 path: &file.path,
                 npc,
                 world: seating.home_of(&npc.tree),
+                width: WIDEST,
             }),
             Err(error) => {
                 banner(ui, cx.theme, true, &format!("{}: {}", file.path, error.message()), |ui| {
@@ -60,9 +66,12 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         [seating.spec(&live.setup.world)].into_iter().chain(live.worlds.specs()).find(has_npcs);
     let world = world.unwrap_or(live.worlds.default_world());
     columns.retain(|column| column.world.name == world.name);
+    let share = (ui.available_width() - TITLES) / columns.len().max(1) as f32 - 8.0;
+    for column in &mut columns {
+        column.width = share.clamp(NARROWEST, WIDEST).floor();
+    }
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size) =
-            (COLUMN - 48.0, vec2(36.0, 19.0));
+        ui.spacing_mut().interact_size = vec2(36.0, 19.0);
         egui::Grid::new("npcs")
             .striped(true)
             .spacing([8.0, 3.0])
@@ -80,7 +89,11 @@ fn row(
 ) {
     ui.label(title).on_hover_text(tip);
     for column in columns {
-        ui.horizontal(|ui| ui.push_id(column.name, |ui| draw(column, ui, cx)));
+        ui.horizontal(|ui| {
+            ui.set_max_width(column.width);
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.push_id(column.name, |ui| draw(column, ui, cx))
+        });
     }
     ui.end_row();
 }
@@ -92,7 +105,7 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, world: &WorldSpec, columns: &[Column<'_>])
     cx.command_button(ui, Button::new(format!("{} NPC", icons::PLUS)), Command::NewNpc);
     for column in columns {
         let layout = egui::Layout::left_to_right(egui::Align::TOP);
-        ui.allocate_ui_with_layout(vec2(COLUMN, 44.0), layout, |ui| column.header(ui, cx));
+        ui.allocate_ui_with_layout(vec2(column.width, 44.0), layout, |ui| column.header(ui, cx));
     }
     ui.end_row();
     row(
@@ -274,17 +287,21 @@ impl Column<'_> {
         let live = &cx.editor.live;
         let player = PlayerSpec::Npc(self.name.to_owned());
         let seat = live.setup.all_players().position(|seated| *seated == player);
-        let (rect, _) = ui.allocate_exact_size(vec2(40.0, 44.0), Sense::hover());
+        let radius = (self.width - 76.0).min(40.0) / 2.0 - 1.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        let (rect, _) = ui.allocate_exact_size(vec2(2.0 * radius, 44.0), Sense::hover());
         let ring = seat.map_or(cx.theme.line(), |seat| cx.theme.of_seat(seat));
         avatar::ALL[self.npc.avatar as usize].paint(
             ui.painter(),
             rect.center(),
-            19.0,
+            radius,
             ring,
             cx.theme,
         );
         ui.vertical(|ui| {
-            ui.strong(clipped(&capitalised(self.name), 13));
+            ui.add(
+                egui::Label::new(egui::RichText::new(capitalised(self.name)).strong()).truncate(),
+            );
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 for (icon, verb, against_person) in
@@ -319,7 +336,7 @@ impl Column<'_> {
         choices: impl IntoIterator<Item = (String, String)>,
     ) {
         let mut chosen = now.clone();
-        combo(ui, &format!("The {field} of {}", self.name), "", &mut chosen, choices, COLUMN);
+        combo(ui, &format!("The {field} of {}", self.name), "", &mut chosen, choices, self.width);
         if chosen != now {
             cx.push(Action::Edit(self.set(&[field], chosen)));
         }
@@ -334,19 +351,11 @@ impl Column<'_> {
         most: f64,
         tip: &str,
     ) {
-        let slider = Slider::new(&mut value, 0.0..=most)
-            .fixed_decimals(2)
-            .clamping(egui::SliderClamping::Edits);
-        let response = named(
-            ui.add(slider),
-            &format!("{} of {}", in_words(field[field.len() - 1]), self.name),
-            tip,
-        );
+        let name = format!("{} of {}", in_words(field[field.len() - 1]), self.name);
+        let response =
+            NumberField::new(&name, tip).range(0.0..=most).slider(self.width).show(ui, &mut value);
         if response.changed() {
-            cx.push(Action::Gesture(
-                self.set(field, ((value * 100.0).round() / 100.0).to_string()),
-                response.id,
-            ));
+            cx.push(Action::Gesture(self.set(field, value.to_string()), response.id));
         }
     }
 
@@ -359,23 +368,16 @@ impl Column<'_> {
         match setting.ty {
             ParamType::Number | ParamType::Integer => {
                 let mut number = value.as_number().unwrap_or_default();
-                let decimals = if setting.ty == ParamType::Integer { 0 } else { 2 };
-                let response = match setting.min.zip(setting.max) {
-                    Some((least, most)) => ui.add(
-                        Slider::new(&mut number, least..=most)
-                            .fixed_decimals(decimals)
-                            .clamping(egui::SliderClamping::Edits),
-                    ),
-                    None => ui.add(
-                        egui::DragValue::new(&mut number).fixed_decimals(decimals).speed(0.05),
-                    ),
-                };
-                let response = named(response, &name, &setting.doc);
+                let range = setting.min.unwrap_or(f64::MIN)..=setting.max.unwrap_or(f64::MAX);
+                let mut editor = NumberField::new(&name, &setting.doc)
+                    .range(range)
+                    .whole(setting.ty == ParamType::Integer);
+                if setting.min.and(setting.max).is_some() {
+                    editor = editor.slider(self.width);
+                }
+                let response = editor.show(ui, &mut number);
                 if response.changed() {
-                    cx.push(Action::Gesture(
-                        self.set(&field, format!("{number:.decimals$}")),
-                        response.id,
-                    ));
+                    cx.push(Action::Gesture(self.set(&field, number.to_string()), response.id));
                 }
             }
             ParamType::Bool => {
@@ -393,7 +395,7 @@ impl Column<'_> {
                     &setting.doc,
                     &mut chosen,
                     setting.choices.iter().map(|word| (&**word, word.clone())),
-                    COLUMN,
+                    self.width,
                 );
                 if chosen != before {
                     cx.push(Action::Edit(self.set(&field, Literal::from(chosen).to_string())));
@@ -412,7 +414,8 @@ impl Column<'_> {
             clipped(&self.npc.decks.join(", "), 16)
         };
         let menu = egui::ComboBox::from_id_salt("decks")
-            .width(COLUMN)
+            .width(self.width)
+            .truncate()
             .selected_text(shown)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let menu = menu.show_ui(ui, |ui| {
@@ -451,7 +454,7 @@ impl Column<'_> {
             "",
             &mut chosen,
             [(None, "–".to_owned())].into_iter().chain(all),
-            COLUMN,
+            self.width,
         );
         match (now, chosen, list.iter().position(|&other| Some(other) == chosen)) {
             _ if chosen == now => return,

@@ -1,6 +1,6 @@
 //! What may give a player away, under the four headings that judges go by.
 
-use egui::{Button, DragValue, ProgressBar, RichText, Sense, Ui};
+use egui::{Button, ProgressBar, RichText, Sense, Ui};
 use egui_plot::{Bar, BarChart, FilledArea, Legend};
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::lab::Batch;
@@ -9,12 +9,16 @@ use tickwright_arena::tells::{Criterion, Timing};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
+use crate::editor::prefs::docks::Panel;
 use crate::editor::state::lab::believability::{Examined, Inquiry};
 use crate::editor::ui::Cx;
 use crate::editor::ui::lab::at_the_table;
 use crate::editor::ui::lab::plots;
 use crate::editor::ui::transport::player_label;
-use crate::editor::ui::widgets::{ListRow, banner, combo, hint, named, primary, table, verdict};
+use crate::editor::ui::widgets::{
+    ListRow, NumberField, banner, combo, hint, primary, table, verdict,
+};
+use crate::editor::worker::Request;
 use crate::lab::tells;
 
 pub struct TellsPanel {
@@ -70,11 +74,11 @@ impl TellsPanel {
         if player != before {
             self.player = Some(player.clone());
         }
-        named(
-            ui.add(DragValue::new(&mut self.games).range(1..=1000).suffix(" games")),
-            "Games to look at",
-            "In the world on the table, against its usual tree, or greedy if there is none",
-        );
+        let tip = "In the world on the table, against its usual tree, or greedy if there is none";
+        NumberField::new("Games to look at", tip)
+            .range(1..=1000)
+            .suffix(" games")
+            .show(ui, &mut self.games);
         if let Some(job) = cx.editor.tells.as_ref().filter(|job| job.is_running) {
             if ui.button("Cancel").on_hover_text("Keep what has been seen").clicked() {
                 cx.push(Action::CancelTells);
@@ -183,6 +187,8 @@ fn lapses(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined, habit: Option<usize
                                 .clicked()
                             {
                                 cx.push(Action::Debug(examined.open(lapse)));
+                                cx.ask(Request::Caption(format!("{title}.")));
+                                cx.push(Action::Front(Panel::Log));
                             }
                         }
                     });

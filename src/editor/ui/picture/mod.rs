@@ -24,10 +24,7 @@ pub const GLIDE: f32 = 0.25;
 
 pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     let live = &cx.editor.live;
-    let peeking = ui.scope_id().with("peeking");
-    let mut peeks = ui.data(|data| data.get_temp(peeking).unwrap_or(false));
-    let Some(picture) = frame.open_picture.as_ref().filter(|_| peeks).or(frame.picture.as_ref())
-    else {
+    let Some(picture) = &frame.picture else {
         return hint(ui, "This world draws no picture, and this program has no panel for it.");
     };
     let whole = ui.available_rect_before_wrap();
@@ -52,11 +49,7 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     let row = UiBuilder::new().max_rect(strip.shrink2(egui::vec2(6.0, 0.0)));
     let row = &mut ui.new_child(row.layout(Layout::right_to_left(Align::Center)));
     cx.icon_button(row, icons::BOOK_OPEN, Command::Rules);
-    if frame.open_picture.is_some() {
-        let switch = row.selectable_label(peeks, icons::EYE);
-        peeks ^= named(switch, "Show everything", "Show what your seat cannot see").clicked();
-        ui.data_mut(|data| data.insert_temp(peeking, peeks));
-    }
+    peek_switch(row, cx, frame);
     state_line(row, cx, frame, picture, allowed);
 
     let mut board = ui.new_child(UiBuilder::new().max_rect(above.with_max_y(above.bottom() - 4.0)));
@@ -71,11 +64,24 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     let showing = Showing { picture, allowed, glide, watched: frame.actor_id, theme: cx.theme };
     match showing.show(&board, area) {
         Some(Asked::Play(notation)) => cx.push(Action::Control(Control::Move(notation))),
+        Some(Asked::Refused(notation)) => cx.push(Action::Control(Control::Refused(notation))),
         Some(Asked::Watch(actor)) => cx.ask(Request::Follow(actor as u64)),
         None => {}
     }
     let to_screen = Canvas::new(board.painter(), area, picture, cx.theme).transform();
     super::overlay::show(&board, cx, area, to_screen);
+}
+
+/// Lets a person see what the other seats hold, where that is hidden from them.
+pub fn peek_switch(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
+    if frame.has_secrets {
+        let switch = ui.selectable_label(cx.editor.peeks, icons::EYE);
+        if named(switch, "Show everything", "Show what your seat cannot see, in every panel")
+            .clicked()
+        {
+            cx.push(Action::Run(Command::Peek));
+        }
+    }
 }
 
 /// Shows a picture that cannot be played at, and gives the actor that has been clicked.

@@ -38,6 +38,8 @@ pub fn could_mean(template: &str, notation: &str) -> bool {
 /// What a person has asked for in this frame.
 pub enum Asked {
     Play(String),
+    /// A move that is not allowed, for the world to say why.
+    Refused(String),
     Watch(usize),
 }
 
@@ -63,7 +65,7 @@ struct Placed<'a> {
 impl Showing<'_> {
     pub fn show(&self, ui: &Ui, area: Rect) -> Option<Asked> {
         let canvas = Canvas::new(ui.painter(), area, self.picture, self.theme);
-        let mut asked = None;
+        let mut asked = self.refused_click(ui, &canvas, area);
         let mut pointed_at = None;
         let mut all = Vec::new();
         for (place, shape) in self.picture.shapes().enumerate() {
@@ -91,7 +93,9 @@ impl Showing<'_> {
                     .or(response.hover_pos())
                     .unwrap_or(bounds.center());
                 if is_pointed_at && let Some(template) = click {
-                    pointed_at = self.filled(template, &canvas, pointer, shape);
+                    pointed_at = self
+                        .filled(template, &canvas, pointer, shape)
+                        .filter(|notation| self.allowed.admits(notation));
                 }
                 if response.dragged() {
                     let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
@@ -106,7 +110,11 @@ impl Showing<'_> {
                 if let Some(notation) =
                     used.and_then(|template| self.filled(template, &canvas, pointer, shape))
                 {
-                    asked = Some(Asked::Play(notation));
+                    asked = Some(if self.allowed.admits(&notation) {
+                        Asked::Play(notation)
+                    } else {
+                        Asked::Refused(notation)
+                    });
                 } else if let Some(actor) = shape.actor.filter(|_| response.clicked()) {
                     asked = Some(Asked::Watch(actor));
                 }
@@ -129,6 +137,20 @@ impl Showing<'_> {
             }
         }
         asked
+    }
+
+    /// A click that no usable shape takes may have been meant for one whose move is not legal now.
+    fn refused_click(&self, ui: &Ui, canvas: &Canvas, area: Rect) -> Option<Asked> {
+        let Allowed::Moves(_) = self.allowed else { return None };
+        let response =
+            ui.interact(area, ui.scope_id().with("picture"), Sense::CLICK).accessible_name("Board");
+        let pointer = response.interact_pointer_pos().filter(|_| response.clicked())?;
+        let under =
+            self.picture.shapes().filter(|shape| canvas.bounds(&shape.form).contains(pointer));
+        let meant = under
+            .filter_map(|shape| self.filled(shape.click.as_deref()?, canvas, pointer, shape))
+            .last();
+        meant.filter(|notation| !self.allowed.admits(notation)).map(Asked::Refused)
     }
 
     /// Its place is followed in the picture's own units, so that resizing the panel moves nothing.
@@ -171,7 +193,7 @@ impl Showing<'_> {
         Some(if is_usable { response.on_hover_cursor(CursorIcon::PointingHand) } else { response })
     }
 
-    /// Fills the gaps in a shape's text with where the pointer is, and gives the result if it is allowed.
+    /// Fills the gaps in a shape's text with where the pointer is.
     fn filled(
         &self,
         template: &str,
@@ -193,6 +215,6 @@ impl Showing<'_> {
                 .last()?;
             notation = notation.replace("{target}", target);
         }
-        self.allowed.admits(&notation).then_some(notation)
+        Some(notation)
     }
 }

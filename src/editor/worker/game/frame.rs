@@ -1,5 +1,7 @@
 //! Works out all that the editor shows of the moment being looked at.
 
+use std::collections::BTreeMap;
+
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::replay::{NodeProfile, Note, Remark, Replay, Why};
 use tickwright_runtime::{Diagnostic, Drawing, Status};
@@ -7,8 +9,8 @@ use tickwright_runtime::{Diagnostic, Drawing, Status};
 use super::{Line, LiveMatch, log};
 use crate::editor::model::NodeRef;
 use crate::editor::worker::{
-    Attention, ByNode, Ending, Event, Frame, LegalMove, Light, LiveKey, LogEntry, Problem, Reason,
-    Reasons, Tone,
+    Attention, ByNode, Ending, Event, Frame, LegalMove, Light, LogEntry, Problem, Reason, Reasons,
+    Runner, Tone,
 };
 
 /// A node stays lit for this many ticks.
@@ -37,8 +39,17 @@ impl LiveMatch<'_> {
             (self.emit)(Event::Logged(news));
         }
         let lights = self.lights();
-        let why = self.reasons(attention.node.as_ref());
-        let forced = self.forced();
+        let viewer = self.viewer();
+        let has_secrets = viewer.is_some() && self.has_secrets();
+        let kept_from = viewer.filter(|_| has_secrets && !attention.peeks);
+        let is_hidden = kept_from.is_some_and(|person| person != self.watched);
+        let why = self.reasons(attention.node.as_ref(), is_hidden);
+        let forced = self.forced(self.watched);
+        let mut blackboard = self.blackboard();
+        let timers = self.timers(&blackboard);
+        if is_hidden {
+            blackboard.clear();
+        }
         let profile = if attention.wants_profile { self.profile() } else { ByNode::new() };
 
         let replay = self.line.replay();
@@ -65,13 +76,16 @@ impl LiveMatch<'_> {
         let setup = replay.setup();
         let is_person = |&seat: &usize| *setup.player(seat) == PlayerSpec::Human;
         let person_to_move = moment.to_move.filter(is_person);
-        let viewer = person_to_move.or((0..setup.seats()).find(is_person));
-        let hides_something =
-            viewer.is_some() && replay.spec().is_some_and(|spec| spec.hides_information);
+        let remark = self.remark.as_ref().map(|remark| match &remark.value {
+            Some(value) if !is_hidden => format!("{} to {value}", remark.text),
+            _ => remark.text.clone(),
+        });
         Frame {
             view: replay.whole_view(shown),
-            picture: replay.picture(shown, viewer),
-            open_picture: if hides_something { replay.picture(shown, None) } else { None },
+            picture: replay.picture(shown, if has_secrets { kept_from } else { viewer }),
+            has_secrets,
+            kept_from,
+            runners: self.runners(),
             legal: if person_to_move.is_some() { self.legal_moves() } else { Vec::new() },
             actor: replay.watched_name(shown).map(str::to_owned),
             actor_id: replay.tree(shown, 0).and_then(|tree| Some(tree.actor.as_ref()?.0)),
@@ -80,11 +94,14 @@ impl LiveMatch<'_> {
             moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
             step: steps_by(replay, at + 1),
             past: self.cursor.map(|_| replay.sources(at)),
-            remark: self.remark.clone(),
-            searched: self.searched(),
+            remark,
+            searched: self
+                .searched()
+                .filter(|found| kept_from.is_none_or(|person| person == found.seat)),
             watched: self.watched,
-            drawings: self.drawings(),
-            blackboard: self.blackboard(),
+            drawings: if is_hidden { Vec::new() } else { self.drawings() },
+            blackboard,
+            timers,
             at,
             steps,
             fault,
@@ -95,6 +112,40 @@ impl LiveMatch<'_> {
             why,
             on_record: None,
         }
+    }
+
+    /// Gives the seat of the person who is to move, or else of the first who plays.
+    fn viewer(&self) -> Option<usize> {
+        let setup = self.replay().setup();
+        let mover = self.replay().moments()[self.at()].to_move;
+        mover
+            .into_iter()
+            .chain(0..setup.seats())
+            .find(|&seat| *setup.player(seat) == PlayerSpec::Human)
+    }
+
+    /// Whether the world hides something from a seat. A saved replay hides it too, until its viewer asks.
+    fn has_secrets(&self) -> bool {
+        self.replay().spec().is_some_and(|spec| spec.hides_information)
+    }
+
+    fn runners(&self) -> BTreeMap<String, Runner> {
+        let replay = self.replay();
+        let files_of = |seat| {
+            let nodes = replay.tree(self.at(), seat).map_or(&[][..], |tree| &tree.nodes);
+            nodes.iter().filter(|node| node.position == 0).map(|root| root.file.to_string())
+        };
+        let mut runners = BTreeMap::new();
+        if let Line::Live(recorder) = &self.line {
+            let in_play = recorder.game().files_in_play().into_iter();
+            runners.extend(in_play.map(|(file, runner)| (file, Runner::Other(runner))));
+        } else {
+            for seat in 0..replay.setup().seats() {
+                runners.extend(files_of(seat).map(|file| (file, Runner::Other(seat))));
+            }
+        }
+        runners.extend(files_of(self.watched).map(|file| (file, Runner::Watched)));
+        runners
     }
 
     /// Gives the mistake of the rules that the match is waiting on, at the present.
@@ -117,7 +168,11 @@ impl LiveMatch<'_> {
     }
 
     /// The notes of the tick at a moment that have happened by the cursor.
-    fn so_far<'n>(&self, moment: usize, notes: &'n [(usize, Note)]) -> &'n [(usize, Note)] {
+    pub(super) fn so_far<'n>(
+        &self,
+        moment: usize,
+        notes: &'n [(usize, Note)],
+    ) -> &'n [(usize, Note)] {
         let last =
             self.cursor.filter(|cursor| cursor.moment == moment).and_then(|cursor| cursor.note);
         last.and_then(|last| notes.get(..=last)).unwrap_or(notes)
@@ -154,53 +209,12 @@ impl LiveMatch<'_> {
         self.so_far(at, &tick.notes).iter().filter_map(drawn).collect()
     }
 
-    fn blackboard(&self) -> Vec<LiveKey> {
-        let replay = self.replay();
-        let at = self.at();
-        let within =
-            self.cursor.and_then(|cursor| cursor.note).and(replay.moments()[at].detail.as_ref());
-        let (mut values, Some(chart)) =
-            (replay.keys(at, self.watched), replay.tree(at, self.watched))
-        else {
-            return Vec::new();
-        };
-        if let Some(tick) = within {
-            for ((value, before), (_, name)) in values
-                .iter_mut()
-                .zip(replay.keys(at.saturating_sub(1), self.watched))
-                .zip(&chart.keys)
-                .filter(|((now, before), _)| *now != before)
-            {
-                let written = self.so_far(at, &tick.notes).iter().rev().find_map(|(_, note)| {
-                    if let Note::Wrote(key, value) = note
-                        && key == name
-                    {
-                        Some(value.as_str())
-                    } else {
-                        None
-                    }
-                });
-                *value = written.unwrap_or(before);
-            }
-        }
-        chart
-            .keys
-            .iter()
-            .zip(values)
-            .map(|((tree, name), value)| LiveKey {
-                tree: tree.clone(),
-                name: name.clone(),
-                value: value.to_owned(),
-            })
-            .collect()
-    }
-
     /// As things stand now, which is what playing on will meet.
-    fn forced(&mut self) -> Vec<(NodeRef, bool)> {
+    pub fn forced(&mut self, seat: usize) -> Vec<(NodeRef, bool)> {
         let forced = match &self.line {
             Line::Live(recorder) => recorder
                 .game()
-                .agent(self.watched)
+                .agent(seat)
                 .into_iter()
                 .flat_map(|agent| agent.forced())
                 .map(|(node, succeeds)| (node.index(), succeeds))
@@ -210,7 +224,7 @@ impl LiveMatch<'_> {
         };
         let replay = self.line.replay();
         let named = |(node, succeeds)| {
-            Some((self.names.of_charted(replay, replay.end(), self.watched, node)?, succeeds))
+            Some((self.names.of_charted(replay, replay.end(), seat, node)?, succeeds))
         };
         let mut forced: Vec<_> = forced.into_iter().filter_map(named).collect();
         forced.sort();
@@ -240,9 +254,10 @@ impl LiveMatch<'_> {
         by_node
     }
 
-    fn reasons(&mut self, asked: Option<&NodeRef>) -> Reasons {
+    fn reasons(&mut self, asked: Option<&NodeRef>, is_hidden: bool) -> Reasons {
         let replay = self.line.replay();
         let Some(why) = Why::of(replay, self.at(), self.watched) else { return Reasons::default() };
+        let why = if is_hidden { why.without_values() } else { why };
         let at = why.moment();
         let position = asked.and_then(|node| self.names.position(replay, at, node));
         let mut reason = |Remark { node, status, depth, is_aside, text, evidence, .. }| Reason {

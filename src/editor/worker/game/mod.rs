@@ -5,19 +5,24 @@ mod actors;
 mod breakpoints;
 mod fed;
 mod frame;
+mod keys;
 mod log;
 mod names;
 mod rewind;
 mod searches;
 mod seek;
+mod timers;
 
 use std::collections::BTreeMap;
 
 use tickwright_arena::replay::{Feed, Input, Profile, Recorder, Replay};
 use tickwright_arena::{Arena, Cancel, Finding, Manner, PlayerSpec, Step, TICK};
+use tickwright_runtime::FileKind;
+use tickwright_world::lua;
 
-use super::Event;
+use super::{Event, Reload};
 use crate::editor::model::{Breakpoints, NodeRef};
+use crate::text::words::some_of;
 
 pub(super) enum Line {
     Live(Box<Recorder>),
@@ -65,6 +70,13 @@ struct Cursor {
     note: Option<usize>,
 }
 
+/// Why the match is paused where it is.
+struct Remark {
+    text: String,
+    /// The value that a key has just been given, which may be a secret.
+    value: Option<String>,
+}
+
 struct OldLine {
     replay: Replay,
     /// The last moment that both lines share.
@@ -81,7 +93,7 @@ pub(super) struct LiveMatch<'a> {
     /// `None` follows the present.
     cursor: Option<Cursor>,
     pub watched: usize,
-    remark: Option<String>,
+    remark: Option<Remark>,
     /// The one that was last asked for, and of which moment.
     analysis: Option<(usize, Finding)>,
     names: names::Names,
@@ -149,15 +161,33 @@ impl<'a> LiveMatch<'a> {
             self.announce();
         }
         (self.emit)(Event::Reloaded(match reloaded {
-            Ok(report) if report.changes.is_empty() => {
-                Ok("the next move uses your edit".to_owned())
-            }
-            Ok(report) => Ok(report.to_string()),
+            Ok(report) if report.changes.is_empty() => Ok(self.reach_of_load()),
+            Ok(report) => Ok(Reload::Report(report.to_string())),
             Err(errors) => match errors.diagnostics().first() {
                 Some(first) => Err(first.clone()),
                 None => return,
             },
         }));
+    }
+
+    /// Says whether the files that have just been loaded are any that the match runs.
+    fn reach_of_load(&self) -> Reload {
+        let replay = self.replay();
+        let (Line::Live(recorder), Input::Load(changes)) =
+            (&self.line, &replay.moments()[replay.end()].input)
+        else {
+            return Reload::Report(String::new());
+        };
+        let in_play = recorder.game().files_in_play();
+        let rules = format!("{}{}/", lua::FOLDER, replay.setup().world);
+        if changes.keys().any(|path| in_play.contains_key(path) || path.starts_with(&rules)) {
+            return Reload::InPlay;
+        }
+        let paths: Vec<_> = changes.keys().cloned().collect();
+        let are_trees = paths.iter().all(|path| FileKind::of(path) == Some(FileKind::Tree));
+        Reload::Report(
+            some_of(&paths) + if are_trees { ", which this match does not run" } else { "" },
+        )
     }
 
     pub fn submit(&mut self, seat: usize, notation: &str, manner: Manner) -> Result<(), String> {

@@ -3,34 +3,42 @@
 use std::collections::BTreeMap;
 
 use tickwright_arena::replay::Replay;
+use tickwright_runtime::Node;
 
-use crate::editor::model::{Content, Id, NodeRef};
+use crate::editor::model::{Content, NodeRef};
 
 #[derive(Default)]
 pub struct Names {
-    /// The ids of each file's nodes in order, by the moment that loaded it.
-    ids: BTreeMap<usize, BTreeMap<String, Vec<Id>>>,
+    /// Each file's nodes in order, by the moment that loaded it.
+    nodes: BTreeMap<usize, BTreeMap<String, Vec<Node>>>,
     /// The last moment that was asked about, and its version. Finding one means looking back.
     latest: Option<(usize, usize)>,
 }
 
 impl Names {
-    fn ids(&mut self, replay: &Replay, at: usize, file: &str) -> &[Id] {
+    fn nodes(&mut self, replay: &Replay, at: usize, file: &str) -> &[Node] {
         let version = self
             .latest
             .filter(|latest| latest.0 == at)
             .map_or_else(|| replay.version(at), |latest| latest.1);
         self.latest = Some((at, version));
-        let files = self.ids.entry(version).or_default();
+        let files = self.nodes.entry(version).or_default();
         if !files.contains_key(file) {
             let content = replay.sources(version).get(file).map(|text| Content::read(file, text));
             let nodes = content.iter().filter_map(Content::document).flat_map(|tree| tree.nodes());
-            files.insert(
-                file.to_owned(),
-                nodes.map(|node| node.id().unwrap_or_default().into()).collect(),
-            );
+            files.insert(file.to_owned(), nodes.cloned().collect());
         }
         &files[file]
+    }
+
+    pub fn node(
+        &mut self,
+        replay: &Replay,
+        at: usize,
+        file: &str,
+        position: usize,
+    ) -> Option<&Node> {
+        self.nodes(replay, at, file).get(position)
     }
 
     pub fn of(
@@ -40,7 +48,7 @@ impl Names {
         file: &str,
         position: usize,
     ) -> Option<NodeRef> {
-        Some((file.to_owned(), self.ids(replay, at, file).get(position)?.clone()))
+        Some((file.to_owned(), self.node(replay, at, file, position)?.id()?.into()))
     }
 
     pub fn of_charted(
@@ -55,6 +63,6 @@ impl Names {
     }
 
     pub fn position(&mut self, replay: &Replay, at: usize, (file, id): &NodeRef) -> Option<usize> {
-        self.ids(replay, at, file).iter().position(|other| other == id)
+        self.nodes(replay, at, file).iter().position(|node| node.id() == Some(id))
     }
 }

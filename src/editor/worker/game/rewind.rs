@@ -4,6 +4,7 @@ use tickwright_arena::Arena;
 use tickwright_arena::replay::{Recorder, Replay};
 
 use super::{Line, LiveMatch, OldLine};
+use crate::editor::model::NodeRef;
 use crate::editor::worker::{Event, Meddling};
 
 pub(super) fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
@@ -88,13 +89,19 @@ impl LiveMatch<'_> {
             Meddling::Set { tree, key, value } => recorder.set(self.watched, &tree, &key, value),
             Meddling::Emit { event, payload } => recorder.emit(self.watched, &event, payload),
             Meddling::Answer { name, value } => recorder.answer(&name, value),
-            Meddling::Force(node, succeeds) => {
-                let position = self
-                    .names
-                    .position(recorder.replay(), recorder.replay().end(), &node)
-                    .ok_or("that node is not in the version that is running")?;
-                recorder.force(self.watched, &node.0, position, succeeds)
-            }
+            Meddling::Force(node, succeeds) => self.force(self.watched, &node, succeeds),
         }
+    }
+
+    pub fn force(
+        &mut self,
+        seat: usize,
+        node: &NodeRef,
+        succeeds: Option<bool>,
+    ) -> Result<(), String> {
+        let Line::Live(recorder) = &mut self.line else { return Ok(()) };
+        let position = self.names.position(recorder.replay(), recorder.replay().end(), node);
+        let position = position.ok_or("that node is not in the version that is running")?;
+        recorder.force(seat, &node.0, position, succeeds)
     }
 }

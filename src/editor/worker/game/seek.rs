@@ -2,7 +2,7 @@
 
 use tickwright_arena::replay::Note;
 
-use super::{Cursor, LiveMatch, Pace};
+use super::{Cursor, LiveMatch, Pace, Remark};
 use crate::editor::model::Breakpoints;
 use crate::editor::worker::{Event, Seek, Stride};
 
@@ -140,10 +140,13 @@ impl LiveMatch<'_> {
         let deed = match note {
             Note::Entered => "starts".to_owned(),
             Note::Ticked(status) => format!("gives {status}"),
-            Note::Wrote(key, value) => format!("sets {key} to {value}"),
+            Note::Wrote(key, _) => format!("sets {key}"),
             _ => "is halted".to_owned(),
         };
-        self.remark = Some(format!("{preface}“{}” {deed}", chart.nodes[*node].label));
+        self.remark = Some(Remark {
+            text: format!("{preface}“{}” {deed}", chart.nodes[*node].label),
+            value: if let Note::Wrote(_, value) = note { Some(value.clone()) } else { None },
+        });
         if let Some(node) = self.names.of_charted(replay, stop.moment, self.watched, *node) {
             (self.emit)(Event::Reached(node));
         }

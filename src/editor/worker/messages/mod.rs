@@ -79,6 +79,8 @@ pub enum Request {
         moves: usize,
     },
     SaveReplay(PathBuf),
+    /// Says what the moment that has just been opened is about.
+    Caption(String),
     /// A bug in the worker.
     #[cfg(test)]
     Panic,
@@ -89,6 +91,8 @@ pub struct Attention {
     /// The node to explain.
     pub node: Option<NodeRef>,
     pub wants_profile: bool,
+    /// Whether a person who is playing wants to see what the other seats hold.
+    pub peeks: bool,
     pub breakpoints: Breakpoints,
 }
 
@@ -136,7 +140,9 @@ pub enum Meddling {
 pub enum Event {
     Checked(Box<Checked>),
     /// What a load did to the match, or why the last good version plays on.
-    Reloaded(Result<String, Diagnostic>),
+    Reloaded(Result<Reload, Diagnostic>),
+    /// What the moment that has just been opened is about.
+    Caption(String),
     /// There is no match, for this reason.
     NoMatch(String),
     /// Another match, or another line of this one, is on the table. Its log follows.
@@ -165,6 +171,14 @@ pub enum Event {
     Captured(Captured),
     /// Something for the user: what was done, or why it could not be.
     Told(Result<String, String>),
+}
+
+/// What a load did to the match.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reload {
+    /// A file that it runs has changed, and no node that was running was touched.
+    InPlay,
+    Report(String),
 }
 
 /// What the compiler made of the project.
@@ -275,10 +289,14 @@ pub type ByNode<T> = BTreeMap<String, BTreeMap<Id, T>>;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Frame {
     pub view: View,
-    /// The picture as the person at the table sees it, or as a spectator does if there is none.
+    /// The picture as the person at the table sees it, or else as a spectator does.
     pub picture: Option<Picture>,
-    /// A spectator's picture, where that shows what the person's hides.
-    pub open_picture: Option<Picture>,
+    /// Whether a person is playing a game in which the other seats hold something that they may not see.
+    pub has_secrets: bool,
+    /// That person's seat, unless they have asked to see. Nothing may show what another seat holds.
+    pub kept_from: Option<usize>,
+    /// Who runs each tree that is in play, by its path.
+    pub runners: BTreeMap<String, Runner>,
     pub to_move: Option<usize>,
     /// What the mover may do, if that is a person and this is the present.
     pub legal: Vec<LegalMove>,
@@ -305,6 +323,7 @@ pub struct Frame {
     /// The rest is of this seat only.
     pub watched: usize,
     pub lights: ByNode<Light>,
+    pub timers: ByNode<Timer>,
     /// What its leaves drew in its latest tick.
     pub drawings: Vec<Drawing>,
     pub blackboard: Vec<LiveKey>,
@@ -313,6 +332,48 @@ pub struct Frame {
     pub why: Reasons,
     /// For a game that is not ours, if it keeps a record.
     pub on_record: Option<OnRecord>,
+}
+
+impl Frame {
+    /// Whether what a seat holds, and all that may give that away, is being kept from a person.
+    pub fn hides(&self, seat: usize) -> bool {
+        self.kept_from.is_some_and(|person| person != seat)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Runner {
+    Watched,
+    /// A seat, or in real time an actor.
+    Other(usize),
+}
+
+/// A wait or a cooldown that is under way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Timer {
+    pub gone: f64,
+    pub length: f64,
+    /// Otherwise it is in seconds.
+    pub in_turns: bool,
+    pub is_cooling: bool,
+}
+
+impl Timer {
+    /// How much of it has gone, from 0 to 1.
+    pub fn share(&self) -> f32 {
+        (self.gone / self.length).clamp(0.0, 1.0) as f32
+    }
+}
+
+impl std::fmt::Display for Timer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.length - self.gone {
+            left if self.in_turns => {
+                write!(f, "{} left", crate::text::words::count(left.ceil() as usize, "turn"))
+            }
+            left => write!(f, "{left:.1} s left"),
+        }
+    }
 }
 
 /// The analysis that was asked for of this position, or else the latest searches before it.
@@ -333,12 +394,22 @@ pub struct Light {
     pub age: u8,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LiveKey {
     /// The tree that declares it.
     pub tree: String,
     pub name: String,
+    /// In a few words.
     pub value: String,
+    /// In full. A replay keeps only the few words, so this is known only at the present.
+    pub whole: Option<String>,
+}
+
+impl LiveKey {
+    /// Finds a tree's own key, or else one of that name that its caller shares with it.
+    pub fn find<'a>(keys: &'a [Self], tree: &str, name: &str) -> Option<&'a Self> {
+        keys.iter().filter(|key| key.name == name).min_by_key(|key| key.tree != tree)
+    }
 }
 
 /// The watched seat's latest tick, explained.

@@ -9,7 +9,7 @@ use super::remote::{Remote, RemoteEvent};
 use super::{Game, Outside};
 use crate::editor::model::Breakpoints;
 use crate::editor::worker::game::{Line, LiveMatch};
-use crate::editor::worker::{Attachment, Event, Meddling, Request, Seek};
+use crate::editor::worker::{Attachment, Event, Meddling, Reload, Request, Seek};
 
 /// About how many of each agent's ticks are kept.
 const KEPT_TICKS: u64 = 4000;
@@ -250,7 +250,9 @@ impl<'a> Outside<'a> {
             }
             (ToEditor::Offers(features), _) => connection.offers = features,
             (ToEditor::Paused(is_paused), _) => self.status.is_paused = is_paused,
-            (ToEditor::Reloaded(Ok(report)), _) => (self.emit)(Event::Reloaded(Ok(report))),
+            (ToEditor::Reloaded(Ok(report)), _) => {
+                (self.emit)(Event::Reloaded(Ok(Reload::Report(report))))
+            }
             (ToEditor::Reloaded(Err(errors)), _) => {
                 if let Some(first) = errors.into_iter().next() {
                     (self.emit)(Event::Reloaded(Err(first)));

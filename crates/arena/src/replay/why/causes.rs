@@ -90,7 +90,9 @@ impl Why<'_> {
             }
             _ if let Some(fault) = fault => format!("faulted: {}", fault.1.diagnostic.message()),
             ("Action" | "PickBest", _) if !self.tells_values => verb(status).to_owned(),
-            _ if let Some(reason) = reason.filter(|_| self.tells_values) => format!("{}: {reason}", verb(status)),
+            _ if let Some(reason) = reason.filter(|_| self.tells_values) => {
+                format!("{}: {reason}", verb(status))
+            }
             ("Action", _) if let Some(task) = task.filter(|_| status != Some(Status::Running)) => {
                 format!("{}: {task}", verb(status))
             }
@@ -197,9 +199,7 @@ impl Why<'_> {
                 let entry = entry.unwrap_or_default();
                 because(format!("{within} is in the state {rival}{entry}"), last)
             }
-            "State" if self.kind(last) == "Transition" => {
-                because(outcome, last)
-            }
+            "State" if self.kind(last) == "Transition" => because(outcome, last),
             "State" => {
                 because(format!("it waits for the body of {within} to end in its way"), last)
             }

@@ -201,7 +201,11 @@ impl Outline {
         };
         let value_of = |upvalue: usize| match upvalues.get(upvalue) {
             Some((
-                Holds::Unknown | Holds::OwnTable | Holds::Key(_) | Holds::Text(_) | Holds::Answer(_),
+                Holds::Unknown
+                | Holds::OwnTable
+                | Holds::Key(_)
+                | Holds::Text(_)
+                | Holds::Answer(_),
                 variable,
             )) => Holds::Outer(variable.clone()),
             known => known.map(|(holds, _)| holds.clone()).unwrap_or_default(),

@@ -1,5 +1,6 @@
-//! The panels of Fantasy Markets: the card table, the deck builder and the rules.
+//! The panels of Fantasy Markets: the card table, the deck builder, the card form and the rules.
 
+mod card_form;
 mod decks;
 pub mod table;
 

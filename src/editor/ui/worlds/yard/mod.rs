@@ -137,25 +137,22 @@ impl Yard {
     }
 
     fn brushes(&mut self, ui: &mut Ui, cx: &Cx<'_>, ground: &Ground) {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing.x = 3.0;
         for (tile, name) in
             TILES.iter().copied().chain(ground.objects.iter().map(|(tile, name)| (*tile, &**name)))
         {
             let (colour, icon) = tile_look(tile, ground, cx.theme);
-            let label = egui::RichText::new(if icon.is_empty() { icons::SQUARE } else { icon })
-                .size(17.0)
-                .color(if icon.is_empty() {
-                    colour.lerp_to_gamma(cx.theme.text(), 0.35)
-                } else {
-                    colour
-                });
-            if named(
-                ui.selectable_label(self.brush == Some(tile), label),
-                &format!("Paint {name}"),
-                &capitalised(name),
-            )
-            .clicked()
-            {
+            // Terrain has no icon, and its own colour is too like the panel's to tell it by.
+            let button = match icon {
+                "" => Button::new(capitalised(name)).fill(colour).stroke((1.0, cx.theme.muted())),
+                _ => Button::new(egui::RichText::new(icon).size(17.0).color(colour)),
+            };
+            let button = if self.brush == Some(tile) {
+                button.stroke((2.0, cx.theme.accent()))
+            } else {
+                button
+            };
+            if named(ui.add(button), &format!("Paint {name}"), &capitalised(name)).clicked() {
                 self.brush = Some(tile);
             }
         }

@@ -159,7 +159,7 @@ fn curve(ui: &mut Ui, theme: Theme, cards: &[(&CardView, usize)]) {
     let mean = cards.iter().map(|(card, copies)| card.cost as usize * copies).sum::<usize>()
         / totals.iter().sum::<usize>().max(1);
     response.on_hover_text(format!(
-        "Cards by price, in thousands: companies in blue, and events in violet. The average is {}.",
+        "Cards by price: companies in blue, and events in violet. The average is {}.",
         dollars(mean as u32)
     ));
     let width = rect.width() / bands.len() as f32;
@@ -167,10 +167,16 @@ fn curve(ui: &mut Ui, theme: Theme, cards: &[(&CardView, usize)]) {
     for (band, counts) in bands.into_iter().enumerate() {
         let middle = rect.left() + width * (band as f32 + 0.5);
         let mut top = rect.bottom() - 16.0;
-        let label = format!("{band}{}", if band == DEAREST as usize { "+" } else { "k" });
+        // There is room to name only some of the prices.
+        let label = match band as u32 {
+            DEAREST => format!("{}+", dollars(DEAREST * 1000)),
+            band @ (0 | 2 | 4) => dollars(band * 1000),
+            _ => String::new(),
+        };
+        let align = if band == DEAREST as usize { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };
         ui.painter().text(
-            pos2(middle, top + 2.0),
-            Align2::CENTER_TOP,
+            pos2(if align == Align2::RIGHT_TOP { rect.right() } else { middle }, top + 2.0),
+            align,
             label,
             card::font(11.0),
             theme.muted(),

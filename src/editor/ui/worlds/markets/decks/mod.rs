@@ -5,21 +5,21 @@ mod filter;
 
 use egui::{Align, Button, Layout, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use tickwright_arena::markets::{CardView, Deck};
-use tickwright_runtime::FileKind;
 
+use super::card_form::CardForm;
 use super::table::card;
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
-use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, decks};
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::{hint, named, unless};
+use crate::editor::ui::widgets::{hint, icon_button, named, unless};
 
 const CARD_HEIGHT: f32 = 186.0;
 
 #[derive(Default)]
 pub struct Decks {
     filter: filter::Filter,
+    form: CardForm,
 }
 
 /// The deck being built.
@@ -33,6 +33,9 @@ impl Decks {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let editor = cx.editor;
         let checked = &cx.editor.live.checked;
+        if self.form.ui(ui, cx) {
+            return;
+        }
         if checked.cards.is_empty() {
             hint(ui, "The cards will be here once their files have no errors.");
             ui.vertical_centered(|ui| {
@@ -105,45 +108,32 @@ fn tile(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, card: &CardView) {
         ui.max_rect().min + vec2(5.0, 5.0),
         vec2(card::ASPECT, 1.0) * CARD_HEIGHT,
     );
-    card::face(ui.painter(), rect, card, theme, (copies > 0).then(|| theme.accent()));
-    let response =
-        ui.interact(rect, ui.scope_id().with("card"), Sense::click()).on_hover_text_at_pointer(
-            format!("{}\nClick to add a copy. Right-click to edit the card.", card.text)
-                .trim_start(),
-        );
+    card::face(
+        ui.painter(),
+        rect,
+        card,
+        card::Where::Hand,
+        theme,
+        (copies > 0).then(|| theme.accent()),
+    );
+    let response = ui
+        .interact(rect, ui.scope_id().with("card"), Sense::click())
+        .on_hover_text_at_pointer(format!("{}\nClick to add a copy.", card.text).trim_start());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, card::summary(card)));
     if response.clicked() {
         cx.push(open.set(&card.key, copies + 1));
     }
-    response.context_menu(|ui| {
-        let declared = format!("id: \"{}\"", card.key);
-        let mut files = cx
-            .editor
-            .workspace
-            .files
-            .iter()
-            .filter(|(path, _)| FileKind::of(path) == Some(FileKind::Data));
-        let place = files.find_map(|(path, content)| {
-            Some((path, content.text().lines().position(|line| line.contains(&declared))? + 1))
-        });
-        let obstacle =
-            place.is_none().then_some("this card is built in; a new card with its id replaces it");
-        if unless(ui.add_enabled(place.is_some(), Button::new("Edit this card")), obstacle)
-            .clicked()
-        {
-            cx.actions
-                .extend(place.map(|(path, line)| Action::Show(path.to_owned(), Place::Line(line))));
-        }
+    let below =
+        Rect::from_center_size(rect.center_bottom() + vec2(0.0, 16.0), vec2(rect.width(), 22.0));
+    let ui = &mut ui
+        .new_child(UiBuilder::new().max_rect(below).layout(Layout::right_to_left(Align::Center)));
+    open.stepper(ui, cx, &card.key, &card.name);
+    let edit = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        icon_button(ui, icons::PENCIL_SIMPLE, &format!("Edit {}", card.name))
     });
-    let below = Rect::from_center_size(rect.center_bottom() + vec2(0.0, 16.0), vec2(78.0, 22.0));
-    open.stepper(
-        &mut ui.new_child(
-            UiBuilder::new().max_rect(below).layout(Layout::right_to_left(Align::Center)),
-        ),
-        cx,
-        &card.key,
-        &card.name,
-    );
+    if edit.inner.clicked() || response.secondary_clicked() {
+        cx.push(Action::ChooseCard(Some(card.key.clone())));
+    }
 }
 
 impl Open<'_> {

@@ -1,187 +1,205 @@
-//! Draws one card, at any size. Its art is made from shapes and its sector's icon.
+//! Draws one card, at any size and in any proportions.
+//!
+//! Words never shrink below what can be read. A small card gives up rows of its rules text instead, and has them all on hover.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align, Align2, Color32, FontId, Galley, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
 use tickwright_arena::markets::{CardView, Keyword, dollars};
 
+use super::art;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
-use crate::editor::ui::widgets::fitted;
+use crate::text::measure;
 
-/// Width over height.
+/// Width over height, where there is room to choose.
 pub const ASPECT: f32 = 0.72;
+const SMALLEST_TEXT: f32 = 10.0;
+const MARGIN: f32 = 3.0;
+
+/// A card in hand shows its price and its rules. One in play is a token: art, name and numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Where {
+    Hand,
+    Board,
+}
 
 pub fn font(size: f32) -> FontId {
     FontId::proportional(size.round().max(6.0))
 }
 
 pub fn back(painter: &Painter, rect: Rect, theme: Theme) {
-    let unit = rect.height() / 100.0;
-    painter.rect(
-        rect,
-        6.0 * unit,
-        theme.tint(theme.teal(), 0.22),
-        Stroke::new(1.0, theme.tint(theme.teal(), 0.6)),
-        StrokeKind::Inside,
-    );
-    painter.rect_stroke(
-        rect.shrink(6.0 * unit),
-        3.0 * unit,
-        Stroke::new(1.0, theme.tint(theme.teal(), 0.4)),
-        StrokeKind::Inside,
-    );
+    let shade = |strength| theme.tint(theme.teal(), strength);
+    painter.rect(rect, 4.0, shade(0.22), Stroke::new(1.0, shade(0.6)), StrokeKind::Inside);
+    painter.rect_stroke(rect.shrink(MARGIN), 2.0, Stroke::new(1.0, shade(0.4)), StrokeKind::Inside);
+    let size = rect.size().min_elem() * 0.5;
     painter.text(
         rect.center(),
         Align2::CENTER_CENTER,
         icons::CHART_LINE_UP,
-        font(34.0 * unit),
-        theme.tint(theme.teal(), 0.7),
+        font(size),
+        shade(0.7),
     );
 }
 
-pub fn face(painter: &Painter, rect: Rect, card: &CardView, theme: Theme, glow: Option<Color32>) {
-    let unit = rect.height() / 100.0;
-    let (colour, icon) = theme.of_sector(card.sector);
+pub fn face(
+    painter: &Painter,
+    rect: Rect,
+    card: &CardView,
+    place: Where,
+    theme: Theme,
+    glow: Option<Color32>,
+) {
+    frame(painter, rect, card, place, theme, glow);
+    let inner = rect.shrink(MARGIN);
+    let size = (rect.height() * 0.085).min(rect.width() * 0.125).clamp(SMALLEST_TEXT + 0.5, 18.0);
+    let foot = inner.with_min_y(inner.bottom() - (size * 1.45).round());
+    let above_foot = foot.top() - inner.top();
+
+    // A long word is set a little smaller, rather than be broken.
+    let longest = card.name.split(' ').map(|word| measure::width(word, 0.92)).fold(1.0, f32::max);
+    let name_size = size.min(inner.width() / longest).max(SMALLEST_TEXT - 1.0);
+    let name_rows = if above_foot >= 4.0 * size { 2 } else { 1 };
+    let name = centred(painter, &card.name, name_size, theme.text(), inner.width(), name_rows);
+
+    let least_art = (rect.height() * 0.2).max(24.0);
+    let text_size = (size * 0.85).max(SMALLEST_TEXT);
+    let text_rows = ((above_foot - least_art - name.size().y - 3.0) / (text_size * 1.2)) as usize;
+    let has_text =
+        text_rows > 0 && !card.text.is_empty() && (place == Where::Hand || text_rows > 1);
+    let ink = theme.text().lerp_to_gamma(theme.muted(), 0.5);
+    let text =
+        has_text.then(|| centred(painter, &card.text, text_size, ink, inner.width(), text_rows));
+
+    let words = name.size().y + text.as_ref().map_or(0.0, |text| text.size().y + 1.0);
+    let art_height = (above_foot - words - 2.0).min(rect.height() * 0.55);
+    let art = inner.with_max_y(inner.top() + art_height);
+    if art_height >= 10.0 {
+        // The price stands over the art's corner, and in a low picture it would hide the emblem.
+        let is_low = place == Where::Hand && art_height < 44.0;
+        art::paint(painter, art, if is_low { 0.76 } else { 0.5 }, card, theme);
+    }
+    let mut top = art.bottom() + 1.0;
+    for words in std::iter::once(name).chain(text) {
+        let height = words.size().y;
+        painter.galley(pos2(rect.center().x, top), words, theme.text());
+        top += height + 1.0;
+    }
+    if place == Where::Hand {
+        let ink = compared(theme, card.printed[2], card.cost as i32);
+        let tag = Badge { text: dollars(card.cost), size, colour: theme.green(), ink };
+        tag.paint(painter, inner, Align2::LEFT_TOP, theme);
+    }
+    numbers(painter, foot, card, size, theme);
+}
+
+fn frame(
+    painter: &Painter,
+    rect: Rect,
+    card: &CardView,
+    place: Where,
+    theme: Theme,
+    glow: Option<Color32>,
+) {
+    let (colour, _) = theme.of_sector(card.sector);
+    let rounding = if place == Where::Board { 9.0 } else { 4.0 };
     if let Some(glow) = glow {
         painter.rect_stroke(
             rect,
-            6.0 * unit,
-            Stroke::new(6.0, glow.gamma_multiply(0.3)),
+            rounding,
+            Stroke::new(4.0, glow.gamma_multiply(0.3)),
             StrokeKind::Outside,
         );
-        painter.rect_stroke(rect, 6.0 * unit, Stroke::new(2.0, glow), StrokeKind::Outside);
+        painter.rect_stroke(rect, rounding, Stroke::new(2.0, glow), StrokeKind::Outside);
     }
-    let frame = Stroke::new(
-        if card.keywords.contains(&Keyword::Defender) { 3.0 } else { 1.2 },
-        theme.tint(colour, 0.8),
-    );
-    painter.rect(
-        rect,
-        6.0 * unit,
-        theme.tint(colour, if card.is_event { 0.14 } else { 0.0 }),
-        frame,
-        StrokeKind::Inside,
-    );
-
-    // Small cards give the room for rules text to a name that can still be read.
-    let has_text = rect.height() >= 128.0;
-    let art = Rect::from_min_size(
-        rect.min + vec2(4.0, 4.0) * unit,
-        vec2(rect.width() - 8.0 * unit, if has_text { 31.0 } else { 42.0 } * unit),
-    );
-    let draw = if card.is_event { burst } else { skyline };
-    draw(painter, art, card, theme.tint(colour, 0.25), theme.tint(colour, 0.42));
-    painter.text(
-        art.center(),
-        Align2::CENTER_CENTER,
-        icon,
-        font(23.0 * unit),
-        theme.tint(colour, 0.95).lerp_to_gamma(theme.text(), 0.3),
-    );
-    let mut top = art.bottom() + 2.0 * unit;
-    let lines = [
-        (&card.name, if has_text { 8.2 } else { 12.0 }, theme.text(), 2),
-        (&card.text, if card.text.len() > 70 { 5.6 } else { 6.4 }, theme.muted(), 5),
-    ];
-    for (text, size, colour, rows) in lines.into_iter().take(1 + usize::from(has_text)) {
-        // A long word is set smaller, not broken.
-        let room = rect.width() - 7.0 * unit;
-        let longest = text.split(' ').map(|word| word.chars().count()).max().unwrap_or(1);
-        let galley = fitted(
-            painter,
-            text,
-            (size * unit).min(room / (0.53 * longest as f32)),
-            colour,
-            room,
-            rows,
-        );
-        let place = pos2(rect.center().x - galley.size().x / 2.0, top);
-        top += galley.size().y + unit;
-        painter.galley(place, galley, colour);
-    }
-
-    let radius = if has_text { 7.5 } else { 11.0 } * unit;
-    let gem = |centre: Pos2, fill: Color32, text: String, ink: Color32| {
-        let size = radius * if text.len() > 2 { 1.05 } else { 1.25 };
-        painter.circle(centre, radius, theme.tint(fill, 0.3), Stroke::new(1.2, fill));
-        painter.text(centre, Align2::CENTER_CENTER, text, font(size), ink);
+    let fill = theme.tint(colour, if place == Where::Board { 0.2 } else { 0.0 });
+    let outline = match place {
+        Where::Board if card.keywords.contains(&Keyword::Defender) => {
+            Stroke::new(2.5, theme.text())
+        }
+        Where::Board => Stroke::new(1.5, theme.tint(colour, 0.85)),
+        Where::Hand => Stroke::new(1.0, theme.tint(theme.muted(), 0.6)),
     };
-    let compared = |now: i32, printed: i32| {
-        [theme.red(), theme.text(), theme.green()][(now.cmp(&printed) as i32 + 1) as usize]
-    };
-    let corners = rect.shrink(radius * 0.85);
-    gem(
-        corners.left_top(),
-        theme.green(),
-        (f64::from(card.cost) / 1000.0).to_string(),
-        compared(card.printed[2], card.cost as i32),
-    );
+    painter.rect(rect, rounding, fill, outline, StrokeKind::Inside);
+}
+
+/// Attack and health, with the keywords between them where there is room.
+fn numbers(painter: &Painter, foot: Rect, card: &CardView, size: f32, theme: Theme) {
     if card.is_event {
-        painter.text(
-            corners.center_bottom(),
-            Align2::CENTER_CENTER,
-            "EVENT",
-            font(radius * 0.85),
-            colour,
-        );
+        let (colour, _) = theme.of_sector(card.sector);
+        painter.text(foot.center(), Align2::CENTER_CENTER, "EVENT", font(size * 0.9), colour);
         return;
     }
-    gem(
-        corners.left_bottom(),
-        theme.amber(),
-        card.attack.to_string(),
-        compared(card.attack, card.printed[0]),
-    );
-    gem(
-        corners.right_bottom(),
-        theme.red(),
-        card.health.to_string(),
-        compared(card.health, card.printed[1]),
-    );
-    let marks = card.keywords.iter().copied().map(keyword_icon);
-    painter.text(
-        corners.center_bottom(),
-        Align2::CENTER_CENTER,
-        marks.collect::<String>(),
-        font(radius * 1.3),
-        theme.text(),
-    );
-}
-
-/// A chart that is each company's own, since it is made from its name.
-fn skyline(painter: &Painter, art: Rect, card: &CardView, sky: Color32, bars: Color32) {
-    const BARS: u8 = 7;
-    painter.rect_filled(art, art.height() / 12.0, sky);
-    for (bar, letter) in (0..BARS).zip(card.name.bytes().cycle()) {
-        let width = art.width() / f32::from(BARS);
-        let height = art.height() * (0.15 + f32::from(letter % 7) / 11.0);
-        let left = art.left() + width * f32::from(bar);
-        painter.rect_filled(
-            Rect::from_min_max(
-                pos2(left + 1.0, art.bottom() - height),
-                pos2(left + width - 1.0, art.bottom()),
-            ),
-            0.0,
-            bars,
-        );
-    }
-}
-
-/// An event's art: rays, as many as its name has letters.
-fn burst(painter: &Painter, art: Rect, card: &CardView, sky: Color32, rays: Color32) {
-    painter.rect_filled(art, art.height() / 12.0, sky);
-    let painter = painter.with_clip_rect(art);
-    let count = card.name.len().clamp(7, 14);
-    let tip = |step: usize| {
-        art.center()
-            + egui::Vec2::angled(std::f32::consts::PI * step as f32 / count as f32) * art.width()
+    let badge = |now: i32, printed, colour, corner| {
+        let badge = Badge {
+            text: now.to_string(),
+            size: size + 1.0,
+            colour,
+            ink: compared(theme, now, printed),
+        };
+        badge.paint(painter, foot, corner, theme)
     };
-    for ray in 0..count {
-        painter.add(egui::Shape::convex_polygon(
-            vec![art.center(), tip(2 * ray), tip(2 * ray + 1)],
-            rays,
-            Stroke::NONE,
-        ));
+    let attack = badge(card.attack, card.printed[0], theme.amber(), Align2::LEFT_BOTTOM);
+    let health = badge(card.health, card.printed[1], theme.red(), Align2::RIGHT_BOTTOM);
+    let room = ((health.left() - attack.right()) / size) as usize;
+    let marks: String = card.keywords.iter().copied().map(keyword_icon).take(room).collect();
+    painter.text(foot.center(), Align2::CENTER_CENTER, marks, font(size), theme.text());
+}
+
+/// Green where the first is the greater, and red where it is the less.
+fn compared(theme: Theme, first: i32, second: i32) -> Color32 {
+    match first.cmp(&second) {
+        std::cmp::Ordering::Less => theme.red(),
+        std::cmp::Ordering::Equal => theme.text(),
+        std::cmp::Ordering::Greater => theme.green(),
     }
+}
+
+struct Badge {
+    text: String,
+    size: f32,
+    colour: Color32,
+    ink: Color32,
+}
+
+impl Badge {
+    /// It lies wholly within the card, so that it cannot touch a neighbour's.
+    fn paint(self, painter: &Painter, within: Rect, corner: Align2, theme: Theme) -> Rect {
+        let words = painter.layout_no_wrap(self.text, font(self.size), self.ink);
+        let height = (self.size * 1.3).round();
+        let rect =
+            corner.align_size_within_rect(vec2((words.size().x + 6.0).max(height), height), within);
+        let outline = Stroke::new(1.0, self.colour);
+        painter.rect(rect, height / 2.0, theme.tint(self.colour, 0.2), outline, StrokeKind::Inside);
+        painter.galley(rect.center() - words.size() / 2.0, words, self.ink);
+        rect
+    }
+}
+
+/// It is painted from the middle of its top edge.
+fn centred(
+    painter: &Painter,
+    text: &str,
+    size: f32,
+    colour: Color32,
+    width: f32,
+    rows: usize,
+) -> Arc<Galley> {
+    let mut job = LayoutJob::simple(
+        text.to_owned(),
+        FontId::proportional((size * 2.0).floor() / 2.0),
+        colour,
+        width,
+    );
+    job.halign = Align::Center;
+    job.wrap = TextWrapping {
+        max_width: width,
+        max_rows: rows,
+        break_anywhere: rows == 1,
+        ..Default::default()
+    };
+    painter.layout_job(job)
 }
 
 pub fn keyword_icon(keyword: Keyword) -> &'static str {
@@ -202,11 +220,11 @@ pub fn summary(card: &CardView) -> String {
 /// For a tooltip.
 pub fn enlarged(ui: &mut egui::Ui, card: &CardView, theme: Theme) {
     let (large, _) = ui.allocate_exact_size(vec2(ASPECT, 1.0) * 260.0, egui::Sense::hover());
-    face(ui.painter(), large, card, theme, None);
+    face(ui.painter(), large, card, Where::Hand, theme, None);
     ui.set_max_width(large.width());
     ui.small(format!("{}, {}.", dollars(card.cost), card.sector.name()));
     // A card's face has room for only so much.
-    if card.text.len() > 100 {
+    if card.text.len() > 160 {
         ui.small(&card.text);
     }
     let mentioned =

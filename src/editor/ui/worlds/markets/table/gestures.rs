@@ -80,7 +80,14 @@ impl<'a> Hand<'a> {
                 * (table.height() * 0.45).clamp(rect.height(), rect.height().max(200.0));
             let large =
                 Rect::from_center_size(table.shrink2(size / 2.0).clamp(rect.center()), size);
-            card::face(painter, rect.lerp_towards(&large, risen), card, theme, Some(colour));
+            card::face(
+                painter,
+                rect.lerp_towards(&large, risen),
+                card,
+                card::Where::Hand,
+                theme,
+                Some(colour),
+            );
         } else {
             let icon = match kind {
                 GestureKind::PickUp => icons::HAND_GRABBING,

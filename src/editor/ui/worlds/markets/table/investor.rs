@@ -26,7 +26,7 @@ pub fn paint(painter: &Painter, rect: Rect, investor: &Investor, look: &Look<'_>
         () => Stroke::new(1.0, theme.line()),
     };
     painter.rect(rect, 8.0, theme.tint(colour, 0.1), outline, StrokeKind::Inside);
-    let unit = (rect.width() / 124.0).min(rect.height() / 72.0);
+    let unit = (rect.width() / 122.0).min(rect.height() / 69.0);
     let area = Rect::from_center_size(rect.center(), vec2(112.0, 63.0) * unit);
     look.avatar.paint(
         painter,
@@ -38,11 +38,24 @@ pub fn paint(painter: &Painter, rect: Rect, investor: &Investor, look: &Look<'_>
     let beside = area.left() + 43.0 * unit;
     painter.galley(
         pos2(beside, area.top()),
-        fitted(painter, look.name, 12.5 * unit, theme.text(), area.right() - beside + 4.0, 1),
+        fitted(
+            painter,
+            look.name,
+            (12.5 * unit).max(11.0),
+            theme.text(),
+            area.right() - beside + 4.0,
+            1,
+        ),
         theme.text(),
     );
     let text = |x, down: f32, anchor, text: String, size: f32, colour| {
-        painter.text(pos2(x, area.top() + down * unit), anchor, text, font(size * unit), colour)
+        painter.text(
+            pos2(x, area.top() + down * unit),
+            anchor,
+            text,
+            font((size * unit).max(10.0)),
+            colour,
+        )
     };
     text(
         beside,

@@ -1,7 +1,9 @@
 //! The card table, where a person plays the NPC or watches two.
 
+mod art;
 pub mod avatar;
 pub mod card;
+mod emblems;
 mod ending;
 mod gestures;
 mod investor;
@@ -13,7 +15,7 @@ mod spectator;
 mod strip;
 
 use crate::editor::live::stopwatch::Touch;
-use egui::{Sense, Ui};
+use egui::{Rect, Sense, Ui};
 use motion::{Motion, Piece};
 use places::{Laid, Places};
 pub use spectator::Spectator;
@@ -34,8 +36,6 @@ pub struct Table {
     touch: Touch,
     /// The cards marked for exchange in the mulligan, a bit for each place in the hand.
     exchanged: u8,
-    /// The designer's switch that shows an NPC's hand to the person playing it.
-    peek: bool,
     /// By seat, where one has been picked.
     avatars: [Option<usize>; 2],
     /// The game whose end screen has been put away.
@@ -85,8 +85,18 @@ impl Table {
         frame: &Frame,
         table: &markets::Table,
     ) {
+        places::with_room(ui, |ui, area| self.lay_out(ui, cx, frame, table, area));
+    }
+
+    fn lay_out(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        frame: &Frame,
+        table: &markets::Table,
+        area: Rect,
+    ) {
         let live = &cx.editor.live;
-        let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 8.0, cx.theme.felt());
         let person = live.setup.players.iter().position(|player| *player == PlayerSpec::Human);
         let legal = if live.person_to_move().is_some() && frame.fault.is_none() {
@@ -98,7 +108,7 @@ impl Table {
         let scene = TableFrame {
             frame,
             table,
-            places: Places::new(area),
+            places: Places::new(area, !frame.hides(1 - near)),
             near,
             has_person: person.is_some(),
             legal,
@@ -116,24 +126,19 @@ impl Table {
         {
             self.aiming = None;
         }
+        scene.places.paint_boards(ui.painter(), table, near, cx.theme);
         self.strip(ui, cx, &scene);
         (0..2).for_each(|seat| self.investor(ui, cx, &scene, seat));
         let pondering = live.pondering.as_ref().map(|(seat, manner, since)| {
             (*seat, manner, since.elapsed().as_secs_f64() * f64::from(live.speed))
         });
         let mut hand = gestures::Hand::at(pondering);
-        let is_shown = |laid: &Laid<'_>, peek: bool| {
-            laid.on_board || person.is_none() || laid.seat == near || peek
-        };
         self.touch = None;
         for mut laid in scene.cards() {
-            laid.rect = hand.moves(
-                &laid,
-                self.motion.rect(Piece::Card(laid.card.id), laid.rect),
-                area,
-                is_shown(&laid, self.peek),
-            );
-            if is_shown(&laid, self.peek) {
+            let is_shown = laid.on_board || !frame.hides(laid.seat);
+            let gliding = self.motion.rect(Piece::Card(laid.card.id), laid.rect);
+            laid.rect = hand.moves(&laid, gliding, area, is_shown);
+            if is_shown {
                 self.card(ui, cx, &scene, &laid);
             } else {
                 card::back(ui.painter(), laid.rect, cx.theme);

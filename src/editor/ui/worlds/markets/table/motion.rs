@@ -118,6 +118,7 @@ impl Motion {
                     &painter,
                     self.rect(piece, before.rect.scale_from_center(0.7)),
                     company,
+                    card::Where::Board,
                     theme,
                     Some(theme.red()),
                 );
@@ -159,6 +160,7 @@ impl Motion {
                 &painter,
                 rect.lerp_towards(&shown, (self.progress * 6.0).min(1.0)),
                 card,
+                card::Where::Hand,
                 theme,
                 Some(theme.amber()),
             );

@@ -5,6 +5,8 @@ use tickwright_arena::GestureKind;
 use tickwright_arena::markets::{Move, dollars};
 
 use super::{Laid, Table, TableFrame, avatar, card, investor, play};
+use crate::editor::action::Action;
+use crate::editor::live::Control;
 use crate::editor::look::icons;
 use crate::editor::ui::Cx;
 
@@ -15,13 +17,28 @@ impl Table {
         scene.legal.iter().copied().find(|legal| legal.cards() == Some(aimed))
     }
 
-    /// Makes the move if its target is clicked, or what is being aimed is dropped on it.
-    fn strike(&mut self, ui: &Ui, cx: &mut Cx<'_>, response: &Response, aimed: Option<Move>) {
+    /// Makes the move if its target is clicked, or what is being aimed is dropped on it. A target that is not allowed
+    /// gets the world's reason, and the aiming goes on.
+    fn strike(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        scene: &TableFrame<'_>,
+        response: &Response,
+        target: Option<u16>,
+    ) {
         let is_hit = response.clicked()
             || response.contains_pointer() && ui.input(|input| input.pointer.primary_released());
-        if let Some(aimed) = aimed.filter(|_| is_hit) {
+        let Some(aimed) = scene.cards().find(|laid| is_hit && Some(laid.card.id) == self.aiming)
+        else {
+            return;
+        };
+        let chosen = move_of(&aimed, target);
+        if scene.legal.contains(&chosen) {
             self.aiming = None;
-            play(cx, aimed);
+            play(cx, chosen);
+        } else {
+            refuse(cx, scene, chosen);
         }
     }
 
@@ -44,9 +61,12 @@ impl Table {
             is_target: attack.is_some(),
         };
         investor::paint(ui.painter(), rect, investor, &look, cx.theme);
-        let response = ui
-            .interact(rect, ui.scope_id().with(("investor", seat)), Sense::click())
-            .on_hover_text(investor::describe(investor));
+        let mut response =
+            ui.interact(rect, ui.scope_id().with(("investor", seat)), Sense::click());
+        // It would cover the targets.
+        if self.aiming.is_none() {
+            response = response.on_hover_text(investor::describe(investor));
+        }
         response.widget_info(|| {
             let target = if attack.is_some() { ", a target" } else { "" };
             WidgetInfo::labeled(
@@ -65,7 +85,11 @@ impl Table {
                 ui.selectable_value(&mut self.avatars[seat], Some(place), avatar.name);
             }
         });
-        self.strike(ui, cx, &response, attack);
+        if seat != scene.near {
+            self.strike(ui, cx, scene, &response, None);
+        } else if self.aiming.is_some() && response.clicked() {
+            cx.push(Action::Tell(Err("nothing can be aimed at your own investor".to_owned())));
+        }
     }
 
     pub(super) fn card(
@@ -93,10 +117,11 @@ impl Table {
             }
             () => ("", None),
         };
+        let is_ours = scene.has_person && laid.seat == scene.near && !scene.is_mulligan();
         let response = ui.interact(
             rect,
             ui.scope_id().with(card.id),
-            if can_buy || can_aim { Sense::click_and_drag() } else { Sense::click() },
+            if is_ours { Sense::click_and_drag() } else { Sense::click() },
         );
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Button, true, format!("{}{state}", card::summary(card)))
@@ -119,14 +144,14 @@ impl Table {
                 egui::StrokeKind::Outside,
             );
         }
-        card::face(&painter, rect, card, theme, glow);
+        card::face(&painter, rect, card, laid.kind(), theme, glow);
         if self.exchanged & mulligan_bit != 0 {
             painter.rect_filled(rect, 6.0, theme.felt().gamma_multiply(0.6));
             painter.text(
                 rect.center(),
                 egui::Align2::CENTER_CENTER,
                 icons::ARROWS_CLOCKWISE,
-                card::font(rect.width() / 2.0),
+                card::font(rect.size().min_elem() / 2.0),
                 theme.red(),
             );
         }
@@ -136,14 +161,19 @@ impl Table {
         if response.clicked() {
             self.exchanged ^= mulligan_bit;
         }
+        let is_taken_up = response.clicked() || response.drag_started();
         if aimed.is_some() {
-            self.strike(ui, cx, &response, aimed);
+            self.strike(ui, cx, scene, &response, Some(card.id));
         } else if can_buy && (response.clicked() || dropped_on_board) {
             self.aiming = None;
             play(cx, purchase);
-        } else if can_aim && (response.clicked() || response.drag_started()) {
+        } else if can_aim && is_taken_up {
             self.aiming =
                 Some(card.id).filter(|_| response.drag_started() || self.aiming != Some(card.id));
+        } else if self.aiming.is_some_and(|aiming| aiming != card.id) && laid.on_board {
+            self.strike(ui, cx, scene, &response, Some(card.id));
+        } else if is_ours && is_taken_up && !can_buy {
+            refuse(cx, scene, move_of(laid, None));
         }
         if self.aiming.is_none() {
             response.on_hover_ui(|ui| card::enlarged(ui, card, theme));
@@ -170,4 +200,27 @@ impl Table {
             Stroke::NONE,
         ));
     }
+}
+
+/// What playing a card means: an attack if it is in play, and otherwise buying it.
+fn move_of(laid: &Laid<'_>, target: Option<u16>) -> Move {
+    match laid.on_board {
+        true => Move::Attack { attacker: laid.card.id, target },
+        false => Move::Buy { card: laid.card.id, target },
+    }
+}
+
+/// Has a person told why a move cannot be made.
+fn refuse(cx: &mut Cx<'_>, scene: &TableFrame<'_>, chosen: Move) {
+    let frame = scene.frame;
+    let why = match () {
+        () if !scene.legal.is_empty() => {
+            return cx.push(Action::Control(Control::Refused(chosen.to_string())));
+        }
+        () if frame.past.is_some() => "this is the past; rewind to play from here",
+        () if frame.ending.is_some() => "the game is over",
+        () if frame.fault.is_some() => "the match is waiting for a fix",
+        () => "it is not your turn",
+    };
+    cx.push(Action::Tell(Err(why.to_owned())));
 }

@@ -1,12 +1,29 @@
 //! Where everything on the table goes, for any size of panel.
 
-use egui::{Rect, pos2, vec2};
+use std::collections::BTreeMap;
 
+use egui::{Align2, Painter, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 use tickwright_arena::markets::{CardView, Table};
 
-use super::card::ASPECT;
+use super::card::{self, Where};
 use super::motion::{Piece, Placed};
-use std::collections::BTreeMap;
+use crate::editor::look::theme::Theme;
+
+/// In a smaller panel the table scrolls.
+const SMALLEST: Vec2 = vec2(380.0, 310.0);
+/// Between cards. Their glows reach half way.
+const GAP: f32 = 7.0;
+/// The narrowest card whose name can be read whole.
+const READABLE: f32 = 60.0;
+
+/// Gives the table all of a panel, and scroll bars if that is too small for it.
+pub fn with_room(ui: &mut Ui, show: impl FnOnce(&mut Ui, Rect)) {
+    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        let area = Rect::from_min_size(ui.cursor().min, ui.available_size().max(SMALLEST));
+        show(ui, area);
+        ui.advance_cursor_after_rect(area);
+    });
+}
 
 /// Sides are 0 for the bottom and 1 for the top.
 pub struct Places {
@@ -27,6 +44,12 @@ pub struct Laid<'a> {
     pub rect: Rect,
 }
 
+impl Laid<'_> {
+    pub fn kind(&self) -> Where {
+        if self.on_board { Where::Board } else { Where::Hand }
+    }
+}
+
 impl Places {
     /// With the seat `near` at the bottom.
     pub fn cards<'a>(&self, table: &'a Table, near: usize) -> impl Iterator<Item = Laid<'a>> {
@@ -38,7 +61,11 @@ impl Places {
                     seat,
                     on_board,
                     place,
-                    rect: slot(row[usize::from(seat != near)], place, cards.len()),
+                    rect: slot(
+                        row[usize::from(seat != near)].shrink(if on_board { 4.0 } else { 0.0 }),
+                        place,
+                        cards.len(),
+                    ),
                 })
             })
         })
@@ -62,49 +89,113 @@ impl Places {
         cards.chain(investors).collect()
     }
 
-    pub fn new(table: Rect) -> Self {
-        let area = table.shrink(8.0);
+    /// A hand that lies face down needs little room, and leaves more for the rest.
+    pub fn new(table: Rect, is_far_hand_shown: bool) -> Self {
+        let area = table.shrink(7.0);
         // In a tall, narrow panel the cards stop growing, and the table sits in the middle.
         let area = Rect::from_center_size(
             area.center(),
-            vec2(area.width(), area.height().min(area.width() * 1.25)),
+            vec2(area.width(), area.height().min(area.width() * 1.5)),
         );
         // A wide table has room for the market and the buttons in one row.
-        let middle = if area.width() > 660.0 { 38.0 } else { 62.0 };
-        let unit = (area.height() - middle - 16.0).max(40.0) / 100.0;
+        let middle = if area.width() > 660.0 { 38.0 } else { 58.0 };
+        let unit = (area.height() - middle - 2.0 * GAP) / 100.0;
+        let [far_hand, board, near_hand] =
+            if is_far_hand_shown { [24.0, 22.0, 32.0] } else { [8.0, 26.0, 40.0] };
         let mut top = area.top();
         let mut band = |height: f32, gap: f32| {
+            let band = Rect::from_min_size(pos2(area.left(), top), vec2(area.width(), height));
             top += height + gap;
-            Rect::from_min_size(pos2(area.left(), top - height - gap), vec2(area.width(), height))
+            band
         };
-        let their_hand = band(23.0 * unit, 8.0);
-        let their_board = band(24.0 * unit, 0.0);
+        let their_hand = band(far_hand * unit, GAP);
+        let their_side = band(board * unit, 0.0);
         let middle = band(middle, 0.0);
-        let our_board = band(24.0 * unit, 8.0);
-        let our_hand = band(29.0 * unit, 0.0);
-        let portrait = (area.width() * 0.27).min(23.0 * unit * 1.9).clamp(116.0, 200.0);
-        let [ours, theirs] =
-            [our_hand, their_hand].map(|band| band.split_left_right_at_x(band.left() + portrait));
-        let beside = |hand: Rect| hand.with_min_x(hand.left() + 8.0);
+        let our_side = band(board * unit, GAP);
+        let our_hand = band(near_hand * unit, 0.0);
+        let portrait = (area.width() * 0.2).clamp(116.0, 190.0);
+        let sides = [our_side, their_side];
         Self {
-            hands: [beside(ours.1), beside(theirs.1)],
-            boards: [our_board, their_board],
-            portraits: [ours.0, theirs.0],
+            hands: [our_hand, their_hand],
+            boards: sides.map(|side| side.with_min_x(side.left() + portrait + 4.0)),
+            portraits: sides.map(|side| side.with_max_x(side.left() + portrait)),
             middle,
+        }
+    }
+
+    /// Marks out each board in its owner's colour, so that what is in play cannot be taken for a hand.
+    pub fn paint_boards(&self, painter: &Painter, table: &Table, near: usize, theme: Theme) {
+        for (seat, investor) in table.investors.iter().enumerate() {
+            let board = self.boards[usize::from(seat != near)];
+            let colour = theme.of_seat(seat);
+            let outline = Stroke::new(1.0, theme.felt().lerp_to_gamma(colour, 0.4));
+            painter.rect(
+                board,
+                8.0,
+                theme.felt().lerp_to_gamma(colour, 0.12),
+                outline,
+                StrokeKind::Inside,
+            );
+            if investor.board.is_empty() {
+                painter.text(
+                    board.center(),
+                    Align2::CENTER_CENTER,
+                    "No companies in play",
+                    card::font(12.0),
+                    theme.muted(),
+                );
+            }
         }
     }
 }
 
-/// The place of one of `count` cards in a row. Short of room they shrink, and only then overlap.
+/// Gives the place of one of `count` cards. Short of room they narrow, and then take two lines. They never overlap.
 fn slot(row: Rect, index: usize, count: usize) -> Rect {
-    let fitting = (row.width() / count.max(1) as f32 - 5.0) / ASPECT;
-    let height = fitting.max(row.height().min(58.0)).min(row.height());
-    let size = vec2(height * ASPECT, height);
-    let row = row.shrink2(vec2(0.0, (row.height() - height) / 2.0));
-    let gaps = count.saturating_sub(1) as f32;
-    let step = (size.x + 6.0).min((row.width() - size.x) / gaps.max(1.0));
-    Rect::from_min_size(
-        pos2(row.center().x - (size.x + step * gaps) / 2.0 + step * index as f32, row.top()),
-        size,
-    )
+    let width_for = |abreast: usize| (row.width() + GAP) / abreast.max(1) as f32 - GAP;
+    let lines = if width_for(count) < READABLE && row.height() >= 100.0 { 2 } else { 1 };
+    let abreast = count.div_ceil(lines);
+    let height = (row.height() + GAP) / lines as f32 - GAP;
+    // A low card is made wider than usual, to keep room for its words.
+    let widest =
+        if height < 40.0 { height } else { (height * card::ASPECT).max(104.0).min(height * 1.5) };
+    let width = width_for(abreast).min(widest);
+    let size = vec2(width, height.min(width * 2.0));
+    let line = index / abreast;
+    let in_line = abreast.min(count - line * abreast);
+    let across = (index % abreast) as f32 - (in_line - 1) as f32 / 2.0;
+    let down = line as f32 - (lines - 1) as f32 / 2.0;
+    Rect::from_center_size(row.center() + vec2(across, down) * (size + Vec2::splat(GAP)), size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cards_stay_in_their_rows_and_apart_at_every_size() {
+        for size in [
+            SMALLEST,
+            vec2(500.0, 400.0),
+            vec2(420.0, 900.0),
+            vec2(1900.0, 320.0),
+            vec2(1900.0, 1000.0),
+        ] {
+            for is_shown in [false, true] {
+                let places = Places::new(Rect::from_min_size(egui::Pos2::ZERO, size), is_shown);
+                for row in places.hands.into_iter().chain(places.boards) {
+                    for count in 1..=10 {
+                        let slots: Vec<_> =
+                            (0..count).map(|index| slot(row, index, count)).collect();
+                        for (index, rect) in slots.iter().enumerate() {
+                            assert!(row.expand(0.1).contains_rect(*rect), "{size} {count}");
+                            assert!(
+                                slots[..index].iter().all(|other| !other.intersects(*rect)),
+                                "{size} {count}"
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
 }

@@ -43,15 +43,12 @@ const SECTIONS: [(&str, &str, &str); 7] = [
 
 pub fn page(ui: &mut Ui, theme: Theme) {
     ui.heading("How to play Fantasy Markets");
-    let height = (ui.ctx().content_rect().height() - 190.0).min(470.0);
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        for (icon, title, text) in SECTIONS {
-            ui.label(RichText::new(format!("{icon} {title}")).color(theme.blue()));
-            ui.label(text);
-            ui.add_space(2.0);
-        }
-        for &keyword in Keyword::ALL {
-            ui.label(format!("{} {}", card::keyword_icon(keyword), keyword.meaning()));
-        }
-    });
+    for (icon, title, text) in SECTIONS {
+        ui.label(RichText::new(format!("{icon} {title}")).color(theme.blue()));
+        ui.label(text);
+        ui.add_space(2.0);
+    }
+    for &keyword in Keyword::ALL {
+        ui.label(format!("{} {}", card::keyword_icon(keyword), keyword.meaning()));
+    }
 }

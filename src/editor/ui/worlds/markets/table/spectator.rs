@@ -33,9 +33,10 @@ impl Spectator {
         let near = usize::from(recording.is_turned);
         let area = ui.available_rect_before_wrap();
         let mover = next.map(Shown::seat);
-        let places = Places::new(area);
+        let places = Places::new(area, true);
         let painter = ui.painter();
         painter.rect_filled(area, 8.0, theme.felt());
+        places.paint_boards(painter, table, near, theme);
         let against = last.map_or(0, |last| 1 - last.seat());
         if self.motion.update(
             (0, made),
@@ -75,7 +76,7 @@ impl Spectator {
                 area,
                 true,
             );
-            card::face(painter, rect, laid.card, theme, None);
+            card::face(painter, rect, laid.card, laid.kind(), theme, None);
             let response = ui.interact(rect, ui.scope_id().with(laid.card.id), Sense::hover());
             response
                 .accessible_name(card::summary(laid.card))

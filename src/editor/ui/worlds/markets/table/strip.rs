@@ -8,14 +8,15 @@ use crate::editor::action::Command;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::{named, primary};
+use crate::editor::ui::picture::peek_switch;
+use crate::editor::ui::widgets::primary;
 use crate::text::words::{capitalised, count};
 
 const LOAN: u16 = 1000;
 
 impl Table {
     pub(super) fn strip(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
-        let strip = scene.places.middle.shrink2(vec2(0.0, 5.0));
+        let strip = scene.places.middle.shrink2(vec2(0.0, 4.0));
         ui.painter().rect_filled(strip, 6.0, cx.theme.panel().gamma_multiply(0.5));
         let inner = strip.shrink2(vec2(6.0, 1.0));
         let (upper, lower) = if strip.height() < 40.0 {
@@ -28,10 +29,10 @@ impl Table {
             let mut row = ui.new_child(
                 UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)),
             );
-            row.shrink_clip_rect(strip);
+            row.shrink_clip_rect(strip.expand(2.0));
             row
         };
-        self.market(&mut row(upper), cx, scene);
+        Self::market(&mut row(upper), cx, scene);
         let ui = &mut row(lower);
         if scene.has_person && scene.frame.ending.is_none() {
             self.buttons(ui, cx, scene);
@@ -61,12 +62,10 @@ impl Table {
         });
     }
 
-    fn market(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
+    fn market(ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (4.0, vec2(4.0, 1.0));
         cx.icon_button(ui, icons::BOOK_OPEN, Command::Rules);
-        if scene.has_person {
-            named(ui.toggle_value(&mut self.peek, icons::EYE), "Show the rival's hand", "");
-        }
+        peek_switch(ui, cx, scene.frame);
         let theme = cx.theme;
         let table = scene.table;
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -1,5 +1,9 @@
 //! Small pieces that several panels use.
 
+mod long_list;
+mod number;
+mod prose;
+
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
@@ -7,6 +11,9 @@ use egui::{
     Color32, FontId, Galley, Painter, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2,
 };
 
+pub use self::long_list::LongList;
+pub use self::number::NumberField;
+pub use self::prose::prose;
 use crate::editor::action::{Action, Command};
 use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
@@ -55,6 +62,19 @@ pub fn menu_item(
     }
 }
 
+/// The items of a menu, which scroll where the window is too low for them.
+pub fn long_menu(ui: &mut Ui, items: impl FnOnce(&mut Ui)) {
+    let height = ui.ctx().content_rect().height() - 50.0;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
+}
+
+/// A field that narrows the list under it.
+pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) {
+    let field = egui::TextEdit::singleline(text).hint_text("Filter").desired_width(f32::INFINITY);
+    named(ui.add(field), name, "");
+}
+
 /// What an empty panel says.
 pub fn hint(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() / 2.0 - 50.0).clamp(6.0, 240.0));
@@ -64,7 +84,7 @@ pub fn hint(ui: &mut Ui, text: &str) {
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(4.0);
-    ui.label(RichText::new(text.to_uppercase()).size(10.5).weak().extra_letter_spacing(0.6));
+    ui.label(RichText::new(text.to_uppercase()).size(11.0).weak().extra_letter_spacing(0.6));
 }
 
 /// Text on at most `rows` lines, cut short with an ellipsis.
@@ -113,13 +133,7 @@ impl ListRow<'_> {
             return response;
         }
         let painter = ui.painter();
-        if self.selected || response.hovered() || response.has_focus() {
-            painter.rect_filled(
-                rect,
-                4.0,
-                if self.selected { ui.visuals().selection.bg_fill } else { theme.hover() },
-            );
-        }
+        self.background(ui, theme, &response);
         let mut left = rect.left() + 5.0;
         for (text, size, colour, gap) in [
             (self.icon.1, 14.0, self.icon.0, 6.0),
@@ -134,6 +148,44 @@ impl ListRow<'_> {
             }
         }
         response
+    }
+
+    /// Shows all of its words, on as many lines as they need.
+    pub fn show_wrapped(&self, ui: &mut Ui, theme: Theme, sense: Sense) -> Response {
+        const ICON: f32 = 25.0;
+        let mut words = prose(self.title, 13.5, theme.text());
+        words.append(
+            self.detail,
+            10.0,
+            egui::TextFormat::simple(FontId::proportional(12.0), theme.muted()),
+        );
+        words.wrap.max_width = ui.available_width() - ICON;
+        let words = ui.painter().layout_job(words);
+        let height = (words.size().y + 6.0).max(Self::HEIGHT);
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), sense);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, true, self.selected, self.title.replace('`', ""))
+        });
+        self.background(ui, theme, &response);
+        let (colour, icon) = self.icon;
+        let centre = rect.min + vec2(ICON, Self::HEIGHT) / 2.0;
+        ui.painter().text(
+            centre,
+            egui::Align2::CENTER_CENTER,
+            icon,
+            FontId::proportional(14.0),
+            colour,
+        );
+        ui.painter().galley(rect.min + vec2(ICON, 3.0), words, theme.text());
+        response
+    }
+
+    fn background(&self, ui: &Ui, theme: Theme, response: &Response) {
+        if self.selected {
+            ui.painter().rect_filled(response.rect, 4.0, ui.visuals().selection.bg_fill);
+        } else if response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(response.rect, 4.0, theme.hover());
+        }
     }
 }
 
@@ -152,7 +204,7 @@ pub fn banner(
             ui.set_width(ui.available_width());
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(colour, icon);
-                ui.label(text);
+                ui.label(prose(text, 13.5, theme.text()));
                 buttons(ui);
             });
         },
@@ -195,12 +247,21 @@ pub fn table(ui: &mut Ui, table: &crate::lab::report::Table) {
         |ui| {
             table.columns.iter().for_each(|column| {
                 drop(ui.label(
-                    RichText::new(column.replace('_', " ").to_uppercase()).size(10.5).weak(),
+                    RichText::new(column.replace('_', " ").to_uppercase()).size(11.0).weak(),
                 ))
             });
             ui.end_row();
             for row in &table.rows {
-                row.iter().for_each(|cell| drop(ui.label(cell.to_string())));
+                for text in row.iter().map(ToString::to_string) {
+                    // A sentence takes the room that is left, and wraps there.
+                    if text.len() > 40 {
+                        let room = (ui.clip_rect().right() - ui.cursor().left() - 12.0).max(180.0);
+                        let font = FontId::proportional(13.5);
+                        ui.label(ui.painter().layout(text, font, ui.visuals().text_color(), room));
+                    } else {
+                        ui.label(text);
+                    }
+                }
                 ui.end_row();
             }
         },
