@@ -138,7 +138,8 @@ fn main() {
     }
     report("Duplicating a node among 5,000", edits);
     report("Undoing that", undos);
-    large.press(&[Key::F]);
+    large.draw(Some((Modifiers::SHIFT, Key::F)));
+    large.press(&[Key::Escape]);
     report("A frame with all 5,000 in view", (0..300).map(|_| large.draw(None)).collect());
     for (window, nodes) in [(&mut small, "50"), (&mut large, "5,000")] {
         let times = (0..9).map(|_| window.reload(Path::new("scripts/extra.lua"))).collect();

@@ -59,6 +59,9 @@ fn as_ron(text: &str, depth: usize) -> Result<String, String> {
         );
     } else if text.ends_with('…') && !text.contains('"') {
         return Err("it has been cut short, at the …".to_owned());
+    } else if text.contains("r#") && Literal::parse(text).is_ok() {
+        // Only RON has raw strings, and their quotes would be miscounted below.
+        return Ok(text.to_owned());
     } else if text == "nil" {
         return Ok("None".to_owned());
     } else if let Some(quoted) = between(text, '\'', '\'') {

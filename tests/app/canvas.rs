@@ -101,7 +101,7 @@ fn cut_and_paste_go_through_ron_text_and_make_deep_copies() {
     }
     window
         .keys(&[Key::ArrowRight, Key::F2])
-        .write("2")
+        .write("a2")
         .expect("top(right(c left(a2 b)) left(a b))");
     window.wait_for("No problems").click("top node").harness.event(Event::Paste("hello".into()));
     window.wait_for("does not hold nodes");

@@ -12,7 +12,7 @@ fn a_new_leaf_works_at_once_and_is_written_with_completion_and_indenting() {
         .keys(&[Key::C])
         .answer("is \"rich\"")
         .expect("top(left(a b) right(c is \"rich\"))")
-        .wait_for("No problems");
+        .wait_for("is not written yet");
     window.write("if ctx.wo").keys(&[Key::Tab]).write(":is_m");
     assert!(window.shows("Whether the opening hands"));
     window.keys(&[Key::Enter]).write("() then").keys(&[Key::Enter]).wait_for("scripts/small.lua:6");

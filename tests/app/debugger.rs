@@ -59,6 +59,13 @@ fn the_whole_loop() {
         .wait_for("First difference")
         .wait_for("Before, Starter buys");
     assert!(window.shows("Play or pause") && window.click("Compare").shows("The old line"));
+    assert!(
+        window
+            .painted()
+            .iter()
+            .filter(|text| text.words.starts_with("Starter "))
+            .all(|text| !text.is_elided)
+    );
     window.click("Keep as a test: this move must be played").wait_for("of 24 tests failed");
     let kept: Vec<_> = std::fs::read_dir(window.path("data/scenarios"))
         .unwrap()
@@ -95,7 +102,7 @@ fn a_failing_test_opens_in_the_debugger_and_a_rename_does_not_break_one() {
         .wait_for("1 of 22 tests failed")
         .click("fights/takes_a_free_one");
     window
-        .wait_for("In turn 9, Starter attacks the rival with Steel Mill")
+        .wait_for("In turn 9, Starter attacks Greedy with Steel Mill")
         .wait_for("Leave this test");
 }
 
@@ -128,7 +135,7 @@ fn a_key_can_pause_the_match_and_be_changed_in_it() {
         .click("Blackboard panel")
         .click("greed is now 0")
         .answer("\"x\"")
-        .wait_for("is a Number key")
+        .wait_for("is no number")
         .chord(CTRL, Key::A)
         .answer("4")
         .wait_for("greed is now 4");

@@ -35,7 +35,7 @@ fn a_new_card_works_at_once_and_a_changed_card_reaches_the_match() {
     let mut window = Window::on(SMALL);
     window.command("new card").answer("Bob's \"Bar\"").wait_for("Reloaded").wait_for("No problems");
     window
-        .command("deck builder")
+        .click("Done")
         .click("Search the cards")
         .write("bob")
         .wait_for("Bob's \"Bar\", $3,000, 2/3");

@@ -347,7 +347,8 @@ fn a_second_import_replaces_trees_only_if_asked_and_scripts_never() {
     );
     fs::write(folder.0.path().join("other"), xml("<Walk gait='trot'/>")).unwrap();
     assert!(folder.run("import other --into p", 0).1.contains("as `Walk_2`"));
-    folder.run("check --project p --deny-warnings", 0);
+    let (report, _) = folder.run("check --project p", 0);
+    assert!(report.contains("0 errors, 2 warnings"), "{report}");
 }
 
 #[test]
@@ -428,7 +429,7 @@ fn a_dropped_file_is_imported_as_one_undo_step_with_its_report() {
         window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(file.clone())))
     };
     drop(&mut window);
-    window.wait_for("The include `gone.xml` is missing").keys(&[Key::Enter]).wait_for("Walk node");
+    window.wait_for("The include gone.xml is missing").keys(&[Key::Enter]).wait_for("Walk node");
     drop(&mut window);
     window.wait_for("is already there").keys(&[Key::Escape]);
     assert!(window.saved("scripts/errand.lua").contains("action(\"Walk\""));

@@ -215,6 +215,7 @@ fn a_tournament_has_a_cross_table_whose_cells_lead_to_their_games() {
     window.click("Tournament").click("random").click("Run the experiment").wait_for("Finished.");
     assert!(
         window.shows("1. worlds/nim")
+            && window.shows("Score")
             && window.click("greedy against worlds/nim").shows("0: greedy ")
     );
 }

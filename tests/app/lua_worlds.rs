@@ -166,7 +166,7 @@ fn a_person_plays_the_rules_change_and_a_restart_is_offered_when_they_must() {
     });
 
     edit(&mut window, "worlds/four/lines.lua", "ROWS = 4", "ROWS = 3");
-    window.wait_for("move 1, `35`, is not legal").click("Restart");
+    window.wait_for("move 1, 35, is not legal").click("Restart");
     window.wait("the smaller board", |window| window.shows("Cell 26") && !window.shows("Cell 27"));
 
     edit(
@@ -200,7 +200,7 @@ fn a_change_of_seats_before_the_first_move_deals_again() {
 fn a_person_leads_a_squad() {
     let mut window = opened(from_template("squad"));
     window.command("Play against this tree").wait_for("Click the ground to send your squad there");
-    assert!(window.shows("Soldier 4") && !window.shows("Soldier 1"));
+    assert!(window.shows("Soldier 4") && !window.shows("Soldier 1"), "{:#?}", window.labels());
     let beside = window.rect("Soldier 4").center() - egui::vec2(60.0, 0.0);
     window.drag_with(egui::PointerButton::Primary, beside, beside).wait_for("sends the squad to");
 }

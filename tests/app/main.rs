@@ -3,6 +3,7 @@
 
 mod attach;
 mod canvas;
+mod card_table;
 mod cli;
 mod code;
 mod corpus;
@@ -22,10 +23,12 @@ mod pinned;
 mod playing;
 mod prizes;
 mod programs;
+mod readable;
 mod real_time;
 #[cfg(unix)]
 mod revisions;
 mod safety;
+mod truthful;
 mod window;
 mod worlds;
 mod yard;

@@ -155,7 +155,7 @@ fn a_judge_rates_stops_and_resumes() {
 fn a_slider_edits_the_file_and_the_match_and_a_lapse_opens_at_its_moment() {
     let mut window = Window::on("trees/npc.ron");
     window.chord(CTRL, Key::Num6).click("Play against novice").wait_for("click any cards");
-    let slider = window.rect("Risk of novice");
+    let slider = window.rect("Slider for Risk of novice");
     window
         .drag_with(
             egui::PointerButton::Primary,
@@ -179,4 +179,11 @@ fn a_slider_edits_the_file_and_the_match_and_a_lapse_opens_at_its_moment() {
         .settle()
         .click("Turn 7: it buys Organic Farm for $3,000, but it had attacks still to make")
         .wait_for("Novice buys Organic Farm");
+    assert!(window.shows("but it had attacks still to make."));
+    assert!(
+        window
+            .painted()
+            .iter()
+            .any(|text| text.words.starts_with("Novice buys Organic Farm") && text.is_whole)
+    );
 }

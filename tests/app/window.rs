@@ -23,6 +23,17 @@ pub struct Window {
     pub folder: tempfile::TempDir,
 }
 
+/// Some text as the last frame drew it.
+#[derive(Debug)]
+pub struct Painted {
+    pub words: String,
+    /// Of its font, in points.
+    pub size: f32,
+    pub is_elided: bool,
+    /// Whether all of it can be seen.
+    pub is_whole: bool,
+}
+
 pub fn harness(project: Option<PathBuf>, file: Option<&str>) -> Harness<'static, App> {
     harness_of(Application::new(), project, file)
 }
@@ -51,6 +62,53 @@ impl Window {
             Self { harness: harness(Some(folder.path().to_owned()), Some(file)), folder };
         window.wait_for("Mulligan:");
         window
+    }
+
+    /// As [`on`](Self::on), with one more file.
+    pub fn on_new(file: &str, text: &str) -> Self {
+        let crate::cli::Folder(folder, _) = crate::cli::Folder::project();
+        std::fs::write(folder.path().join(file), text).unwrap();
+        let mut window =
+            Self { harness: harness(Some(folder.path().to_owned()), Some(file)), folder };
+        window.wait_for(" tests passed");
+        window
+    }
+
+    pub fn resize(&mut self, width: f32, height: f32) -> &mut Self {
+        self.harness.set_size(egui::vec2(width, height));
+        self.settle()
+    }
+
+    /// All the text that is at least partly in view.
+    pub fn painted(&self) -> Vec<Painted> {
+        let window = self.harness.ctx.content_rect();
+        let mut found = Vec::new();
+        for clipped in &self.harness.output().shapes {
+            let egui::Shape::Text(text) = &clipped.shape else { continue };
+            let rect = text.visual_bounding_rect();
+            let room = clipped.clip_rect.intersect(window);
+            if let Some(first) = text.galley.job.sections.first().filter(|_| room.intersects(rect))
+            {
+                found.push(Painted {
+                    words: text.galley.text().to_owned(),
+                    size: first.format.font_id.size,
+                    is_elided: text.galley.elided,
+                    is_whole: !text.galley.elided && room.expand(1.0).contains_rect(rect),
+                });
+            }
+        }
+        found
+    }
+
+    /// Whether these words are drawn whole, at a size that can be read.
+    pub fn can_read(&self, words: &str) -> bool {
+        self.painted().iter().any(|text| text.words == words && text.is_whole && text.size >= 10.0)
+    }
+
+    /// Replaces what a field holds.
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) -> &mut Self {
+        self.click(label).chord(CTRL, Key::A).write(text)
     }
 
     pub fn settle(&mut self) -> &mut Self {

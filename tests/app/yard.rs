@@ -168,7 +168,7 @@ fn an_event_is_sent_to_a_place_that_is_clicked_and_shows_in_the_log() {
         .command("Send an event")
         .answer("lost")
         .write("north")
-        .wait_for("`place` must be a vector");
+        .wait_for("place must be a vector");
 }
 
 #[test]

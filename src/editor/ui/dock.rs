@@ -44,6 +44,7 @@ pub(super) fn show(
         (CornerRadius::ZERO, CornerRadius::ZERO);
     (style.separator.color_idle, style.separator.color_hovered, style.separator.width) =
         (theme.backdrop(), theme.accent(), 3.0);
+    style.separator.color_dragged = theme.accent();
     (style.tab.tab_body.bg_fill, style.tab.tab_body.stroke, style.separator.extra) =
         (theme.panel(), Stroke::NONE, 110.0);
     let tab = &mut style.tab;

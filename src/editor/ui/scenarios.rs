@@ -3,7 +3,7 @@
 use egui::{RichText, Sense, Ui};
 
 use super::Cx;
-use super::widgets::{ListRow, hint};
+use super::widgets::{ListRow, hint, prose};
 use crate::editor::action::Action;
 use crate::editor::look::icons;
 use crate::editor::model::Edit;
@@ -45,10 +45,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                     selected: live.setup.scenario.as_ref() == Some(path),
                 };
                 let response = row.show(ui, theme, Sense::click()).on_hover_ui(|ui| {
-                    verdict
-                        .iter()
-                        .flat_map(|verdict| &verdict.failures)
-                        .for_each(|failure| drop(ui.label(capitalised(failure))));
+                    verdict.iter().flat_map(|verdict| &verdict.failures).for_each(|failure| {
+                        drop(ui.label(prose(&capitalised(failure), 13.5, theme.text())))
+                    });
                     ui.weak("Click to open it in the debugger. Right-click to edit it.");
                 });
                 match verdict.as_ref().and_then(|verdict| verdict.diagnostics.first()) {

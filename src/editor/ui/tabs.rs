@@ -14,36 +14,39 @@ pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
     let view = &cx.editor.view;
     let files = &cx.editor.workspace.files;
     let chosen = if trees { &view.tree } else { &view.text };
-    egui::ScrollArea::horizontal().id_salt("file tabs").auto_shrink([false, true]).show(ui, |ui| {
-        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            for path in view.open.iter().filter(|path| files.document(path).is_ok() == trees) {
-                let is_chosen = chosen.as_ref() == Some(path);
-                let name = format!(
-                    "{}{}",
-                    path.rsplit('/').next().unwrap_or_default(),
-                    if files.is_dirty(path) { " •" } else { "" }
-                );
-                let tab = ui.selectable_label(is_chosen, name).on_hover_text(path);
-                let followed = egui::Id::unique(("followed tab", trees));
-                if is_chosen
-                    && ui.data(|data| data.get_temp::<String>(followed)).as_ref() != Some(path)
-                {
-                    ui.data_mut(|data| data.insert_temp(followed, path.clone()));
-                    tab.scroll_to_me(Some(egui::Align::Center));
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        egui::ScrollArea::horizontal().id_salt("file tabs").auto_shrink([false, true]).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 1.0;
+                for path in view.open.iter().filter(|path| files.document(path).is_ok() == trees) {
+                    let is_chosen = chosen.as_ref() == Some(path);
+                    let name = format!(
+                        "{}{}",
+                        path.rsplit('/').next().unwrap_or_default(),
+                        if files.is_dirty(path) { " •" } else { "" }
+                    );
+                    let tab = ui.selectable_label(is_chosen, name).on_hover_text(path);
+                    let followed = egui::Id::unique(("followed tab", trees));
+                    if is_chosen
+                        && ui.data(|data| data.get_temp::<String>(followed)).as_ref() != Some(path)
+                    {
+                        ui.data_mut(|data| data.insert_temp(followed, path.clone()));
+                        tab.scroll_to_me(Some(egui::Align::Center));
+                    }
+                    if tab.clicked() {
+                        cx.push(Action::Show(path.clone(), Place::Top));
+                    }
+                    if tab.middle_clicked()
+                        || (is_chosen
+                            && icon_button(ui, icons::X, "Close this tab; its edits are kept")
+                                .clicked())
+                    {
+                        cx.push(Action::CloseTab(path.clone()));
+                    }
                 }
-                if tab.clicked() {
-                    cx.push(Action::Show(path.clone(), Place::Top));
-                }
-                if tab.middle_clicked()
-                    || (is_chosen
-                        && icon_button(ui, icons::X, "Close this tab; its edits are kept")
-                            .clicked())
-                {
-                    cx.push(Action::CloseTab(path.clone()));
-                }
-            }
-        });
+            },
+        );
     });
 }
 

@@ -135,7 +135,7 @@ fn seat(ui: &mut Ui, cx: &mut Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetup, 
     if ui.available_size_before_wrap().x < if decks.is_empty() { 200.0 } else { 290.0 } {
         ui.end_row();
     }
-    ui.add_space(4.0);
+    ui.allocate_space(vec2(0.0, ui.spacing().interact_size.y));
     // A label that may wrap is laid out as running text, and would sit above the row.
     ui.add(egui::Label::new(egui::RichText::new(&which).weak()).extend());
     let mut chosen = Some(setup.player(seat).clone());

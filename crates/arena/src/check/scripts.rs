@@ -21,6 +21,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         .collect();
 
     let unwritten = unwritten_leaves(project);
+    let mut calls_behind = BTreeMap::new();
     let mut found = Vec::new();
     // `None` stands for a tree that names no world, and so may be played in any.
     let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
@@ -45,6 +46,11 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
                     format!("`{leaf}` is a leaf of `{home}`, and this tree is for `{world}`");
                 let help = format!("if it suits both, move it out of {}", declared_in[leaf]);
                 found.push(tree.warning_of_leaf("foreign-leaf", leaf, message).with_help(help));
+            } else if home.is_none()
+                && let Some(own) = tree.document.world().and_then(|world| known(manifests, world))
+            {
+                let calls = calls_behind.entry(leaf).or_insert_with(|| project.calls_behind(leaf));
+                found.extend(foreign_by_its_calls(tree, leaf, calls, own, manifests));
             }
         }
     }
@@ -111,6 +117,23 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     let stand = |found: &&Diagnostic| !is_overruled(found) && !is_sent_elsewhere(found);
     found.extend(project.diagnostics().iter().filter(stand).cloned());
     found
+}
+
+/// A script with no world's name belongs to another world if that has every call of the leaf, and the tree's `own` has not.
+fn foreign_by_its_calls(
+    tree: &Tree<'_>,
+    leaf: &str,
+    calls: &BTreeSet<&str>,
+    own: &Manifest,
+    manifests: &[Manifest],
+) -> Option<Diagnostic> {
+    let has = |manifest: &Manifest, call: &str| offers([manifest].into_iter(), call);
+    let missing = calls.iter().find(|call| !has(own, call))?;
+    let home = manifests.iter().find(|other| calls.iter().all(|call| has(other, call)))?;
+    let message =
+        format!("`{leaf}` is a leaf of `{}`, and this tree is for `{}`", home.world, own.world);
+    let help = format!("it calls `{missing}`, which this world does not have");
+    Some(tree.warning_of_leaf("foreign-leaf", leaf, message).with_help(help))
 }
 
 /// Gives the leaves that still have the mark with which the editor or an import wrote them, each with its script.

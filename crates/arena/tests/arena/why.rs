@@ -34,7 +34,7 @@ fn what_stopped_a_node_is_told_for_each_kind_of_parent() {
         (
             1,
             r#"Sequence(children: [Inverter(child: Condition(leaf: "short_of_cards", args: {"below": 9})), Fail(X)])"#,
-            "“Inverter” failed, because “short_of_cards” was true (below = 9; me() gave {capital = 0,",
+            "“Inverter” failed, because “short_of_cards” was true (below = 9; me() gave {hand_size = 3, …})",
         ),
         (
             1,

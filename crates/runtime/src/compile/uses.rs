@@ -34,17 +34,29 @@ impl Project {
                 Target::Inline(chunk) if let Some(own) = reads.inline.get(&**chunk) => {
                     names.extend(FieldReads::of_answer(&[own], 0, query));
                 }
-                Target::Script(leaf) if let Some((script, line)) = reads.leaves.get(leaf) => {
-                    let mut files = self.scripts_behind(leaf);
-                    files.sort_by_key(|file| file != script);
-                    let chunks: Vec<_> =
-                        files.into_iter().filter_map(|file| reads.scripts.get(file)).collect();
-                    names.extend(FieldReads::of_answer(&chunks, *line, query));
-                }
+                Target::Script(leaf) => names.extend(self.read_by(leaf, query)),
                 _ => {}
             }
         }
         names
+    }
+
+    /// Gives the calls to the world that a leaf's own function makes, and the functions that it calls.
+    #[doc(hidden)]
+    pub fn calls_behind(&self, leaf: &str) -> BTreeSet<&str> {
+        let named = self.read_by(leaf, "");
+        let of_scripts =
+            self.scripts_behind(leaf).into_iter().flat_map(|script| self.world_calls(script));
+        of_scripts.map(|(name, _)| name).filter(|name| named.contains(name)).collect()
+    }
+
+    fn read_by(&self, leaf: &str, query: &str) -> BTreeSet<&str> {
+        let reads = &self.0.reads;
+        let Some((script, line)) = reads.leaves.get(leaf) else { return BTreeSet::new() };
+        let mut files = self.scripts_behind(leaf);
+        files.sort_by_key(|file| file != script);
+        let chunks: Vec<_> = files.into_iter().filter_map(|file| reads.scripts.get(file)).collect();
+        FieldReads::of_answer(&chunks, *line, query)
     }
 
     /// Gives the path of each tree in a program, and of each script behind its leaves.

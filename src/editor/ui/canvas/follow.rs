@@ -23,8 +23,8 @@ pub struct Follower {
     centre: Option<Pos2>,
     /// What the folds were last chosen for: the scene's edition, the busy rows and the canvas's size.
     chosen_for: (u64, Vec<usize>, Vec2),
-    /// The end of the running branch when it was last brought into view, and the scene's version then.
-    followed: Option<(usize, u64)>,
+    /// The end of the running branch when it was last brought into view, with the scene's version and the canvas's size.
+    followed: Option<(usize, u64, Vec2)>,
     /// The idle branches that the designer has opened.
     kept_open: Vec<NodeRef>,
 }
@@ -91,9 +91,9 @@ impl Follower {
         let is_new = self.centre.is_none();
         goal.centre = self.centre.or(layout.boxes.first().map(Rect::center)).unwrap_or(goal.centre);
         goal.keep_within(layout.bounds());
-        let running = active.last().map(|&row| (row, scene.version));
+        let running = active.last().map(|&row| (row, scene.version, screen.size()));
         if running != self.followed
-            && let Some((end, _)) = running
+            && let Some((end, ..)) = running
         {
             // The end of the branch matters most, and then as much of the way to it as there is room for.
             let lineage: Vec<_> = scene.outline.lineage(end).collect();

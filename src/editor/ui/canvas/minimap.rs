@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Mesh, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align2, Mesh, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use rustc_hash::FxHashSet;
 
 use super::camera::Camera;
@@ -10,6 +10,8 @@ use super::scene::PlacedTree;
 use crate::editor::look::theme::Theme;
 
 const SIZE: Vec2 = vec2(110.0, 84.0);
+const CORNERS: [Align2; 4] =
+    [Align2::RIGHT_BOTTOM, Align2::LEFT_BOTTOM, Align2::RIGHT_TOP, Align2::LEFT_TOP];
 
 /// Its picture is kept, since drawing it means going through every node.
 #[derive(Default)]
@@ -17,6 +19,8 @@ pub struct Minimap {
     /// The shape of the tree, where the map is, and the theme that the mesh was made for.
     made_for: Option<(u64, Rect, Theme)>,
     mesh: Arc<Mesh>,
+    /// Its place among the [`CORNERS`].
+    corner: usize,
 }
 
 impl Minimap {
@@ -34,7 +38,7 @@ impl Minimap {
         {
             return None;
         }
-        let frame = Rect::from_min_size(camera.screen.max - SIZE - Vec2::splat(8.0), SIZE);
+        let frame = self.place(ui, scene, camera);
         // Each axis has its own scale, or a long tree would be a hairline.
         let to_map = egui::emath::RectTransform::from_to(bounds, frame.shrink(6.0));
         if self.made_for.replace((scene.version, frame, theme)) != self.made_for {
@@ -74,5 +78,25 @@ impl Minimap {
         response
             .interact_pointer_pos()
             .map(|pointer| bounds.clamp(to_map.inverse().transform_pos(pointer)))
+    }
+
+    /// It moves to an empty corner if it would cover a node, but never from under the pointer or during a drag.
+    fn place(&mut self, ui: &Ui, scene: &PlacedTree, camera: Camera) -> Rect {
+        let frame =
+            |corner: usize| CORNERS[corner].align_size_within_rect(SIZE, camera.screen.shrink(8.0));
+        let is_empty = |&corner: &usize| {
+            let covered = Rect::from_min_max(
+                camera.to_tree(frame(corner).min),
+                camera.to_tree(frame(corner).max),
+            );
+            let mut near = scene.layout.visible(&scene.outline, covered).into_iter();
+            !near.any(|row| scene.layout.boxes[row].intersects(covered))
+        };
+        let is_in_use = ui.rect_contains_pointer(frame(self.corner))
+            || ui.input(|input| input.pointer.any_down());
+        if !is_in_use && !is_empty(&self.corner) {
+            self.corner = (0..CORNERS.len()).find(is_empty).unwrap_or(self.corner);
+        }
+        frame(self.corner)
     }
 }

@@ -13,7 +13,7 @@ use crate::editor::model::Home;
 use crate::editor::model::machines::Machine;
 use crate::editor::ui::Cx;
 use crate::editor::ui::code::highlighted;
-use crate::editor::ui::widgets::{icon_button, named};
+use crate::editor::ui::widgets::{icon_button, named, prose};
 use crate::text::syntax::Language;
 
 /// What a row edits.
@@ -348,7 +348,7 @@ impl<'c> Form<'_, 'c> {
             .and_then(|leaf| self.leaf_named(leaf))
             .filter(|leaf| !leaf.signature.doc.is_empty())
         {
-            ui.small(&leaf.signature.doc);
+            ui.label(prose(&leaf.signature.doc, 12.0, self.cx.theme.text()));
         }
         if edited == Some(Some(new_leaf)) {
             let home = Home::In(editor.selection.last()?.clone(), field.name);

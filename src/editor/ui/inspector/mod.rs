@@ -205,8 +205,9 @@ fn name_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> values::Edited {
         response.request_focus();
     }
     let is_cancelled = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+    let has_begun = response.gained_focus() || cx.reveal == Some(Reveal::Name);
     let original = ui.data_mut(|data| {
-        if response.gained_focus() || cx.reveal == Some(Reveal::Name) {
+        if has_begun {
             data.insert_temp(id.with("original"), before.to_owned());
         }
         data.get_temp::<String>(id.with("original"))

@@ -12,7 +12,7 @@ use crate::editor::state::lab::training::{Games, Lesson, TrainingRequest};
 use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{
-    NumberField, banner, combo, heading, hint, named, primary, table, verdict,
+    NumberField, banner, combo, heading, hint, named, primary, prose, table, verdict,
 };
 use crate::lab::learning::{self, MOST_GAMES, PREDICTORS};
 use crate::text::words::{capitalised, count};
@@ -145,7 +145,7 @@ impl LearnPanel {
         } else if let Games::Played(batch) = &games
             && let Err(why) = Features::of_spec(cx.editor.seating().spec(&batch.world))
         {
-            ui.colored_label(cx.theme.amber(), capitalised(&why.to_string()));
+            ui.label(prose(&capitalised(&why.to_string()), 13.5, cx.theme.amber()));
         } else {
             if ui
                 .add(primary(&format!("{} Train", icons::BRAIN), cx.theme))

@@ -16,7 +16,7 @@ use crate::editor::ui::Cx;
 use crate::editor::ui::notices::complain;
 use crate::editor::ui::transport::player_label;
 use crate::editor::ui::widgets::{
-    NumberField, banner, combo, heading, named, primary, table, unless, verdict,
+    NumberField, banner, combo, heading, named, primary, prose, table, unless, verdict,
 };
 use crate::lab::tuning::numbers::{Number, numbers};
 use crate::lab::tuning::{Goal, Method, Plan, Progress};
@@ -64,7 +64,7 @@ impl TunePanel {
             heading(ui, "The numbers to tune, and their ranges");
             match self.numbers.as_ref().map(|(.., numbers)| numbers) {
                 Some(Ok(numbers)) if !numbers.is_empty() => drop(egui::Grid::new("marks").striped(true).show(ui, |ui| numbers.iter().for_each(|number| mark(ui, cx, number)))),
-                Some(Err(why)) => drop(ui.colored_label(cx.theme.amber(), capitalised(why))),
+                Some(Err(why)) => drop(ui.label(prose(&capitalised(why), 13.5, cx.theme.amber()))),
                 _ => drop(ui.weak("This player has no numbers. Give its tree a Number key with a default, or a leaf with a numeric argument.")),
             }
         });

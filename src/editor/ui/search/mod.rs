@@ -6,7 +6,7 @@ use egui::{Align2, FontId, Key, RichText, Role, Sense, TextEdit, Ui, WidgetInfo,
 use tickwright_arena::{Finding, Search};
 
 use super::Cx;
-use super::widgets::{fitted, heading, hint, named, primary, unless};
+use super::widgets::{fitted, heading, hint, named, primary, prose, unless};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::editor::worker::Request;
@@ -107,7 +107,7 @@ impl SearchPanel {
             match search {
                 Ok(search) if is_asked => cx.ask(Request::Analyse(search)),
                 Ok(_) => {}
-                Err(why) => drop(ui.colored_label(cx.theme.amber(), capitalised(&why))),
+                Err(why) => drop(ui.label(prose(&capitalised(&why), 13.5, cx.theme.amber()))),
             }
         });
     }

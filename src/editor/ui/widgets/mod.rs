@@ -78,7 +78,7 @@ pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) {
 /// What an empty panel says.
 pub fn hint(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() / 2.0 - 50.0).clamp(6.0, 240.0));
-    ui.vertical_centered(|ui| ui.weak(text));
+    ui.vertical_centered(|ui| ui.label(prose(text, 13.5, ui.visuals().weak_text_color())));
     ui.add_space(6.0);
 }
 
@@ -141,7 +141,14 @@ impl ListRow<'_> {
             (self.detail, 12.0, theme.muted(), 0.0),
         ] {
             if !text.is_empty() && rect.right() - left > 24.0 {
-                let galley = fitted(painter, text, size, colour, rect.right() - left - 4.0, 1);
+                let galley = fitted(
+                    painter,
+                    &text.replace('`', ""),
+                    size,
+                    colour,
+                    rect.right() - left - 4.0,
+                    1,
+                );
                 let place = pos2(left, rect.center().y - galley.size().y / 2.0);
                 left += galley.size().x + gap;
                 painter.galley(place, galley, colour);
@@ -274,7 +281,7 @@ pub fn verdict(ui: &mut Ui, theme: Theme, colour: Color32, text: &str) {
         ui,
         |ui| {
             ui.set_min_size(vec2(ui.available_width(), 22.0));
-            ui.label(RichText::new(text).size(16.0));
+            ui.label(prose(text, 16.0, theme.text()));
         },
     );
 }

@@ -48,13 +48,16 @@ impl CardForm {
         if !printed.is_empty() && *printed != self.printed {
             self.printed.clone_from(printed);
         }
-        let side = egui::Frame::new().inner_margin(egui::Margin { left: 10, ..Default::default() });
-        egui::Panel::right("preview").frame(side).resizable(false).exact_size(215.0).show(
+        let side =
+            egui::Frame::new().inner_margin(egui::Margin { right: 10, ..Default::default() });
+        egui::Panel::left("preview").frame(side).resizable(false).exact_size(215.0).show(
             ui,
             |ui| {
                 egui::ScrollArea::vertical().show(ui, |ui| self.preview(ui, cx, id, written));
             },
         );
+        let rest = ui.available_rect_before_wrap().shrink2(egui::vec2(10.0, 0.0));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rest));
         for problem in editor
             .live
             .problems()

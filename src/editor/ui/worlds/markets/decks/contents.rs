@@ -170,7 +170,7 @@ fn curve(ui: &mut Ui, theme: Theme, cards: &[(&CardView, usize)]) {
         // There is room to name only some of the prices.
         let label = match band as u32 {
             DEAREST => format!("{}+", dollars(DEAREST * 1000)),
-            band @ (0 | 2 | 4) => dollars(band * 1000),
+            band if band % 2 == 0 => dollars(band * 1000),
             _ => String::new(),
         };
         let align = if band == DEAREST as usize { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };

@@ -56,7 +56,7 @@ impl Decks {
         egui::Panel::right("deck")
             .frame(side)
             .resizable(false)
-            .exact_size(250.0)
+            .exact_size(276.0)
             .show(ui, |ui| contents::ui(ui, cx, &open, parsed.as_ref().err()));
 
         ui.horizontal_wrapped(|ui| {

@@ -27,8 +27,8 @@ pub fn paint(painter: &Painter, area: Rect, across: f32, card: &CardView, theme:
     backdrop(&painter.with_clip_rect(area.shrink(0.5)), area, luck / 20, ground);
 
     // Every distinct size takes room in the font atlas.
-    let size = (area.height().min(area.width()) * 0.8 / 2.0).floor() * 2.0;
-    let centre = area.lerp_inside(vec2(across, 0.5));
+    let size = (area.height().min(area.width()) * 0.72 / 2.0).floor() * 2.0;
+    let centre = area.lerp_inside(vec2(across, 0.55));
     painter.circle_filled(centre, size * 0.6, sky.gamma_multiply(0.85));
     let emblem = emblems::of(&card.name).unwrap_or(sector_icon);
     let ink = colour.lerp_to_gamma(theme.text(), 0.55);

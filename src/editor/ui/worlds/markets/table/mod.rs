@@ -108,7 +108,7 @@ impl Table {
         let scene = TableFrame {
             frame,
             table,
-            places: Places::new(area, !frame.hides(1 - near)),
+            places: Places::new(area, !frame.hides(1 - near), person.is_some()),
             near,
             has_person: person.is_some(),
             legal,

@@ -10,7 +10,7 @@ use super::motion::{Piece, Placed};
 use crate::editor::look::theme::Theme;
 
 /// In a smaller panel the table scrolls.
-const SMALLEST: Vec2 = vec2(380.0, 310.0);
+const SMALLEST: Vec2 = vec2(380.0, 276.0);
 /// Between cards. Their glows reach half way.
 const GAP: f32 = 7.0;
 /// The narrowest card whose name can be read whole.
@@ -19,7 +19,7 @@ const READABLE: f32 = 60.0;
 /// Gives the table all of a panel, and scroll bars if that is too small for it.
 pub fn with_room(ui: &mut Ui, show: impl FnOnce(&mut Ui, Rect)) {
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        let area = Rect::from_min_size(ui.cursor().min, ui.available_size().max(SMALLEST));
+        let area = Rect::from_min_size(ui.cursor().min, ui.available_size().floor().max(SMALLEST));
         show(ui, area);
         ui.advance_cursor_after_rect(area);
     });
@@ -90,7 +90,7 @@ impl Places {
     }
 
     /// A hand that lies face down needs little room, and leaves more for the rest.
-    pub fn new(table: Rect, is_far_hand_shown: bool) -> Self {
+    pub fn new(table: Rect, is_far_hand_shown: bool, has_buttons: bool) -> Self {
         let area = table.shrink(7.0);
         // In a tall, narrow panel the cards stop growing, and the table sits in the middle.
         let area = Rect::from_center_size(
@@ -98,7 +98,11 @@ impl Places {
             vec2(area.width(), area.height().min(area.width() * 1.5)),
         );
         // A wide table has room for the market and the buttons in one row.
-        let middle = if area.width() > 660.0 { 38.0 } else { 58.0 };
+        let middle = match has_buttons {
+            false => 32.0,
+            true if area.width() > 660.0 => 38.0,
+            true => 58.0,
+        };
         let unit = (area.height() - middle - 2.0 * GAP) / 100.0;
         let [far_hand, board, near_hand] =
             if is_far_hand_shown { [24.0, 22.0, 32.0] } else { [8.0, 26.0, 40.0] };
@@ -181,7 +185,8 @@ mod tests {
             vec2(1900.0, 1000.0),
         ] {
             for is_shown in [false, true] {
-                let places = Places::new(Rect::from_min_size(egui::Pos2::ZERO, size), is_shown);
+                let places =
+                    Places::new(Rect::from_min_size(egui::Pos2::ZERO, size), is_shown, true);
                 for row in places.hands.into_iter().chain(places.boards) {
                     for count in 1..=10 {
                         let slots: Vec<_> =

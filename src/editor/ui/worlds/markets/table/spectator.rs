@@ -33,7 +33,7 @@ impl Spectator {
         let near = usize::from(recording.is_turned);
         let area = ui.available_rect_before_wrap();
         let mover = next.map(Shown::seat);
-        let places = Places::new(area, true);
+        let places = Places::new(area, true, false);
         let painter = ui.painter();
         painter.rect_filled(area, 8.0, theme.felt());
         places.paint_boards(painter, table, near, theme);

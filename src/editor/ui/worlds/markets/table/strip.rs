@@ -20,7 +20,8 @@ impl Table {
         ui.painter().rect_filled(strip, 6.0, cx.theme.panel().gamma_multiply(0.5));
         let inner = strip.shrink2(vec2(6.0, 1.0));
         let (upper, lower) = if strip.height() < 40.0 {
-            let (market, turn) = inner.split_left_right_at_fraction(0.42);
+            let (market, turn) =
+                inner.split_left_right_at_fraction(if scene.has_person { 0.42 } else { 0.5 });
             (market, turn.with_min_x(turn.left() + 10.0))
         } else {
             inner.split_top_bottom_at_fraction(0.46)
