@@ -7,6 +7,7 @@ use tickwright_runtime::Options;
 use super::Passed;
 use super::context::{Context, note_starter, report, say};
 use crate::project::STARTER;
+use crate::text::lua::Surroundings;
 use crate::text::words::count;
 
 /// Reports the mistakes in the project's trees, scripts and data, and fails if one is an error
@@ -27,8 +28,11 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut options = Options::default();
     options.warn_of_restarts = args.saves;
-    let mut checked =
-        check(&Arena::for_worlds(&context.worlds, &context.sources, &STARTER, &options));
+    let arena = Arena::for_worlds(&context.worlds, &context.sources, &STARTER, &options);
+    let mut checked = check(&arena);
+    let misspelt =
+        Surroundings::of(&context.sources, &arena.manifests()).lint(&checked.diagnostics);
+    checked.diagnostics.extend(misspelt);
     checked.diagnostics.extend(context.overlooked());
     if args.json && context.folder.is_none() {
         note_starter();

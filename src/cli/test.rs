@@ -10,6 +10,7 @@ use tickwright_runtime::FileKind;
 use super::Passed;
 use super::context::{Context, WrongCall, report, say};
 use crate::disk::save;
+use crate::lab::line_coverage::{LCOV_START, LineCoverage};
 use crate::lab::report::Reach;
 use crate::text::words::{count, listed, scenario_name, xml_escaped};
 
@@ -22,9 +23,12 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Also show which nodes the scenarios reached
+    /// Also show which nodes and lines of Lua the scenarios reached
     #[arg(long)]
     coverage: bool,
+    /// Also write how often each line of Lua ran, as LCOV
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -34,14 +38,19 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     if let Some(file) = &args.junit {
         save::check_replaceable(file, "a JUnit report", is_our_junit)?;
     }
-    let arena = context.arena(&context.sources);
+    if let Some(file) = &args.lcov {
+        save::check_replaceable(file, "an LCOV report", |start| start.starts_with(LCOV_START))?;
+    }
+    let mut lines =
+        (args.coverage || args.lcov.is_some()).then(|| LineCoverage::of(&context.sources));
+    let arena = counted(&mut lines, || context.arena(&context.sources));
     let filter =
         args.filter.as_deref().unwrap_or_default().trim_start_matches("./").replace('\\', "/");
     let paths = scenario::paths(&context.sources).filter(|path| path.contains(&filter));
     let mut reach = Reach::default();
     let mut results = Vec::new();
     for path in paths {
-        let (verdict, played) = scenario::run(&arena, path);
+        let (verdict, played) = counted(&mut lines, || scenario::run(&arena, path));
         if let Some(played) = played.filter(|_| args.coverage) {
             reach.add_match(played.replay());
         }
@@ -62,12 +71,17 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     if let Some(file) = &args.junit {
         save::write(file, &junit(&results, failed))?;
     }
+    let lines = lines.unwrap_or_default();
+    if let Some(file) = &args.lcov {
+        save::write(file, &lines.to_lcov(&way_to_project(context)))?;
+    }
     if args.json {
         let scenarios = results.iter().map(|(path, verdict)| json!({ "path": path, "passed": verdict.failures.is_empty(), "failures": verdict.failures, "played": verdict.played }));
         let mut all = json!({ "passed": results.len() - failed, "failed": failed, "scenarios": scenarios.collect::<Vec<_>>() });
         if args.coverage {
             all["nodes"] = reach.to_json();
             all["untested_trees"] = untested.into();
+            all["lines"] = lines.to_json();
         }
         say(all)?;
         return Ok(failed == 0);
@@ -87,6 +101,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         if !untested.is_empty() {
             say(format_args!("No scenario runs {}.\n", listed(&untested)))?;
         }
+        say(&lines)?;
     }
     say(format_args!(
         "{}: {} passed, {failed} failed.",
@@ -94,6 +109,25 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         results.len() - failed
     ))?;
     Ok(failed == 0)
+}
+
+/// Counting slows Lua down, so it is done only when it is wanted.
+fn counted<R>(lines: &mut Option<LineCoverage>, work: impl FnOnce() -> R) -> R {
+    match lines {
+        Some(lines) => lines.count(work),
+        None => work(),
+    }
+}
+
+/// Gives what goes before a path of the project so that it leads there from the current folder.
+fn way_to_project(context: &Context) -> String {
+    let folder = context
+        .folder
+        .as_deref()
+        .and_then(|folder| std::path::absolute(folder).ok())
+        .unwrap_or_default();
+    let way = folder.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(&folder);
+    if way.as_os_str().is_empty() { String::new() } else { format!("{}/", way.display()) }
 }
 
 fn is_our_junit(start: &str) -> bool {

@@ -5,6 +5,7 @@
 pub mod game_data;
 pub mod git;
 pub mod learning;
+pub mod line_coverage;
 pub mod report;
 pub mod study;
 pub mod tells;

@@ -2,6 +2,7 @@
 
 pub mod fields;
 pub mod fuzzy;
+pub mod lua;
 pub mod lua_text;
 pub mod measure;
 pub mod syntax;

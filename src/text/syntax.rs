@@ -174,3 +174,23 @@ pub fn final_return(lua: &str) -> Option<usize> {
     }
     None
 }
+
+/// Gives what to call the function that begins on a line, counted from 1. A leaf's goes by the leaf's name.
+pub fn function_name(lua: &str, line: usize) -> String {
+    let end = lua.split_inclusive('\n').take(line).map(str::len).sum();
+    let written = lua[..end].lines().next_back().unwrap_or_default();
+    let Some((before, after)) = written.split_once("function") else {
+        return "the script".to_owned();
+    };
+    let own = after.split('(').next().unwrap_or_default().trim();
+    let given = before
+        .trim_end()
+        .strip_suffix('=')
+        .and_then(|before| before.split_whitespace().next_back());
+    let is_leaf = given == Some("run") || !leaf_declarations(written).is_empty();
+    match (own, leaf_declarations(&lua[..end]).pop().filter(|_| is_leaf)) {
+        ("", Some((_, leaf))) => leaf.to_owned(),
+        ("", None) => given.unwrap_or("a function").to_owned(),
+        _ => own.to_owned(),
+    }
+}

@@ -5,8 +5,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The text with its first letter in capitals, to open a sentence.
+/// The text with its first letter in capitals, to open a sentence. A path stays as it is.
 pub fn capitalised(text: &str) -> String {
+    if text.split(' ').next().is_some_and(|word| word.contains('/') && word.contains('.')) {
+        return text.to_owned();
+    }
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -28,6 +28,7 @@ mod real_time;
 #[cfg(unix)]
 mod revisions;
 mod safety;
+mod stepping;
 mod truthful;
 mod window;
 mod worlds;

@@ -246,6 +246,12 @@ impl Window {
         self.settle()
     }
 
+    /// Types each letter by itself, as a keyboard does.
+    pub fn type_out(&mut self, text: &str) -> &mut Self {
+        text.chars().for_each(|letter| self.harness.event(Event::Text(letter.into())));
+        self.settle()
+    }
+
     /// Types into the open dialog, and presses Enter.
     pub fn answer(&mut self, text: &str) -> &mut Self {
         self.write(text).keys(&[Key::Enter])

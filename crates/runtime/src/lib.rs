@@ -90,7 +90,7 @@ pub use kinds::{Arity, Family, Field, FieldType, Kind};
 pub use limits::{Limits, MAX_DEPTH, MAX_FILE_BYTES};
 pub use log::{Fault, LogKind, LogLine, NodePlace};
 #[doc(hidden)]
-pub use lua::guarded;
+pub use lua::{guarded, probe};
 pub use manifest::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Param, ParamType, Signature};
 pub use program::{NodeId, NodeInfo, Program};
 pub use recorder::Keep;

@@ -18,20 +18,33 @@ pub enum Needs {
     Match,
     /// A move or a tick behind the moment being looked at.
     Past,
+    /// A line of Lua that is being looked at.
+    LuaStop,
     /// A move by a tree.
     Decision,
 }
 
-pub const MENUS: [&str; 9] =
-    ["File", "Edit", "Node", "Go", "View", "Match", "Debug", "Lab", "Help"];
+pub const MENUS: [&str; 10] =
+    ["File", "Edit", "Node", "Code", "Go", "View", "Match", "Debug", "Lab", "Help"];
+
+/// Where a shortcut works. Of two commands that have the same one, the first here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    /// In the code view.
+    Code,
+    /// There too, and anywhere while a line of Lua is being looked at.
+    Lua,
+    /// It is a key that a text field would want for itself.
+    Canvas,
+    Anywhere,
+}
 
 pub struct Spec {
     pub command: Command,
     pub menu: &'static str,
     pub label: &'static str,
     pub shortcut: Option<KeyboardShortcut>,
-    /// Whether the shortcut is a key that a text field would want for itself.
-    pub canvas_only: bool,
+    pub scope: Scope,
     pub needs: Needs,
 }
 
@@ -39,28 +52,28 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::COMMAND;
+const ALT_SHIFT: Modifiers = ALT.plus(SHIFT);
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 /// Each row is `Command, label, what it needs, (where its shortcut works, modifiers, key)`.
 macro_rules! commands {
-    (@shortcut) => { (None, false) };
-    (@shortcut anywhere $modifiers:ident $key:ident) => { (Some(KeyboardShortcut::new($modifiers, Key::$key)), false) };
-    (@shortcut canvas $modifiers:ident $key:ident) => { (Some(KeyboardShortcut::new($modifiers, Key::$key)), true) };
+    (@shortcut) => { (None, Scope::Anywhere) };
+    (@shortcut $scope:ident $modifiers:ident $key:ident) => { (Some(KeyboardShortcut::new($modifiers, Key::$key)), Scope::$scope) };
     ($($menu:literal { $($name:ident, $label:literal, $needs:ident $(, $place:ident $modifiers:ident $key:ident)?;)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Command { $($($name,)*)* }
 
         /// In the order of the enum.
         pub const COMMANDS: &[Spec] = &[$($({
-            let (shortcut, canvas_only) = commands!(@shortcut $($place $modifiers $key)?);
-            Spec { command: Command::$name, menu: $menu, label: $label, shortcut, canvas_only, needs: Needs::$needs }
+            let (shortcut, scope) = commands!(@shortcut $($place $modifiers $key)?);
+            Spec { command: Command::$name, menu: $menu, label: $label, shortcut, scope, needs: Needs::$needs }
         },)*)*];
     };
 }
 
 commands! {
     "File" {
-        NewTree, "New tree…", Project, anywhere CTRL N;
+        NewTree, "New tree…", Project, Anywhere CTRL N;
         NewScript, "New script…", Project;
         NewScenario, "New test scenario…", Tree;
         NewWorld, "New world…", Project;
@@ -69,97 +82,132 @@ commands! {
         CopyDeck, "Copy this deck…", Project;
         NewNpc, "New NPC…", Project;
         NewMap, "New map…", Project;
-        Save, "Save", Project, anywhere CTRL S;
+        Save, "Save", Project, Anywhere CTRL S;
         RenameFile, "Rename file…", File;
         DeleteFile, "Delete file", File;
-        CloseTab, "Close tab", File, anywhere CTRL W;
-        OpenExternally, "Open in my editor", File, anywhere CTRL E;
+        CloseTab, "Close tab", File, Anywhere CTRL W;
+        OpenExternally, "Open in my editor", File, Anywhere CTRL E;
         Import, "Import from BehaviorTree.CPP or behavior3…", Project;
         ExportTree, "Export tree…", Tree;
-        NewProject, "New project…", Nothing, anywhere CTRL_SHIFT N;
-        OpenProject, "Open project…", Nothing, anywhere CTRL_SHIFT O;
+        NewProject, "New project…", Nothing, Anywhere CTRL_SHIFT N;
+        OpenProject, "Open project…", Nothing, Anywhere CTRL_SHIFT O;
         OpenRecent, "Open recent project…", Nothing;
         Judge, "Judge an imitation study…", Nothing;
         CloseProject, "Close project", Project;
-        Quit, "Quit", Nothing, anywhere CTRL Q;
+        Quit, "Quit", Nothing, Anywhere CTRL Q;
     }
     "Edit" {
-        Undo, "Undo", Project, anywhere CTRL Z;
-        Redo, "Redo", Project, anywhere CTRL_SHIFT Z;
-        Cut, "Cut", Selection, canvas CTRL X;
-        Copy, "Copy", Selection, canvas CTRL C;
-        Paste, "Paste", Tree, canvas CTRL V;
-        Duplicate, "Duplicate", Selection, canvas CTRL D;
-        Delete, "Delete", Selection, canvas PLAIN Delete;
-        SelectAll, "Select all", Tree, canvas CTRL A;
-        ToggleComment, "Toggle comment", Script, anywhere CTRL Slash;
-        RenameLeaf, "Rename leaf everywhere…", Leaf, canvas SHIFT F2;
+        Undo, "Undo", Project, Anywhere CTRL Z;
+        Redo, "Redo", Project, Anywhere CTRL_SHIFT Z;
+        Cut, "Cut", Selection, Canvas CTRL X;
+        Copy, "Copy", Selection, Canvas CTRL C;
+        Paste, "Paste", Tree, Canvas CTRL V;
+        Duplicate, "Duplicate", Selection, Canvas CTRL D;
+        Delete, "Delete", Selection, Canvas PLAIN Delete;
+        SelectAll, "Select all", Tree, Canvas CTRL A;
+        RenameLeaf, "Rename leaf everywhere…", Leaf, Canvas SHIFT F2;
         RenameKey, "Rename key everywhere…", Tree;
     }
     "Node" {
-        Add, "Add node…", Tree, canvas PLAIN A;
-        AddAfter, "Add node after…", Selection, canvas SHIFT A;
-        NewCondition, "New condition…", Tree, canvas PLAIN C;
-        NewAction, "New action…", Tree, canvas PLAIN N;
-        NewKey, "New blackboard key…", Tree, canvas PLAIN B;
-        EditNode, "Edit in the inspector", Selection, canvas PLAIN F2;
-        Wrap, "Wrap in…", Selection, canvas PLAIN W;
-        Unwrap, "Unwrap", Selection, canvas SHIFT W;
-        ChangeKind, "Change kind…", Selection, canvas PLAIN K;
-        Disable, "Disable or enable", Selection, canvas PLAIN D;
-        Comment, "Add a comment box", Selection, canvas SHIFT C;
-        Fold, "Fold or unfold, or open a subtree in place", Selection, canvas PLAIN Period;
-        MoveUp, "Move up", Selection, canvas ALT ArrowUp;
-        MoveDown, "Move down", Selection, canvas ALT ArrowDown;
-        MoveLeft, "Move left", Selection, canvas ALT ArrowLeft;
-        MoveRight, "Move right", Selection, canvas ALT ArrowRight;
-        Extract, "Extract as a subtree…", Selection, canvas PLAIN X;
-        Inline, "Inline the subtree", Subtree, canvas SHIFT X;
+        Add, "Add node…", Tree, Canvas PLAIN A;
+        AddAfter, "Add node after…", Selection, Canvas SHIFT A;
+        NewCondition, "New condition…", Tree, Canvas PLAIN C;
+        NewAction, "New action…", Tree, Canvas PLAIN N;
+        NewKey, "New blackboard key…", Tree, Canvas PLAIN B;
+        EditNode, "Edit in the inspector", Selection, Canvas PLAIN F2;
+        Wrap, "Wrap in…", Selection, Canvas PLAIN W;
+        Unwrap, "Unwrap", Selection, Canvas SHIFT W;
+        ChangeKind, "Change kind…", Selection, Canvas PLAIN K;
+        Disable, "Disable or enable", Selection, Canvas PLAIN D;
+        Comment, "Add a comment box", Selection, Canvas SHIFT C;
+        Fold, "Fold or unfold, or open a subtree in place", Selection, Canvas PLAIN Period;
+        MoveUp, "Move up", Selection, Canvas ALT ArrowUp;
+        MoveDown, "Move down", Selection, Canvas ALT ArrowDown;
+        MoveLeft, "Move left", Selection, Canvas ALT ArrowLeft;
+        MoveRight, "Move right", Selection, Canvas ALT ArrowRight;
+        Extract, "Extract as a subtree…", Selection, Canvas PLAIN X;
+        Inline, "Inline the subtree", Subtree, Canvas SHIFT X;
+    }
+    "Code" {
+        StepThrough, "Step through the Lua of this tick", Match, Canvas PLAIN L;
+        StepOver, "Step over", Match, Lua PLAIN F10;
+        StepInto, "Step into", Match, Lua PLAIN F11;
+        StepOut, "Step out", LuaStop, Lua SHIFT F11;
+        BackOver, "Step back over", Match, Lua SHIFT F10;
+        BackInto, "Step back into", Match, Lua CTRL F11;
+        BackOut, "Step back out", LuaStop, Lua CTRL_SHIFT F11;
+        StopStepping, "Stop stepping", LuaStop;
+        LineBreakpoint, "Set or clear a breakpoint on this line", Script, Code PLAIN F9;
+        Console, "Console and watches", Project, Anywhere CTRL_SHIFT Y;
+        LineCoverage, "Show or hide the lines that no scenario reaches", Project;
+        Complete, "Complete this name", Script, Code CTRL Space;
+        NameDefinition, "Go to the definition of this name", Script, Code PLAIN F12;
+        NameUses, "Find the uses of this name…", Script, Code SHIFT F12;
+        GoToLine, "Go to a line…", Script, Code CTRL G;
+        MatchingBracket, "Go to the matching bracket", Script, Code CTRL_SHIFT Backslash;
+        Replace, "Replace…", Script, Code CTRL H;
+        NextMatch, "Next match of the search", Script, Code PLAIN F3;
+        PreviousMatch, "Previous match of the search", Script, Code SHIFT F3;
+        ToggleComment, "Toggle comment", Script, Code CTRL Slash;
+        MoveLinesUp, "Move the lines up", Script, Code ALT ArrowUp;
+        MoveLinesDown, "Move the lines down", Script, Code ALT ArrowDown;
+        CopyLinesUp, "Duplicate the lines upwards", Script, Code ALT_SHIFT ArrowUp;
+        CopyLinesDown, "Duplicate the lines", Script, Code ALT_SHIFT ArrowDown;
+        DeleteLines, "Delete the lines", Script, Code CTRL_SHIFT K;
+        LineBelow, "Begin a line below", Script, Code CTRL Enter;
+        LineAbove, "Begin a line above", Script, Code CTRL_SHIFT Enter;
+        Indent, "Indent the lines", Script, Code CTRL CloseBracket;
+        Outdent, "Outdent the lines", Script, Code CTRL OpenBracket;
+        SelectLine, "Select the line", Script, Code CTRL L;
+        SelectWord, "Select the word, and then its next use", Script, Code CTRL D;
+        WrapLines, "Wrap long lines, or stop", Project, Code ALT Z;
     }
     "Go" {
-        OpenFile, "Go to file…", Project, anywhere CTRL O;
-        Definition, "Go to definition or subtree", Selection, canvas PLAIN Enter;
-        Back, "Back to the caller", Tree, canvas PLAIN Backspace;
-        Find, "Find in this file…", File, anywhere CTRL F;
-        FindInProject, "Find in the project…", Project, anywhere CTRL_SHIFT F;
-        FindUses, "Find uses…", Tree, canvas PLAIN U;
-        NextProblem, "Go to the next problem", Project, anywhere PLAIN F8;
-        ShowTree, "Go to the canvas", Project, anywhere CTRL T;
-        SelectUp, "Select up", Tree, canvas PLAIN ArrowUp;
-        SelectDown, "Select down", Tree, canvas PLAIN ArrowDown;
-        SelectLeft, "Select left", Tree, canvas PLAIN ArrowLeft;
-        SelectRight, "Select right", Tree, canvas PLAIN ArrowRight;
-        ExtendUp, "Also select up", Tree, canvas SHIFT ArrowUp;
-        ExtendDown, "Also select down", Tree, canvas SHIFT ArrowDown;
-        ExtendLeft, "Also select left", Tree, canvas SHIFT ArrowLeft;
-        ExtendRight, "Also select right", Tree, canvas SHIFT ArrowRight;
+        OpenFile, "Go to file…", Project, Anywhere CTRL O;
+        Definition, "Go to definition or subtree", Selection, Canvas PLAIN Enter;
+        Back, "Back to the caller", Tree, Canvas PLAIN Backspace;
+        Find, "Find in this file…", File, Anywhere CTRL F;
+        FindInProject, "Find in the project…", Project, Anywhere CTRL_SHIFT F;
+        FindUses, "Find uses…", Tree, Canvas PLAIN U;
+        NextProblem, "Go to the next problem", Project, Anywhere PLAIN F8;
+        NextTab, "Next tab", File, Anywhere CTRL PageDown;
+        PreviousTab, "Previous tab", File, Anywhere CTRL PageUp;
+        ShowTree, "Go to the canvas", Project, Anywhere CTRL T;
+        SelectUp, "Select up", Tree, Canvas PLAIN ArrowUp;
+        SelectDown, "Select down", Tree, Canvas PLAIN ArrowDown;
+        SelectLeft, "Select left", Tree, Canvas PLAIN ArrowLeft;
+        SelectRight, "Select right", Tree, Canvas PLAIN ArrowRight;
+        ExtendUp, "Also select up", Tree, Canvas SHIFT ArrowUp;
+        ExtendDown, "Also select down", Tree, Canvas SHIFT ArrowDown;
+        ExtendLeft, "Also select left", Tree, Canvas SHIFT ArrowLeft;
+        ExtendRight, "Also select right", Tree, Canvas SHIFT ArrowRight;
     }
     "View" {
-        Design, "Design workspace", Project, anywhere CTRL Num1;
-        Script, "Script workspace", Project, anywhere CTRL Num2;
-        Test, "Test workspace", Project, anywhere CTRL Num3;
-        Cards, "Cards workspace: the deck builder", Project, anywhere CTRL Num4;
-        Lab, "Lab workspace", Project, anywhere CTRL Num5;
-        Npcs, "NPCs workspace: personalities and tells", Project, anywhere CTRL Num6;
+        Design, "Design workspace", Project, Anywhere CTRL Num1;
+        Script, "Script workspace", Project, Anywhere CTRL Num2;
+        Test, "Test workspace", Project, Anywhere CTRL Num3;
+        Cards, "Cards workspace: the deck builder", Project, Anywhere CTRL Num4;
+        Lab, "Lab workspace", Project, Anywhere CTRL Num5;
+        Npcs, "NPCs workspace: personalities and tells", Project, Anywhere CTRL Num6;
         ResetLayout, "Reset this workspace", Project;
-        Maximise, "Maximise or restore the panel under the pointer", Project, anywhere CTRL M;
+        Maximise, "Maximise or restore the panel under the pointer", Project, Anywhere CTRL M;
         Outline, "Show the tree as an outline", Tree;
         States, "Show the state machine as a diagram", Tree;
-        Fit, "Fit the tree, and follow what runs", Tree, canvas PLAIN F;
-        WholeTree, "Show the whole tree, however small", Tree, canvas SHIFT F;
-        ZoomIn, "Zoom in", Tree, canvas PLAIN I;
-        ZoomOut, "Zoom out", Tree, canvas PLAIN O;
-        Orientation, "Turn the tree: left to right, or top down", Project, canvas PLAIN R;
-        Theme, "Switch theme: dark or light", Nothing, anywhere CTRL_SHIFT L;
-        Larger, "Larger interface", Nothing, anywhere CTRL Equals;
-        Smaller, "Smaller interface", Nothing, anywhere CTRL Minus;
-        NormalSize, "Normal-sized interface", Nothing, anywhere CTRL Num0;
+        Fit, "Fit the tree, and follow what runs", Tree, Canvas PLAIN F;
+        WholeTree, "Show the whole tree, however small", Tree, Canvas SHIFT F;
+        ZoomIn, "Zoom in", Tree, Canvas PLAIN I;
+        ZoomOut, "Zoom out", Tree, Canvas PLAIN O;
+        Orientation, "Turn the tree: left to right, or top down", Project, Canvas PLAIN R;
+        Theme, "Switch theme: dark or light", Nothing, Anywhere CTRL_SHIFT L;
+        Larger, "Larger interface", Nothing, Anywhere CTRL Equals;
+        Smaller, "Smaller interface", Nothing, Anywhere CTRL Minus;
+        NormalSize, "Normal-sized interface", Nothing, Anywhere CTRL Num0;
     }
     "Match" {
-        Play, "Play or pause", Project, anywhere PLAIN F5;
-        Step, "Step", Project, anywhere PLAIN F6;
-        Restart, "Restart", Project, anywhere PLAIN F7;
-        NewDeal, "New deal", Project, anywhere SHIFT F7;
+        Play, "Play or pause", Project, Anywhere PLAIN F5;
+        Step, "Step", Project, Anywhere PLAIN F6;
+        Restart, "Restart", Project, Anywhere PLAIN F7;
+        NewDeal, "New deal", Project, Anywhere SHIFT F7;
         Rematch, "Rematch: a new deal, with the seats changed", Project;
         Faster, "Faster", Project;
         Slower, "Slower", Project;
@@ -170,28 +218,28 @@ commands! {
         Detach, "Detach from the game", Project;
     }
     "Debug" {
-        NextNode, "Step forward a node", Match, anywhere PLAIN F10;
-        NextMove, "Step forward a move", Match, anywhere PLAIN F11;
-        NextTurn, "Step forward a turn", Match, anywhere PLAIN F12;
-        BackNode, "Step back a node", Past, anywhere SHIFT F10;
-        BackTick, "Step back a tick", Past, anywhere SHIFT F6;
-        BackMove, "Step back a move", Past, anywhere SHIFT F11;
-        BackTurn, "Step back a turn", Past, anywhere SHIFT F12;
+        NextNode, "Step forward a node", Match, Anywhere PLAIN F10;
+        NextMove, "Step forward a move", Match, Anywhere PLAIN F11;
+        NextTurn, "Step forward a turn", Match, Anywhere PLAIN F12;
+        BackNode, "Step back a node", Past, Anywhere SHIFT F10;
+        BackTick, "Step back a tick", Past, Anywhere SHIFT F6;
+        BackMove, "Step back a move", Past, Anywhere SHIFT F11;
+        BackTurn, "Step back a turn", Past, Anywhere SHIFT F12;
         Present, "Go to the latest moment", Match;
-        PlayOn, "Play on from here: make this move again, with your edits", Past, anywhere SHIFT F5;
+        PlayOn, "Play on from here: make this move again, with your edits", Past, Anywhere SHIFT F5;
         TakeBack, "Take this move back", Past;
         SwitchLines, "Switch to the old line", Match;
-        Why, "Why?", Project, canvas PLAIN Y;
+        Why, "Why?", Project, Canvas PLAIN Y;
         Searches, "What the search found", Project;
         Peek, "Show or hide what the other seats hold", Match;
         Analyse, "Analyse this position", Match;
-        Profile, "Show or hide the profile", Project, canvas PLAIN P;
-        Breakpoint, "Set or clear a breakpoint", Selection, anywhere PLAIN F9;
-        Breakpoints, "All breakpoints", Project, anywhere SHIFT F9;
+        Profile, "Show or hide the profile", Project, Canvas PLAIN P;
+        Breakpoint, "Set or clear a breakpoint", Selection, Anywhere PLAIN F9;
+        Breakpoints, "All breakpoints", Project, Anywhere SHIFT F9;
         ForceSuccess, "Force to succeed", Selection;
         ForceFailure, "Force to fail", Selection;
         Unforce, "Stop forcing", Selection;
-        SendEvent, "Send an event to the watched agent…", Match, canvas PLAIN E;
+        SendEvent, "Send an event to the watched agent…", Match, Canvas PLAIN E;
         KeepMove, "Keep as a test: this move must be played", Decision;
         BanMove, "Keep as a test: this move must not be played", Decision;
         KeepNode, "Keep as a test: this node must run", Decision;
@@ -199,8 +247,8 @@ commands! {
         OpenReplay, "Open a replay or a recording…", Project;
     }
     "Lab" {
-        RunExperiment, "Run the experiment", Project, anywhere CTRL R;
-        CompareWithSaved, "Is my change better? Compare with the saved files", Project, anywhere CTRL_SHIFT R;
+        RunExperiment, "Run the experiment", Project, Anywhere CTRL R;
+        CompareWithSaved, "Is my change better? Compare with the saved files", Project, Anywhere CTRL_SHIFT R;
         CancelExperiment, "Cancel the experiment", Project;
         ExportResults, "Export the results…", Project;
         Tune, "Tune a player's numbers", Project;
@@ -211,9 +259,9 @@ commands! {
         OpenStudy, "Results of an imitation study…", Project;
     }
     "Help" {
-        Palette, "Command palette…", Nothing, anywhere CTRL P;
+        Palette, "Command palette…", Nothing, Anywhere CTRL P;
         Tutorial, "Tutorial", Nothing;
-        Shortcuts, "Keyboard and mouse", Nothing, anywhere PLAIN F1;
+        Shortcuts, "Keyboard and mouse", Nothing, Anywhere PLAIN F1;
         Rules, "Rules of the game", Nothing;
     }
 }

@@ -6,7 +6,7 @@ mod dialog;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub use command::{COMMANDS, Command, MENUS, Needs, Spec};
+pub use command::{COMMANDS, Command, MENUS, Needs, Scope, Spec};
 pub use dialog::{Answer, Choice, Dialog, Find, Purpose, Report, Wants};
 use tickwright_arena::lab::Batch;
 use tickwright_arena::scenario::Captured;
@@ -19,7 +19,7 @@ use super::prefs::docks::Panel;
 use super::state::lab::believability::Inquiry;
 use super::state::lab::experiment::Old;
 use super::state::lab::training::TrainingRequest;
-use super::worker::{Problem, Request};
+use super::worker::{LuaRequest, Problem, Request};
 use crate::project::Template;
 
 /// A step away from the open project, which has to wait while there is unsaved work.
@@ -87,6 +87,8 @@ pub enum Action {
     ChangeWorld(String),
     /// Brings a panel to the front of its tabs.
     Front(Panel),
+    /// Points at a field of the selected node, in the inspector.
+    PointAt(String),
     /// Gives the window to a panel, or gives it back.
     Maximise(Panel),
     /// Opens a page of the manual.
@@ -94,6 +96,9 @@ pub enum Action {
     Breakpoints(Breakpoints),
     /// Shows a tree as it was at the moment being looked at, or with `None` today's again.
     AsItWas(Option<String>),
+    /// Brings the line of Lua that the debugger has stopped at into view.
+    ShowStep,
+    Watches(Vec<String>),
     /// Adds a scenario to the project, and saves it.
     KeepTest(Captured),
     Tell(Result<String, String>),
@@ -137,6 +142,10 @@ impl From<News> for Action {
         match news {
             News::Made(edit) => Self::Edit(edit),
             News::Reached((tree, node)) => Self::Show(tree, Place::Node(node)),
+            News::Stepped { is_first: true } => {
+                Self::All(vec![Self::Front(Panel::Lua), Self::ShowStep])
+            }
+            News::Stepped { is_first: false } => Self::ShowStep,
             News::Replayed(tree) => Self::AsItWas(Some(tree)),
             News::Captured(captured) => Self::KeepTest(captured),
             News::Told(told) => Self::Tell(told),
@@ -144,11 +153,15 @@ impl From<News> for Action {
     }
 }
 
-/// Goes to its node if it is in a tree, and otherwise to its line.
+/// Goes to its node if it is in a tree, and otherwise to its line. A fault also opens in the debugger.
 pub fn show_problem(problem: &Problem) -> Action {
     let place = match &problem.node {
         Some((tree, node)) if tree == problem.diagnostic.file() => Place::Node(node.clone()),
         _ => problem.diagnostic.line().map_or(Place::Top, Place::Line),
     };
-    Action::Show(problem.diagnostic.file().to_owned(), place)
+    let show = Action::Show(problem.diagnostic.file().to_owned(), place);
+    if !problem.is_of_match {
+        return show;
+    }
+    Action::All(vec![show, Action::Control(Control::Debug(Request::Lua(LuaRequest::OpenFault)))])
 }

@@ -28,7 +28,17 @@ impl Keyboard {
                 place,
                 !is_in_a_field
                     || modifiers.command
-                    || matches!(key, Key::Enter | Key::Tab | Key::Escape),
+                    || modifiers.alt
+                    || matches!(
+                        key,
+                        Key::Enter
+                            | Key::Tab
+                            | Key::Escape
+                            | Key::Home
+                            | Key::PageUp
+                            | Key::PageDown
+                    )
+                    || (Key::F1..=Key::F12).contains(key),
             )),
             _ => None,
         });

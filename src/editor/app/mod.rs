@@ -210,6 +210,7 @@ impl eframe::App for App {
         if self.dialog.is_none() && self.judging.is_none() {
             commands::read_shortcuts(context, self.editor.as_ref(), &mut actions);
         }
+        commands::drop_terminal_keys(context);
         self.draw(ui, &mut actions);
         if !actions.is_empty() {
             context.request_repaint();

@@ -12,9 +12,9 @@ use crate::editor::live::Control;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Edit, TreeOp};
 use crate::editor::prefs::docks::{Panel, Space};
-use crate::editor::state::Editor;
 use crate::editor::state::lab::experiment::Experiment;
 use crate::editor::state::lab::job::Job;
+use crate::editor::state::{Editor, Reveal};
 use crate::editor::ui::{Judging, Manual};
 use crate::project;
 
@@ -241,6 +241,11 @@ impl Editor {
                 )));
             }
             Action::Breakpoints(breakpoints) => self.view.breakpoints = breakpoints,
+            Action::PointAt(field) => {
+                self.summons = Some((Panel::Inspector, Some(Reveal::Field(field))))
+            }
+            Action::ShowStep => self.show_step(),
+            Action::Watches(watches) => self.view.watches = watches,
             Action::AsItWas(tree) => {
                 self.past.wanted = tree.clone();
                 tree.iter().for_each(|tree| self.show(tree, Place::Top));

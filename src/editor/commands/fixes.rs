@@ -1,13 +1,12 @@
 //! The buttons that mend a problem, found from its code and from the names in its message.
 
-use tickwright_runtime::{Diagnostic, FileKind, Kind, LeafKind, Literal, Node};
+use tickwright_runtime::{Diagnostic, FileKind, Key, KeyType, Kind, LeafKind, Literal, Node};
 
 use super::{known_events, show_leaf};
 use crate::editor::action::{Action, Choice, Command, Dialog};
 use crate::editor::model::machines::Machine;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Content, Edit, Home, NodeRef, Outline, Row, TreeOp, file_path};
-use crate::editor::prefs::docks::Panel;
 use crate::editor::state::Editor;
 use crate::text::syntax::{Language, Token, tokens};
 
@@ -30,6 +29,7 @@ pub fn fixes(editor: &Editor, problem: &Diagnostic, node: Option<&NodeRef>) -> V
     let mut fixes = Vec::from_iter(respelling(editor, problem, row.map(|row| &outline.rows[row])));
     let name = quoted_in(problem.message()).last().unwrap_or_default();
     let edit = |op| Action::Edit(Edit::Tree(file.to_owned(), op));
+    fixes.extend(node.and_then(|(tree, _)| widening(editor, problem, tree)));
     let is_tree = editor.workspace.files.document(file).is_ok();
     match (problem.code(), row) {
         ("unknown-key", _) if is_tree => {
@@ -48,6 +48,29 @@ pub fn fixes(editor: &Editor, problem: &Diagnostic, node: Option<&NodeRef>) -> V
         _ => {}
     }
     fixes
+}
+
+/// Is for the fault of a key that was given what its type cannot hold.
+fn widening(editor: &Editor, problem: &Diagnostic, tree: &str) -> Option<Fix> {
+    let name = quoted_in(problem.message())
+        .next()
+        .filter(|_| problem.message().contains(" key, and cannot hold "))?;
+    let old = editor
+        .workspace
+        .files
+        .document(tree)
+        .ok()?
+        .keys()
+        .into_iter()
+        .find(|key| key.name == name)?;
+    let mut key = Key::new(name, KeyType::Any);
+    key.doc = old.doc;
+    key.scope = old.scope;
+    key.default = old.default;
+    Some(Fix::new(
+        format!("Let {name} hold anything"),
+        Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::SetKey(key))),
+    ))
 }
 
 fn quoted_in(message: &str) -> impl Iterator<Item = &str> {
@@ -71,7 +94,10 @@ impl Site<'_> {
         let at_node = |action| {
             Action::All(vec![Action::Show(file.to_owned(), Place::Node(id.clone())), action])
         };
-        let inspect = |label| Fix::new(label, at_node(Action::Front(Panel::Inspector)));
+        let inspect = |label| {
+            let point = Action::PointAt(self.field_at_fault().to_owned());
+            Fix::new(label, at_node(point))
+        };
         let delete = || Fix::new("Delete the node", self.edit(TreeOp::Remove(vec![id.clone()])));
         let remove = |field: &str| {
             node.field(field).map(|_| Fix::new(format!("Remove {field}"), self.set(field, None)))
@@ -140,6 +166,14 @@ impl Site<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The message quotes either a field's name or its value.
+    fn field_at_fault(&self) -> &str {
+        let mut fields = self.outline.rows[self.row].node.fields().named();
+        let holder =
+            fields.find(|(field, value)| *field != "name" && value.as_text() == Some(self.name));
+        holder.map_or(self.name, |(field, _)| field)
     }
 
     fn edit(&self, op: TreeOp) -> Action {

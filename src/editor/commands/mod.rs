@@ -1,5 +1,6 @@
 //! What each command of the menus, the shortcuts and the command palette needs and does.
 
+mod code;
 mod debug;
 mod files;
 pub mod fixes;
@@ -8,13 +9,17 @@ mod intervene;
 mod lab;
 mod navigate;
 mod nodes;
+mod shortcuts;
 mod window;
 
-use egui::{Event, KeyboardShortcut};
+pub use code::{definition_at, toggle_breakpoint, uses_at};
 pub use files::rename_file_prompt;
 pub use intervene::{answer, answer_prompt, known_events, set_key, set_key_prompt, supply_prompt};
 pub use navigate::{show_leaf, uses_picker};
 pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt};
+pub use shortcuts::{
+    CANVAS, FIND_FIELD, REPLACE_FIELD, code_id, drop_terminal_keys, read_shortcuts,
+};
 use tickwright_runtime::Node;
 pub use window::SPEEDS;
 
@@ -23,9 +28,6 @@ use super::model::Row;
 use super::prefs::Prefs;
 use super::state::Editor;
 use super::worker::Frame;
-
-/// The source of the canvas's egui id.
-pub const CANVAS: &str = "canvas";
 
 impl Command {
     pub fn spec(self) -> &'static Spec {
@@ -89,6 +91,9 @@ impl Command {
                 (false, why)
             }
             (Self::KeepNode, _) if selected.is_none() => (false, "select a node first"),
+            (_, Needs::LuaStop) => {
+                (editor.live.lua_stop().is_some(), "step into a tick's Lua first")
+            }
             (_, Needs::Match) => (frame.is_some(), "there is no match"),
             (_, Needs::Past) => (
                 frame.is_some_and(|frame| frame.step > 0 || frame.past.is_some()),
@@ -100,9 +105,10 @@ impl Command {
             ),
             (_, Needs::Nothing | Needs::Project) => (true, ""),
             (_, Needs::File) => (editor.current_file().is_some(), "open a file first"),
-            (_, Needs::Script) => {
-                (editor.in_code && editor.view.text.is_some(), "click in a script first")
-            }
+            (_, Needs::Script) => (
+                editor.in_code && (editor.view.text.is_some() || editor.shows_script_as_it_ran),
+                "click in a script first",
+            ),
             (_, Needs::Tree) => (editor.tree().is_some(), "open or make a tree first"),
             (_, Needs::Selection) => (selected.is_some(), "select a node first"),
             (_, Needs::Leaf) => {
@@ -146,50 +152,12 @@ pub fn run(
     Ok(match (command.spec().menu, editor) {
         ("File", editor) => files::run(command, editor, prefs)?,
         ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
+        ("Code", Some(editor)) => code::run(command, editor),
         ("Debug", Some(editor)) => debug::run(command, editor),
         ("Lab", Some(editor)) => lab::run(command, editor, &mut prefs.docks),
         ("Go", Some(editor)) => navigate::run(command, editor)?,
         (_, editor) => window::run(command, editor, prefs, context),
     })
-}
-
-/// Takes the key presses that are shortcuts, before any widget can see them.
-pub fn read_shortcuts(context: &egui::Context, editor: Option<&Editor>, actions: &mut Vec<Action>) {
-    // Plain keys are the canvas's only while no field or button has the keyboard.
-    let on_canvas = editor.is_some_and(|editor| !editor.in_code)
-        && context
-            .memory(|memory| memory.focused())
-            .is_none_or(|focused| focused == egui::Id::unique(CANVAS))
-        && !egui::Popup::is_any_open(context);
-    context.input_mut(|input| {
-        input.events.retain(|event| {
-            let action = match event {
-                Event::Key { key, pressed: true, modifiers, .. } => {
-                    // On many keyboards `+` and `/` are typed with Shift.
-                    let fits = |shortcut: KeyboardShortcut| {
-                        let is_symbol =
-                            matches!(key, egui::Key::Plus | egui::Key::Equals | egui::Key::Slash);
-                        (shortcut.logical_key == *key
-                            || (shortcut.logical_key, *key) == (egui::Key::Equals, egui::Key::Plus))
-                            && if is_symbol {
-                                modifiers.matches_logically(shortcut.modifiers)
-                            } else {
-                                modifiers.matches_exact(shortcut.modifiers)
-                            }
-                    };
-                    let spec = COMMANDS.iter().find(|spec| {
-                        spec.shortcut.is_some_and(fits) && (on_canvas || !spec.canvas_only)
-                    });
-                    spec.map(|spec| Action::Run(spec.command))
-                }
-                Event::Copy if on_canvas => Some(Action::Run(Command::Copy)),
-                Event::Cut if on_canvas => Some(Action::Run(Command::Cut)),
-                Event::Paste(text) if on_canvas => Some(Action::Paste(text.clone())),
-                _ => None,
-            };
-            action.map(|action| actions.push(action)).is_none()
-        });
-    });
 }
 
 /// The nodes in text from the clipboard, which may be a whole tree file.
@@ -224,7 +192,8 @@ mod tests {
             for other in &COMMANDS[..place] {
                 assert!(
                     other.label != spec.label
-                        && (spec.shortcut.is_none() || other.shortcut != spec.shortcut),
+                        && (spec.shortcut.is_none()
+                            || (other.shortcut, other.scope) != (spec.shortcut, spec.scope)),
                     "{} and {}",
                     other.label,
                     spec.label

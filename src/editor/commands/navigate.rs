@@ -74,7 +74,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Result<Option<Action
         Command::Definition => definition(editor, &outline)?,
         Command::Back => editor.trail.last().map(|caller| Action::Show(caller.clone(), Place::Top)),
         Command::Find if editor.in_code => {
-            editor.summons.replace((Panel::Code, Some(Reveal::Find))).and(None)
+            editor.summons.replace((Panel::Code, Some(Reveal::Code(command)))).and(None)
         }
         Command::Find => Some(find("Find in this tree", editor.view.tree.clone())),
         Command::FindInProject => Some(find("Find in the project", None)),
@@ -95,6 +95,17 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Result<Option<Action
             let shown = show_problem(problem);
             editor.problems_visited += 1;
             Some(shown)
+        }
+        Command::NextTab | Command::PreviousTab => {
+            let is_of_this_view =
+                |path: &&String| editor.workspace.files.document(path).is_err() == editor.in_code;
+            let mut tabs: Vec<_> = editor.view.open.iter().filter(is_of_this_view).collect();
+            if command == Command::PreviousTab {
+                tabs.reverse();
+            }
+            let after =
+                tabs.iter().skip_while(|path| Some(path.as_str()) != editor.current_file()).nth(1);
+            after.or(tabs.first()).map(|path| Action::Show((*path).clone(), Place::Top))
         }
         Command::ShowTree => {
             editor.in_code = false;

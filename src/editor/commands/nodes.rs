@@ -1,6 +1,6 @@
 //! The Edit and Node menus.
 
-use tickwright_runtime::{FileKind, Kind, LeafKind, Literal, Node};
+use tickwright_runtime::{FileKind, Kind, LeafKind, Literal};
 
 use super::navigate::Heading;
 use crate::editor::action::{Action, Choice, Command, Dialog};
@@ -44,7 +44,6 @@ pub(super) fn run(
             context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             return Ok(None);
         }
-        Command::ToggleComment => return summon(editor, Panel::Code, Reveal::ToggleComment),
         Command::EditNode => return summon(editor, Panel::Inspector, Reveal::Name),
         Command::Comment => return summon(editor, Panel::Inspector, Reveal::Note),
         Command::Fold => return summon(editor, Panel::Tree, Reveal::Fold),
@@ -158,13 +157,6 @@ fn destination(outline: &Outline, ids: &[Id], heading: Heading) -> Option<Spot> 
 fn add_picker(editor: &Editor, spot: Spot) -> Action {
     let tree = editor.tree().unwrap_or_default();
     let offers = catalog::offers(&editor.workspace.files, editor.manifest_for(tree), Some(tree));
-    let add = |node: Node| {
-        Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::Insert(spot.clone(), vec![node])))
-    };
-    let offers = offers.into_iter().map(|offer| {
-        Choice::new(offer.title, offer.doc, add(offer.node.clone()))
-            .of_kind(Kind::named(offer.node.kind()))
-    });
     let new_leaves = [LeafKind::Condition, LeafKind::Action].map(|kind| {
         Choice::new(
             format!("New {}…", kind.name()),
@@ -172,7 +164,21 @@ fn add_picker(editor: &Editor, spot: Spot) -> Action {
             new_leaf_prompt(kind, tree, Home::At(spot.clone())),
         )
     });
-    Dialog::pick("Add a node", offers.chain(new_leaves).collect())
+    let tree = tree.to_owned();
+    Dialog::search("Add a node", move |_, query| {
+        let choice = |offer: &catalog::Offer| {
+            let add =
+                Edit::Tree(tree.clone(), TreeOp::Insert(spot.clone(), vec![offer.node.clone()]));
+            Choice::new(&offer.title, &offer.doc, Action::Edit(add))
+                .of_kind(Kind::named(offer.node.kind()))
+        };
+        // What is not there yet can always be written.
+        catalog::matching(&offers, query)
+            .into_iter()
+            .map(choice)
+            .chain(new_leaves.clone())
+            .collect()
+    })
 }
 
 /// The kinds that can hold so many children.

@@ -47,6 +47,10 @@ pub(super) fn run(
             });
             return Some(Dialog::pick("Run a command", choices.collect()));
         }
+        Command::Play if editor.as_ref().is_some_and(|editor| !editor.live.playing) => {
+            prefs.docks.show_match();
+            return in_project(command, editor?);
+        }
         _ => return in_project(command, editor?),
     }
     prefs.apply(context);

@@ -18,12 +18,14 @@ use self::stopwatch::{Stopwatch, Touch};
 use super::model::npcs::{self, NpcFiles};
 use super::model::{Edit, Id, NodeRef, Workspace};
 use super::worker::{
-    Attachment, Attention, Checked, Event, Frame, LogEntry, Meddling, Problem, Reload, Request,
-    Seek, Stride, Tone, Worker,
+    Attachment, Attention, Checked, Evaluated, Event, Frame, LogEntry, LuaRequest, LuaStop,
+    Meddling, Problem, Reload, Request, Seek, Stride, Tone, Worker,
 };
+use crate::lab::line_coverage::LineCoverage;
 use tickwright_arena::npc::Npc;
 
 const MOST_LOG_ENTRIES: usize = 2000;
+const MOST_CONSOLE_ENTRIES: usize = 50;
 
 /// A use of the transport bar or the table.
 #[derive(Clone, Debug)]
@@ -50,6 +52,10 @@ pub enum News {
     Made(Edit),
     /// The debugger has stopped at a node.
     Reached(NodeRef),
+    /// The debugger has stopped at a line of Lua. `is_first` is whether it was at none before.
+    Stepped {
+        is_first: bool,
+    },
     /// A replay has opened, with this tree.
     Replayed(String),
     Captured(Captured),
@@ -98,6 +104,11 @@ pub struct Live {
     pub old_line: Option<(usize, Vec<LogEntry>)>,
     /// By path. A scenario keeps its last verdict until it has a new one.
     pub tests: BTreeMap<String, Option<Verdict>>,
+    /// The lines that the scenarios run, once they have been counted for this version of the project.
+    pub coverage: Option<LineCoverage>,
+    /// The latest last.
+    pub console: VecDeque<Evaluated>,
+    pub watches: Vec<Evaluated>,
     /// As last sent.
     attention: Attention,
 }
@@ -137,6 +148,9 @@ impl Live {
             log: VecDeque::new(),
             old_line: None,
             tests: BTreeMap::new(),
+            coverage: None,
+            console: VecDeque::new(),
+            watches: Vec::new(),
             attention: Attention::default(),
         };
         live.follow(workspace);
@@ -180,7 +194,9 @@ impl Live {
             Control::Debug(request) => {
                 let plays_on = matches!(
                     request,
-                    Request::Follow(_) | Request::Meddle(Meddling::Answer { .. })
+                    Request::Follow(_)
+                        | Request::Lua(LuaRequest::OpenFault | LuaRequest::Level(_))
+                        | Request::Meddle(Meddling::Answer { .. })
                 );
                 if self.playing && !plays_on {
                     self.control(Control::Playing(false));
@@ -269,6 +285,10 @@ impl Live {
                     if std::mem::replace(&mut self.timed, (self.games, frame.moves)) != self.timed {
                         self.stopwatch = Stopwatch::start(Instant::now());
                     }
+                    let before = self.lua_stop().map(LuaStop::place);
+                    if frame.lua.as_ref().is_some_and(|stop| before != Some(stop.place())) {
+                        news.push(News::Stepped { is_first: before.is_none() });
+                    }
                     self.pondering = None;
                     (self.watched, self.frame, self.searching) = (frame.watched, Ok(frame), None)
                 }
@@ -300,17 +320,30 @@ impl Live {
                 }
                 Event::Reached(node) => news.push(News::Reached(node)),
                 Event::ReplayOpened(tree) => news.extend(tree.map(News::Replayed)),
-                Event::Testing(paths) => {
-                    self.tests = paths
-                        .into_iter()
-                        .map(|path| (path.clone(), self.tests.remove(&path).flatten()))
-                        .collect()
+                Event::Testing(paths) => self.testing(paths),
+                Event::Covered(lines) => self.coverage = Some(lines),
+                Event::Evaluated(evaluated) => {
+                    self.console
+                        .drain(..(self.console.len() + 1).saturating_sub(MOST_CONSOLE_ENTRIES));
+                    self.console.push_back(evaluated);
                 }
+                Event::Watched(watches) => self.watches = watches,
                 Event::Tested(path, verdict) => drop(self.tests.insert(path, Some(verdict))),
                 Event::Captured(captured) => news.push(News::Captured(captured)),
                 Event::Told(told) => news.push(News::Told(told)),
             }
         }
+    }
+
+    /// While a script does not parse, no scenario has a verdict.
+    fn testing(&mut self, paths: Vec<String>) {
+        let mut known = std::mem::take(&mut self.tests);
+        if self.checked.unparsed.is_some() {
+            known.clear();
+        }
+        self.tests =
+            paths.into_iter().map(|path| (path.clone(), known.remove(&path).flatten())).collect();
+        self.coverage = None;
     }
 
     /// A replay or a scenario brings a setup of its own, in words that the transport bar may not use.
@@ -337,10 +370,17 @@ impl Live {
         self.frame.as_deref().ok()
     }
 
+    pub fn lua_stop(&self) -> Option<&LuaStop> {
+        self.frame()?.lua.as_ref()
+    }
+
     /// The fault that the match is waiting on, and then every error and warning.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let fault = self.frame().and_then(|frame| frame.fault.as_ref());
-        let others = self.checked.problems.iter().filter(move |&found| Some(found) != fault);
+        let others =
+            self.checked.problems.iter().filter(move |found| {
+                fault.is_none_or(|fault| fault.diagnostic != found.diagnostic)
+            });
         fault.into_iter().chain(others)
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use tickwright_runtime::probe::LineBreakpoint;
 
 use super::Id;
 
@@ -29,6 +30,7 @@ pub struct Breakpoint {
 #[serde(default)]
 pub struct Breakpoints {
     pub nodes: Vec<Breakpoint>,
+    pub lines: Vec<LineBreakpoint>,
     /// The names of keys whose changes pause.
     pub keys: BTreeSet<String>,
     pub on_fault: bool,
@@ -47,6 +49,27 @@ impl Breakpoints {
             self.nodes.push(Breakpoint {
                 node,
                 when: [When::Enter].into(),
+                condition: String::new(),
+            });
+        }
+        self
+    }
+
+    pub fn on_line(&self, file: &str, line: usize) -> Option<&LineBreakpoint> {
+        self.lines.iter().find(|breakpoint| breakpoint.file == file && breakpoint.line == line)
+    }
+
+    #[must_use]
+    pub fn toggled_line(mut self, file: &str, line: usize) -> Self {
+        if self
+            .lines
+            .extract_if(.., |breakpoint| breakpoint.file == file && breakpoint.line == line)
+            .count()
+            == 0
+        {
+            self.lines.push(LineBreakpoint {
+                file: file.to_owned(),
+                line,
                 condition: String::new(),
             });
         }

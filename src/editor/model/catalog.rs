@@ -3,11 +3,24 @@
 use tickwright_runtime::{Family, FieldType, Kind, LeafKind, Literal, Manifest, Node, tree_name};
 
 use super::Files;
+use crate::text::fuzzy::fuzzy;
 
 /// The kinds that most trees are made of, in the order in which they are offered.
 const CORE: [&str; 9] = [
     "Sequence", "Fallback", "Parallel", "Guard", "Wait", "Cooldown", "Repeat", "Inverter",
     "PickBest",
+];
+
+/// What other tools call some of the kinds.
+const OTHER_NAMES: [(&str, &str); 8] = [
+    ("Fallback", "selector priority"),
+    ("ReactiveFallback", "dynamic selector"),
+    ("RandomFallback", "random selector"),
+    ("Guard", "blackboard decorator observer"),
+    ("Inverter", "not negate"),
+    ("Repeat", "loop"),
+    ("Timeout", "time limit"),
+    ("Subtree", "run behavior behaviour"),
 ];
 
 /// In the order of the palette.
@@ -56,6 +69,24 @@ pub struct Offer {
     pub title: String,
     pub doc: String,
     pub node: Node,
+}
+
+/// Gives those whose titles fit what has been typed, then those that other tools call so, and then those whose docs say it.
+pub fn matching<'a>(offers: &'a [Offer], query: &str) -> Vec<&'a Offer> {
+    let mut found = fuzzy(offers, query, |offer| &offer.title);
+    let word = query.trim().to_lowercase();
+    let is_called_so = |offer: &&Offer| {
+        OTHER_NAMES.iter().any(|(kind, others)| *kind == offer.title && others.contains(&word))
+    };
+    let says_it = |offer: &&Offer| offer.doc.to_lowercase().contains(&word);
+    if word.len() > 2 {
+        for offer in offers.iter().filter(is_called_so).chain(offers.iter().filter(says_it)) {
+            if !found.iter().any(|known| std::ptr::eq(*known, offer)) {
+                found.push(offer);
+            }
+        }
+    }
+    found
 }
 
 /// A new node that, wherever it can, works as it is.

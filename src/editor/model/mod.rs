@@ -21,6 +21,7 @@ pub mod machines;
 pub mod maps;
 pub mod npcs;
 mod outline;
+pub mod pattern;
 pub mod reach;
 mod recovery;
 mod rename;
@@ -32,7 +33,6 @@ mod subtrees;
 mod tests;
 mod tree_ops;
 pub mod typing;
-pub mod vocabulary;
 mod workspace;
 
 pub use breakpoints::{Breakpoint, Breakpoints, NodeRef, When};

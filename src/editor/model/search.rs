@@ -3,7 +3,8 @@
 use tickwright_runtime::Node;
 
 use super::label::{summary, title};
-use super::{Content, Files, Id, Named, references, typing};
+use super::pattern::Pattern;
+use super::{Content, Files, Id, Named, references};
 use crate::text::syntax;
 use crate::text::words::clipped;
 
@@ -26,10 +27,11 @@ pub struct Hit {
     pub text: String,
 }
 
-fn hits<'a>(
+/// `in_text` is given a path and its text, and gives the places in that.
+pub fn hits<'a>(
     files: impl Iterator<Item = (&'a str, &'a Content)>,
     in_node: &dyn Fn(&Node) -> bool,
-    in_text: &dyn Fn(&str) -> Vec<usize>,
+    in_text: &dyn Fn(&str, &str) -> Vec<usize>,
 ) -> Vec<Hit> {
     let found = files.flat_map(|(path, content)| {
         let hit = |place, text: &str| Hit { path: path.to_owned(), place, text: clipped(text, 70) };
@@ -45,7 +47,7 @@ fn hits<'a>(
                 .collect();
         }
         let text = content.text();
-        let mut lines: Vec<_> = in_text(&text)
+        let mut lines: Vec<_> = in_text(path, &text)
             .into_iter()
             .take(MOST_HITS)
             .map(|at| text[..at].matches('\n').count())
@@ -61,13 +63,14 @@ fn hits<'a>(
 
 /// In one file, or with `None` in all.
 pub fn text(files: &Files, within: Option<&str>, needle: &str) -> Vec<Hit> {
-    let has = |text: &str| !typing::occurrences(text, needle).is_empty();
+    let pattern = Pattern { text: needle.to_owned(), ..Pattern::default() };
+    let has = |text: &str| !pattern.find_in(text).is_empty();
     let in_node = |node: &Node| {
         has(node.kind())
             || node.fields().named().any(|(name, value)| name != "id" && has(&value.to_string()))
     };
     let in_text =
-        |text: &str| typing::occurrences(text, needle).into_iter().map(|span| span.start).collect();
+        |_: &str, text: &str| pattern.find_in(text).into_iter().map(|span| span.start).collect();
     hits(
         files.iter().filter(|(path, _)| within.is_none_or(|within| within == *path)),
         &in_node,
@@ -78,7 +81,7 @@ pub fn text(files: &Files, within: Option<&str>, needle: &str) -> Vec<Hit> {
 pub fn uses(files: &Files, what: Named, name: &str) -> Vec<Hit> {
     let in_node =
         |node: &Node| references(node).iter().any(|(named, used)| *named == what && used == name);
-    let in_text = |text: &str| {
+    let in_text = |_: &str, text: &str| {
         let found = match what {
             Named::Key => syntax::key_uses(text),
             Named::Leaf => syntax::leaf_declarations(text),

@@ -62,7 +62,10 @@ pub struct Sidecar {
     pub tree: Option<String>,
     pub text: Option<String>,
     pub top_down: bool,
+    pub wraps_lines: bool,
     pub breakpoints: Breakpoints,
+    /// Lua expressions.
+    pub watches: Vec<String>,
 }
 
 impl Sidecar {

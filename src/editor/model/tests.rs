@@ -394,6 +394,45 @@ fn no_two_boxes_overlap_in_either_orientation() {
 }
 
 #[test]
+fn a_line_is_followed_through_edits_above_it_to_it_and_round_it() {
+    let then = "a\nb\nc\nd\n";
+    for (now, line) in [
+        ("x\ny\na\nb\nc\nd\n", 5),
+        ("c\nd\n", 1),
+        ("a\nb\nc2\nd\n", 3),
+        ("c\na\nb\nd\n", 1),
+        ("a\nb\nd\n", 3),
+    ] {
+        assert_eq!(typing::moved_line(then, now, 3), line, "{now:?}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(22), ..Default::default() })]
+
+    #[test]
+    fn typing_never_leaves_the_selection_outside_the_text(text in "[aé \t\n(){}'\"-]{0,14}", ends: [proptest::sample::Index; 2], letter in "[a('\")]") {
+        let mut ends = ends.map(|end| text.floor_char_boundary(end.index(text.len() + 1)));
+        ends.sort_unstable();
+        let span = || ends[0]..ends[1];
+        for typed in [
+            typing::new_line(&text, span(), Language::Lua),
+            typing::toggle_comment(&text, span(), Language::Lua),
+            typing::type_letter(&text, span(), letter.parse().unwrap(), Language::Lua),
+            typing::indent(&text, span()),
+            typing::outdent(&text, span()),
+            typing::delete_lines(&text, span()),
+            typing::line_above(&text, ends[0]),
+            typing::copy_lines(&text, span(), false),
+            typing::move_lines(&text, span(), true),
+            typing::move_lines(&text, span(), false),
+        ] {
+            proptest::prop_assert!(typed.text.get(typed.selection.clone()).is_some(), "{typed:?}");
+        }
+    }
+}
+
+#[test]
 fn typing_helpers() {
     let enter = |text: &str| typing::new_line(text, text.len()..text.len(), Language::Lua).text;
     assert_eq!(enter("  if a then"), "  if a then\n    ");

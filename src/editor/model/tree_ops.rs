@@ -239,8 +239,12 @@ impl<'a> Surgery<'a> {
                 format!("there is a key `{name}` already")
             });
         }
-        let mut key = Key::new(name, KeyType::Number);
-        key.default = 0.into();
+        // There is no telling what a list's items or an event's payload will be.
+        let receives = self.document.nodes().any(|node| node.text("into") == Some(name));
+        let mut key = Key::new(name, if receives { KeyType::Any } else { KeyType::Number });
+        if !receives {
+            key.default = 0.into();
+        }
         self.document.set_key(&key);
         Ok(())
     }

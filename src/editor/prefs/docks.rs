@@ -33,6 +33,7 @@ pub enum Panel {
     Tune,
     Learn,
     Outline,
+    Lua,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,14 +59,14 @@ impl Space {
                 let tree = dock.main_surface_mut();
                 let [centre, left] = tree.split_left(root, 0.205, vec![Palette, Outline, Project]);
                 tree.split_below(left, 0.48, vec![Inspector, Why]);
-                let [_, right] = tree.split_right(centre, 0.54, vec![Table]);
+                let [_, right] = tree.split_right(centre, 0.54, vec![Table, Lua]);
                 tree.split_below(right, 0.72, vec![Log, Blackboard, Problems, Tests]);
             }
             Self::Script => {
                 dock = DockState::new(vec![Code]);
                 let tree = dock.main_surface_mut();
                 let [centre, _] = tree.split_left(root, 0.17, vec![Project, Palette, Outline]);
-                let [code, _] = tree.split_right(centre, 0.57, vec![Table, Tree, Inspector]);
+                let [code, _] = tree.split_right(centre, 0.57, vec![Table, Tree, Lua, Inspector]);
                 tree.split_below(code, 0.78, vec![Problems, Log, Blackboard, Tests, Why]);
             }
             Self::Test => {
@@ -77,7 +78,7 @@ impl Space {
                 tree.split_below(
                     left,
                     0.6,
-                    vec![Why, Search, Blackboard, Inspector, Palette, Project],
+                    vec![Why, Lua, Search, Blackboard, Inspector, Palette, Project],
                 );
             }
             Self::Lab => {
@@ -105,19 +106,19 @@ impl Space {
         use Panel::*;
         let (side, share, main) = match self {
             Self::Design => (
-                vec![Inspector, Palette, Outline, Project, Blackboard, Problems],
+                vec![Inspector, Palette, Outline, Project, Blackboard, Problems, Lua],
                 0.33,
                 vec![Tree, Table, Code, States, Log, Why, Tests, Search],
             ),
             Self::Script => (
-                vec![Project, Problems, Log, Blackboard, Tests, Why],
+                vec![Project, Problems, Log, Blackboard, Tests, Why, Lua],
                 0.33,
                 vec![Code, Table, Tree, Inspector, Palette],
             ),
             Self::Test => (
                 vec![Tree, Outline, Why, Log, Blackboard, Inspector, Code],
                 0.42,
-                vec![Table, States, Search, Tests, Breakpoints, Problems, Palette, Project],
+                vec![Table, Lua, States, Search, Tests, Breakpoints, Problems, Palette, Project],
             ),
             Self::Lab => (
                 vec![Experiment, Inspector, Project, Problems],
@@ -184,6 +185,13 @@ impl Docks {
     /// Whether this workspace has a panel, in front or not.
     pub fn shows(&mut self, panel: Panel) -> bool {
         self.whole().find_tab(&panel).is_some()
+    }
+
+    /// In a small window the table is behind the tree, where a match that begins would not be seen.
+    pub fn show_match(&mut self) {
+        if self.is_cramped && self.current == Space::Design {
+            self.bring_to_front(Panel::Table);
+        }
     }
 
     pub fn is_maximised(&self) -> bool {

@@ -1,10 +1,12 @@
 //! An open project and how it is being looked at. Panels read this; only actions change it.
 
+mod code;
 pub mod lab;
 mod past;
 mod subtrees;
 mod worlds;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +18,7 @@ use self::lab::believability::Examined;
 use self::lab::experiment::Experiment;
 use self::lab::job::Job;
 use self::past::Past;
+use super::action::Command;
 use super::live::seating::Seating;
 use super::live::{Control, Live, News};
 use super::model::search::Place;
@@ -37,14 +40,15 @@ pub enum Reveal {
     Name,
     /// The same for its note.
     Note,
+    /// Point at one of the inspector's fields.
+    Field(String),
     /// Fold or unfold the selected node.
     Fold,
     /// Have the canvas choose its view afresh.
     Start,
     WholeTree,
-    /// Open the code view's find bar.
-    Find,
-    ToggleComment,
+    /// Something for the code view to do at its caret.
+    Code(Command),
     /// Begin the experiment that is set up, or else compare the seated tree with its saved self.
     Run {
         against_saved: bool,
@@ -80,6 +84,11 @@ pub struct Editor {
     pub card: Option<String>,
     pub past: Past,
     pub shows_profile: bool,
+    pub shows_coverage: bool,
+    /// Whether the code view shows the script that is being stepped through as it ran, and not today's.
+    pub shows_script_as_it_ran: bool,
+    /// For each script that has breakpoints, the text whose lines they are numbered by.
+    breakpoint_texts: BTreeMap<String, Arc<str>>,
     /// How often "next problem" has been used.
     pub problems_visited: usize,
     /// What the next click on the world's picture is for, if it is not a move.
@@ -160,6 +169,9 @@ impl Editor {
             card: None,
             past: Past::default(),
             shows_profile: false,
+            shows_coverage: false,
+            shows_script_as_it_ran: false,
+            breakpoint_texts: BTreeMap::new(),
             problems_visited: 0,
             pick: None,
             summons: None,
@@ -223,11 +235,14 @@ impl Editor {
 
     /// Passes on to the worker what is being looked at.
     pub fn attend(&mut self) {
+        self.move_line_breakpoints();
         let node = self.selected_node();
         let breakpoints = self.view.breakpoints.clone();
         self.live.attend(Attention {
             node,
             wants_profile: self.shows_profile,
+            wants_coverage: self.shows_coverage,
+            watches: self.view.watches.clone(),
             peeks: self.peeks,
             breakpoints,
         });
@@ -269,6 +284,7 @@ impl Editor {
             return;
         };
         self.in_code = content.document().is_none();
+        self.shows_script_as_it_ran = false;
         self.open_tab(path);
         if self.in_code {
             self.view.text = Some(path.to_owned());
@@ -438,6 +454,7 @@ impl Editor {
             .chain(&mut self.host)
             .chain(&mut view.text)
             .chain(view.breakpoints.nodes.iter_mut().map(|breakpoint| &mut breakpoint.node.0))
+            .chain(view.breakpoints.lines.iter_mut().map(|breakpoint| &mut breakpoint.file))
             .filter(|path| *path == from)
             .for_each(|path| *path = to.to_owned());
         if let Some(kept) = view.trees.remove(from) {

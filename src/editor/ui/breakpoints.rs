@@ -1,6 +1,7 @@
 //! Every breakpoint, and every node whose result is forced.
 
 use egui::{Button, TextEdit, Ui};
+use tickwright_runtime::probe::LineBreakpoint;
 
 use super::Cx;
 use super::widgets::{heading, icon_button, named};
@@ -20,10 +21,11 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                 ui.checkbox(&mut edited.on_any_agent, "On any agent").on_hover_text("Whichever agent hits one is paused, and watched");
             }
         });
-        if edited.nodes.is_empty() && edited.keys.is_empty() {
-            ui.weak("Select a node and press F9 to pause there. For a key, use its settings in the Blackboard.");
+        if edited.nodes.is_empty() && edited.lines.is_empty() && edited.keys.is_empty() {
+            ui.weak("Press F9 on a node, or on a line of Lua, to pause there. For a key, use its settings in the Blackboard.");
         }
         edited.nodes.retain_mut(|breakpoint| ui.push_id(breakpoint.node.clone(), |ui| on_node(ui, cx, breakpoint)).inner);
+        edited.lines.retain_mut(|breakpoint| ui.push_id((breakpoint.file.clone(), breakpoint.line), |ui| on_line(ui, cx, breakpoint)).inner);
         edited.keys.retain(|key| {
             let row = ui.horizontal(|ui| (icon_button(ui, icons::X, &format!("Remove the breakpoint on {key}")).clicked(), ui.label(format!("When {key} changes"))));
             !row.inner.0
@@ -61,17 +63,38 @@ fn on_node(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut Breakpoint) -> bool {
         }
         removed
     });
-    let field = TextEdit::singleline(&mut breakpoint.condition)
-        .code_editor()
-        .lock_focus(false)
-        .hint_text("Only if, after the tick: bb.greed > 2")
-        .desired_width(f32::INFINITY);
-    named(
-        ui.add(field),
-        "Condition of the breakpoint",
-        "Asked after the tick, with bb and world as this node sees them",
+    let tip = "Asked after the tick, with bb and world as this node sees them";
+    condition(ui, &mut breakpoint.condition, "Only if, after the tick: bb.greed > 2", tip);
+    !removed.inner
+}
+
+/// Says whether it stays.
+fn on_line(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut LineBreakpoint) -> bool {
+    let LineBreakpoint { file, line, .. } = &*breakpoint;
+    ui.separator();
+    let removed = ui.horizontal_wrapped(|ui| {
+        let removed = icon_button(ui, icons::X, "Remove this breakpoint").clicked();
+        if ui.link(format!("{file}:{line}")).clicked() {
+            cx.push(Action::Show(file.clone(), Place::Line(*line)));
+        }
+        removed
+    });
+    condition(
+        ui,
+        &mut breakpoint.condition,
+        "Only if: card.cost > 2000",
+        "Asked before the line runs, with its variables",
     );
     !removed.inner
+}
+
+fn condition(ui: &mut Ui, condition: &mut String, hint: &str, tip: &str) {
+    let field = TextEdit::singleline(condition)
+        .code_editor()
+        .lock_focus(false)
+        .hint_text(hint)
+        .desired_width(f32::INFINITY);
+    named(ui.add(field), "Condition of the breakpoint", tip);
 }
 
 fn link(ui: &mut Ui, cx: &mut Cx<'_>, (tree, id): &NodeRef) {

@@ -5,7 +5,7 @@ use egui_dock::{DockArea, TabViewer};
 
 use super::widgets::named;
 use super::{
-    Cx, blackboard, breakpoints, browser, canvas, code, inspector, lab, log, npcs, outline,
+    Cx, blackboard, breakpoints, browser, canvas, code, inspector, lab, log, lua, npcs, outline,
     palette, problems, scenarios, search, states, table, timeline, why,
 };
 use crate::editor::action::{Action, Command};
@@ -122,6 +122,7 @@ pub struct Panels {
     browser: browser::Browser,
     problems: problems::Problems,
     log: log::Log,
+    lua: lua::LuaPanel,
     form: lab::Form,
     games: lab::Games,
     tune: lab::TunePanel,
@@ -145,6 +146,7 @@ impl Panels {
             browser: Default::default(),
             problems: Default::default(),
             log: Default::default(),
+            lua: Default::default(),
             form: Default::default(),
             games: Default::default(),
             tune: Default::default(),
@@ -177,6 +179,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Tree => icons::TREE_STRUCTURE,
             Panel::Outline => icons::TREE_VIEW,
             Panel::Code => icons::CODE,
+            Panel::Lua => icons::BUG,
             Panel::Table => icons::CARDS,
             Panel::Palette => icons::SHAPES,
             Panel::Project => icons::FOLDER,
@@ -244,6 +247,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Inspector => inspector::ui(ui, cx),
             Panel::Blackboard => blackboard::ui(ui, cx),
             Panel::Log => self.panels.log.ui(ui, cx),
+            Panel::Lua => self.panels.lua.ui(ui, cx),
             Panel::Why => why::ui(ui, cx),
             Panel::Experiment => self.panels.form.ui(ui, cx),
             Panel::Results => lab::results(ui, cx, &mut self.panels.games),

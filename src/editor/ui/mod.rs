@@ -11,6 +11,7 @@ mod inspector;
 mod judging;
 mod lab;
 mod log;
+mod lua;
 mod manual;
 mod notices;
 mod npcs;

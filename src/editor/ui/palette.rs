@@ -9,7 +9,6 @@ use super::widgets::{ListRow, filter_field};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::catalog::{Group, Offer, offers};
-use crate::text::fuzzy::fuzzy;
 
 /// What a core node's name needs, where two or more stand side by side.
 const COLUMN: f32 = 96.0;
@@ -28,7 +27,7 @@ impl Palette {
             cx.editor.manifest_for(tree.unwrap_or_default()),
             tree,
         );
-        let shown = fuzzy(&offers, &self.filter, |offer| &offer.title);
+        let shown = crate::editor::model::catalog::matching(&offers, &self.filter);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.spacing_mut().indent = 14.0;

@@ -21,6 +21,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
             "No tests yet. Click a move in the log, and keep it as a test in the Why panel.",
         );
     }
+    if let Some(script) = &live.checked.unparsed {
+        ui.weak(format!("The tests are waiting until {script} parses."));
+    }
     let mut tests: Vec<_> = live.tests.iter().collect();
     tests.sort_by_key(|(_, verdict)| {
         verdict.as_ref().is_none_or(|verdict| verdict.failures.is_empty())
@@ -81,6 +84,9 @@ pub fn summary(ui: &mut Ui, cx: &mut Cx<'_>) {
     let (colour, text) =
         match tests.values().flatten().filter(|verdict| !verdict.failures.is_empty()).count() {
             _ if tests.is_empty() => return,
+            _ if cx.editor.live.checked.unparsed.is_some() => {
+                (theme.muted(), format!("{} waiting", count(tests.len(), "test")))
+            }
             0 if tests.values().any(Option::is_none) => (theme.muted(), "Testing…".to_owned()),
             0 => (theme.green(), format!("{} passed", count(tests.len(), "test"))),
             failed => (theme.red(), format!("{failed} of {} failed", count(tests.len(), "test"))),

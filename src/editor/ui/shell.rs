@@ -26,6 +26,9 @@ const AFTER_SEPARATOR: &[Command] = {
         NewProject,
         Quit,
         Cut,
+        RenameLeaf,
+        LineBreakpoint,
+        Complete,
         ToggleComment,
         EditNode,
         MoveUp,
@@ -224,9 +227,11 @@ fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
                     .clicked()
                 {
                     let known = live.problems().find(|problem| problem.diagnostic == *error);
-                    cx.push(show_problem(
-                        known.unwrap_or(&Problem { diagnostic: error.clone(), node: None }),
-                    ));
+                    cx.push(show_problem(known.unwrap_or(&Problem {
+                        diagnostic: error.clone(),
+                        node: None,
+                        is_of_match: false,
+                    })));
                 }
             }
             None => {}

@@ -39,11 +39,24 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
         })
     };
     ui.horizontal(|ui| {
-        if ui.button(format!("{} State", icons::PLUS)).on_hover_text("Add a state to this machine").clicked() {
+        if ui
+            .button(format!("{} State", icons::PLUS))
+            .on_hover_text("Add a state to this machine")
+            .clicked()
+        {
             cx.actions.extend(insert(machine.new_state(&outline)));
         }
         cx.command_button(ui, Button::new(icons::TRASH), Command::Delete);
-        ui.add(egui::Label::new(egui::RichText::new("Drag from one state to another for a transition. Double-click a state for its body.").weak()).truncate());
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(
+                    "Drag between states for a transition. Double-click one for its body.",
+                )
+                .size(12.0)
+                .weak(),
+            )
+            .wrap(),
+        );
     });
     let area = ui.available_rect_before_wrap();
     ui.painter().rect_filled(area, 4.0, cx.theme.canvas());
@@ -52,14 +65,15 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
         machine.arrows.iter().filter_map(|arrow| Some((arrow.from, arrow.to?))).collect();
     pairs.sort_unstable();
     pairs.dedup();
-    for &(from, to) in &pairs {
-        let rows: Vec<_> = machine
-            .arrows
-            .iter()
-            .filter(|arrow| (arrow.from, arrow.to) == (from, Some(to)))
-            .map(|arrow| arrow.row)
-            .collect();
-        diagram.arrow(ui, cx, from, to, &rows);
+    let curves: Vec<_> =
+        pairs.iter().map(|&(from, to)| diagram.arrow(ui, cx, from, to, &machine)).collect();
+    let mut taken: Vec<_> = (0..machine.states.len())
+        .map(Some)
+        .chain([None])
+        .map(|state| diagram.rect(state))
+        .collect();
+    for (curve, rows) in &curves {
+        diagram.labels(ui, cx, curve, rows, &mut taken);
     }
     for from in (0..machine.states.len()).map(Some).chain([None]) {
         let response =
@@ -210,15 +224,25 @@ impl Diagram<'_> {
         response
     }
 
-    /// One arrow, with a label for each of the transitions that it stands for.
-    fn arrow(&self, ui: &Ui, cx: &mut Cx<'_>, from: Option<usize>, to: usize, rows: &[usize]) {
+    fn was_taken(&self, cx: &Cx<'_>, row: usize) -> bool {
+        self.light(cx, row).is_some_and(|(status, _)| status == Status::Success)
+    }
+
+    /// Draws one arrow, and gives it with the rows of the transitions that it stands for.
+    fn arrow(
+        &self,
+        ui: &Ui,
+        cx: &Cx<'_>,
+        from: Option<usize>,
+        to: usize,
+        machine: &Machine,
+    ) -> (QuadraticBezierShape, Vec<usize>) {
+        let own = machine.arrows.iter().filter(|arrow| (arrow.from, arrow.to) == (from, Some(to)));
+        let rows: Vec<_> = own.map(|arrow| arrow.row).collect();
         let start = self.rect(from);
         let end = self.rect(Some(to));
         let theme = cx.theme;
-        let was_taken = |cx: &Cx<'_>, row: usize| {
-            self.light(cx, row).is_some_and(|(status, _)| status == Status::Success)
-        };
-        let colour = if rows.iter().any(|&row| was_taken(cx, row)) {
+        let colour = if rows.iter().any(|&row| self.was_taken(cx, row)) {
             theme.green()
         } else {
             theme.line().lerp_to_gamma(theme.muted(), 0.6)
@@ -243,8 +267,7 @@ impl Diagram<'_> {
             Stroke::new(1.6, colour),
         );
         let along = (points[2] - points[1]).normalized();
-        let middle = curve.sample(if from == Some(to) { 0.5 } else { 0.42 });
-        ui.painter().add(curve);
+        ui.painter().add(curve.clone());
         ui.painter().add(Shape::convex_polygon(
             vec![
                 points[2],
@@ -254,10 +277,45 @@ impl Diagram<'_> {
             colour,
             Stroke::NONE,
         ));
-        for (line, &row) in rows.iter().enumerate() {
-            let text = crate::text::words::clipped(&summary(&self.outline.rows[row].node), 22);
-            let at = middle + vec2(0.0, 18.0 * (line as f32 - (rows.len() - 1) as f32 / 2.0));
-            let ink = if was_taken(cx, row) {
+        (curve, rows)
+    }
+
+    /// Puts an arrow's labels where they cover the least of what has been `taken`: on it, or else beside it.
+    fn labels(
+        &self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        curve: &QuadraticBezierShape,
+        rows: &[usize],
+        taken: &mut Vec<Rect>,
+    ) {
+        let theme = cx.theme;
+        let texts: Vec<_> = rows
+            .iter()
+            .map(|&row| crate::text::words::clipped(&summary(&self.outline.rows[row].node), 22))
+            .collect();
+        let widest =
+            texts.iter().map(|text| crate::text::measure::width(text, 11.5)).fold(0.0, f32::max);
+        let size = vec2(widest + 10.0, 18.0 * rows.len() as f32);
+        let [start, bend, end] = curve.points;
+        let outwards = (bend - start.lerp(end, 0.5)).normalized() * size;
+        let is_short = start.distance(end) < size.x + 30.0;
+        let places = [0.0, 0.6, 1.0].into_iter().skip(is_short.into()).flat_map(|aside| {
+            [0.45, 0.35, 0.55, 0.25, 0.65, 0.75]
+                .map(|along| Rect::from_center_size(curve.sample(along) + outwards * aside, size))
+        });
+        let covered = |place: &Rect| -> u32 {
+            taken
+                .iter()
+                .filter(|other| other.intersects(*place))
+                .map(|other| other.intersect(*place).area() as u32)
+                .sum()
+        };
+        let Some(place) = places.min_by_key(covered) else { return };
+        taken.push(place);
+        for (line, (&row, text)) in rows.iter().zip(texts).enumerate() {
+            let at = place.center_top() + vec2(0.0, 18.0 * (line as f32 + 0.5));
+            let ink = if self.was_taken(cx, row) {
                 theme.green()
             } else if self.outline.rows[row].disabled {
                 theme.muted()

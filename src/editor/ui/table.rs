@@ -73,6 +73,12 @@ impl Table {
         let live = &cx.editor.live;
         let decks = live.spec.as_ref().and_then(|spec| spec.decks.as_ref());
         let stand_in = decks.is_none().then_some(&live.worlds.default_world().name);
+        if stand_in.is_some() {
+            ui.weak(format!(
+                "The game on the table has no decks. These are those of {}.",
+                live.worlds.default_world().title
+            ));
+        }
         for world in std::iter::once(&live.setup.world).chain(stand_in) {
             if self
                 .panels

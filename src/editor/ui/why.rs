@@ -35,6 +35,11 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                 Button::new(format!("{} Wrong", icons::THUMBS_DOWN)),
                 Command::BanMove,
             );
+            cx.command_button(
+                ui,
+                Button::new(format!("{} Step through", icons::BUG)),
+                Command::StepThrough,
+            );
         });
         if let Some(reason) = of_selection(cx) {
             verdict(ui, cx.theme, reason, |ui| {

@@ -1,9 +1,11 @@
 //! The thread that owns the Lua VMs and the world, so that nothing a script does can freeze the window.
 
+mod checking;
 mod game;
 mod messages;
 mod outside;
 mod session;
+mod testing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};

@@ -1,18 +1,18 @@
 //! The project as the worker has it, and each request.
 
-use std::collections::VecDeque;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tickwright_arena::lab::Lab;
 use tickwright_arena::replay::{Recorder, Replay};
-use tickwright_arena::{Arena, Cancel, Error, MatchSetup, TICK, Worlds, check, scenario};
-use tickwright_runtime::{Diagnostic, FileKind, Sources};
-use tickwright_world::OptionValues;
+use tickwright_arena::{Arena, Cancel, Error, MatchSetup, TICK, Worlds, scenario};
+use tickwright_runtime::{FileKind, Sources};
 
+use super::checking::Checking;
 use super::game::{Line, LiveMatch, Pace};
 use super::outside::Outside;
-use super::{Attention, Checked, CheckedWorld, Event, Problem, Request, Seek};
+use super::testing::Testing;
+use super::{Attention, Event, LuaRequest, Request, Seek};
 use crate::disk::{recordings, replays};
 use crate::editor::model::Files;
 use crate::project;
@@ -23,8 +23,6 @@ const MOVE_PAUSE: Duration = Duration::from_millis(900);
 const LONGEST_THOUGHT: f64 = 120.0;
 /// How often an attached game is listened to.
 const POLLING: Duration = Duration::from_millis(30);
-/// The scenarios wait for a pause in the edits.
-const TEST_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Session<'a> {
     worlds: Worlds,
@@ -40,9 +38,9 @@ pub(super) struct Session<'a> {
     step_due: Option<Instant>,
     /// What came of a move that has been made, and is not shown until its thinking has been played back.
     withheld: Option<Pace>,
-    /// They are played one at a time, between other work.
-    untested: VecDeque<String>,
-    tests_due: Instant,
+    checking: Checking,
+    /// There is none while a script does not parse.
+    testing: Option<Testing>,
 }
 
 impl<'a> Session<'a> {
@@ -60,8 +58,8 @@ impl<'a> Session<'a> {
             watched: 0,
             step_due: None,
             withheld: None,
-            untested: VecDeque::new(),
-            tests_due: Instant::now(),
+            checking: Checking::default(),
+            testing: None,
         }
     }
 
@@ -74,7 +72,7 @@ impl<'a> Session<'a> {
             .map(|_| Instant::now() + POLLING);
         self.step_due
             .into_iter()
-            .chain(self.untested.front().map(|_| self.tests_due))
+            .chain(self.testing.as_ref().and_then(Testing::due))
             .chain(polled)
             .min()
     }
@@ -122,7 +120,7 @@ impl<'a> Session<'a> {
                     game.follow_seat(seat)?;
                 }
             }
-            Request::Attend(attention) => self.attention = attention,
+            Request::Attend(attention) => self.attend(attention),
             Request::Caption(text) => (self.emit)(Event::Caption(text)),
             Request::OpenScenario(path) => {
                 let (verdict, recorder) = scenario::run(
@@ -134,6 +132,7 @@ impl<'a> Session<'a> {
                 let game = self.begin(Line::Live(Box::new(recorder)));
                 game.watched = seat;
                 game.seek(Seek::To(verdict.moment), &Default::default());
+                game.open_fault()?;
             }
             Request::OpenReplay(file) if recordings::is_recording(&file) => {
                 self.open_recording(&file)?
@@ -159,11 +158,55 @@ impl<'a> Session<'a> {
                 let seat = batch.lineup(pairing, game).seat_of(side);
                 self.view(replay, seat, moves);
             }
+            Request::Lua(request) => self.handle_lua(request)?,
             #[cfg(test)]
             Request::Panic => panic!("on purpose"),
             request => return self.handle_in_game(request),
         }
         Ok(())
+    }
+
+    fn attend(&mut self, attention: Attention) {
+        let needs_counting = attention.wants_coverage && !self.attention.wants_coverage;
+        if let Some((testing, arena)) =
+            self.testing.as_mut().zip(self.latest.as_ref()).filter(|_| needs_counting)
+        {
+            *testing = Testing::start(arena, true);
+        }
+        self.attention = attention;
+    }
+
+    /// Lets the debugger run the ticks of a game that is not ours again.
+    fn lend_record(&mut self) {
+        if let Some((outside, game)) = self.outside.as_ref().zip(self.game.as_mut()) {
+            outside.lend_record(game);
+        }
+    }
+
+    fn handle_lua(&mut self, request: LuaRequest) -> Result<(), String> {
+        self.lend_record();
+        let game = self.game.as_mut().ok_or("there is no match")?;
+        // A match that is waiting on a fault goes on once that is mended.
+        if !matches!(request, LuaRequest::Evaluate(_))
+            && self.step_due.take().is_some()
+            && !game.is_at_present()
+        {
+            self.speed = None;
+            (self.emit)(Event::Paused);
+        }
+        game.handle_lua(request, &self.attention)
+    }
+
+    fn refresh_watches(&mut self) {
+        let is_stale = |game: &LiveMatch<'_>| {
+            let is_running_elsewhere =
+                self.outside.as_ref().is_some_and(Outside::is_running) && game.is_at_present();
+            !is_running_elsewhere && game.has_stale_watches(&self.attention)
+        };
+        if self.withheld.is_none() && self.game.as_ref().is_some_and(is_stale) {
+            self.lend_record();
+            self.game.iter_mut().for_each(|game| game.refresh_watches(&self.attention));
+        }
     }
 
     fn open_recording(&mut self, file: &Path) -> Result<(), String> {
@@ -180,6 +223,8 @@ impl<'a> Session<'a> {
         let tree = self.game.as_ref().and_then(|game| root_file(game.replay(), 0));
         self.show();
         (self.emit)(Event::ReplayOpened(tree));
+        // The timeline says so if the tick of a fault cannot be run again.
+        self.handle_lua(LuaRequest::OpenFault).ok();
         Ok(())
     }
 
@@ -262,14 +307,10 @@ impl<'a> Session<'a> {
         }
         if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
             self.step();
-        } else if let Some((path, arena)) = self
-            .untested
-            .pop_front_if(|_| self.tests_due <= Instant::now())
-            .zip(self.latest.as_ref())
-        {
-            let (verdict, _) = scenario::run(arena, &path);
-            (self.emit)(Event::Tested(path, verdict));
+        } else if let Some((testing, arena)) = self.testing.as_mut().zip(self.latest.as_ref()) {
+            testing.next(arena).into_iter().for_each(self.emit);
         }
+        self.refresh_watches();
     }
 
     /// After a panic the match may be in any state, so it goes.
@@ -302,10 +343,13 @@ impl<'a> Session<'a> {
         let arena = self.latest.insert(project::arena(&self.worlds, &sources));
         // The next version of the project then loads only the rules that have changed.
         self.worlds = arena.worlds().clone();
-        (self.emit)(Event::Checked(Box::new(checked(arena, files))));
-        (self.untested, self.tests_due) =
-            (scenario::paths(&sources).map(str::to_owned).collect(), Instant::now() + TEST_PAUSE);
-        (self.emit)(Event::Testing(self.untested.iter().cloned().collect()));
+        let checked = self.checking.check(arena, files);
+        self.testing = checked
+            .unparsed
+            .is_none()
+            .then(|| Testing::start(arena, self.attention.wants_coverage));
+        (self.emit)(Event::Checked(Box::new(checked)));
+        (self.emit)(Event::Testing(scenario::paths(&sources).map(str::to_owned).collect()));
         match (&mut self.outside, &mut self.game) {
             (Some(outside), game) => outside.reload(arena, is_edit, game),
             (_, Some(game)) => game.reload(arena),
@@ -362,6 +406,9 @@ impl<'a> Session<'a> {
     }
 
     fn show(&mut self) {
+        if self.outside.as_ref().is_some_and(|outside| !outside.is_running()) {
+            self.lend_record();
+        }
         if let Some(game) = self.game.as_mut().filter(|_| self.withheld.is_none()) {
             let mut frame = game.frame(&self.attention);
             if let Some(outside) = &mut self.outside {
@@ -391,56 +438,4 @@ fn first_with_a_tree(replay: &Replay, wanted: usize) -> usize {
         .chain(0..replay.setup().seats())
         .find(|&seat| replay.tree(0, seat).is_some())
         .unwrap_or(0)
-}
-
-fn checked_world(arena: &Arena, manifest: tickwright_runtime::Manifest) -> CheckedWorld {
-    let name = &manifest.world;
-    let options = arena.worlds().spec(name).into_iter().flat_map(|spec| &spec.options);
-    let files = options.filter_map(|option| match &option.values {
-        OptionValues::File(folder) => Some((option.name.clone(), arena.names_in(folder))),
-        _ => None,
-    });
-    CheckedWorld {
-        decks: arena.decks_in(name),
-        habits: arena.habits_in(name).unwrap_or_default().to_vec(),
-        files: files.collect(),
-        manifest,
-    }
-}
-
-/// The editor has ids that files on disk may not.
-fn checked(arena: &Arena, files: &Files) -> Checked {
-    let mut ids = std::collections::BTreeMap::<_, Vec<_>>::new();
-    let problem = |diagnostic: Diagnostic| {
-        let file = diagnostic.file().to_owned();
-        let of_file = || {
-            files
-                .document(&file)
-                .iter()
-                .flat_map(|tree| tree.nodes())
-                .map(|node| node.id().unwrap_or_default())
-                .collect()
-        };
-        let id = diagnostic
-            .node()
-            .and_then(|node| ids.entry(file.clone()).or_insert_with(of_file).get(node).copied());
-        Problem { node: id.map(|id| (file.clone(), id.into())), diagnostic }
-    };
-    Checked {
-        problems: check(arena)
-            .diagnostics
-            .into_iter()
-            .chain(crate::project::overlooked::in_sources(arena.sources()))
-            .map(problem)
-            .collect(),
-        manifest: arena.manifest(),
-        playable: arena.worlds().clone(),
-        decks: arena.decks(),
-        cards: arena.cards(),
-        worlds: arena
-            .manifests()
-            .into_iter()
-            .map(|manifest| checked_world(arena, manifest))
-            .collect(),
-    }
 }

@@ -28,6 +28,8 @@ use serde::{Deserialize, Serialize};
 use tickwright_runtime::{FileKind, Options, Sources, Status};
 pub use tree::{RecordedNode, RecordedTree};
 pub use verify::Mismatch;
+#[doc(hidden)]
+pub use verify::Rerun;
 pub use why::{Remark, Why};
 
 use tickwright_runtime::picture::Picture;

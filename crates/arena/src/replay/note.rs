@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{CallKind, Drawing, Status, Traced, Value};
 
-use super::shown::{shown, shown_in_part};
+use super::shown::{shown, shown_in_part, shown_roughly};
 
 /// Something that happened at a node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ pub(super) fn notes<'a, 'p>(
                             .or_insert_with(|| fields_read(node, name));
                         add(Note::Asked(call, shown_in_part(table, fields)))
                     }
-                    (Ok(answer), _) => add(Note::Asked(call, shown(answer))),
+                    (Ok(answer), _) => add(Note::Asked(call, shown_roughly(answer))),
                 }
             }
             Traced::Event(name, payload) => {

@@ -14,6 +14,20 @@ pub(super) fn shown(value: &Value) -> String {
     shown_in_part(value, &BTreeSet::new())
 }
 
+/// As [`shown`], but a number with many decimals loses most of them, and says so.
+pub(super) fn shown_roughly(value: &Value) -> String {
+    let exact = shown(value);
+    match value {
+        Value::Number(number)
+            if number.abs() >= 0.01
+                && exact.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 4) =>
+        {
+            format!("about {}", (number * 1e4).round() / 1e4)
+        }
+        _ => exact,
+    }
+}
+
 /// As [`shown`], but of a map that has any of the `fields`, only those are told.
 pub(super) fn shown_in_part(value: &Value, fields: &BTreeSet<&str>) -> String {
     let mut text = String::new();

@@ -19,7 +19,7 @@ pub struct Mismatch {
     pub what: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Purpose {
     Resume,
     Verify,
@@ -83,90 +83,114 @@ impl Recorder {
     }
 
     fn play_again(replay: &Replay, at: usize, purpose: Purpose) -> Result<Self, Mismatch> {
-        let header = &replay.header;
-        if header.rules == 0 {
-            return Err(Mismatch {
-                moment: 0,
-                what: "it is of an attached game, which only that game can play".to_owned(),
-            });
-        } else if header.rules != RULES {
-            let what = format!(
-                "it was played under version {} of the rules, by Tickwright {}, and this release has version {RULES}; it can still be viewed",
-                header.rules, header.release
-            );
-            return Err(Mismatch { moment: 0, what });
-        }
-        let mut options = Options::default();
-        // A file from someone else must not be able to lift the guard.
-        if header.instructions / 20 > options.limits.instructions
-            || header.memory_bytes / 20 > options.limits.memory_bytes
-        {
-            return Err(Mismatch {
-                moment: 0,
-                what: "it asks for over 20 times the usual limits on Lua".to_owned(),
-            });
-        }
-        options.limits.instructions = header.instructions;
-        options.limits.memory_bytes = header.memory_bytes;
-        options.mocks.clone_from(&header.mocks);
-        let mut files = Files::new();
-        let mut worlds = replay.worlds.clone();
-        let mut load = |input: &Input| {
-            input.apply_to(&mut files);
-            let (project, starter) = split(&files);
-            let arena = Arena::for_worlds(&worlds, &project, &starter, &options);
-            worlds = arena.worlds().clone();
-            arena
-        };
-        let mut setup = header.setup.clone();
-        let is_same_watch = !matches!(purpose, Purpose::Watch(_));
+        let mut rerun = Rerun::for_purpose(replay, purpose)?;
+        rerun.play_to(replay, at)?;
+        Ok(rerun.recorder)
+    }
+}
+
+/// A replay that is being played again, a moment at a time. The replay may go on growing meanwhile.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Rerun {
+    /// The match, as it stands after the last moment that has been played.
+    pub recorder: Recorder,
+    loader: Loader,
+    purpose: Purpose,
+}
+
+/// Makes each version of the project that a replay holds.
+#[derive(Debug)]
+struct Loader {
+    files: Files,
+    worlds: Worlds,
+    options: Options,
+}
+
+impl Loader {
+    fn load(&mut self, input: &Input) -> Arena {
+        input.apply_to(&mut self.files);
+        let (project, starter) = split(&self.files);
+        let arena = Arena::for_worlds(&self.worlds, &project, &starter, &self.options);
+        self.worlds = arena.worlds().clone();
+        arena
+    }
+}
+
+impl Rerun {
+    /// Deals, which is the first moment.
+    ///
+    /// # Errors
+    /// Fails as [`Recorder::resume`] does.
+    pub fn new(replay: &Replay) -> Result<Self, Mismatch> {
+        Self::for_purpose(replay, Purpose::Resume)
+    }
+
+    fn for_purpose(replay: &Replay, purpose: Purpose) -> Result<Self, Mismatch> {
+        let options = replay.options().map_err(|what| Mismatch { moment: 0, what })?;
+        let mut loader = Loader { files: Files::new(), worlds: replay.worlds.clone(), options };
+        let mut setup = replay.setup().clone();
         if let Purpose::Watch(agent) = purpose {
             setup.watched = Some(agent);
         }
-        let first = load(&replay.moments[0].input);
+        let first = loader.load(&replay.moments[0].input);
         replay.check_world(first.worlds())?;
-        let dealt = Self::new(&first, &setup);
-        let mut recorder =
-            dealt.map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
-        let is_same_release = replay.other_release().is_none();
-        for (place, then) in replay.moments.iter().enumerate().take(at + 1) {
-            let seat = then.seat.unwrap_or(0);
-            if let Purpose::Record(seat) = purpose {
-                recorder.record_agent_in(seat);
-            }
-            let done = match &then.input {
-                _ if place == 0 => Ok(()),
-                Input::Load(_) => recorder
-                    .reload(&load(&then.input))
-                    .map(drop)
-                    .map_err(|errors| errors.to_string()),
-                Input::Step
-                    if let (PlayerSpec::Search(search), Some(played)) =
-                        (header.setup.player(seat), &then.played)
-                        && (search.is_timed() || purpose != Purpose::Verify) =>
-                {
-                    recorder.repeat(played, then.detail.as_ref())
-                }
-                Input::Step => Ok(_ = recorder.step()),
-                Input::Move(notation) => recorder
-                    .submit_after(
-                        then.played.as_ref().map(Played::manner).unwrap_or_default(),
-                        seat,
-                        notation,
-                    )
-                    .map(drop)
-                    .map_err(|why| format!("`{notation}` is refused: {why}")),
-                other => recorder.intervene(seat, other),
-            };
-            let now =
-                recorder.replay.moments.get(place).ok_or("the match takes no step here".to_owned());
-            done.and(now)
-                .and_then(
-                    |now| if is_same_watch { compare(then, now, is_same_release) } else { Ok(()) },
-                )
-                .map_err(|what| replay.mismatch(place, &what))?;
+        let recorder = Recorder::new(&first, &setup)
+            .map_err(|why| replay.mismatch(0, &format!("the game cannot be dealt: {why}")))?;
+        let mut rerun = Self { recorder, loader, purpose };
+        rerun.play(replay, 0).map_err(|what| replay.mismatch(0, &what))?;
+        Ok(rerun)
+    }
+
+    /// Gives the last moment that has been played.
+    pub fn at(&self) -> usize {
+        self.recorder.replay.end()
+    }
+
+    /// Plays on, up to and with a moment.
+    ///
+    /// # Errors
+    /// Fails if a moment does not come out the same. It is then of no more use.
+    pub fn play_to(&mut self, replay: &Replay, at: usize) -> Result<(), Mismatch> {
+        for place in self.at() + 1..=at.min(replay.end()) {
+            self.play(replay, place).map_err(|what| replay.mismatch(place, &what))?;
         }
-        Ok(recorder)
+        Ok(())
+    }
+
+    fn play(&mut self, replay: &Replay, place: usize) -> Result<(), String> {
+        let Self { recorder, loader, purpose } = self;
+        let then = &replay.moments[place];
+        let seat = then.seat.unwrap_or(0);
+        if let Purpose::Record(seat) = *purpose {
+            recorder.record_agent_in(seat);
+        }
+        match &then.input {
+            _ if place == 0 => {}
+            Input::Load(_) => drop(
+                recorder.reload(&loader.load(&then.input)).map_err(|errors| errors.to_string())?,
+            ),
+            Input::Step
+                if let (PlayerSpec::Search(search), Some(played)) =
+                    (replay.setup().player(seat), &then.played)
+                    && (search.is_timed() || *purpose != Purpose::Verify) =>
+            {
+                recorder.repeat(played, then.detail.as_ref())?;
+            }
+            Input::Step => drop(recorder.step()),
+            Input::Move(notation) => {
+                let manner = then.played.as_ref().map(Played::manner).unwrap_or_default();
+                recorder
+                    .submit_after(manner, seat, notation)
+                    .map_err(|why| format!("`{notation}` is refused: {why}"))?;
+            }
+            other => recorder.intervene(seat, other)?,
+        }
+        let now = recorder.replay.moments.get(place).ok_or("the match takes no step here")?;
+        match purpose {
+            Purpose::Watch(_) => Ok(()),
+            _ => compare(then, now, replay.other_release().is_none()),
+        }
     }
 }
 
@@ -174,6 +198,30 @@ impl Replay {
     /// The release that recorded it, if that is not this one. Then only its moves, faults and results can be verified.
     pub fn other_release(&self) -> Option<&str> {
         Some(&*self.header.release).filter(|release| *release != env!("CARGO_PKG_VERSION"))
+    }
+
+    /// Gives the options to play it again with, or says why it cannot be.
+    fn options(&self) -> Result<Options, String> {
+        let header = &self.header;
+        let mut options = Options::default();
+        if header.rules == 0 {
+            return Err("it is of an attached game, which only that game can play".to_owned());
+        } else if header.rules != RULES {
+            return Err(format!(
+                "it was played under version {} of the rules, by Tickwright {}, and this release has version {RULES}; it can still be viewed",
+                header.rules, header.release
+            ));
+        }
+        // A file from someone else must not be able to lift the guard.
+        if header.instructions / 20 > options.limits.instructions
+            || header.memory_bytes / 20 > options.limits.memory_bytes
+        {
+            return Err("it asks for over 20 times the usual limits on Lua".to_owned());
+        }
+        options.limits.instructions = header.instructions;
+        options.limits.memory_bytes = header.memory_bytes;
+        options.mocks.clone_from(&header.mocks);
+        Ok(options)
     }
 
     fn check_world(&self, worlds: &Worlds) -> Result<(), Mismatch> {

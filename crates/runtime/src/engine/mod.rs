@@ -154,11 +154,13 @@ impl Engine {
         tick.vm.inspect(&mut tick, call, arguments)
     }
 
-    /// Works out a Lua expression as a condition at a node would, on a copy of the agent.
+    /// Works out a Lua expression as a condition at a node would, on a copy of the agent. A `record` answers in the
+    /// game's place.
     pub fn inspect(
         &mut self,
         (id, node): (AgentId, u32),
         host: &mut dyn Any,
+        record: Option<crate::trace::OnRecord>,
         expression: &str,
     ) -> Result<Value, Box<ScriptError>> {
         let real = self.look_at(id);
@@ -172,6 +174,9 @@ impl Engine {
             ..State::new(&real.program, real.state.spawn())
         };
         let mut copy = Agent { lane: real.lane, ..Agent::new(real.program.clone(), state) };
+        if record.is_some() {
+            copy.state.with_tape().stand_in.get_or_insert_default().begin_step(record, Vec::new());
+        }
         let call = Call::inline(&format!("return ({expression}\n)"));
         self.work_out((id, node), &mut copy, host, &call, &[])
     }

@@ -5,7 +5,7 @@
 //! what keeps a `pcall` from carrying on after the budget is spent.
 #![allow(unsafe_code)]
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{CStr, c_int, c_void};
 
 use mlua::{Thread, ffi};
@@ -40,6 +40,9 @@ enum Stop {
     Depth,
 }
 
+/// It is told of each new line and each return, with the thread and the hook's record.
+pub(super) type Observer = Box<dyn Fn(*mut ffi::lua_State, *mut ffi::lua_Debug)>;
+
 pub(super) struct Meter {
     limits: Limits,
     left: Cell<i64>,
@@ -56,6 +59,7 @@ pub(super) struct Meter {
     births: Cell<u64>,
     /// The main thread, or the action being resumed. Alive, or else null while the VM starts and closes.
     running: Cell<*mut ffi::lua_State>,
+    observer: OnceCell<Observer>,
 }
 
 impl Meter {
@@ -70,6 +74,7 @@ impl Meter {
             has_long_text: Cell::new(false),
             births: Cell::new(0),
             running: Cell::new(std::ptr::null_mut()),
+            observer: OnceCell::new(),
         }
     }
 
@@ -81,7 +86,37 @@ impl Meter {
     pub unsafe fn start(&self, main: *mut ffi::lua_State) {
         self.running.set(main);
         // SAFETY: `main` is alive.
-        unsafe { ffi::lua_sethook(main, Some(hook), ffi::LUA_MASKCOUNT, STEP) }
+        unsafe { self.set_hook(main, STEP) }
+    }
+
+    /// Call it before any coroutine is made. It starts the count afresh with or without an observer, so that a script
+    /// is stopped at the same instruction either way.
+    pub fn set_observer(&self, observer: Option<Observer>) {
+        if let Some(observer) = observer {
+            self.observer.get_or_init(|| observer);
+        }
+        // SAFETY: `running` is alive from `start` on.
+        unsafe { self.set_hook(self.running.get(), STEP) }
+    }
+
+    /// Has the budget looked at after so many instructions.
+    ///
+    /// # Safety
+    /// `thread` must be a live thread of this meter's VM.
+    unsafe fn set_hook(&self, thread: *mut ffi::lua_State, count: c_int) {
+        const OBSERVED: c_int = ffi::LUA_MASKCOUNT | ffi::LUA_MASKLINE | ffi::LUA_MASKRET;
+        // SAFETY: Lua allows this call at any moment, even from a signal handler.
+        unsafe {
+            match self.observer.get() {
+                None => ffi::lua_sethook(thread, Some(hook), ffi::LUA_MASKCOUNT, count),
+                Some(_) => ffi::lua_sethook(thread, Some(observing_hook), OBSERVED, count),
+            }
+        }
+    }
+
+    /// Gives the main thread, or the action that is being resumed.
+    pub fn running(&self) -> *mut ffi::lua_State {
+        self.running.get()
     }
 
     /// Forgets the VM's threads, which are about to be freed.
@@ -139,15 +174,16 @@ impl Meter {
         Some(result)
     }
 
-    /// Loads a script on a whole budget of its own, and leaves the caller's as it was.
-    pub fn on_fresh_budget(&self, load: impl FnOnce()) {
+    /// Does some work, such as loading a script, on a whole budget of its own, and leaves the caller's as it was.
+    pub fn on_fresh_budget<R>(&self, work: impl FnOnce() -> R) -> R {
         let left = self.left.replace(self.whole());
         let stop = self.stop.take();
         let stopped_at = self.stopped_at.take();
-        load();
+        let done = work();
         self.left.set(left);
         self.stop.set(stop);
         self.stopped_at.replace(stopped_at);
+        done
     }
 
     /// As [`charge`](Self::charge), but leaves it to the hook to stop the script.
@@ -237,9 +273,8 @@ impl Meter {
     fn look_soon(&self) {
         let running = self.running.get();
         if !running.is_null() {
-            // SAFETY: `running` is alive: `on_thread` borrows a coroutine for as long as it is there. Lua allows this
-            // call at any moment, even from a signal handler.
-            unsafe { ffi::lua_sethook(running, Some(hook), ffi::LUA_MASKCOUNT, 1) }
+            // SAFETY: `running` is alive: `on_thread` borrows a coroutine for as long as it is there.
+            unsafe { self.set_hook(running, 1) }
         }
     }
 
@@ -356,11 +391,22 @@ unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, frame: *mut ffi::lu
         meter.look(state, frame);
         let next = if meter.has_stopped() { 1 } else { STEP };
         if ffi::lua_gethookcount(state) != next {
-            ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, next);
+            meter.set_hook(state, next);
         }
         if meter.has_stopped() {
             ffi::lua_pushboolean(state, 0);
             ffi::lua_error(state);
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn observing_hook(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
+    // SAFETY: as for `hook`.
+    unsafe {
+        if (*frame).event == ffi::LUA_HOOKCOUNT {
+            hook(state, frame);
+        } else if let Some(observer) = Meter::of(state).observer.get() {
+            observer(state, frame);
         }
     }
 }

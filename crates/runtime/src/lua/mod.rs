@@ -20,13 +20,15 @@ pub(crate) mod lint;
 mod memory;
 mod meter;
 mod modules;
+mod nil_names;
 mod order;
 mod pattern;
+pub mod probe;
 mod sandbox;
 mod self_check;
 mod tables;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
@@ -38,6 +40,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, StdLib, Table, Thread};
 use modules::Loading;
 pub(crate) use modules::{Modules, Needs};
+use nil_names::with_nil_named;
 
 use crate::program::op::{Call, Operand, Target};
 use crate::tick::Tick;
@@ -62,6 +65,8 @@ struct Shared {
     pending: RefCell<actions::Pending>,
     /// Set in a VM whose calls are no agent's.
     unattached: RefCell<Option<sandbox::Unattached>>,
+    /// Whether a leaf is waiting for a search of the host's.
+    is_searching: Cell<bool>,
     /// Set as soon as the sandbox's Lua has run.
     tools: OnceCell<sandbox::Tools>,
 }
@@ -142,10 +147,14 @@ impl Vm {
             load_output: RefCell::default(),
             pending: RefCell::default(),
             unattached: RefCell::default(),
+            is_searching: Cell::new(false),
             tools: OnceCell::new(),
         });
+        let inline_globals = Rc::new(OnceCell::new());
+        lua.meter.set_observer(probe::observer(&lua, &shared, Rc::clone(&inline_globals)));
         let sandbox = sandbox::install(&lua, &shared)?;
         let facade = facade::install(&lua, &shared, &sandbox, host)?;
+        inline_globals.get_or_init(|| facade.inline_globals.clone());
         Ok(Self {
             bound: Vec::new(),
             idle_threads: RefCell::default(),
@@ -264,13 +273,19 @@ impl Vm {
     fn blame(&self, error: &mlua::Error, call: &Call) -> Box<ScriptError> {
         self.shared.meter.recover_memory(&self.lua);
         let mut explained = self.shared.explain(error);
+        probe::note_fault(explained.place.as_ref());
+        let modules = self.shared.modules.borrow();
+        let script = explained.place.as_ref().and_then(|(file, _)| modules.text_of(file));
+        let code = match (&explained.place, &call.target) {
+            (Some((_, line)), _) => {
+                script.as_ref().and_then(|script| script.lines().nth(line.saturating_sub(1)))
+            }
+            (None, Target::Inline(chunk)) => Some(&**chunk),
+            _ => None,
+        };
+        explained.message = with_nil_named(explained.message, code.unwrap_or_default());
         if let (None, Target::Script(leaf)) = (&explained.place, &call.target) {
-            explained.place = self
-                .shared
-                .modules
-                .borrow()
-                .leaf(leaf)
-                .and_then(|leaf| leaf.info.declared_at.clone());
+            explained.place = modules.leaf(leaf).and_then(|leaf| leaf.info.declared_at.clone());
         }
         Box::new(explained)
     }

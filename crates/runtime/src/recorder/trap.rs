@@ -106,7 +106,7 @@ impl Trap {
         let holds = |&(_, node, condition): &(usize, u32, &str)| {
             condition.is_empty()
                 || engine
-                    .inspect((id, node), host, condition)
+                    .inspect((id, node), host, None, condition)
                     .ok()
                     .is_none_or(|value| value.is_truthy())
         };

@@ -2,12 +2,14 @@
 //! would have done. The editor and the command line are built on this, and it is no part of the stable interface.
 #![allow(missing_docs)]
 
+mod again;
 mod difference;
 mod excerpt;
 mod player;
 mod take_back;
 mod verify;
 
+pub use again::Again;
 pub use difference::Difference;
 pub use excerpt::{Excerpt, ExcerptTick, Happening};
 pub use take_back::{Ending, Supplied, TakeBack};

@@ -46,7 +46,7 @@ impl<H: 'static> Runtime<H> {
         expression: &str,
     ) -> Result<Value, Rejected> {
         let node = node.within(&self.try_agent(agent)?.program)?;
-        let value = self.engine.inspect((agent, node), host, expression);
+        let value = self.engine.inspect((agent, node), host, None, expression);
         value.map_err(|error| Rejected(error.message))
     }
 }

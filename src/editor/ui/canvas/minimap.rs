@@ -89,7 +89,7 @@ impl Minimap {
                 camera.to_tree(frame(corner).min),
                 camera.to_tree(frame(corner).max),
             );
-            let mut near = scene.layout.visible(&scene.outline, covered).into_iter();
+            let mut near = scene.layout.visible(&scene.outline, covered);
             !near.any(|row| scene.layout.boxes[row].intersects(covered))
         };
         let is_in_use = ui.rect_contains_pointer(frame(self.corner))

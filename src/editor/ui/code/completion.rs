@@ -1,86 +1,96 @@
 //! The list of names that could finish the word being typed.
 
-use std::ops::Range;
-
 use egui::{Key, Modifiers, Pos2, Sense, Ui};
 
+use super::draft::Draft;
 use crate::editor::look::theme::Theme;
 use crate::editor::model::typing::{self, Typed};
-use crate::editor::model::vocabulary::Suggestion;
-use crate::editor::ui::widgets::ListRow;
+use crate::editor::ui::widgets::{ListRow, prose};
+use crate::text::lua::Completion;
 
 const MOST_SHOWN: usize = 8;
 
 #[derive(Default)]
-pub struct Completion {
-    /// The part of the word that has been typed.
-    word: Range<usize>,
-    suggestions: Vec<Suggestion>,
+pub struct CompletionList {
+    completion: Completion,
     selected: usize,
 }
 
-impl Completion {
-    pub fn new((word, suggestions): (Range<usize>, Vec<Suggestion>)) -> Self {
-        Self { word, suggestions, selected: 0 }
+impl CompletionList {
+    pub fn new(completion: Completion) -> Self {
+        Self { completion, selected: 0 }
     }
 
     /// Whether it still applies.
-    pub fn is_open(&self, selection: &Range<usize>) -> bool {
-        !self.suggestions.is_empty() && *selection == (self.word.end..self.word.end)
+    pub fn is_open(&self, draft: &Draft) -> bool {
+        let end = self.completion.span.end;
+        !self.completion.suggestions.is_empty() && draft.selection() == (end..end)
     }
 
-    /// Takes its keys before the text does.
-    pub fn keys(&mut self, ui: &Ui, text: &str) -> Option<Typed> {
+    /// Takes its keys before the text does, and says whether a name was chosen.
+    pub fn take_keys(&mut self, ui: &Ui, draft: &mut Draft) -> bool {
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let count = self.suggestions.len();
+        let count = self.completion.suggestions.len();
         self.selected = (self.selected + count + usize::from(pressed(Key::ArrowDown))
             - usize::from(pressed(Key::ArrowUp)))
             % count;
         if pressed(Key::Escape) {
-            self.suggestions.clear();
+            *self = Self::default();
+            return false;
         }
-        (!self.suggestions.is_empty() && (pressed(Key::Tab) || pressed(Key::Enter)))
-            .then(|| self.accept(text, self.selected))
+        let is_chosen = pressed(Key::Tab) || pressed(Key::Enter);
+        if is_chosen {
+            self.accept(draft, self.selected);
+        }
+        is_chosen
     }
 
-    fn accept(&mut self, text: &str, chosen: usize) -> Typed {
-        typing::replace(
-            text,
-            self.word.clone(),
-            &std::mem::take(&mut self.suggestions)[chosen].name,
-        )
+    fn accept(&mut self, draft: &mut Draft, chosen: usize) {
+        let Completion { span, suggestions } = std::mem::take(self).completion;
+        let (before, after) = &suggestions[chosen].writes;
+        let caret = span.start + before.len();
+        draft.edit(|text, _| Typed {
+            selection: caret..caret,
+            ..typing::replace(text, span, &format!("{before}{after}"))
+        });
     }
 
-    pub fn ui(&mut self, ui: &Ui, theme: Theme, text: &str, at: Pos2) -> Option<Typed> {
+    /// Says whether a name was clicked.
+    pub fn ui(&mut self, ui: &Ui, theme: Theme, draft: &mut Draft, at: Pos2) -> bool {
+        let suggestions = &self.completion.suggestions;
         let first = (self.selected + 1).saturating_sub(MOST_SHOWN);
-        let shown = egui::Area::new(ui.scope_id().with("completion"))
+        let mut clicked = None;
+        let area = egui::Area::new(ui.scope_id().with("completion"))
             .order(egui::Order::Foreground)
-            .fixed_pos(at)
-            .show(ui.ctx(), |ui| {
-                egui::Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.set_width(300.0);
-                    ui.spacing_mut().item_spacing.y = 0.0;
-                    let rows =
-                        self.suggestions.iter().enumerate().skip(first).take(MOST_SHOWN).filter(
-                            |(place, suggestion)| {
-                                let row = ListRow {
-                                    icon: (theme.teal(), ""),
-                                    title: &suggestion.usage,
-                                    detail: "",
-                                    selected: *place == self.selected,
-                                };
-                                row.show(ui, theme, Sense::CLICK).is_pointer_button_down_on()
-                            },
-                        );
-                    let clicked = rows.last().map(|(place, _)| place);
-                    let doc = &self.suggestions[self.selected].doc;
-                    if !doc.is_empty() {
-                        ui.separator();
-                        ui.weak(doc);
+            .fixed_pos(at);
+        area.show(ui.ctx(), |ui| {
+            egui::Frame::popup(ui.style()).show(ui, |ui| {
+                ui.set_width(320.0);
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for (place, suggestion) in
+                    suggestions.iter().enumerate().skip(first).take(MOST_SHOWN)
+                {
+                    let (name, rest) = suggestion.usage.split_at(suggestion.name.len());
+                    let row = ListRow {
+                        icon: (theme.teal(), ""),
+                        title: name,
+                        detail: rest.trim_start_matches(": "),
+                        selected: place == self.selected,
+                    };
+                    if row.show(ui, theme, Sense::CLICK).is_pointer_button_down_on() {
+                        clicked = Some(place);
                     }
-                    clicked
-                })
-            });
-        shown.inner.inner.map(|chosen| self.accept(text, chosen))
+                }
+                if suggestions.len() > MOST_SHOWN {
+                    ui.small(format!(" {} of {}", self.selected + 1, suggestions.len()));
+                }
+                let doc = &suggestions[self.selected].doc;
+                if !doc.is_empty() {
+                    ui.separator();
+                    ui.label(prose(doc, 12.5, theme.muted()));
+                }
+            })
+        });
+        clicked.map(|chosen| self.accept(draft, chosen)).is_some()
     }
 }

@@ -7,14 +7,18 @@ use tickwright_runtime::{
 };
 
 use super::values::{Edited, Shape, value_editor};
+use crate::editor::action::{Action, Dialog};
 use crate::editor::commands::{known_events, new_leaf_prompt, show_leaf};
 use crate::editor::look::icons;
-use crate::editor::model::Home;
 use crate::editor::model::machines::Machine;
+use crate::editor::model::{Edit, Home, TreeOp};
 use crate::editor::ui::Cx;
 use crate::editor::ui::code::highlighted;
 use crate::editor::ui::widgets::{icon_button, named, prose};
 use crate::text::syntax::Language;
+
+/// The source of the id under which egui keeps the name of the field that is pointed at, and whether that is new.
+const POINTED: &str = "pointed field";
 
 /// What a row edits.
 struct Slot<'a> {
@@ -58,7 +62,34 @@ pub fn labelled<R>(
         button(ui);
         edited.inner
     });
+    if let Some((_, is_new)) = ui
+        .data(|data| data.get_temp::<(String, bool)>(egui::Id::unique(POINTED)))
+        .filter(|(pointed, _)| pointed == name && !name.is_empty())
+    {
+        ui.painter().rect_stroke(
+            row.response.rect,
+            4.0,
+            (2.0, ui.visuals().warn_fg_color),
+            egui::StrokeKind::Inside,
+        );
+        if is_new {
+            row.response.scroll_to_me(Some(Align::Center));
+        }
+    }
     row.inner
+}
+
+/// Outlines the row of the field that has been asked for, until the next click.
+pub(super) fn point_at(ui: &Ui, field: Option<&str>) {
+    let is_dismissed = ui.input(|input| input.pointer.any_pressed());
+    ui.data_mut(|data| {
+        let pointed: &mut (String, bool) = data.get_temp_mut_or_default(egui::Id::unique(POINTED));
+        match field {
+            Some(field) => *pointed = (field.to_owned(), true),
+            None if is_dismissed => *pointed = Default::default(),
+            None => pointed.1 = false,
+        }
+    });
 }
 
 /// Edits a list of names, with a switch for each of those on offer, and for any other that is in the list.
@@ -144,9 +175,7 @@ impl<'c> Form<'_, 'c> {
             {
                 None
             }
-            FieldType::KeyName => {
-                self.row(ui, &slot(Shape::texts(self.keys.iter().map(|key| &*key.name)), false))
-            }
+            FieldType::KeyName => self.key_name(ui, field, value),
             FieldType::KeyNames => {
                 toggles(ui, field, value, self.keys.iter().map(|key| key.name.clone()).collect())
             }
@@ -165,6 +194,39 @@ impl<'c> Form<'_, 'c> {
             FieldType::Source(kind) => self.source(ui, field, kind, value),
             _ => self.row(ui, &slot(Shape::Any, true)),
         }
+    }
+
+    /// A choice among the tree's keys, or a new one.
+    fn key_name(&mut self, ui: &mut Ui, field: &Field, value: Option<&Literal>) -> Edited {
+        let new_key = Literal::Word("new".to_owned());
+        let known = self.keys.iter().map(|key| (Literal::from(&*key.name), key.name.clone()));
+        let shape = Shape::OneOf(known.chain([(new_key.clone(), "New key…".to_owned())]).collect());
+        let chosen = self.row(
+            ui,
+            &Slot {
+                name: field.name,
+                doc: field.doc,
+                shape,
+                value,
+                default: None,
+                takes_key: false,
+            },
+        )?;
+        if chosen != Some(new_key) {
+            return Some(chosen);
+        }
+        let (tree, id) = self.cx.editor.selected_node()?;
+        let field = field.name;
+        self.cx.push(Dialog::ask("New blackboard key", "", move |name| {
+            let name =
+                Some(name.trim()).filter(|name| !name.is_empty()).ok_or("it needs a name")?;
+            let set =
+                TreeOp::SetFields(vec![(id.clone(), vec![(field.to_owned(), Some(name.into()))])]);
+            let edits = [set, TreeOp::AddKey(name.to_owned())]
+                .map(|op| Action::Edit(Edit::Tree(tree.clone(), op)));
+            Ok(Action::All(edits.into()))
+        }));
+        None
     }
 
     /// A field that the node's kind does not have.

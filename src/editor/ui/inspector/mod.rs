@@ -29,6 +29,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let Some((tree, document)) = editor.document() else {
         return hint(ui, "Open a tree, and select a node to edit it here.");
     };
+    form::point_at(
+        ui,
+        if let Some(Reveal::Field(field)) = &cx.reveal { Some(field) } else { None },
+    );
     let outline = editor.outline();
     let rows: Vec<_> = editor.selection.iter().filter_map(|id| outline.row(id)).collect();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match rows.last() {

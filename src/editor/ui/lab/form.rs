@@ -98,6 +98,12 @@ impl Form {
         }
         let before = self.setup.clone().unwrap_or_else(|| at_the_table(cx));
         let mut setup = before.clone();
+        let run = match self.experiment(cx.editor.seating().spec(&setup.world), &setup) {
+            Action::Experiment(batch, _) if self.kind == Kind::Tournament => {
+                format!("{} Run {} games", icons::PLAY, batch.pairings().len() * batch.games)
+            }
+            _ => format!("{} Run", icons::PLAY),
+        };
         egui::Panel::bottom("run").frame(egui::Frame::NONE).show_separator_line(false).show(
             ui,
             |ui| {
@@ -116,8 +122,7 @@ impl Form {
                         ),
                         false => cx.command_button(
                             ui,
-                            primary(&format!("{} Run", icons::PLAY), cx.theme)
-                                .min_size(vec2(0.0, 30.0)),
+                            primary(&run, cx.theme).min_size(vec2(0.0, 30.0)),
                             Command::RunExperiment,
                         ),
                     }

@@ -238,7 +238,7 @@ fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     let standings = results.standings();
     egui::ScrollArea::horizontal().show(ui, |ui| {
         egui::Grid::new("cross-table").spacing([3.0, 3.0]).min_col_width(30.0).show(ui, |ui| {
-            ["", "Elo", "Score", "Games"]
+            ["", "Elo", "Score", "Games  "]
                 .map(str::to_owned)
                 .into_iter()
                 .chain((1..=standings.len()).map(|rank| format!("v {rank}")))
@@ -246,13 +246,13 @@ fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
             ui.end_row();
             for (rank, row) in (1..).zip(&standings) {
                 let name = results.batch.name(row.entrant);
-                ui.label(format!("{rank}. {} ", clipped(&name, 48))).on_hover_text(&name);
+                ui.label(format!("{rank}. {}  ", clipped(&name, 48))).on_hover_text(&name);
                 ui.label(format!(
-                    "{:+.0}{} ",
+                    "{:+.0}{}  ",
                     row.elo,
                     row.margin.map(|margin| format!(" ± {margin:.0}")).unwrap_or_default()
                 ));
-                ui.label(format!("{} ", words::percent(row.score)))
+                ui.label(format!("{}  ", words::percent(row.score)))
                     .on_hover_text("Of all its games, with a draw as half a win");
                 ui.label(format!("{} ", row.games));
                 for other in &standings {

@@ -1,5 +1,7 @@
 //! The settings of one world's NPCs, a column each. A change is an edit to its file, and so reaches the live match.
 
+use std::collections::BTreeSet;
+
 use egui::{Button, Sense, Ui, vec2};
 use tickwright_arena::PlayerSpec;
 use tickwright_arena::data_name;
@@ -66,6 +68,12 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         [seating.spec(&live.setup.world)].into_iter().chain(live.worlds.specs()).find(has_npcs);
     let world = world.unwrap_or(live.worlds.default_world());
     columns.retain(|column| column.world.name == world.name);
+    if world.name != live.setup.world {
+        ui.weak(format!(
+            "The game on the table has no NPCs yet. These are those of {}.",
+            world.title
+        ));
+    }
     let share = (ui.available_width() - TITLES) / columns.len().max(1) as f32 - 8.0;
     for column in &mut columns {
         column.width = share.clamp(NARROWEST, WIDEST).floor();
@@ -114,19 +122,21 @@ fn rows(ui: &mut Ui, cx: &mut Cx<'_>, world: &WorldSpec, columns: &[Column<'_>])
         "Tree",
         "The tree that plays it, and reads these settings as ctx.profile",
         &|column, ui, cx| {
-            let mut trees: Vec<_> = cx
-                .editor
-                .workspace
-                .files
-                .trees()
-                .map(|(path, _)| tree_name(path))
-                .chain([tree_name(&column.npc.tree)])
-                .collect();
-            trees.sort();
-            trees.dedup();
-            let choices = trees
-                .into_iter()
-                .map(|tree| (Literal::from(&*tree).to_string(), clipped(&tree, 16)));
+            let seating = cx.editor.seating();
+            let playable = seating.worlds.specs().flat_map(|world| seating.players(&world.name));
+            let trees = playable.filter_map(|player| {
+                if let PlayerSpec::Tree(tree) = player { Some(tree) } else { None }
+            });
+            // A tree of another world makes it an NPC of that world.
+            let with_home = |tree: String| {
+                (Some(&seating.home_of(&tree).title).filter(|home| **home != world.title), tree)
+            };
+            let trees: BTreeSet<_> =
+                trees.chain([tree_name(&column.npc.tree)]).map(with_home).collect();
+            let choices = trees.into_iter().map(|(home, tree)| {
+                let label = home.map_or(clipped(&tree, 16), |home| format!("{tree} (for {home})"));
+                (Literal::from(&*tree).to_string(), label)
+            });
             column.choice(
                 ui,
                 cx,

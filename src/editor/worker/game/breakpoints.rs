@@ -7,9 +7,21 @@ use super::{Cursor, Line, LiveMatch};
 use crate::editor::model::{Breakpoints, When};
 
 impl LiveMatch<'_> {
-    /// Says whether a tick hit one, and if so goes to it. A condition can be asked only of the live
-    /// match as it stands, so in the past its breakpoint does not stop.
+    /// Says whether a tick hit one, and if so goes to it. Those on lines come first.
     pub(super) fn stops_at(&mut self, at: usize, breakpoints: &Breakpoints) -> bool {
+        if self.stops_at_line(at, 0, breakpoints) {
+            return true;
+        }
+        let stops = self.stops_at_node(at, breakpoints);
+        if stops && breakpoints.on_fault {
+            // Where its line cannot be found, its node is still shown.
+            self.open_fault().ok();
+        }
+        stops
+    }
+
+    /// A condition can be asked only of the live match as it stands, so in the past its breakpoint does not stop.
+    pub(super) fn stops_at_node(&mut self, at: usize, breakpoints: &Breakpoints) -> bool {
         let moment = self.replay().moments()[at].clone();
         let Some((seat, detail)) = moment.seat.zip(moment.detail.as_ref()) else { return false };
         let hit = detail.notes.iter().enumerate().find_map(|(place, (node, note))| {

@@ -7,7 +7,7 @@ use tickwright_runtime::attach::protocol::{self, Written};
 use tickwright_runtime::attach::view::TickPlace;
 use tickwright_runtime::{Status, Traced};
 
-use super::{Cursor, Line, LiveMatch};
+use super::{Cursor, Line, LiveMatch, Record};
 use crate::editor::model::{Breakpoints, NodeRef, When};
 
 impl LiveMatch<'_> {
@@ -20,6 +20,10 @@ impl LiveMatch<'_> {
         let last_tick = |feed: &Feed| feed.replay().ticks(usize::MAX, 0).next().map(|(at, _)| at);
         let before = last_tick(feed);
         let hit = add(feed)?;
+        // A line that is being looked at stays in view as the game goes on.
+        if let Some(stepping) = self.lua.stepping.as_ref().filter(|_| last_tick(feed) != before) {
+            self.cursor = Some(Cursor { moment: stepping.moment, note: None });
+        }
         let is_trimmed = *is_growing && self.cursor.is_none() && feed.trim();
         let last = last_tick(feed);
         if is_trimmed {
@@ -47,6 +51,11 @@ impl LiveMatch<'_> {
 
     pub fn fed(&self) -> Option<&Feed> {
         if let Line::Fed { feed, .. } = &self.line { Some(feed) } else { None }
+    }
+
+    /// Gives what its ticks are run again from, to step through their Lua.
+    pub fn records(&mut self) -> &mut Vec<Record> {
+        &mut self.lua.records
     }
 
     /// Shows other ticks of the same agent, at the one with this number.

@@ -51,6 +51,9 @@ impl LiveMatch<'_> {
             blackboard.clear();
         }
         let profile = if attention.wants_profile { self.profile() } else { ByNode::new() };
+        let line_costs =
+            if attention.wants_profile { self.line_costs() } else { Default::default() };
+        let lua = self.lua_stop();
 
         let replay = self.line.replay();
         // Part of the way through a tick, its move may be yet to come.
@@ -65,9 +68,11 @@ impl LiveMatch<'_> {
         let fault = moment.fault.as_deref().map(|(_, fault)| Problem {
             diagnostic: fault.diagnostic.clone(),
             node: self.names.of(replay, at, &fault.node.file, fault.node.position),
+            is_of_match: true,
         });
-        let fault =
-            fault.or_else(|| self.mistake().map(|diagnostic| Problem { diagnostic, node: None }));
+        let fault = fault.or_else(|| {
+            self.mistake().map(|diagnostic| Problem { diagnostic, node: None, is_of_match: true })
+        });
         let difference = self.old.as_ref().and_then(|old| {
             replay
                 .first_difference(&old.replay)
@@ -110,6 +115,8 @@ impl LiveMatch<'_> {
             forced,
             profile,
             why,
+            lua,
+            line_costs,
             on_record: None,
         }
     }
@@ -149,7 +156,7 @@ impl LiveMatch<'_> {
     }
 
     /// Gives the mistake of the rules that the match is waiting on, at the present.
-    fn mistake(&self) -> Option<Diagnostic> {
+    pub(super) fn mistake(&self) -> Option<Diagnostic> {
         let (Line::Live(recorder), None) = (&self.line, self.cursor) else { return None };
         recorder.game().mistake()
     }
@@ -287,7 +294,16 @@ impl LiveMatch<'_> {
         });
         let path = why.path().into_iter().map(reason).collect();
         let subject = log::the_move(replay, at).unwrap_or_else(|| {
-            let deed = if self.fed().is_some() { "gives no command" } else { "makes no move" };
+            let mut notes = replay.moments()[at].detail.iter().flat_map(|detail| &detail.notes);
+            let deed = match notes
+                .find_map(|(_, note)| if let Note::Did(call) = note { Some(call) } else { None })
+            {
+                Some(call) => format!("calls {call}"),
+                None if self.fed().is_some() || replay.is_real_time() => {
+                    "gives no command".to_owned()
+                }
+                None => "makes no move".to_owned(),
+            };
             log::entry(replay, at, Tone::Note, format!("{deed} in this tick"))
         });
         Reasons { subject: Some(subject), path, node }

@@ -7,6 +7,7 @@ mod fed;
 mod frame;
 mod keys;
 mod log;
+mod lua;
 mod names;
 mod rewind;
 mod searches;
@@ -18,8 +19,8 @@ use std::collections::BTreeMap;
 use tickwright_arena::replay::{Feed, Input, Profile, Recorder, Replay};
 use tickwright_arena::{Arena, Cancel, Finding, Manner, PlayerSpec, Step, TICK};
 use tickwright_runtime::FileKind;
-use tickwright_world::lua;
 
+pub use self::lua::Record;
 use super::{Event, Reload};
 use crate::editor::model::{Breakpoints, NodeRef};
 use crate::text::words::some_of;
@@ -97,6 +98,7 @@ pub(super) struct LiveMatch<'a> {
     /// The one that was last asked for, and of which moment.
     analysis: Option<(usize, Finding)>,
     names: names::Names,
+    lua: lua::LuaDebugger,
     /// How many moments the editor has had the log of.
     told: usize,
     /// By seat, and how many moments have been added to them.
@@ -117,6 +119,7 @@ impl<'a> LiveMatch<'a> {
             watched,
             remark: None,
             names: Default::default(),
+            lua: Default::default(),
             told: 0,
             profiles: Default::default(),
         };
@@ -127,6 +130,7 @@ impl<'a> LiveMatch<'a> {
     /// Forgets all that was worked out from the line that was here before.
     fn announce(&mut self) {
         (self.names, self.told, self.profiles, self.remark, self.analysis) = Default::default();
+        self.lua = Default::default();
         if let Line::Live(recorder) = &mut self.line {
             recorder.set_cancel(&self.brake);
         }
@@ -179,7 +183,7 @@ impl<'a> LiveMatch<'a> {
             return Reload::Report(String::new());
         };
         let in_play = recorder.game().files_in_play();
-        let rules = format!("{}{}/", lua::FOLDER, replay.setup().world);
+        let rules = format!("{}{}/", tickwright_world::lua::FOLDER, replay.setup().world);
         if changes.keys().any(|path| in_play.contains_key(path) || path.starts_with(&rules)) {
             return Reload::InPlay;
         }
@@ -194,7 +198,11 @@ impl<'a> LiveMatch<'a> {
         let (Line::Live(recorder), None) = (&mut self.line, self.cursor) else {
             return Err("this is the past; rewind to play from here".to_owned());
         };
+        self.lua.refused_move = Some((seat, notation.to_owned()));
         recorder.submit_after(manner, seat, notation)?;
+        self.lua.refused_move = None;
+        self.lua.unchecked_move = Some(recorder.replay().end());
+        self.lua.stepping = None;
         self.old.iter_mut().for_each(|old| old.repeats_moves = false);
         self.remark = None;
         Ok(())
@@ -219,9 +227,42 @@ impl<'a> LiveMatch<'a> {
         (manner.seconds > 1.5 * TICK.as_secs_f64() && !is_repeated).then_some((played.seat, manner))
     }
 
-    /// One step on: through the replay in the past, and in the match itself at the present.
+    /// One step on, unless there is a breakpoint in what is left of this one.
     pub fn advance(&mut self, breakpoints: &Breakpoints) -> Pace {
         self.remark = None;
+        let stepping = self.lua.stepping.take();
+        let stops = match (&stepping, self.lua.unchecked_move.take()) {
+            (Some(line), _) if line.moment <= self.replay().end() => {
+                self.stops_at_line(line.moment, line.step + 1, breakpoints)
+                    || (line.began_at_breakpoint && self.stops_at_node(line.moment, breakpoints))
+            }
+            (None, Some(moment)) if moment == self.at() => {
+                self.stops_at_line(moment, 0, breakpoints)
+            }
+            _ => false,
+        };
+        if stops {
+            return Pace::Pause;
+        }
+        let before = self.at();
+        let pace = self.take_step(breakpoints);
+        if self.at() == before
+            && self.lua.stepping.is_none()
+            && pace == Pace::Waiting
+            && self.is_broken()
+        {
+            self.lua.stepping = stepping;
+        }
+        pace
+    }
+
+    /// Whether it is waiting on a fault, or on a mistake of the rules.
+    fn is_broken(&self) -> bool {
+        self.replay().moments()[self.at()].fault.is_some() || self.mistake().is_some()
+    }
+
+    /// It goes through the replay in the past, and plays the match itself at the present.
+    fn take_step(&mut self, breakpoints: &Breakpoints) -> Pace {
         if let Some(next) = self.cursor.and_then(|cursor| self.next_step(cursor)) {
             let is_new_tick = next > self.at();
             self.go_to(next);

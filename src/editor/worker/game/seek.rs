@@ -12,6 +12,7 @@ const LONGEST_STRIDE: usize = 20_000;
 impl LiveMatch<'_> {
     pub fn seek(&mut self, seek: Seek, breakpoints: &Breakpoints) {
         self.remark = None;
+        self.lua.stepping = None;
         match seek {
             Seek::To(moment) => {
                 self.go_to(moment);

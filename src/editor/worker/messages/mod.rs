@@ -1,5 +1,6 @@
 //! What the editor and its worker say to each other. All of it but the list of worlds is plain, serialisable data.
 
+mod lua;
 mod outside;
 
 use std::collections::BTreeMap;
@@ -13,11 +14,14 @@ use tickwright_arena::scenario::{Captured, Expect, Verdict};
 use tickwright_arena::tells::Habit;
 use tickwright_arena::{Finding, Manner, MatchSetup, Outcome, Search, View, Worlds};
 use tickwright_runtime::picture::Picture;
+use tickwright_runtime::probe::LineCounts;
 use tickwright_runtime::{Diagnostic, Drawing, Manifest, Sources, Status, Value};
 use tickwright_world::WorldSpec;
 
+pub use self::lua::*;
 pub use self::outside::*;
 use crate::editor::model::{Breakpoints, Files, Id, NodeRef};
+use crate::lab::line_coverage::LineCoverage;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -50,6 +54,7 @@ pub enum Request {
     /// What else to put in each frame, and where to pause.
     Attend(Attention),
     Seek(Seek),
+    Lua(LuaRequest),
     /// Takes back the decision being looked at, and all after it, and keeps them as the old line.
     /// With a speed, it then plays.
     Rewind(Option<f32>),
@@ -91,6 +96,10 @@ pub struct Attention {
     /// The node to explain.
     pub node: Option<NodeRef>,
     pub wants_profile: bool,
+    /// Whether to count the lines that the scenarios run.
+    pub wants_coverage: bool,
+    /// Lua expressions.
+    pub watches: Vec<String>,
     /// Whether a person who is playing wants to see what the other seats hold.
     pub peeks: bool,
     pub breakpoints: Breakpoints,
@@ -165,9 +174,14 @@ pub enum Event {
     Reached(NodeRef),
     /// A replay has been opened, whose first tree is in this file.
     ReplayOpened(Option<String>),
-    /// These are the project's scenarios, and they are about to be played.
+    /// These are the project's scenarios. They are about to be played, unless a script does not parse.
     Testing(Vec<String>),
     Tested(String, Verdict),
+    /// Every scenario has been played, and these are the lines that they ran.
+    Covered(LineCoverage),
+    /// The console's answer.
+    Evaluated(Evaluated),
+    Watched(Vec<Evaluated>),
     Captured(Captured),
     /// Something for the user: what was done, or why it could not be.
     Told(Result<String, String>),
@@ -185,6 +199,8 @@ pub enum Reload {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checked {
     pub problems: Vec<Problem>,
+    /// A script that does not parse. While there is one, the manifests keep the leaves that they last had.
+    pub unparsed: Option<String>,
     /// Every leaf and call of any world, for looking one up by its name.
     pub manifest: Manifest,
     pub worlds: Vec<CheckedWorld>,
@@ -280,6 +296,8 @@ pub struct Problem {
     pub diagnostic: Diagnostic,
     /// The tree and node that it is about. For a fault, that need not be the diagnostic's file.
     pub node: Option<NodeRef>,
+    /// Whether the match ran into it, and not the compiler.
+    pub is_of_match: bool,
 }
 
 /// Something for each of some nodes, by tree file.
@@ -330,6 +348,10 @@ pub struct Frame {
     pub forced: Vec<(NodeRef, bool)>,
     pub profile: ByNode<NodeProfile>,
     pub why: Reasons,
+    /// The line of Lua that is being looked at.
+    pub lua: Option<LuaStop>,
+    /// They are of every seat, and come with the profile.
+    pub line_costs: LineCounts,
     /// For a game that is not ours, if it keeps a record.
     pub on_record: Option<OnRecord>,
 }

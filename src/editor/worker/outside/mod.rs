@@ -15,7 +15,7 @@ use tickwright_runtime::attach::view::{Shown, Viewer};
 use tickwright_runtime::{Manifest, Recording};
 use trial::Trial;
 
-use super::game::{Line, LiveMatch};
+use super::game::{Line, LiveMatch, Record};
 use super::{Attachment, Event, Frame, LogEntry, OnRecord, Reasons, Request, Seek};
 use crate::disk::recordings;
 use crate::editor::model::Breakpoints;
@@ -84,6 +84,24 @@ impl<'a> Outside<'a> {
     /// Whether a game is running, or is being waited for.
     pub fn is_attached(&self) -> bool {
         self.connection.is_some()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_attached() && !self.status.is_paused && self.status.trouble.is_none()
+    }
+
+    /// Gives the debugger its own copy of the watched agent's ticks, unless it has them all.
+    pub fn lend_record(&self, game: &mut LiveMatch<'a>) {
+        let Some((recording, agent)) = self.record.as_ref().zip(self.status.watched.as_ref())
+        else {
+            return;
+        };
+        let ticks = [0, recording.last_tick(agent.id).unwrap_or(0)];
+        if game.records().first().is_none_or(|known| known.ticks != ticks) {
+            let real = Record { recording: recording.clone(), agent: agent.id, ticks };
+            *game.records() =
+                [real].into_iter().chain(self.trial.as_ref().and_then(Trial::record)).collect();
+        }
     }
 
     /// Takes in a new version of the project. An edit that is made in the past is tried there at once.

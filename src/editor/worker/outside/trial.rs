@@ -7,7 +7,7 @@ use tickwright_runtime::attach::view::{Shown, Viewer};
 use tickwright_runtime::rerun::{Call, Ending, Given, Question, Supplied, TakeBack};
 
 use super::{NO_RECORD, Outside};
-use crate::editor::worker::game::LiveMatch;
+use crate::editor::worker::game::{LiveMatch, Record};
 use crate::editor::worker::{TrialChange, TrialReport, TrialState};
 use crate::text::words::{capitalised, listed};
 
@@ -122,6 +122,17 @@ impl Outside<'_> {
 impl Trial {
     pub fn first_tick(&self) -> u64 {
         self.outcome.as_ref().map_or(self.from, |tried| tried.first_tick)
+    }
+
+    /// Gives the ticks that ran on today's files.
+    pub fn record(&self) -> Option<Record> {
+        let tried = self.outcome.as_ref().ok()?;
+        let agent = tried.ticks.agents().next()?.id;
+        Some(Record {
+            recording: tried.ticks.clone(),
+            agent,
+            ticks: [tried.first_tick, tried.last_tick],
+        })
     }
 
     /// Whether it is in this tick that the game would have gone another way.

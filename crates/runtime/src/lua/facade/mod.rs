@@ -84,12 +84,9 @@ pub(super) fn install(
     })?;
 
     let calls = Natives::new(lua, shared)?;
-    let is_searching = Rc::default();
     for (index, call) in host.calls.iter().enumerate() {
         match call.kind {
-            CallKind::Search => {
-                searches::add(&calls, index, &call.signature, Rc::clone(&is_searching))?
-            }
+            CallKind::Search => searches::add(&calls, index, &call.signature)?,
             _ => add_call(&calls, index, call)?,
         }
     }

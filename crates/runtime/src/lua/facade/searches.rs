@@ -1,8 +1,5 @@
 //! Lets a host's search call back into Lua for its evaluation.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use mlua::{Function, Lua, MultiValue};
 
 use super::{CALL_COST, needs_colon};
@@ -12,19 +9,13 @@ use crate::lua::sandbox::Natives;
 use crate::tick::Phase;
 use crate::{Signature, Traced, Value};
 
-/// `is_searching` is shared by all of a VM's searches.
-pub(super) fn add(
-    calls: &Natives<'_>,
-    index: usize,
-    signature: &Signature,
-    is_searching: Rc<Cell<bool>>,
-) -> mlua::Result<()> {
+pub(super) fn add(calls: &Natives<'_>, index: usize, signature: &Signature) -> mlua::Result<()> {
     let name = signature.name.clone();
     let last = signature.params.len().wrapping_sub(1);
     calls.add(&signature.name, move |lua, shared, (this, mut given): (mlua::Value, MultiValue)| {
         needs_colon(&this, "world", &name)?;
         shared.charge(CALL_COST)?;
-        if is_searching.get() {
+        if shared.is_searching.get() {
             return Err(mlua::Error::runtime("an evaluation cannot start another search"));
         }
         let function = given.get_mut(last).filter(|arg| arg.is_function()).map(std::mem::take);
@@ -40,9 +31,9 @@ pub(super) fn add(
                 tick.state.trace.take(),
             ))
         })?;
-        is_searching.set(true);
+        shared.is_searching.set(true);
         let found = run(lua, shared, job, function.as_ref().and_then(mlua::Value::as_function));
-        is_searching.set(false);
+        shared.is_searching.set(false);
         shared.for_leaf(|tick, node, _| {
             (tick.phase, tick.state.trace) = (phase, trace);
             if let Ok(found) = &found {

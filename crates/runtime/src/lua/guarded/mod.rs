@@ -12,6 +12,7 @@ use rand_pcg::Pcg32;
 pub use variables::Variable;
 
 use super::Vm;
+use super::nil_names::with_nil_named;
 use super::sandbox::Unattached;
 use crate::diagnostic::Lines;
 use crate::{Diagnostic, Errors, Limits, LogKind, LogLine, Manifest, Param, Sources, Value};
@@ -393,9 +394,13 @@ impl Guarded {
     fn explain(&self, error: &mlua::Error, called: Option<&Function>) -> Diagnostic {
         self.vm.shared.meter.recover_memory(&self.vm.lua);
         let explained = self.vm.shared.explain(error);
+        super::probe::note_fault(explained.place.as_ref());
         let message = explained.message.replace(", or one that should `ctx:yield()`", "");
         match (explained.place, called) {
-            (Some((file, line)), _) => self.error_at(&file, line, "", message),
+            (Some((file, line)), _) => {
+                let code = self.sources.text(&file).lines().nth(line.saturating_sub(1));
+                self.error_at(&file, line, "", with_nil_named(message, code.unwrap_or_default()))
+            }
             (None, Some(function)) => self.mistake(function, message),
             (None, None) => self.error_at(&self.entry, 1, "", message),
         }

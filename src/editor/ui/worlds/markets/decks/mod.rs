@@ -20,6 +20,8 @@ const CARD_HEIGHT: f32 = 186.0;
 pub struct Decks {
     filter: filter::Filter,
     form: CardForm,
+    /// The card whose form was last open, until it has been brought into view.
+    edited: Option<String>,
 }
 
 /// The deck being built.
@@ -34,6 +36,7 @@ impl Decks {
         let editor = cx.editor;
         let checked = &cx.editor.live.checked;
         if self.form.ui(ui, cx) {
+            self.edited.clone_from(&editor.card);
             return;
         }
         if checked.cards.is_empty() {
@@ -71,33 +74,34 @@ impl Decks {
         }
         let cell = vec2(CARD_HEIGHT * card::ASPECT + 10.0, CARD_HEIGHT + 32.0);
         let columns = ((ui.available_width() - 8.0) / cell.x).max(1.0) as usize;
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            cell.y,
-            cards.len().div_ceil(columns),
-            |ui, rows| {
-                for row in cards.chunks(columns).take(rows.end).skip(rows.start) {
-                    let (band, _) = ui.allocate_exact_size(
-                        vec2(ui.available_width() - 8.0, cell.y),
-                        Sense::hover(),
+        let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+        if let Some(place) =
+            self.edited.take().and_then(|edited| cards.iter().position(|card| *card.key == *edited))
+        {
+            area = area.vertical_scroll_offset(
+                (place / columns) as f32 * (cell.y + ui.spacing().item_spacing.y),
+            );
+        }
+        area.show_rows(ui, cell.y, cards.len().div_ceil(columns), |ui, rows| {
+            for row in cards.chunks(columns).take(rows.end).skip(rows.start) {
+                let (band, _) = ui
+                    .allocate_exact_size(vec2(ui.available_width() - 8.0, cell.y), Sense::hover());
+                for (column, card) in row.iter().enumerate() {
+                    let centre = band.left_center()
+                        + vec2((column as f32 + 0.5) * band.width() / columns as f32, 0.0);
+                    tile(
+                        &mut ui.new_child(
+                            UiBuilder::new()
+                                .id_salt(&card.key)
+                                .max_rect(Rect::from_center_size(centre, cell)),
+                        ),
+                        cx,
+                        &open,
+                        card,
                     );
-                    for (column, card) in row.iter().enumerate() {
-                        let centre = band.left_center()
-                            + vec2((column as f32 + 0.5) * band.width() / columns as f32, 0.0);
-                        tile(
-                            &mut ui.new_child(
-                                UiBuilder::new()
-                                    .id_salt(&card.key)
-                                    .max_rect(Rect::from_center_size(centre, cell)),
-                            ),
-                            cx,
-                            &open,
-                            card,
-                        );
-                    }
                 }
-            },
-        );
+            }
+        });
     }
 }
 

@@ -1,12 +1,20 @@
-//! What a code editor does for you as you type: indenting and commenting.
+//! What a code editor does for you as you type: indenting, commenting, and more with lines and brackets.
 //!
 //! Places are byte offsets.
 
+mod brackets;
+mod lines;
+
 use std::ops::Range;
 
-use crate::text::syntax::{Language, Token, tokens};
+pub use self::brackets::{is_in_empty_pair, matching_brackets, type_letter};
+pub use self::lines::{
+    copy_lines, delete_lines, home, line_above, line_number, lines_away, move_lines, moved_line,
+    whole_lines,
+};
+use crate::text::syntax::{Language, Token, is_name_char, tokens};
 
-const INDENT: &str = "  ";
+pub const INDENT: &str = "  ";
 
 /// A text and its selection.
 #[derive(Debug, PartialEq)]
@@ -24,7 +32,20 @@ pub fn replace(text: &str, span: Range<usize>, with: &str) -> Typed {
     }
 }
 
-pub(super) fn line_start(text: &str, at: usize) -> usize {
+/// Gives the name that a place is in or beside. It is empty if there is none.
+pub fn word_at(text: &str, at: usize) -> Range<usize> {
+    text[..at].trim_end_matches(is_name_char).len()
+        ..text.len() - text[at..].trim_start_matches(is_name_char).len()
+}
+
+/// Gives the lines that a selection touches, without the line break after the last.
+pub fn touched_lines(text: &str, selection: Range<usize>) -> Range<usize> {
+    let last = selection.end - usize::from(text[selection.clone()].ends_with('\n'));
+    line_start(text, selection.start)
+        ..text[last..].find('\n').map_or(text.len(), |newline| last + newline)
+}
+
+fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }
 
@@ -59,11 +80,12 @@ pub fn new_line(text: &str, selection: Range<usize>, language: Language) -> Type
         line = line.strip_prefix(INDENT).unwrap_or(line);
     }
     let deeper = if opens_block(line, language) { INDENT } else { "" };
-    replace(
-        text,
-        start..selection.end,
-        &format!("{}\n{}{deeper}", line.trim_end(), indent_of(line)),
-    )
+    let opened = format!("{}\n{}{deeper}", line.trim_end(), indent_of(line));
+    // Between two brackets, the second gets a line of its own.
+    let splits_pair = !deeper.is_empty() && is_in_empty_pair(text, selection.start);
+    let closing = if splits_pair { format!("\n{}", indent_of(line)) } else { String::new() };
+    let caret = start + opened.len();
+    Typed { selection: caret..caret, ..replace(text, start..selection.end, &(opened + &closing)) }
 }
 
 /// Rewrites the whole lines that a selection touches, and selects them.
@@ -72,26 +94,20 @@ fn with_lines(
     selection: Range<usize>,
     rewrite: impl FnOnce(Vec<&str>) -> Vec<String>,
 ) -> Typed {
-    let last = if selection.is_empty() {
-        selection.end
-    } else {
-        selection.end - usize::from(text[..selection.end].ends_with('\n'))
-    };
-    let span = line_start(text, selection.start)
-        ..text[last..].find('\n').map_or(text.len(), |newline| last + newline);
+    let span = touched_lines(text, selection.clone());
     let mut typed =
         replace(text, span.clone(), &rewrite(text[span.clone()].split('\n').collect()).join("\n"));
     if !selection.is_empty() {
         typed.selection.start = span.start;
+        return typed;
     }
+    // The caret stays with the letter that it was before.
+    let caret = typed.selection.end.saturating_sub(span.end - selection.end).max(span.start);
+    typed.selection = caret..caret;
     typed
 }
 
-/// Tab.
 pub fn indent(text: &str, selection: Range<usize>) -> Typed {
-    if selection.is_empty() {
-        return replace(text, selection, INDENT);
-    }
     with_lines(text, selection, |lines| {
         lines
             .iter()
@@ -100,7 +116,6 @@ pub fn indent(text: &str, selection: Range<usize>) -> Typed {
     })
 }
 
-/// Shift+Tab.
 pub fn outdent(text: &str, selection: Range<usize>) -> Typed {
     let outdented = |line: &&str| {
         line.strip_prefix(INDENT).or(line.strip_prefix([' ', '\t'])).unwrap_or(line).to_owned()
@@ -124,14 +139,4 @@ pub fn toggle_comment(text: &str, selection: Range<usize>, language: Language) -
         });
         toggled.collect()
     })
-}
-
-/// Where `needle` occurs, whatever the case of its ASCII letters.
-pub fn occurrences(text: &str, needle: &str) -> Vec<Range<usize>> {
-    let text = text.to_ascii_lowercase();
-    let needle = needle.to_ascii_lowercase();
-    text.match_indices(&needle)
-        .filter(|_| !needle.is_empty())
-        .map(|(at, _)| at..at + needle.len())
-        .collect()
 }

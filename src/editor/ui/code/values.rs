@@ -1,0 +1,103 @@
+//! Shows the line that the debugger has stopped at, with the values of its variables beside the code.
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, Ui, vec2};
+use tickwright_runtime::probe::Variable;
+
+use super::Cx;
+use super::page::Page;
+use super::source::FONT;
+use crate::editor::model::typing;
+use crate::editor::worker::StopCause;
+use crate::text::syntax::Token;
+use crate::text::words::clipped;
+
+/// The debugger's place in the text that is shown.
+pub struct Stop<'a> {
+    pub line: usize,
+    /// Where its function begins.
+    pub first_line: usize,
+    pub variables: &'a [Variable],
+    pub fault: Option<&'a str>,
+}
+
+impl<'a> Stop<'a> {
+    /// The text may have been edited since it ran.
+    pub fn in_text(cx: &Cx<'a>, path: &str, text: &str) -> Option<Self> {
+        let frame = cx.editor.live.frame()?;
+        let stop = frame.lua.as_ref().filter(|stop| stop.call().file.as_deref() == Some(path))?;
+        let then = stop.script.as_deref()?;
+        let line = if then == text {
+            stop.call().line
+        } else {
+            typing::moved_line(then, text, stop.call().line)
+        };
+        Some(Self {
+            line,
+            first_line: (stop.call().first_line + line).saturating_sub(stop.call().line),
+            variables: if frame.kept_from.is_some() { &[] } else { &stop.variables },
+            fault: match &stop.cause {
+                Some(StopCause::Fault(message)) if stop.level == 0 => Some(message),
+                _ => None,
+            },
+        })
+    }
+
+    /// Each variable is shown once, at the last line that names it, up to the one that is about to run.
+    pub fn paint(&self, ui: &Ui, page: &Page<'_>) {
+        let theme = page.theme;
+        page.tint_line(
+            ui,
+            self.line,
+            if self.fault.is_some() { theme.red() } else { theme.amber() }.gamma_multiply(0.16),
+        );
+        let source = page.source;
+        let function = source.line(self.first_line).start..source.line(self.line).end;
+        let mut last_lines = BTreeMap::new();
+        for (token, span) in source.tokens_in(&function) {
+            if *token == Token::Name && !source.text[..span.start].ends_with(['.', ':']) {
+                last_lines.insert(&source.text[span.clone()], source.line_at(span.start));
+            }
+        }
+        let mut by_line = BTreeMap::<_, Vec<_>>::new();
+        for variable in
+            self.variables.iter().filter(|variable| !matches!(&*variable.name, "ctx" | "world"))
+        {
+            if let Some(&line) = last_lines.get(&*variable.name) {
+                by_line.entry(line).or_default().push(format!(
+                    "{} = {}",
+                    variable.name,
+                    clipped(&variable.text, 44)
+                ));
+            }
+        }
+        for (number, values) in by_line {
+            if let Some(line) = page.line(number) {
+                ui.painter().text(
+                    line.end + vec2(18.0, 0.0),
+                    Align2::LEFT_TOP,
+                    values.join("   "),
+                    FONT,
+                    theme.amber().gamma_multiply(0.85),
+                );
+            }
+        }
+    }
+
+    /// Finds what a name holds, or a chain of them such as `card.cost`, that ends with the word at a place.
+    pub fn value_at(&self, text: &str, at: usize) -> Option<&'a Variable> {
+        let end = typing::word_at(text, at).end;
+        let start = text[..end]
+            .trim_end_matches(|letter| crate::text::syntax::is_name_char(letter) || letter == '.')
+            .len();
+        let mut fields = self.variables;
+        let mut found = None;
+        for name in text[start..end].split('.') {
+            let variable = fields.iter().rfind(|field| field.name == name)?;
+            fields = &variable.fields;
+            found = Some(variable);
+        }
+        found
+    }
+}

@@ -1,0 +1,77 @@
+-- The parts of Lua's standard library that scripts have, for the editor's completion.
+
+---@class Globals
+---@field assert fun(value: any, message?: string): any Faults if the value is nil or false, and otherwise gives it back.
+---@field error fun(message: any, level?: integer) Raises an error, which is a fault unless it is caught.
+---@field getmetatable fun(value: any): table? Gives a value's metatable.
+---@field ipairs fun(list: table): function For a loop over a list, with each item's place and the item.
+---@field next fun(table: table, key?: any): any Gives the key after this one, and its value.
+---@field pairs fun(table: table): function For a loop over every key and its value, in a fixed order.
+---@field pcall fun(work: function, ...: any): boolean Calls a function, and gives false and the error if it fails.
+---@field print fun(...: any) Writes to the log, and shows what a table holds.
+---@field require fun(name: string): any Gives what another script returns: "lib.plans" is scripts/lib/plans.lua.
+---@field select fun(place: integer|"#", ...: any): any Gives the arguments from a place on, or counts them.
+---@field setmetatable fun(table: table, metatable: table?): table Gives a table a metatable, and gives the table back.
+---@field tonumber fun(value: any, base?: integer): number? Reads a number from a text. Nil if it is not one.
+---@field tostring fun(value: any): string Puts a value in words.
+---@field type fun(value: any): string Gives "nil", "boolean", "number", "string", "table", "function" or "thread".
+---@field coroutine coroutinelib Functions that stop and go on. An action waits with `ctx:yield` instead.
+---@field math mathlib Numbers.
+---@field string stringlib Texts.
+---@field table tablelib Lists.
+
+---@class coroutinelib
+---@field create fun(work: function): thread Makes a coroutine.
+---@field resume fun(coroutine: thread, ...: any): boolean Runs it until it yields or ends.
+---@field status fun(coroutine: thread): string Gives "suspended", "running", "normal" or "dead".
+---@field wrap fun(work: function): function Makes a coroutine, and gives a function that resumes it.
+---@field yield fun(...: any): any Hands these values to whoever resumed this coroutine.
+
+---@class mathlib
+---@field abs fun(x: number): number Drops the sign.
+---@field acos fun(x: number): number The angle, in radians, that has this cosine.
+---@field asin fun(x: number): number The angle, in radians, that has this sine.
+---@field atan fun(y: number, x?: number): number The angle, in radians, of the direction (x, y).
+---@field ceil fun(x: number): integer Rounds up.
+---@field cos fun(radians: number): number The cosine.
+---@field deg fun(radians: number): number The angle in degrees.
+---@field exp fun(x: number): number The number e to this power.
+---@field floor fun(x: number): integer Rounds down.
+---@field fmod fun(x: number, y: number): number What is left of a division, with the sign of x.
+---@field huge number More than any other number.
+---@field log fun(x: number, base?: number): number The logarithm, which is natural unless a base is given.
+---@field max fun(x: number, ...: number): number The largest of them.
+---@field maxinteger integer The largest integer.
+---@field min fun(x: number, ...: number): number The smallest of them.
+---@field mininteger integer The smallest integer.
+---@field pi number Half a turn, in radians.
+---@field rad fun(degrees: number): number The angle in radians.
+---@field random fun(from?: integer, to?: integer): number A fraction below 1, or an integer in a range. It is seeded.
+---@field sin fun(radians: number): number The sine.
+---@field sqrt fun(x: number): number The square root.
+---@field tan fun(radians: number): number The tangent.
+---@field tointeger fun(x: any): integer? The integer that equals it. Nil if there is none.
+
+---@class stringlib
+---@field byte fun(text: string, from?: integer, to?: integer): integer The codes of some of its bytes.
+---@field char fun(...: integer): string The text whose bytes have these codes.
+---@field find fun(text: string, pattern: string, from?: integer, is_plain?: boolean): integer? Where it first matches.
+---@field format fun(text: string, ...: any): string Fills in `%d`, `%s`, `%.1f` and their like.
+---@field gmatch fun(text: string, pattern: string): function For a loop over every match.
+---@field gsub fun(text: string, pattern: string, with: any, most?: integer): string Replaces every match.
+---@field len fun(text: string): integer How many bytes it has.
+---@field lower fun(text: string): string The same in small letters.
+---@field match fun(text: string, pattern: string, from?: integer): string? The first match, or what that captured.
+---@field rep fun(text: string, times: integer, between?: string): string Repeats it.
+---@field reverse fun(text: string): string Its bytes, last first.
+---@field sub fun(text: string, from: integer, to?: integer): string A part of it. A negative place counts from the end.
+---@field upper fun(text: string): string The same in capitals.
+
+---@class tablelib
+---@field concat fun(list: table, between?: string): string Joins the items into one text.
+---@field insert fun(list: table, item: any) Adds an item at the end. With a place before the item, it goes there.
+---@field move fun(list: table, from: integer, to: integer, place: integer, into?: table): table Copies some items.
+---@field pack fun(...: any): table Puts its arguments in a list, and their count in `n`.
+---@field remove fun(list: table, place?: integer): any Takes out the last item, or the one at a place, and gives it.
+---@field sort fun(list: table, is_before?: function) Puts the items in order. Equal ones keep their order.
+---@field unpack fun(list: table, from?: integer, to?: integer): any Gives the items as separate values.
