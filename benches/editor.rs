@@ -60,9 +60,13 @@ impl Window {
             repeat: false,
             modifiers,
         });
+        self.draw_with(Vec::from_iter(events))
+    }
+
+    fn draw_with(&mut self, events: Vec<Event>) -> Duration {
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Default::default(), vec2(1920.0, 1080.0))),
-            events: Vec::from_iter(events),
+            events,
             ..Default::default()
         };
         let start = Instant::now();
@@ -108,6 +112,36 @@ fn median(mut times: Vec<Duration>) -> f64 {
     times[times.len() / 2].as_secs_f64() * 1000.0
 }
 
+/// Times the code view, half way down a script of 5,000 lines.
+fn long_script(window: &mut Window, report: impl Fn(&str, Vec<Duration>)) {
+    let leaf = |number| {
+        format!(
+            "condition(\"rich_{number}\", function(ctx)\n  local me = ctx.world:me()\n  return me.capital > {number} -- dollars\nend)\n\n"
+        )
+    };
+    std::fs::write(
+        window.folder.path().join("scripts/long.lua"),
+        String::from_iter((0..1000).map(leaf)),
+    )
+    .unwrap();
+    window.until_shown("long.lua");
+    for (key, answer) in [(Key::O, "long.lua"), (Key::G, "2502")] {
+        window.draw(Some((Modifiers::COMMAND, key)));
+        window.press(&[Key::End]);
+        window.draw_with(vec![Event::Text(answer.to_owned())]);
+        window.press(&[Key::Enter, Key::End]);
+    }
+    window.until_shown("rich_500");
+    report("A frame with a script of 5,000 lines", (0..300).map(|_| window.draw(None)).collect());
+    let letters = " + ctx.world:me().health".repeat(2);
+    let keystroke = |letter: char| window.draw_with(vec![Event::Text(letter.into())]);
+    report("Typing a letter in it, with completion", letters.chars().map(keystroke).collect());
+    let page = |_| {
+        window.draw(Some((Modifiers::NONE, Key::PageDown))) + window.draw(None) + window.draw(None)
+    };
+    report("Paging down, and the two frames after", (0..30).map(page).collect());
+}
+
 fn main() {
     let [mut small, mut large] = [50, 5000].map(Window::new);
     // Life size, in the middle of the tree, with a leaf selected.
@@ -145,4 +179,5 @@ fn main() {
         let times = (0..9).map(|_| window.reload(Path::new("scripts/extra.lua"))).collect();
         println!("From a save to the live match, with {nodes} nodes: {:.0} ms", median(times));
     }
+    long_script(&mut small, report);
 }

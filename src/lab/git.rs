@@ -50,6 +50,9 @@ struct Repository {
 impl Repository {
     fn git(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
         let mut command = Command::new("git");
+        // Otherwise a console would open for it, since the editor has none. The number is `CREATE_NO_WINDOW`.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         // A hook is given these for its own folder. With no working tree named too, git would take ours for the top.
         if self.is_submodule || std::env::var_os("GIT_WORK_TREE").is_none() {
             for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"] {

@@ -11,8 +11,9 @@ pub fn blocks(language: &str) -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut pages: Vec<_> =
         root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    // The runtime's own tests run the examples of nodes.
-    pages.retain(|page| page.is_file() && !page.ends_with("nodes.md"));
+    // The runtime's own tests run the examples of nodes, and those of the engines run the program for LÖVE.
+    pages
+        .retain(|page| page.is_file() && !page.ends_with("nodes.md") && !page.ends_with("love.md"));
     pages.sort();
     let mut found = Vec::new();
     for page in pages {

@@ -205,7 +205,7 @@ fn an_unsaved_edit_is_compared_with_the_saved_tree() {
         .wait_for("the new starter is worse than the old starter")
         .wait_for("the old starter attacks the rival");
     assert!(window.shows("`disabled` is now true"));
-    window.click("the old starter attacks the rival").wait_for("Starter attacks the rival");
+    window.click("the old starter attacks the rival").wait_for("Starter attacks Player");
 }
 
 #[test]

@@ -209,7 +209,9 @@ fn a_person_leads_a_squad() {
 fn completion_knows_the_picture_and_the_state() {
     let mut window = opened(from_template("small"));
     window.command("Script workspace").wait_for("No problems").click("Code");
-    window.chord(crate::window::CTRL, Key::End).write("picture:ci").wait_for("circle(shape)");
+    // It is the first line of `draw`.
+    window.chord(crate::window::CTRL, Key::G).answer("55").keys(&[Key::End, Key::Enter]);
+    window.write("picture:ci").wait_for("circle(shape)");
     window
         .write(" state.pl")
         .wait_for("places")

@@ -1,10 +1,9 @@
 //! The debugger for Lua, and coverage by line.
 
-use std::path::PathBuf;
-
 use egui::{Key, Modifiers};
 
-use crate::cli::Folder;
+use crate::attach::{EXAMPLE, pasture};
+use crate::cli::{Folder, TICKWRIGHT};
 use crate::window::{CTRL, Window, harness};
 
 const TREE: &str = "trees/planted.ron";
@@ -51,13 +50,15 @@ end
 return M
 ",
     );
-    folder.write(SCENARIO, r#"Scenario(format: 1, tree: "planted", position: Markets(turn: 5), must_play: ["borrow 1000"])"#);
+    folder.write(SCENARIO, r#"Scenario(format: 1, tree: "planted", position: Markets(turn: 5), within: Move, must_play: ["borrow 1000"])"#);
     folder
 }
 
 fn opened(Folder(folder, _): Folder, file: &str) -> Window {
+    // A replay or a recording need not be in the project, so it is named in full.
+    let file = if file.contains('/') { file.into() } else { folder.path().join(file) };
     let mut window =
-        Window { harness: harness(Some(folder.path().to_owned()), Some(file)), folder };
+        Window { harness: harness(Some(folder.path().to_owned()), file.to_str()), folder };
     window.command("Test workspace");
     window
 }
@@ -150,11 +151,12 @@ fn a_breakpoint_follows_its_line_stops_each_time_that_its_condition_holds_and_ch
     window.keys(&[Key::F5]).wait_for("item = {cost = 3}").wait_for("sum * 2 = -240");
     window
         .command("Save the replay")
-        .fill("Name", "stepped.replay")
+        .chord(CTRL, Key::A)
+        .write("stepped.replay")
         .keys(&[Key::Enter])
-        .wait_for("wrote ");
+        .wait_for("Wrote ");
 
-    let folder = Folder(window.folder, PathBuf::new());
+    let folder = Folder(window.folder, TICKWRIGHT.into());
     assert!(folder.run("replay stepped.replay", 0).0.contains("verified"));
     change(&folder, HELPER, "local sum = 0", "local sum = 7");
     let mut window = opened(folder, "stepped.replay");
@@ -227,7 +229,7 @@ fn the_rules_of_a_world_in_lua_stop_at_a_breakpoint_and_open_at_a_mistake() {
 }
 
 #[test]
-fn a_games_recording_is_stepped_through_with_the_games_own_answers() {
+fn a_games_recording_opens_at_its_fault_and_never_guesses_an_answer() {
     let folder = Folder::with(&[]);
     for file in
         ["fault.recording", "scripts/sheep.lua", "trees/sheep.ron", "data/worlds/pasture.ron"]
@@ -240,11 +242,29 @@ fn a_games_recording_is_stepped_through_with_the_games_own_answers() {
     let mut window = opened(folder, "fault.recording");
     window.wait_for("the node's own Lua").wait_for("Assertion failed");
     window
-        .chord(Modifiers::SHIFT, Key::F10)
-        .wait_for("for “dog_is_near”")
-        .evaluate("args.within", "args.within = 5");
-    window.evaluate("ctx.world:dog()", "ctx.world:dog() = vec(");
+        .evaluate("ctx.time >= 2", "ctx.time >= 2 = true")
+        .evaluate("world:dog_position()", "world:dog_position(): ");
     window.command("Stop stepping").evaluate("bb.nerve + 1", "bb.nerve + 1 = 6");
+}
+
+#[test]
+fn a_games_recording_stops_at_a_line_and_is_stepped_through_with_the_games_own_answers() {
+    let folder = pasture();
+    folder.run(&format!("play sheep --record day.recording --program {}", EXAMPLE.display()), 0);
+    let mut window = opened(folder, "day.recording");
+    window.wait_for("Tick 600 of 600").break_at("scripts/sheep.lua", 5);
+    let timeline = window.rect("Timeline");
+    window.drag_with(egui::PointerButton::Primary, timeline.center(), timeline.left_center());
+    window
+        .command("Play or pause")
+        .at("sheep.lua:5")
+        .keys(&[Key::F10])
+        .at("sheep.lua:6")
+        .wait_for("here = vec(");
+    window
+        .evaluate("here == world:position()", "= true")
+        .chord(Modifiers::SHIFT, Key::F10)
+        .at("sheep.lua:5");
 }
 
 #[test]
@@ -298,7 +318,7 @@ fn lcov_counts_each_line_and_replaces_only_its_own_file() {
 
     let folder = Folder::with(&[]);
     folder.run("new . --template board", 0);
-    let lines = &folder.json("test --coverage --json", 0)[0]["lines"];
+    let lines = &folder.json("test --coverage", 0)[0]["lines"];
     let rules = lines
         .as_array()
         .unwrap()

@@ -21,11 +21,14 @@ pub struct AgentId {
 }
 
 impl AgentId {
-    pub(crate) fn to_bits(self) -> u64 {
+    /// Gives it as one number, for another language to hold.
+    #[doc(hidden)]
+    pub fn to_bits(self) -> u64 {
         u64::from(self.birth) << 32 | u64::from(self.slot)
     }
 
-    pub(crate) fn from_bits(bits: u64) -> Self {
+    #[doc(hidden)]
+    pub fn from_bits(bits: u64) -> Self {
         Self { slot: bits as u32, birth: (bits >> 32) as u32, runtime: 0 }
     }
 }
@@ -70,5 +73,16 @@ impl TaskId {
     /// The [entity](crate::Spawn::entity) of the agent that started it.
     pub fn entity(self) -> u64 {
         self.entity
+    }
+
+    /// Gives it as its entity and one more number, for another language to hold.
+    #[doc(hidden)]
+    pub fn to_bits(self) -> [u64; 2] {
+        [self.entity, u64::from(self.series) << 32 | u64::from(self.serial)]
+    }
+
+    #[doc(hidden)]
+    pub fn from_bits([entity, bits]: [u64; 2]) -> Self {
+        Self { entity, series: (bits >> 32) as u32, serial: bits as u32 }
     }
 }

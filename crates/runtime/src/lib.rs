@@ -84,6 +84,8 @@ pub use compile::{Options, Project};
 pub use diagnostic::{Diagnostic, Errors, Severity};
 pub use document::{DataFile, Document, Entries, Key, Literal, Node, Scope};
 pub use drawing::Drawing;
+#[doc(hidden)]
+pub use host::as_fault;
 pub use host::{Action, Answer, Api, Borrowed, Evaluation, Leaf, Lend, Progress, Request};
 pub use key_type::KeyType;
 pub use kinds::{Arity, Family, Field, FieldType, Kind};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::editor::App;
 use crate::editor::prefs::APP_ID;
-use crate::editor::ui::Extensions;
+use crate::editor::ui::{Extensions, allow_system_dialogs};
 
 #[cfg(target_os = "linux")]
 const LIBRARIES: &str = "On Debian or Ubuntu: sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libgl1";
@@ -19,6 +19,8 @@ pub fn open_window(
 ) -> Result<(), String> {
     #[cfg(target_os = "linux")]
     check_desktop()?;
+    #[cfg(windows)]
+    close_own_console();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_inner_size([1440.0, 860.0])
@@ -28,6 +30,7 @@ pub fn open_window(
         "Tickwright",
         options,
         Box::new(|creation| {
+            allow_system_dialogs(&creation.egui_ctx);
             Ok(Box::new(App::with_extensions(extensions, creation, project, file)))
         }),
     );
@@ -38,6 +41,22 @@ pub fn open_window(
         }
         _ => format!("cannot open a window: OpenGL is not available.\n{LIBRARIES}"),
     })
+}
+
+/// One program is both the command line and the editor, so Windows gives it a console when it is started by a
+/// double-click. That one is closed. A terminal that it was started from is shared with the shell, and is kept.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn close_own_console() {
+    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+
+    let mut processes = [0; 2];
+    // SAFETY: the list has room for as many as it is said to.
+    unsafe {
+        if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
+            FreeConsole();
+        }
+    }
 }
 
 /// Catches what winit would otherwise panic on.

@@ -37,7 +37,7 @@ mod widgets;
 mod world_panel;
 mod worlds;
 
-pub use dialogs::Modal;
+pub use dialogs::{Modal, allow_system_dialogs};
 pub use dock::Panels;
 pub use judging::Judging;
 pub use manual::Manual;

@@ -1,7 +1,7 @@
 -- The parts of Lua's standard library that scripts have, for the editor's completion.
 
 ---@class Globals
----@field assert fun(value: any, message?: string): any Faults if the value is nil or false, and otherwise gives it back.
+---@field assert fun(value: any, message?: string): any Faults if the value is nil or false, or else gives it back.
 ---@field error fun(message: any, level?: integer) Raises an error, which is a fault unless it is caught.
 ---@field getmetatable fun(value: any): table? Gives a value's metatable.
 ---@field ipairs fun(list: table): function For a loop over a list, with each item's place and the item.

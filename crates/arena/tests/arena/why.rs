@@ -59,7 +59,7 @@ fn what_stopped_a_node_is_told_for_each_kind_of_parent() {
         (
             1,
             r#"Guard(lua: "bb.n > 1", child: Fail(X))"#,
-            "“bb.n > 1” did not hold (n is 1, as it was given)",
+            "“Guard: if bb.n > 1” did not hold, as “bb.n > 1” was false (n is 1, as it was given)",
         ),
         (
             1,

@@ -131,12 +131,13 @@ impl LabCopy {
         let stream = TcpStream::connect(self.address)?;
         let mut reader = wire::prepare(&stream)?;
         stream.set_read_timeout(None)?;
+        let (roles, step) = game.roles_and_step();
         let hello = Hello {
             tickwright_lab: VERSION,
             token: self.token,
             manifest: api.manifest().clone(),
-            roles: G::ROLES.iter().map(|&role| role.to_owned()).collect(),
-            step: G::STEP,
+            roles,
+            step,
         };
         wire::send(&stream, &hello)?;
         let mut project = Project::compile(&Sources::new(), api.manifest());
@@ -225,7 +226,7 @@ fn play<G: Repeatable>(
         played.hashes.push(game.hash());
     }
     played.outcome = game.outcome();
-    played.scores = (0..G::ROLES.len()).map(|role| game.score(role)).collect();
+    played.scores = (0..order.start.roles()).map(|role| game.score(role)).collect();
     if played.scores.iter().any(|score| !score.is_finite()) {
         return Err("its `score` is not a finite number".into());
     }
@@ -237,7 +238,7 @@ impl Played {
         for (_, agent) in runtime.engine.agents.iter() {
             let tree = agent.program.tree();
             if let Some(fault) = agent.fault().filter(|_| self.fault.is_none()) {
-                let role = (0..G::ROLES.len()).find(|&role| tree_name(start.tree(role)) == tree);
+                let role = (0..start.roles()).find(|&role| tree_name(start.tree(role)) == tree);
                 self.fault = Some((role, fault.clone()));
             }
             let Some(trace) = &agent.state.trace else { continue };

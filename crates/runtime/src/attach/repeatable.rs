@@ -53,6 +53,12 @@ pub trait Repeatable: Sized + 'static {
     fn score(&self, role: usize) -> f64 {
         matches!(self.outcome(), Some(Outcome::WonBy(roles)) if roles.contains(&role)).into()
     }
+
+    /// Gives the roles and the step, for a game in another language, whose own are not known until it runs.
+    #[doc(hidden)]
+    fn roles_and_step(&self) -> (Vec<String>, Duration) {
+        (Self::ROLES.iter().map(|&role| role.to_owned()).collect(), Self::STEP)
+    }
 }
 
 /// How a [`Repeatable`] game has ended.
@@ -85,6 +91,10 @@ impl Start {
     #[doc(hidden)]
     pub fn with_players(seed: u64, players: Vec<(String, Value)>) -> Self {
         Self { seed, players }
+    }
+
+    pub(super) fn roles(&self) -> usize {
+        self.players.len()
     }
 
     /// What all the game's luck must follow from, its agents' seeds included.

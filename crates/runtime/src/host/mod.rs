@@ -19,7 +19,8 @@ pub use borrowed::{Borrowed, Lend};
 pub use evaluation::Evaluation;
 pub(crate) use evaluation::PendingSearch;
 pub use leaf::{Action, Answer, Leaf};
-pub use request::Request;
+pub(crate) use request::fault_in;
+pub use request::{Request, as_fault};
 pub use task::Progress;
 
 use crate::program::op::Call;

@@ -3,6 +3,21 @@
 use crate::value::NIL;
 use crate::{Rejected, Value};
 
+/// Marks a reason that is no refusal. No text from C has a zero in it.
+const FAULT: char = '\0';
+
+/// Gives the reason with which a query, a move or an intent's check faults its agent, and does not merely refuse. It is
+/// for an exception in a game that is written in another language.
+#[doc(hidden)]
+pub fn as_fault(message: &str) -> String {
+    format!("{FAULT}{message}")
+}
+
+/// Gives the message of a reason that was made by [`as_fault`].
+pub(crate) fn fault_in(reason: &str) -> Option<&str> {
+    reason.strip_prefix(FAULT)
+}
+
 /// One call of a query or command: who is asking, and with what.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {

@@ -33,6 +33,17 @@ impl<H: 'static> Runtime<H> {
         self.record_input(agent);
     }
 
+    /// Stops an agent as a fault at its root would. It is for an exception that a game in another language has met
+    /// after the agent's tick, in an intent or a task.
+    #[doc(hidden)]
+    pub fn fault(&mut self, agent: AgentId, host: &mut H, message: &str) {
+        self.engine.with_tick(agent, host, |tick| {
+            tick.fault(0, message);
+            tick.halt(0);
+        });
+        self.record(agent, crate::recording::Cause::Halt);
+    }
+
     /// Works out a Lua expression as a condition at a node would. It runs on a copy of the agent, so
     /// keys, memory, luck and the trace stay as they are.
     ///

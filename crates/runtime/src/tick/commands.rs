@@ -28,7 +28,12 @@ impl Tick<'_> {
         given: impl Iterator<Item = Value>,
     ) -> Result<Result<Value, String>, String> {
         let start = self.scratch.outbox.args.len();
-        let result = self.admit(call, given).and_then(|()| self.dispatch(node, call, start));
+        let mut result = self.admit(call, given).and_then(|()| self.dispatch(node, call, start));
+        if let Ok(Err(reason)) = &result
+            && let Some(message) = crate::host::fault_in(reason)
+        {
+            result = Err(message.to_owned());
+        }
         if let Ok(result) = &result {
             let name = &self.bindings.manifest.calls[call].signature.name;
             if let Some(trace) = &mut self.state.trace {

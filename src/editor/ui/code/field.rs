@@ -120,6 +120,7 @@ impl Code {
         let mut output = TextEdit::multiline(buffer)
             .id(sheet.id)
             .font(FONT)
+            .cursor_at_end(false)
             .event_filter(egui::EventFilter {
                 tab: true,
                 horizontal_arrows: true,

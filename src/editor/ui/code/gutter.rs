@@ -42,6 +42,10 @@ pub fn ui(
         .flatten()
         .map(|(_, count)| count.cost)
         .max();
+    // With an error, the match runs another version, whose lines are numbered otherwise.
+    let is_in_play =
+        !sheet.problems.iter().any(|found| found.is_error() && found.code() != "fault");
+    let own_costs = all_costs.and_then(|files| files.get(sheet.path)).filter(|_| is_in_play);
     for line in lines {
         let cell = Rect::from_x_y_ranges(rect.x_range(), line.heights);
         let worst = sheet
@@ -58,7 +62,7 @@ pub fn ui(
         let colour = worst.map_or(plain, |is_error| theme.of_severity(is_error).0);
         let right = rect.right() - 8.0 - all_costs.map_or(0.0, |_| COSTS);
         painter.text(pos2(right, cell.top()), Align2::RIGHT_TOP, line.number, FONT, colour);
-        let cost = all_costs.and_then(|files| files.get(sheet.path)?.get(&line.number));
+        let cost = own_costs.and_then(|lines| lines.get(&line.number));
         if let Some((cost, dearest)) = cost.zip(dearest) {
             paint_cost(
                 &painter,

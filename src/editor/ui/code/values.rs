@@ -13,6 +13,9 @@ use crate::editor::worker::StopCause;
 use crate::text::syntax::Token;
 use crate::text::words::clipped;
 
+/// What a short value needs, in points.
+const ROOM: f32 = 150.0;
+
 /// The debugger's place in the text that is shown.
 pub struct Stop<'a> {
     pub line: usize,
@@ -44,7 +47,7 @@ impl<'a> Stop<'a> {
         })
     }
 
-    /// Each variable is shown once, at the last line that names it, up to the one that is about to run.
+    /// Each variable is shown once, up to the line that is about to run: at the last that names it and has room beside it.
     pub fn paint(&self, ui: &Ui, page: &Page<'_>) {
         let theme = page.theme;
         page.tint_line(
@@ -57,7 +60,14 @@ impl<'a> Stop<'a> {
         let mut last_lines = BTreeMap::new();
         for (token, span) in source.tokens_in(&function) {
             if *token == Token::Name && !source.text[..span.start].ends_with(['.', ':']) {
-                last_lines.insert(&source.text[span.clone()], source.line_at(span.start));
+                let number = source.line_at(span.start);
+                let has_room = page
+                    .line(number)
+                    .is_some_and(|line| line.end.x + ROOM < ui.clip_rect().right());
+                let last = last_lines.entry(&source.text[span.clone()]).or_insert(number);
+                if has_room {
+                    *last = number;
+                }
             }
         }
         let mut by_line = BTreeMap::<_, Vec<_>>::new();

@@ -1,9 +1,10 @@
-//! Chooses a place on disk. It is our own because a system dialog may be missing, and then looks like Cancel.
+//! Chooses a place on disk. The system's dialog opens over this one where there is one, and this serves where not.
 
 use std::path::{Path, PathBuf};
 
 use egui::{Key, Sense, Ui};
 
+use super::system::SystemDialog;
 use super::{Reply, confirm, pressed, text_field};
 use crate::editor::action::{Action, Leave, Purpose, Wants};
 use crate::editor::look::icons;
@@ -20,6 +21,7 @@ pub struct Folder {
     listing: Option<Vec<(PathBuf, bool)>>,
     /// The name of a folder that is about to be made, and why the last try failed.
     making: Option<(String, String)>,
+    system: Option<SystemDialog>,
 }
 
 impl Folder {
@@ -29,7 +31,15 @@ impl Folder {
             .unwrap_or_default()
             .display()
             .to_string();
-        Self { purpose, place, name, template: Template::Starter, listing: None, making: None }
+        Self {
+            purpose,
+            place,
+            name,
+            template: Template::Starter,
+            listing: None,
+            making: None,
+            system: None,
+        }
     }
 
     fn folder(&self) -> PathBuf {
@@ -50,7 +60,13 @@ impl Folder {
             ui.weak("In the folder");
         }
         let typed = text_field(ui, &mut self.place, "Folder", is_new && !is_named).changed();
-        let mut entering = self.browse(ui, theme);
+        let chosen = self.system_dialog(ui, is_new && !is_named);
+        if chosen == Some(None) && SystemDialog::IS_CERTAIN && !is_named {
+            return Reply::Cancelled;
+        }
+        let chosen = chosen.flatten();
+        entered |= chosen.is_some() && !is_named;
+        let mut entering = self.browse(ui, theme).or(chosen);
         if !matches!(wants, Wants::File(_) | Wants::Project) {
             let is_for_the_folder = self.making.is_some() && std::mem::take(&mut entered);
             entering = entering.or(self.new_folder(ui, theme, is_for_the_folder));
@@ -102,6 +118,21 @@ impl Folder {
             entered && !replaces,
             obstacle.map_or(Ok(action), Err),
         )
+    }
+
+    /// Gives what was chosen in it, if anything, in the frame in which it closes.
+    fn system_dialog(&mut self, ui: &mut Ui, opens_at_once: bool) -> Option<Option<PathBuf>> {
+        if !SystemDialog::is_likely(ui.ctx()) {
+            return None;
+        }
+        if ui.add_enabled(self.system.is_none(), egui::Button::new("Browse…")).clicked()
+            || opens_at_once
+        {
+            self.system = Some(SystemDialog::open(ui.ctx(), self.purpose, &self.folder()));
+        }
+        let chosen = self.system.as_ref()?.poll()?;
+        self.system = None;
+        Some(chosen)
     }
 
     /// Gives the folder that has just been made.

@@ -3,6 +3,9 @@
 mod folder;
 mod picker;
 mod reading;
+mod system;
+
+pub use system::allow_system_dialogs;
 
 use std::rc::Rc;
 

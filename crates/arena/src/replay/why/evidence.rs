@@ -135,7 +135,12 @@ impl<'a> Why<'a> {
             lines.extend(self.entry_into(node));
         }
         lines.extend(self.inputs(node, true));
-        let deeds = self.run_of(node).into_iter().rev().filter_map(|(.., note)| match note {
+        let mut run = self.run_of(node);
+        // A drawn length is noted again on each tick, so that any one tick can show it.
+        run.dedup_by(|(.., later), (.., earlier)| {
+            matches!(later, Note::Timed(_)) && later == earlier
+        });
+        let deeds = run.into_iter().rev().filter_map(|(.., note)| match note {
             Note::Wrote(key, value) if candidates.is_empty() => {
                 Some(format!("set {key} to {value}"))
             }

@@ -1,5 +1,8 @@
 //! Asks things of a copy of the match: the console's and the watches' expressions, and what each line has cost.
 
+use std::sync::Arc;
+
+use tickwright_arena::replay::{Input, Moment};
 use tickwright_runtime::Value;
 use tickwright_runtime::probe::{self, LineCounts, Variable, Wanted};
 
@@ -100,15 +103,24 @@ impl LiveMatch<'_> {
         Ok(each(&mut |expression| again.inspect(node, expression)))
     }
 
-    /// They are over the whole match. A game that is still running elsewhere has none.
+    /// A file's are over the match since it was last edited. A game that is still running elsewhere has none.
     pub(in super::super) fn line_costs(&mut self) -> LineCounts {
-        let moments = self.replay().moments().len();
         let can_count =
             self.fed().is_none() || (self.line.is_over() && !self.lua.records.is_empty());
-        if can_count && self.lua.costs.1 < moments {
+        while can_count
+            && let Some(uncounted) =
+                self.line.replay().moments().get(self.lua.costs.1..).filter(|rest| !rest.is_empty())
+        {
+            if let Input::Load(changed) = &uncounted[0].input {
+                self.lua.costs.0.retain(|file, _| !changed.contains_key(file));
+            }
+            let is_same_version = |moment: &&Arc<Moment>| {
+                self.fed().is_some() || !matches!(moment.input, Input::Load(_))
+            };
+            let last = self.lua.costs.1 + uncounted[1..].iter().take_while(is_same_version).count();
             let wanted = Wanted { counts_lines: true, with_searches: true, ..Wanted::default() };
-            let (has_repeated, report) = probe::watching(wanted, || self.play_for_costs());
-            self.lua.costs.1 = if has_repeated { moments } else { usize::MAX };
+            let (has_repeated, report) = probe::watching(wanted, || self.play_for_costs(last));
+            self.lua.costs.1 = if has_repeated { last + 1 } else { usize::MAX };
             for (file, lines) in report.counts {
                 let totals = self.lua.costs.0.entry(file).or_default();
                 for (line, count) in lines {
@@ -121,10 +133,10 @@ impl LiveMatch<'_> {
         self.lua.costs.0.clone()
     }
 
-    fn play_for_costs(&mut self) -> bool {
+    fn play_for_costs(&mut self, last: usize) -> bool {
         let replay = self.line.replay();
         let Some(feed) = self.fed() else {
-            return self.lua.profiled.played_to(replay, replay.end()).is_ok();
+            return self.lua.profiled.played_to(replay, last).is_ok();
         };
         let first = feed.places().iter().flatten().find(|place| place.can_rerun);
         let again = first
