@@ -7,6 +7,8 @@ files["scripts"] = { read_globals = leaves }
 files["tests/formats"] = { read_globals = leaves }
 files["examples"] = { read_globals = leaves }
 files["templates"] = { read_globals = leaves }
+files["engines/game"] = { read_globals = leaves }
+files["engines/love"] = { std = "luajit+love" }
 files["**/worlds/**"] = { read_globals = { "paths", "vec" } }
 
 -- Definition files declare classes for the language server, and never use them.

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 
-const TICKWRIGHT: &str = env!("CARGO_BIN_EXE_tickwright");
+pub const TICKWRIGHT: &str = env!("CARGO_BIN_EXE_tickwright");
 
 /// Builds an example, since `cargo test --test app` builds none and would leave a stale one in place.
 pub fn example(name: &str) -> PathBuf {

@@ -136,6 +136,7 @@ impl<'a> Why<'a> {
         }
         lines.extend(self.inputs(node, true));
         let mut run = self.run_of(node);
+        run.retain(|(.., note)| !matches!(note, Note::Ticked(_)));
         // A drawn length is noted again on each tick, so that any one tick can show it.
         run.dedup_by(|(.., later), (.., earlier)| {
             matches!(later, Note::Timed(_)) && later == earlier
