@@ -321,14 +321,37 @@ pub fn play_command(
     Ok(command(words))
 }
 
-/// Writes a call of this program for a POSIX shell, in which each argument stays one word whatever it holds.
+/// Writes a call of this program for this system's shell, in which each argument stays one word whatever it holds.
 pub fn command(arguments: impl IntoIterator<Item = String>) -> String {
-    let quoted = arguments.into_iter().map(|word| {
-        let is_plain =
-            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,".contains(c));
-        if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
-    });
-    format!("{}{}", super::context::program_name(), quoted.collect::<String>())
+    let quote = if cfg!(windows) { quoted_for_windows } else { quoted_for_posix };
+    let words = arguments.into_iter().map(|word| format!(" {}", quote(&word)));
+    format!("{}{}", super::context::program_name(), words.collect::<String>())
+}
+
+fn is_plain(word: &str, marks: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || marks.contains(c))
+}
+
+fn quoted_for_posix(word: &str) -> String {
+    if is_plain(word, "-_=./:,") {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// Both of Windows' shells take double quotes. A word that would be changed within those is written for PowerShell.
+fn quoted_for_windows(word: &str) -> String {
+    if is_plain(word, r"-_=./:\") {
+        word.to_owned()
+    } else if !word.contains(['"', '“', '”', '„', '$', '`', '%']) && !word.ends_with('\\') {
+        format!("\"{word}\"")
+    } else {
+        let doubled = ['\'', '‘', '’', '‚', '‛']
+            .iter()
+            .fold(word.to_owned(), |word, &mark| word.replace(mark, &format!("{mark}{mark}")));
+        format!("'{doubled}'")
+    }
 }
 
 /// Says so if A's score is under a threshold.
@@ -345,4 +368,14 @@ pub fn reaches(found: &Report, threshold: Option<f64>) -> Passed {
             )
         })
         .is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_word_is_quoted_as_windows_needs() {
+        let quoted = [r"C:\games\a.replay", r"my games\it's.replay", "it's $5"]
+            .map(super::quoted_for_windows);
+        assert_eq!(quoted, [r"C:\games\a.replay", r#""my games\it's.replay""#, "'it''s $5'"]);
+    }
 }

@@ -5,6 +5,7 @@
 use std::fs;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempPath;
@@ -130,9 +131,7 @@ impl Drafts {
         }
         for (draft, target) in self.files {
             let is_new = !target.exists();
-            draft
-                .persist(&target)
-                .map_err(|failed| failed.error)
+            rename_over(&draft, &target)
                 .with_context(|| format!("cannot write {}", target.display()))?;
             if is_new {
                 made.push(target);
@@ -140,6 +139,20 @@ impl Drafts {
         }
         Ok(())
     }
+}
+
+/// Windows may refuse to replace a file while a watcher, a game or a virus scanner is reading it, which is soon over.
+fn rename_over(draft: &Path, target: &Path) -> io::Result<()> {
+    let patience = if cfg!(windows) { 50 } else { 0 };
+    for _ in 0..patience {
+        match fs::rename(draft, target) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            done => return done,
+        }
+    }
+    fs::rename(draft, target)
 }
 
 /// Where a path leads, through any links. The last may lead to a file that is yet to be made.
@@ -208,10 +221,21 @@ mod tests {
     }
 
     #[test]
+    fn a_file_is_replaced_though_another_program_has_it_open_for_a_moment() {
+        let (reader, path) = tempfile::NamedTempFile::new().unwrap().into_parts();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(30));
+            drop(reader);
+        });
+        write(&path, "new").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    }
+
+    #[test]
     fn a_file_keeps_its_line_ends() {
-        let file = tempfile::NamedTempFile::new().unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         fs::write(&file, "a\r\n").unwrap();
-        write(file.path(), "a\nb\n").unwrap();
+        write(&file, "a\nb\n").unwrap();
         assert_eq!(fs::read_to_string(&file).unwrap(), "a\r\nb\r\n");
     }
 }

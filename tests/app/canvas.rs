@@ -203,7 +203,7 @@ fn files_are_made_renamed_exported_and_deleted() {
 
 #[test]
 fn the_welcome_screen_makes_a_project_and_remembers_it() {
-    let mut window = Window { harness: harness(None, None), folder: tempfile::tempdir().unwrap() };
+    let mut window = Window { harness: harness(None, None), folder: crate::cli::scratch() };
     let place = window.folder.path().display().to_string();
     window
         .settle()

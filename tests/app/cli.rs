@@ -10,6 +10,10 @@ pub const TICKWRIGHT: &str = env!("CARGO_BIN_EXE_tickwright");
 
 /// Builds an example, since `cargo test --test app` builds none and would leave a stale one in place.
 pub fn example(name: &str) -> PathBuf {
+    // Wine has no cargo, so the examples have been built beforehand.
+    if let Some(folder) = std::env::var_os("BUILT_EXAMPLES") {
+        return Path::new(&folder).join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    }
     let built = Command::new(env!("CARGO"))
         .args(["build", "--frozen", "--example", name, "--message-format", "json"])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
@@ -37,12 +41,18 @@ fn output_of(program: &Path, folder: &Path, arguments: &str) -> Output {
         .unwrap()
 }
 
+/// Under Wine, removing a folder that a window is still watching never ends. There they are left, and go with its drive.
+pub fn scratch() -> tempfile::TempDir {
+    let is_under_wine = std::env::var_os("WINEPREFIX").is_some() && cfg!(windows);
+    tempfile::Builder::new().disable_cleanup(is_under_wine).tempdir().unwrap()
+}
+
 /// A folder, and the program that is run in it.
 pub struct Folder(pub tempfile::TempDir, pub PathBuf);
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap(), TICKWRIGHT.into());
+        let folder = Self(scratch(), TICKWRIGHT.into());
         for (path, text) in files {
             folder.write(path, text);
         }

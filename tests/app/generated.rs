@@ -20,7 +20,7 @@ fn assert_current(path: &str, expected: &str) {
 
 #[test]
 fn the_luals_definitions_are_those_that_new_writes() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = crate::cli::scratch();
     crate::cli::tickwright(folder.path(), "new .");
     let written = walkdir::WalkDir::new(folder.path()).into_iter().map(Result::unwrap);
     let mut checked = 0;

@@ -100,6 +100,7 @@ fn compare_takes_the_old_version_from_git_and_names_what_differs() {
     folder.run("replay three.replay", 0);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_command_for_a_notable_game_plays_that_game() {
     let folder = Folder::with(&[]);

@@ -211,12 +211,8 @@ fn completion_knows_the_picture_and_the_state() {
     window.command("Script workspace").wait_for("No problems").click("Code");
     // It is the first line of `draw`.
     window.chord(crate::window::CTRL, Key::G).answer("55").keys(&[Key::End, Key::Enter]);
-    window.write("picture:ci").wait_for("circle(shape)");
-    window
-        .write(" state.pl")
-        .wait_for("places")
-        .write(" paths.on_g")
-        .wait_for("on_grid(map, from, to)");
+    window.write("picture:ci").wait_for("circle").wait_for("Draws { at, radius }");
+    window.write("() state.pl").wait_for("places").write(" = paths.on_g").wait_for("on_grid");
 }
 
 const SENTRY: &str = r#"Tree(format: 1, world: "keep", root: ReactiveFallback(children: [

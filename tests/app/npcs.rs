@@ -124,7 +124,7 @@ fn a_judge_rates_stops_and_resumes() {
     );
     let begin = || {
         let mut window =
-            Window { harness: harness(None, file.to_str()), folder: tempfile::tempdir().unwrap() };
+            Window { harness: harness(None, file.to_str()), folder: crate::cli::scratch() };
         window.settle().click("Your name").write("Synthetic").click("Begin");
         window
     };

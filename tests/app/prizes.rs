@@ -17,7 +17,7 @@ const BIDDER: &str = "trees/prizes/bidder.ron";
 /// A new project, in which the example's own binary is run.
 fn project() -> Folder {
     static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| example("prizes"));
-    let folder = Folder(tempfile::tempdir().unwrap(), PROGRAM.clone());
+    let folder = Folder(crate::cli::scratch(), PROGRAM.clone());
     folder.run("new .", 0);
     folder
 }

@@ -145,7 +145,7 @@ fn dialogs_and_a_fifth_npc_fit_a_small_window() {
 
 #[test]
 fn the_welcome_screen_leads_to_the_tutorial_and_a_dialog_makes_a_folder() {
-    let mut window = Window { harness: harness(None, None), folder: tempfile::tempdir().unwrap() };
+    let mut window = Window { harness: harness(None, None), folder: crate::cli::scratch() };
     let place = window.folder.path().display().to_string();
     window
         .settle()

@@ -157,7 +157,7 @@ fn a_breakpoint_follows_its_line_stops_each_time_that_its_condition_holds_and_ch
         .wait_for("Wrote ");
 
     let folder = Folder(window.folder, TICKWRIGHT.into());
-    assert!(folder.run("replay stepped.replay", 0).0.contains("verified"));
+    assert!(folder.run("replay stepped.replay", 0).1.contains("Verified"));
     change(&folder, HELPER, "local sum = 0", "local sum = 7");
     let mut window = opened(folder, "stepped.replay");
     window

@@ -55,7 +55,7 @@ pub fn harness_of(
 impl Window {
     /// A starter project, opened on one of its files or on `SMALL`.
     pub fn on(file: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = crate::cli::scratch();
         assert!(crate::cli::tickwright(folder.path(), "new .").status.success());
         std::fs::write(folder.path().join(SMALL), SMALL_TREE).unwrap();
         let mut window =

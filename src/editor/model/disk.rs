@@ -140,10 +140,11 @@ impl Workspace {
         let same = twins
             .map(|(other, _)| self.folder.join(other))
             .find(|other| is_one_entry(&doomed, other));
-        match same {
-            Some(renamed) => fs::rename(doomed, renamed),
-            None => fs::remove_file(doomed),
-        }
+        let Some(renamed) = same else { return fs::remove_file(doomed) };
+        // Some systems do nothing if asked to change only the case of a name.
+        let between = self.folder.join(self.free_backup(path, "renaming"));
+        fs::rename(doomed, &between)?;
+        fs::rename(between, renamed)
     }
 
     /// Settles a conflict, and gives the path of the backup that holds the other version. One between two windows is
@@ -214,7 +215,7 @@ impl Workspace {
     }
 }
 
-/// Whether two paths lead to one file. On the rare disk where they are hard links to it, the old name merely stays.
+/// Whether two paths lead to one file. On the rare disk where they are hard links to it, the old one stays as a backup.
 fn is_one_entry(doomed: &Path, other: &Path) -> bool {
     same_file::is_same_file(doomed, other).unwrap_or(false)
         && doomed.is_symlink() == other.is_symlink()

@@ -125,7 +125,7 @@ fn pressed(ui: &Ui, key: Key) -> bool {
 
 /// A text field that has the keyboard, with all its text selected at first.
 fn text_field(ui: &mut Ui, text: &mut String, name: &str, is_new: bool) -> egui::Response {
-    let id = egui::Id::unique(("dialog field", name));
+    let id = field_id(name);
     // A dialog's first frame only measures it, and a field that has no focus drops its selection.
     let takes_focus = is_new || ui.memory(|memory| memory.focused().is_none());
     let response = ui
@@ -141,6 +141,10 @@ fn text_field(ui: &mut Ui, text: &mut String, name: &str, is_new: bool) -> egui:
         response.request_focus();
     }
     response
+}
+
+fn field_id(name: &str) -> egui::Id {
+    egui::Id::unique(("dialog field", name))
 }
 
 /// OK and Cancel. Enter is as good as OK, unless there is an obstacle.

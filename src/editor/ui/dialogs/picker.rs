@@ -27,6 +27,8 @@ impl Picker {
         ui.heading(&self.title);
         let [entered, up, down] =
             [Key::Enter, Key::ArrowUp, Key::ArrowDown].map(|key| pressed(ui, key));
+        // A panel that has been summoned meanwhile, as by a replay that has opened, must not take what is being typed.
+        ui.memory_mut(|memory| memory.request_focus(super::field_id("Search")));
         let typed = text_field(ui, &mut self.query, "Search", self.found.is_none()).changed();
         if typed {
             (self.found, self.selected) = (None, 0);
