@@ -47,6 +47,18 @@ fn it_follows_every_way_of_saving() {
         fs::rename(path("scripts/a.tmp"), path("scripts/a.lua")).unwrap();
         watching.sees(text);
     }
+    fs::write(path("scripts/a.lua"), "-- in place").unwrap();
+    watching.sees("-- in place");
+}
+
+#[test]
+fn it_survives_a_subfolder_being_removed_and_made_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("scripts")).unwrap();
+    fs::write(path("scripts/a.lua"), "-- first").unwrap();
+    let (watching, _) = Watching::start(folder.path());
+
     fs::remove_dir_all(path("scripts")).unwrap();
     fs::create_dir(path("scripts")).unwrap();
     for text in ["-- checked out", "-- in place"] {
