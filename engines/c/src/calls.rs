@@ -59,7 +59,20 @@ impl Code {
     ) -> std::result::Result<(Status, Value), String> {
         let mut loans = Loans::default();
         let mut given = ArrayVec::<_, { MOST_PARAMS + 1 }>::new();
-        given.extend(args.iter().map(|arg| loans.value(arg)));
+        for arg in args {
+            given.push(loans.value(arg));
+        }
+        self.call_with(game, caller, &given)
+    }
+
+    /// Calls it with arguments that are already in C's form.
+    #[inline(always)]
+    pub fn call_with(
+        self,
+        game: UserData,
+        caller: Caller<'_, '_, '_>,
+        given: &[CValue],
+    ) -> std::result::Result<(Status, Value), String> {
         let (entity, is_starting, task) = match &caller {
             Caller::Entity(entity) => (*entity, false, [0; 2]),
             Caller::Task(task) => (task.entity(), false, task.to_bits()),

@@ -160,6 +160,10 @@ impl Declaration {
                     _ = stop.map(|stop| order(stop, host, Caller::Task(task), task.entity(), &[]))
                 },
             ),
+            // These are the commonest callbacks of all, and have nothing to convert.
+            Kind::Condition if running.params.is_empty() => {
+                api.condition(signature, move |leaf| running.holds(leaf))
+            }
             Kind::Condition => {
                 api.condition(signature, move |leaf| running.ask(leaf, None).0 == Status::Success)
             }
@@ -233,6 +237,14 @@ impl LeafCode {
         self.code
             .call(leaf.host().game, Caller::Leaf(leaf), &args)
             .unwrap_or_else(|message| (leaf.fault(&message), Value::Nil))
+    }
+
+    #[inline]
+    fn holds(&self, leaf: &mut Leaf<'_, '_, Host>) -> bool {
+        match self.code.call_with(leaf.host().game, Caller::Leaf(leaf), &[]) {
+            Ok((status, _)) => status == Status::Success,
+            Err(message) => leaf.fault(&message) == Status::Success,
+        }
     }
 
     fn items(&self, leaf: &mut Leaf<'_, '_, Host>) -> Vec<Value> {
