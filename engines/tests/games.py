@@ -37,7 +37,7 @@ REPEATABLE = ("c", "csharp")
 
 
 def output_of(*command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=10 * PATIENCE)
+    done = subprocess.run(command, check=False, capture_output=True, text=True, timeout=10 * PATIENCE)
     assert done.returncode == 0, f"{command} failed:\n{done.stdout[-2000:]}{done.stderr}"
     return done.stdout
 

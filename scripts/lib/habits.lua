@@ -7,6 +7,7 @@ local plans = require("lib.plans")
 ---@field name string What an NPC's file calls it.
 ---@field doc string
 ---@field weight number What breaking it costs an NPC that is keeping to it, in points of attack and health.
+---@field kind? string The only kind of move that can break it, which saves asking about the others.
 ---@field absurd? boolean Whether not even a beginner would break it.
 ---@field broken fun(world: World, move: Move): string? Says how a move breaks it, if it does.
 
@@ -16,7 +17,7 @@ local plans = require("lib.plans")
 ---@return boolean
 local function can_wait(world, move)
   if move.target or assert(world:card(move.card)).is_event then return false end
-  return not (world:does(move.card, "buff") or world:does(move.card, "draw"))
+  return not (world:does(move.card, "buff", "purchase") or world:does(move.card, "draw", "purchase"))
 end
 
 ---Whether an attack throws its company away: it falls, and what it hit cannot be finished this turn.
@@ -42,10 +43,11 @@ return {
     name = "draw_first",
     doc = "Draw before spending, to see what there is to spend on.",
     weight = 0.6,
+    kind = "buy",
     broken = function(world, move)
-      if move.kind ~= "buy" or world:does(move.card, "draw") then return end
+      if move.kind ~= "buy" or world:does(move.card, "draw", "purchase") then return end
       for _, later in ipairs(world:moves("buy", move)) do
-        if world:card(later.card) and world:does(later.card, "draw") then return "it could first " .. later.name end
+        if world:does(later.card, "draw", "purchase") then return "it could first " .. later.name end
       end
     end,
   },
@@ -53,6 +55,7 @@ return {
     name = "spend_capital",
     doc = "Leave no capital idle.",
     weight = 3,
+    kind = "end",
     broken = function(world, move)
       if move.kind ~= "end" then return end
       for _, purchase in ipairs(world:moves("buy")) do
@@ -64,6 +67,7 @@ return {
     name = "attack_first",
     doc = "Attack first, and then buy what cannot attack yet.",
     weight = 1,
+    kind = "buy",
     broken = function(world, move)
       if move.kind == "buy" and #world:moves("face") > 0 and can_wait(world, move) then
         return "it had attacks still to make"
@@ -74,6 +78,7 @@ return {
     name = "use_attackers",
     doc = "Leave no free attack unmade.",
     weight = 5,
+    kind = "end",
     broken = function(world, move)
       local attack = move.kind == "end" and world:moves("face")[1]
       if attack then return "it could still " .. attack.name end
@@ -95,6 +100,7 @@ return {
     name = "keep_good_hand",
     doc = "Keep the cheap companies of an opening hand.",
     weight = 50,
+    kind = "mulligan",
     absurd = true,
     broken = function(world, move)
       for _, id in ipairs(move.cards or {}) do

@@ -6,6 +6,7 @@ local options = {}
 ---@field name string
 ---@field move Move
 ---@field value number In points of attack and health.
+---@field serves? table<string, boolean> The decisions that it is one of, once it has been considered.
 
 -- About how many points it takes to go from a sure loss to a sure win, at the slope of an even game.
 local POINTS_A_WIN = 70
@@ -28,7 +29,8 @@ end
 ---@param weights? table<string, number>
 ---@return Option[]
 function options.searched(world, playouts, weights)
-  local found = assert(world:search("vegas:" .. math.min(playouts, #world:moves() * playouts // 10), weights))
+  local size = math.min(playouts, #world:moves() * playouts // 10)
+  local found = assert(world:search("vegas:" .. size .. ",halving", weights))
   local rated = {}
   for place, candidate in ipairs(found.candidates) do
     local value = (candidate.value - found.value) * POINTS_A_WIN

@@ -5,10 +5,17 @@ local options = require("lib.options")
 local plans = require("lib.plans")
 
 -- Together these keep an expert within 1,000 steps of search a move.
-local PLAYOUTS, POSITIONS_FOR_A_WIN = 800, 200
+local PLAYOUTS, POSITIONS_FOR_A_WIN = 400, 200
 
 -- What an expert knows that `greedy` does not: cards in hand and attack on the board pay later, and debt costs later.
 local STRATEGY = { health = 1.4, hand = 2.3, rival_hand = -2.5, debt = -2.1, attack = 1.2, rival_attack = -0.9 }
+
+-- What each stance cares about more, or less.
+local STANCES = {
+  race = { rival_health = -1.4, health = 1.2 },
+  hold = { health = 2, rival_attack = -1.2 },
+  stall = { rival_health = -0.7, rival_board = -1.2, hand = 2.6 },
+}
 
 ---What exchanging some cards is worth to someone who keeps those up to a price.
 ---@param world World
@@ -46,6 +53,8 @@ action("see_a_win", {
       plan = world:forced_win(14, POSITIONS_FOR_A_WIN)
     end
     if not plan then return false, "it sees no win" end
+    -- A search may put in a loan that the win has no use for.
+    if plan[1].kind == "borrow" and not world:why_not({ table.unpack(plan, 2) }) then table.remove(plan, 1) end
     see(ctx, "a win", { { name = plan[1].name or "borrow", move = plan[1], value = 0 } })
   end,
 })
@@ -97,5 +106,11 @@ action("weigh_gains", {
 
 action("look_ahead", {
   doc = "Rates each move by playing out the rest of this turn, and the rival's, many times.",
-  run = function(ctx) see(ctx, "strategy", options.searched(ctx.world, PLAYOUTS, STRATEGY)) end,
+  params = { stance = { type = "text", optional = true, doc = "What it cares about: race, hold or stall." } },
+  run = function(ctx, args)
+    local weights = {}
+    for name, usual in pairs(STRATEGY) do weights[name] = usual end
+    for name, own in pairs(STANCES[args.stance] or {}) do weights[name] = own end
+    see(ctx, "strategy", options.searched(ctx.world, PLAYOUTS, weights))
+  end,
 })

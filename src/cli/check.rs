@@ -6,7 +6,7 @@ use tickwright_runtime::Options;
 
 use super::Passed;
 use super::context::{Context, note_starter, report, say};
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 use crate::text::lua::Surroundings;
 use crate::text::words::count;
 
@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut options = Options::default();
     options.warn_of_restarts = args.saves;
-    let arena = Arena::for_worlds(&context.worlds, &context.sources, &STARTER, &options);
+    let arena = Arena::for_worlds(&context.worlds, &context.sources, &FALLBACK, &options);
     let mut checked = check(&arena);
     let misspelt =
         Surroundings::of(&context.sources, &arena.manifests()).lint(&checked.diagnostics);

@@ -30,11 +30,14 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Source {
     /// Whose moves to study. In replays it may be `human` [default there: a person if one plays, else both seats]
-    #[arg(long, required_unless_present = "replays")]
+    #[arg(long, required_unless_present_any = ["replays", "records"])]
     pub player: Option<String>,
     /// Use these replays, or folders of them, and play no games
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "world", "seed", "deck_a", "deck_b", "decks", "moves", "option", "seats"])]
     replays: Vec<PathBuf>,
+    /// Use this table of moves, and play no games. It has the columns `game` and `move`, and may have `player` and `seconds`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["replays", "against", "games", "seed"])]
+    pub records: Option<PathBuf>,
     /// Use only so many of the replays, the most lately saved
     #[arg(long, value_name = "N", requires = "replays")]
     recent: Option<NonZeroUsize>,
@@ -65,6 +68,10 @@ impl Source {
     fn prepare(&self, context: &Context) -> Result<(Lab, Subject)> {
         let mut sources = context.sources.clone();
         let (subject, arena) = match &self.player {
+            who if let Some(file) = &self.records => {
+                let arena = context.arena(&sources);
+                (self.game.records(&arena, &self.decks.by_seat(), file, who.as_deref())?, arena)
+            }
             Some(first) if self.replays.is_empty() => {
                 let studied = player(first, context, &mut sources)?;
                 let other = player(self.against.as_ref().unwrap_or(first), context, &mut sources)?;

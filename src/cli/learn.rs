@@ -20,7 +20,7 @@ const SHOWN: usize = 8;
 /// It is written to data/models/NAME.ron, and an open editor takes it up at once.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tickwright learn meta --replays replays --recent 100\n  tickwright learn sower --player minimax:4 --world oware"
+    after_help = "Examples:\n  tickwright learn meta --replays replays --recent 100\n  tickwright learn sower --player minimax:4 --world oware\n  tickwright learn people --world four --records games.csv"
 )]
 pub struct Args {
     /// The model's name
@@ -30,6 +30,9 @@ pub struct Args {
     /// Train nothing, and test the model that is there on all of these games
     #[arg(long)]
     test: bool,
+    /// A network takes longer to train, and finds features that matter only together [default: network for --records, else linear]
+    #[arg(long, value_parser = ["linear", "network"], conflicts_with = "test")]
+    kind: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -53,7 +56,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let (_, features, examples) = args.source.examples(context)?;
     let path =
         learning::model_path(&context.worlds, &args.name, Some(features.world), &context.sources)?;
-    let trained = Model::train(&features, &examples).map_err(|error| anyhow::anyhow!("{error}"))?;
+    let is_network =
+        args.kind.as_ref().map_or(args.source.records.is_some(), |kind| kind == "network");
+    let train = if is_network { Model::train_network } else { Model::train };
+    let trained = train(&features, &examples).map_err(|error| anyhow::anyhow!("{error}"))?;
     save::write(
         &folder.join(&path),
         &learning::model_text(&path, &trained.model, &Sources::read(folder)?)?,

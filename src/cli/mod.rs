@@ -5,6 +5,7 @@
 
 mod analyse;
 mod batches;
+mod best_deck;
 mod check;
 mod compare;
 mod completions;
@@ -77,6 +78,7 @@ enum Command {
     Study(study::Args),
     Test(test::Args),
     Tune(tune::Args),
+    BestDeck(best_deck::Args),
     Learn(learn::Args),
     Games(games::Args),
     Pack(pack::Args),
@@ -148,6 +150,9 @@ fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
             let context =
                 args.program.start(context(seats::tree_file([&args.player]))?, &mut args.game)?;
             Ok(tune::run(&args, &context)? & program::report_lost_games(&context))
+        }
+        Command::BestDeck(args) => {
+            best_deck::run(&args, &context(seats::tree_file([&args.player]))?)
         }
         Command::Learn(args) => learn::run(&args, &context(seats::tree_file(&args.source.player))?),
         Command::Games(args) => games::run(&args, &context(seats::tree_file(&args.source.player))?),

@@ -16,7 +16,7 @@ use tickwright_runtime::{
 use super::Passed;
 use super::context::{Context, WrongCall, remark, report, report_log, say};
 use crate::lab::report::Reach;
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 
 /// Ticks one tree, 0.1 s a tick, and shows what its leaves do
 ///
@@ -47,7 +47,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let (sources, path, document) = context.document(&args.tree)?;
     let mut options = Options::default();
     options.mocks = args.mock.as_deref().map(read_mocks).transpose()?.unwrap_or_default();
-    let arena = Arena::for_worlds(&context.worlds, &sources, &STARTER, &options);
+    let arena = Arena::for_worlds(&context.worlds, &sources, &FALLBACK, &options);
     let own_world = arena.own_world().unwrap_or_default();
     let world = document.world().unwrap_or(&own_world);
     let mut reach = Reach::default();

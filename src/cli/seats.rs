@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use tickwright_arena::lab::{Batch, Entrant};
+use tickwright_arena::tells::Subject;
 use tickwright_arena::{Arena, MatchSetup, PlayerSpec};
 use tickwright_runtime::Sources;
 
@@ -184,6 +185,18 @@ impl GameArgs {
         let usual = arena.worlds().spec(&self.world(arena, &players))?.seats.usual;
         players.resize(self.seats.map_or(usual, usize::from), players[1].clone());
         self.seated(arena, players, decks)
+    }
+
+    /// Plays the games of a table through, and gives the seats of one player, or of all.
+    pub fn records(
+        &self,
+        arena: &Arena,
+        decks: &[Option<String>],
+        file: &Path,
+        who: Option<&str>,
+    ) -> Result<Subject> {
+        let setup = self.against(arena, PlayerSpec::Human, PlayerSpec::Human, decks)?;
+        crate::lab::records::subject(arena, &setup, file, who)
     }
 
     /// Seats just these players.

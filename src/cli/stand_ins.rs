@@ -10,7 +10,7 @@ use tickwright_runtime::{FileKind, Sources, tree_name};
 use tickwright_world::OptionValues;
 
 use super::context::remark;
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 use crate::project::data_files;
 
 /// Says so of everything that a match uses, once in a run.
@@ -26,7 +26,7 @@ pub fn note(arena: &Arena, setup: &MatchSetup) {
 /// Each such as "deck `clone`".
 fn lacking(arena: &Arena, setup: &MatchSetup) -> Vec<String> {
     let project = arena.sources();
-    let starter = &arena.worlds().added_to(&STARTER);
+    let starter = &arena.worlds().added_to(&FALLBACK);
     let Ok(spec) = arena.worlds().spec(&setup.world) else { return Vec::new() };
     let mut lacking = Vec::new();
     let mut look_for = |what: &str, folder: &str, name: &str| {

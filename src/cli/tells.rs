@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tickwright_arena::lab::{Batch, Lab};
+use tickwright_arena::npc::Difficulty;
 use tickwright_arena::tells::{Criterion, Lapse, Subject, Tells};
 use tickwright_arena::{PlayerSpec, Search};
 
@@ -15,7 +16,7 @@ use super::context::{Context, WrongCall, remark, say};
 use super::seats::{GameArgs, player};
 use crate::disk::replays;
 use crate::lab::report::words::percent;
-use crate::lab::tells;
+use crate::lab::{people, tells};
 
 /// How many lapses of each kind are told in words.
 const SHOWN: usize = 3;
@@ -33,10 +34,19 @@ pub struct Args {
     /// Look at that player's seats in these replays, or folders of them, and play no games
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["against", "games", "deck", "seed", "record", "world", "option", "seats", "moves"])]
     replays: Vec<PathBuf>,
+    /// Look at that player's rows in this table of moves, or with `human` at everyone's, and play no games
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["replays", "against", "deck", "seed", "record"])]
+    records: Option<PathBuf>,
+    /// Compare think times with these people's: a folder of replays, or a table [default: the project's people/, else published figures]
+    #[arg(long, value_name = "PATH")]
+    people: Option<PathBuf>,
+    /// The level that it claims to play at [default: an NPC's difficulty, else easy]
+    #[arg(long, value_parser = ["easy", "normal", "hard"])]
+    level: Option<String>,
     /// Who fills the other seats [default: the world's usual tree, such as starter, else greedy]
     #[arg(long, value_name = "PLAYER")]
     against: Option<String>,
-    /// How many games
+    /// How many games. Of a table, so many are taken at even steps
     #[arg(long, default_value = "40")]
     games: NonZeroUsize,
     /// The deck of every seat [default: one of an NPC's own, else the world's usual one]
@@ -57,7 +67,15 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     let mut sources = context.sources.clone();
-    let (subject, mut files) = if args.replays.is_empty() {
+    let (subject, mut files) = if let Some(file) = &args.records {
+        let who = Some(args.player.as_str()).filter(|who| *who != "human");
+        let mut subject = args.game.records(&context.arena(&sources), &[], file, who)?;
+        if let Subject::Recorded(games) = &mut subject {
+            let wanted = games.len().min(args.games.get());
+            *games = (0..wanted).map(|place| games[place * games.len() / wanted].clone()).collect();
+        }
+        (subject, Vec::new())
+    } else if args.replays.is_empty() {
         let studied = player(&args.player, context, &mut sources)?;
         let world = args.game.world(&context.arena(&sources), std::slice::from_ref(&studied));
         let usual = context.worlds.spec(&world)?.usual_tree.as_deref();
@@ -79,12 +97,29 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         tells::recorded(&context.worlds, &args.replays, &args.player.parse()?)
             .map_err(|error| WrongCall(format!("{error:#}")))?
     };
+    let people = match (&args.people, &context.folder) {
+        (Some(path), _) => Some(people::at(path, subject.world())?),
+        // A person's own games must not be compared with themselves.
+        (None, Some(project)) if args.player != "human" => {
+            people::of_project(project, subject.world())?
+        }
+        (None, _) => None,
+    };
     let lab = Lab::new(&context.arena(&sources));
     let progress = progress_bar(subject.games()).with_message("games");
     stop_on_ctrl_c(&lab.brake);
     let found = lab.tells(&subject, &args.judge, |_| progress.inc(1));
     progress.finish_and_clear();
-    let found = found?;
+    let mut found = found?;
+    if let Some(people) = people {
+        found.compare_with(people);
+    }
+    found.level = match args.level.as_deref() {
+        Some("easy") => Difficulty::Easy,
+        Some("normal") => Difficulty::Normal,
+        Some(_) => Difficulty::Hard,
+        None => found.level,
+    };
     if let (Subject::Batch(batch), Some(folder)) = (&subject, &args.record) {
         lab.brake.release();
         files = (0..found.games()).map(|game| folder.join(format!("game-{game}.replay"))).collect();
@@ -101,7 +136,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     } else {
         tell(&args.player, &found, &link)?
     }
-    if files.is_empty() && !found.lapses.is_empty() {
+    if files.is_empty() && args.records.is_none() && !found.lapses.is_empty() {
         remark!("With --record DIR, each lapse is linked to its moment in a replay.");
     }
     Ok(found.flags().is_empty() && found.games() == subject.games())
@@ -136,7 +171,8 @@ fn tell(
             Criterion::ThinkTime => {
                 let timing = found.timing();
                 say(format_args!(
-                    "{}\n  Half its moves take over {:.1} s. People at that pace lie between [ and ]:",
+                    "  {}\n{}\n  Half its moves take over {:.1} s. People at that pace lie between [ and ]:",
+                    tells::comparison(found),
                     tells::timing(found),
                     timing.median
                 ))?;

@@ -3,6 +3,7 @@
 pub mod recordings;
 pub mod replays;
 pub mod save;
+pub mod sheet;
 pub mod stored;
 pub mod walk;
 

@@ -6,6 +6,7 @@
 
 mod action;
 mod app;
+mod command_list;
 mod commands;
 pub mod export;
 mod live;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value as Json, json};
-use tickwright_arena::tells::{Criterion, Lapse, Subject, Tells};
+use tickwright_arena::tells::{Criterion, Lapse, Subject, Tells, Timing};
 use tickwright_arena::{PlayerSpec, Transcript, Worlds};
 use tickwright_runtime::tree_name;
 
@@ -80,17 +80,31 @@ pub fn conclusion(name: &str, tells: &Tells) -> String {
 pub fn expertise(tells: &Tells) -> String {
     let found = tells.expertise();
     format!(
-        "Against the judge it loses {:.1} points in a hundred a move. {} of its moves are as good, and {} are blunders.",
+        "Its skill is {:.2}, where chance has 0 and the judge 1. It loses {:.1} points in a hundred a move. {} of its moves are as good as the judge's, and {} are blunders.",
+        found.skill,
         100.0 * found.loss,
         percent(found.best),
         percent(found.blunders)
     )
 }
 
+pub fn comparison(tells: &Tells) -> String {
+    let Timing { people, separation, .. } = tells.timing();
+    match separation {
+        Some(separation) => format!(
+            "Against {people}, a classifier scores {separation:.2}: 0.5 cannot tell them apart, and 1 always can."
+        ),
+        None => format!(
+            "It is compared with {people}. With ten games or more, a classifier tries to tell them apart."
+        ),
+    }
+}
+
 pub fn timing(tells: &Tells) -> Table {
-    let rows = tells.timing().measures.into_iter().map(|measure| {
+    let timing = tells.timing();
+    let rows = timing.opening.into_iter().chain(timing.measures).map(|measure| {
         let band = match measure.band.into_inner() {
-            (least, f64::INFINITY) => format!("over {least}"),
+            (_, f64::INFINITY) => "not known".to_owned(),
             (least, most) => format!("{least} to {most}"),
         };
         vec![measure.title.into(), Cell::Number(measure.value, 2), Cell::Text(band)]
@@ -132,6 +146,9 @@ pub fn json(name: &str, tells: &Tells, link: &dyn Fn(&Lapse) -> Option<PathBuf>)
     let mut think_time: Json =
         timing.measures.iter().map(|measure| (measure.name, measure.value)).collect();
     think_time["median_seconds"] = timing.median.into();
+    think_time["opening"] = timing.opening.as_ref().and_then(|measure| measure.value).into();
+    think_time["separation"] = timing.separation.into();
+    think_time["people"] = timing.people.as_str().into();
     think_time["histogram"] = timing
         .histogram
         .iter()
@@ -151,7 +168,7 @@ pub fn json(name: &str, tells: &Tells, link: &dyn Fn(&Lapse) -> Option<PathBuf>)
         "caveat": CAVEAT,
         "flags": tells.flags(),
         "think_time": think_time,
-        "expertise": { "loss": expertise.loss, "best": expertise.best, "blunders": expertise.blunders, "lapses": lapses(None) },
+        "expertise": { "skill": expertise.skill, "loss": expertise.loss, "best": expertise.best, "blunders": expertise.blunders, "lapses": lapses(None) },
         "style": style.collect::<Json>(),
         "habits": habits.collect::<Json>(),
     })

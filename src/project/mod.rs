@@ -9,7 +9,7 @@ mod templates;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-pub use templates::{STARTER, Template};
+pub use templates::{FALLBACK, STARTER, Template};
 use tickwright_arena::{Arena, Worlds};
 use tickwright_runtime::{FileKind, Limits, Options, Sources};
 
@@ -31,7 +31,7 @@ pub fn around(folder: &Path) -> Option<PathBuf> {
 
 /// Readies a project for some worlds, with the starter's data behind it.
 pub fn arena(worlds: &Worlds, sources: &Sources) -> Arena {
-    Arena::for_worlds(worlds, sources, &STARTER, &Options::default())
+    Arena::for_worlds(worlds, sources, &FALLBACK, &Options::default())
 }
 
 /// The project that holds a file, and the file's path within it.

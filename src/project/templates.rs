@@ -29,6 +29,19 @@ pub static STARTER: LazyLock<Sources> = LazyLock::new(|| {
     sources
 });
 
+/// The cards, decks and card model of release 0.1.0.
+static FIRST_CARDS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/fallback");
+
+/// What stands in for the files that a project lacks. It is the starter, but with the first release's cards, so that
+/// mending the starter's cards never changes the games of a project that has none of its own.
+pub static FALLBACK: LazyLock<Sources> = LazyLock::new(|| {
+    let mut sources = STARTER.clone();
+    for (path, content) in files_in(&FIRST_CARDS) {
+        sources.insert(&path, content);
+    }
+    sources
+});
+
 /// Gives each file under a folder, with its path from there.
 fn files_in(top: &'static Dir<'_>) -> Vec<(String, &'static [u8])> {
     let mut files = Vec::new();

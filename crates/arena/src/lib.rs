@@ -25,6 +25,7 @@ mod scenario_file;
 mod setup;
 mod starting;
 mod static_text;
+mod subject;
 pub mod tells;
 mod transcript;
 mod view;
@@ -39,9 +40,9 @@ pub use tickwright_games::{classic, markets, yard};
 pub use tickwright_search::{Outcome, Role};
 pub use tickwright_world::data::{data_name, newer_data, parse_data};
 pub use tickwright_world::{
-    Branch, Cancel, Error, Finding, Gesture, GestureKind, Manner, Rated, Search, TICK,
+    Branch, Cancel, Error, Finding, Gesture, GestureKind, Manner, Mood, Rated, Search, TICK,
 };
-pub use transcript::Transcript;
+pub use transcript::{NotAGame, Transcript};
 pub use view::View;
 
 /// The former name of [`Cancel`].

@@ -16,7 +16,7 @@ use tickwright_world::engine::{self, Predictor};
 pub struct Model {
     pub(crate) features: Features,
     pub(crate) games: usize,
-    /// Either is empty if the model has no such predictor.
+    /// Either is empty if the model has no such predictor. Both are laid out as [`engine::predicted`] takes them.
     pub(crate) win: Vec<f64>,
     pub(crate) moves: Vec<f64>,
 }
@@ -33,6 +33,20 @@ struct Stored {
     win: Listed<f64>,
     #[serde(default)]
     moves: Listed<f64>,
+    /// These two came with format 2.
+    #[serde(default)]
+    win_units: Vec<Unit>,
+    #[serde(default)]
+    move_units: Vec<Unit>,
+}
+
+/// A hidden unit, which makes a model more than linear.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Unit {
+    weight: f64,
+    bias: f64,
+    inputs: Listed<f64>,
 }
 
 impl Model {
@@ -64,9 +78,25 @@ impl Model {
             }
             Ok::<_, Diagnostic>(weights)
         };
+        let predictor = |linear: &Listed<f64>, units: &[Unit], names: &[&str]| {
+            let mut all = weights(linear, names)?;
+            for unit in units {
+                if !(unit.bias.abs() <= 1e6 && unit.weight.abs() <= 1e6) {
+                    return Err(file.error_at(
+                        "bias",
+                        "a unit's numbers are within a million of 0".to_owned(),
+                    ));
+                }
+                let mut inputs = weights(&unit.inputs, names)?;
+                inputs.resize(names.len(), 0.0);
+                all.resize(all.len().max(names.len()), 0.0);
+                all.extend(inputs.into_iter().chain([unit.bias, unit.weight]));
+            }
+            Ok(all)
+        };
         Ok(Self {
-            win: weights(&stored.win, &features.position)?,
-            moves: weights(&stored.moves, features.moves)?,
+            win: predictor(&stored.win, &stored.win_units, &features.position)?,
+            moves: predictor(&stored.moves, &stored.move_units, features.moves)?,
             games: stored.games as usize,
             features,
         })
@@ -74,23 +104,50 @@ impl Model {
 
     /// Writes the text of its file.
     pub fn to_ron(&self) -> String {
+        let format = if self.is_linear() { 1 } else { 2 };
         let mut text = format!(
-            "Model(\n    format: 1,\n    world: {},\n    games: {},\n",
+            "Model(\n    format: {format},\n    world: {},\n    games: {},\n",
             quoted(self.world()),
             self.games
         );
-        for (field, names, weights) in [
-            ("win", &self.features.position[..], &self.win),
-            ("moves", self.features.moves, &self.moves),
-        ] {
-            let lines: String = names
-                .iter()
-                .zip(weights)
-                .map(|(name, weight)| format!("        {}: {weight},\n", quoted(name)))
-                .collect();
-            text.extend((!lines.is_empty()).then(|| format!("    {field}: {{\n{lines}    }},\n")));
+        let predictors = [
+            ("win", "win_units", &self.features.position[..], &self.win),
+            ("moves", "move_units", self.features.moves, &self.moves),
+        ];
+        for (field, units_field, names, weights) in predictors {
+            if weights.is_empty() {
+                continue;
+            }
+            let named = |weights: &[f64]| -> Vec<String> {
+                names
+                    .iter()
+                    .zip(weights)
+                    .map(|(name, weight)| format!("{}: {weight}", quoted(name)))
+                    .collect()
+            };
+            text += &format!(
+                "    {field}: {{\n        {},\n    }},\n",
+                named(weights).join(",\n        ")
+            );
+            let unit = |unit: &[f64]| {
+                let [bias, weight] = [unit[names.len()], unit[names.len() + 1]];
+                format!(
+                    "        Unit(weight: {weight}, bias: {bias}, inputs: {{{}}}),\n",
+                    named(unit).join(", ")
+                )
+            };
+            let units: String = weights[names.len()..].chunks(names.len() + 2).map(unit).collect();
+            if !units.is_empty() {
+                text += &format!("    {units_field}: [\n{units}    ],\n");
+            }
         }
         text + ")\n"
+    }
+
+    /// Whether it only adds up features times weights, and has no hidden units.
+    pub fn is_linear(&self) -> bool {
+        self.win.len() <= self.features.position.len()
+            && self.moves.len() <= self.features.moves.len()
     }
 
     /// Gives the name of the game that it is of.

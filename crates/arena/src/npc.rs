@@ -28,6 +28,9 @@ pub struct Npc {
     /// How much of the game it understands.
     #[serde(default)]
     pub difficulty: Difficulty,
+    /// Whether it eases off against a weaker rival, to keep the game even. It came with format 2.
+    #[serde(default)]
+    pub adaptive: bool,
     /// From 0, fast, to 2, slow.
     #[serde(default = "normal_pace", deserialize_with = "up_to::<_, 2>")]
     pub think_time: f64,
@@ -253,6 +256,7 @@ impl Npc {
     pub fn profile(&self) -> Value {
         let priorities = self.priorities.iter().map(|&priority| Priority::ALL[priority as usize].1);
         Value::map([
+            ("adaptive", self.adaptive.then_some(true).into()),
             ("difficulty", format!("{:?}", self.difficulty).to_lowercase().into()),
             (
                 "habits",

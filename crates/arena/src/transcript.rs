@@ -4,7 +4,7 @@ use tickwright_world::Error;
 
 use crate::lab::{Batch, Lab};
 use crate::replay::{Input, Replay};
-use crate::{Arena, Match, MatchSetup, Played, PlayerSpec};
+use crate::{Arena, Manner, Match, MatchSetup, Played, PlayerSpec};
 
 /// The moves of one turn-based game, with the data that it was played with.
 #[derive(Clone, Debug)]
@@ -14,7 +14,22 @@ pub struct Transcript {
     /// Each version of the data, and how many moves came before it. There is always a first.
     versions: Vec<(usize, Arena)>,
     pub(crate) moves: Vec<Played>,
+    /// What chance did after each move, if that was written down and not left to the seed.
+    luck: Vec<Vec<String>>,
 }
+
+/// Why some written moves are not a game.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum NotAGame {
+    /// It cannot be begun.
+    Setup(Error),
+    /// The move at this place cannot be made, for this reason.
+    Move(usize, String),
+}
+
+/// No more of chance's moves than this are looked for after a player's.
+const MOST_LUCK: usize = 64;
 
 /// Seats people in place of the players, and writes out the decks that NPCs picked. `files` gives each seat's.
 fn between_people<'a>(mut setup: MatchSetup, files: impl Fn(usize) -> &'a Arena) -> MatchSetup {
@@ -59,7 +74,68 @@ impl Transcript {
             setup: between_people(replay.setup().clone(), |_| &versions[0].1),
             versions,
             moves,
+            luck: Vec::new(),
         })
+    }
+
+    /// Plays moves that were written down elsewhere, each with its seconds, and gives the place among them of each that a
+    /// player made. The others are what chance did. Unless the setup `has_the_seed` of the game, all luck must be written.
+    ///
+    /// # Errors
+    /// Says which move cannot be made, or why the game cannot be begun.
+    pub fn of_moves(
+        arena: &Arena,
+        setup: &MatchSetup,
+        has_the_seed: bool,
+        written: &[(String, f64)],
+    ) -> Result<(Self, Vec<usize>), NotAGame> {
+        let setup = between_people(setup.clone(), |_| arena);
+        let mut game = Match::start(arena, &[], &setup, true).map_err(NotAGame::Setup)?;
+        if game
+            .turns()
+            .ok_or_else(|| NotAGame::Setup(in_real_time(&setup.world)))?
+            .turns_on_the_seed()
+            && !has_the_seed
+        {
+            let why = format!(
+                "`{}` has a deal or luck, so its moves alone do not make a game; give each game's `seed`",
+                setup.world
+            );
+            return Err(NotAGame::Setup(Error::Unknown(why)));
+        }
+        let mut transcript =
+            Self { setup, versions: vec![(0, arena.clone())], moves: Vec::new(), luck: Vec::new() };
+        let mut places = Vec::new();
+        let mut place = 0;
+        while let Some((notation, seconds)) = written.get(place) {
+            let refused = |why: String| NotAGame::Move(place, why);
+            let seat =
+                game.to_move().ok_or_else(|| refused("the game is over by then".to_owned()))?;
+            let mut luck: Vec<_> =
+                written[place + 1..].iter().take(MOST_LUCK).map(|(next, _)| next.clone()).collect();
+            let made_before = game.progress();
+            let mut manner = Manner::default();
+            manner.spend(*seconds, None);
+            game.foretell(luck.clone());
+            let played = game.submit_after(manner, seat, notation).map_err(refused)?;
+            luck.truncate(luck.len() - game.foretell(Vec::new()));
+            if game.progress() > made_before + 1 + luck.len() && !has_the_seed {
+                return Err(refused(
+                    "what chance did next must be the next row, unless the game has a `seed`"
+                        .to_owned(),
+                ));
+            }
+            places.push(place);
+            place += 1 + luck.len();
+            transcript.moves.push(played);
+            transcript.luck.push(luck);
+        }
+        Ok((transcript, places))
+    }
+
+    /// Gives its moves, in order.
+    pub fn moves(&self) -> &[Played] {
+        &self.moves
     }
 
     /// Gives the name of the game that was played.
@@ -67,7 +143,7 @@ impl Transcript {
         &self.setup.world
     }
 
-    /// Shows `visit` the match before each move, and that move. Gives the match after the last.
+    /// Shows `visit` the match before each move, and that move, unless it concedes. Gives the match after the last.
     pub(crate) fn walk(
         &self,
         mut visit: impl FnMut(&mut Match, &Played) -> Result<(), Error>,
@@ -78,15 +154,18 @@ impl Transcript {
             {
                 game.reload(arena)?;
             }
-            if game.to_move() != Some(played.seat) || !game.legal_moves().contains(&played.notation)
-            {
+            let is_listed = game.legal_moves().contains(&played.notation);
+            if game.to_move() != Some(played.seat) || !(is_listed || played.concedes()) {
                 let notation = &played.notation;
                 return Err(Error::Unknown(format!(
                     "move {}, `{notation}`, cannot be made under today's rules",
                     made + 1
                 )));
             }
-            visit(&mut game, played)?;
+            if is_listed {
+                visit(&mut game, played)?;
+            }
+            game.foretell(self.luck.get(made).cloned().unwrap_or_default());
             game.submit(played.seat, &played.notation).map_err(Error::Unknown)?;
         }
         Ok(game)
@@ -115,7 +194,7 @@ impl Lab {
             self.files_of(lineup.seats[seat])
         });
         Ok((
-            Transcript { setup, versions: vec![(0, self.arena.clone())], moves },
+            Transcript { setup, versions: vec![(0, self.arena.clone())], moves, luck: Vec::new() },
             lineup.seat_of(0),
         ))
     }

@@ -5,6 +5,8 @@
 //! large the group is.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::blackboard::Blackboard;
 use crate::program::Program;
@@ -15,7 +17,7 @@ pub(crate) struct Group {
     /// Those that have been written. The others hold their defaults.
     pub keys: BTreeMap<Text, Value>,
     /// How many writes there have been.
-    version: u64,
+    version: Arc<AtomicU64>,
     pub members: BTreeSet<AgentId>,
     /// The lane that all its members are in.
     pub lane: u16,
@@ -35,21 +37,44 @@ impl Membership {
     }
 }
 
+/// Lets a sleeping member learn of a write without looking its group up.
+#[derive(Debug)]
+pub(crate) struct Lookout {
+    version: Arc<AtomicU64>,
+    seen: u64,
+}
+
+impl Lookout {
+    #[inline]
+    pub fn sees_news(&self) -> bool {
+        self.version.load(Ordering::Relaxed) != self.seen
+    }
+}
+
 impl Group {
+    /// All of a group's members are ticked on one thread, so no ordering is needed.
+    fn version(&self) -> u64 {
+        self.version.load(Ordering::Relaxed)
+    }
+
+    pub fn lookout(&self) -> Lookout {
+        Lookout { version: self.version.clone(), seen: self.version() }
+    }
+
     pub fn has_news_for(&self, member: Membership) -> bool {
-        member.seen != Some(self.version)
+        member.seen != Some(self.version())
     }
 
     /// Takes a write from a member whose copy was up to date.
     pub fn write(&mut self, member: &mut Membership, key: &str, value: Value) {
         self.write_from_outside(key, value);
-        member.seen = Some(self.version);
+        member.seen = Some(self.version());
     }
 
     /// Takes a write that no member has seen yet.
     pub fn write_from_outside(&mut self, key: &str, value: Value) {
         self.keys.insert(key.into(), value);
-        self.version += 1;
+        self.version.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Brings a member's copy up to date, and gives the slots that this changed.
@@ -62,7 +87,7 @@ impl Group {
         if !self.has_news_for(*member) {
             return Vec::new();
         }
-        member.seen = Some(self.version);
+        member.seen = Some(self.version());
         let mut changed = Vec::new();
         for &slot in &program.group_slots {
             let declared = &program.slots[slot as usize];

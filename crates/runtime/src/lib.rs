@@ -97,7 +97,7 @@ pub use manifest::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Param, Para
 pub use program::{NodeId, NodeInfo, Program};
 pub use recorder::Keep;
 pub use recording::{RecordedAgent, Recording, RecordingError};
-pub use runtime::Runtime;
+pub use runtime::{Rate, Runtime, Schedule};
 #[cfg(feature = "watch")]
 pub use sources::Watcher;
 pub use sources::{FileKind, Sources, composed, decode, tree_name};

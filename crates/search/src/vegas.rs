@@ -1,7 +1,7 @@
 //! Flat Monte Carlo: short playouts after each move at hand, judged by an evaluation.
 
 use crate::simple::after;
-use crate::{Analysis, Budget, Game, Rng, any_of};
+use crate::{Analysis, Budget, Candidate, Game, Rng, any_of};
 
 /// The settings of a flat Monte Carlo search. A step of its [`Budget`] is one playout.
 ///
@@ -63,14 +63,67 @@ impl Vegas {
                 if !budget.allows(&mut analysis.steps) {
                     break 'rounds;
                 }
-                let value = rollout(&mut after(&start, candidate.chosen), seat, &mut luck.clone());
-                candidate.visits += 1;
-                candidate.value += (value - candidate.value) / candidate.visits as f64;
+                add(
+                    candidate,
+                    rollout(&mut after(&start, candidate.chosen), seat, &mut luck.clone()),
+                );
             }
         }
-        analysis.candidates.sort_by(|a, b| {
-            (a.visits == 0).cmp(&(b.visits == 0)).then(b.value.total_cmp(&a.value))
-        });
+        best_first(&mut analysis.candidates);
         Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), ..analysis }
     }
+
+    /// As [`search_guided`](Self::search_guided), in stages, after each of which the worse half of the moves drop out.
+    /// So most playouts go to telling the good ones apart. A move that has dropped out stays as far behind as it then was.
+    pub fn search_halving<G: Game>(
+        observation: &G::Observation,
+        budget: &Budget,
+        rng: &mut Rng,
+        mut rollout: impl FnMut(&mut G, usize, &mut Rng) -> f64,
+    ) -> Analysis<G::Move> {
+        let first = G::sample(observation, rng);
+        let mut moves = Vec::new();
+        first.legal_moves(&mut moves);
+        let mut analysis = Analysis::unrated(&moves);
+        let Some(seat) = first.to_move() else { return analysis };
+        let mut left = moves.len();
+        let stages = u64::from(left.next_power_of_two().ilog2().max(1));
+        for stages_left in (1..=stages).rev() {
+            let (running, dropped) = analysis.candidates.split_at_mut(left);
+            let lead_before = running[0].value;
+            let rounds = (budget.steps - analysis.steps) / stages_left / left as u64;
+            'rounds: for _ in 0..rounds.max(1) {
+                let start = G::sample(observation, rng);
+                let luck: Rng = rand::SeedableRng::from_rng(rng);
+                for candidate in running.iter_mut() {
+                    if !budget.allows(&mut analysis.steps) {
+                        break 'rounds;
+                    }
+                    add(
+                        candidate,
+                        rollout(&mut after(&start, candidate.chosen), seat, &mut luck.clone()),
+                    );
+                }
+            }
+            // New deals move every value alike, so those that met only the earlier ones move with the leader's.
+            let drift = running[0].value - lead_before;
+            best_first(running);
+            for candidate in dropped {
+                candidate.value = (candidate.value + drift).min(running[0].value);
+            }
+            left = left.div_ceil(2);
+        }
+        best_first(&mut analysis.candidates);
+        Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), ..analysis }
+    }
+}
+
+fn add<Move>(candidate: &mut Candidate<Move>, value: f64) {
+    candidate.visits += 1;
+    candidate.value += (value - candidate.value) / candidate.visits as f64;
+}
+
+fn best_first<Move>(candidates: &mut [Candidate<Move>]) {
+    candidates
+        .sort_by(|a, b| (a.visits == 0).cmp(&(b.visits == 0)).then(b.value.total_cmp(&a.value)));
 }

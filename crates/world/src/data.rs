@@ -26,9 +26,12 @@ use tickwright_runtime::{DataFile, Diagnostic, FileKind, Literal, Sources, Value
 /// Where a project keeps its scenarios.
 pub const SCENARIOS: &str = "data/scenarios/";
 
-/// Gives the newest version of a data file's format. Scenarios and games' manifests have a second.
+/// Gives the newest version of a data file's format. Scenarios, games' manifests, NPCs and models have a second.
 fn newest_format(path: &str) -> u32 {
-    if path.starts_with(SCENARIOS) || path.starts_with("data/worlds/") { 2 } else { 1 }
+    let has_second = [SCENARIOS, "data/worlds/", "data/npcs/", "data/models/"]
+        .iter()
+        .any(|folder| path.starts_with(folder));
+    if has_second { 2 } else { 1 }
 }
 
 /// A project's data, with the starter's behind it.

@@ -58,7 +58,7 @@ mod world;
 
 pub use error::Error;
 pub use host::Host;
-pub use manner::{Gesture, GestureKind, Manner};
+pub use manner::{Gesture, GestureKind, Manner, Mood};
 pub use play::{Actor, Deed, Events};
 pub use real_time::{RealTime, RealTimeWorld};
 pub use rules::{Rules, Seated, Start};
@@ -76,8 +76,8 @@ pub use world::World;
 /// What `tickwright-arena` drives a world with. It changes with the arena, and a world has no use for it.
 #[doc(hidden)]
 pub mod engine {
-    pub use crate::play::{Choice, Play, Position, Scene, Simulation, Turns, Unfit};
-    pub use crate::search::{Models, Predictor, Searches, weighed};
+    pub use crate::play::{CONCEDE, Choice, Play, Position, Scene, Simulation, Turns, Unfit};
+    pub use crate::search::{Models, Predictor, Searches, predicted};
     pub use crate::seed::{Stream, derive};
     pub use crate::world::Loaded;
 }

@@ -29,6 +29,29 @@ pub struct Gesture {
     pub seconds: f64,
 }
 
+/// How a player seems to feel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Mood {
+    #[default]
+    Calm,
+    Confident,
+    Worried,
+    Frustrated,
+}
+
+impl Mood {
+    /// Each, with what scripts call it.
+    pub const ALL: &[(Self, &str)] = &[
+        (Self::Calm, "calm"),
+        (Self::Confident, "confident"),
+        (Self::Worried, "worried"),
+        (Self::Frustrated, "frustrated"),
+    ];
+}
+
 /// The thinking before one move.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -37,6 +60,12 @@ pub struct Manner {
     pub seconds: f64,
     /// What the hand did in that time, in order.
     pub gestures: Vec<Gesture>,
+    /// The mood that the player shows from now on, if it has shown one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mood: Option<Mood>,
+    /// A few words that it said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emote: Option<String>,
 }
 
 const MOST_GESTURES: usize = 64;

@@ -207,6 +207,9 @@ impl<T: serde::Serialize + Any> Scene for T {
     }
 }
 
+/// The notation of giving up. It is never among the legal moves, so no search or older tree comes upon it.
+pub const CONCEDE: &str = "concede";
+
 /// A way to pick a move without knowing the game's type.
 pub enum Choice<'a> {
     /// Any legal move.
@@ -230,6 +233,12 @@ pub trait Turns: Position {
 
     /// Makes a move for that seat, or says why it cannot be made.
     fn play(&mut self, choice: Choice<'_>) -> Result<Deed, String>;
+
+    /// Has chance do these next, for as long as each is one of its outcomes. Gives how many of the last lot were left.
+    fn foretell(&mut self, outcomes: Vec<String>) -> usize;
+
+    /// Whether the moves alone do not say how a game went, because of a deal or of luck that is no move.
+    fn turns_on_the_seed(&self) -> bool;
 
     /// Makes a list of written moves. What chance does may be written too, and is otherwise left to the dice.
     fn lead_in(&mut self, moves: &str) -> Result<(), String>;
@@ -255,8 +264,8 @@ pub trait Turns: Position {
     /// Gives a legal move as a script's `Move`.
     fn move_record(&self, notation: &str) -> Value;
 
-    /// Searches for the mover, and makes no move.
-    fn analyse(&self, search: &Search, searches: &Searches) -> Option<Finding>;
+    /// Searches for the mover, and makes no move. A judge goes by the world's weights for judging, unless it names a model.
+    fn analyse(&self, search: &Search, searches: &Searches, is_judge: bool) -> Option<Finding>;
 
     /// Gives what a model of who wins goes by.
     fn position_features(&self, seat: usize) -> Vec<f64>;
@@ -284,6 +293,12 @@ pub trait Turns: Position {
 pub trait Simulation: Position {
     /// Lists the actors.
     fn actors(&self) -> Vec<Actor>;
+
+    /// Says whether they are always the same.
+    fn has_fixed_cast(&self) -> bool;
+
+    /// Gives the work that their agents may do in the next step, if that is limited.
+    fn work_budget(&self) -> Option<u64>;
 
     /// Moves the world on by one tick.
     fn advance(&mut self, events: &mut Events);

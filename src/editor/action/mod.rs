@@ -1,17 +1,16 @@
 //! What panels and commands ask for. The app does it between frames.
 
-mod command;
 mod dialog;
 
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub use command::{COMMANDS, Command, MENUS, Needs, Scope, Spec};
 pub use dialog::{Answer, Choice, Dialog, Find, Purpose, Report, Wants};
 use tickwright_arena::lab::Batch;
 use tickwright_arena::scenario::Captured;
 use tickwright_runtime::Node;
 
+pub use super::command_list::{COMMANDS, Command, MENUS, Needs, Scope, Spec};
 use super::live::{Control, News};
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep, NodeRef};
@@ -125,6 +124,8 @@ pub enum Action {
     Inquire(Inquiry),
     Train(TrainingRequest),
     CancelTells,
+    /// Deals the next game of the story, for the person of this name.
+    Story(String),
     /// Writes the open study's results as CSV, in its folder.
     ExportStudy,
     /// Gives the whole window to a judge of the study in this file.

@@ -139,6 +139,9 @@ impl App {
                 if editor.workspace.files.dirty().next().is_none() {
                     self.notices.withdraw(RECOVERY_ADVICE);
                 }
+                if let Err(error) = editor.follow_story() {
+                    self.notices.warn(format!("{error:#}"));
+                }
                 let summons = editor.summons.take();
                 ui::project_screen(
                     ui,

@@ -227,6 +227,9 @@ impl Editor {
             }
             Action::Inquire(inquiry) => self.inquire(inquiry, context),
             Action::Train(wanted) => self.train(wanted, context)?,
+            Action::Story(person) => {
+                self.play_story(&person).map_err(|error| format!("{error:#}"))?
+            }
             Action::CancelTells => self.tells.iter().for_each(Job::cancel),
             Action::ExportStudy => {
                 let (results, folder) = self

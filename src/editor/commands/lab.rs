@@ -3,7 +3,7 @@
 use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
 use crate::editor::prefs::docks::{Docks, Panel, Space};
 use crate::editor::state::lab::believability::Inquiry;
-use crate::editor::state::{Editor, Reveal};
+use crate::editor::state::{Editor, Reveal, story};
 
 pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> Option<Action> {
     let browse =
@@ -24,6 +24,21 @@ pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> O
         Command::Tune | Command::Learn => {
             docks.current = Space::Lab;
             docks.bring_to_front(if command == Command::Tune { Panel::Tune } else { Panel::Learn });
+        }
+        Command::BestDeck => {
+            docks.current = Space::Lab;
+            docks.bring_to_front(Panel::Balance);
+        }
+        Command::Story => {
+            docks.bring_to_front(Panel::Table);
+            let last = editor.story.as_ref().map_or("", |story| &story.person);
+            let begin =
+                |name: &str| story::check_name(name).map(|()| Action::Story(name.to_owned()));
+            return Some(Dialog::ask(
+                "Your name, under which your games and your progress are kept",
+                last,
+                begin,
+            ));
         }
         Command::Tells => {
             docks.current = Space::Npcs;

@@ -69,11 +69,16 @@ impl Command {
             (Self::Peek, _) => {
                 (frame.is_some_and(|frame| frame.has_secrets), "nothing is being hidden from you")
             }
+            (Self::Concede, _) => (
+                editor.live.person_to_move().is_some() && !editor.live.is_real_time(),
+                "wait until it is your move",
+            ),
             (Self::Detach, _) => (editor.live.attachment.is_some(), "no game is attached"),
             (
                 Self::Restart
                 | Self::NewDeal
                 | Self::Rematch
+                | Self::Story
                 | Self::SeatTree
                 | Self::PlayAgainstTree
                 | Self::World,
@@ -150,6 +155,12 @@ pub fn run(
         return Err(obstacle.to_owned());
     }
     Ok(match (command.spec().menu, editor) {
+        (_, Some(editor)) if command == Command::Story => {
+            lab::run(command, editor, &mut prefs.docks)
+        }
+        _ if command == Command::Concede => {
+            Some(Action::Control(super::live::Control::Move("concede".to_owned())))
+        }
         ("File", editor) => files::run(command, editor, prefs)?,
         ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
         ("Code", Some(editor)) => code::run(command, editor),

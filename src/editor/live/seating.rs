@@ -9,7 +9,7 @@ use tickwright_world::WorldSpec;
 
 use crate::editor::model::Files;
 use crate::editor::model::npcs::NpcFiles;
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 use crate::project::data_files::name_in;
 
 /// All that decides who can play where.
@@ -113,7 +113,7 @@ impl<'a> Seating<'a> {
     pub fn models(self, world: &str) -> Vec<String> {
         let own = self.files.iter().filter(|(path, _)| path.starts_with(Model::FOLDER));
         let own = own.map(|(path, content)| (path, content.text()));
-        let starter = STARTER.files_under(Model::FOLDER, FileKind::Data);
+        let starter = FALLBACK.files_under(Model::FOLDER, FileKind::Data);
         let starter = starter.filter_map(|(path, text)| Some((path, text.ok()?.into())));
         let named = starter
             .chain(own)

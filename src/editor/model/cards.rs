@@ -4,7 +4,7 @@ use tickwright_arena::parse_data;
 use tickwright_runtime::{Entries, FileKind, Literal, composed};
 
 use super::{Files, file_path};
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 
 const FOLDER: &str = "data/cards/";
 
@@ -31,7 +31,7 @@ pub fn find(files: &Files, id: &str) -> Option<WrittenCard> {
             return Some(WrittenCard { path: Some(path.to_owned()), card });
         }
     }
-    let mut starter = STARTER.files(FileKind::Data).filter(|(path, _)| path.starts_with(FOLDER));
+    let mut starter = FALLBACK.files(FileKind::Data).filter(|(path, _)| path.starts_with(FOLDER));
     starter.find_map(|(path, text)| {
         Some(WrittenCard { path: None, card: find_in(path, text.ok()?, id)? })
     })

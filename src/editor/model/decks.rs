@@ -6,7 +6,7 @@ use tickwright_arena::markets::Deck;
 use tickwright_runtime::{FileKind, Literal, composed};
 
 use super::{Files, file_path};
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 use crate::text::fields::with_field;
 
 const EMPTY: &str = "Deck(\n    format: 1,\n    cards: {\n    },\n)\n";
@@ -20,7 +20,7 @@ pub fn source(files: &Files, name: &str) -> Option<(String, Arc<str>)> {
     let path = path_of(name);
     match files.data_file("data/decks/", name) {
         Some((path, content)) => Some((path.to_owned(), content.text())),
-        None => Some((path.clone(), STARTER.get(&path)?.ok()?.into())),
+        None => Some((path.clone(), FALLBACK.get(&path)?.ok()?.into())),
     }
 }
 

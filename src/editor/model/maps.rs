@@ -7,7 +7,7 @@ use tickwright_arena::yard::FOLDER;
 use tickwright_runtime::{FileKind, Literal};
 
 use super::{Content, Files, file_path};
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 
 pub fn path_of(name: &str) -> String {
     file_path(FileKind::Data, &format!("maps/{name}"))
@@ -19,7 +19,7 @@ pub(super) fn source(files: &Files, name: &str) -> Result<(String, Arc<str>), St
     match files.data_file(FOLDER, name) {
         Some((path, Content::Text(text))) => Ok((path.to_owned(), text.clone())),
         Some((path, _)) => Err(format!("{path} is left alone")),
-        None => STARTER
+        None => FALLBACK
             .get(&path)
             .and_then(Result::ok)
             .map(|text| (path.clone(), text.into()))

@@ -7,7 +7,7 @@ use tickwright_arena::npc::Npc;
 use tickwright_runtime::{Diagnostic, FileKind, Literal};
 
 use super::{Files, file_path};
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 use crate::project::data_files::name_in;
 use crate::text::fields::with_field;
 
@@ -32,7 +32,7 @@ pub fn all(files: &Files) -> NpcFiles {
 /// Reads only those that have changed.
 pub fn updated(files: &Files, mut known: NpcFiles) -> NpcFiles {
     let is_npc = |path: &str| path.starts_with(Npc::FOLDER);
-    let starter = STARTER
+    let starter = FALLBACK
         .files(FileKind::Data)
         .filter(|(path, _)| is_npc(path))
         .filter_map(|(path, text)| Some((path, text.ok()?.into())));
@@ -68,7 +68,10 @@ pub(super) fn with_setting(
     npc.map_err(|error| format!("{path} must be mended first: {}", error.message()))?;
     let field: Vec<_> = field.iter().map(String::as_str).collect();
     let told = |error: Diagnostic| error.message().to_owned();
-    let text = with_field(&path, &text, &field, Some(Literal::parse(value)?)).map_err(told)?;
+    let mut text = with_field(&path, &text, &field, Some(Literal::parse(value)?)).map_err(told)?;
+    if field == ["adaptive"] {
+        text = with_field(&path, &text, &["format"], Some(Literal::parse("2")?)).map_err(told)?;
+    }
     Npc::parse(&path, &text).map_err(told)?;
     Ok((path, text))
 }

@@ -34,6 +34,7 @@ pub enum Panel {
     Learn,
     Outline,
     Lua,
+    Balance,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,7 +83,7 @@ impl Space {
                 );
             }
             Self::Lab => {
-                dock = DockState::new(vec![Results, Tune, Learn]);
+                dock = DockState::new(vec![Results, Tune, Learn, Balance]);
                 let tree = dock.main_surface_mut();
                 let [centre, _] = tree.split_left(root, 0.2, vec![Experiment, Inspector]);
                 let [_, right] = tree.split_right(centre, 0.55, vec![Tree, Outline, Code, Project]);
@@ -123,7 +124,7 @@ impl Space {
             Self::Lab => (
                 vec![Experiment, Inspector, Project, Problems],
                 0.3,
-                vec![Results, Tune, Learn, Games, Coverage, Purchases, Tree, Code],
+                vec![Results, Tune, Learn, Balance, Games, Coverage, Purchases, Tree, Code],
             ),
             Self::Npcs => {
                 return DockState::new(vec![

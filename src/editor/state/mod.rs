@@ -3,6 +3,7 @@
 mod code;
 pub mod lab;
 mod past;
+pub mod story;
 mod subtrees;
 mod worlds;
 
@@ -18,7 +19,7 @@ use self::lab::believability::Examined;
 use self::lab::experiment::Experiment;
 use self::lab::job::Job;
 use self::past::Past;
-use super::action::Command;
+use super::command_list::Command;
 use super::live::seating::Seating;
 use super::live::{Control, Live, News};
 use super::model::search::Place;
@@ -64,6 +65,7 @@ pub struct Editor {
     /// The latest that was begun in the Lab.
     pub experiment: Option<Experiment>,
     pub tells: Option<Job<Examined>>,
+    pub story: Option<story::Story>,
     pub training: lab::training::Training,
     /// The results of the open study, and its folder.
     pub study: Option<Job<(crate::lab::study::Results, PathBuf)>>,
@@ -157,6 +159,7 @@ impl Editor {
             live,
             experiment: None,
             tells: None,
+            story: None,
             training: Default::default(),
             study: None,
             view,

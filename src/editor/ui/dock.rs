@@ -127,6 +127,7 @@ pub struct Panels {
     games: lab::Games,
     tune: lab::TunePanel,
     learn: lab::LearnPanel,
+    balance: lab::BalancePanel,
     tells: npcs::TellsPanel,
     /// In the last frame.
     showed_states: bool,
@@ -151,6 +152,7 @@ impl Panels {
             games: Default::default(),
             tune: Default::default(),
             learn: Default::default(),
+            balance: Default::default(),
             tells: Default::default(),
             search: Default::default(),
             timeline: Default::default(),
@@ -201,6 +203,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::States => icons::GRAPH,
             Panel::Tune => icons::FADERS,
             Panel::Learn => icons::BRAIN,
+            Panel::Balance => icons::SCALES,
             Panel::Study => icons::GAVEL,
             Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
@@ -259,6 +262,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::States => self.panels.showed_states = states::ui(ui, cx),
             Panel::Tune => self.panels.tune.ui(ui, cx),
             Panel::Learn => self.panels.learn.ui(ui, cx),
+            Panel::Balance => self.panels.balance.ui(ui, cx),
             Panel::Study => npcs::study(ui, cx),
             Panel::Search => self.panels.search.ui(ui, cx),
             Panel::Breakpoints => breakpoints::ui(ui, cx),

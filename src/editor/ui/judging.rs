@@ -14,7 +14,7 @@ use crate::lab::study::{Answer, Answers, EXPERTISE, Recording, SCALE, Seen, Stud
 use crate::text::words::{capitalised, count, with_rival_named};
 
 const BRIEFING: &str = "You will watch these games at their true speed. Any seat may be a person or a program, and so may all, or none. \
-    Rate how human each seems, and say why. You may give several the same rating. Names, faces and sides are drawn at random.\n\n\
+    Say which you take each for, rate how human it seems, and say why. You may give several the same rating. Names, faces and sides are drawn at random.\n\n\
     Each answer is saved as you give it. To go on another day, give the same name.";
 
 pub struct Judging {
@@ -188,6 +188,8 @@ impl Viewing {
             self.seconds = (self.seconds + now - std::mem::replace(before, now)).min(length);
             ui.ctx().request_repaint_after(std::time::Duration::from_millis(30));
         }
+        let seen = (100.0 * self.seconds / length).round() / 100.0;
+        self.answer.watched = Some(seen.max(self.answer.watched.unwrap_or(0.0)));
         self.playing.take_if(|_| self.seconds >= length);
         let (icon, verb) =
             if self.playing.is_some() { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
@@ -212,6 +214,7 @@ impl Viewing {
     fn form(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) -> Option<Option<Answer>> {
         self.answer.ratings.resize(recording.names.len(), 0);
         self.answer.reasons.resize(recording.names.len(), String::new());
+        self.answer.verdicts.resize(recording.names.len(), None);
         let mut seats: Vec<_> = (0..recording.names.len()).collect();
         // At the card table they are asked about from the top down.
         if matches!(recording.start, Seen::Cards(_)) && !recording.is_turned {
@@ -221,10 +224,20 @@ impl Viewing {
             let name = &recording.names[seat];
             ui.add_space(4.0);
             ui.label(
-                RichText::new(format!("How human is {name}?"))
+                RichText::new(format!("Is {name} a person or a machine?"))
                     .size(16.0)
                     .color(theme.of_seat(seat)),
             );
+            ui.horizontal(|ui| {
+                for (is_person, verdict) in [(true, "A person"), (false, "A machine")] {
+                    let button = Button::new(verdict)
+                        .selected(self.answer.verdicts[seat] == Some(is_person))
+                        .min_size(vec2(92.0, 26.0));
+                    if named(ui.add(button), &format!("{name}: {verdict}"), "").clicked() {
+                        self.answer.verdicts[seat] = Some(is_person);
+                    }
+                }
+            });
             ui.horizontal(|ui| {
                 for (rating, meaning) in (1..).zip(SCALE) {
                     let button = Button::new(rating.to_string())
@@ -237,7 +250,7 @@ impl Viewing {
                 ui.weak(
                     usize::from(self.answer.ratings[seat])
                         .checked_sub(1)
-                        .map_or("5 is human", |place| SCALE[place]),
+                        .map_or("How human? 5 is most", |place| SCALE[place]),
                 );
             });
             let reason = TextEdit::multiline(&mut self.answer.reasons[seat])
@@ -247,6 +260,9 @@ impl Viewing {
             ui.add(reason).accessible_name(format!("The reason for {name}"));
         }
         let obstacle = match () {
+            () if self.answer.verdicts.contains(&None) => {
+                Some("say of every seat whether it is a person")
+            }
             () if self.answer.ratings.contains(&0) => Some("rate every seat first"),
             () => self
                 .answer

@@ -27,6 +27,7 @@ mod search;
 mod setup;
 mod shell;
 mod states;
+mod story;
 mod table;
 mod tabs;
 mod timeline;

@@ -21,11 +21,6 @@ struct Notice {
     since: Option<f64>,
 }
 
-/// Has a warning shown, for a widget that can push no action.
-pub fn complain(context: &egui::Context, text: String) {
-    context.data_mut(|data| data.insert_temp(egui::Id::unique("complaint"), text));
-}
-
 #[derive(Default)]
 pub struct Notices(Vec<Notice>);
 

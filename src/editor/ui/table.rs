@@ -41,6 +41,9 @@ impl Table {
             Ok(frame) => frame,
             Err(why) => return no_match(ui, cx, why),
         };
+        if let Some(story) = &cx.editor.story {
+            super::story::ui(ui, cx, story);
+        }
         if let Some(fault) = &frame.fault {
             let text = format!("The match is waiting for a fix: {}", fault.diagnostic.message());
             banner(ui, cx.theme, true, &text, |ui| {

@@ -14,7 +14,7 @@ pub(super) const ANSWERS: Format =
 
 /// What the ratings from 1 to 5 mean.
 pub const SCALE: [&str; 5] =
-    ["Not very human", "Fairly human", "Seems human", "Very human", "Is human"];
+    ["Not at all human", "Not very human", "Hard to say", "Very human", "Wholly human"];
 /// How well a judge knows games of the kind.
 pub const EXPERTISE: [&str; 3] = ["beginner", "intermediate", "expert"];
 
@@ -27,11 +27,24 @@ pub struct Answers {
     pub answers: BTreeMap<usize, Option<Answer>>,
 }
 
-/// A rating and a reason for each seat.
+/// A verdict, a rating and a reason for each seat.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     pub ratings: Vec<u8>,
     pub reasons: Vec<String>,
+    /// Whether each was taken for a person. Version 1 has neither this nor `watched`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub verdicts: Vec<Option<bool>>,
+    /// The share of the game that the judge had seen, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watched: Option<f64>,
+}
+
+impl Answer {
+    /// In version 1 there was only the rating, and its 3 was called "Seems human".
+    pub fn takes_for_person(&self, seat: usize) -> bool {
+        self.verdicts.get(seat).copied().flatten().unwrap_or(self.ratings[seat] >= 3)
+    }
 }
 
 impl Answers {
@@ -72,9 +85,7 @@ impl Answers {
 
     pub fn write(&self, file: &Path) -> Result<()> {
         ANSWERS.check_replaceable(file)?;
-        let is_of_two_seats =
-            self.answers.values().flatten().all(|answer| answer.ratings.len() == 2);
-        crate::disk::save::write(file, &ANSWERS.oldest(is_of_two_seats).text_of(self)?)
+        crate::disk::save::write(file, &ANSWERS.text_of(self)?)
     }
 
     /// The first recording that has no answer.

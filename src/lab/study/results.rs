@@ -11,7 +11,7 @@ use crate::disk::save::Drafts;
 use crate::lab::report::{Cell, Table};
 use crate::text::words::count;
 
-/// A rating from this up takes a seat for a person.
+/// A judge whose mean rating is this or more counts towards four in five.
 const HUMAN: u8 = 4;
 const FEWEST_JUDGES: usize = 5;
 
@@ -29,6 +29,8 @@ struct Rating<'a> {
     seat: usize,
     player: &'a Identity,
     rating: u8,
+    is_taken_for_person: bool,
+    watched: Option<f64>,
     reason: &'a str,
 }
 
@@ -64,6 +66,8 @@ impl Results {
                     seat,
                     player: &players[seat],
                     rating: answer.ratings[seat],
+                    is_taken_for_person: answer.takes_for_person(seat),
+                    watched: answer.watched,
                     reason: &answer.reasons[seat],
                 }));
             }
@@ -123,7 +127,7 @@ fn players(key: &Key, ratings: &[Rating<'_>]) -> Table {
             rating,
             low,
             high,
-            share(theirs.filter(|rating| rating.rating >= HUMAN).count(), all),
+            share(theirs.filter(|rating| rating.is_taken_for_person).count(), all),
             Cell::Text(verdict),
         ]
     };
@@ -152,7 +156,7 @@ fn accuracy(judges: &[Answers], ratings: &[Rating<'_>]) -> Table {
             (
                 theirs
                     .clone()
-                    .filter(|rating| (rating.rating >= HUMAN) == rating.player.is_person)
+                    .filter(|rating| rating.is_taken_for_person == rating.player.is_person)
                     .count(),
                 theirs.count(),
             )
@@ -164,12 +168,18 @@ fn accuracy(judges: &[Answers], ratings: &[Rating<'_>]) -> Table {
         ];
         let about =
             [answers.judge.as_str().into(), answers.expertise.as_str().into(), all.1.into()];
+        let watched: Vec<_> = ratings
+            .iter()
+            .filter(|rating| rating.judge == judge)
+            .filter_map(|rating| rating.watched)
+            .collect();
         about
             .into_iter()
             .chain([all, people, machines].map(|(right, of)| share(right, of)))
+            .chain([Cell::Share(mean(&watched))])
             .collect()
     });
-    Table::new("judges", "judge expertise ratings accuracy on_people on_machines", rows)
+    Table::new("judges", "judge expertise ratings accuracy on_people on_machines watched", rows)
 }
 
 fn each(key: &Key, judges: &[Answers], ratings: &[Rating<'_>]) -> Table {
@@ -183,9 +193,11 @@ fn each(key: &Key, judges: &[Answers], ratings: &[Rating<'_>]) -> Table {
             rating.seat.into(),
             usize::from(rating.rating).into(),
             rating.reason.into(),
+            if rating.is_taken_for_person { "person" } else { "machine" }.into(),
+            Cell::Share(rating.watched),
         ]
     });
-    Table::new("ratings", "player kind judge game replay seat rating reason", rows)
+    Table::new("ratings", "player kind judge game replay seat rating reason verdict watched", rows)
 }
 
 fn share(part: usize, whole: usize) -> Cell {

@@ -11,7 +11,7 @@ use tickwright_runtime::{
     Scope, Sources, tree_name,
 };
 
-use crate::project::STARTER;
+use crate::project::FALLBACK;
 use crate::project::data_files;
 use crate::text::fields::with_field;
 
@@ -84,7 +84,7 @@ impl Number {
 pub fn text_of<'a>(sources: &'a Sources, path: &str) -> Result<&'a str> {
     let found = sources
         .get(path)
-        .or_else(|| STARTER.get(path))
+        .or_else(|| FALLBACK.get(path))
         .with_context(|| format!("{path} is gone"))?;
     Ok(found.map_err(|error| Errors::from(error.clone()))?)
 }

@@ -66,6 +66,22 @@ impl Lab {
         Ok(self.run(batch, |_, _| {})?.tallies.swap_remove(0))
     }
 
+    /// As [`tally`](Self::tally) for many small batches, which are shared among the threads. If it is aborted, there are
+    /// fewer tallies than batches.
+    ///
+    /// # Errors
+    /// Fails as [`run`](Self::run) does.
+    pub fn tally_each(&self, batches: &[Batch]) -> Result<Vec<Tally>, Error> {
+        let mut tallies = Vec::new();
+        let play =
+            |lab: &Self, place: usize| Self { jobs: 1, ..lab.clone() }.tally(&batches[place]);
+        self.in_order(batches.len(), play, |tally| {
+            tallies.push(tally);
+            true
+        })?;
+        Ok(tallies)
+    }
+
     /// Plays a batch. After each pair of games, in order, `on_pair` is given the results so far and those games.
     ///
     /// # Errors

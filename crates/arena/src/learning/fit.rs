@@ -16,7 +16,7 @@ const MOST_ROUNDS: u64 = 150;
 type Surprise = (f64, Vec<f64>);
 
 /// Choices, each held as how its other options differ from the one that was taken.
-pub(super) struct Choices {
+pub(crate) struct Choices {
     width: usize,
     differences: Vec<f32>,
     /// Where each choice ends in `differences`.

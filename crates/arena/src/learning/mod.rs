@@ -1,6 +1,7 @@
 //! Games as rows of numbers, and the predictors that are trained on them. The methods are in docs/learning.md.
 
-mod fit;
+pub(crate) mod fit;
+mod network;
 mod training;
 
 pub use training::{Assessment, Trained};
@@ -8,7 +9,7 @@ pub use training::{Assessment, Trained};
 pub use crate::features::Features;
 use crate::lab::Lab;
 pub use crate::model::Model;
-use crate::tells::Subject;
+use crate::subject::Subject;
 use crate::{Error, Outcome, Transcript};
 
 /// One game.

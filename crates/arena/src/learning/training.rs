@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::fit::Choices;
+use super::network;
 use super::{Decision, Example, Features, Model};
 use crate::{Error, Outcome};
-use tickwright_world::engine::weighed;
+use tickwright_world::engine::predicted;
 
 /// With fewer different games, the test would rest on a handful.
 const FEWEST_GAMES: usize = 20;
@@ -53,6 +54,27 @@ impl Example {
         self.decisions.iter().filter_map(move |decision| Some((decision, outcome?)))
     }
 
+    /// Gives each seat's view of each position, as a choice between that and nothing, which a winner takes.
+    fn wins(&self) -> Vec<network::Choice> {
+        let mut choices = Vec::new();
+        for (decision, outcome) in self.decided() {
+            let (winners, losers) = decision.sides(outcome);
+            let seen = |seat| decision.position_of(seat).to_vec();
+            choices.extend(winners.into_iter().map(|seat| vec![seen(seat), Vec::new()]));
+            choices.extend(losers.into_iter().map(|seat| vec![Vec::new(), seen(seat)]));
+        }
+        choices
+    }
+
+    fn moves(&self) -> Vec<network::Choice> {
+        let of = |Decision { options, chosen, .. }: &Decision| {
+            let others = options.iter().filter(|option| **option != options[*chosen]);
+            let in_order = [&options[*chosen]].into_iter().chain(others);
+            in_order.map(|option| option.iter().map(|&feature| feature.into()).collect()).collect()
+        };
+        self.choices().map(of).collect()
+    }
+
     fn choices(&self) -> impl Iterator<Item = &Decision> {
         self.decisions
             .iter()
@@ -73,6 +95,23 @@ impl Model {
     /// # Errors
     /// Fails if there are too few games.
     pub fn train(features: &Features, games: &[Example]) -> Result<Trained, Error> {
+        Self::train_either(features, games, false)
+    }
+
+    /// Learns as [`train`](Self::train) does, with a small neural network beside each linear predictor. It takes longer,
+    /// and can find features that matter only together. The importances are those of the linear part alone.
+    ///
+    /// # Errors
+    /// Fails if there are too few games.
+    pub fn train_network(features: &Features, games: &[Example]) -> Result<Trained, Error> {
+        Self::train_either(features, games, true)
+    }
+
+    fn train_either(
+        features: &Features,
+        games: &[Example],
+        has_units: bool,
+    ) -> Result<Trained, Error> {
         // The two games of a deal stay together, as do the two seats of one game.
         let mut seen = BTreeSet::new();
         let mut sides = std::collections::BTreeMap::new();
@@ -98,37 +137,42 @@ impl Model {
                 .len()
             )));
         }
-        let mut wins = Choices::new(features.position.len());
-        let mut moves = Choices::new(features.moves.len());
-        for game in &training {
-            for (decision, outcome) in game.decided() {
-                let (winners, losers) = decision.sides(outcome);
-                for seat in winners.into_iter().chain(losers) {
-                    let seen: Vec<_> =
-                        decision.position_of(seat).iter().map(|&feature| feature as f32).collect();
-                    let neither = vec![0.0; seen.len()];
-                    let (chosen, other) =
-                        if outcome.is_won_by(seat) { (&seen, &neither) } else { (&neither, &seen) };
-                    wins.add(chosen, [&other[..]].into_iter());
-                }
+        let [wins, moves] = [Example::wins, Example::moves]
+            .map(|choices_in| training.iter().flat_map(move |game| choices_in(game)));
+        let packed = |width: usize, all: &mut dyn Iterator<Item = network::Choice>| {
+            let mut choices = Choices::new(width);
+            for choice in all {
+                let narrowed = |option: &Vec<f64>| {
+                    (0..width)
+                        .map(|place| option.get(place).map_or(0.0, |&feature| feature as f32))
+                        .collect()
+                };
+                let options: Vec<Vec<f32>> = choice.iter().map(narrowed).collect();
+                choices.add(&options[0], options[1..].iter().map(Vec::as_slice));
             }
-            for Decision { options, chosen, .. } in game.choices() {
-                let others = options.iter().filter(|option| **option != options[*chosen]);
-                moves.add(&options[*chosen], others.map(Vec::as_slice));
-            }
-        }
+            choices
+        };
         let fit = |choices: Choices| {
             choices.fit().map_err(|error| {
                 Error::Unknown(format!("these games could not be fitted: {error}"))
             })
         };
         let won = training.iter().filter(|game| game.decided().next().is_some()).count();
-        let fitted = [if won >= FEWEST_GAMES / 2 { fit(wins)? } else { Vec::new() }, fit(moves)?];
-        // As the file will hold them.
-        let rounded = |weight: f64| (weight * 1e5).round() / 1e5 + 0.0;
-        let [win, moves] = fitted
-            .each_ref()
-            .map(|fitted| fitted.iter().map(|&(weight, _)| rounded(weight)).collect());
+        let of_wins = if won >= FEWEST_GAMES / 2 {
+            fit(packed(features.position.len(), &mut wins.clone()))?
+        } else {
+            Vec::new()
+        };
+        let fitted = [of_wins, fit(packed(features.moves.len(), &mut moves.clone()))?];
+        let [win, moves] = [(wins, &fitted[0]), (moves, &fitted[1])].map(|(choices, linear)| {
+            let weights = if has_units && !linear.is_empty() {
+                network::fit(choices.collect(), linear)
+            } else {
+                linear.iter().map(|&(weight, _)| weight).collect()
+            };
+            // As the file will hold them.
+            weights.into_iter().map(|weight| (weight * 1e5).round() / 1e5 + 0.0).collect()
+        });
         let model = Self { features: features.clone(), games: training.len(), win, moves };
         Ok(Trained {
             games: [training.len(), held_out.len()],
@@ -154,7 +198,7 @@ impl Model {
             games.clone().flat_map(Example::decided).filter(|_| !self.win.is_empty())
         {
             let (winners, losers) = decision.sides(outcome);
-            let rating = |seat| weighed(&self.win, decision.position_of(seat));
+            let rating = |seat| predicted(&self.win, decision.position_of(seat));
             for (winner, &loser) in winners
                 .into_iter()
                 .flat_map(|winner| losers.iter().map(move |loser| (winner, loser)))
@@ -169,7 +213,7 @@ impl Model {
         let moves = games.flat_map(Example::choices).filter(|_| !self.moves.is_empty()).map(
             |Decision { options, chosen, .. }| {
                 let appeal = |option: &Vec<f32>| {
-                    weighed(
+                    predicted(
                         &self.moves,
                         &Vec::from_iter(option.iter().map(|&feature| f64::from(feature))),
                     )

@@ -15,7 +15,7 @@ use tickwright_runtime::{Diagnostic, Errors, Fault};
 use tickwright_search::Outcome;
 use tickwright_world::engine::{Position, Turns};
 use tickwright_world::{
-    Cancel, Error, Finding, Gesture, Host, Manner, Search, TICK, World, WorldSpec,
+    Cancel, Error, Finding, Gesture, Host, Manner, Mood, Search, TICK, World, WorldSpec,
 };
 
 use crate::model::Models;
@@ -40,16 +40,29 @@ pub struct Played {
     /// What its hand did in that time.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gestures: Vec<Gesture>,
+    /// The mood that it shows from now on, if it has shown one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mood: Option<Mood>,
+    /// What it said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emote: Option<String>,
     /// Whether the world made it for a tree that had stalled.
     pub stalled: bool,
 }
 
 impl Played {
-    /// Its think time and gestures together.
+    /// Whether the player gave up, which is not one of the game's own moves.
+    pub fn concedes(&self) -> bool {
+        self.notation == tickwright_world::engine::CONCEDE
+    }
+
+    /// Its think time, gestures, mood and emote together.
     pub fn manner(&self) -> Manner {
         let mut manner = Manner::default();
         manner.seconds = self.think_seconds;
         manner.gestures.clone_from(&self.gestures);
+        manner.mood = self.mood;
+        manner.emote.clone_from(&self.emote);
         manner
     }
 }
@@ -138,7 +151,12 @@ impl Match {
         self.position().map_or(0, Position::turn)
     }
 
-    fn progress(&self) -> usize {
+    /// Has chance do these next, if it can. Gives how many of the last lot were left.
+    pub(crate) fn foretell(&mut self, outcomes: Vec<String>) -> usize {
+        self.host.play.turns_mut().map_or(0, |turns| turns.foretell(outcomes))
+    }
+
+    pub(crate) fn progress(&self) -> usize {
         self.position().map_or(0, Position::progress)
     }
 
@@ -179,10 +197,19 @@ impl Match {
     /// Fails if it names a model that cannot be used, or does not suit the number of seats, or the rules make a
     /// [mistake](Self::mistake).
     pub fn analyse(&self, search: &Search) -> Result<Option<Finding>, Error> {
+        self.analyse_as(search, false)
+    }
+
+    /// Analyses with the weights that the world gives for judging a player's moves.
+    pub(crate) fn judge(&self, search: &Search) -> Result<Option<Finding>, Error> {
+        self.analyse_as(search, true)
+    }
+
+    fn analyse_as(&self, search: &Search, is_judge: bool) -> Result<Option<Finding>, Error> {
         self.host.searches.weights_for(self.to_move().unwrap_or(0), search)?;
         let Some((turns, spec)) = self.turns().zip(self.spec()) else { return Ok(None) };
         search.check_seats(spec, self.setup.seats())?;
-        let finding = turns.analyse(search, &self.host.searches);
+        let finding = turns.analyse(search, &self.host.searches, is_judge);
         self.check_rules().map(|()| finding)
     }
 

@@ -119,7 +119,8 @@ impl Match {
     }
 
     fn finish_move(&mut self, seat: usize, deed: Deed, stalled: bool) -> Played {
-        let Manner { seconds: think_seconds, gestures, .. } = self.host.thinking.clone();
+        let Manner { seconds: think_seconds, gestures, mood, emote, .. } =
+            self.host.thinking.clone();
         let turn_passed = self.to_move() != Some(seat);
         if let Seats::Players(players) = &mut self.seats
             && let Some(tree) = players[seat].tree_mut()
@@ -128,7 +129,7 @@ impl Match {
         }
         self.host.thinking = Manner::default();
         let Deed { notation, pattern, story, .. } = deed;
-        Played { seat, notation, pattern, story, think_seconds, gestures, stalled }
+        Played { seat, notation, pattern, story, think_seconds, gestures, mood, emote, stalled }
     }
 
     /// In real time, gives people's orders, with `wait TICKS` between them. An order is the first steerable seat's, unless

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use tickwright_runtime::{
-    Agent, AgentId, Diagnostic, Errors, Fault, LogLine, Reloaded, Runtime, Spawn, Status, Text,
-    Value, tree_name,
+    Agent, AgentId, Diagnostic, Errors, Fault, LogLine, Reloaded, Runtime, Schedule, Spawn, Status,
+    Text, Value, tree_name,
 };
 use tickwright_world::engine::{Stream, derive};
 use tickwright_world::{Actor, Events, Host};
@@ -18,9 +18,13 @@ use crate::arena::CompiledWorld;
 pub(crate) struct Crowd {
     /// The first runs the actors that are on no side.
     runtimes: Vec<Runtime<Host>>,
+    /// One for each runtime, for a world that sets a budget.
+    schedules: Vec<Schedule>,
     sides: Vec<Side>,
     /// One for each actor, in the order of their ids.
     members: Vec<Member>,
+    /// Whether those are known to be all that there will be.
+    is_complete: bool,
     events: Events,
     seed: u64,
     /// The actor that the designer wants to watch, whenever it is there.
@@ -83,8 +87,10 @@ impl Crowd {
             .map(|compiled| Runtime::loading_on_demand(&compiled.api, &compiled.project));
         Ok(Self {
             runtimes: runtimes.collect::<Result<_, _>>()?,
+            schedules: vec![Schedule::default(); versions.len()],
             sides,
             members: Vec::new(),
+            is_complete: false,
             events: Events::default(),
             seed,
             wanted,
@@ -100,9 +106,14 @@ impl Crowd {
             let world = &self.runtimes[0].project().manifest().world;
             return Err(Diagnostic::error("broken-world", world, mistake.clone()).into());
         }
+        if self.is_complete {
+            return Ok(());
+        }
         let mut actors =
             host.play.simulation().map(|simulation| simulation.actors()).unwrap_or_default();
         if actors.iter().eq(self.members.iter().map(|member| &member.actor)) {
+            self.is_complete =
+                host.play.simulation().is_some_and(|simulation| simulation.has_fixed_cast());
             return Ok(());
         }
         actors.sort_by_key(|actor| actor.id);
@@ -175,12 +186,9 @@ impl Crowd {
         for (actor, event, payload) in events.drain() {
             self.deliver(actor, &event, payload);
         }
-        for member in &self.members {
-            if let Some(agent) = member.agent
-                && self.runtimes[member.runtime].tick(agent, host, tick) == Status::Fault
-            {
-                self.faulted = Some(member.actor.id);
-            }
+        match host.play.simulation().and_then(|simulation| simulation.work_budget()) {
+            Some(work) => self.tick_within(host, tick, work),
+            None => self.tick_each(host, tick),
         }
         if let Some(simulation) = host.play.simulation_mut() {
             simulation.advance(&mut events);
@@ -197,6 +205,25 @@ impl Crowd {
             }
         }
         self.events = events;
+    }
+
+    fn tick_each(&mut self, host: &mut Host, tick: Duration) {
+        for member in &self.members {
+            if let Some(agent) = member.agent
+                && self.runtimes[member.runtime].tick(agent, host, tick) == Status::Fault
+            {
+                self.faulted = Some(member.actor.id);
+            }
+        }
+    }
+
+    fn tick_within(&mut self, host: &mut Host, tick: Duration, work: u64) {
+        for (runtime, schedule) in self.runtimes.iter_mut().zip(&mut self.schedules) {
+            let ticked = runtime.tick_within(schedule, host, tick, work);
+            if let Some(&(agent, _)) = ticked.iter().rfind(|(_, status)| *status == Status::Fault) {
+                self.faulted = Some(runtime.agent(agent).entity() as usize);
+            }
+        }
     }
 
     fn deliver(&mut self, actor: usize, event: &str, payload: Value) {
@@ -230,6 +257,7 @@ impl Crowd {
             report.changes.extend(reloading::reload(runtime, ids, compiled, host)?.changes);
         }
         self.mistake = None;
+        self.is_complete = false;
         for (seat, part) in parts.into_iter().enumerate() {
             let Some(part) = part else { continue };
             let tree = tree_name(&part.tree);

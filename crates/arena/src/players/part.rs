@@ -46,6 +46,9 @@ impl<'a> Part<'a> {
                 if let Some(model) = search.model() {
                     arena.models().weights(model, world, Predictor::Win)?;
                 }
+                if let Some(model) = search.like() {
+                    arena.models().weights(model, world, Predictor::Moves)?;
+                }
                 Ok(None)
             }
             _ => Ok(None),

@@ -302,6 +302,8 @@ fn commands_in(notes: &[(usize, Note)]) -> Option<Played> {
         notation: all,
         think_seconds: 0.0,
         gestures: Vec::new(),
+        mood: None,
+        emote: None,
         stalled: false,
     })
 }

@@ -135,7 +135,11 @@ impl Moment {
     /// Whether a reader of the first version of the format can read it.
     pub(super) fn fits_first_format(&self) -> bool {
         let mut notes = self.detail.iter().flat_map(|detail| &detail.notes);
-        !matches!(self.input, Input::Emit { .. }) && notes.all(|(_, note)| note.fits_first_format())
+        let is_plain =
+            |played: &Played| !played.concedes() && played.mood.is_none() && played.emote.is_none();
+        self.played.iter().all(is_plain)
+            && !matches!(self.input, Input::Emit { .. })
+            && notes.all(|(_, note)| note.fits_first_format())
     }
 
     /// Gives how the game had ended by this moment, if it had.

@@ -3,69 +3,27 @@
 //! These are proxies. Only judges can tell whether a player seems human. The methods are in docs/believability.md.
 
 mod flags;
+mod people;
+mod shape;
+mod statistics;
 mod timing;
 
-use std::borrow::Cow;
+use std::sync::OnceLock;
 
 pub use flags::{Criterion, Flag};
+pub use people::People;
+pub use shape::TimedMove;
 pub use tickwright_games::markets::{TRAITS, Trait};
 pub use timing::{Bin, Measure, Timing};
 
 pub use crate::arena::Habit;
+pub use crate::subject::Subject;
 use tickwright_world::StyleTrait;
 
-use crate::lab::{Batch, Lab};
+use crate::lab::Lab;
+use crate::npc::Difficulty;
 use crate::referee::Referee;
-use crate::{Error, Search, Transcript};
-
-/// Whose games to look at.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Subject {
-    /// The first entrant, in games that are played for the purpose.
-    Batch(Box<Batch>),
-    /// One seat of each of these.
-    Recorded(Vec<(Transcript, usize)>),
-}
-
-impl Subject {
-    /// Gives the name of the game that is played, going by the first.
-    pub fn world(&self) -> &str {
-        match self {
-            Self::Batch(batch) => &batch.world,
-            Self::Recorded(games) => games.first().map_or("", |(game, _)| game.world()),
-        }
-    }
-
-    /// Gives one of the games, with the subject's seat in it.
-    pub(crate) fn game(
-        &self,
-        lab: &Lab,
-        number: usize,
-    ) -> Result<(Cow<'_, Transcript>, usize), Error> {
-        match self {
-            Self::Batch(batch) => {
-                lab.transcript(batch, number).map(|(game, seat)| (Cow::Owned(game), seat))
-            }
-            Self::Recorded(games) => match &games[number] {
-                (game, seat) if game.world() == self.world() => Ok((Cow::Borrowed(game), *seat)),
-                (other, _) => Err(Error::Unknown(format!(
-                    "these games are of both `{}` and `{}`; give one world's",
-                    self.world(),
-                    other.world()
-                ))),
-            },
-        }
-    }
-
-    /// Counts the games.
-    pub fn games(&self) -> usize {
-        match self {
-            Self::Batch(batch) => batch.games,
-            Self::Recorded(games) => games.len(),
-        }
-    }
-}
+use crate::{Error, PlayerSpec, Search, Transcript};
 
 /// One of the subject's moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +33,8 @@ struct Decision {
     gap: Option<f64>,
     /// What it gave away. Also `None` if the game was as good as over.
     loss: Option<f64>,
+    /// Of the moves that the judge rates lower or higher, the share that it rates lower.
+    rank: Option<f64>,
 }
 
 /// A move that is worth a look.
@@ -98,6 +58,7 @@ pub struct Lapse {
 #[derive(Clone, Debug, PartialEq)]
 struct SeenGame {
     decisions: Vec<Decision>,
+    times: Vec<TimedMove>,
     style: Vec<Option<f64>>,
 }
 
@@ -111,7 +72,14 @@ pub struct Tells {
     pub traits: Vec<StyleTrait>,
     /// The moves that are worth a look, in the order of play.
     pub lapses: Vec<Lapse>,
+    /// The level that its skill is held against. It is an NPC's own difficulty, and otherwise easy.
+    pub level: Difficulty,
     games: Vec<SeenGame>,
+    is_recorded: bool,
+    /// Without these, it is compared with published figures.
+    people: Option<People>,
+    /// It is worked out when it is first asked for, since that fits a classifier.
+    timing: OnceLock<Timing>,
 }
 
 /// How much a player gives away against the judge, in chances of winning from 0 to 1.
@@ -124,6 +92,8 @@ pub struct Expertise {
     pub best: f64,
     /// The share that are blunders.
     pub blunders: f64,
+    /// How well it tells good moves from bad, from 0 for no better than chance to 1 for just as the judge does.
+    pub skill: f64,
 }
 
 /// A loss that is too small for the judge to be sure of, and one that is a blunder.
@@ -151,6 +121,16 @@ impl Tells {
         self.games.iter().flat_map(|game| &game.decisions)
     }
 
+    /// Compares its think times with these people's, and not with published figures.
+    pub fn compare_with(&mut self, people: People) {
+        self.people = Some(people);
+        self.timing.take();
+    }
+
+    fn ranks(&self) -> Vec<f64> {
+        self.decisions().filter_map(|decision| decision.rank).collect()
+    }
+
     /// Over the moves in which it had a choice, while the game was still open.
     pub fn expertise(&self) -> Expertise {
         let losses = || self.decisions().filter_map(|decision| decision.loss);
@@ -160,6 +140,7 @@ impl Tells {
             loss: mean(|loss| loss),
             best: mean(|loss| (loss <= SLIGHT).into()),
             blunders: mean(|loss| (loss >= BLUNDER).into()),
+            skill: statistics::spread(&self.ranks()).map_or(0.0, |(rank, _)| 2.0 * rank - 1.0),
         }
     }
 
@@ -173,7 +154,7 @@ impl Tells {
         let of_trait = |place: usize| {
             let values: Vec<_> =
                 self.games.iter().filter_map(|game| *game.style.get(place)?).collect();
-            timing::spread(&values)
+            statistics::spread(&values)
         };
         (0..self.traits.len()).map(of_trait).collect()
     }
@@ -207,11 +188,21 @@ impl Lab {
         } else {
             self.arena.worlds().spec(subject.world())?
         };
+        let level = match subject {
+            Subject::Batch(batch) if let PlayerSpec::Npc(name) = &batch.entrants[0].player => {
+                self.arena.npc(name)?.0.difficulty
+            }
+            _ => Difficulty::Easy,
+        };
         let mut tells = Tells {
             habits: self.arena.habits_in(&world.name)?.to_vec(),
             traits: world.style.clone(),
             lapses: Vec::new(),
+            level,
+            is_recorded: matches!(subject, Subject::Recorded(_)),
             games: Vec::new(),
+            people: None,
+            timing: OnceLock::new(),
         };
         let look = |lab: &Self, game: usize| {
             let (transcript, seat) = subject.game(lab, game)?;
@@ -221,6 +212,7 @@ impl Lab {
             tells.games.push(game);
             tells.lapses.extend(lapses);
             on_game(&tells);
+            tells.timing.take();
             true
         })?;
         Ok(tells)
@@ -260,7 +252,7 @@ impl Lab {
                     lapses.push(lapse(Some(habit), why));
                 }
             }
-            let rated = game.analyse(judge)?.map(|finding| finding.candidates).unwrap_or_default();
+            let rated = game.judge(judge)?.map(|finding| finding.candidates).unwrap_or_default();
             let own = rated.iter().find(|rated| rated.notation == played.notation);
             let best = rated.first();
             judged.push(Judged {
@@ -268,6 +260,7 @@ impl Lab {
                 best: best.map_or(0.0, |best| best.value),
                 second: rated.get(1).map(|second| second.value),
                 own: own.map_or(0.0, |own| own.value),
+                all: rated.iter().map(|rated| rated.value).collect(),
                 if_blunder: lapse(
                     None,
                     format!("the judge would {}", best.map_or("", |best| &best.title)),
@@ -288,10 +281,18 @@ impl Lab {
             if loss >= Some(BLUNDER) {
                 lapses.push(now.if_blunder.clone());
             }
-            decisions.push(Decision { seconds: now.seconds, gap, loss });
+            decisions.push(Decision {
+                seconds: now.seconds,
+                gap,
+                loss,
+                rank: loss.and_then(|_| now.rank()),
+            });
         }
         let style = last.turns().map(|turns| turns.style(seat)).unwrap_or_default();
-        Ok((SeenGame { decisions, style }, lapses))
+        Ok((
+            SeenGame { decisions, times: TimedMove::all_of(transcript.moves(), seat), style },
+            lapses,
+        ))
     }
 }
 
@@ -301,5 +302,16 @@ struct Judged {
     best: f64,
     second: Option<f64>,
     own: f64,
+    /// Those of every legal move.
+    all: Vec<f64>,
     if_blunder: Lapse,
+}
+
+impl Judged {
+    /// Moves that the judge cannot tell from the player's own are left out.
+    fn rank(&self) -> Option<f64> {
+        let worse = self.all.iter().filter(|&&value| value < self.own - SLIGHT).count();
+        let better = self.all.iter().filter(|&&value| value > self.own + SLIGHT).count();
+        (worse + better > 0).then(|| worse as f64 / (worse + better) as f64)
+    }
 }

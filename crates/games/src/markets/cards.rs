@@ -33,6 +33,8 @@ pub(super) struct Card {
     pub triggers: [Vec<Effect>; 4],
     /// Whose companies its buyer picks a target among, if it takes one.
     pub aim: Option<Whose>,
+    /// The name of each of the project's decks that holds it, once for each copy.
+    pub decks: Vec<Text>,
 }
 
 /// A card as its file has it.
@@ -96,6 +98,7 @@ impl From<Written> for Card {
                     .collect(),
                 triggers: [on_purchase, on_bankruptcy, on_turn_start, on_turn_end],
                 aim: None,
+                decks: Vec::new(),
             },
             Written::Event { id, name, cost, sector, effects } => Self {
                 id,
@@ -108,6 +111,7 @@ impl From<Written> for Card {
                 keywords: Vec::new(),
                 triggers: [effects, Vec::new(), Vec::new(), Vec::new()],
                 aim: None,
+                decks: Vec::new(),
             },
         };
         let aim = card.effects().find_map(|(_, effect)| {

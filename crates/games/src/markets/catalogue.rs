@@ -58,12 +58,19 @@ pub(super) fn link(cards: &mut [Card]) {
 impl Catalogue {
     pub fn read(data: Data<'_>) -> Result<Self, Errors> {
         let cards = read_cards(data)?;
-        let decks = data
+        let decks: BTreeMap<_, _> = data
             .folder("decks")
             .into_iter()
             .map(|(name, file)| (name, deck::load(&file, &cards)))
             .collect();
-        Ok(Self { cards, decks })
+        let mut cards = cards.to_vec();
+        for (name, kinds) in &decks {
+            let name = tickwright_runtime::Text::from(name.as_str());
+            for &kind in kinds.iter().flatten() {
+                cards[usize::from(kind)].decks.push(name.clone());
+            }
+        }
+        Ok(Self { cards: cards.into(), decks })
     }
 
     pub fn game(&self, seed: u64, decks: [Option<&str>; 2]) -> Result<Markets, Error> {
@@ -161,6 +168,9 @@ impl Rules for Catalogue {
     }
 
     fn check_pattern(&self, written: &str) -> Option<Result<(), String>> {
+        if written == "concede" {
+            return Some(Ok(()));
+        }
         Some(pattern::check(written, &printed(&self.cards)))
     }
 

@@ -43,6 +43,10 @@ pub(super) const FEATURES: &[(&str, f64)] = &[
     ("rival_attack", 0.0),
 ];
 
+/// The same features, for a judge. Within two turns a loan shows all that it buys and little of what it costs, so debt, and
+/// the card that waits in hand instead, count for more.
+pub(super) const FOR_JUDGING: &[f64] = &[1.2, -1.2, 1.0, -1.0, 2.4, -2.4, -2.4, 2.4, 0.0, 0.0];
+
 pub(super) fn measure(game: &Markets, seat: usize, features: &mut [f64]) {
     for (place, seat) in [seat, 1 - seat].into_iter().enumerate() {
         let side = &game.sides[seat];

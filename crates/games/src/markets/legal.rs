@@ -4,10 +4,12 @@ use super::Move;
 use super::cards::Card;
 use super::effects::Whose;
 use super::numbers::STEP;
-use super::state::{Company, MOST_DEBT, Markets, Position};
+use super::state::{Company, MOST_DEBT, Markets, Position, Side};
 
 /// Free cards that come back to the hand could otherwise make a turn endless.
 const MOST_PURCHASES: u8 = 30;
+
+const LOANS: [u16; 3] = [STEP as u16, 2 * STEP as u16, 3 * STEP as u16];
 
 impl Position {
     /// The companies on the sides that `whose` means to a seat, its own first.
@@ -35,47 +37,72 @@ impl Markets {
     /// Purchases, attacks, loans, and then ending the turn. The game must not be over.
     pub fn list_moves(&self, moves: &mut Vec<Move>) {
         let mine = &self.sides[self.mover()];
-        let theirs = &self.sides[1 - self.mover()];
         if self.is_mulligan() {
             return moves.extend((0..1 << mine.hand.len()).map(Move::Mulligan));
         }
-        for held in &mine.hand {
-            let card = self.card(held.kind);
-            if self.obstacle(card).is_some() {
-                continue;
-            }
-            let listed = moves.len();
-            if let Some(whose) = card.aim {
-                moves.extend(
-                    self.companies(self.mover(), whose)
-                        .map(|target| Move::Buy { card: held.id, target: Some(target.id) }),
-                );
-            }
-            if moves.len() == listed && !(card.is_event && card.aim.is_some()) {
-                moves.push(Move::Buy { card: held.id, target: None });
-            }
+        if self.purchases < MOST_PURCHASES {
+            self.list_purchases(mine, moves);
         }
-        let defended = theirs.has_defender();
-        for &Company { id: attacker, .. } in
-            mine.board.iter().filter(|company| self.can_attack(company))
-        {
-            for target in theirs.board.iter().filter(|target| target.defender || !defended) {
-                moves.push(Move::Attack { attacker, target: Some(target.id) });
-            }
-            if !defended {
-                moves.push(Move::Attack { attacker, target: None });
-            }
-        }
+        self.list_attacks(mine, moves);
+        let credit = ((MOST_DEBT - mine.debt) / STEP) as usize;
         let repayable = if self.has_borrowed { 0 } else { mine.debt.min(mine.spendable()) };
-        for dollars in [STEP, 2 * STEP, 3 * STEP] {
-            if mine.debt + dollars <= MOST_DEBT {
-                moves.push(Move::Borrow(dollars as u16));
-            }
-            if dollars <= repayable {
-                moves.push(Move::Repay(dollars as u16));
+        if repayable < STEP {
+            moves.extend(LOANS.iter().take(credit).map(|&dollars| Move::Borrow(dollars)));
+        } else {
+            for (place, dollars) in LOANS.into_iter().enumerate() {
+                if place < credit {
+                    moves.push(Move::Borrow(dollars));
+                }
+                if i32::from(dollars) <= repayable {
+                    moves.push(Move::Repay(dollars));
+                }
             }
         }
         moves.push(Move::EndTurn);
+    }
+
+    #[inline(always)]
+    fn list_purchases(&self, mine: &Side, moves: &mut Vec<Move>) {
+        let spendable = mine.spendable();
+        let cards = &*self.cards;
+        for held in &mine.hand {
+            let card = &cards[usize::from(held.kind)];
+            if self.price_of(card) > spendable || !(card.is_event || mine.has_room()) {
+                continue;
+            }
+            match card.aim {
+                None => moves.push(Move::Buy { card: held.id, target: None }),
+                Some(whose) => self.list_aims(held.id, card, whose, moves),
+            }
+        }
+    }
+
+    /// A company that is aimed can be bought with nothing to aim at.
+    #[inline(never)]
+    fn list_aims(&self, id: u16, card: &Card, whose: Whose, moves: &mut Vec<Move>) {
+        let listed = moves.len();
+        self.companies(self.mover(), whose)
+            .for_each(|target| moves.push(Move::Buy { card: id, target: Some(target.id) }));
+        if moves.len() == listed && !card.is_event {
+            moves.push(Move::Buy { card: id, target: None });
+        }
+    }
+
+    #[inline(always)]
+    fn list_attacks(&self, mine: &Side, moves: &mut Vec<Move>) {
+        let theirs = &self.sides[1 - self.mover()];
+        let mut has_defender = None;
+        for &Company { id: attacker, .. } in
+            mine.board.iter().filter(|company| self.can_attack(company))
+        {
+            let attack = |target: &Company| Move::Attack { attacker, target: Some(target.id) };
+            if *has_defender.get_or_insert_with(|| theirs.has_defender()) {
+                moves.extend(theirs.board.iter().filter(|target| target.defender).map(attack));
+            } else {
+                moves.extend(theirs.board.iter().map(attack));
+                moves.push(Move::Attack { attacker, target: None });
+            }
+        }
     }
 
     /// Says why the mover may not make a move, if it may not.

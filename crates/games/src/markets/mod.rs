@@ -8,6 +8,7 @@ mod deck;
 mod effects;
 mod evaluate;
 mod features;
+mod inference;
 mod knowledge;
 mod legal;
 mod moves;
@@ -70,6 +71,7 @@ fn put_together<R: Rules<State = Markets>>(
         .patterns(pattern::of)
         .cards(cards_moved)
         .features(evaluate::FEATURES, 20.0, evaluate::measure)
+        .judging_weights(evaluate::FOR_JUDGING)
         .evaluation(evaluate::position)
         .details(features::DETAILS, features::details)
         .move_features(features::OF_MOVES, features::of_move)

@@ -120,6 +120,7 @@ pub(super) struct Side {
 }
 
 impl Side {
+    #[inline]
     pub fn spendable(&self) -> i32 {
         self.capital + self.reserve
     }
@@ -139,10 +140,12 @@ impl Side {
         self.board.iter().find(|company| company.id == id)
     }
 
+    #[inline]
     pub fn has_defender(&self) -> bool {
         self.board.iter().any(|company| company.defender)
     }
 
+    #[inline]
     pub fn has_room(&self) -> bool {
         self.board.len() < MOST_ON_BOARD
     }
@@ -190,14 +193,17 @@ pub(super) struct Position {
 }
 
 impl Position {
+    #[inline]
     pub fn mover(&self) -> usize {
         usize::from(self.seat & 1)
     }
 
+    #[inline]
     pub fn is_mulligan(&self) -> bool {
         self.turn == 0
     }
 
+    #[inline]
     pub fn result(&self) -> Option<Outcome> {
         match self.sides.each_ref().map(|side| side.health > 0) {
             [true, true] if self.turn < DRAWN_AT_TURN => None,
@@ -212,17 +218,30 @@ impl Position {
     }
 
     /// The damage that a company deals in today's market.
+    #[inline]
     pub fn attack_of(&self, company: &Company) -> i16 {
+        if self.trends.is_empty() { company.attack.max(0) } else { self.attack_in_trends(company) }
+    }
+
+    #[inline(never)]
+    fn attack_in_trends(&self, company: &Company) -> i16 {
         (company.attack + self.trends_in(company.sector).map(|trend| trend.attack).sum::<i16>())
             .max(0)
     }
 
+    #[inline]
     pub fn can_attack(&self, company: &Company) -> bool {
         company.ready && self.attack_of(company) > 0
     }
 
     /// What a card costs in today's market.
+    #[inline]
     pub fn price_of(&self, card: &Card) -> i32 {
+        if self.trends.is_empty() { card.cost.max(0) } else { self.price_in_trends(card) }
+    }
+
+    #[inline(never)]
+    fn price_in_trends(&self, card: &Card) -> i32 {
         (card.cost + self.trends_in(card.sector).map(|trend| i32::from(trend.cost)).sum::<i32>())
             .max(0)
     }
@@ -300,6 +319,7 @@ impl Markets {
         Self { cards, position }
     }
 
+    #[inline]
     pub fn card(&self, kind: Kind) -> &Card {
         &self.cards[usize::from(kind)]
     }

@@ -68,7 +68,10 @@ impl Rules for Maps {
     type State = Yard;
 
     fn start(&self, start: &Start<'_>) -> Result<Yard, Error> {
-        Ok(Yard::new(self.terrain_of(start)?, Paths::named(start.option("paths")), &start.seats))
+        let paths = Paths::named(start.option("paths"));
+        let mut yard = Yard::new(self.terrain_of(start)?, paths, &start.seats);
+        yard.is_spread = start.option("pace") == "spread";
+        Ok(yard)
     }
 
     fn refresh(&self, yard: &mut Yard) {

@@ -49,6 +49,11 @@ pub fn world() -> World {
             "What agents find their way on.",
             &terrain::Paths::NAMES,
         ))
+        .option(OptionSpec::one_of(
+            "pace",
+            "Whether a crowd thinks and finds its way at once, or within a budget for each step.",
+            &["at_once", "spread"],
+        ))
         .usual_tree("yard/guard")
         .how_to_play(HOW_TO_PLAY);
     let world = RealTimeWorld::with_files(spec, TICK, |data| Ok(maps::Maps::read(data)));

@@ -43,6 +43,13 @@ pub fn named(name: &str) -> Case {
         ("lua" | "recorded", "query") => {
             in_lua(&workload("lua_yes", "lua_no"), "ctx.world:health()", 1)
         }
+        ("inline", _) => {
+            let root = workload("yes", "no").replace(r#"leaf: "yes""#, r#"lua: "bb.health > 10""#);
+            in_lua(&root.replace(r#"leaf: "no""#, r#"lua: "bb.health > 90""#), "0", 1)
+        }
+        ("waiting", what) => ticks(&waiting(what), "", 100, kept, Status::Running),
+        ("peer", "lua") => crate::peers::pure_lua(),
+        ("peer", _) => crate::peers::bonsai_with_mlua(),
         ("lua" | "recorded", _) => in_lua(r#"Condition(leaf: "lua_no")"#, "ctx.bb.health", 100),
         ("mlua", how) => hand_written(how),
         (_, nodes) => load(nodes.parse().unwrap()),
@@ -65,6 +72,23 @@ fn api() -> Api<Game> {
         .query("cards", |_, _| Value::list(0..10))
         .condition("yes", |leaf| leaf.host().health > 10.0)
         .condition("no", |leaf| leaf.host().health > 90.0)
+        .task("walk", |_, _, _| {}, |_, _| {})
+}
+
+/// A branch that waits, below two that are watched for.
+fn waiting(what: &str) -> String {
+    let leaf = match what {
+        "time" => "Wait(seconds: 86400)",
+        "event" => r#"WaitForEvent(event: "dawn")"#,
+        _ => r#"Action(leaf: "walk")"#,
+    };
+    format!(
+        r#"Fallback(children: [
+            Guard(lua: "bb.health < 10", abort: Both, child: Succeed()),
+            Guard(event: "noise", abort: Lower, child: Succeed()),
+            Sequence(children: [Condition(leaf: "yes"), {leaf}]),
+        ])"#
+    )
 }
 
 fn workload(yes: &str, no: &str) -> String {

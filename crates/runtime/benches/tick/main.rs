@@ -1,12 +1,13 @@
 //! The runtime's speed, beside bonsai-bt and hand-written mlua. The figures are in docs/performance.md.
 //!
-//! `cargo bench -p tickwright-runtime` runs every section; add `-- time`, `instructions`, `recording`, `guard`,
-//! `saves` or `threads` for one. Instructions are counted by valgrind's callgrind, which repeats exactly on a
-//! noisy machine where times do not.
+//! `cargo bench -p tickwright-runtime` runs every section; add `-- time`, `instructions`, `scripts`,
+//! `waiting`, `recording`, `guard`, `saves` or `threads` for one. Instructions are counted by valgrind's callgrind, which
+//! repeats exactly on a noisy machine where times do not.
 #![allow(clippy::unwrap_used)]
 
 mod cases;
 mod crowds;
+mod peers;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -21,9 +22,11 @@ fn main() {
         let mut round = cases::named(case);
         return (0..rounds.parse().unwrap()).for_each(|_: usize| round());
     }
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 8] = [
         ("time", time),
         ("instructions", instructions),
+        ("scripts", scripts),
+        ("waiting", waiting),
         ("recording", recording),
         ("guard", guard),
         ("saves", crowds::saves),
@@ -122,6 +125,34 @@ fn instructions() {
         };
         println!("  {title}: {:.0} / {:.0} = {:.2}", ours / each, other / each, ours / other);
     }
+}
+
+fn scripts() {
+    println!("The same tick with script leaves");
+    let cases = [
+        ("ours, inline conditions", "inline key"),
+        ("ours, Lua leaves", "lua key"),
+        ("a tree in stock Lua", "peer lua"),
+        ("bonsai-bt calling mlua", "peer bonsai"),
+    ];
+    let times = nanoseconds(cases.map(|(_, case)| case), 500);
+    for ((title, case), time) in cases.into_iter().zip(times) {
+        println!("  {title}: {time:.0} ns, {}", described(count(case, 200)));
+    }
+}
+
+fn waiting() {
+    println!("A tick of an agent that only waits");
+    for what in ["time", "event", "task"] {
+        println!(
+            "  {what}: {}",
+            described(count(&format!("waiting {what}"), 200).map(|all| all / 100.0))
+        );
+    }
+}
+
+fn described(instructions: Option<f64>) -> String {
+    instructions.map_or("needs valgrind".to_owned(), |count| format!("{count:.0} instructions"))
 }
 
 fn recording() {

@@ -1,12 +1,14 @@
 //! One NPC: where it is in its program, and what it knows.
 
 mod events;
+mod sleep;
 mod state;
 mod tasks;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+pub(crate) use sleep::Sleep;
 pub(crate) use state::{Cell, Extra, Mark, Owed, State};
 pub(crate) use tasks::{OpenTask, Tasks};
 
@@ -65,6 +67,7 @@ pub struct Agent {
     pub(crate) lane: u16,
     /// For whoever looks at it between ticks: its keys with its group's latest writes, if it has yet to catch up.
     pub(crate) caught_up: OnceCell<Box<Blackboard>>,
+    pub(crate) sleep: Option<Sleep>,
 }
 
 /// A blackboard key and what it holds now.
@@ -82,7 +85,7 @@ pub struct KeyValue<'a> {
 impl Agent {
     /// It gets its birth and its lane when it is added to an engine.
     pub(crate) fn new(program: Arc<Program>, state: State) -> Self {
-        Self { program, state, birth: 0, lane: 0, caught_up: OnceCell::new() }
+        Self { program, state, birth: 0, lane: 0, caught_up: OnceCell::new(), sleep: None }
     }
 
     pub(crate) fn keys(&self) -> &Blackboard {

@@ -204,8 +204,8 @@ fn play<G: Repeatable>(
             spoke = Instant::now();
         }
         if order.wanted == Wanted::Nodes {
-            for (_, agent) in runtime.engine.agents.iter_mut() {
-                let trace = agent.state.trace.get_or_insert_default();
+            for id in runtime.engine.agents.ids() {
+                let trace = runtime.engine.agents[id].state.trace.get_or_insert_default();
                 trace.is_wanted = true;
                 trace.clear();
             }

@@ -67,8 +67,17 @@ impl Agents {
         (agent.birth == id.birth && self.is_ours(id)).then_some(agent)
     }
 
+    /// Wakes the agent, since whatever is done to it may change what its next tick does.
     #[inline]
     pub fn get_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
+        let agent = self.get_undisturbed(id)?;
+        agent.sleep = None;
+        Some(agent)
+    }
+
+    /// Gives an agent only to be ticked, and so leaves it asleep.
+    #[inline]
+    pub fn get_undisturbed(&mut self, id: AgentId) -> Option<&mut Agent> {
         let is_ours = self.is_ours(id);
         let agent = self.slots.get_mut(id.slot as usize)?.as_deref_mut()?;
         (agent.birth == id.birth && is_ours).then_some(agent)
@@ -86,7 +95,8 @@ impl Agents {
         })
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut Agent)> {
+    /// As [`get_undisturbed`](Self::get_undisturbed), for all of them.
+    pub fn iter_undisturbed(&mut self) -> impl Iterator<Item = (AgentId, &mut Agent)> {
         let runtime = self.runtime;
         (0..).zip(&mut self.slots).filter_map(move |(slot, agent)| {
             let agent = agent.as_deref_mut()?;

@@ -1,13 +1,16 @@
 //! A lane: one Lua VM, and so one thread's share of the agents.
 
+use std::time::Duration;
+
 use rustc_hash::FxHashSet;
 
+use crate::agent::Sleep;
 use crate::group::Group;
 use crate::host::Bindings;
 use crate::log::Log;
 use crate::lua::{Modules, Vm};
 use crate::tick::{HostRef, Phase, Scratch, Tick};
-use crate::{Agent, AgentId, Errors, Program, Project, Sources, Text};
+use crate::{Agent, AgentId, Errors, Program, Project, Sources, Status, Text};
 
 /// Which scripts a new lane loads.
 #[derive(Clone, Copy)]
@@ -21,6 +24,8 @@ pub(crate) struct Lane {
     pub vm: Vm,
     /// How many agents it has.
     pub population: usize,
+    /// The work of all its ticks so far.
+    pub work: u64,
     /// The trees that have had an agent, and so have their scripts loaded.
     ready: FxHashSet<Text>,
 }
@@ -46,7 +51,13 @@ impl Lane {
             Scripts::OnDemand => Modules::on_demand(&project.0.needs),
         };
         vm.commit(modules, project.0.calls);
-        Ok(Self { scratch: Scratch::default(), vm, population: 0, ready: FxHashSet::default() })
+        Ok(Self {
+            scratch: Scratch::default(),
+            vm,
+            population: 0,
+            work: 0,
+            ready: FxHashSet::default(),
+        })
     }
 
     /// Loads any scripts that a program still needs.
@@ -56,6 +67,27 @@ impl Lane {
             self.ready.insert(program.tree().into());
         }
         Ok(())
+    }
+
+    /// Ticks an agent, and lets it sleep if it has only to wait.
+    #[inline]
+    pub(super) fn tick<'t>(
+        &'t mut self,
+        id: AgentId,
+        agent: &'t mut Agent,
+        around: Surroundings<'_>,
+        dt: Duration,
+    ) -> Status {
+        let Surroundings { bindings, sources, host, log, mut group } = around;
+        let changes = agent.state.blackboard.changes;
+        let around = Surroundings { bindings, sources, host, log, group: group.as_deref_mut() };
+        let (status, work) = self.begin(id, agent, around).run(dt);
+        self.work += work;
+        let is_quiet = status == Status::Running
+            && agent.state.blackboard.changes == changes
+            && self.scratch.outbox.is_empty();
+        agent.sleep = if is_quiet { Sleep::of(agent, bindings, group.as_deref()) } else { None };
+        status
     }
 
     #[inline]
@@ -75,12 +107,14 @@ impl Lane {
             host: around.host,
             log: around.log,
             bindings: around.bindings,
+            leaves: &around.bindings.leaves,
             sources: around.sources,
             vm: &self.vm,
             scratch: &mut self.scratch,
             current: None,
             phase: Phase::Asking,
             moved: false,
+            work: 0,
         }
     }
 }

@@ -8,6 +8,7 @@ mod threads;
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use agents::Agents;
@@ -31,7 +32,7 @@ pub(crate) struct Engine {
     /// The agents whose `caught_up` keys have been filled in.
     looked_at: RefCell<Vec<AgentId>>,
     pub project: Project,
-    pub bindings: Bindings,
+    pub bindings: Arc<Bindings>,
     pub log: Log,
     /// What the game calls its agents.
     pub names: FxHashMap<AgentId, Text>,
@@ -41,7 +42,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(
-        bindings: Bindings,
+        bindings: Arc<Bindings>,
         project: &Project,
         scripts: Scripts,
         lanes: usize,
@@ -115,22 +116,38 @@ impl Engine {
         }
     }
 
+    #[inline]
     pub fn tick(&mut self, id: AgentId, host: &mut dyn Any, dt: Duration) -> Status {
-        let (lane, tick) = self.begin(id, host);
-        let status = tick.run(dt);
-        self.end(lane, id, host);
+        if self.agents.get_undisturbed(id).is_some_and(|agent| agent.sleeps_through(dt)) {
+            return Status::Running;
+        }
+        self.tick_awake(id, host, dt)
+    }
+
+    fn tick_awake(&mut self, id: AgentId, host: &mut dyn Any, dt: Duration) -> Status {
+        let (lane, agent, around) = self.surround(id, host);
+        let place = usize::from(agent.lane);
+        let status = lane.tick(id, agent, around, dt);
+        self.end(place, id, host);
         status
+    }
+
+    /// Gives the work of all ticks so far.
+    pub fn work(&self) -> u64 {
+        self.lanes.iter().map(|lane| lane.work).sum()
     }
 
     /// Does something between ticks that may run clean-up, and sends what that asks for.
     pub fn with_tick(&mut self, id: AgentId, host: &mut dyn Any, work: impl FnOnce(&mut Tick<'_>)) {
-        let (lane, mut tick) = self.begin(id, host);
+        let (lane, agent, around) = self.surround(id, host);
+        let place = usize::from(agent.lane);
+        let mut tick = lane.begin(id, agent, around);
         if let Some(trace) = &mut tick.state.trace {
             trace.begin_step();
         }
         tick.catch_up();
         work(&mut tick);
-        self.end(lane, id, host);
+        self.end(place, id, host);
     }
 
     /// Runs some Lua at a node of an agent that is not among the engine's own. It is in no group, and may only ask.
@@ -145,7 +162,7 @@ impl Engine {
         let around = Surroundings {
             bindings: &self.bindings,
             sources: self.project.sources(),
-            host: HostRef::Own(host),
+            host: HostRef::own(host),
             log: &mut self.log,
             group: None,
         };
@@ -181,20 +198,23 @@ impl Engine {
         self.work_out((id, node), &mut copy, host, &call, &[])
     }
 
-    /// Also gives the place of the agent's lane.
+    /// Gives all that a tick of an agent is made from.
     #[inline]
-    fn begin<'t>(&'t mut self, id: AgentId, host: &'t mut dyn Any) -> (usize, Tick<'t>) {
+    fn surround<'t>(
+        &'t mut self,
+        id: AgentId,
+        host: &'t mut dyn Any,
+    ) -> (&'t mut Lane, &'t mut Agent, Surroundings<'t>) {
         self.forget_looks();
         let agent = &mut self.agents[id];
         let around = Surroundings {
             bindings: &self.bindings,
             sources: self.project.sources(),
-            host: HostRef::Own(host),
+            host: HostRef::own(host),
             log: &mut self.log,
             group: agent.state.membership().and_then(|member| self.groups.get_mut(&member.group)),
         };
-        let lane = usize::from(agent.lane);
-        (lane, self.lanes[lane].begin(id, agent, around))
+        (&mut self.lanes[usize::from(agent.lane)], agent, around)
     }
 
     #[inline]

@@ -52,17 +52,26 @@ impl Share<'_> {
         let mut log = Log::default();
         let mut all = Vec::with_capacity(self.agents.len());
         for (id, agent) in self.agents {
+            if agent.sleeps_through(dt) {
+                all.push(Ticked {
+                    agent: id,
+                    status: Status::Running,
+                    outbox: None,
+                    lines: Vec::new(),
+                });
+                continue;
+            }
             let group =
                 agent.state.membership().and_then(|member| self.groups.get_mut(&member.group));
             let group = group.map(|group| &mut **group);
             let around = Surroundings {
                 bindings,
                 sources,
-                host: HostRef::Shared(host),
+                host: HostRef::shared(host),
                 log: &mut log,
                 group,
             };
-            let status = self.lane.begin(id, agent, around).run(dt);
+            let status = self.lane.tick(id, agent, around, dt);
             let outbox = &mut self.lane.scratch.outbox;
             let outbox = (!outbox.is_empty()).then(|| Box::new(std::mem::take(outbox)));
             all.push(Ticked { agent: id, status, outbox, lines: log.lines.drain(..).collect() });
@@ -96,7 +105,7 @@ impl Engine {
     fn tick_lanes(&mut self, host: &(dyn Any + Sync), dt: Duration) -> Vec<Ticked> {
         let share = |lane| Share { lane, agents: Vec::new(), groups: FxHashMap::default() };
         let mut shares: Vec<_> = self.lanes.iter_mut().map(share).collect();
-        for (id, agent) in self.agents.iter_mut() {
+        for (id, agent) in self.agents.iter_undisturbed() {
             shares[usize::from(agent.lane)].agents.push((id, agent));
         }
         for (&number, group) in &mut self.groups {

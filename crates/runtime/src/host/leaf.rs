@@ -32,7 +32,7 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
     /// The game.
     #[inline]
     pub fn host(&self) -> &H {
-        super::typed(self.tick.host.get())
+        self.tick.host.downcast().expect(super::SAME_HOST)
     }
 
     /// This agent's [entity](crate::Spawn::entity).

@@ -47,7 +47,8 @@ use crate::{CallInfo, CallKind, LeafInfo, LeafKind, Manifest, Signature, Status,
 /// # Panics
 /// Each method panics if the name is already taken.
 pub struct Api<H> {
-    pub(crate) bindings: Bindings,
+    /// Every runtime that is made from it shares these.
+    pub(crate) bindings: Arc<Bindings>,
     host: PhantomData<fn(&mut H)>,
 }
 
@@ -78,9 +79,17 @@ type CancelTask = Arc<dyn Fn(&mut dyn Any, TaskId) + Send + Sync>;
 
 type LeafFn<A, T> = Arc<dyn for<'t> Fn(&mut Tick<'t>, u32, &'t Call, A) -> T + Send + Sync>;
 
+type Ask = dyn for<'t> Fn(&mut Tick<'t>, u32, &'t Call) -> bool + Send + Sync;
+
+/// Conditions are most of all calls, and one through a `Box` is cheaper than one through an `Arc<dyn Fn>`.
+pub(crate) struct Condition {
+    pub ask: Box<Ask>,
+}
+
 #[derive(Clone)]
+#[repr(u8)] // A plain tag is quicker to branch on than one folded into a field's spare values.
 pub(crate) enum RustLeaf {
-    Condition(LeafFn<(), bool>),
+    Condition(Arc<Condition>),
     /// `tick` is told whether this is the first tick of a run.
     Action {
         tick: LeafFn<bool, Status>,
@@ -96,7 +105,7 @@ impl<H: 'static> Api<H> {
     /// An API that offers nothing yet. Trees that name a `world` must name this one.
     pub fn new(world: &str) -> Self {
         Self {
-            bindings: Bindings { manifest: Manifest::new(world), ..Bindings::default() },
+            bindings: Arc::new(Bindings { manifest: Manifest::new(world), ..Bindings::default() }),
             host: PhantomData,
         }
     }
@@ -126,7 +135,7 @@ impl<H: 'static> Api<H> {
         signature: Signature,
         answer: impl Fn(&H, &Request<'_>) -> Value + Send + Sync + 'static,
     ) -> Self {
-        let Bindings { manifest, calls, .. } = &mut self.bindings;
+        let Bindings { manifest, calls, .. } = self.edit();
         let is_namesake = |call: &CallInfo| call.signature.name == signature.name;
         let Some(place) = manifest.calls.iter().position(is_namesake) else {
             return self.query(signature, answer);
@@ -210,7 +219,7 @@ impl<H: 'static> Api<H> {
     /// Describes a map that queries return, with its fields as parameters, for completion and docs.
     #[must_use]
     pub fn record(mut self, shape: Signature) -> Self {
-        self.bindings.manifest.records.push(shape);
+        self.edit().manifest.records.push(shape);
         self
     }
 
@@ -236,14 +245,14 @@ impl<H: 'static> Api<H> {
             "`{}` is declared twice",
             signature.name
         );
-        self.bindings.manifest.events.get_or_insert_default().push(signature);
+        self.edit().manifest.events.get_or_insert_default().push(signature);
         self
     }
 
     /// Says that the game sends no events but those that it [declares](Self::event), even if that is none.
     #[must_use]
     pub fn only_declared_events(mut self) -> Self {
-        self.bindings.manifest.events.get_or_insert_default();
+        self.edit().manifest.events.get_or_insert_default();
         self
     }
 
@@ -254,10 +263,12 @@ impl<H: 'static> Api<H> {
         signature: impl Into<Signature>,
         ask: impl Fn(&mut Leaf<'_, '_, H>) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let ask = RustLeaf::Condition(Arc::new(move |tick, node, call, ()| {
-            ask(&mut Leaf::new(tick, node, call))
-        }));
-        self.leaf(LeafKind::Condition, signature.into(), ask)
+        let ask: Box<Ask> = Box::new(move |tick, node, call| ask(&mut Leaf::new(tick, node, call)));
+        self.leaf(
+            LeafKind::Condition,
+            signature.into(),
+            RustLeaf::Condition(Arc::new(Condition { ask })),
+        )
     }
 
     /// Adds an action. It is called on every tick for as long as it returns running.
@@ -316,15 +327,19 @@ impl<H: 'static> Api<H> {
         self.leaf(LeafKind::Score, signature.into(), rate)
     }
 
+    fn edit(&mut self) -> &mut Bindings {
+        Arc::make_mut(&mut self.bindings)
+    }
+
     fn call(mut self, kind: CallKind, signature: Signature, code: HostCall) -> Self {
-        let calls = &mut self.bindings.manifest.calls;
+        let calls = &mut self.edit().manifest.calls;
         assert!(
             calls.iter().all(|call| call.signature.name != signature.name),
             "`{}` is declared twice",
             signature.name
         );
         calls.push(CallInfo { kind, signature });
-        self.bindings.calls.push(code);
+        self.edit().calls.push(code);
         self
     }
 
@@ -334,8 +349,8 @@ impl<H: 'static> Api<H> {
             "`{}` is declared twice",
             signature.name
         );
-        self.bindings.manifest.leaves.push(LeafInfo { kind, signature, declared_at: None });
-        self.bindings.leaves.push(code);
+        self.edit().manifest.leaves.push(LeafInfo { kind, signature, declared_at: None });
+        self.edit().leaves.push(code);
         self
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Api, Bindings, HostCall, Progress, RustLeaf};
+use super::{Api, Bindings, Condition, HostCall, Progress, RustLeaf};
 use crate::{CallKind, LeafKind, Manifest, Status, Value};
 
 const NOT_HERE: &str = "the game is not here to ask";
@@ -24,7 +24,7 @@ impl<H: 'static> Api<H> {
             _ => empty_leaf(leaf.kind),
         });
         let leaves = leaves.collect();
-        Self { bindings: Bindings { manifest, calls, leaves }, ..Self::new("") }
+        Self { bindings: Arc::new(Bindings { manifest, calls, leaves }), ..Self::new("") }
     }
 }
 
@@ -47,9 +47,11 @@ fn empty_call(kind: CallKind) -> HostCall {
 
 fn empty_leaf(kind: LeafKind) -> RustLeaf {
     match kind {
-        LeafKind::Condition => RustLeaf::Condition(Arc::new(|tick, node, _, ()| {
-            tick.fault(node, NOT_HERE);
-            false
+        LeafKind::Condition => RustLeaf::Condition(Arc::new(Condition {
+            ask: Box::new(|tick, node, _| {
+                tick.fault(node, NOT_HERE);
+                false
+            }),
         })),
         LeafKind::Action => RustLeaf::Action {
             tick: Arc::new(|_, _, _, _| Status::Running),

@@ -18,6 +18,13 @@ pub(crate) struct Run {
     pub(super) pending: Pending,
 }
 
+impl Run {
+    /// Gives the start and the length of the `ctx:wait` that it is in.
+    pub fn wait(&self) -> Option<(Nanos, f64)> {
+        self.pending.wait
+    }
+}
+
 /// What an action has asked `ctx` for.
 #[derive(Debug, Default)]
 pub(super) struct Pending {

@@ -1,123 +1,201 @@
 //! Values in and out of Lua. Every conversion counts against the budget.
+#![allow(unsafe_code)]
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::ffi::c_int;
 
-use mlua::{Function, Lua, Table};
-use rustc_hash::FxHashMap;
+use mlua::{Lua, ffi};
 
+use super::stack::{Failure, State, protected};
 use super::{Shared, tables};
+use crate::Value;
 use crate::log::Log;
 use crate::value::{Scale, exact_integer};
-use crate::{Text, Value};
 
 /// What converting one item costs, in instructions.
 const ITEM_COST: usize = 8;
 
-/// Conversions that are remembered. A view is a read-only proxy that stands for a table of data.
+/// How a list or a map is given to Lua.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// As plain tables, which the script may sort or change: for the results of queries.
+    Copy,
+    /// As read-only tables: for what is stored, where a change would be silently lost.
+    View,
+}
+
+/// The latest views, so that `bb.list[i]` in a loop does not convert the list each time round. Lua holds each at the same
+/// place in a list of its own.
 #[derive(Default)]
 pub(super) struct Views {
-    /// Recent views by the address of their list or map, so that `bb.list[i]` in a loop does not
-    /// convert the list each time round. With each is its own address. Holding the value keeps its address from being reused.
-    recent: RefCell<FxHashMap<usize, (Value, Table, usize)>>,
-    /// Names by their address in Lua. Holding each keeps its address from being reused.
-    names: RefCell<FxHashMap<usize, (mlua::LuaString, Text)>>,
+    recent: RefCell<Vec<Recent>>,
+    uses: Cell<u64>,
+}
+
+struct Recent {
+    /// Holding it keeps its address from being reused.
+    value: Value,
+    value_address: usize,
+    view_address: usize,
+    last_use: u64,
 }
 
 impl Views {
-    const MOST_RECENT: usize = 16;
-    const MOST_NAMES: usize = 1024;
-    /// Lua does not share texts longer than this.
-    const LONGEST_NAME: usize = 40;
+    /// Gives the place of the view of a value, if it has one.
+    fn find(&self, value: &Value) -> Option<usize> {
+        let address = address_of(value);
+        let mut all = self.recent.borrow_mut();
+        let place = all.iter().position(|recent| recent.value_address == address)?;
+        all[place].last_use = self.uses.replace(self.uses.get() + 1);
+        Some(place)
+    }
 
-    /// What a recent view stands for.
-    fn original(&self, table: &Table) -> Option<Value> {
-        let address = table.to_pointer().addr();
-        self.recent.borrow().values().find(|known| known.2 == address).map(|known| known.0.clone())
+    /// Gives the place for a new view. When there is no room, it takes that of the one which has gone unused for longest.
+    fn add(&self, value: &Value, view_address: usize) -> usize {
+        let last_use = self.uses.replace(self.uses.get() + 1);
+        let new = Recent {
+            value: value.clone(),
+            value_address: address_of(value),
+            view_address,
+            last_use,
+        };
+        let mut all = self.recent.borrow_mut();
+        if all.len() < tables::MOST_RECENT {
+            all.push(new);
+            return all.len() - 1;
+        }
+        let place = (0..all.len()).min_by_key(|&place| all[place].last_use).unwrap_or(0);
+        all[place] = new;
+        place
+    }
+
+    /// Gives what the view at an address stands for.
+    fn original(&self, address: usize) -> Option<Value> {
+        let all = self.recent.borrow();
+        all.iter().find(|recent| recent.view_address == address).map(|recent| recent.value.clone())
     }
 }
 
-#[inline(always)]
-fn scalar(lua: &Lua, value: &Value) -> Option<mlua::Result<mlua::Value>> {
-    Some(Ok(match value {
-        Value::Nil => mlua::Value::Nil,
-        Value::Bool(flag) => mlua::Value::Boolean(*flag),
-        Value::Number(number) => {
-            exact_integer(*number).map_or(mlua::Value::Number(*number), mlua::Value::Integer)
-        }
-        Value::Text(text) => return Some(lua.create_string(&**text).map(mlua::Value::String)),
-        Value::Map(map) => mlua::Value::Integer(map.large_entity()?.cast_signed()),
-        Value::List(_) => return None,
-    }))
+fn address_of(value: &Value) -> usize {
+    match value {
+        Value::Map(map) => map.address(),
+        _ => value.as_list().unwrap_or_default().as_ptr().addr(),
+    }
 }
 
 impl Shared {
-    /// Does something with the name of a key, argument or event. Lua keeps one copy of each short
-    /// text, so a name is known again by its address, which costs far less than reading it.
-    #[inline]
-    pub(super) fn with_name<R>(
+    /// Pushes a value.
+    ///
+    /// # Safety
+    /// `state` must be a running or idle thread of this VM, with four free stack slots.
+    #[inline(always)]
+    pub(super) unsafe fn push(
         &self,
-        name: &mlua::Value,
-        work: impl FnOnce(&str) -> mlua::Result<R>,
-    ) -> mlua::Result<R> {
-        let Some(name) = name.as_string() else {
-            return Err(mlua::Error::RuntimeError(format!(
-                "a name is needed here, as text, not {}",
-                name.type_name()
-            )));
+        state: State,
+        value: &Value,
+        form: Form,
+    ) -> Result<(), Failure> {
+        // SAFETY: these pushes allocate nothing.
+        unsafe {
+            match value {
+                Value::Nil => ffi::lua_pushnil(state),
+                Value::Bool(flag) => ffi::lua_pushboolean(state, (*flag).into()),
+                Value::Number(number) => match exact_integer(*number) {
+                    Some(whole) => ffi::lua_pushinteger(state, whole),
+                    None => ffi::lua_pushnumber(state, *number),
+                },
+                _ => return self.push_allocated(state, value, form),
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// As for [`push`](Self::push).
+    unsafe fn push_allocated(
+        &self,
+        state: State,
+        value: &Value,
+        form: Form,
+    ) -> Result<(), Failure> {
+        let is_table = match value {
+            Value::Map(map) => map.large_entity().is_none(),
+            _ => value.as_list().is_some(),
         };
-        if let Some((_, known)) = self.views.names.borrow().get(&name.to_pointer().addr()) {
-            return work(known);
+        let is_view = is_table && form == Form::View;
+        // SAFETY: all that allocates is protected, and holds only references.
+        unsafe {
+            if is_view && let Some(place) = self.views.find(value) {
+                tables::push_recent(state, place);
+                return Ok(());
+            }
+            if is_table {
+                let too_deep = || mlua::Error::runtime("the game gave a value that nests too deep");
+                self.charge(ITEM_COST * items_in(value).ok_or_else(too_deep)?)?;
+            }
+            protected(state, 0, |state| tables::build(state, value, is_view))?;
+            if is_view {
+                tables::keep_recent(
+                    state,
+                    self.views.add(value, ffi::lua_topointer(state, -1).addr()),
+                );
+            }
         }
-        work(&self.learn_name(name)?)
+        Ok(())
     }
 
-    #[cold]
-    fn learn_name(&self, name: &mlua::LuaString) -> mlua::Result<Text> {
-        let text = text_of(name)?;
-        let mut names = self.views.names.borrow_mut();
-        if text.len() <= Views::LONGEST_NAME && names.len() < Views::MOST_NAMES {
-            names.insert(name.to_pointer().addr(), (name.clone(), text.clone()));
+    /// Copies out the value at a place on the stack, which is counted from the bottom.
+    ///
+    /// # Safety
+    /// As for [`push`](Self::push).
+    #[inline]
+    pub(super) unsafe fn value_at(&self, state: State, place: c_int) -> mlua::Result<Value> {
+        // SAFETY: each accessor is used on a value of its own type, and reading raises no error.
+        unsafe {
+            match ffi::lua_type(state, place) {
+                ffi::LUA_TNONE | ffi::LUA_TNIL => return Ok(Value::Nil),
+                ffi::LUA_TBOOLEAN => return Ok(Value::Bool(ffi::lua_toboolean(state, place) != 0)),
+                ffi::LUA_TNUMBER if ffi::lua_isinteger(state, place) != 0 => {
+                    return Ok(ffi::lua_tointeger(state, place).into());
+                }
+                ffi::LUA_TNUMBER if ffi::lua_tonumber(state, place).is_finite() => {
+                    return Ok(Value::Number(ffi::lua_tonumber(state, place)));
+                }
+                // An item that a score is handed mostly goes straight back to the host.
+                ffi::LUA_TTABLE
+                    if let Some(known) =
+                        self.views.original(ffi::lua_topointer(state, place).addr()) =>
+                {
+                    return self.charge(ITEM_COST * items_in(&known).unwrap_or(0)).map(|()| known);
+                }
+                _ => {}
+            }
+            let mut scale = Scale::default();
+            let value = tables::read(state, place, &mut scale);
+            self.charge(scale.bytes * ITEM_COST / size_of::<Value>())?;
+            value.map_err(|why| refuse(&why))
         }
-        Ok(text)
     }
 
-    /// As plain tables, which the script may sort or change: for the results of queries.
-    #[inline(always)]
     pub(super) fn to_copy(&self, lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
-        scalar(lua, value).unwrap_or_else(|| self.table(lua, value, None).map(mlua::Value::Table))
+        self.to_lua(lua, value, Form::Copy)
     }
 
-    /// As read-only tables: for what is stored, where a change would be silently lost.
-    #[inline(always)]
     pub(super) fn to_view(&self, lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
-        scalar(lua, value).unwrap_or_else(|| self.view(lua, value).map(mlua::Value::Table))
+        self.to_lua(lua, value, Form::View)
     }
 
-    fn view(&self, lua: &Lua, value: &Value) -> mlua::Result<Table> {
-        let address = match value {
-            Value::Map(map) => map.address(),
-            _ => value.as_list().unwrap_or_default().as_ptr().addr(),
+    fn to_lua(&self, lua: &Lua, value: &Value, form: Form) -> mlua::Result<mlua::Value> {
+        let mut mistake = None;
+        // SAFETY: `exec_raw` protects the call, and nothing is held when the error is raised again.
+        let pushed = unsafe {
+            lua.exec_raw((), |state| match self.push(state, value, form) {
+                Ok(()) => {}
+                Err(Failure::Mistake(error)) => mistake = Some(*error),
+                Err(Failure::Raised) => ffi::lua_error(state),
+            })
         };
-        if let Some((_, view, _)) = self.views.recent.borrow().get(&address) {
-            return Ok(view.clone());
-        }
-        let view = self.table(lua, value, Some(&self.tools()?.read_only))?;
-        let mut recent = self.views.recent.borrow_mut();
-        if recent.len() == Views::MOST_RECENT {
-            recent.clear();
-        }
-        recent.insert(address, (value.clone(), view.clone(), view.to_pointer().addr()));
-        Ok(view)
-    }
-
-    fn table(&self, lua: &Lua, value: &Value, protect: Option<&Function>) -> mlua::Result<Table> {
-        self.charge(
-            ITEM_COST
-                * items_in(value).ok_or_else(|| {
-                    mlua::Error::runtime("the game gave a value that nests too deep")
-                })?,
-        )?;
-        tables::build(lua, value, protect)
+        mistake.map_or(pushed, Err)
     }
 
     /// Copies a value out of Lua.
@@ -127,16 +205,12 @@ impl Shared {
             mlua::Value::Boolean(flag) => return Ok(Value::Bool(*flag)),
             mlua::Value::Integer(whole) => return Ok((*whole).into()),
             mlua::Value::Number(number) if number.is_finite() => return Ok(Value::Number(*number)),
-            // An item that a score is handed mostly goes straight back to the host.
-            mlua::Value::Table(table) if let Some(known) = self.views.original(table) => {
-                return self.charge(ITEM_COST * items_in(&known).unwrap_or(0)).map(|()| known);
-            }
             _ => {}
         }
-        let mut scale = Scale::default();
-        let value = tables::read(lua, value, &self.tools()?.seal, &mut scale)?;
-        self.charge(scale.bytes * ITEM_COST / size_of::<Value>())?;
-        value.map_err(|why| refuse(&why))
+        let mut copy = Ok(Value::Nil);
+        // SAFETY: `exec_raw` puts the value at index 1.
+        unsafe { lua.exec_raw::<()>(value, |state| copy = self.value_at(state, 1))? };
+        copy
     }
 
     /// A value as a designer would want to read it, and never with an address.
@@ -173,12 +247,6 @@ fn items_in(value: &Value) -> Option<usize> {
     count(value, 100)
 }
 
-fn text_of(text: &mlua::LuaString) -> mlua::Result<Text> {
-    text.to_str()
-        .map(|text| Text::from(&*text))
-        .map_err(|_| refuse("it holds text that is not UTF-8"))
-}
-
-fn refuse(why: &str) -> mlua::Error {
+pub(super) fn refuse(why: &str) -> mlua::Error {
     mlua::Error::RuntimeError(format!("this value cannot leave Lua: {why}"))
 }

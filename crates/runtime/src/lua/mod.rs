@@ -9,6 +9,7 @@ mod bytecode;
 mod closures;
 mod convert;
 mod declare;
+mod direct;
 mod errors;
 mod facade;
 mod frame;
@@ -26,8 +27,10 @@ mod pattern;
 pub mod probe;
 mod sandbox;
 mod self_check;
+mod stack;
 mod tables;
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::OnceLock;
@@ -69,6 +72,9 @@ struct Shared {
     is_searching: Cell<bool>,
     /// Set as soon as the sandbox's Lua has run.
     tools: OnceCell<sandbox::Tools>,
+    /// The code of the direct functions, and what one of them is about to raise.
+    direct_functions: RefCell<Vec<Rc<dyn Any>>>,
+    trouble: Cell<Option<direct::Trouble>>,
 }
 
 impl Shared {
@@ -101,6 +107,8 @@ impl Shared {
 struct Bound {
     function: Function,
     args: Table,
+    /// The same two, for a direct call.
+    callee: direct::Callee,
 }
 
 pub(crate) struct Vm {
@@ -109,6 +117,7 @@ pub(crate) struct Vm {
     /// Coroutines that have returned, and can be used again.
     idle_threads: RefCell<Vec<Thread>>,
     facade: facade::Facade,
+    caller: direct::Caller,
     /// Made when a clean-up is first saved or loaded.
     closure_tools: OnceCell<closures::Tools>,
     shared: Rc<Shared>,
@@ -149,6 +158,8 @@ impl Vm {
             unattached: RefCell::default(),
             is_searching: Cell::new(false),
             tools: OnceCell::new(),
+            direct_functions: RefCell::default(),
+            trouble: Cell::new(None),
         });
         let inline_globals = Rc::new(OnceCell::new());
         lua.meter.set_observer(probe::observer(&lua, &shared, Rc::clone(&inline_globals)));
@@ -158,6 +169,7 @@ impl Vm {
         Ok(Self {
             bound: Vec::new(),
             idle_threads: RefCell::default(),
+            caller: direct::Caller::new(&lua, &facade.ctx)?,
             facade,
             closure_tools: OnceCell::new(),
             shared,
@@ -181,6 +193,7 @@ impl Vm {
         self.shared.modules.replace(modules);
         self.closure_tools.take();
         self.bound = std::iter::repeat_with(OnceCell::new).take(calls).collect();
+        self.lua.expire_registry_values();
     }
 
     /// What scripts have printed while loading.
@@ -207,7 +220,7 @@ impl Vm {
     /// Asks a condition.
     #[inline]
     pub fn ask(&self, tick: &mut Tick<'_>, call: &Call) -> Result<bool, Box<ScriptError>> {
-        self.run(tick, call, |bound| bound.function.call((&self.facade.ctx, &bound.args)))
+        self.run(tick, call, |bound| self.caller.ask(&self.lua, &self.shared, &bound.callee))
     }
 
     /// Works out a call that is no part of the project, and so has no place among those that are bound.
@@ -224,7 +237,9 @@ impl Vm {
                 .lent
                 .lend(tick, || self.shared.to_value(&self.lua, &bound.function.call(arguments)?))
         };
-        self.checked(self.prepare(call).and_then(run), call)
+        let result = self.prepare(call).and_then(run);
+        self.lua.expire_registry_values();
+        self.checked(result, call)
     }
 
     /// Works out a list, a score or a value.
@@ -235,9 +250,7 @@ impl Vm {
         item: &Value,
     ) -> Result<Value, Box<ScriptError>> {
         self.run(tick, call, |bound| {
-            let item = self.shared.to_view(&self.lua, item)?;
-            self.shared
-                .to_value(&self.lua, &bound.function.call((&self.facade.ctx, &bound.args, item))?)
+            self.caller.evaluate(&self.lua, &self.shared, &bound.callee, item)
         })
     }
 
@@ -248,6 +261,7 @@ impl Vm {
         call: &Call,
         run: impl FnOnce(&Bound) -> mlua::Result<R>,
     ) -> Result<R, Box<ScriptError>> {
+        tick.work += 1;
         let budget = self.shared.meter.left();
         let bound =
             self.facade.set_traced(tick.state.trace.is_some()).and_then(|()| self.bind(call));
@@ -314,16 +328,23 @@ impl Vm {
                 ));
             }
         };
-        if call.args.is_empty() {
-            return Ok(Bound { function, args: self.facade.no_args.clone() });
-        }
+        let args =
+            if call.args.is_empty() { self.facade.no_args.clone() } else { self.args_of(call)? };
+        let callee = direct::Callee(
+            self.lua.create_registry_value(&function)?,
+            self.lua.create_registry_value(&args)?,
+        );
+        Ok(Bound { function, args, callee })
+    }
+
+    fn args_of(&self, call: &Call) -> mlua::Result<Table> {
         let constants = self.lua.create_table()?;
         for argument in &call.args {
             if let Operand::Value(value) = &argument.value {
                 constants.raw_set(&*argument.name, self.shared.to_view(&self.lua, value)?)?;
             }
         }
-        Ok(Bound { function, args: self.facade.make_args.call(constants)? })
+        self.facade.make_args.call(constants)
     }
 }
 
@@ -339,18 +360,27 @@ impl OurChunk {
     }
 
     fn load(&self, lua: &Lua) -> mlua::Result<Function> {
-        if self.compiled.get().is_none() {
-            // In a VM of its own, so that the first VM to ask has the same history as all the others.
-            let compiler = Lua::new_with(StdLib::NONE, LuaOptions::new())?;
-            let compiled = compile(&compiler, self.text, OUR_CHUNK).into_function()?.dump(false);
-            self.compiled.get_or_init(|| compiled);
-        }
-        let compiled = self.compiled.get().map_or(&[][..], Vec::as_slice);
-        lua.load(compiled).set_mode(ChunkMode::Binary).into_function()
+        load_compiled(lua, &self.compiled, self.text, OUR_CHUNK)?.into_function()
     }
 }
 
-/// Users' Lua is only ever loaded as text: a binary chunk can break out of any sandbox.
+/// Loads a text that many VMs run, and compiles it only the first time.
+fn load_compiled<'a>(
+    lua: &Lua,
+    compiled: &'a OnceLock<Vec<u8>>,
+    text: &str,
+    name: &str,
+) -> mlua::Result<mlua::chunk::Chunk<'a>> {
+    if compiled.get().is_none() {
+        // In a VM of its own, so that the first VM to ask has the same history as all the others.
+        let compiler = Lua::new_with(StdLib::NONE, LuaOptions::new())?;
+        let dump = compile(&compiler, text, name).into_function()?.dump(false);
+        compiled.get_or_init(|| dump);
+    }
+    Ok(lua.load(compiled.get().map_or(&[][..], Vec::as_slice)).set_mode(ChunkMode::Binary))
+}
+
+/// Users' Lua is only ever taken as text: a binary chunk can break out of any sandbox.
 fn compile<'a>(lua: &Lua, text: &'a str, name: &str) -> mlua::chunk::Chunk<'a> {
     lua.load(text).set_name(format!("={name}")).set_mode(ChunkMode::Text)
 }

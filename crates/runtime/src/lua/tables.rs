@@ -7,106 +7,191 @@
 //! nothing to drop, and reading uses no call that can raise one.
 #![allow(unsafe_code)]
 
-use std::ffi::CStr;
+use std::ffi::c_int;
 
 use mlua::{Function, Lua, Table, ffi};
 
 use super::insides::slots;
+use super::stack::State;
 use crate::value::{Scale, exact_integer, not_finite};
 use crate::{Text, Value};
 
-type State = *mut ffi::lua_State;
-
 /// Stack slots that one level of nesting can use.
-const SLOTS: i32 = 5;
+const SLOTS: i32 = 6;
+/// How many views can be kept for use again.
+pub(super) const MOST_RECENT: usize = 16;
 
-/// The names, in Lua's registry, of the functions that make a vector and a view of one.
-const NEW_VECTOR: &CStr = c"tickwright.new_vector";
-const VECTOR_VIEW: &CStr = c"tickwright.vector_view";
-
-pub(super) fn install_vectors(
-    lua: &Lua,
-    new_vector: Function,
-    vector_view: Function,
-) -> mlua::Result<()> {
-    lua.set_named_registry_value(&NEW_VECTOR.to_string_lossy(), new_vector)?;
-    lua.set_named_registry_value(&VECTOR_VIEW.to_string_lossy(), vector_view)
+/// What this module needs of the sandbox. They are kept in a list, whose key in Lua's registry is the address of [`PARTS`].
+#[derive(Clone, Copy)]
+enum Part {
+    Seal = 1,
+    RefuseChange,
+    Length,
+    NewVector,
+    VectorView,
+    /// The recent views are from here on.
+    Recent,
 }
 
-/// A list or map as a table. Each table in it is passed through `protect`, if that is given.
-pub(super) fn build(lua: &Lua, value: &Value, protect: Option<&Function>) -> mlua::Result<Table> {
-    // SAFETY: `exec_raw` protects the call, and leaves `protect`, or nil, as the only value on the
-    // stack, which the table then replaces.
+/// Their names in the sandbox, in order.
+static PARTS: [&str; 5] = ["seal", "refuse_change", "view_length", "new_vector", "vector_view"];
+
+pub(super) fn install(lua: &Lua, sandbox: &Table) -> mlua::Result<()> {
+    let parts = lua.create_table_with_capacity(PARTS.len() + MOST_RECENT, 0)?;
+    for name in PARTS {
+        parts.raw_push(sandbox.get::<Function>(name)?)?;
+    }
+    // SAFETY: `exec_raw` protects the call, and puts the list on top.
     unsafe {
-        lua.exec_raw(protect, |state| {
-            push(state, value, protect.is_some());
-            ffi::lua_replace(state, 1);
+        lua.exec_raw(parts, |state| {
+            ffi::lua_rawsetp(state, ffi::LUA_REGISTRYINDEX, PARTS.as_ptr().cast())
         })
     }
 }
 
 /// # Safety
-/// The call must be protected, with a free stack slot. If `protects`, a function must be at index 1.
-unsafe fn push(state: State, value: &Value, protects: bool) {
+/// There must be a free stack slot.
+#[inline]
+unsafe fn push_parts(state: State) {
+    // SAFETY: a raw read raises no error.
+    unsafe { ffi::lua_rawgetp(state, ffi::LUA_REGISTRYINDEX, PARTS.as_ptr().cast()) };
+}
+
+/// # Safety
+/// There must be two free stack slots.
+pub(super) unsafe fn push_recent(state: State, place: usize) {
+    // SAFETY: a raw read raises no error.
+    unsafe {
+        push_parts(state);
+        ffi::lua_rawgeti(state, -1, Part::Recent as i64 + place as i64);
+        ffi::lua_replace(state, -2);
+    }
+}
+
+/// Keeps the view on top of the stack, and leaves it there.
+///
+/// # Safety
+/// There must be two free stack slots, and `place` must be under [`MOST_RECENT`].
+pub(super) unsafe fn keep_recent(state: State, place: usize) {
+    // SAFETY: the list has room already, so nothing is allocated.
+    unsafe {
+        push_parts(state);
+        ffi::lua_pushvalue(state, -2);
+        ffi::lua_rawseti(state, -2, Part::Recent as i64 + place as i64);
+        ffi::lua_pop(state, 1);
+    }
+}
+
+/// Pushes a value, with each table in it as a view if that is asked for.
+///
+/// # Safety
+/// The call must be protected, on an empty stack.
+pub(super) unsafe fn build(state: State, value: &Value, as_view: bool) {
+    // SAFETY: the parts go to index 1.
+    unsafe {
+        push_parts(state);
+        push(state, value, as_view);
+    }
+}
+
+/// # Safety
+/// The call must be protected, with a free stack slot, and the list of parts at index 1.
+#[inline(always)]
+unsafe fn push(state: State, value: &Value, as_view: bool) {
+    // SAFETY: each leaves just one value.
+    unsafe {
+        match value {
+            Value::Nil => ffi::lua_pushnil(state),
+            Value::Bool(flag) => ffi::lua_pushboolean(state, (*flag).into()),
+            Value::Number(number) => match exact_integer(*number) {
+                Some(whole) => ffi::lua_pushinteger(state, whole),
+                None => ffi::lua_pushnumber(state, *number),
+            },
+            Value::Text(text) => _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len()),
+            Value::List(_) | Value::Map(_) => push_table(state, value, as_view),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`push`].
+unsafe fn push_table(state: State, value: &Value, as_view: bool) {
     // SAFETY: each level makes room for what it pushes, and leaves just one value.
     unsafe {
-        let push_text = |text: &str| ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len());
+        ffi::luaL_checkstack(state, SLOTS, std::ptr::null());
         match value {
-            Value::Nil => return ffi::lua_pushnil(state),
-            Value::Bool(flag) => return ffi::lua_pushboolean(state, (*flag).into()),
-            Value::Number(number) if let Some(whole) = exact_integer(*number) => {
-                return ffi::lua_pushinteger(state, whole);
-            }
-            Value::Number(number) => return ffi::lua_pushnumber(state, *number),
-            Value::Text(text) => {
-                push_text(text);
-                return;
-            }
-            Value::List(items) => {
-                ffi::luaL_checkstack(state, SLOTS, std::ptr::null());
-                ffi::lua_createtable(state, items.len().try_into().unwrap_or(0), 0);
-                for (item, index) in items.iter().zip(1..) {
-                    push(state, item, protects);
-                    ffi::lua_rawseti(state, -2, index);
-                }
-            }
             Value::Map(map) if let Some(entity) = map.large_entity() => {
                 return ffi::lua_pushinteger(state, entity.cast_signed());
             }
             Value::Map(map) if let Some(axes) = map.axes() => {
-                ffi::luaL_checkstack(state, SLOTS, std::ptr::null());
-                let maker = if protects { VECTOR_VIEW } else { NEW_VECTOR };
-                ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, maker.as_ptr());
+                ffi::lua_rawgeti(
+                    state,
+                    1,
+                    if as_view { Part::VectorView } else { Part::NewVector } as i64,
+                );
                 for (_, axis) in map.iter() {
                     push(state, axis, false);
                 }
                 return ffi::lua_call(state, axes.len() as i32, 1);
             }
             Value::Map(map) => {
-                ffi::luaL_checkstack(state, SLOTS, std::ptr::null());
                 ffi::lua_createtable(state, 0, map.iter().len().try_into().unwrap_or(0));
                 for (name, item) in map.iter() {
-                    push_text(name);
-                    push(state, item, protects);
+                    ffi::lua_pushlstring(state, name.as_ptr().cast(), name.len());
+                    push(state, item, as_view);
                     ffi::lua_rawset(state, -3);
                 }
                 for (id, item) in map.ids() {
-                    push(state, item, protects);
+                    push(state, item, as_view);
                     ffi::lua_rawseti(state, -2, *id);
                 }
             }
+            _ => {
+                let items = value.as_list().unwrap_or_default();
+                ffi::lua_createtable(state, items.len().try_into().unwrap_or(0), 0);
+                for (item, index) in items.iter().zip(1..) {
+                    push(state, item, as_view);
+                    ffi::lua_rawseti(state, -2, index);
+                }
+            }
         }
-        if protects {
-            ffi::lua_pushvalue(state, 1);
-            ffi::lua_insert(state, -2);
-            ffi::lua_call(state, 1, 1);
+        if as_view {
+            wrap_in_view(state);
         }
+    }
+}
+
+/// Puts a view in place of the table on top. It is the same as `read_only` in `views.lua` makes, at half the cost.
+///
+/// # Safety
+/// As for [`push`], with three free stack slots.
+unsafe fn wrap_in_view(state: State) {
+    // SAFETY: the data, the view and its metatable lie on the stack in that order.
+    unsafe {
+        ffi::lua_createtable(state, 0, 0);
+        ffi::lua_createtable(state, 2, 4);
+        ffi::lua_rawgeti(state, 1, Part::Seal as i64);
+        ffi::lua_rawseti(state, -2, 1);
+        ffi::lua_pushvalue(state, -3);
+        ffi::lua_rawseti(state, -2, 2);
+        ffi::lua_pushvalue(state, -3);
+        ffi::lua_setfield(state, -2, c"__index".as_ptr());
+        for (name, part) in [
+            (c"__newindex", Part::RefuseChange),
+            (c"__len", Part::Length),
+            (c"__metatable", Part::Seal),
+        ] {
+            ffi::lua_rawgeti(state, 1, part as i64);
+            ffi::lua_setfield(state, -2, name.as_ptr());
+        }
+        ffi::lua_setmetatable(state, -2);
+        ffi::lua_replace(state, -2);
     }
 }
 
 /// A function that gives a value's metatable, or nil, whatever its `__metatable` says.
 pub(super) fn metatable_of(lua: &Lua) -> mlua::Result<Function> {
-    unsafe extern "C-unwind" fn get(state: State) -> std::ffi::c_int {
+    unsafe extern "C-unwind" fn get(state: State) -> c_int {
         // SAFETY: Lua calls this with free stack slots.
         unsafe {
             ffi::lua_settop(state, 1);
@@ -120,21 +205,23 @@ pub(super) fn metatable_of(lua: &Lua) -> mlua::Result<Function> {
     unsafe { lua.create_c_function(get) }
 }
 
-/// Copies a value out of Lua, or says why it cannot leave. `seal` marks the metatable of a view.
-pub(super) fn read(
-    lua: &Lua,
-    value: &mlua::Value,
-    seal: &Function,
-    scale: &mut Scale,
-) -> mlua::Result<Result<Value, String>> {
-    let mut result = Ok(Value::Nil);
-    // SAFETY: `exec_raw` puts `seal` at index 1 and the value on top of it.
-    unsafe { lua.exec_raw::<()>((seal, value), |state| result = copy_top(state, scale, 0))? };
-    Ok(result)
+/// Copies out the value at a place on the stack, or says why it cannot leave.
+///
+/// # Safety
+/// There must be a free stack slot.
+pub(super) unsafe fn read(state: State, place: c_int, scale: &mut Scale) -> Result<Value, String> {
+    // SAFETY: the copy that is pushed is popped, with all that may lie on it.
+    unsafe {
+        let height = ffi::lua_gettop(state);
+        ffi::lua_pushvalue(state, place);
+        let value = copy_top(state, scale, 0);
+        ffi::lua_settop(state, height);
+        value
+    }
 }
 
 /// # Safety
-/// The seal of views must be at index 1. The value on top may be replaced; after an error, more may lie on it.
+/// There must be a value on top. It may be replaced; after an error, more may lie on it.
 unsafe fn copy_top(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
     scale.add(0, depth)?;
     // SAFETY: each accessor is used on a value of its own type, so none converts or allocates.
@@ -207,7 +294,7 @@ fn as_vector(fields: Value) -> Value {
 /// Whether the table on top has a metatable with the seal as its item at some place.
 ///
 /// # Safety
-/// As for [`copy_table`], with two free stack slots.
+/// As for [`copy_table`], with four free stack slots.
 pub(super) unsafe fn has_seal_at(state: State, place: i64) -> bool {
     // SAFETY: these calls only read, and what they push is popped.
     unsafe {
@@ -215,8 +302,10 @@ pub(super) unsafe fn has_seal_at(state: State, place: i64) -> bool {
             return false;
         }
         ffi::lua_rawgeti(state, -1, place);
-        let has_seal = ffi::lua_rawequal(state, -1, 1) != 0;
-        ffi::lua_pop(state, 2);
+        push_parts(state);
+        ffi::lua_rawgeti(state, -1, Part::Seal as i64);
+        let has_seal = ffi::lua_rawequal(state, -1, -3) != 0;
+        ffi::lua_pop(state, 4);
         has_seal
     }
 }
@@ -224,7 +313,7 @@ pub(super) unsafe fn has_seal_at(state: State, place: i64) -> bool {
 /// If the table on top is a view, puts its data in its place.
 ///
 /// # Safety
-/// As for [`copy_table`], with three free stack slots.
+/// As for [`copy_table`], with four free stack slots.
 unsafe fn look_through_view(state: State) -> Result<(), String> {
     // SAFETY: the one call into Lua is protected. It is to one of our own functions, which only reads, so the tables
     // being walked above stay as they are.

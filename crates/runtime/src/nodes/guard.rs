@@ -3,14 +3,16 @@
 //! The cell's `count` holds the flags below, and its `time` the blackboard's change count when the
 //! test was last asked.
 
+use crate::agent::State;
+use crate::program::Program;
 use crate::program::op::Outcome::Failure;
-use crate::program::op::{Guard, Test};
+use crate::program::op::{Guard, KeyRef, Test};
 use crate::tick::{At, Flow, Tick, Walk};
 
 /// The last answer was yes.
-const HELD: u32 = 1;
+pub(super) const HELD: u32 = 1;
 /// There has been an answer.
-const KNOWN: u32 = 2;
+pub(super) const KNOWN: u32 = 2;
 /// The parent has just asked, and is about to enter the branch: do not ask twice.
 const JUST_ASKED: u32 = 4;
 
@@ -57,10 +59,17 @@ pub(super) fn forget_answers(tick: &mut Tick<'_>, branch: u32) {
     tick.program.sentries(branch).for_each(|(node, _)| tick.cell(node).count &= !JUST_ASKED);
 }
 
-fn is_due(tick: &mut Tick<'_>, node: u32, guard: &Guard) -> bool {
-    let cell = *tick.cell(node);
-    let changed =
-        |key| tick.state.blackboard.slots[tick.slot(node, key) as usize].changed > cell.time;
+fn is_due(tick: &Tick<'_>, node: u32, guard: &Guard) -> bool {
+    is_due_in(tick.program, tick.state, node, guard)
+}
+
+/// Whether a guard that has a condition is to ask it again.
+pub(super) fn is_due_in(program: &Program, state: &State, node: u32, guard: &Guard) -> bool {
+    let cell = state.cells[program.nodes[node as usize].cell as usize];
+    let slots = &program.frame(node).slots;
+    let changed = |key: &KeyRef| {
+        state.blackboard.slots[slots[key.index as usize] as usize].changed > cell.time
+    };
     guard.watch.is_empty() || cell.count & KNOWN == 0 || guard.watch.iter().any(changed)
 }
 

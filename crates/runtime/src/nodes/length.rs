@@ -6,6 +6,7 @@
 use rand::RngExt;
 
 use crate::Traced;
+use crate::agent::State;
 use crate::program::op::Length;
 use crate::tick::{Flow, Tick};
 
@@ -34,12 +35,17 @@ pub(super) fn now(tick: &mut Tick<'_>, node: u32, length: &Length, unit: Unit) -
         let mistake = format!("`up_to` must be at least the length, {least}, but it is {most}");
         return Err(tick.fault(node, &mistake));
     }
-    let draw = tick.state.extras.get(&node).map_or(0, |extra| extra.draw);
-    let share = f64::from(draw) / (f64::from(u32::MAX) + 1.0);
-    let drawn = match unit {
-        Unit::Seconds => least + share * (most - least),
-        Unit::Turns => least + (share * (most.floor() - least + 1.0)).floor(),
-    };
+    let drawn = between(tick.state, node, [least, most], unit);
     tick.trace(node, || Traced::Timed(drawn));
     Ok(drawn)
+}
+
+/// The length between two ends, by a node's latest draw.
+pub(super) fn between(state: &State, node: u32, [least, most]: [f64; 2], unit: Unit) -> f64 {
+    let draw = state.extras.get(&node).map_or(0, |extra| extra.draw);
+    let share = f64::from(draw) / (f64::from(u32::MAX) + 1.0);
+    match unit {
+        Unit::Seconds => least + share * (most - least),
+        Unit::Turns => least + (share * (most.floor() - least + 1.0)).floor(),
+    }
 }

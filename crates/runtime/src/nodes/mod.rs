@@ -9,12 +9,14 @@ mod parallel;
 mod quota;
 mod random;
 mod repeat;
+mod rest;
 mod sequence;
 mod service;
 mod simple;
 mod timing;
 mod utility;
 
+pub(crate) use rest::rests_until;
 pub(crate) use timing::{reset_by_events, reset_by_halt};
 
 use crate::program::Step;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::op::{Op, Operand, Outcome, Reach};
+use super::op::{Call, Op, Operand, Outcome, Reach, Target};
 use super::{Frame, NO_NODE, Origin, Program, Slot, Step, Unit};
 use crate::{Key, Scope, Text, Value};
 
@@ -84,7 +84,19 @@ impl Linker<'_> {
         let node = program.nodes.len() as u32;
         let cell = if op.needs_cell() { program.cells } else { NO_NODE };
         program.cells += u32::from(op.needs_cell());
-        program.nodes.push(Step { op: op.clone(), end: 0, cell, frame, has_sentries: false });
+        let rust_condition = match &**op {
+            Op::Condition(Call { target: Target::Rust(leaf), .. }) => *leaf,
+            _ => u32::MAX,
+        };
+        let has_sentries = false;
+        program.nodes.push(Step {
+            op: op.clone(),
+            end: 0,
+            cell,
+            frame,
+            has_sentries,
+            rust_condition,
+        });
         program.origins.push(Origin { index: index as u32, parent });
         if let Op::Subtree { tree, args } = &**op {
             let callee = (self.unit_named)(tree);

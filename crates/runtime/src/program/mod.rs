@@ -2,6 +2,7 @@
 //!
 //! A program is immutable, holds no Lua handles, and is shared by every agent that runs it.
 
+pub(crate) mod expression;
 mod link;
 mod node_id;
 pub(crate) mod op;
@@ -50,6 +51,9 @@ pub(crate) struct Step {
     pub frame: u32,
     /// Whether one of its children is among the [`Program::sentries`].
     pub has_sentries: bool,
+    /// If it is a `Condition` whose leaf is written in Rust, that leaf's place in the manifest. Otherwise it is past the
+    /// end of any manifest.
+    pub rust_condition: u32,
 }
 
 #[derive(Debug)]

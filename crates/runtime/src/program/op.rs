@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::expression::Expression;
 use crate::kinds::Field;
 use crate::{Status, Text, Value};
 
@@ -264,12 +265,18 @@ pub(crate) struct Call {
     pub serial: u32,
     /// The key that receives a task's result.
     pub into: Option<KeyRef>,
+    /// The same as its inline Lua, if that is a simple condition.
+    pub expression: Option<Box<Expression>>,
 }
 
 impl Call {
+    pub const fn new(target: Target, args: Vec<Argument>, serial: u32) -> Self {
+        Self { target, args, serial, into: None, expression: None }
+    }
+
     /// Lua that is no part of the project.
     pub fn inline(chunk: &str) -> Self {
-        Self { target: Target::Inline(chunk.into()), args: Vec::new(), serial: 0, into: None }
+        Self::new(Target::Inline(chunk.into()), Vec::new(), 0)
     }
 }
 

@@ -6,10 +6,13 @@ mod debug;
 mod fallible;
 mod recording;
 mod saves;
+mod schedule;
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
+
+pub use schedule::{Rate, Schedule};
 
 use crate::agent::State;
 use crate::engine::{Engine, Scripts};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use crate::clock::Nanos;
+use crate::clock::nanos;
 use crate::picture::Picture;
 use crate::recorder::Recorder;
 use crate::recording::Cause;
@@ -151,7 +151,7 @@ impl<H: 'static> Runtime<H> {
         is_shared: bool,
     ) {
         let Some(recorder) = &mut self.recorder else { return };
-        let cause = Cause::Tick { dt: dt.as_nanos().try_into().unwrap_or(Nanos::MAX), is_shared };
+        let cause = Cause::Tick { dt: nanos(dt), is_shared };
         for agent in agents {
             recorder.take_in_tick(&mut self.engine, agent, cause, host);
         }

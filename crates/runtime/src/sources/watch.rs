@@ -16,7 +16,7 @@ use super::Sources;
 use super::folder::FOLDERS;
 
 /// Long enough to span the steps of one save, short enough to feel immediate.
-const QUIET: Duration = Duration::from_millis(50);
+const QUIET: Duration = Duration::from_millis(20);
 /// A folder that is never quiet is still read this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 

@@ -9,15 +9,14 @@ use crate::{CallKind, LogKind, Traced, Value};
 const ONLY_SEARCHES: &str = "searches, and no other calls, go through `start_search`";
 
 impl Tick<'_> {
-    /// Makes a query that takes no arguments, with none of the bookkeeping unless it is traced.
+    /// Makes a query that takes no arguments, with none of the bookkeeping. That cannot be done for a traced agent.
     #[inline]
-    pub fn ask_host(&mut self, node: u32, call: usize) -> Result<Result<Value, String>, String> {
-        match &self.bindings.calls[call] {
-            HostCall::Query(answer) if self.state.trace.is_none() => {
-                Ok(Ok(answer(self.host.get(), &Request { entity: self.state.entity, args: &[] })))
-            }
-            _ => self.call_host(node, call, std::iter::empty()),
-        }
+    pub fn ask_untraced(&mut self, call: usize) -> Option<Value> {
+        let HostCall::Query(answer) = &self.bindings.calls[call] else { return None };
+        self.state.trace.is_none().then(|| {
+            self.work += 1;
+            answer(self.host.get(), &Request { entity: self.state.entity, args: &[] })
+        })
     }
 
     /// The outer error is the caller's mistake; the inner one is the host's refusal.
@@ -27,6 +26,7 @@ impl Tick<'_> {
         call: usize,
         given: impl Iterator<Item = Value>,
     ) -> Result<Result<Value, String>, String> {
+        self.work += 1;
         let start = self.scratch.outbox.args.len();
         let mut result = self.admit(call, given).and_then(|()| self.dispatch(node, call, start));
         if let Ok(Err(reason)) = &result

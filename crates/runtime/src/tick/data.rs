@@ -16,10 +16,12 @@ impl Tick<'_> {
         self.program.frame(node).slots[key.index as usize]
     }
 
+    #[inline]
     fn slot_named(&self, node: u32, name: &str) -> Result<u32, String> {
         self.program.slot_named(node, name).ok_or_else(|| self.program.undeclared(node, name))
     }
 
+    #[inline]
     fn read_slot(&mut self, node: u32, slot: u32) -> Value {
         let program = self.program;
         self.scratch.writes.note_read(slot);
@@ -51,6 +53,7 @@ impl Tick<'_> {
         Ok(())
     }
 
+    #[inline]
     pub fn read_named(&mut self, node: u32, name: &str) -> Result<Value, String> {
         let value = self.read_slot(node, self.slot_named(node, name)?);
         self.note_act(|| Act::Read(name.into(), value.clone()));

@@ -3,6 +3,7 @@
 use super::taped::{name_of, status_named};
 use super::{Flow, Phase, Tick};
 use crate::host::RustLeaf;
+use crate::program::expression::Expression;
 use crate::program::op::{Call, Outcome, Source, Target};
 use crate::trace::Role;
 use crate::{Status, Traced, Value};
@@ -12,34 +13,65 @@ const RIGHT_KIND: &str = "a call is compiled against a leaf of its own kind";
 
 impl<'t> Tick<'t> {
     /// Asks a condition.
-    #[inline]
     pub fn ask(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
-        let (Target::Rust(index), Some(_)) = (&call.target, self.tape()) else {
-            return self.ask_untaped(node, call);
-        };
-        let real = |tick: &mut Self| (tick.ask_untaped(node, call).ok() == Some(true)).into();
-        let answer = self.call_taped((node, call), (*index, Role::Ask), &Value::Nil, real);
-        self.check().map(|()| answer.is_truthy())
+        match call.expression.as_deref().and_then(|expression| self.work_out(node, expression)) {
+            Some(holds) => Ok(holds),
+            None => self.ask_leaf(node, call),
+        }
     }
 
-    /// As [`ask`](Self::ask), for an agent that has no tape.
+    #[inline(never)]
+    fn ask_leaf(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
+        match &call.target {
+            Target::Rust(index) => {
+                let leaf = &self.leaves[*index as usize];
+                if self.tape().is_none() {
+                    return self.ask_rust(node, call, leaf);
+                }
+                let real =
+                    |tick: &mut Self| (tick.ask_rust(node, call, leaf).ok() == Some(true)).into();
+                let answer = self.call_taped((node, call), (*index, Role::Ask), &Value::Nil, real);
+                self.check().map(|()| answer.is_truthy())
+            }
+            Target::Mock(statuses) => Ok(self.mock(node, statuses)? == Outcome::Success),
+            Target::Script(_) | Target::Inline(_) => {
+                (self.current, self.phase) = (Some((node, call)), Phase::Asking);
+                self.vm.ask(self, call).map_err(|error| self.script_fault(node, &error))
+            }
+        }
+    }
+
+    /// Asks a condition that is written in Rust, and puts nothing on the agent's tape.
     #[inline(always)]
-    pub(super) fn ask_untaped(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
-        let Target::Rust(index) = call.target else { return self.ask_slowly(node, call) };
-        let RustLeaf::Condition(ask) = &self.bindings.leaves[index as usize] else {
-            unreachable!("{RIGHT_KIND}")
-        };
-        let answer = ask(self, node, call, ());
+    pub(super) fn ask_rust(&mut self, node: u32, call: &'t Call, leaf: &RustLeaf) -> Flow<bool> {
+        let RustLeaf::Condition(condition) = leaf else { unreachable!("{RIGHT_KIND}") };
+        self.work += 1;
+        let answer = (condition.ask)(self, node, call);
         self.check()?;
         Ok(answer)
     }
 
-    fn ask_slowly(&mut self, node: u32, call: &'t Call) -> Flow<bool> {
-        if let Target::Mock(statuses) = &call.target {
-            return Ok(self.mock(node, statuses)? == Outcome::Success);
+    /// Gives the answer of a simple condition, unless Lua has to be asked.
+    #[inline(always)]
+    fn work_out(&mut self, node: u32, expression: &'t Expression) -> Option<bool> {
+        if self.state.trace.is_some() {
+            return self.work_out_traced(node, expression);
         }
-        (self.current, self.phase) = (Some((node, call)), Phase::Asking);
-        self.vm.ask(self, call).map_err(|error| self.script_fault(node, &error))
+        let slots = &self.program.frame(node).slots;
+        expression.holds(&mut |key| self.state.blackboard.get(slots[key.index as usize]))
+    }
+
+    #[inline(never)]
+    fn work_out_traced(&mut self, node: u32, expression: &'t Expression) -> Option<bool> {
+        let mut read = Vec::new();
+        let holds = expression.holds(&mut |key| {
+            read.push(key.clone());
+            self.state.blackboard.get(self.slot(node, key))
+        })?;
+        for key in &read {
+            self.read(node, key);
+        }
+        Some(holds)
     }
 
     /// Starts or resumes an action.
@@ -51,8 +83,9 @@ impl<'t> Tick<'t> {
     pub fn act_in(&mut self, phase: Phase, node: u32, call: &'t Call, fresh: bool) -> Flow {
         self.phase = phase;
         let flow = match &call.target {
-            Target::Rust(index) => match &self.bindings.leaves[*index as usize] {
+            Target::Rust(index) => match &self.leaves[*index as usize] {
                 RustLeaf::Action { tick, .. } => {
+                    self.work += 1;
                     let status = if self.tape().is_none() {
                         tick(self, node, call, fresh)
                     } else {
@@ -89,7 +122,7 @@ impl<'t> Tick<'t> {
         self.cancel_task(node);
         match call.target {
             Target::Rust(index) => {
-                if let RustLeaf::Action { halt, .. } = &self.bindings.leaves[index as usize] {
+                if let RustLeaf::Action { halt, .. } = &self.leaves[index as usize] {
                     let real = |tick: &mut Self| {
                         halt(tick, node, call, ());
                         Value::Nil
@@ -130,9 +163,10 @@ impl<'t> Tick<'t> {
             Source::Call(call) => call,
         };
         if let Target::Rust(index) = call.target {
-            let RustLeaf::Valued(evaluate) = &self.bindings.leaves[index as usize] else {
+            let RustLeaf::Valued(evaluate) = &self.leaves[index as usize] else {
                 unreachable!("{RIGHT_KIND}")
             };
+            self.work += 1;
             let real = |tick: &mut Self| evaluate(tick, node, call, item.clone());
             let value = match self.tape() {
                 None => real(self),

@@ -3,6 +3,7 @@
 mod commands;
 mod data;
 mod events;
+mod host_ref;
 mod leaves;
 mod outbox;
 mod start;
@@ -11,8 +12,7 @@ mod taped;
 mod tasks;
 mod walk;
 
-use std::any::Any;
-
+pub(crate) use host_ref::HostRef;
 pub(crate) use outbox::Outbox;
 use rustc_hash::FxHashSet;
 use succession::Writes;
@@ -23,7 +23,7 @@ use crate::agent::{Cell, Mark, State};
 use crate::clock::has_elapsed;
 use crate::diagnostic::Lines;
 use crate::group::Group;
-use crate::host::Bindings;
+use crate::host::{Bindings, RustLeaf};
 use crate::log::Log;
 use crate::lua::{ScriptError, Vm};
 use crate::program::op::{Call, Outcome};
@@ -44,31 +44,6 @@ pub(crate) enum Phase {
     Acting,
     /// Issue intents, which go first.
     CleaningUp,
-}
-
-/// How a tick holds the game.
-pub(crate) enum HostRef<'t> {
-    Own(&'t mut dyn Any),
-    /// With the ticks of other agents, which may be on other threads. Nothing can change it until all are done.
-    Shared(&'t dyn Any),
-}
-
-impl HostRef<'_> {
-    #[inline]
-    pub fn get(&self) -> &dyn Any {
-        match self {
-            Self::Own(host) => &**host,
-            Self::Shared(host) => *host,
-        }
-    }
-
-    #[inline]
-    pub fn get_mut(&mut self) -> Option<&mut dyn Any> {
-        match self {
-            Self::Own(host) => Some(&mut **host),
-            Self::Shared(_) => None,
-        }
-    }
 }
 
 /// Buffers that outlive a tick, so that a steady one allocates nothing.
@@ -93,6 +68,8 @@ pub(crate) struct Tick<'t> {
     pub host: HostRef<'t>,
     pub log: &'t mut Log,
     pub bindings: &'t Bindings,
+    /// `bindings.leaves`, one load nearer.
+    pub leaves: &'t [RustLeaf],
     pub sources: &'t Sources,
     pub vm: &'t Vm,
     pub scratch: &'t mut Scratch,
@@ -101,6 +78,8 @@ pub(crate) struct Tick<'t> {
     pub phase: Phase,
     /// Whether this tick's one move has been made.
     pub moved: bool,
+    /// How many leaves have been run, and calls made to the host. Tracing makes no difference to it.
+    pub work: u64,
 }
 
 impl<'t> Tick<'t> {

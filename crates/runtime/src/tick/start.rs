@@ -4,21 +4,33 @@ use std::time::Duration;
 
 use super::{Tick, Walk};
 use crate::agent::Owed;
-use crate::clock::Nanos;
+use crate::clock::nanos;
 use crate::limits::MAX_EVENTS;
-use crate::program::op::{Op, Outcome, Target};
+use crate::program::op::{Op, Target};
 use crate::{LogKind, Status, Traced, nodes};
 
 impl Tick<'_> {
-    /// Ticks the tree once. What it asks of the host is left in the outbox.
+    /// Ticks the tree once. What it asks of the host is left in the outbox. Also gives the work that it took.
     #[inline]
-    pub fn run(mut self, dt: Duration) -> Status {
+    pub fn run(mut self, dt: Duration) -> (Status, u64) {
+        if let Some(status) = self.prepare(dt) {
+            return (status, self.work);
+        }
+        match self.state.trace {
+            Some(_) => Walk::<true>(self).visit_root(),
+            None => Walk::<false>(self).visit_root(),
+        }
+    }
+
+    /// Gives the tick's status if the tree is not to be visited.
+    #[inline]
+    fn prepare(&mut self, dt: Duration) -> Option<Status> {
         let state = &mut *self.state;
         if let Some(trace) = &mut state.trace {
             if state.fault.is_none()
                 && trace.tape.as_mut().is_some_and(|tape| tape.holds_back_tick())
             {
-                return Status::Running;
+                return Some(Status::Running);
             }
             trace.clear();
             if state.fault.is_none() {
@@ -26,13 +38,13 @@ impl Tick<'_> {
             }
         }
         if state.fault.is_some() {
-            return Status::Fault;
+            return Some(Status::Fault);
         }
         if state.rare.is_some() {
             self.catch_up();
         }
         let state = &mut *self.state;
-        state.dt = Nanos::try_from(dt.as_nanos()).unwrap_or(Nanos::MAX);
+        state.dt = nanos(dt);
         if std::mem::replace(&mut state.has_ticked, true) {
             state.now = state.now.saturating_add(state.dt);
         }
@@ -41,12 +53,7 @@ impl Tick<'_> {
         if !state.inbox.is_empty() {
             self.open_inbox();
         }
-        let flow = match self.state.trace {
-            _ if self.state.fault.is_some() => return Status::Fault,
-            Some(_) => Walk::<true>(self).visit(0),
-            None => Walk::<false>(self).visit(0),
-        };
-        flow.map_or(Status::Fault, Outcome::status)
+        self.state.fault.is_some().then_some(Status::Fault)
     }
 
     fn open_inbox(&mut self) {

@@ -30,6 +30,12 @@ impl At {
 pub(crate) struct Walk<'t, const TRACED: bool>(pub Tick<'t>);
 
 impl<const TRACED: bool> Walk<'_, TRACED> {
+    /// Gives the status of the whole tree, and the work that it took.
+    #[inline]
+    pub(super) fn visit_root(mut self) -> (Status, u64) {
+        (self.visit(0).map_or(Status::Fault, Outcome::status), self.work)
+    }
+
     /// Ticks a node.
     #[inline(always)]
     pub fn visit(&mut self, node: u32) -> Flow {
@@ -40,14 +46,14 @@ impl<const TRACED: bool> Walk<'_, TRACED> {
             return flow;
         }
         // Conditions are most of all visits, and never run on, so they skip the bookkeeping.
-        let Op::Condition(call) = &*self.0.nodes[node as usize].op else {
+        let step = &self.0.nodes[node as usize];
+        let Op::Condition(call) = &*step.op else {
             return self.visit_stateful(node);
         };
         self.entered(node);
-        let answer = if TRACED && self.0.tape().is_some() {
-            self.0.ask(node, call)
-        } else {
-            self.0.ask_untaped(node, call)
+        let answer = match self.0.leaves.get(step.rust_condition as usize) {
+            Some(leaf) if !TRACED || self.0.tape().is_none() => self.0.ask_rust(node, call, leaf),
+            _ => self.0.ask(node, call),
         };
         let flow = answer.map(Outcome::of);
         self.ticked(node, flow);

@@ -30,6 +30,7 @@ mod repeatable;
 mod rig;
 mod save;
 mod searches;
+mod shortcuts;
 mod squads;
 mod stock;
 mod subtrees;

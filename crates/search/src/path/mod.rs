@@ -12,6 +12,7 @@
 
 mod grid;
 mod mesh;
+mod queue;
 mod waypoints;
 
 use std::cmp::Reverse;
@@ -20,6 +21,7 @@ use std::fmt;
 
 pub use grid::Grid;
 pub use mesh::{BadMesh, NavMesh};
+pub use queue::PathQueue;
 pub use waypoints::Waypoints;
 
 /// A place on a plane.
@@ -148,16 +150,35 @@ impl Pathfinder {
         method: Method,
         estimate: impl Fn(usize) -> f64,
     ) -> Result<Path<usize>, NoWay> {
-        self.begin(graph.size());
-        match (start < graph.size(), goal < graph.size()) {
+        self.set_off(graph.size(), start, goal)?;
+        let ending = self.go_on(graph, [start, goal], method, estimate, usize::MAX);
+        ending.unwrap_or(Err(NoWay::Unreachable))
+    }
+
+    fn set_off(&mut self, size: usize, start: usize, goal: usize) -> Result<(), NoWay> {
+        self.begin(size);
+        match (start < size, goal < size) {
             (false, _) => return Err(NoWay::BadStart),
             (_, false) => return Err(NoWay::BadGoal),
             _ => {}
         }
+        self.records[start] = Record { cost: 0.0, from: start as u32, search: self.search };
+        self.open.push((Reverse(0), 0, start as u32));
+        Ok(())
+    }
+
+    /// Goes on with the search until it ends, or has explored `most` nodes in all.
+    fn go_on(
+        &mut self,
+        graph: &impl Graph,
+        [start, goal]: [usize; 2],
+        method: Method,
+        estimate: impl Fn(usize) -> f64,
+        most: usize,
+    ) -> Option<Result<Path<usize>, NoWay>> {
         let Self { records, search, open, explored } = self;
-        records[start] = Record { cost: 0.0, from: start as u32, search: *search };
-        open.push((Reverse(0), 0, start as u32));
-        while let Some((_, cost, node)) = open.pop() {
+        while explored.len() < most {
+            let Some((_, cost, node)) = open.pop() else { return Some(Err(NoWay::Unreachable)) };
             let cost = f64::from_bits(cost);
             let node = node as usize;
             if cost > records[node].cost {
@@ -168,7 +189,7 @@ impl Pathfinder {
                 let before = |&node: &usize| (node != start).then(|| records[node].from as usize);
                 let mut places: Vec<_> = std::iter::successors(Some(goal), before).collect();
                 places.reverse();
-                return Ok(Path { places, cost });
+                return Some(Ok(Path { places, cost }));
             }
             graph.edges(node, |next, step| {
                 let cost = cost + step.max(0.0);
@@ -191,7 +212,7 @@ impl Pathfinder {
                 }
             });
         }
-        Err(NoWay::Unreachable)
+        None
     }
 
     fn begin(&mut self, size: usize) {

@@ -21,6 +21,21 @@ pub trait RealTime: Hash + 'static {
     /// and the agent of one that has gone is halted and removed.
     fn actors(&self) -> Vec<Actor>;
 
+    /// Says that the [`actors`](Self::actors) never change, so that a large cast is listed only once.
+    ///
+    /// By default they may change.
+    fn has_fixed_cast(&self) -> bool {
+        false
+    }
+
+    /// Gives the [work](tickwright_runtime::Runtime::tick_within) that the agents may do in the next step. Those that it
+    /// does not reach go first in the step after.
+    ///
+    /// By default there is no limit, and every agent is ticked in every step.
+    fn work_budget(&self) -> Option<u64> {
+        None
+    }
+
     /// Moves the world on by one tick, after every agent has been ticked. The events that it sends, and the tasks that it
     /// ends, are seen in the next.
     fn advance(&mut self, events: &mut Events);

@@ -102,6 +102,14 @@ impl<S: RealTime> Simulation for Running<S> {
         self.state.actors()
     }
 
+    fn has_fixed_cast(&self) -> bool {
+        self.state.has_fixed_cast()
+    }
+
+    fn work_budget(&self) -> Option<u64> {
+        self.state.work_budget()
+    }
+
     fn advance(&mut self, events: &mut Events) {
         self.state.advance(events);
         self.steps += u32::from(self.state.mistake().is_none());

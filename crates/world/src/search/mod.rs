@@ -41,6 +41,15 @@ pub fn weighed(weights: &[f64], features: &[f64]) -> f64 {
     weights.iter().zip(features).map(|(weight, feature)| weight * feature).sum()
 }
 
+/// Applies a model's weights to some features. The first are one for each feature. Any more are those of hidden units,
+/// each with one for each feature, then a bias, and then the weight of whatever that leaves above 0.
+pub fn predicted(weights: &[f64], features: &[f64]) -> f64 {
+    let count = features.len();
+    let units = weights.get(count..).unwrap_or_default().chunks_exact(count + 2);
+    let of_unit = |unit: &[f64]| (weighed(unit, features) + unit[count]).max(0.0) * unit[count + 1];
+    weighed(weights, features) + units.map(of_unit).sum::<f64>()
+}
+
 /// What the searches of one match share.
 pub struct Searches {
     seed: u64,
@@ -110,8 +119,18 @@ impl Searches {
         }
     }
 
-    /// Gives the weights of the model that a search names, if it names one.
+    /// Gives the weights of the model whose moves a search leans towards, if it names one.
+    pub(crate) fn leaning_of(
+        &self,
+        seat: usize,
+        search: &Search,
+    ) -> Result<Option<Vec<f64>>, Error> {
+        search.like().map(|model| self.weights(seat, model, Predictor::Moves)).transpose()
+    }
+
+    /// Checks every model that a search names, and gives the weights of the one that it evaluates with.
     pub fn weights_for(&self, seat: usize, search: &Search) -> Result<Option<Vec<f64>>, Error> {
+        self.leaning_of(seat, search)?;
         search.model().map(|model| self.weights(seat, model, Predictor::Win)).transpose()
     }
 }

@@ -37,8 +37,12 @@ pub struct Search {
     pub(crate) is_guided: Option<bool>,
     pub(crate) threads: usize,
     pub(crate) length: usize,
+    pub(crate) halves: bool,
     /// Whose win predictor evaluates positions.
     model: Option<String>,
+    /// Whose move predictor it leans towards, and how far, in hundredths.
+    like: Option<String>,
+    pub(crate) likeness: u8,
 }
 
 /// How a method is written.
@@ -66,6 +70,8 @@ const SPELLINGS: [Spelling; 4] = [
             "pessimistic",
             "deals",
             "model",
+            "like",
+            "likeness",
         ],
     },
     Spelling {
@@ -73,21 +79,21 @@ const SPELLINGS: [Spelling; 4] = [
         method: Method::MaxN,
         size: "the depth",
         most: 64,
-        options: &["seconds", "nodes", "deals", "model"],
+        options: &["seconds", "nodes", "deals", "model", "like", "likeness"],
     },
     Spelling {
         name: "mcts",
         method: Method::Mcts,
         size: "the iterations",
         most: 1_000_000_000,
-        options: &["seconds", "random", "guided", "threads", "model"],
+        options: &["seconds", "random", "guided", "threads", "model", "like", "likeness"],
     },
     Spelling {
         name: "vegas",
         method: Method::Vegas,
         size: "the playouts",
         most: 1_000_000_000,
-        options: &["seconds", "random", "guided", "length", "model"],
+        options: &["seconds", "random", "guided", "halving", "length", "model", "like", "likeness"],
     },
 ];
 
@@ -111,6 +117,11 @@ impl Search {
     /// Gives the name of the model that it evaluates positions with, if it names one.
     pub fn model(&self) -> Option<&str> {
         self.model.as_deref()
+    }
+
+    /// Gives the name of the model whose moves it leans towards, if it names one.
+    pub fn like(&self) -> Option<&str> {
+        self.like.as_deref()
     }
 
     /// Checks that it can play a match of a world with so many seats.
@@ -137,13 +148,17 @@ impl Search {
                 self.length = number(0..=10_000)? as usize;
                 self.is_guided = Some(false);
             }
-            ("model", _) => {
-                self.model = Some(
-                    value
-                        .filter(|name| !name.is_empty())
-                        .ok_or("`model` needs a name, as in `model=oware`")?
-                        .to_owned(),
-                )
+            ("model" | "like", None | Some("")) => {
+                return Err(format!("`{option}` needs a model's name, as in `{option}=oware`"));
+            }
+            ("model", _) => self.model = value.map(str::to_owned),
+            ("like", _) => self.like = value.map(str::to_owned),
+            ("likeness", _) => {
+                let share = value
+                    .and_then(|text| text.parse::<f64>().ok())
+                    .filter(|share| (0.0..=1.0).contains(share));
+                self.likeness =
+                    (100.0 * share.ok_or("`likeness` must be from 0 to 1")?).round() as u8;
             }
             ("seconds", _) => {
                 let seconds = value
@@ -155,6 +170,7 @@ impl Search {
             }
             (_, Some(_)) => return Err(format!("`{option}` takes no value")),
             ("adaptive", _) => self.adapts = true,
+            ("halving", _) => self.halves = true,
             ("unpruned", _) => self.prunes = false,
             ("optimistic", _) => self.luck = Luck::Optimistic,
             ("pessimistic", _) => self.luck = Luck::Pessimistic,
@@ -174,7 +190,7 @@ impl Search {
             name: name
                 .split(',')
                 .map(|part| {
-                    if part.trim().starts_with("model") {
+                    if ["model", "like"].iter().any(|option| part.trim().starts_with(option)) {
                         part.trim().to_owned()
                     } else {
                         part.split_whitespace().collect()
@@ -193,7 +209,10 @@ impl Search {
             is_guided: None,
             threads: 1,
             length: 12,
+            halves: false,
             model: None,
+            like: None,
+            likeness: 50,
         };
         for part in parts {
             let (option, value) = part
@@ -207,6 +226,12 @@ impl Search {
                 ));
             }
             search.set(option, value)?;
+        }
+        if search.like.is_none() && rest.contains("likeness") && search.likeness != 50 {
+            return Err("`likeness` needs a model to be like, as in `like=people`".to_owned());
+        }
+        if search.halves && search.is_guided == Some(false) {
+            return Err("`halving` goes only with guided playouts".to_owned());
         }
         Ok(search)
     }

@@ -267,6 +267,13 @@ impl<G: TurnBased> TurnBasedWorld<G> {
         self
     }
 
+    /// Gives `tells` other weights for the [features](Self::features), in their order, to judge a player's moves by. Use
+    /// it where the usual ones overrate something whose cost comes later than a search looks.
+    pub fn judging_weights(mut self, weights: &[f64]) -> Self {
+        self.definition.judging_weights = Some(weights.to_vec());
+        self
+    }
+
     /// Finishes the world.
     pub fn build(self) -> World {
         let Self { mut spec, mut definition, minimax, read, read_state, declarations, fields } =
@@ -291,6 +298,7 @@ impl<G: TurnBased> TurnBasedWorld<G> {
             let api = declarations.iter().fold(api, |api, declare| declare(api));
             let api = calls::declare_positions::<G>(calls::declare_moves::<G>(api), &fields);
             let api = search_calls::declare::<G>(calls::declare_commands::<G>(api));
+            let api = super::rehearsal::declare::<G>(api);
             let api = if can_learn { calls::declare_predictions::<G>(api) } else { api };
             declare_last.iter().fold(api, |api, declare| declare(api))
         };

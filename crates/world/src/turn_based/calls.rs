@@ -4,10 +4,10 @@ use tickwright_runtime::{Api, Param, ParamType, Request, Signature, Value};
 
 use super::definition::check_move;
 use super::game::{TurnBased, legal_moves};
-use super::host::seat;
-use crate::Host;
+use super::host::{seat, state_in};
 use crate::play::Position;
-use crate::search::{Predictor, weighed};
+use crate::search::{Predictor, predicted};
+use crate::{Host, Mood};
 
 /// Describes a parameter or a field that holds records.
 pub(super) fn typed(name: &str, lua_type: &str, doc: &str) -> Param {
@@ -38,8 +38,8 @@ pub(super) fn declare_moves<G: TurnBased>(mut api: Api<Host>) -> Api<Host> {
     api.query(moves, |host: &Host, request| {
         let state = host.game_state::<G>();
         let is_our_move = state.game.to_move() == Some(seat(request));
-        let ours = if is_our_move { legal_moves(&state.game) } else { Vec::new() };
-        Value::list(ours.into_iter().map(|chosen| state.definition().record(&state.game, chosen)))
+        let ours = if is_our_move { legal_moves(state.seen()) } else { Vec::new() };
+        Value::list(ours.into_iter().map(|chosen| state.definition().record(state.seen(), chosen)))
     })
 }
 
@@ -97,12 +97,32 @@ pub(super) fn declare_commands<G: TurnBased>(api: Api<Host>) -> Api<Host> {
         "Adds to the think time recorded with our next move. It costs no ticks.",
     )
     .param(Param::number("seconds").range(0.0, 600.0));
+    let concede = Signature::new(
+        "concede",
+        "Gives up, in a game of one player against another. It is not among `moves`.",
+    );
+    let moods: Vec<_> = Mood::ALL.iter().map(|(_, name)| *name).collect();
+    let feel = Signature::new("feel", "Shows a mood in our face, from our next move on.")
+        .param(Param::text("mood").choices(&moods));
+    let emote = Signature::new("emote", "Says a few words, with our next move.")
+        .param(Param::text("words").doc("At most 60 letters are shown."));
     api.move_command(make, |host, request| {
         let state = host.game_state::<G>();
         let chosen = state.definition().read(&state.game, seat(request), request.arg(0))?;
         host.make::<G>(seat(request), chosen)
     })
+    .move_command(concede, |host, request| {
+        host.done = Some(state_in::<G>(&mut host.play).concede(seat(request))?);
+        Ok(())
+    })
     .intent(think, |host, request| host.think(request.number(0), None))
+    .intent(feel, |host, request| {
+        host.thinking.mood =
+            Mood::ALL.iter().find(|(_, name)| *name == request.text(0)).map(|(mood, _)| *mood);
+    })
+    .intent(emote, |host, request| {
+        host.thinking.emote = Some(request.text(0).chars().take(60).collect())
+    })
 }
 
 /// These are declared as searches, since only those can fault, as they must when a model is missing.
@@ -134,7 +154,7 @@ fn preference<G: TurnBased>(host: &Host, request: &Request<'_>) -> Result<Value,
     let guess = state.guess(seat);
     Ok(match state.definition().read(&guess, seat, request.arg(0)) {
         Ok(chosen) if check_move(&guess, seat, chosen).is_ok() => {
-            weighed(&weights, &state.definition().features_of_move(&guess, chosen)).into()
+            predicted(&weights, &state.definition().features_of_move(&guess, chosen)).into()
         }
         _ => Value::Nil,
     })

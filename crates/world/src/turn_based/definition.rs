@@ -27,6 +27,7 @@ type MakeScene<G, Move> = Box<dyn Fn(&G, Option<Move>) -> Box<dyn Scene> + Send 
 pub(super) struct Definition<G: TurnBased> {
     pub spec: Arc<WorldSpec>,
     pub weights: Vec<f64>,
+    pub judging_weights: Option<Vec<f64>>,
     pub measure: Measure<G>,
     pub scale: f64,
     pub details: Option<Measure<G>>,
@@ -69,6 +70,7 @@ impl<G: TurnBased> Definition<G> {
         Self {
             spec: Arc::default(),
             weights: vec![1.0],
+            judging_weights: None,
             measure: |game, seat, features| features[0] = game.score(seat),
             scale: 10.0,
             details: None,

@@ -9,7 +9,7 @@ use super::game::{Past, TurnBased};
 use super::state::GameState;
 use crate::host::SAME_WORLD;
 use crate::play::Play;
-use crate::search::{Predictor, weighed};
+use crate::search::{Predictor, predicted};
 use crate::{Error, Host};
 
 /// Gives the seat that makes a call.
@@ -29,14 +29,23 @@ impl Host {
     }
 
     /// Gives the true state of the game. A query must give away nothing of it that the asking seat cannot see.
+    /// While the mover is rehearsing, this is the position that it imagines.
     #[inline]
     pub fn game<G: TurnBased>(&self) -> &G {
-        &self.game_state().game
+        self.game_state().seen()
     }
 
     /// Gives every move so far, the oldest first, with what chance did among them.
     pub fn history<G: TurnBased>(&self) -> &[Past<G::Move>] {
-        &self.game_state::<G>().history
+        self.game_state::<G>().seen_history()
+    }
+
+    /// Gives the position that the mover is rehearsing in, so that an intent can change what it assumes of hidden things.
+    /// A rehearsal begins if there is none.
+    pub fn imagined<G: TurnBased>(&mut self) -> Option<&mut G> {
+        let state = state_in::<G>(&mut self.play);
+        let mover = state.game.to_move()?;
+        Some(&mut state.rehearse(mover).game)
     }
 
     /// Makes a move for a seat, from a [move command](tickwright_runtime::Api::move_command).
@@ -80,7 +89,7 @@ impl Host {
         let Some(turns) = self.play.turns() else { return Ok(0.5) };
         let chance = match turns.outcome() {
             Some(outcome) => outcome.score(seat),
-            None => 1.0 / (1.0 + (-weighed(&weights, &turns.position_features(seat))).exp()),
+            None => 1.0 / (1.0 + (-predicted(&weights, &turns.position_features(seat))).exp()),
         };
         // The last digits of `exp` differ between systems.
         Ok((chance * 1e4).round() / 1e4)

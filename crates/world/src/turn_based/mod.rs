@@ -7,6 +7,8 @@ mod definition;
 mod found;
 mod game;
 mod host;
+mod leaning;
+mod rehearsal;
 mod search_calls;
 mod searching;
 mod state;

@@ -103,7 +103,7 @@ impl<G: TurnBased> Asker<G> {
         let seat = seat(request);
         Self {
             seat,
-            observation: (state.game.to_move() == Some(seat)).then(|| state.game.observe(seat)),
+            observation: (state.game.to_move() == Some(seat)).then(|| state.seen().observe(seat)),
             searcher: state.searcher.clone(),
             searches: host.searches.clone(),
             rng: host.searches.rng(state.history.len()),
@@ -196,6 +196,7 @@ impl<G: TurnBased> Asker<G> {
             cancel: if evaluation.is_some() { Arc::default() } else { abort.clone() },
             draws: self.searches.keeps_findings(),
             rates_all: false,
+            leaning: self.searches.leaning_of(self.seat, search).ok().flatten(),
         };
         let mut ask = evaluation.map(|mut evaluation| {
             let cancel = job.cancel.clone();

@@ -11,7 +11,7 @@ use super::definition::Definition;
 use super::found::{Found, Values};
 use super::game::TurnBased;
 use crate::MOST_SEATS;
-use crate::search::{CUSTOM_WIN, Finding, Method, Search, Searches, WIN, weighed};
+use crate::search::{CUSTOM_WIN, Finding, Method, Search, Searches, WIN, predicted};
 
 /// The largest tree that is kept to be looked at.
 const MOST_DRAWN: usize = 400;
@@ -59,7 +59,7 @@ impl<G: TurnBased> Searcher<G> {
         observation: &G::Observation,
         moves: usize,
     ) -> Option<G::Move> {
-        let job = self.job_of_seat(search, searches, observation);
+        let job = self.job_of_seat(search, searches, seat, observation);
         let found = job.run_for_seat(searches, seat, moves);
         if searches.cancel.borrow().is_on() {
             return None;
@@ -77,15 +77,24 @@ impl<G: TurnBased> Searcher<G> {
         seat: usize,
         observation: &G::Observation,
         moves: usize,
+        is_judge: bool,
     ) -> Finding {
-        let job = SearchTask { rates_all: true, ..self.job_of_seat(search, searches, observation) };
-        job.run_for_seat(searches, seat, moves).finding(search.to_string())
+        let job =
+            SearchTask { rates_all: true, ..self.job_of_seat(search, searches, seat, observation) };
+        let found = match &self.definition.judging_weights {
+            Some(weights) if is_judge && search.model().is_none() => {
+                job.run(Judge::Weights(weights), &mut searches.rng(moves))
+            }
+            _ => job.run_for_seat(searches, seat, moves),
+        };
+        found.finding(search.to_string())
     }
 
     fn job_of_seat<'a>(
         &'a self,
         search: &'a Search,
         searches: &Searches,
+        seat: usize,
         observation: &'a G::Observation,
     ) -> SearchTask<'a, G> {
         SearchTask {
@@ -96,6 +105,7 @@ impl<G: TurnBased> Searcher<G> {
             cancel: searches.cancel.borrow().seats.clone(),
             draws: searches.keeps_findings(),
             rates_all: false,
+            leaning: searches.leaning_of(seat, search).ok().flatten(),
         }
     }
 
@@ -145,7 +155,7 @@ impl<G: TurnBased> Judge<'_, G> {
             _ if world.decided(game).is_some() => return world.weigh(game, seat, &[], CUSTOM_WIN),
             // Odds of three to one, whose logarithm is 1.1, are a lead of the world's scale.
             Self::Learned(weights) => {
-                weighed(weights, &world.position_features(game, seat)) * world.scale / 1.1
+                predicted(weights, &world.position_features(game, seat)) * world.scale / 1.1
             }
             Self::Script(ask) => ask(game, seat),
         };
@@ -174,6 +184,8 @@ pub(super) struct SearchTask<'a, G: TurnBased> {
     pub draws: bool,
     /// Whether to search again for the exact values of the moves that pruning passed over.
     pub rates_all: bool,
+    /// The weights of the model whose moves it leans towards.
+    pub leaning: Option<Vec<f64>>,
 }
 
 impl<G: TurnBased> SearchTask<'_, G> {
@@ -184,7 +196,15 @@ impl<G: TurnBased> SearchTask<'_, G> {
         self.run(judge, &mut searches.rng(moves))
     }
 
-    pub fn run(&self, mut judge: Judge<'_, G>, rng: &mut Rng) -> Found<G> {
+    pub fn run(&self, judge: Judge<'_, G>, rng: &mut Rng) -> Found<G> {
+        let mut found = self.run_plainly(judge, rng);
+        if let Some(weights) = &self.leaning {
+            super::leaning::lean(&mut found, &self.searcher.definition, self.search, weights);
+        }
+        found
+    }
+
+    fn run_plainly(&self, mut judge: Judge<'_, G>, rng: &mut Rng) -> Found<G> {
         let search = self.search;
         let root = G::sample(self.observation, rng);
         let steps = if search.gives_chances() { search.size } else { search.nodes };
@@ -229,6 +249,12 @@ impl<G: TurnBased> SearchTask<'_, G> {
         match (is_tree, is_guided) {
             (true, false) => Mcts::default().search::<G>(observation, budget, rng),
             (true, true) => self.guided_mcts(&root, judge, budget, rng),
+            (false, _) if self.search.halves => {
+                Vegas::search_halving(observation, budget, rng, |game: &mut G, seat, rng| {
+                    world.play_on(game, &root, rng);
+                    judge.chance(world, game, seat)
+                })
+            }
             (false, true) => {
                 Vegas::search_guided(observation, budget, rng, |game: &mut G, seat, rng| {
                     world.play_on(game, &root, rng);
@@ -359,7 +385,7 @@ impl<G: TurnBased> SearchTask<'_, G> {
         let mut analysis = minimax.search_deals(&deals, &budget, &mut evaluate);
         let mut values =
             if minimax.prunes && deals.len() == 1 { Values::Bounds } else { Values::Points };
-        if self.rates_all && values == Values::Bounds {
+        if (self.rates_all || self.leaning.is_some()) && values == Values::Bounds {
             minimax.rates_all = true;
             minimax.most_drawn = 0;
             minimax.depth = analysis.depth;

@@ -1,6 +1,7 @@
 //! One turn-based game in progress: its state, its history and its dice.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -14,8 +15,8 @@ use super::definition::{Definition, OVER, check_move, some_moves};
 use super::game::{Past, TurnBased, legal_moves};
 use super::searching::{Minimaxer, Searcher};
 use crate::plain_picture;
-use crate::play::{Choice, Deed, Position, Scene, Turns};
-use crate::search::{Finding, Search, Searches, weighed};
+use crate::play::{CONCEDE, Choice, Deed, Position, Scene, Turns};
+use crate::search::{Finding, Search, Searches, predicted};
 use crate::seed::{Stream, derive};
 
 /// How many guesses at hidden information `greedy` averages over, unless the world says otherwise.
@@ -28,6 +29,11 @@ pub(super) struct GameState<G: TurnBased> {
     pub searcher: Searcher<G>,
     pub game: G,
     pub history: Vec<Past<G::Move>>,
+    pub rehearsal: Option<Rehearsal<G>>,
+    /// The seat that has given up.
+    conceded: Option<usize>,
+    /// What chance is known to do next, as it is written.
+    foretold: VecDeque<String>,
     seats: Vec<Seat<G>>,
     /// The turn, for a game that does not number its own.
     counted_turn: u32,
@@ -43,6 +49,14 @@ struct Seat<G> {
     dice: Rng,
     /// It is made on first use after each move.
     guess: OnceCell<G>,
+}
+
+/// The moves that the mover has made only in its mind.
+pub(super) struct Rehearsal<G: TurnBased> {
+    /// It began as the mover's guess, so it holds nothing that the mover cannot know.
+    pub game: G,
+    /// The real moves, and then the imagined ones.
+    pub history: Vec<Past<G::Move>>,
 }
 
 impl<G: TurnBased> GameState<G> {
@@ -61,6 +75,9 @@ impl<G: TurnBased> GameState<G> {
             searcher: Searcher { definition, minimax, seats: start.seats.len() },
             game,
             history: Vec::new(),
+            rehearsal: None,
+            conceded: None,
+            foretold: VecDeque::new(),
             seats: (0..start.seats.len()).map(seat).collect(),
             counted_turn: 1,
             narrated,
@@ -90,6 +107,9 @@ impl<G: TurnBased> GameState<G> {
 
     /// Gives a position that a seat could be in. It depends only on what that seat knows.
     pub fn guess(&self, seat: usize) -> G {
+        if let Some(rehearsal) = &self.rehearsal {
+            return rehearsal.game.clone();
+        }
         let sample = || {
             let mut rng = Rng::seed_from_u64(self.history.len() as u64);
             G::sample(&self.game.observe(seat), &mut rng)
@@ -97,8 +117,27 @@ impl<G: TurnBased> GameState<G> {
         self.seats[seat].guess.get_or_init(sample).clone()
     }
 
+    /// Gives the position that scripts are told of.
+    #[inline]
+    pub fn seen(&self) -> &G {
+        self.rehearsal.as_ref().map_or(&self.game, |rehearsal| &rehearsal.game)
+    }
+
+    pub fn seen_history(&self) -> &[Past<G::Move>] {
+        self.rehearsal.as_ref().map_or(&self.history, |rehearsal| &rehearsal.history)
+    }
+
+    /// Gives the seat's rehearsal, and begins one if there is none.
+    pub fn rehearse(&mut self, seat: usize) -> &mut Rehearsal<G> {
+        let begun = self.rehearsal.take();
+        let rehearsal = begun
+            .unwrap_or_else(|| Rehearsal { game: self.guess(seat), history: self.history.clone() });
+        self.rehearsal.insert(rehearsal)
+    }
+
     pub fn change(&mut self, change: impl FnOnce(&mut G)) {
         change(&mut self.game);
+        self.rehearsal = None;
         for seat in &mut self.seats {
             seat.guess = OnceCell::new();
         }
@@ -146,16 +185,28 @@ impl<G: TurnBased> GameState<G> {
         }
     }
 
+    /// Gives what the history keeps of a move that is about to be made in `game`.
+    #[inline]
+    pub fn past(&self, game: &G, seat: usize, chosen: G::Move) -> Past<G::Move> {
+        let cards = self.definition().cards.map(|cards| cards(game, chosen));
+        Past { seat, turn: self.turn(), chosen, cards: cards.unwrap_or_default() }
+    }
+
+    pub fn concede(&mut self, seat: usize) -> Result<Deed, String> {
+        if Turns::to_move(self) != Some(seat) {
+            return Err("it is not your turn".to_owned());
+        } else if !self.definition().spec.seats.is_duel(self.seats.len()) {
+            return Err("only a game of one player against another can be conceded".to_owned());
+        }
+        self.rehearsal = None;
+        self.conceded = Some(seat);
+        Ok(Deed::new(CONCEDE, "concedes"))
+    }
+
     /// `tried` is the position after the move, if that is known already.
     #[inline]
     fn apply(&mut self, seat: usize, chosen: G::Move, tried: Option<G>) {
-        let cards = self.definition().cards.map(|cards| cards(&self.game, chosen));
-        self.history.push(Past {
-            seat,
-            turn: self.turn(),
-            chosen,
-            cards: cards.unwrap_or_default(),
-        });
+        self.history.push(self.past(&self.game, seat, chosen));
         self.change(|game| match tried {
             Some(after) => *game = after,
             None => game.apply(chosen),
@@ -169,7 +220,15 @@ impl<G: TurnBased> GameState<G> {
     /// Lets chance make one move, if it is to move, and gives that.
     fn roll(&mut self) -> Option<G::Move> {
         let seat = self.game.to_move().filter(|_| self.game.is_chance())?;
-        let outcome = any_of(&self.game, &legal_moves(&self.game), &mut self.seats[seat].dice)?;
+        let outcomes = legal_moves(&self.game);
+        let foretold = self
+            .foretold
+            .front()
+            .and_then(|written| self.definition().parse(&self.game, written).ok());
+        let outcome = match foretold.filter(|outcome| outcomes.contains(outcome)) {
+            Some(outcome) => self.foretold.pop_front().map(|_| outcome),
+            None => any_of(&self.game, &outcomes, &mut self.seats[seat].dice),
+        }?;
         self.apply(seat, outcome, None);
         Some(outcome)
     }
@@ -198,7 +257,7 @@ impl<G: TurnBased> GameState<G> {
             Choice::Likeliest(weights) => {
                 let guess = self.guess(seat);
                 let rated = legal_moves(&guess).into_iter().map(|option| {
-                    (option, weighed(weights, &definition.features_of_move(&guess, option)))
+                    (option, predicted(weights, &definition.features_of_move(&guess, option)))
                 });
                 // Ties go to the first.
                 rated.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(option, _)| option)
@@ -280,7 +339,7 @@ fn is_between_moves(c: char) -> bool {
 
 impl<G: TurnBased> Position for GameState<G> {
     fn outcome(&self) -> Option<Outcome> {
-        self.game.outcome()
+        self.conceded.map(|seat| Outcome::Win(1 - seat)).or_else(|| self.game.outcome())
     }
 
     fn score(&self, seat: usize) -> f64 {
@@ -298,6 +357,9 @@ impl<G: TurnBased> Position for GameState<G> {
     fn hash(&self) -> u64 {
         let mut hasher = self.moves_hasher.clone();
         self.game.hash(&mut hasher);
+        if let Some(seat) = self.conceded {
+            hasher.write_u8(seat as u8);
+        }
         hasher.finish()
     }
 
@@ -339,11 +401,24 @@ impl<G: TurnBased> Position for GameState<G> {
 
 impl<G: TurnBased> Turns for GameState<G> {
     fn to_move(&self) -> Option<usize> {
-        self.game.to_move()
+        self.game.to_move().filter(|_| self.conceded.is_none())
+    }
+
+    fn foretell(&mut self, outcomes: Vec<String>) -> usize {
+        std::mem::replace(&mut self.foretold, outcomes.into()).len()
+    }
+
+    fn turns_on_the_seed(&self) -> bool {
+        self.definition().needs_guesses()
     }
 
     fn play(&mut self, choice: Choice<'_>) -> Result<Deed, String> {
-        let seat = self.game.to_move().ok_or(OVER)?;
+        let seat = Turns::to_move(self).ok_or(OVER)?;
+        if matches!(choice, Choice::Written(CONCEDE))
+            && self.legal().iter().all(|legal| legal != CONCEDE)
+        {
+            return self.concede(seat);
+        }
         let chosen = self.choose(seat, choice)?;
         self.make(seat, chosen)
     }
@@ -385,6 +460,9 @@ impl<G: TurnBased> Turns for GameState<G> {
     }
 
     fn legal(&self) -> Vec<String> {
+        if self.conceded.is_some() {
+            return Vec::new();
+        }
         legal_moves(&self.game).iter().map(ToString::to_string).collect()
     }
 
@@ -394,7 +472,9 @@ impl<G: TurnBased> Turns for GameState<G> {
     }
 
     fn check_notation(&self, notation: &str) -> Option<Result<(), String>> {
-        self.definition().parse.map(|parse| parse(notation).map(drop))
+        self.definition()
+            .parse
+            .map(|parse| if notation == CONCEDE { Ok(()) } else { parse(notation).map(drop) })
     }
 
     fn move_record(&self, notation: &str) -> Value {
@@ -402,10 +482,10 @@ impl<G: TurnBased> Turns for GameState<G> {
         chosen.map(|chosen| self.definition().record(&self.game, chosen)).into()
     }
 
-    fn analyse(&self, search: &Search, searches: &Searches) -> Option<Finding> {
-        let seat = self.game.to_move()?;
+    fn analyse(&self, search: &Search, searches: &Searches, is_judge: bool) -> Option<Finding> {
+        let seat = Turns::to_move(self)?;
         let observation = self.game.observe(seat);
-        Some(self.searcher.analyse(search, searches, seat, &observation, self.progress()))
+        Some(self.searcher.analyse(search, searches, seat, &observation, self.progress(), is_judge))
     }
 
     fn position_features(&self, seat: usize) -> Vec<f64> {

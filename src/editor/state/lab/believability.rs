@@ -13,7 +13,7 @@ use crate::editor::state::Editor;
 use crate::editor::state::lab::job::Job;
 use crate::editor::worker::Request;
 use crate::lab::study::{Results, Study};
-use crate::lab::tells;
+use crate::lab::{people, tells};
 use crate::project;
 
 #[derive(Clone)]
@@ -65,14 +65,27 @@ impl Editor {
     pub fn inquire(&mut self, inquiry: Inquiry, context: &egui::Context) {
         let sources = self.workspace.sources();
         let worlds = self.live.worlds.clone();
+        // A person's own games must not be compared with themselves.
+        let own_people =
+            matches!(inquiry, Inquiry::TellsOf(_)).then(|| self.workspace.folder.clone());
         let examine = |find: Find| {
             Some(Job::start(context, move |brake, report| {
                 let ((name, subject, origin), mut lab) =
                     (find(&worlds, &sources)?, Lab::new(&project::arena(&worlds, &sources)));
                 let origin = Arc::new(origin);
                 let planned = subject.games();
-                let examined =
-                    |tells| Examined { name: name.clone(), tells, planned, origin: origin.clone() };
+                let people = own_people
+                    .map(|project| people::of_project(&project, subject.world()))
+                    .transpose()?
+                    .flatten();
+                let examined = |mut tells: Tells| {
+                    if let Some(people) = &people {
+                        tells.compare_with(people.clone());
+                    }
+                    // This fits a classifier, which the window's thread must not have to.
+                    tells.timing();
+                    Examined { name: name.clone(), tells, planned, origin: origin.clone() }
+                };
                 lab.brake = brake;
                 Ok(examined(lab.tells(
                     &subject,

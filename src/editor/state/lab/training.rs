@@ -1,7 +1,8 @@
-//! Tunes a player and trains models, without holding up the window.
+//! Tunes a player, trains models and searches for decks, without holding up the window.
 
 use std::path::PathBuf;
 
+use tickwright_arena::MatchSetup;
 use tickwright_arena::lab::{Batch, Lab};
 use tickwright_arena::learning::{Features, Model, Trained};
 use tickwright_arena::tells::Subject;
@@ -11,7 +12,7 @@ use crate::editor::state::Editor;
 use crate::editor::state::lab::job::{Job, in_words};
 use crate::lab::tuning::numbers::{self, Number, Range};
 use crate::lab::tuning::{self, Plan, Progress};
-use crate::lab::{game_data, learning};
+use crate::lab::{deck_search, game_data, learning, records};
 use crate::project;
 
 #[derive(Clone)]
@@ -20,10 +21,11 @@ pub enum TrainingRequest {
     Tune(Box<Plan>),
     StopTuning,
     UseTuned,
-    /// Trains the model of this name.
-    Learn(String, Games),
+    Learn { name: String, games: Games, is_network: bool },
     WriteCsv(PathBuf, Games),
     StopLearning,
+    SearchDecks(deck_search::Plan),
+    StopDeckSearch,
 }
 
 #[derive(Clone)]
@@ -32,6 +34,8 @@ pub enum Games {
     Played(Box<Batch>),
     /// The latest so many in a folder.
     Replays(PathBuf, usize),
+    /// A table of moves, and how its games begin.
+    Records(PathBuf, Box<MatchSetup>),
 }
 
 pub enum Lesson {
@@ -50,12 +54,14 @@ type Finish =
 pub struct Training {
     pub tuning: Option<Job<Progress>>,
     pub learning: Option<Job<Lesson>>,
+    pub deck_search: Option<Job<deck_search::Found>>,
 }
 
 impl Training {
     /// A model that has just been trained goes into the project, like any other edit.
     pub fn poll(&mut self, workspace: &Workspace) -> Option<Result<Edit, String>> {
         self.tuning.iter_mut().for_each(Job::poll);
+        self.deck_search.iter_mut().for_each(Job::poll);
         let job = self.learning.as_mut().filter(|job| job.is_running)?;
         job.poll();
         let Some(Lesson::Trained(path, trained)) = &job.latest else { return None };
@@ -80,6 +86,9 @@ impl Editor {
             Some(Job::start(context, move |brake, report| {
                 let subject = match games {
                     Games::Played(batch) => Subject::Batch(batch),
+                    Games::Records(file, setup) => {
+                        records::subject(&lab.arena, &setup, &file, None)?
+                    }
                     Games::Replays(folder, latest) => {
                         learning::recorded(lab.arena.worlds(), &[folder], None, Some(latest))?
                     }
@@ -119,7 +128,7 @@ impl Editor {
                     .and_then(|again| numbers::with_values(&sources, &again, values));
                 self.edit(Edit::Write("tuning", files.map_err(told)?), None)?;
             }
-            TrainingRequest::Learn(name, games) => {
+            TrainingRequest::Learn { name, games, is_network } => {
                 learning::model_path(&worlds, &name, None, &sources).map_err(told)?;
                 let own = sources.clone();
                 let train: Finish = Box::new(move |lab, subject, count| {
@@ -131,7 +140,8 @@ impl Editor {
                         Some(features.world),
                         &own,
                     )?;
-                    Ok(Lesson::Trained(path, Box::new(Model::train(&features, &examples)?)))
+                    let train = if is_network { Model::train_network } else { Model::train };
+                    Ok(Lesson::Trained(path, Box::new(train(&features, &examples)?)))
                 });
                 self.training.learning = gather(games, train);
             }
@@ -141,6 +151,16 @@ impl Editor {
                     Ok(Lesson::Written(file))
                 });
                 self.training.learning = gather(games, write);
+            }
+            TrainingRequest::SearchDecks(plan) => {
+                self.training.deck_search = Some(Job::start(context, move |brake, report| {
+                    let mut lab = Lab::new(&project::arena(&worlds, &sources));
+                    lab.brake = brake;
+                    deck_search::search(&plan, &lab, &|so_far| report(so_far.clone()))
+                }));
+            }
+            TrainingRequest::StopDeckSearch => {
+                self.training.deck_search.iter().for_each(Job::cancel)
             }
             TrainingRequest::StopLearning => self.training.learning = None,
         }

@@ -7,7 +7,7 @@ use tickwright_runtime::{KeyType, Literal};
 
 use super::values::Edited;
 use super::vector::axes_of;
-use crate::editor::ui::notices::complain;
+use crate::editor::ui::widgets::complain;
 use crate::editor::ui::widgets::named;
 use crate::text::typed;
 use crate::text::words::{capitalised, clipped};

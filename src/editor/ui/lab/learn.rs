@@ -20,11 +20,20 @@ use crate::text::words::{capitalised, count};
 /// How many of a predictor's features are drawn.
 const SHOWN: usize = 10;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    NewGames,
+    Replays,
+    Records,
+}
+
 pub struct LearnPanel {
     name: String,
-    is_of_replays: bool,
-    /// Within the project, unless it is a whole path.
+    origin: Origin,
+    is_network: bool,
+    /// These two are within the project, unless they are whole paths.
     folder: String,
+    file: String,
     /// Those at the table, until these are chosen here.
     players: [Option<tickwright_arena::PlayerSpec>; 2],
     games: usize,
@@ -34,7 +43,9 @@ impl Default for LearnPanel {
     fn default() -> Self {
         Self {
             name: "meta".to_owned(),
-            is_of_replays: false,
+            origin: Origin::NewGames,
+            is_network: false,
+            file: "records.csv".to_owned(),
             folder: "replays".to_owned(),
             players: [None, None],
             games: 400,
@@ -63,13 +74,28 @@ impl LearnPanel {
         let mut setup = at_the_table(cx);
         ui.label("From");
         ui.horizontal(|ui| {
-            ui.radio_value(&mut self.is_of_replays, false, "New games")
+            ui.radio_value(&mut self.origin, Origin::NewGames, "New games")
                 .on_hover_text("In the world that is at the table");
-            ui.radio_value(&mut self.is_of_replays, true, "Replays")
+            ui.radio_value(&mut self.origin, Origin::Replays, "Replays")
                 .on_hover_text("A person's moves, or if there is none, both seats'");
+            let tip =
+                "A table of moves from your game's telemetry, in the world that is at the table";
+            self.is_network |= ui
+                .radio_value(&mut self.origin, Origin::Records, "Records")
+                .on_hover_text(tip)
+                .changed();
         });
         ui.end_row();
-        if self.is_of_replays {
+        if self.origin == Origin::Records {
+            ui.label("In the file");
+            let tip = "CSV with the columns game and move. Within the project, or a whole path";
+            named(
+                ui.add_sized([190.0, 22.0], TextEdit::singleline(&mut self.file)),
+                "The file of records",
+                tip,
+            );
+            ui.end_row();
+        } else if self.origin == Origin::Replays {
             ui.label("In the folder");
             named(
                 ui.add_sized([190.0, 22.0], TextEdit::singleline(&mut self.folder)),
@@ -107,11 +133,21 @@ impl LearnPanel {
                 }
             }
         }
-        ui.label(if self.is_of_replays { "The latest" } else { "How many" });
-        NumberField::new("Games to learn from", "One in five is held out, to test the model")
-            .range(1..=MOST_GAMES)
-            .suffix(" games")
-            .show(ui, &mut self.games);
+        if self.origin != Origin::Records {
+            ui.label(if self.origin == Origin::Replays { "The latest" } else { "How many" });
+            NumberField::new("Games to learn from", "One in five is held out, to test the model")
+                .range(1..=MOST_GAMES)
+                .suffix(" games")
+                .show(ui, &mut self.games);
+            ui.end_row();
+        }
+        ui.label("Kind");
+        ui.horizontal(|ui| {
+            ui.radio_value(&mut self.is_network, false, "Linear")
+                .on_hover_text("Quick, and its file can be read");
+            ui.radio_value(&mut self.is_network, true, "Network")
+                .on_hover_text("Slower, and finds features that matter only together");
+        });
         ui.end_row();
         ui.label("The model");
         named(
@@ -120,9 +156,11 @@ impl LearnPanel {
             "One that has the world's name draws the chance of winning on the timeline",
         );
         ui.end_row();
-        match self.is_of_replays {
-            true => Games::Replays(cx.editor.workspace.folder.join(self.folder.trim()), self.games),
-            false => Games::Played(Box::new(Batch::new(setup, self.games))),
+        let project = &cx.editor.workspace.folder;
+        match self.origin {
+            Origin::NewGames => Games::Played(Box::new(Batch::new(setup, self.games))),
+            Origin::Replays => Games::Replays(project.join(self.folder.trim()), self.games),
+            Origin::Records => Games::Records(project.join(self.file.trim()), Box::new(setup)),
         }
     }
 
@@ -152,10 +190,11 @@ impl LearnPanel {
                 .on_hover_text("Writes the model, as an edit that Undo takes back")
                 .clicked()
             {
-                cx.push(Action::Train(TrainingRequest::Learn(
-                    self.name.trim().to_owned(),
-                    games.clone(),
-                )));
+                cx.push(Action::Train(TrainingRequest::Learn {
+                    name: self.name.trim().to_owned(),
+                    games: games.clone(),
+                    is_network: self.is_network,
+                }));
             }
             if ui
                 .button("Export as CSV…")

@@ -1,5 +1,6 @@
 //! The Lab's panels: set an experiment up, watch its results come in, and look into them.
 
+mod balance;
 mod details;
 mod form;
 mod games;
@@ -9,6 +10,7 @@ pub mod plots;
 mod results;
 mod tune;
 
+pub use balance::BalancePanel;
 pub use details::{coverage, purchases};
 pub use form::Form;
 pub(super) use form::at_the_table;

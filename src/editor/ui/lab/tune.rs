@@ -13,8 +13,8 @@ use crate::editor::look::theme::Theme;
 use crate::editor::state::lab::job::in_words;
 use crate::editor::state::lab::training::TrainingRequest;
 use crate::editor::ui::Cx;
-use crate::editor::ui::notices::complain;
 use crate::editor::ui::transport::player_label;
+use crate::editor::ui::widgets::complain;
 use crate::editor::ui::widgets::{
     NumberField, banner, combo, heading, named, primary, prose, table, unless, verdict,
 };

@@ -74,6 +74,13 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
             world.title
         ));
     }
+    if world.name == live.worlds.default_world().name {
+        cx.command_button(
+            ui,
+            Button::new(format!("{} Play the story", icons::BOOK_OPEN)),
+            Command::Story,
+        );
+    }
     let share = (ui.available_width() - TITLES) / columns.len().max(1) as f32 - 8.0;
     for column in &mut columns {
         column.width = share.clamp(NARROWEST, WIDEST).floor();
@@ -211,6 +218,16 @@ fn usual_personality(ui: &mut Ui, cx: &mut Cx<'_>, world: &WorldSpec, columns: &
             column.choice(ui, cx, "difficulty", format!("{:?}", column.npc.difficulty), all);
         },
     );
+    let tip =
+        "Whether it eases off against a weaker rival, to keep the game even. It works best on Hard";
+    row(ui, cx, "Adaptive", tip, &|column, ui, cx| {
+        let mut is_on = column.npc.adaptive;
+        if named(ui.checkbox(&mut is_on, ""), &format!("Adaptive, for {}", column.name), tip)
+            .changed()
+        {
+            cx.push(Action::Edit(column.set(&["adaptive"], is_on.to_string())));
+        }
+    });
     type Number = (&'static str, fn(&Npc) -> f64, f64, &'static str);
     let numbers: [Number; 4] = [
         ("think_time", |npc| npc.think_time, 2.0, "0 is fast and 2 is slow. 1.5 is a normal pace"),

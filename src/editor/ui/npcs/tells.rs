@@ -136,6 +136,7 @@ fn report(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined) {
                 ui.weak(lack);
             }
             Criterion::ThinkTime => {
+                ui.label(tells::comparison(found));
                 histogram(ui, theme, &found.timing());
                 table(ui, &tells::timing(found));
             }

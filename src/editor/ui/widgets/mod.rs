@@ -285,3 +285,8 @@ pub fn verdict(ui: &mut Ui, theme: Theme, colour: Color32, text: &str) {
         },
     );
 }
+
+/// Has a warning shown, for a widget that can push no action.
+pub fn complain(context: &egui::Context, text: String) {
+    context.data_mut(|data| data.insert_temp(egui::Id::unique("complaint"), text));
+}

@@ -8,6 +8,7 @@ use tickwright_runtime::{Diagnostic, Drawing, Status};
 
 use super::{Line, LiveMatch, log};
 use crate::editor::model::NodeRef;
+use crate::editor::worker::Face;
 use crate::editor::worker::{
     Attention, ByNode, Ending, Event, Frame, LegalMove, Light, LogEntry, Problem, Reason, Reasons,
     Runner, Tone,
@@ -96,6 +97,7 @@ impl LiveMatch<'_> {
             actor_id: replay.tree(shown, 0).and_then(|tree| Some(tree.actor.as_ref()?.0)),
             to_move: moment.to_move,
             ending: moment.outcome().map(|outcome| Ending::of(outcome, setup.seats())),
+            faces: faces(replay, shown),
             moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
             step: steps_by(replay, at + 1),
             past: self.cursor.map(|_| replay.sources(at)),
@@ -308,4 +310,18 @@ impl LiveMatch<'_> {
         });
         Reasons { subject: Some(subject), path, node }
     }
+}
+
+fn faces(replay: &Replay, at: usize) -> Vec<Face> {
+    let mut faces = vec![Face::default(); replay.setup().seats()];
+    let turn_of = |moment: usize| replay.moments()[moment].turn;
+    for (moment, played) in replay.moves().take_while(|&(moment, _)| moment <= at) {
+        let face = &mut faces[played.seat];
+        face.mood = played.mood.unwrap_or(face.mood);
+        face.has_conceded = played.concedes();
+        if played.emote.is_some() && turn_of(moment) + 1 >= turn_of(at) {
+            face.emote.clone_from(&played.emote);
+        }
+    }
+    faces
 }

@@ -324,6 +324,8 @@ pub struct Frame {
     pub actor_id: Option<usize>,
     pub ending: Option<Ending>,
     pub fault: Option<Problem>,
+    /// What each seat shows of itself.
+    pub faces: Vec<Face>,
     /// How many moves have been made.
     pub moves: usize,
     /// The moment.
@@ -354,6 +356,14 @@ pub struct Frame {
     pub line_costs: LineCounts,
     /// For a game that is not ours, if it keeps a record.
     pub on_record: Option<OnRecord>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Face {
+    pub mood: tickwright_arena::Mood,
+    /// What it has said in this turn or the last.
+    pub emote: Option<String>,
+    pub has_conceded: bool,
 }
 
 impl Frame {

@@ -1,11 +1,13 @@
 -- Four in a row, on 4 rows of 9 free cells. A move is a cell's number, from 0 to 35, row by row.
 
 local lines = require("lines")
+local looks = require("looks")
 
 ---@class FourState
 ---@field cells integer[] The seat whose piece is in each cell, or 0. Cell 0 is at index 1.
 ---@field turn integer
 ---@field last integer? The cell that was played last.
+---@field before_last integer? The one before that.
 ---@field pieces integer How many are on the board.
 ---@field won_by integer[]? The cells of the line that won.
 
@@ -76,7 +78,7 @@ return {
   apply = function(state, cell)
     state.cells[cell + 1] = state.turn
     state.pieces = state.pieces + 1
-    state.last = cell
+    state.before_last, state.last = state.last, cell
     for _, line in ipairs(lines.through[cell]) do
       if count(state, line, state.turn) == 4 then state.won_by = { table.unpack(line) } end
     end
@@ -103,8 +105,8 @@ return {
   end,
   weights = { ones = 1, twos = 3, threes = 9 },
 
-  -- `learn` and `tells` go by these.
-  move_features = effects,
+  -- `learn` and `tells` go by these: what a move does to the lines, and where it lies.
+  move_features = function(state, seat, cell) return looks(state, seat, cell, effects(state, seat, cell)) end,
 
   queries = {
     free_cells = { doc = "The cells that can be played.", returns = "integer[]", run = free_cells },

@@ -56,6 +56,12 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
         ),
         (Signature::new("end_turn", "Passes the turn to the rival."), |_, _| Ok(Move::EndTurn)),
     ];
+    let doc = "Begins a rehearsal in which the rival's unseen cards are guessed from those that it has shown, and not from its list.";
+    let api = api.intent(Signature::new("infer_deck", doc), |host, request| {
+        if let Some(imagined) = host.imagined::<Markets>() {
+            imagined.infer_rivals_cards(seat(request));
+        }
+    });
     moves.into_iter().fold(gestures(api), |api, (signature, read)| {
         api.move_command(signature, move |host, request| {
             host.make::<Markets>(seat(request), read(host.game(), request)?)

@@ -1,12 +1,12 @@
 //! "What if I made this move?" These play on a guess that is made from the seat's observation alone.
 
-use tickwright_runtime::{Api, Param, Request, Signature, Value};
+use tickwright_runtime::{Api, Param, ParamType, Request, Signature, Value};
 use tickwright_search::Game;
 
 use super::records::from_move;
-use super::{seat, typed};
-use crate::markets::Move;
+use super::{integer, seat, typed};
 use crate::markets::state::Markets;
+use crate::markets::{Move, evaluate};
 use tickwright_world::Host;
 
 fn plan(name: &str) -> Param {
@@ -18,7 +18,25 @@ fn plan(name: &str) -> Param {
 }
 
 pub(super) fn declare(api: Api<Host>) -> Api<Host> {
-    api.query(
+    let flag = |name, doc| Param::new(name, ParamType::Bool).doc(doc);
+    api.record(
+        Signature::new("Effect", "What some moves would change.")
+            .param(Param::number("gain").doc("In `evaluate`."))
+            .param(integer("healing", "Added to our health."))
+            .param(integer("damage", "Taken from the rival's health."))
+            .param(integer("drawn", "The cards that we would draw."))
+            .param(integer("discarded", "The cards that would leave the rival's hand."))
+            .param(Param::number("taken").doc("The worth that the rival's board would lose."))
+            .param(flag("strengthens", "Whether a company that we have now would gain attack."))
+            .param(flag("goes_on", "Whether it would still be our move.")),
+    )
+    .query(
+        Signature::new("effect", "What the moves would change. It costs far less than `what_if`. Nil if one is not legal.")
+            .param(plan("moves"))
+            .returns("Effect?"),
+        |host, request| Some(effect(host.game(), &host.forecast(request, 0).ok()?, seat(request))),
+    )
+    .query(
         Signature::new(
             "moves",
             "The moves that we may make: purchases, attacks, loans, and ending the turn.",
@@ -40,6 +58,28 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
             Some(health(host.game()) - health(&host.forecast(request, 0).ok()?))
         },
     )
+}
+
+fn effect(now: &Markets, after: &Markets, seat: usize) -> Value {
+    let [mine, theirs] = [seat, 1 - seat].map(|seat| [&now.sides[seat], &after.sides[seat]]);
+    let rivals_worth = |game: &Markets| -> f64 {
+        game.sides[1 - seat].board.iter().map(|company| evaluate::worth(game, company)).sum()
+    };
+    let strengthens = mine[0].board.iter().any(|company| {
+        mine[1]
+            .company(company.id)
+            .is_some_and(|later| after.attack_of(later) > now.attack_of(company))
+    });
+    Value::map([
+        ("damage", (theirs[0].health - theirs[1].health).into()),
+        ("discarded", theirs[0].hand.len().saturating_sub(theirs[1].hand.len()).into()),
+        ("drawn", mine[0].deck.len().saturating_sub(mine[1].deck.len()).into()),
+        ("gain", (evaluate::position(after, seat) - evaluate::position(now, seat)).into()),
+        ("goes_on", (after.to_move() == Some(seat)).into()),
+        ("healing", (mine[1].health - mine[0].health).into()),
+        ("strengthens", strengthens.into()),
+        ("taken", (rivals_worth(now) - rivals_worth(after)).into()),
+    ])
 }
 
 fn moves(host: &Host, request: &Request<'_>) -> Value {

@@ -9,7 +9,10 @@ use crate::markets::Move;
 use crate::markets::effects::Effect;
 use crate::markets::numbers::Kind;
 use crate::markets::state::Markets;
-use tickwright_world::Host;
+use tickwright_world::{Host, Past};
+
+/// In the order of `Trigger`.
+const TRIGGERS: [&str; 4] = ["purchase", "bankruptcy", "turn_start", "turn_end"];
 
 type Answer = fn(&Markets, usize) -> Value;
 
@@ -30,6 +33,17 @@ const PLAIN: &[(&str, &str, &str, Answer)] = &[
     ("opponent_discard", "Card[]", "The rival's discard pile, oldest first.", |game, seat| {
         discard(game, 1 - seat)
     }),
+    (
+        "likely_decks",
+        "DeckGuess[]",
+        "The decks that the rival may be playing, by the cards that it has shown. The likeliest is first.",
+        |game, seat| {
+            let guess = |(name, chance): (_, f64)| {
+                Value::map([("chance", chance.into()), ("name", Value::Text(name))])
+            };
+            Value::list(game.likely_decks(seat).into_iter().map(guess))
+        },
+    ),
     ("rate", "integer", "Interest a turn, in per cent.", |game, _| game.rate().into()),
     ("trends", "Trend[]", "What is moving the market, oldest first.", |game, _| {
         Value::list(game.trends.iter().map(|trend| records::trend(game, trend)))
@@ -79,13 +93,37 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
         )
         .param(card_param("card", ""))
         .param(Param::text("effect").choices(&Effect::VERBS))
+        .param(
+            Param::text("when")
+                .choices(&TRIGGERS)
+                .optional()
+                .doc("Counts only effects that happen then. An event's are on purchase."),
+        )
         .returns("boolean"),
         |host, request| {
             let game = host.game::<Markets>();
             let kind = small(request, 0).and_then(|id| kind_with_effects(game, seat(request), id));
             kind.is_some_and(|kind| {
-                game.card(kind).effects().any(|(_, effect)| effect.verb() == request.text(1))
+                let when = request.arg(2).as_text();
+                game.card(kind).effects().any(|(trigger, effect)| {
+                    effect.verb() == request.text(1)
+                        && when.is_none_or(|when| when == TRIGGERS[trigger as usize])
+                })
             })
+        },
+    )
+    .query(
+        Signature::new(
+            "this_turn",
+            "The moves that we have made so far in this turn, oldest first.",
+        )
+        .returns("Played[]"),
+        |host, request| {
+            let turn = u32::from(host.game::<Markets>().turn);
+            let all = host.history::<Markets>();
+            let is_earlier = |past: &Past<Move>| past.turn != turn || past.seat != seat(request);
+            let first = all.iter().rposition(is_earlier).map_or(0, |earlier| earlier + 1);
+            Value::list(all[first..].iter().map(|past| records::played(past, seat(request))))
         },
     )
     .query(

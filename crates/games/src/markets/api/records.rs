@@ -76,6 +76,11 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
             .param(integer("amount", "Dollars borrowed or repaid, or cards exchanged.").optional()),
     )
     .record(
+        Signature::new("DeckGuess", "A deck that the rival may be playing.")
+            .param(Param::text("name").doc("Of its file."))
+            .param(Param::number("chance").doc("From 0 to 1.")),
+    )
+    .record(
         Signature::new("Trend", "A change to the market, for both investors.")
             .param(Param::text("name").doc("Of the card that began it."))
             .param(

@@ -35,6 +35,7 @@ impl<'a> Play<'a> {
     }
 
     /// The move must be legal.
+    #[inline]
     pub fn make(mut self, chosen: Move) {
         let mover = self.at.mover();
         let mine = &mut self.at.sides[mover];
@@ -56,6 +57,7 @@ impl<'a> Play<'a> {
     }
 
     /// The new cards are drawn before the old ones are shuffled back, so they cannot be the same.
+    #[inline(never)]
     fn mulligan(&mut self, places: u8) {
         let seat = self.at.mover();
         let mut returned = ArrayVec::<[Kind; 8]>::new();
@@ -73,12 +75,15 @@ impl<'a> Play<'a> {
         if seat == 0 { self.at.seat = 1 } else { self.begin_turn() }
     }
 
+    #[inline(never)]
     fn end_turn(&mut self) {
         self.trigger_board(Trigger::TurnEnd);
-        self.at.trends.retain_mut(|trend| {
-            trend.turns -= 1;
-            trend.turns > 0
-        });
+        if !self.at.trends.is_empty() {
+            self.at.trends.retain_mut(|trend| {
+                trend.turns -= 1;
+                trend.turns > 0
+            });
+        }
         if self.at.result().is_none() {
             self.begin_turn();
         }
@@ -106,6 +111,7 @@ impl<'a> Play<'a> {
     }
 
     /// An event reaches the discard pile after its effects.
+    #[inline(never)]
     fn buy(&mut self, id: u16, chosen: Option<u16>) {
         let seat = self.at.mover();
         let Some(place) = self.at.sides[seat].hand.iter().position(|held| held.id == id) else {
@@ -119,6 +125,10 @@ impl<'a> Play<'a> {
         if !card.is_event {
             self.at.sides[seat].board.push(Company::new(id, kind, card, false));
         }
+        // Only an effect can bankrupt a company.
+        if card.on(Trigger::Purchase).is_empty() {
+            return;
+        }
         self.trigger(Source { seat, id, kind, chosen }, Trigger::Purchase);
         if card.is_event {
             self.at.sides[seat].discard.push(kind);
@@ -126,6 +136,7 @@ impl<'a> Play<'a> {
         self.settle();
     }
 
+    #[inline(never)]
     fn attack(&mut self, attacker: u16, target: Option<u16>) {
         let seat = self.at.mover();
         let rival = 1 - self.at.mover();
@@ -159,16 +170,26 @@ impl<'a> Play<'a> {
     }
 
     /// For the companies that the mover had when it began, oldest first.
+    #[inline(always)]
     fn trigger_board(&mut self, trigger: Trigger) {
+        if self.at.sides[self.at.mover()].board.iter().any(|company| self.has(company, trigger)) {
+            self.trigger_each(trigger);
+        }
+    }
+
+    #[inline(always)]
+    fn has(&self, company: &Company, trigger: Trigger) -> bool {
+        !self.card(company.kind).on(trigger).is_empty() && !company.is_copy
+    }
+
+    #[inline(never)]
+    fn trigger_each(&mut self, trigger: Trigger) {
         let seat = self.at.mover();
-        let has_it = |company: &&Company| {
-            !company.is_copy && !self.card(company.kind).on(trigger).is_empty()
-        };
         let mut waiting = ArrayVec::<[(u16, Kind); MOST_ON_BOARD]>::new();
         self.at.sides[seat]
             .board
             .iter()
-            .filter(has_it)
+            .filter(|company| self.has(company, trigger))
             .for_each(|company| waiting.push((company.id, company.kind)));
         for &(id, kind) in &waiting {
             if self.at.sides[seat].company(id).is_some() && self.at.result().is_none() {

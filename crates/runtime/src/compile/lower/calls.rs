@@ -62,7 +62,7 @@ impl<'f> Fields<'f, '_> {
 
     fn call(&self, target: Target, args: Vec<Argument>) -> Call {
         let calls = &self.lowering.context.calls;
-        Call { target, args, serial: calls.replace(calls.get() + 1), into: None }
+        Call::new(target, args, calls.replace(calls.get() + 1))
     }
 
     /// The mock that stands in for this node's leaf, if there is one.
@@ -263,6 +263,11 @@ impl<'f> Fields<'f, '_> {
                 );
             }
         }
-        sound.then(|| self.call(Target::Inline(chunk.into()), Vec::new()))
+        let mut call = sound.then(|| self.call(Target::Inline(chunk.into()), Vec::new()))?;
+        if kind == LeafKind::Condition {
+            let find_key = |name: &str| Some(self.lowering.find_key(name)?.0);
+            call.expression = super::expression::read(code, find_key).map(Box::new);
+        }
+        Some(call)
     }
 }

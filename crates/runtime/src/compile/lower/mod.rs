@@ -3,6 +3,7 @@
 //! A node with an error becomes a placeholder, so that the rest of the file is still checked.
 
 mod calls;
+mod expression;
 mod fields;
 mod ops;
 mod subtrees;

@@ -12,7 +12,7 @@ use crate::program::op::{Call, Target};
 use crate::tick::Tick;
 
 /// Saved clean-up has its own copy of its arguments, and its node may now call something else.
-static NO_CALL: Call = Call { target: Target::Rust(0), args: Vec::new(), serial: 0, into: None };
+static NO_CALL: Call = Call::new(Target::Rust(0), Vec::new(), 0);
 
 fn damaged() -> mlua::Error {
     mlua::Error::runtime("the save is damaged")

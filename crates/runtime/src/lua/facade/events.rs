@@ -2,6 +2,8 @@
 
 use super::{CALL_COST, needs_colon};
 use crate::Value;
+use crate::lua::convert::Form;
+use crate::lua::direct::Results;
 use crate::lua::sandbox::Natives;
 
 /// An event with no payload reads as true, so that a script can test for it and count it.
@@ -10,38 +12,33 @@ fn visible(payload: &Value) -> Value {
 }
 
 pub(super) fn add(natives: &Natives<'_>) -> mlua::Result<()> {
-    natives.add("event", |lua, shared, (this, name): (mlua::Value, mlua::Value)| {
-        needs_colon(&this, "ctx", "event")?;
-        let payload = shared.with_name(&name, |name| {
-            shared.for_leaf(|tick, node, _| {
-                tick.note_heard(node, name);
-                Ok(tick.state.event(name).map(visible))
-            })
+    natives.add_direct("event", |called| {
+        needs_colon(called.is_table(1), "ctx", "event")?;
+        let name = called.name(2)?;
+        let payload = called.shared.for_leaf(|tick, node, _| {
+            tick.note_heard(node, name);
+            Ok(tick.state.event(name).map(visible))
         })?;
-        shared.to_view(lua, &payload.unwrap_or_default())
+        called.give(&payload.unwrap_or_default(), Form::View)
     })?;
-    natives.add("events", |lua, shared, (this, name): (mlua::Value, mlua::Value)| {
-        needs_colon(&this, "ctx", "events")?;
-        let payloads = shared.with_name(&name, |name| {
-            shared.for_leaf(|tick, node, _| {
-                tick.note_heard(node, name);
-                Ok(Value::list(tick.state.events_named(name).map(visible)))
-            })
+    natives.add_direct("events", |called| {
+        needs_colon(called.is_table(1), "ctx", "events")?;
+        let name = called.name(2)?;
+        let payloads = called.shared.for_leaf(|tick, node, _| {
+            tick.note_heard(node, name);
+            Ok(Value::list(tick.state.events_named(name).map(visible)))
         })?;
-        shared.to_copy(lua, &payloads)
+        called.give(&payloads, Form::Copy)
     })?;
     for (method, to_group) in [("emit", false), ("emit_group", true)] {
-        natives.add(
-            method,
-            move |lua, shared, (this, name, payload): (mlua::Value, mlua::Value, mlua::Value)| {
-                needs_colon(&this, "ctx", method)?;
-                shared.charge(CALL_COST)?;
-                let payload = shared.to_value(lua, &payload)?;
-                shared.with_name(&name, |name| {
-                    shared.for_leaf(|tick, node, _| tick.emit(node, name, payload, to_group))
-                })
-            },
-        )?;
+        natives.add_direct(method, move |called| {
+            needs_colon(called.is_table(1), "ctx", method)?;
+            called.shared.charge(CALL_COST)?;
+            let payload = called.value(3)?;
+            let name = called.name(2)?;
+            called.shared.for_leaf(|tick, node, _| tick.emit(node, name, payload, to_group))?;
+            Ok(Results::NONE)
+        })?;
     }
     Ok(())
 }

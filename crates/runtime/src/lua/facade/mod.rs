@@ -7,14 +7,17 @@ mod searches;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table};
+use mlua::{Function, Lua, Table};
 
+use super::convert::Form;
+use super::direct::{Called, Reply, Results};
 use super::sandbox::Natives;
 use super::{OurChunk, Shared};
 use crate::clock::{has_elapsed, seconds};
+use crate::program::op::Call;
 use crate::suggest::with_hint;
-use crate::tick::{Phase, TaskState};
-use crate::{CallInfo, CallKind, Manifest, ParamType, Value};
+use crate::tick::{Phase, TaskState, Tick};
+use crate::{CallInfo, CallKind, Manifest, ParamType, Text, Value};
 
 /// What a call to the host costs, in instructions, before its arguments and result.
 const CALL_COST: usize = 50;
@@ -103,36 +106,41 @@ pub(super) fn install(
     Ok(Facade { ctx, no_args, make_args, inline_globals, landmarks, is_traced })
 }
 
-/// Reads by name from `bb`, `args` or `memory`. Libraries ask any table for `t[1]`, to see whether it is a list.
-#[inline]
+/// Answers a read by name from `bb`, `args` or `memory`.
+#[inline(always)]
 fn look_up(
-    lua: &Lua,
-    shared: &Shared,
-    name: &mlua::Value,
-    read: impl FnOnce(&str) -> mlua::Result<Value>,
-) -> mlua::Result<mlua::Value> {
-    if matches!(name, mlua::Value::Integer(1)) {
-        return Ok(mlua::Value::Nil);
-    }
-    shared.to_view(lua, &shared.with_name(name, read)?)
+    called: Called<'_>,
+    read: impl for<'t> FnOnce(&mut Tick<'t>, u32, &'t Call, &str) -> Result<Value, String>,
+) -> Reply {
+    let name = match called.name(2) {
+        Ok(name) => name,
+        // Libraries ask any table for `t[1]`, to see whether it is a list.
+        Err(_) if called.is_one(2) => return Ok(Results::NONE),
+        Err(failure) => return Err(failure),
+    };
+    let value = called.shared.for_leaf(|tick, node, call| read(tick, node, call, name))?;
+    called.give(&value, Form::View)
+}
+
+/// Answers a write by name to `bb` or `memory`.
+fn store(
+    called: &Called<'_>,
+    write: impl FnOnce(&mut Tick<'_>, u32, &str, Value) -> Result<(), String>,
+) -> Reply {
+    let value = called.value(3)?;
+    let name = called.name(2)?;
+    called.shared.for_leaf(|tick, node, _| write(tick, node, name, value))?;
+    Ok(Results::NONE)
 }
 
 /// The blackboard, arguments and memory.
 fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
-    natives.add("read", |lua, shared, (_, key): (Receiver, mlua::Value)| {
-        look_up(lua, shared, &key, |key| {
-            shared.for_leaf(|tick, node, _| tick.read_named(node, key))
-        })
+    natives.add_direct("read", |called| {
+        look_up(called, |tick, node, _, key| tick.read_named(node, key))
     })?;
-    natives.add(
-        "write",
-        |lua, shared, (_, key, value): (Receiver, mlua::Value, mlua::Value)| {
-            let value = shared.to_value(lua, &value)?;
-            shared.with_name(&key, |key| {
-                shared.for_leaf(|tick, node, _| tick.write_named(node, key, value))
-            })
-        },
-    )?;
+    natives.add_direct("write", |called| {
+        store(&called, |tick, node, key, value| tick.write_named(node, key, value))
+    })?;
     natives.add("all_keys", |lua, shared, ()| {
         let keys = shared.for_leaf(|tick, node, _| {
             let names = tick.program.key_names(node).into_iter();
@@ -143,10 +151,8 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
         })?;
         shared.to_copy(lua, &keys)
     })?;
-    natives.add("argument", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        look_up(lua, shared, &name, |name| {
-            shared.for_leaf(|tick, node, call| tick.argument(node, call, name))
-        })
+    natives.add_direct("argument", |called| {
+        look_up(called, |tick, node, call, name| tick.argument(node, call, name))
     })?;
     natives.add("all_arguments", |lua, shared, ()| {
         let arguments = shared.for_leaf(|tick, node, call| {
@@ -158,20 +164,12 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
         })?;
         shared.to_copy(lua, &arguments)
     })?;
-    natives.add("recall", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        look_up(lua, shared, &name, |name| {
-            shared.for_leaf(|tick, node, _| Ok(tick.recall(node, name)))
-        })
+    natives.add_direct("recall", |called| {
+        look_up(called, |tick, node, _, name| Ok(tick.recall(node, name)))
     })?;
-    natives.add(
-        "remember",
-        |lua, shared, (_, name, value): (Receiver, mlua::Value, mlua::Value)| {
-            let value = shared.to_value(lua, &value)?;
-            shared.with_name(&name, |name| {
-                shared.for_leaf(|tick, node, _| tick.remember(node, name, value))
-            })
-        },
-    )?;
+    natives.add_direct("remember", |called| {
+        store(&called, |tick, node, name, value| tick.remember(node, name, value))
+    })?;
     natives.add("all_memory", |lua, shared, ()| {
         let memory = shared.for_leaf(|tick, node, _| {
             Ok(Value::map(
@@ -184,33 +182,31 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
 
 /// The fields and methods of `ctx` itself.
 fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
-    natives.add("member", |lua, shared, (_, name): (Receiver, mlua::Value)| {
-        let value = shared.with_name(&name, |name| {
-            shared.for_leaf(|tick, _, _| match name {
-                "time" => Ok(seconds(tick.state.now).into()),
-                "entity" => Ok(tick.state.entity.into()),
-                "dt" => Ok(seconds(tick.state.dt).into()),
-                "profile" if tick.state.profile.is_nil() => Ok(Value::Map(Default::default())),
-                "profile" => Ok(tick.state.profile.clone()),
-                _ => Err(with_hint(format!("`ctx` has no `{name}`"), name, MEMBERS)),
-            })
+    natives.add_direct("member", |called| {
+        let name = called.name(2)?;
+        let value = called.shared.for_leaf(|tick, _, _| match name {
+            "time" => Ok(seconds(tick.state.now).into()),
+            "entity" => Ok(tick.state.entity.into()),
+            "dt" => Ok(seconds(tick.state.dt).into()),
+            "profile" if tick.state.profile.is_nil() => Ok(Value::Map(Default::default())),
+            "profile" => Ok(tick.state.profile.clone()),
+            _ => Err(with_hint(format!("`ctx` has no `{name}`"), name, MEMBERS)),
         })?;
-        shared.to_view(lua, &value)
+        called.give(&value, Form::View)
     })?;
-    natives.add("task_ending", |lua, shared, ()| {
-        match shared.for_leaf(|tick, node, _| Ok(tick.poll_task(node)))? {
-            TaskState::Ended(Ok(Value::Nil)) => true.into_lua_multi(lua),
-            TaskState::Ended(Ok(result)) => shared.to_copy(lua, &result)?.into_lua_multi(lua),
-            TaskState::Ended(Err(reason)) => (mlua::Value::Nil, reason).into_lua_multi(lua),
+    natives.add_direct("task_ending", |called| {
+        match called.shared.for_leaf(|tick, node, _| Ok(tick.poll_task(node)))? {
+            TaskState::Ended(Ok(Value::Nil)) => called.give(&true.into(), Form::Copy),
+            TaskState::Ended(ending) => called.give_result(ending),
             TaskState::Running | TaskState::None => {
-                Err(mlua::Error::runtime("the task has not ended"))
+                Err(mlua::Error::runtime("the task has not ended").into())
             }
         }
     })?;
     for (method, only_on_halt) in [("on_halt", true), ("on_exit", false)] {
         natives.add(method, move |_, shared, (this, cleanup): (mlua::Value, mlua::Value)| {
             const MOST: usize = 1000;
-            needs_colon(&this, "ctx", method)?;
+            needs_colon(this.is_table(), "ctx", method)?;
             shared.charge(ACCESS_COST)?;
             shared.for_leaf(|tick, _, _| {
                 match (cleanup, &mut shared.pending.borrow_mut().cleanups) {
@@ -232,7 +228,7 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
         })?;
     }
     natives.add("start_wait", |lua, shared, (this, length): (mlua::Value, mlua::Value)| {
-        needs_colon(&this, "ctx", "wait")?;
+        needs_colon(this.is_table(), "ctx", "wait")?;
         let Some(length) = shared
             .to_value(lua, &length)
             .ok()
@@ -245,53 +241,59 @@ fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
         shared.pending.borrow_mut().wait = Some((now, length));
         Ok(!has_elapsed(now, now, length))
     })?;
-    natives.add("must_wait", |_, shared, ()| {
-        shared.for_leaf(|tick, _, _| Ok(tick.moved && tick.phase == Phase::Acting))
+    natives.add_direct("must_wait", |called| {
+        let must_wait =
+            called.shared.for_leaf(|tick, _, _| Ok(tick.moved && tick.phase == Phase::Acting))?;
+        called.give(&must_wait.into(), Form::Copy)
     })
 }
 
 fn add_call(calls: &Natives<'_>, index: usize, call: &CallInfo) -> mlua::Result<()> {
-    let name = call.signature.name.clone();
-    // Most calls are queries with no arguments, and collecting arguments allocates.
+    let name = Text::from(&*call.signature.name);
+    // Most calls are queries with no arguments, which need far less done.
     if call.kind == CallKind::Query && call.signature.params.is_empty() {
-        return calls.add(&call.signature.name, move |lua, shared, has_receiver: Receiver| {
-            if !has_receiver {
-                needs_colon(&mlua::Value::Nil, "world", &name)?;
+        return calls.add_direct(&call.signature.name, move |called| {
+            if called.count() == 0 {
+                needs_colon(false, "world", &name)?;
             }
-            shared.charge(CALL_COST)?;
-            // mlua gives an `Err` to the script as nil and the reason.
-            match shared.for_leaf(|tick, node, _| tick.ask_host(node, index))? {
-                Ok(answer) => shared.to_copy(lua, &answer).map(Ok),
-                Err(reason) => Ok(Err(reason)),
+            called.shared.charge(CALL_COST)?;
+            match called
+                .shared
+                .lent
+                .borrow(|tick| tick.current.and_then(|_| tick.ask_untraced(index)))
+            {
+                Some(Some(answer)) => called.give(&answer, Form::Copy),
+                _ => call_host(called, index, Vec::new()),
             }
         });
     }
     let takes_id: Vec<_> =
         call.signature.params.iter().map(|param| param.ty == ParamType::Integer).collect();
-    calls.add(&call.signature.name, move |lua, shared, (this, given): (mlua::Value, MultiValue)| {
+    calls.add_direct(&call.signature.name, move |called| {
         // A table without a metatable is an argument, so the receiver was left out.
-        let is_argument = this.as_table().is_some_and(|this| !this.has_metatable());
-        needs_colon(if is_argument { &mlua::Value::Nil } else { &this }, "world", &name)?;
-        shared.charge(CALL_COST)?;
-        let args = given.into_iter().enumerate().map(|(place, arg)| match arg {
+        needs_colon(called.is_table(1) && !called.is_plain_table(1), "world", &name)?;
+        called.shared.charge(CALL_COST)?;
+        let mut args = Vec::new();
+        for place in 2..=called.count() {
             // An entity may stand for its id.
-            mlua::Value::Table(entity)
-                if takes_id.get(place) == Some(&true) && entity.contains_key("id")? =>
-            {
-                shared.to_value(lua, &entity.get("id")?)
+            if takes_id.get(args.len()) == Some(&true) {
+                called.replace_with_id(place)?;
             }
-            arg => shared.to_value(lua, &arg),
-        });
-        let args = args.collect::<mlua::Result<Vec<_>>>()?;
-        match shared.for_leaf(|tick, node, _| tick.call_host(node, index, args.into_iter()))? {
-            Ok(answer) => shared.to_copy(lua, &answer)?.into_lua_multi(lua),
-            Err(reason) => (mlua::Value::Nil, reason).into_lua_multi(lua),
+            args.push(called.value(place)?);
         }
+        call_host(called, index, args)
     })
 }
 
-fn needs_colon(receiver: &mlua::Value, table: &str, method: &str) -> mlua::Result<()> {
-    if receiver.is_table() {
+#[inline(never)]
+fn call_host(called: Called<'_>, index: usize, args: Vec<Value>) -> Reply {
+    let result =
+        called.shared.for_leaf(|tick, node, _| tick.call_host(node, index, args.into_iter()))?;
+    called.give_result(result)
+}
+
+fn needs_colon(has_receiver: bool, table: &str, method: &str) -> mlua::Result<()> {
+    if has_receiver {
         return Ok(());
     }
     Err(mlua::Error::RuntimeError(format!(

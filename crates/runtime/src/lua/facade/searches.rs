@@ -13,7 +13,7 @@ pub(super) fn add(calls: &Natives<'_>, index: usize, signature: &Signature) -> m
     let name = signature.name.clone();
     let last = signature.params.len().wrapping_sub(1);
     calls.add(&signature.name, move |lua, shared, (this, mut given): (mlua::Value, MultiValue)| {
-        needs_colon(&this, "world", &name)?;
+        needs_colon(this.is_table(), "world", &name)?;
         shared.charge(CALL_COST)?;
         if shared.is_searching.get() {
             return Err(mlua::Error::runtime("an evaluation cannot start another search"));

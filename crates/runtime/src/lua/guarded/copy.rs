@@ -6,7 +6,7 @@
 
 use std::ffi::c_int;
 
-use mlua::{Function, Lua, ffi};
+use mlua::{Lua, ffi};
 use rustc_hash::FxHashMap;
 
 use crate::limits::MAX_VALUE_DEPTH;
@@ -15,8 +15,8 @@ use crate::lua::tables::has_seal_at;
 
 type State = *mut ffi::lua_State;
 
-/// The index of the list of finished copies. The seal of views and vectors is below it.
-const COPIES: c_int = 2;
+/// The index of the list of finished copies.
+const COPIES: c_int = 1;
 
 /// A part that is not plain data.
 #[derive(Default)]
@@ -40,16 +40,12 @@ struct Copier {
     flaw: Flaw,
 }
 
-pub(super) fn copy(
-    lua: &Lua,
-    value: &mlua::Value,
-    seal: &Function,
-) -> mlua::Result<Result<mlua::Value, Flaw>> {
+pub(super) fn copy(lua: &Lua, value: &mlua::Value) -> mlua::Result<Result<mlua::Value, Flaw>> {
     let mut copier = Copier::default();
     let mut is_plain = false;
-    // SAFETY: `exec_raw` protects the call, and puts `seal` at index 1 with the value on top of it.
+    // SAFETY: `exec_raw` protects the call, and puts the value on the stack.
     let copied = unsafe {
-        lua.exec_raw((seal, value), |state| {
+        lua.exec_raw(value, |state| {
             ffi::lua_createtable(state, 4, 0);
             ffi::lua_insert(state, COPIES);
             is_plain = copier.replace_top(state, 0);

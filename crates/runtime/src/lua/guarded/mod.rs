@@ -361,11 +361,7 @@ impl Guarded {
     /// Says which part is not plain data, in words that begin with `name`.
     pub fn copy(&mut self, held: &Held, name: &str) -> Result<Held, String> {
         self.vm.refill();
-        let copied = self
-            .vm
-            .shared
-            .tools()
-            .and_then(|tools| copy::copy(&self.vm.lua, &self.held[held.0], &tools.seal));
+        let copied = copy::copy(&self.vm.lua, &self.held[held.0]);
         match copied.map_err(|error| self.reason(&error))? {
             Ok(copy) => Ok(self.hold(copy)),
             Err(flaw) => Err(flaw.in_words(name)),

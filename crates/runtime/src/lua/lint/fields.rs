@@ -5,16 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Outline;
+use super::outline::{FieldRead, Outline};
 use crate::Text;
-
-/// A read of `table.name`, or a call of `table:name`.
-#[derive(Clone, Debug)]
-pub(super) struct FieldRead {
-    /// The query whose answer the table is, if that can be seen.
-    pub query: Option<Text>,
-    pub name: Text,
-}
 
 /// The fields that each function of one chunk reads.
 #[derive(Debug, Default)]

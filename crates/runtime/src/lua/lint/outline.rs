@@ -4,10 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::fields::FieldRead;
 use super::probes;
 use crate::Text;
 use crate::lua::bytecode::{Instruction, Proto};
+
+/// A read of `table.name`, or a call of `table:name`.
+#[derive(Clone, Debug)]
+pub(super) struct FieldRead {
+    /// The query whose answer the table is, if that can be seen.
+    pub query: Option<Text>,
+    pub name: Text,
+}
 
 /// Something that a function does, which a lint may care about.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! Which file each script is, by the names that `require` takes.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use crate::sources::{FileKind, module_name};
 use crate::suggest::with_hint;
@@ -13,6 +14,8 @@ pub(crate) struct Catalog {
     /// For a world's files, their folder, which `require` takes for granted. Their names begin with it.
     folder: Option<String>,
     files: BTreeMap<String, String>,
+    /// Each script's bytecode, for VMs that are made by the thousand.
+    pub(super) compiled: BTreeMap<String, OnceLock<Vec<u8>>>,
 }
 
 impl Catalog {
@@ -41,7 +44,8 @@ impl Catalog {
                 files.insert(name, file.to_owned());
             }
         }
-        Self { sources: sources.clone(), folder: None, files }
+        let compiled = files.keys().map(|name| (name.clone(), OnceLock::new())).collect();
+        Self { sources: sources.clone(), folder: None, files, compiled }
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> + Clone {

@@ -7,7 +7,7 @@ use mlua::{Lua, Table};
 
 use super::{Made, Module, Modules, Requires};
 use crate::diagnostic::Lines;
-use crate::lua::{Shared, compile, lint, without_shebang};
+use crate::lua::{Shared, compile, lint, load_compiled, without_shebang};
 use crate::sources::module_name;
 use crate::{Diagnostic, Errors};
 
@@ -203,8 +203,14 @@ impl Shared {
         })?;
         let environment: Table =
             self.tools()?.make_environment.call(lua.create_table_from([("require", require)])?)?;
-        let chunk =
-            compile(lua, without_shebang(catalog.sources.text(file)), &self.chunks.register(file));
+        let text = without_shebang(catalog.sources.text(file));
+        let chunk_name = self.chunks.register(file);
+        // Scripts that are loaded on demand have been compiled once before, under the guard.
+        let is_known = self.with_modules(|modules| modules.on_demand.is_some());
+        let chunk = match catalog.compiled.get(name).filter(|_| is_known) {
+            Some(compiled) => load_compiled(lua, compiled, text, &chunk_name)?,
+            None => compile(lua, text, &chunk_name),
+        };
         let value =
             chunk.set_environment(environment.clone()).call((catalog.own_name(name), file))?;
         Ok((value, environment))

@@ -9,6 +9,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
+use super::direct::{self, Called, Reply};
 use super::pattern::{self, Search};
 use super::{OurChunk, Shared, declare, frame, lint, order, tables};
 use crate::log::Log;
@@ -54,12 +55,22 @@ pub(super) struct Unattached {
 pub(super) struct Natives<'a> {
     lua: &'a Lua,
     shared: &'a Rc<Shared>,
+    raiser: Function,
     pub table: Table,
 }
 
 impl<'a> Natives<'a> {
     pub fn new(lua: &'a Lua, shared: &'a Rc<Shared>) -> mlua::Result<Self> {
-        Ok(Self { lua, shared, table: lua.create_table()? })
+        Ok(Self { lua, shared, raiser: direct::raiser(lua, shared)?, table: lua.create_table()? })
+    }
+
+    /// Adds a function that leaves call often.
+    pub fn add_direct(
+        &self,
+        name: &str,
+        answer: impl Fn(Called<'_>) -> Reply + 'static,
+    ) -> mlua::Result<()> {
+        self.table.raw_set(name, direct::function(self.lua, self.shared, &self.raiser, answer)?)
     }
 
     pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
@@ -121,7 +132,7 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     for part in &PARTS {
         part.load(lua)?.call::<()>((&natives.table, &exports))?;
     }
-    tables::install_vectors(lua, exports.get("new_vector")?, exports.get("vector_view")?)?;
+    tables::install(lua, &exports)?;
     let tools = Tools {
         read_only: exports.get("read_only")?,
         seal: exports.get("seal")?,

@@ -29,7 +29,7 @@ end
 ---@return integer
 local function length(view) return #data_of(view) end
 
----`tables.rs` knows a view by the first two items of its metatable.
+---`tables.rs` knows a view by the first two items of its metatable, and makes read-only ones itself.
 ---@param data table|function What it stands for, or a function that takes a snapshot of that from the view.
 ---@param index table|function Answers reads.
 ---@param newindex function Takes writes.
@@ -44,7 +44,7 @@ end
 function sandbox.read_only(data) return view_of(data, data, refuse_change) end
 
 sandbox.framed, sandbox.seal, sandbox.refuse_change = framed, seal, refuse_change
-sandbox.view_of, sandbox.data_of = view_of, data_of
+sandbox.view_of, sandbox.data_of, sandbox.view_length = view_of, data_of, length
 
 local globals = sandbox.globals
 

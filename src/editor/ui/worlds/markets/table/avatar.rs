@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use tickwright_arena::Mood;
 
 use crate::editor::look::theme::Theme;
 
@@ -15,6 +16,7 @@ enum Hair {
 }
 
 /// A picture has the same colours in either theme.
+#[derive(Clone, Copy)]
 pub struct Avatar {
     pub name: &'static str,
     skin: Color32,
@@ -73,6 +75,16 @@ pub const ALL: [Avatar; 4] = [
 ];
 
 impl Avatar {
+    /// Gives the same face, in a mood.
+    pub fn feeling(self, mood: Mood) -> Self {
+        match mood {
+            Mood::Confident => Self { brows: 0.4, smile: 1.5, ..self },
+            Mood::Worried => Self { brows: -1.5, smile: -0.3, ..self },
+            Mood::Frustrated => Self { brows: 1.6, smile: -0.9, ..self },
+            _ => self,
+        }
+    }
+
     pub fn paint(&self, painter: &Painter, centre: Pos2, radius: f32, ring: Color32, theme: Theme) {
         let at = |x: f32, y: f32| centre + vec2(x, y) * radius;
         let blob = |x, y, size: Vec2, colour| {
@@ -132,7 +144,10 @@ impl Avatar {
                 );
             }
         }
-        painter.line(arc(at(0.0, 0.2), vec2(0.15, 0.1 * self.smile), 0.1, 0.9), line);
+        painter.line(
+            arc(at(0.0, 0.2 - 0.1 * self.smile.min(0.0)), vec2(0.15, 0.1 * self.smile), 0.1, 0.9),
+            line,
+        );
         painter.circle_stroke(centre, radius, Stroke::new(1.5, ring));
     }
 }

@@ -21,7 +21,10 @@ impl Table {
         let live = &cx.editor.live;
         let theme = cx.theme;
         ui.painter().rect_filled(area, 8.0, theme.felt().gamma_multiply(0.7));
-        let sheet = Rect::from_center_size(area.center(), vec2(290.0, 222.0));
+        let sheet = Rect::from_center_size(
+            area.center(),
+            vec2(290.0, if cx.editor.story.is_some() { 156.0 } else { 222.0 }),
+        );
         ui.interact(sheet, ui.scope_id().with("ending"), Sense::CLICK).accessible_name("Result");
         ui.painter().rect(
             sheet,
@@ -51,14 +54,21 @@ impl Table {
             .new_child(UiBuilder::new().max_rect(below).layout(Layout::top_down(Align::Center)));
         let result = winner.map_or("A draw".to_owned(), |seat| format!("{} wins", live.name(seat)));
         ui.add(egui::Label::new(RichText::new(result).size(22.0)).truncate());
-        let health =
-            winner.map(|seat| format!(", with {} health left", scene.table.investors[seat].health));
+        let health = match scene.frame.faces.iter().position(|face| face.has_conceded) {
+            Some(seat) => Some(format!(", when {} conceded", live.name(seat))),
+            None => winner
+                .map(|seat| format!(", with {} health left", scene.table.investors[seat].health)),
+        };
         ui.weak(format!(
             "After {}{}",
             count(scene.table.turn as usize, "turn"),
             health.unwrap_or_default()
         ));
         ui.add_space(8.0);
+        // The story has its own way on, and has kept the game.
+        if cx.editor.story.is_some() {
+            return;
+        }
         ui.columns(2, |columns| {
             columns[0].vertical_centered_justified(|ui| {
                 cx.command_button(ui, primary("Rematch", theme), Command::Rematch)

@@ -1,6 +1,7 @@
 //! One side's portrait, health, capital and debt.
 
-use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use tickwright_arena::Mood;
 use tickwright_arena::markets::{Investor, dollars};
 
 use super::avatar::Avatar;
@@ -94,7 +95,28 @@ pub fn paint(painter: &Painter, rect: Rect, investor: &Investor, look: &Look<'_>
     }
 }
 
-pub fn describe(investor: &Investor) -> String {
+/// Shows a seat's words beside its portrait, over whatever lies there.
+pub fn speech(ui: &Ui, portrait: Rect, words: &str, seat: usize, theme: Theme) {
+    let galley = fitted(ui.painter(), words, 13.0, theme.text(), 190.0, 2);
+    let bubble = Rect::from_min_size(
+        portrait.right_top() + vec2(-6.0, -10.0),
+        galley.size() + vec2(16.0, 8.0),
+    );
+    ui.painter().rect(
+        bubble,
+        9.0,
+        theme.raised(),
+        Stroke::new(1.0, theme.of_seat(seat)),
+        StrokeKind::Inside,
+    );
+    ui.painter().galley(bubble.min + vec2(8.0, 4.0), galley, theme.text());
+    ui.interact(bubble, ui.scope_id().with(("speech", seat)), Sense::hover())
+        .accessible_name(format!("“{words}”"));
+}
+
+pub fn describe(investor: &Investor, mood: Mood) -> String {
+    let shown = Mood::ALL.iter().find(|(other, _)| *other == mood && mood != Mood::Calm);
+    let looks = shown.map(|(_, name)| format!("Looks {name}. ")).unwrap_or_default();
     let debt = match investor.debt {
         0 => "No debt.".to_owned(),
         debt => {
@@ -107,7 +129,7 @@ pub fn describe(investor: &Investor) -> String {
         investor.discard.join(", ")
     };
     format!(
-        "{} health. {} to spend, of an income of {}. {debt}\n{} in the deck. Discarded: {discard}.\nRight-click to change the portrait.",
+        "{looks}{} health. {} to spend, of an income of {}. {debt}\n{} in the deck. Discarded: {discard}.\nRight-click to change the portrait.",
         investor.health,
         dollars(investor.capital),
         dollars(investor.income),

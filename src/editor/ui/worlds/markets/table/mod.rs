@@ -150,6 +150,17 @@ impl Table {
         }
         self.motion.paint(ui.painter(), area, cx.theme);
         hand.paint(ui, area, |seat| scene.places.portraits[scene.side(seat)], cx.theme);
+        for (seat, face) in frame.faces.iter().enumerate() {
+            if let Some(words) = &face.emote {
+                investor::speech(
+                    ui,
+                    scene.places.portraits[scene.side(seat)],
+                    words,
+                    seat,
+                    cx.theme,
+                );
+            }
+        }
         self.arrow(ui, cx, &scene);
         if let Some(ending) = frame
             .ending

@@ -53,10 +53,11 @@ impl Table {
         let investor = &scene.table.investors[seat];
         let live = &cx.editor.live;
         let attack = self.aimed_at(scene, None).filter(|_| seat != scene.near);
+        let face = scene.frame.faces.get(seat).cloned().unwrap_or_default();
         let look = investor::Look {
             seat,
             name: &live.name(seat),
-            avatar: self.avatar(cx, seat),
+            avatar: &self.avatar(cx, seat).feeling(face.mood),
             is_moving: scene.frame.to_move == Some(seat),
             is_target: attack.is_some(),
         };
@@ -65,7 +66,7 @@ impl Table {
             ui.interact(rect, ui.scope_id().with(("investor", seat)), Sense::click());
         // It would cover the targets.
         if self.aiming.is_none() {
-            response = response.on_hover_text(investor::describe(investor));
+            response = response.on_hover_text(investor::describe(investor, face.mood));
         }
         response.widget_info(|| {
             let target = if attack.is_some() { ", a target" } else { "" };
@@ -81,6 +82,10 @@ impl Table {
             )
         });
         response.context_menu(|ui| {
+            if seat == scene.near && !scene.legal.is_empty() {
+                cx.menu_item(ui, crate::editor::action::Command::Concede);
+                ui.separator();
+            }
             for (place, avatar) in avatar::ALL.iter().enumerate() {
                 ui.selectable_value(&mut self.avatars[seat], Some(place), avatar.name);
             }

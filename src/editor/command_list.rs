@@ -209,6 +209,8 @@ commands! {
         Restart, "Restart", Project, Anywhere PLAIN F7;
         NewDeal, "New deal", Project, Anywhere SHIFT F7;
         Rematch, "Rematch: a new deal, with the seats changed", Project;
+        Concede, "Concede the game", Match;
+        Story, "Play the story: each NPC in turn", Project;
         Faster, "Faster", Project;
         Slower, "Slower", Project;
         World, "Change the world…", Project;
@@ -253,6 +255,7 @@ commands! {
         ExportResults, "Export the results…", Project;
         Tune, "Tune a player's numbers", Project;
         Learn, "Learn from games", Project;
+        BestDeck, "Find the best deck", Project;
         Tells, "Look for the seated NPC's tells", Project;
         TellsOfReplays, "Look at a person's replays for tells…", Project;
         NewStudy, "New imitation study…", Project;

@@ -1,11 +1,13 @@
 //! Who is where in the yard, and what one step of time does to them.
 
+mod pacing;
+
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use tickwright_runtime::{TaskId, Value, tree_name};
 use tickwright_search::Outcome;
-use tickwright_search::path::{Pathfinder, Point};
+use tickwright_search::path::{PathQueue, Pathfinder, Point};
 
 use super::Kind;
 use super::map::Map;
@@ -55,6 +57,8 @@ pub(super) struct Body {
     pub needs: [f64; 3],
     /// The points still to be walked through, the next last.
     pub path: Vec<Point>,
+    /// While it waits for its way to be found, the number of that search. Its path is then only its goal.
+    pub awaited_way: Option<u64>,
     pub is_running: bool,
     /// The mark of the object that it is using, and the step at which it is done.
     pub using: Option<(usize, u32)>,
@@ -79,6 +83,7 @@ impl Body {
 
     pub fn stop(&mut self) {
         self.path = Vec::new();
+        self.awaited_way = None;
         self.using = None;
     }
 
@@ -104,6 +109,10 @@ pub(super) struct Yard {
     pub(super) steps: u32,
     paths: Paths,
     finder: Pathfinder,
+    pub(super) is_spread: bool,
+    /// The searches that are waiting, each by its actor and its number, and how many there have been.
+    searches: PathQueue<(usize, u64)>,
+    questions: u64,
     /// The actors as a match sees them. They stay as they were at the start.
     cast: Vec<Actor>,
     /// Those of this step, and of the last.
@@ -143,6 +152,7 @@ impl Yard {
                 health,
                 needs,
                 path: Vec::new(),
+                awaited_way: None,
                 is_running: false,
                 using: None,
                 next_blow: 0,
@@ -163,6 +173,9 @@ impl Yard {
             camera: None,
             steps: 0,
             finder: Pathfinder::default(),
+            is_spread: false,
+            searches: PathQueue::default(),
+            questions: 0,
             sounds: Vec::new(),
             heard: Vec::new(),
             events: Vec::new(),
@@ -219,7 +232,9 @@ impl Yard {
         let actor = &mut self.actors[id];
         actor.is_running = runs;
         actor.using = None;
-        if needs_path {
+        if needs_path && self.is_spread && self.paths == Paths::Grid {
+            self.ask_the_way(id, goal);
+        } else if needs_path {
             actor.path = self.terrain.path(&mut self.finder, self.paths, actor.at, goal);
             actor.path.reverse();
             if self.watched == Some(id) && self.paths == Paths::Grid {
@@ -271,6 +286,7 @@ impl Yard {
         for id in 0..self.actors.len() {
             self.work(id);
         }
+        self.find_ways();
         for id in 0..self.actors.len() {
             self.live(id);
         }
@@ -325,6 +341,7 @@ impl Yard {
             / f64::from(self.terrain.grid.cost(cell(actor.at)).max(1));
         while let Some(next) = actor.path.last().copied()
             && stride > 0.0
+            && actor.awaited_way.is_none()
         {
             let away = distance(actor.at, next);
             actor.face(next);
@@ -354,6 +371,14 @@ impl Yard {
 impl RealTime for Yard {
     fn actors(&self) -> Vec<Actor> {
         self.cast.clone()
+    }
+
+    fn has_fixed_cast(&self) -> bool {
+        true
+    }
+
+    fn work_budget(&self) -> Option<u64> {
+        self.work_a_step()
     }
 
     fn advance(&mut self, events: &mut Events) {
