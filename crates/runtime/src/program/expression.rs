@@ -3,7 +3,7 @@
 //! It gives either the answer that Lua would give, or none. Whatever would be an error in Lua, or is not plain to see, has
 //! no answer here, and Lua is then asked. So errors are always Lua's own.
 
-use super::op::KeyRef;
+use super::key_ref::KeyRef;
 use crate::Value;
 use crate::value::EXACT;
 

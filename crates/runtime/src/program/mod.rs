@@ -3,6 +3,7 @@
 //! A program is immutable, holds no Lua handles, and is shared by every agent that runs it.
 
 pub(crate) mod expression;
+mod key_ref;
 mod link;
 mod node_id;
 pub(crate) mod op;

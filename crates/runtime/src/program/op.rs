@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::expression::Expression;
+pub(crate) use super::key_ref::KeyRef;
 use crate::kinds::Field;
 use crate::{Status, Text, Value};
 
@@ -186,20 +187,6 @@ impl Op {
             ) => self == edited,
             _ => true,
         }
-    }
-}
-
-/// A key, by its place among the keys of the node's tree.
-#[derive(Clone, Debug)]
-pub(crate) struct KeyRef {
-    pub index: u32,
-    pub name: Text,
-}
-
-/// Declaring another key moves the index and changes nothing.
-impl PartialEq for KeyRef {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
     }
 }
 

@@ -6,7 +6,8 @@ use tickwright_runtime::{
     Entries, Field, FieldType, Key, KeyType, LeafInfo, LeafKind, Literal, Node, Scope, tree_name,
 };
 
-use super::values::{Edited, Shape, value_editor};
+use super::Edited;
+use super::values::{Shape, value_editor};
 use crate::editor::action::{Action, Dialog};
 use crate::editor::commands::{known_events, new_leaf_prompt, show_leaf};
 use crate::editor::look::icons;

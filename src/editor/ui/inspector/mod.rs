@@ -21,6 +21,9 @@ use crate::editor::model::{Edit, Outline, Row, TreeOp, label};
 use crate::editor::state::Reveal;
 use crate::text::words::count;
 
+/// A new value, if there is one, which may be "none".
+type Edited = Option<Option<Literal>>;
+
 /// The new value of each field that has been edited in this frame.
 type Edits<'a> = Vec<(&'a str, Option<Literal>)>;
 

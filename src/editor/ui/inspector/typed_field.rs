@@ -5,10 +5,8 @@
 use egui::{Key, TextEdit, Ui};
 use tickwright_runtime::{KeyType, Literal};
 
-use super::values::Edited;
-use super::vector::axes_of;
-use crate::editor::ui::widgets::complain;
-use crate::editor::ui::widgets::named;
+use super::Edited;
+use crate::editor::ui::widgets::{complain, named};
 use crate::text::typed;
 use crate::text::words::{capitalised, clipped};
 
@@ -83,4 +81,16 @@ impl TypedField<'_> {
             _ => Ok(read),
         }
     }
+}
+
+/// Gives the numbers of a vector, however it is spelt.
+pub(super) fn axes_of(value: &Literal) -> Option<Vec<f64>> {
+    let entries = match value {
+        Literal::Call(name, entries) if matches!(&**name, "vec" | "Vector" | "") => entries,
+        Literal::List(entries) => entries,
+        _ => return None,
+    };
+    let axes =
+        entries.values().map(|axis| axis.to_value()?.as_number()).collect::<Option<Vec<_>>>();
+    axes.filter(|axes| matches!(axes.len(), 2 | 3))
 }

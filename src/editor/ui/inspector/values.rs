@@ -3,12 +3,10 @@
 use egui::{ComboBox, TextEdit, Ui};
 use tickwright_runtime::{Key, KeyType, Literal, Param, ParamType};
 
+use super::Edited;
 use super::typed_field::TypedField;
 use super::vector;
 use crate::editor::ui::widgets::{NumberField, named};
-
-/// A new value, if there is one, which may be "none".
-pub type Edited = Option<Option<Literal>>;
 
 /// What a value may be.
 pub enum Shape {

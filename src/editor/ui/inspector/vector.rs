@@ -6,26 +6,14 @@
 use egui::Ui;
 use tickwright_runtime::{KeyType, Literal, Value};
 
-use super::typed_field::TypedField;
-use super::values::Edited;
+use super::Edited;
+use super::typed_field::{TypedField, axes_of};
 use crate::editor::action::{Action, Pick};
 use crate::editor::look::icons;
 use crate::editor::ui::widgets::icon_button;
 
 /// The name of a gap. It is no name that a file could hold, and its entries are the axes after `x` and `y`.
 const GAP: &str = "to be picked";
-
-/// Gives the numbers of a vector, however it is spelt.
-pub(super) fn axes_of(value: &Literal) -> Option<Vec<f64>> {
-    let entries = match value {
-        Literal::Call(name, entries) if matches!(&**name, "vec" | "Vector" | "") => entries,
-        Literal::List(entries) => entries,
-        _ => return None,
-    };
-    let axes =
-        entries.values().map(|axis| axis.to_value()?.as_number()).collect::<Option<Vec<_>>>();
-    axes.filter(|axes| matches!(axes.len(), 2 | 3))
-}
 
 /// Shows a vector, and gives its new value if it was changed.
 pub(super) fn editor(
