@@ -2,12 +2,15 @@
 
 use std::f32::consts::PI;
 
-use egui::{Align2, Color32, Painter, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use tickwright_arena::markets::CardView;
 
-use super::card::font;
 use super::emblems;
 use crate::editor::look::theme::Theme;
+
+pub fn font(size: f32) -> FontId {
+    FontId::proportional(size.round().max(6.0))
+}
 
 /// The emblem stands so far `across` the area, from 0 to 1.
 pub fn paint(painter: &Painter, area: Rect, across: f32, card: &CardView, theme: Theme) {

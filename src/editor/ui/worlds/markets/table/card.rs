@@ -9,6 +9,7 @@ use egui::{Align, Align2, Color32, FontId, Galley, Painter, Rect, Stroke, Stroke
 use tickwright_arena::markets::{CardView, Keyword, dollars};
 
 use super::art;
+pub use super::art::font;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::text::measure;
@@ -23,10 +24,6 @@ const MARGIN: f32 = 3.0;
 pub enum Where {
     Hand,
     Board,
-}
-
-pub fn font(size: f32) -> FontId {
-    FontId::proportional(size.round().max(6.0))
 }
 
 pub fn back(painter: &Painter, rect: Rect, theme: Theme) {
