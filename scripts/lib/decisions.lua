@@ -8,7 +8,7 @@ local function of_kind(kind)
 end
 
 ---@type table<string, fun(outlook: Outlook): boolean>
-return {
+local tests = {
   open = of_kind("mulligan"),
   borrow = of_kind("borrow"),
   repay = of_kind("repay"),
@@ -29,3 +29,21 @@ return {
 
   attack = function(outlook) return outlook.kind == "attack" and outlook.move.target == nil end,
 }
+
+local decisions = {}
+
+---Every decision's name. A win is not told from the move alone, so it has no test.
+decisions.names = { "win" }
+for name in pairs(tests) do table.insert(decisions.names, name) end
+
+---@param outlook Outlook
+---@return table<string, boolean>
+function decisions.served_by(outlook)
+  local served, names = {}, decisions.names
+  for place = 2, #names do
+    if tests[names[place]](outlook) then served[names[place]] = true end
+  end
+  return served
+end
+
+return decisions

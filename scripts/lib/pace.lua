@@ -5,15 +5,17 @@ local pace = {}
 
 -- Seconds at a think time of 1.5: for a plan with no doubt in it, for a new plan after news, to carry out a move, and
 -- to end the turn.
-local PLAN, SECOND_PLAN, MOVE, PASS = 5.2, 2.6, 1.45, 0.85
-local LONGEST = 60
+local PLAN, SECOND_PLAN, MOVE, PASS = 5.8, 2.6, 1.4, 0.85
+local LONGEST = 70
 -- A plan takes this much longer for each close decision in it, up to so many.
 local DOUBT, MOST_DOUBTS = 0.4, 5
 -- How much each of those varies by chance from move to move, and from one game to the next, in its logarithm.
-local THOUGHT_VARIES, HAND_VARIES, THOUGHT_TEMPO, HAND_TEMPO = 0.42, 0.9, 0.25, 0.42
+local THOUGHT_VARIES, HAND_VARIES, THOUGHT_TEMPO, HAND_TEMPO = 0.62, 0.98, 0.25, 0.42
 local BY_MOOD = { calm = 1, confident = 0.85, worried = 1.25, frustrated = 0.75 }
--- A win that has been seen needs only counting, and an impulsive NPC cuts its thinking short.
-local WIN, IMPULSIVE = 0.7, -0.4
+-- A win that has been seen needs only counting.
+local WIN = 0.7
+-- An impulsive NPC plans for less long, and stops to wonder as it goes.
+local IMPULSIVE, ERRATIC = -0.1, 0.15
 
 ---About normal, with a deviation of 1.
 ---@return number
@@ -22,7 +24,7 @@ local function bell()
 end
 
 ---How quick the NPC's head and hand are in one game.
----@alias Tempo { thought: number, hand: number }
+---@alias Tempo { thought: number, hand: number, varies: number }
 
 ---@param profile table
 ---@return Tempo
@@ -31,6 +33,7 @@ function pace.tempo(profile)
   return {
     thought = usual * math.exp(THOUGHT_TEMPO * bell() + IMPULSIVE * (profile.impulsiveness or 0)),
     hand = usual * math.exp(HAND_TEMPO * bell()),
+    varies = 1 + ERRATIC * (profile.impulsiveness or 0),
   }
 end
 
@@ -41,7 +44,7 @@ end
 function pace.of_thought(tempo, thought)
   local seconds = (thought.opens_turn and PLAN or SECOND_PLAN) * (BY_MOOD[thought.mood] or 1)
   seconds = seconds * (thought.sees_a_win and WIN or 1 + DOUBT * math.min(thought.doubt, MOST_DOUBTS))
-  return math.min(LONGEST, seconds * tempo.thought * math.exp(THOUGHT_VARIES * bell()))
+  return math.min(LONGEST, seconds * tempo.thought * math.exp(THOUGHT_VARIES * tempo.varies * bell()))
 end
 
 ---Seconds to carry out a move that has been decided.
@@ -49,7 +52,8 @@ end
 ---@param move Move
 ---@return number
 function pace.of_move(tempo, move)
-  return (move.kind == "end" and PASS or MOVE) * tempo.hand * math.exp(HAND_VARIES * bell())
+  local seconds = (move.kind == "end" and PASS or MOVE) * tempo.hand
+  return math.min(LONGEST, seconds * math.exp(HAND_VARIES * tempo.varies * bell()))
 end
 
 ---Finds how close a choice was, from 0 to 1, and the best option that it rules out. Moves that can both be made are no

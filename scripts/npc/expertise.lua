@@ -3,18 +3,21 @@
 
 local options = require("lib.options")
 local plans = require("lib.plans")
+local sense = require("lib.sense")
 
 -- Together these keep an expert within 1,000 steps of search a move.
-local PLAYOUTS, POSITIONS_FOR_A_WIN = 400, 200
+local PLAYOUTS, POSITIONS_FOR_A_WIN = 800, 200
 
 -- What an expert knows that `greedy` does not: cards in hand and attack on the board pay later, and debt costs later.
-local STRATEGY = { health = 1.4, hand = 2.3, rival_hand = -2.5, debt = -2.1, attack = 1.2, rival_attack = -0.9 }
+local STRATEGY = {
+  health = 1.35, board = 1.3, hand = 2.1, rival_hand = -2.5, debt = -2.3, attack = 1.4, rival_attack = -0.85,
+}
 
 -- What each stance cares about more, or less.
 local STANCES = {
-  race = { rival_health = -1.4, health = 1.2 },
-  hold = { health = 2, rival_attack = -1.2 },
-  stall = { rival_health = -0.7, rival_board = -1.2, hand = 2.6 },
+  race = { rival_health = -1.25, health = 1.3 },
+  hold = { health = 1.7, rival_attack = -1.1 },
+  stall = { rival_health = -0.9, rival_board = -1.2, hand = 2.3 },
 }
 
 ---What exchanging some cards is worth to someone who keeps those up to a price.
@@ -53,8 +56,7 @@ action("see_a_win", {
       plan = world:forced_win(14, POSITIONS_FOR_A_WIN)
     end
     if not plan then return false, "it sees no win" end
-    -- A search may put in a loan that the win has no use for.
-    if plan[1].kind == "borrow" and not world:why_not({ table.unpack(plan, 2) }) then table.remove(plan, 1) end
+    plan = sense.tidy_win(world, plan)
     see(ctx, "a win", { { name = plan[1].name or "borrow", move = plan[1], value = 0 } })
   end,
 })

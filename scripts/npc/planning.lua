@@ -22,7 +22,6 @@ local HOPELESS = 10
 ---@field position string
 ---@field options Option[]
 ---@field insight string
----@field given number How far its choice was behind the best.
 ---@field doubt number
 ---@field passed_over integer?
 
@@ -73,33 +72,20 @@ action("recall_options", {
   end,
 })
 
-local names = {}
-for decision in pairs(decisions) do table.insert(names, decision) end
-
----@param outlook Outlook
----@return table<string, boolean>
-local function decisions_served(outlook)
-  local serves = {}
-  for place = 1, #names do
-    if decisions[names[place]](outlook) then serves[names[place]] = true end
-  end
-  return serves
-end
-
 action("consider_options", {
   doc = "Rates the options by the NPC's character, best first, and notes which decisions each serves.",
   run = function(ctx)
     local world, taste, considered = ctx.world, character.taste(ctx), {}
     local is_a_win = ctx.bb.insight == "a win"
     -- Only a beginner thinks of silly moves.
-    local so_far = not (is_a_win or ctx.profile.difficulty == "easy") and sense.so_far(world)
+    local so_far = not (is_a_win or ctx.profile.difficulty == "easy") and sense.so_far(ctx)
     local best = -math.huge
     for _, option in ipairs(ctx.bb.options) do
       local move = option.move
       local is_worth_a_look = option.value > best - HOPELESS or move.kind == "end"
-      if is_worth_a_look and not (so_far and sense.is_silly(world, move, so_far)) then
-        local outlook = character.outlook(world, move)
-        local serves = is_a_win and { win = true } or decisions_served(outlook)
+      local outlook = is_worth_a_look and character.outlook(world, move)
+      if outlook and not (so_far and sense.is_silly(world, outlook, so_far)) then
+        local serves = is_a_win and { win = true } or decisions.served_by(outlook)
         local value = taste(option.value, outlook)
         considered[#considered + 1] = { name = option.name, move = move, value = value, serves = serves }
         best = math.max(best, value)
@@ -117,7 +103,7 @@ action("consider_options", {
 
 list("options_to", {
   doc = "The options that serve one decision.",
-  params = { decision = { type = "text", default = "buy", choices = { "win", table.unpack(names) } } },
+  params = { decision = { type = "text", default = "buy", choices = decisions.names } },
   run = function(ctx, args)
     local options, decision, serving = ctx.bb.options, args.decision, {}
     for _, option in ipairs(options) do
@@ -148,7 +134,7 @@ local function rehearse(ctx, choice)
   local steps = { table.unpack(plan.steps) }
   steps[#steps + 1] = {
     name = choice.name, position = position_of(world), options = remembered, insight = ctx.bb.insight,
-    given = -choice.value, doubt = doubt, passed_over = passed_over and passed_over.card,
+    doubt = doubt, passed_over = passed_over and passed_over.card,
   }
   ctx.bb.plan = { name = #steps == 1 and choice.name or plan.name .. ", " .. choice.name, steps = steps }
   local effect = assert(world:effect(move))

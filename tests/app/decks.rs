@@ -57,3 +57,26 @@ fn a_new_card_works_at_once_and_a_changed_card_reaches_the_match() {
         .unwrap();
     window.wait_for("The last good version plays on. data/cards/bad.ron:2");
 }
+
+#[test]
+fn the_search_for_a_deck_finds_a_card_that_is_far_too_strong() {
+    let folder = crate::cli::Folder::project();
+    let card =
+        r#"Company(id: "titan", name: "Titan", cost: 1000, attack: 9, health: 9, sector: Tech)"#;
+    folder.write("data/cards/titan.ron", &format!("Cards(format: 1, cards: [{card}])"));
+    let search = "best-deck --rounds 3 --games 8 --check 200 --out data/decks/found.ron";
+    let said = crate::cli::tickwright(folder.0.path(), search).stdout;
+    assert!(String::from_utf8(said).unwrap().contains("That is far ahead"));
+    assert!(folder.read("data/decks/found.ron").contains("\"titan\": "));
+    folder.run("play greedy greedy --deck-a found", 0);
+}
+
+#[test]
+fn the_lab_shows_the_best_deck_and_keeps_it() {
+    let mut window = Window::on(SMALL);
+    window.chord(CTRL, Key::Num5).click("Balance panel");
+    window.fill("Rounds", "1").fill("Games a deck", "2").fill("Games of the deck's check", "20");
+    window.click("Find the best deck").wait_for("The best deck found scores");
+    window.click("Keep as a deck").answer("strongest");
+    assert!(window.saved("data/decks/strongest.ron").starts_with("Deck("));
+}

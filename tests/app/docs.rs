@@ -121,6 +121,7 @@ fn every_command_in_the_manual_runs() {
             // Fewer games make the same point.
             let smaller = match words[0].as_str() {
                 "tune" => "--games 2 --trials 2 --check 20",
+                "best-deck" => "--rounds 1 --games 2 --check 20",
                 "learn" | "games" => "--games 40",
                 "simulate" | "compare" | "tournament" | "tells" if !line.contains("--replays") => {
                     "--games 4"

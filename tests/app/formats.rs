@@ -176,3 +176,22 @@ fn a_recording_and_a_scenario_that_was_kept_from_it() {
     );
     folder.run("test --project recording", 0);
 }
+
+#[test]
+fn an_adaptive_npc_a_network_a_conceded_game_and_verdicts() {
+    let (folder, project) = (samples(), Folder::project());
+    project.write("data/npcs/sample.ron", &folder.read("version_2/npc.ron"));
+    project.write("data/models/sample.ron", &folder.read("version_2/model.ron"));
+    project.run("play npc:sample random", 0);
+    let taking = project.json("simulate learned:sample random --world oware --games 40", 0);
+    assert!(taking[0]["score"].as_f64() > Some(0.7), "{taking:?}");
+
+    let replay = Replay::parse(&fs::read(sample("version_2/conceded.replay")).unwrap()).unwrap();
+    let (_, last) = replay.moves().last().unwrap();
+    assert!(last.concedes() && last.mood.is_some() && last.emote.is_some());
+
+    folder.write("study/judges/answers-synthetic.json", &folder.read("version_2/verdicts.json"));
+    let results = folder.json("study results study", 0).remove(0);
+    assert_eq!(results["judges"][0]["watched"], 0.5);
+    assert_eq!(results["ratings"][0]["verdict"], "person");
+}

@@ -168,7 +168,7 @@ fn games_are_exported_and_learned_from_batches_and_replays() {
             .1
             .contains("trained on `oware`")
     );
-    fs::write(folder.0.path().join("data/models/meta.ron"), "Model(format: 2)").unwrap();
+    fs::write(folder.0.path().join("data/models/meta.ron"), "Model(format: 3)").unwrap();
     assert!(folder.run("learn meta --replays games", 1).1.contains("newer release"));
 }
 

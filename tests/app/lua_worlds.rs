@@ -172,8 +172,8 @@ fn a_person_plays_the_rules_change_and_a_restart_is_offered_when_they_must() {
     edit(
         &mut window,
         "worlds/four/world.lua",
-        "state.last = cell",
-        "state.last = cell while cell == 4 do end",
+        "state.last = state.last, cell",
+        "state.last = state.last, cell while cell == 4 do end",
     );
     window
         .click("Problems panel")

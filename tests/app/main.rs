@@ -26,6 +26,7 @@ mod programs;
 mod readable;
 mod real_time;
 #[cfg(unix)]
+mod records;
 mod revisions;
 mod safety;
 mod stepping;

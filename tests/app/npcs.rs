@@ -45,8 +45,8 @@ fn tells_reads_a_persons_games_and_links_each_lapse() {
     assert!(report["habits"][2]["lapses"][0]["replay"].as_str().unwrap().contains("one.replay#"));
     assert!(folder.run("tells nobody --replays games", 2).1.contains("npc:defensive, npc:novice"));
     let (told, _) = folder.run("tells random --games 2 --judge vegas:50 --record seen", 1);
-    assert!(told.contains("game-0.replay#") && told.contains("Only judges"), "{told}");
-    folder.run("replay seen/game-0.replay", 0);
+    assert!(told.contains("game-1.replay#") && told.contains("Only judges"), "{told}");
+    folder.run("replay seen/game-1.replay", 0);
 }
 
 #[test]
@@ -137,6 +137,7 @@ fn a_judge_rates_stops_and_resumes() {
         window
             .click("Save and go on")
             .click(&format!("{name}: Very human"))
+            .click(&format!("{name}: A machine"))
             .click(&format!("The reason for {name}"))
             .write("synthetic");
     }
@@ -145,10 +146,14 @@ fn a_judge_rates_stops_and_resumes() {
         .wait_for("Game 2 of 2")
         .click("I played in this game")
         .wait_for("That was the last game");
-    assert_eq!(
-        read(&folder, "trial/judges/answers-synthetic.json")["answers"],
-        json!({ "0": { "ratings": [4, 4], "reasons": ["synthetic", "synthetic"] }, "1": null })
-    );
+    let mut answers = read(&folder, "trial/judges/answers-synthetic.json")["answers"].take();
+    let watched = answers["0"].as_object_mut().unwrap().remove("watched").unwrap();
+    assert!(watched.as_f64().unwrap() < 0.9, "{watched}");
+    let first = json!({ "ratings": [4, 4], "reasons": ["synthetic", "synthetic"], "verdicts": [false, false] });
+    assert_eq!(answers, json!({ "0": first, "1": null }));
+    // The verdict is what counts, whatever the rating.
+    let results = folder.json("study results trial", 0).remove(0);
+    assert_eq!(results["ratings"][0]["verdict"], "machine");
 }
 
 #[test]
@@ -176,14 +181,41 @@ fn a_slider_edits_the_file_and_the_match_and_a_lapse_opens_at_its_moment() {
         .wait("the games to stop", |window| !window.shows("Cancel"))
         .scroll_to("Attack first, and then")
         .click("Attack first, and then")
-        .settle()
-        .click("Turn 7: it buys Organic Farm for $3,000, but it had attacks still to make")
-        .wait_for("Novice buys Organic Farm");
+        .settle();
+    let lapse = window
+        .labels()
+        .into_iter()
+        .find(|label| label.ends_with(", but it had attacks still to make"))
+        .unwrap();
+    let (_, deed) = lapse.split_once(": it ").unwrap();
+    let told = format!("Novice {}", deed.split(" for $").next().unwrap());
+    window.click(&lapse).wait_for(&told);
     assert!(window.shows("but it had attacks still to make."));
-    assert!(
-        window
-            .painted()
-            .iter()
-            .any(|text| text.words.starts_with("Novice buys Organic Farm") && text.is_whole)
-    );
+    assert!(window.painted().iter().any(|text| text.words.starts_with(&told) && text.is_whole));
+}
+
+#[test]
+fn the_story_begins_with_the_easiest_and_keeps_games_and_progress() {
+    let mut window = Window::on("trees/npc.ron");
+    window
+        .command("Play the story")
+        .answer("Ana")
+        .wait_for("Chapter 1 of 4")
+        .wait_for("Novice. Knows");
+    window
+        .wait_for("click any cards")
+        .command("Concede the game")
+        .wait_for("Novice is still unbeaten.");
+    let replay = window.path("people/ana/1-novice.replay");
+    window.wait("the game to be kept", |_| replay.exists());
+
+    let kept = Folder::with(&[]).run(&format!("replay {}", replay.display()), 0);
+    assert!(kept.1.contains("Verified"), "{kept:?}");
+    let sample = include_str!("../formats/story.json");
+    fs::write(window.path("people/ana/story.json"), sample).unwrap();
+    window.click("Try again").wait_for("Chapter 2 of 4").wait_for("Defensive. Keeps");
+
+    fs::write(window.path("people/ana/story.json"), r#"{"tickwright_story": 2}"#).unwrap();
+    window.command("Play the story").answer("Ana").wait_for("newer release");
+    assert_eq!(window.on_disk("people/ana/story.json"), r#"{"tickwright_story": 2}"#);
 }

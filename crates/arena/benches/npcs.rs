@@ -1,6 +1,7 @@
-//! The strength, timing and personalities of the starter's NPCs. The figures are in docs/believability.md.
+//! The strength and personalities of the starter's NPCs. The figures are in docs/believability.md.
 //!
-//! `cargo bench -p tickwright-arena --bench npcs` runs every section; add `-- strength` or `-- tells` for one.
+//! `cargo bench -p tickwright-arena --bench npcs` runs every section; add `-- strength`, `adaptive`, `model`,
+//! `character` or `priorities` for one.
 //! `GAMES` and `SEED` in the environment change each figure's games, and `PROJECT` the folder.
 #![allow(clippy::unwrap_used)]
 
@@ -13,6 +14,18 @@ const NPCS: [&str; 4] = ["aggressive", "annoying", "defensive", "novice"];
 const LEVELS: [&str; 3] = ["Easy", "Normal", "Hard"];
 /// It buys as `starter` does, and attacks a company only to get past a Defender.
 const FACE: &str = "rusher";
+const EQUAL_HABITS: &str =
+    r#"habits: {"take_lethal": 1, "never_help_rival": 1, "keep_good_hand": 1}"#;
+/// Each with the trait that it should move.
+const PRIORITIES: [(&str, &str); 7] = [
+    ("HoldStill", "unspent"),
+    ("GainHealth", "healed"),
+    ("PlayAttackers", "strongest"),
+    ("DamageRival", "face"),
+    ("PlayMany", "purchases"),
+    ("Draw", "drawn"),
+    ("Hinder", "face"),
+];
 
 fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
@@ -22,17 +35,34 @@ fn main() {
     let folder = std::env::var("PROJECT")
         .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../..").to_owned());
     let mut sources = Sources::read(folder).unwrap();
-    for (npc, level) in NPCS.iter().flat_map(|npc| LEVELS.map(|level| (npc, level))) {
-        let text = sources.get(&format!("data/npcs/{npc}.ron")).unwrap().unwrap();
+    for npc in NPCS {
+        let text = sources.get(&format!("data/npcs/{npc}.ron")).unwrap().unwrap().to_owned();
         let own = text.lines().find(|line| line.contains("difficulty:")).unwrap();
-        sources.insert(
-            &format!("data/npcs/{npc}_{level}.ron"),
-            text.replace(own, &format!("difficulty: {level},")),
-        );
+        for level in LEVELS {
+            let changed = text.replace(own, &format!("difficulty: {level},"));
+            sources.insert(&format!("data/npcs/{npc}_{level}.ron"), changed);
+        }
+        let (head, _) = text.split_once("habits:").unwrap();
+        let equal = format!("{} {EQUAL_HABITS})", head.replace(own, "difficulty: Normal,"));
+        sources.insert(&format!("data/npcs/{npc}_equal.ron"), equal);
+        let adaptive = text.replace("format: 1,", "format: 2, adaptive: true,");
+        sources.insert(&format!("data/npcs/{npc}_adaptive.ron"), adaptive);
+    }
+    for priority in PRIORITIES.map(|(priority, _)| priority).into_iter().chain([""]) {
+        let text =
+            format!(r#"Npc(format: 1, tree: "npc", priorities: [{priority}], {EQUAL_HABITS})"#);
+        sources.insert(&format!("data/npcs/only{priority}.ron"), text);
     }
     let lab = Lab::new(&Arena::new(&sources, &sources, &Options::default()));
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    for (name, section) in [("strength", strength as fn(&Lab)), ("tells", tells)] {
+    let sections = [
+        ("strength", strength as fn(&Lab)),
+        ("adaptive", adaptive),
+        ("model", model),
+        ("character", character),
+        ("priorities", priorities),
+    ];
+    for (name, section) in sections {
         if args.is_empty() || args.iter().any(|arg| arg == name) {
             section(&lab);
         }
@@ -47,80 +77,74 @@ fn batch(players: [&str; 2], deck: &str, games: usize, variant: usize) -> Batch 
     Batch::new(setup, games)
 }
 
-fn strength(lab: &Lab) {
+/// Prints the score of the first players of some pairings, over every deck.
+fn score(lab: &Lab, title: &str, pairings: &[[String; 2]]) {
     let (games, decks) = (setting("GAMES", 1024), lab.arena.decks());
-    let row = |title: &str, pairings: &[[String; 2]]| {
-        let mut pairs = Pairs::default();
-        let each =
-            pairings.iter().flat_map(|players| decks.iter().map(move |deck| (players, deck)));
-        for (variant, ([a, b], deck)) in each.enumerate() {
-            let tally = lab
-                .tally(&batch([a, b], deck, games / pairings.len() / decks.len(), variant))
-                .unwrap();
-            assert_eq!((tally.faults, tally.stalls), (0, 0), "{:?}", tally.first_forfeit);
-            pairs.0.iter_mut().zip(tally.pairs.0).for_each(|(sum, count)| *sum += count);
-        }
-        let [low, high] = pairs.rating().score_interval;
-        println!("| {title} | {:.1}% ± {:.1} |", 50.0 * (low + high), 50.0 * (high - low));
-    };
-    for [weaker, stronger] in LEVELS.array_windows().rev() {
-        row(
-            &format!("{stronger} against {weaker}"),
-            &NPCS.map(|npc| [stronger, weaker].map(|level| format!("npc:{npc}_{level}"))),
-        );
+    let mut pairs = Pairs::default();
+    let each = pairings.iter().flat_map(|players| decks.iter().map(move |deck| (players, deck)));
+    for (variant, ([a, b], deck)) in each.enumerate() {
+        let batch = batch([a, b], deck, games / pairings.len() / decks.len(), variant);
+        let tally = lab.tally(&batch).unwrap();
+        assert_eq!((tally.faults, tally.stalls), (0, 0), "{:?}", tally.first_forfeit);
+        pairs.0.iter_mut().zip(tally.pairs.0).for_each(|(sum, count)| *sum += count);
     }
-    for rival in ["mcts:1000", FACE] {
-        row(
-            &format!("`npc:aggressive` against `{rival}`"),
-            &[["npc:aggressive", rival].map(str::to_owned)],
-        );
+    let [low, high] = pairs.rating().score_interval;
+    println!("| {title} | {:.1}% ± {:.1} |", 50.0 * (low + high), 50.0 * (high - low));
+}
+
+fn scores_against(lab: &Lab, player: &str, rivals: &[&str]) {
+    for &rival in rivals {
+        score(lab, &format!("`{player}` against `{rival}`"), &[[player, rival].map(str::to_owned)]);
     }
 }
 
-/// Each player against `starter`, half with Clone and half with Reborn on both sides.
-fn tells(lab: &Lab) {
-    let games = setting("GAMES", 1024);
-    let of = |player: &str, deck: &str, variant: usize| -> Tells {
-        let subject =
-            Subject::Batch(Box::new(batch([player, "starter"], deck, games / 2, variant)));
-        lab.tells(&subject, &Tells::JUDGE.parse().unwrap(), |_| {}).unwrap()
-    };
-    println!(
-        "| Player | Deck | Median | Variation | Skew | Autocorrelation | Closeness | Loss a move | Flags |"
-    );
-    let mut styles = [Vec::new(), Vec::new()];
-    for (variant, deck) in ["clone", "reborn"].into_iter().enumerate() {
-        for npc in NPCS {
-            let tells = of(&format!("npc:{npc}"), deck, variant);
-            let (timing, flags) = (tells.timing(), tells.flags());
-            let figures =
-                timing.measures.map(|measure| format!("{:.2}", measure.value.unwrap())).join(" | ");
-            println!(
-                "| `{npc}` | {deck} | {:.1} s | {figures} | {:.1} | {} |",
-                timing.median,
-                100.0 * tells.expertise().loss,
-                flags.len()
-            );
-            flags.iter().for_each(|flag| eprintln!("{}", flag.text));
-            styles[variant].push(tells.styles().collect::<Vec<_>>());
-        }
+fn strength(lab: &Lab) {
+    for [weaker, stronger] in LEVELS.array_windows().rev() {
+        let pairings = NPCS.map(|npc| [stronger, weaker].map(|level| format!("npc:{npc}_{level}")));
+        score(lab, &format!("{stronger} against {weaker}"), &pairings);
     }
-    let confusion =
-        styles.iter().map(|styles| classify(styles)).fold([[0; 4]; 4], |mut sum, more| {
-            sum.as_flattened_mut()
-                .iter_mut()
-                .zip(more.as_flattened())
-                .for_each(|(sum, more)| *sum += more);
-            sum
-        });
-    let (right, all) = (
-        (0..4).map(|npc| confusion[npc][npc]).sum::<usize>(),
-        confusion.as_flattened().iter().sum::<usize>(),
-    );
-    println!(
-        "Told apart in {:.1}% of {all} unseen games; by NPC and guess: {confusion:?}",
-        100.0 * right as f64 / all as f64
-    );
+    scores_against(lab, "npc:aggressive", &["mcts:1000", FACE]);
+}
+
+fn adaptive(lab: &Lab) {
+    scores_against(lab, "npc:aggressive_adaptive", &["npc:novice", "starter", "mcts:1000"]);
+}
+
+fn model(lab: &Lab) {
+    scores_against(lab, "mcts:500,model=markets", &["mcts:500"]);
+}
+
+/// Gives the style of each of an NPC's games against `starter`. Style needs no judge, so that is the quickest there is.
+fn styles(lab: &Lab, npc: &str, deck: &str, games: usize) -> Tells {
+    let batch = batch([&format!("npc:{npc}"), "starter"], deck, games, 0);
+    lab.tells(&Subject::Batch(Box::new(batch)), &"vegas:1".parse().unwrap(), |_| {}).unwrap()
+}
+
+/// How often the four are told apart, with difficulty and habits made equal.
+fn character(lab: &Lab) {
+    let games = setting("GAMES", 1024) / 2;
+    for deck in ["clone", "reborn"] {
+        let of = |npc| styles(lab, &format!("{npc}_equal"), deck, games).styles().collect();
+        let confusion = classify(&NPCS.map(of));
+        let right: usize = (0..4).map(|npc| confusion[npc][npc]).sum();
+        let all: usize = confusion.as_flattened().iter().sum();
+        let share = 100.0 * right as f64 / all as f64;
+        println!("With {deck}: {share:.1}% of {all} unseen games; by NPC and guess: {confusion:?}");
+    }
+}
+
+/// Each priority alone, beside none, with Blue Chip on both sides.
+fn priorities(lab: &Lab) {
+    let games = setting("GAMES", 1024) / 2;
+    let plain = styles(lab, "only", "blue_chip", games).style();
+    println!("| Priority | Trait | Without | With | In standard errors |");
+    for (priority, name) in PRIORITIES {
+        let place = TRAITS.iter().position(|known| known.name == name).unwrap();
+        let own = styles(lab, &format!("only{priority}"), "blue_chip", games).style();
+        let [(without, one), (with, other)] = [plain[place], own[place]].map(Option::unwrap);
+        let errors = (with - without) / (one.hypot(other) / (games as f64).sqrt());
+        println!("| `{priority}` | `{name}` | {without:.2} | {with:.2} | {errors:+.0} |");
+    }
 }
 
 /// Gaussian naive Bayes, fitted to the first half of each NPC's games and tried on the second.

@@ -1,4 +1,4 @@
-//! How the yard scales with its agents. The figures are in docs/yard.md.
+//! How the yard scales with its agents. The figures are in docs/performance.md.
 //!
 //! `cargo bench -p tickwright-arena --bench yard`. The map is the starter's village, repeated, so the density is the same
 //! at every size. Every agent runs the starter's trees and Lua, in one VM on one thread.
@@ -9,7 +9,7 @@ mod counting;
 use std::time::Instant;
 
 use counting::{counted, instructions};
-use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step};
+use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, View};
 use tickwright_runtime::{Options, Sources};
 
 /// Ticks that are left out, since every agent looks for a path as it starts.
@@ -18,7 +18,7 @@ const TICKS: usize = 100;
 
 fn main() {
     if let Some(agents) = counting::case() {
-        let mut game = crowd(agents.parse().unwrap());
+        let mut game = crowd(agents.parse().unwrap(), "at_once");
         return println!("{}", counted(&mut || (0..TICKS).map(|_| tick(&mut game)).count()));
     }
     match ["1000", "10000"].map(instructions) {
@@ -28,17 +28,33 @@ fn main() {
         ),
         _ => println!("Counting instructions needs valgrind"),
     }
-    println!("| Agents | A tick, median | At the 95th percentile |");
-    for agents in [1000, 2000, 3000, 4000, 6000, 8000, 10_000] {
-        let mut game = crowd(agents);
-        let mut times: Vec<_> = (0..3 * TICKS).map(|_| tick(&mut game)).collect();
-        times.sort_by(f64::total_cmp);
-        println!(
-            "| {agents} | {:.1} ms | {:.1} ms |",
-            times[times.len() / 2],
-            times[times.len() * 95 / 100]
-        );
+    println!("| Agents | Pace | A tick, median | At the 95th percentile | Tiles walked, each |");
+    for agents in [1000, 4000, 10_000] {
+        for pace in ["at_once", "spread"] {
+            let mut game = crowd(agents, pace);
+            let mut times = Vec::new();
+            let mut walked = 0.0;
+            for _ in 0..3 * TICKS {
+                let before = places(&game);
+                times.push(tick(&mut game));
+                let steps = before.iter().zip(places(&game));
+                walked += steps.map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1])).sum::<f32>();
+            }
+            times.sort_by(f64::total_cmp);
+            println!(
+                "| {agents} | `{pace}` | {:.1} ms | {:.1} ms | {:.1} |",
+                times[times.len() / 2],
+                times[times.len() * 95 / 100],
+                walked / agents as f32
+            );
+        }
     }
+}
+
+/// How far the agents walk shows whether a quicker tick has only done less.
+fn places(game: &Match) -> Vec<[f32; 2]> {
+    let View::Yard(scene) = game.view() else { panic!() };
+    scene.actors.iter().map(|actor| actor.at).collect()
 }
 
 /// In milliseconds.
@@ -49,7 +65,7 @@ fn tick(game: &mut Match) -> f64 {
     1000.0 * start.elapsed().as_secs_f64()
 }
 
-fn crowd(agents: usize) -> Match {
+fn crowd(agents: usize, pace: &str) -> Match {
     let mut sources = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
     let text = sources.get("data/maps/village.ron").unwrap().unwrap().to_owned();
     let (head, rows) = text.split_once("rows:").unwrap();
@@ -67,6 +83,7 @@ fn crowd(agents: usize) -> Match {
     let mut setup =
         MatchSetup::new([PlayerSpec::Tree("yard/guard".to_owned()), PlayerSpec::Human], 1);
     setup.world = "yard".to_owned();
+    setup.set_option("pace", pace);
     let mut game =
         Match::new(&Arena::new(&sources, &sources, &Options::default()), &setup).unwrap();
     (0..WARM_UP).for_each(|_| _ = tick(&mut game));

@@ -90,10 +90,11 @@ impl<'a> Seating<'a> {
     }
 
     /// Names the trees that are only parts of players: another calls them, and they take parameters or lie in a folder
-    /// of their own.
+    /// of their own, or that other is a part itself.
     fn parts(self) -> BTreeSet<String> {
         let folder_of = |path: &'a str| path.rsplit_once('/').map(|(folder, _)| folder);
         let mut parts = BTreeSet::new();
+        let mut calls = Vec::new();
         for (caller, document) in self.files.trees() {
             for callee in
                 document.nodes().flat_map(Node::trees).filter_map(|name| self.files.tree_path(name))
@@ -101,10 +102,16 @@ impl<'a> Seating<'a> {
                 let keys = || self.files.document(callee).map(Document::keys).unwrap_or_default();
                 let is_apart =
                     folder_of(callee) != folder_of(caller) && folder_of(callee) != Some("trees");
+                calls.push((tree_name(caller), tree_name(callee)));
                 if is_apart || keys().iter().any(|key| key.scope == Scope::Param) {
                     parts.insert(tree_name(callee));
                 }
             }
+        }
+        while let Some((_, callee)) =
+            calls.iter().find(|(caller, callee)| parts.contains(caller) && !parts.contains(callee))
+        {
+            parts.insert(callee.clone());
         }
         parts
     }

@@ -84,7 +84,7 @@ fn a_model_that_does_not_fit_is_named() {
             r#"Model(format: 1, world: "oware", win: {"score": 1})"#,
             "trained on `oware`, and cannot be used in `markets`",
         ),
-        (r#"Model(format: 2, layers: [])"#, "needs a newer release"),
+        (r#"Model(format: 3, layers: [])"#, "needs a newer release"),
         (
             r#"Model(format: 1, world: "markets", win: {"luck": 1})"#,
             "no feature `luck` in this version",

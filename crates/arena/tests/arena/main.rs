@@ -7,6 +7,7 @@ mod learning;
 mod lua_worlds;
 mod npcs;
 mod own_worlds;
+mod planning;
 mod replays;
 mod sandbox;
 mod scenarios;

@@ -133,3 +133,22 @@ fn a_script_that_misuses_search_faults_with_the_cause() {
         assert!(said.contains(cause), "{said}");
     }
 }
+
+#[test]
+fn halving_spends_its_playouts_on_the_best_moves() {
+    let lua = "local found = world:search('vegas:300,halving')
+        local all = found.candidates
+        print(found.move.notation, all[1].visits > 3 * all[#all].visits, found.steps <= 300)";
+    let best = said("tictactoe", "0 3 1 4", "print(world:search('minimax:1').move.notation)");
+    assert_eq!(said("tictactoe", "0 3 1 4", lua), format!("{best} true true"));
+}
+
+#[test]
+fn likeness_trades_a_searchs_moves_for_a_models() {
+    let meek = r#"Model(format: 1, world: "markets", moves: {"ends_with_purchases": 9, "ends_with_attacks": 9})"#;
+    let arena = arena(&[("data/models/meek.ron", meek)]);
+    let wins = |likeness| {
+        batch(&arena, &format!("vegas:30,like=meek,likeness={likeness}"), "random", 12).wins[0]
+    };
+    assert!(wins("0") >= 10 && wins("1") <= 2);
+}

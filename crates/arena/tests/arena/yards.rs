@@ -168,3 +168,13 @@ fn an_order_is_kept_as_a_test_that_passes_and_its_opposite_fails() {
         );
     }
 }
+
+#[test]
+fn a_yard_that_spreads_its_work_is_played_to_its_end_and_its_replay_verifies() {
+    let mut setup = in_yard("yard/guard", "yard/intruder");
+    setup.set_option("pace", "spread");
+    let mut recorder = Recorder::new(&arena(&[]), &setup).unwrap();
+    let orders = run(&mut recorder, 6000);
+    assert!(orders.len() > 3 && matches!(recorder.step(), Step::Over(_)), "{orders:?}");
+    Recorder::verify(recorder.replay()).unwrap();
+}

@@ -130,3 +130,29 @@ fn a_bad_polygon_is_named() {
         );
     }
 }
+
+#[test]
+fn a_search_that_is_spread_over_ticks_finds_the_same_path_within_each_budget() {
+    let rng = &mut Rng::seed_from_u64(2);
+    for _ in 0..100 {
+        let grid = peer::random_grid(12, true, rng);
+        let mut queue = PathQueue::default();
+        let questions = [(); 4].map(|()| [(); 2].map(|()| rng.random_range(0..144)));
+        for (asker, [start, goal]) in questions.into_iter().enumerate() {
+            queue.ask(asker, start, goal);
+        }
+        queue.next_found(&grid, Method::Dijkstra, |_, _| 0.0, &mut 1);
+        queue.retain(|&asker| asker != 0);
+        for (asker, [start, goal]) in questions.into_iter().enumerate().skip(1) {
+            let mut finder = Pathfinder::default();
+            let at_once = finder.find(&grid, start, goal, Method::Dijkstra, |_| 0.0);
+            let (ticks, found) = (1..200)
+                .find_map(|ticks| {
+                    Some((ticks, queue.next_found(&grid, Method::Dijkstra, |_, _| 0.0, &mut 5)?))
+                })
+                .unwrap();
+            assert_eq!(found, (asker, at_once));
+            assert!(5 * ticks >= finder.explored().len());
+        }
+    }
+}

@@ -192,7 +192,7 @@ fn as_text(text: String) -> Option<Literal> {
 }
 
 /// When the keyboard is sent here the old name is selected, and Esc brings it back.
-fn name_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> values::Edited {
+fn name_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> Edited {
     const DOC: &str = "What the canvas and the log call this node";
     let id = ui.scope_id().with("name field");
     let before = node.text("name").unwrap_or_default();
@@ -225,7 +225,7 @@ fn name_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> values::Edited {
     }
 }
 
-fn note_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> values::Edited {
+fn note_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> Edited {
     const DOC: &str =
         "Shows on the canvas, in a box round this branch. Neighbours with the same note share one.";
     let mut note = node.text("note").unwrap_or_default().to_owned();
