@@ -207,6 +207,11 @@ function score(name, leaf) end
 ---@field target? string The name of the company aimed at.
 ---@field amount? integer Dollars borrowed or repaid, or cards exchanged.
 
+---A deck that the rival may be playing.
+---@class DeckGuess
+---@field name string Of its file.
+---@field chance number From 0 to 1.
+
 ---A change to the market, for both investors.
 ---@class Trend
 ---@field name string Of the card that began it.
@@ -215,6 +220,17 @@ function score(name, leaf) end
 ---@field cost integer Added to prices.
 ---@field rate integer Added to the rate.
 ---@field turns integer How many are left, counting this one and both players'.
+
+---What some moves would change.
+---@class Effect
+---@field gain number In `evaluate`.
+---@field healing integer Added to our health.
+---@field damage integer Taken from the rival's health.
+---@field drawn integer The cards that we would draw.
+---@field discarded integer The cards that would leave the rival's hand.
+---@field taken number The worth that the rival's board would lose.
+---@field strengthens boolean Whether a company that we have now would gain attack.
+---@field goes_on boolean Whether it would still be our move.
 
 ---The game as we see it, now or after some moves.
 ---@class Position
@@ -283,6 +299,10 @@ function World:discard() end
 ---@return Card[]
 function World:opponent_discard() end
 
+---The decks that the rival may be playing, by the cards that it has shown. The likeliest is first.
+---@return DeckGuess[]
+function World:likely_decks() end
+
 ---Interest a turn, in per cent.
 ---@return integer
 function World:rate() end
@@ -307,13 +327,23 @@ function World:card(id) end
 ---Whether a card in our hand, or a company on either board, has an effect of this kind.
 ---@param card Card|integer
 ---@param effect "damage"|"heal"|"draw"|"buff"|"weaken"|"grant"|"summon"|"clone"|"revive"|"return"|"discard"|"capital"|"rate"|"forgive"|"market"|"in_debt"
+---@param when? "purchase"|"bankruptcy"|"turn_start"|"turn_end" Counts only effects that happen then. An event's are on purchase.
 ---@return boolean
-function World:does(card, effect) end
+function World:does(card, effect, when) end
+
+---The moves that we have made so far in this turn, oldest first.
+---@return Played[]
+function World:this_turn() end
 
 ---The moves of both players so far, oldest first.
 ---@param most? integer Gives only so many of the latest.
 ---@return Played[]
 function World:history(most) end
+
+---What the moves would change. It costs far less than `what_if`. Nil if one is not legal.
+---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
+---@return Effect?
+function World:effect(moves) end
 
 ---The moves that we may make: purchases, attacks, loans, and ending the turn.
 ---@param kind? "mulligan"|"buy"|"attack"|"borrow"|"repay"|"end"|"fight"|"face" Gives only these. An attack on a company is a fight, and one on the rival is face.
@@ -325,6 +355,11 @@ function World:moves(kind, after) end
 ---@param moves Move|Move[] A move of ours, or several in a row. Any after the game's end are ignored.
 ---@return integer?
 function World:damage(moves) end
+
+---Begins a rehearsal in which the rival's unseen cards are guessed from those that it has shown, and not from its list.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:infer_deck() end
 
 ---Points at a card, for a time that is added to our next move's. It costs no ticks.
 ---@param card Card|integer In our hand, or on either board.
@@ -417,11 +452,28 @@ function World:why_not(moves) end
 ---@return string? reason # Why it was refused.
 function World:make(move) end
 
+---Gives up, in a game of one player against another. It is not among `moves`.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:concede() end
+
 ---Adds to the think time recorded with our next move. It costs no ticks.
 ---@param seconds number
 ---@return true? done
 ---@return string? reason # Why it was refused.
 function World:think(seconds) end
+
+---Shows a mood in our face, from our next move on.
+---@param mood "calm"|"confident"|"worried"|"frustrated"
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:feel(mood) end
+
+---Says a few words, with our next move.
+---@param words string At most 60 letters are shown.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:emote(words) end
 
 ---Looks ahead for our best move, on a budget of its own. Nil if it is not our move.
 ---@param how string As a player is named: `mcts:500`, `minimax:4`, `maxn:3`, `vegas:200`.
@@ -434,6 +486,21 @@ function World:search(how, evaluation) end
 ---@param positions? integer The most to look at.
 ---@return Move[]?
 function World:forced_win(within, positions) end
+
+---Makes a move only in our mind. From the next tick, every query and search answers as if it had been made.
+---@param move Move|string|integer
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:rehearse(move) end
+
+---Goes back to the real position, from the next tick. A real move does too.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:stop_rehearsing() end
+
+---How many moves have been made only in our mind.
+---@return integer
+function World:rehearsed() end
 
 ---How much the player that a model learned from would like a move: one more is 2.7 times as likely. Nil if it is not legal.
 ---@param move Move|string|integer

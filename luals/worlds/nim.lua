@@ -237,11 +237,28 @@ function World:why_not(moves) end
 ---@return string? reason # Why it was refused.
 function World:make(move) end
 
+---Gives up, in a game of one player against another. It is not among `moves`.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:concede() end
+
 ---Adds to the think time recorded with our next move. It costs no ticks.
 ---@param seconds number
 ---@return true? done
 ---@return string? reason # Why it was refused.
 function World:think(seconds) end
+
+---Shows a mood in our face, from our next move on.
+---@param mood "calm"|"confident"|"worried"|"frustrated"
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:feel(mood) end
+
+---Says a few words, with our next move.
+---@param words string At most 60 letters are shown.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:emote(words) end
 
 ---Looks ahead for our best move, on a budget of its own. Nil if it is not our move.
 ---@param how string As a player is named: `mcts:500`, `minimax:4`, `maxn:3`, `vegas:200`.
@@ -254,3 +271,18 @@ function World:search(how, evaluation) end
 ---@param positions? integer The most to look at.
 ---@return Move[]?
 function World:forced_win(within, positions) end
+
+---Makes a move only in our mind. From the next tick, every query and search answers as if it had been made.
+---@param move Move|string|integer
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:rehearse(move) end
+
+---Goes back to the real position, from the next tick. A real move does too.
+---@return true? done
+---@return string? reason # Why it was refused.
+function World:stop_rehearsing() end
+
+---How many moves have been made only in our mind.
+---@return integer
+function World:rehearsed() end

@@ -45,7 +45,7 @@ fn scrubbing_and_stepping_move_the_table_the_tree_and_the_blackboard_together() 
 
 #[test]
 fn the_whole_loop() {
-    let mut window = after_turns(4);
+    let mut window = after_turns(5);
     window.click("Starter buys").wait_for("The path that chose it".to_uppercase().as_str());
     window
         .wait_for("“Finish it” failed, because “has_lethal” was false")

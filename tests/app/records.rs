@@ -67,6 +67,6 @@ fn a_table_is_learned_from_however_a_spreadsheet_saved_it_and_a_bad_row_is_named
     let tested = learned(&folder, "--player zoë --test");
     assert!(tested["moves"]["accuracy"].as_f64() > Some(0.5), "{tested}");
 
-    let tells = "tells zoë --world oware --records games.csv --judge minimax:1";
+    let tells = "tells zoë --world oware --records games.csv --judge vegas:20";
     assert!(folder.run(tells, 1).0.contains("clockwork"));
 }

@@ -370,6 +370,11 @@ impl Live {
         self.frame.as_deref().ok()
     }
 
+    /// Counts the deals up to that of the frame. It is behind `games` until a new deal's first frame has come.
+    pub fn games_shown(&self) -> u64 {
+        self.timed.0
+    }
+
     pub fn lua_stop(&self) -> Option<&LuaStop> {
         self.frame()?.lua.as_ref()
     }

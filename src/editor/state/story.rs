@@ -112,7 +112,8 @@ impl Editor {
             story.setup.seed != live.setup.seed
                 || !story.setup.all_players().eq(live.setup.all_players())
         });
-        let Some(story) = self.story.as_mut().filter(|story| live.games > story.dealt_before)
+        let Some(story) =
+            self.story.as_mut().filter(|story| live.games_shown() > story.dealt_before)
         else {
             return Ok(());
         };

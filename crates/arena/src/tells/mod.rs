@@ -263,7 +263,7 @@ impl Lab {
                 all: rated.iter().map(|rated| rated.value).collect(),
                 if_blunder: lapse(
                     None,
-                    format!("the judge would {}", best.map_or("", |best| &best.title)),
+                    format!("the judge prefers “{}”", best.map_or("", |best| &best.title)),
                 ),
             });
             Ok(())
