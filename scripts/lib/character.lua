@@ -54,8 +54,8 @@ function character.taste(ctx)
     local move, kind = outlook.move, outlook.kind
     local appeal = value + temperament(profile, outlook) + (2 * math.random() - 1) * whim
     if model then appeal = appeal + IMITATION * profile.imitation * assert(world:preference(move, model)) end
-    if kind ~= "mulligan" and kind ~= "end" then
-      for rank = 1, #ranked do appeal = appeal + PRIORITY * FADE ^ (rank - 1) * ranked[rank](outlook) end
+    if kind ~= "end" then
+      for rank = 1, #ranked do appeal = appeal + PRIORITY * FADE ^ (rank - 1) * ranked[rank](outlook, world) end
     end
     for place = 1, #habits do
       local habit = habits[place]
