@@ -4,8 +4,8 @@
 local pace = {}
 
 -- Seconds at a think time of 1.5: for a plan with no doubt in it, for a new plan after news, to carry out a move, and
--- to end the turn.
-local PLAN, SECOND_PLAN, MOVE, PASS = 5.8, 2.6, 1.4, 0.85
+-- for a move that takes no card.
+local PLAN, SECOND_PLAN, MOVE, PASS = 5.8, 1.8, 1.4, 0.85
 local LONGEST = 70
 -- A plan takes this much longer for each close decision in it, up to so many.
 local DOUBT, MOST_DOUBTS = 0.4, 5
@@ -16,6 +16,8 @@ local BY_MOOD = { calm = 1, confident = 0.85, worried = 1.25, frustrated = 0.75 
 local WIN = 0.7
 -- An impulsive NPC plans for less long, and stops to wonder as it goes.
 local IMPULSIVE, ERRATIC = -0.1, 0.15
+-- An expert is steadier.
+local STEADY = 0.14
 
 ---About normal, with a deviation of 1.
 ---@return number
@@ -33,7 +35,7 @@ function pace.tempo(profile)
   return {
     thought = usual * math.exp(THOUGHT_TEMPO * bell() + IMPULSIVE * (profile.impulsiveness or 0)),
     hand = usual * math.exp(HAND_TEMPO * bell()),
-    varies = 1 + ERRATIC * (profile.impulsiveness or 0),
+    varies = 1 + ERRATIC * (profile.impulsiveness or 0) - (profile.difficulty == "hard" and STEADY or 0),
   }
 end
 
@@ -52,7 +54,7 @@ end
 ---@param move Move
 ---@return number
 function pace.of_move(tempo, move)
-  local seconds = (move.kind == "end" and PASS or MOVE) * tempo.hand
+  local seconds = (move.card and MOVE or PASS) * tempo.hand
   return math.min(LONGEST, seconds * math.exp(HAND_VARIES * tempo.varies * bell()))
 end
 

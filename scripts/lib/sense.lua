@@ -70,16 +70,20 @@ function sense.is_silly(world, outlook, so_far)
   return move.kind == "borrow" and (so_far.has_repaid or not has_a_purpose(world, move, so_far))
 end
 
+---@param world World
+---@param line Move[]
+---@return boolean
+function sense.wins(world, line)
+  local effect = line[1] and world:effect(line)
+  return effect and effect.damage >= world:opponent().health or false
+end
+
 ---Puts a winning line in the order that a person would: it leaves out a loan that the win has no use for, and spends
 ---before it attacks.
 ---@param world World
 ---@param line Move[]
 ---@return Move[]
 function sense.tidy_win(world, line)
-  local function wins(moves)
-    local effect = world:effect(moves)
-    return effect and effect.damage >= world:opponent().health
-  end
   for _, order in ipairs(ORDERS) do
     local tidy = {}
     for _, kind in ipairs(order) do
@@ -87,7 +91,7 @@ function sense.tidy_win(world, line)
         if move.kind == kind then tidy[#tidy + 1] = move end
       end
     end
-    if tidy[1] and wins(tidy) then return tidy end
+    if sense.wins(world, tidy) then return tidy end
   end
   return line
 end

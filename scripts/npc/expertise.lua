@@ -50,13 +50,16 @@ action("see_a_win", {
   doc = "Sees a way to win this turn, or fails. A beginner counts only the attackers on the table.",
   run = function(ctx)
     local world, difficulty = ctx.world, ctx.profile.difficulty
-    local plan = plans.lethal(world)
+    -- It keeps to a win that it has begun on, or it might borrow for one and then finish with another.
+    local rest = ctx.memory.turn == world:turn() and ctx.memory.rest
+    local plan = rest and sense.wins(world, rest) and rest or plans.lethal(world)
     if plan and difficulty == "easy" and plan[1].kind ~= "attack" then plan = nil end
     if not plan and difficulty == "hard" and world:opponent().health <= world:reach() + 8 then
       plan = world:forced_win(14, POSITIONS_FOR_A_WIN)
     end
     if not plan then return false, "it sees no win" end
     plan = sense.tidy_win(world, plan)
+    ctx.memory.turn, ctx.memory.rest = world:turn(), { table.unpack(plan, 2) }
     see(ctx, "a win", { { name = plan[1].name or "borrow", move = plan[1], value = 0 } })
   end,
 })

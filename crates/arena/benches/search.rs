@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use tickwright_arena::lab::{Batch, Lab};
 use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec};
-use tickwright_runtime::{Options, Sources};
+use tickwright_runtime::{FileKind, Options, Sources};
 
 const LADDER: [&str; 20] = [
     "greedy",
@@ -35,7 +35,13 @@ const LADDER: [&str; 20] = [
 
 fn main() {
     let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
-    let arena = Arena::new(&starter, &starter, &Options::default());
+    // The built-in cards never change, so the ladder can be compared across releases.
+    let built_in = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/fallback")).unwrap();
+    let mut sources = starter.clone();
+    for (path, text) in built_in.files(FileKind::Data) {
+        sources.insert(path, text.unwrap());
+    }
+    let arena = Arena::new(&sources, &starter, &Options::default());
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--rate", world, iterations] => println!("{:.0}", rate(&arena, world, iterations)),
