@@ -88,7 +88,7 @@ impl Found {
         }
         let [low, high] = self.overall().rating().score_interval.map(words::percent);
         let verdict = match self.is_far_ahead() {
-            true => "That is far ahead, so the cards that it has three of may be too strong.",
+            true => "That is far ahead, so some of its cards may be too strong.",
             false => "That is not far ahead.",
         };
         let decks = count(self.checks.len(), "deck");

@@ -334,15 +334,15 @@ fn test_writes_junit_that_keeps_a_users_text_as_text_and_fails_when_it_should() 
 fn the_tutorials_game_goes_as_it_says() {
     let folder = Folder::with(&[]);
     let [before, after] = ["apprentice", "starter"]
-        .map(|tree| folder.run(&format!("play {tree} greedy --seed 26 --deck-b reborn"), 0).0);
+        .map(|tree| folder.run(&format!("play {tree} greedy --seed 22 --deck-b reborn"), 0).0);
     let lines: Vec<_> = before.lines().collect();
     assert!(
-        lines[83].contains("attacks Lemonade Stand")
-            && lines[87].ends_with("health falls to 4.")
-            && lines[90].contains("ends the turn"),
+        lines[50].contains("attacks Food Truck")
+            && lines[53].ends_with("health falls to 1.")
+            && lines[54].contains("ends the turn"),
         "{before}"
     );
-    assert!(after.lines().nth(88).unwrap().starts_with("A (starter) wins"), "{after}");
+    assert!(after.lines().nth(53).unwrap().starts_with("A (starter) wins"), "{after}");
 }
 
 #[test]

@@ -36,7 +36,8 @@ const LADDER: [&str; 20] = [
 fn main() {
     let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
     // The built-in cards never change, so the ladder can be compared across releases.
-    let built_in = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/fallback")).unwrap();
+    let built_in =
+        Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/fallback")).unwrap();
     let mut sources = starter.clone();
     for (path, text) in built_in.files(FileKind::Data) {
         sources.insert(path, text.unwrap());

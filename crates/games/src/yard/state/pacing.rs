@@ -5,8 +5,7 @@ use tickwright_search::path::Point;
 use super::Yard;
 use crate::yard::terrain::{cell, centre};
 
-/// What one step may take for each ten actors: the work of their trees, and the tiles that searches explore. The starter's
-/// villagers and guards need about three quarters of this on average.
+/// What one step may take for each ten actors: the work of their trees, and the tiles that searches explore.
 const WORK_FOR_TEN: usize = 5;
 const TILES_FOR_TEN: usize = 10;
 /// A small cast is given as much as one of this size.
