@@ -110,7 +110,7 @@ def has_a_shape(times: Times) -> bool:
 
 
 def main() -> None:
-    count, first_seed = map(int, [*sys.argv[3:], *["1000", "60000"][len(sys.argv) - 3 :]])
+    count, first_seed = map(int, [*sys.argv[3:], *["1000", "70000"][len(sys.argv) - 3 :]])
     recorded: dict[str, Times] = defaultdict(list)
     with open(sys.argv[2], newline="") as file:
         for row in csv.DictReader(file):

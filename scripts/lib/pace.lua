@@ -5,7 +5,7 @@ local pace = {}
 
 -- Seconds at a think time of 1.5: for a plan with no doubt in it, for a new plan after news, to carry out a move, and
 -- for a move that takes no card.
-local PLAN, SECOND_PLAN, MOVE, PASS = 5.8, 1.8, 1.4, 0.85
+local PLAN, SECOND_PLAN, MOVE, PASS = 5.5, 1.8, 1.4, 0.85
 local LONGEST = 70
 -- A plan takes this much longer for each close decision in it, up to so many.
 local DOUBT, MOST_DOUBTS = 0.4, 5
@@ -16,8 +16,8 @@ local BY_MOOD = { calm = 1, confident = 0.85, worried = 1.25, frustrated = 0.75 
 local WIN = 0.7
 -- An impulsive NPC plans for less long, and stops to wonder as it goes.
 local IMPULSIVE, ERRATIC = -0.1, 0.15
--- An expert is steadier.
-local STEADY = 0.14
+-- An expert is steadier, and nobody is as steady on one day as on the next.
+local STEADY, FORM = 0.14, 0.12
 
 ---About normal, with a deviation of 1.
 ---@return number
@@ -32,10 +32,11 @@ end
 ---@return Tempo
 function pace.tempo(profile)
   local usual = 0.25 + (profile.think_time or 1.5) / 2
+  local varies = 1 + ERRATIC * (profile.impulsiveness or 0) - (profile.difficulty == "hard" and STEADY or 0)
   return {
     thought = usual * math.exp(THOUGHT_TEMPO * bell() + IMPULSIVE * (profile.impulsiveness or 0)),
     hand = usual * math.exp(HAND_TEMPO * bell()),
-    varies = 1 + ERRATIC * (profile.impulsiveness or 0) - (profile.difficulty == "hard" and STEADY or 0),
+    varies = varies + FORM * bell(),
   }
 end
 

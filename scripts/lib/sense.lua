@@ -3,7 +3,7 @@
 local sense = {}
 
 local LOAN_STEP = 1000
--- The kinds of move in a winning line, from the simplest line up. Ending the turn wins if the rival has no card to draw.
+-- The kinds of move in a winning line, from the simplest line up. An end wins if the rival has no card to draw.
 local ORDERS = { { "attack", "end" }, { "buy", "attack", "end" }, { "borrow", "buy", "attack", "end" } }
 
 ---What we have done in this turn, in our mind or for real.

@@ -45,7 +45,9 @@ action("count_the_points", {
   run = function(ctx)
     local world = ctx.world
     ctx.bb.insight = "tactics"
-    ctx.bb.options = options.rated(world, function(move) return move.kind == "end" and 0 or assert(world:gain(move)) end)
+    ctx.bb.options = options.rated(world, function(move)
+      return move.kind == "end" and 0 or assert(world:gain(move))
+    end)
   end,
 })
 
