@@ -81,7 +81,9 @@ score("evens_the_game", {
   ---@param option Option
   run = function(ctx, args, option)
     local world, move = ctx.world, option.move
-    if (move.kind ~= "attack" and move.kind ~= "end") or is_absurd(world, move) then return nil end
+    if move.kind ~= "attack" and move.kind ~= "end" then return nil end
+    -- An option that was planned may have become impossible.
+    if world:why_not(move) or is_absurd(world, move) then return nil end
     if move.kind == "end" then return -option.value * PURCHASES <= args.slack and -1 or nil end
     local given = given_by(world, move)
     if given > args.slack then return nil end

@@ -59,7 +59,7 @@ fn every_refused_move_has_its_reason() {
 fn rules_text_and_prices_can_be_read_in_a_small_window() {
     let mut window = Window::on(STARTER);
     window.resize(1280.0, 720.0).command("play against").wait_for("click any cards");
-    for words in ["Copy Shop", "Bought: add a copy.", "$1,500"] {
+    for words in ["Robot Works", "Bought: add a copy.", "$6,500"] {
         assert!(window.can_read(words), "{words}: {:#?}", window.painted());
     }
 }

@@ -122,8 +122,9 @@ fn a_breakpoint_outlives_a_reload_asks_its_condition_and_lets_a_result_be_forced
     window
         .keys(&[Key::F9])
         .command("force to succeed")
-        .wait_for("“has_lethal” is forced to succeed")
+        .wait_for("Stop forcing it")
         .keys(&[Key::F6])
+        .wait_for("“has_lethal” is forced to succeed")
         .wait_for("finish_rival node, failed");
     window.click("Stop forcing it").wait_for("no longer forced");
 }

@@ -200,7 +200,9 @@ fn a_change_of_seats_before_the_first_move_deals_again() {
 fn a_person_leads_a_squad() {
     let mut window = opened(from_template("squad"));
     window.command("Play against this tree").wait_for("Click the ground to send your squad there");
-    assert!(window.shows("Soldier 4") && !window.shows("Soldier 1"), "{:#?}", window.labels());
+    window.wait("the enemy to be hidden", |window| {
+        window.shows("Soldier 4") && !window.shows("Soldier 1")
+    });
     let beside = window.rect("Soldier 4").center() - egui::vec2(60.0, 0.0);
     window.drag_with(egui::PointerButton::Primary, beside, beside).wait_for("sends the squad to");
 }

@@ -180,6 +180,10 @@ impl Window {
         button: PointerButton,
         modifiers: Modifiers,
     ) -> &mut Self {
+        // It may be waiting on the worker.
+        if !self.shows(label) {
+            self.wait_for(label);
+        }
         let pos = self.rect(label).center();
         [true, false]
             .into_iter()

@@ -175,6 +175,8 @@ fn an_event_is_sent_to_a_place_that_is_clicked_and_shows_in_the_log() {
 fn a_vector_is_picked_on_the_picture_for_an_argument_and_for_a_live_key() {
     let mut window = in_the_yard();
     window.click("move_to node").click("Source of place").click("Clear");
+    // These two move the inspector's fields and the picture.
+    window.wait_for("needs the argument place").wait_for("Your edits are not playing");
     window.click("Pick place on the picture").click("Cancel");
     assert!(!window.shows("Pick a place"));
     window.click("Pick place on the picture").click("Pick a place");
