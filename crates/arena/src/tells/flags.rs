@@ -39,7 +39,7 @@ const MOST_BROKEN: f64 = 0.3;
 /// Gives the least skill that passes for a level, and who has that.
 fn least_skill(level: Difficulty) -> (f64, &'static str) {
     match level {
-        Difficulty::Easy => (0.3, "a beginner"),
+        Difficulty::Easy => (0.35, "a beginner"),
         Difficulty::Normal => (0.5, "a fair player"),
         Difficulty::Hard => (0.7, "an expert"),
     }

@@ -117,11 +117,16 @@ fn any_decision_of_a_match_can_be_kept_as_a_test_that_passes_and_its_opposite_fa
     let mut recorder = Recorder::new(&starter, &setup).unwrap();
     recorder.set(0, "trees/starter.ron", "greed", 2.into()).unwrap();
     while !matches!(recorder.step(), Step::Over(_)) {}
+    let mut by_answers = 0;
     for (at, played) in recorder.replay().moves().step_by(5) {
         for (expect, failures) in [(Expect::SameMove, 0), (Expect::OtherMove, 1)] {
             let captured = scenario::capture(&starter, recorder.replay(), at, &expect).unwrap();
+            // A move that turned on a guess at the next card drawn is kept with the world's answers.
+            let is_by_answers = captured.text.contains("alone: true");
+            by_answers += usize::from(is_by_answers);
+            assert!(by_answers <= 2, "{}", captured.text);
             assert!(
-                captured.is_faithful && captured.text.lines().count() < 36,
+                captured.is_faithful && (is_by_answers || captured.text.lines().count() < 36),
                 "{}",
                 captured.text
             );
