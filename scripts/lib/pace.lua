@@ -89,10 +89,11 @@ function pace.spend(world, seconds, move, passed_over)
   local left = seconds - reaching
   local cards = {}
   if left > 1.5 then
-    local theirs = world:opponent_board()
-    cards = table.move(world:hand(), 1, world:me().hand_size, #theirs + 1, theirs)
+    cards = world:opponent_board()
+    local rivals_newest = cards[#cards]
+    for _, card in ipairs(world:hand()) do cards[#cards + 1] = card end
     if left > 4 and cards[1] and math.random() < 0.6 then
-      world:read(cards[math.max(1, #world:opponent_board())], 1.4)
+      world:read(rivals_newest or cards[1], 1.4)
       left = left - 1.4
     end
   end

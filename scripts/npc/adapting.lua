@@ -1,5 +1,5 @@
--- Keeps a game even, for an NPC whose file says `adaptive: true`. While it leads by more than a good player would let
--- it, it gives some of the lead back as a weaker player would: it picks the wrong targets, and keeps cards in its hand.
+-- Keeps a game even, for an NPC whose file says `adaptive: true`. While it leads by more than it thinks fair, it
+-- gives some of the lead back as a weaker player would: it picks the wrong targets, and keeps cards in its hand.
 
 local habits = require("lib.habits")
 local options = require("lib.options")

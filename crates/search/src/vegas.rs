@@ -47,30 +47,16 @@ impl Vegas {
         rng: &mut Rng,
         mut rollout: impl FnMut(&mut G, usize, &mut Rng) -> f64,
     ) -> Analysis<G::Move> {
-        let first = G::sample(observation, rng);
-        let mut moves = Vec::new();
-        first.legal_moves(&mut moves);
-        let mut analysis = Analysis::unrated(&moves);
-        let Some(seat) = first.to_move() else { return analysis };
+        let (mut analysis, mover) = unrated::<G>(observation, rng);
+        let Some(seat) = mover else { return analysis };
+        let mut rollout = |game: &mut G, luck: &mut Rng| rollout(game, seat, luck);
         // A move that had been in one round more than another would have met other cards.
-        let whole_rounds =
-            budget.steps - budget.steps % (moves.len() as u64).clamp(1, budget.steps.max(1));
+        let moves = analysis.candidates.len() as u64;
+        let whole_rounds = budget.steps - budget.steps % moves.clamp(1, budget.steps.max(1));
         let budget = Budget { steps: whole_rounds, ..budget.clone() };
-        'rounds: loop {
-            let start = G::sample(observation, rng);
-            let luck: Rng = rand::SeedableRng::from_rng(rng);
-            for candidate in &mut analysis.candidates {
-                if !budget.allows(&mut analysis.steps) {
-                    break 'rounds;
-                }
-                add(
-                    candidate,
-                    rollout(&mut after(&start, candidate.chosen), seat, &mut luck.clone()),
-                );
-            }
-        }
-        best_first(&mut analysis.candidates);
-        Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), ..analysis }
+        let Analysis { candidates, steps, .. } = &mut analysis;
+        while play_round(observation, candidates, &budget, steps, rng, &mut rollout) {}
+        concluded(analysis)
     }
 
     /// As [`search_guided`](Self::search_guided), in stages, after each of which the worse half of the moves drop out.
@@ -81,28 +67,19 @@ impl Vegas {
         rng: &mut Rng,
         mut rollout: impl FnMut(&mut G, usize, &mut Rng) -> f64,
     ) -> Analysis<G::Move> {
-        let first = G::sample(observation, rng);
-        let mut moves = Vec::new();
-        first.legal_moves(&mut moves);
-        let mut analysis = Analysis::unrated(&moves);
-        let Some(seat) = first.to_move() else { return analysis };
-        let mut left = moves.len();
+        let (mut analysis, mover) = unrated::<G>(observation, rng);
+        let Some(seat) = mover else { return analysis };
+        let mut rollout = |game: &mut G, luck: &mut Rng| rollout(game, seat, luck);
+        let mut left = analysis.candidates.len();
         let stages = u64::from(left.next_power_of_two().ilog2().max(1));
         for stages_left in (1..=stages).rev() {
             let (running, dropped) = analysis.candidates.split_at_mut(left);
             let lead_before = running[0].value;
             let rounds = (budget.steps - analysis.steps) / stages_left / left as u64;
-            'rounds: for _ in 0..rounds.max(1) {
-                let start = G::sample(observation, rng);
-                let luck: Rng = rand::SeedableRng::from_rng(rng);
-                for candidate in running.iter_mut() {
-                    if !budget.allows(&mut analysis.steps) {
-                        break 'rounds;
-                    }
-                    add(
-                        candidate,
-                        rollout(&mut after(&start, candidate.chosen), seat, &mut luck.clone()),
-                    );
+            for _ in 0..rounds.max(1) {
+                if !play_round(observation, running, budget, &mut analysis.steps, rng, &mut rollout)
+                {
+                    break;
                 }
             }
             // New deals move every value alike, so those that met only the earlier ones move with the leader's.
@@ -113,14 +90,46 @@ impl Vegas {
             }
             left = left.div_ceil(2);
         }
-        best_first(&mut analysis.candidates);
-        Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), ..analysis }
+        concluded(analysis)
     }
 }
 
-fn add<Move>(candidate: &mut Candidate<Move>, value: f64) {
-    candidate.visits += 1;
-    candidate.value += (value - candidate.value) / candidate.visits as f64;
+/// Lists the moves, and says whose they are.
+fn unrated<G: Game>(
+    observation: &G::Observation,
+    rng: &mut Rng,
+) -> (Analysis<G::Move>, Option<usize>) {
+    let first = G::sample(observation, rng);
+    let mut moves = Vec::new();
+    first.legal_moves(&mut moves);
+    (Analysis::unrated(&moves), first.to_move())
+}
+
+/// Plays each candidate out once, all on the same deal and with the same luck. Gives false if the budget ran out.
+fn play_round<G: Game>(
+    observation: &G::Observation,
+    candidates: &mut [Candidate<G::Move>],
+    budget: &Budget,
+    steps: &mut u64,
+    rng: &mut Rng,
+    rollout: &mut impl FnMut(&mut G, &mut Rng) -> f64,
+) -> bool {
+    let start = G::sample(observation, rng);
+    let luck: Rng = rand::SeedableRng::from_rng(rng);
+    for candidate in candidates {
+        if !budget.allows(steps) {
+            return false;
+        }
+        let value = rollout(&mut after(&start, candidate.chosen), &mut luck.clone());
+        candidate.visits += 1;
+        candidate.value += (value - candidate.value) / candidate.visits as f64;
+    }
+    true
+}
+
+fn concluded<Move: Copy>(mut analysis: Analysis<Move>) -> Analysis<Move> {
+    best_first(&mut analysis.candidates);
+    Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), ..analysis }
 }
 
 fn best_first<Move>(candidates: &mut [Candidate<Move>]) {

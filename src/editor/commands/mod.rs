@@ -158,9 +158,9 @@ pub fn run(
         (_, Some(editor)) if command == Command::Story => {
             lab::run(command, editor, &mut prefs.docks)
         }
-        _ if command == Command::Concede => {
-            Some(Action::Control(super::live::Control::Move("concede".to_owned())))
-        }
+        _ if command == Command::Concede => Some(Action::Control(super::live::Control::Move(
+            tickwright_world::engine::CONCEDE.to_owned(),
+        ))),
         ("File", editor) => files::run(command, editor, prefs)?,
         ("Edit" | "Node", Some(editor)) => nodes::run(command, editor, context)?,
         ("Code", Some(editor)) => code::run(command, editor),

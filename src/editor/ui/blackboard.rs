@@ -5,8 +5,7 @@ use tickwright_runtime::{Key, KeyType, Literal, Scope, Value, tree_name};
 
 use super::Cx;
 use super::inspector::{Shape, value_editor, vector};
-use super::widgets::complain;
-use super::widgets::{NumberField, hint, icon_button, named};
+use super::widgets::{NumberField, complain, hint, icon_button, named};
 use crate::editor::action::{Action, Command, Pick};
 use crate::editor::commands::{rename_key_prompt, set_key, set_key_prompt, uses_picker};
 use crate::editor::live::Control;

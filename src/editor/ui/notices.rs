@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, Label, vec2};
 
-use super::widgets::{icon_button, prose};
+use super::widgets::{icon_button, prose, take_complaint};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::text::words::{capitalised, clipped};
@@ -51,9 +51,7 @@ impl Notices {
     }
 
     pub fn show(&mut self, context: &egui::Context, theme: Theme) {
-        if let Some(complaint) =
-            context.data_mut(|data| data.remove_temp(egui::Id::unique("complaint")))
-        {
+        if let Some(complaint) = take_complaint(context) {
             self.warn(complaint);
         }
         let now = context.input(|input| input.time);

@@ -168,7 +168,7 @@ impl Rules for Catalogue {
     }
 
     fn check_pattern(&self, written: &str) -> Option<Result<(), String>> {
-        if written == "concede" {
+        if written == tickwright_world::engine::CONCEDE {
             return Some(Ok(()));
         }
         Some(pattern::check(written, &printed(&self.cards)))

@@ -56,10 +56,11 @@ impl Markets {
     /// Puts what is left of the likeliest decks in place of the rival's unseen cards, each deck by its chance.
     pub(super) fn infer_rivals_cards(&mut self, seat: usize) {
         let mut lists = self.deck_lists();
+        let shown = self.shown_by(1 - seat);
         let mut pool = Vec::new();
         for (name, chance) in self.likely_decks(seat) {
             let mut left = lists.remove(&name).unwrap_or_default();
-            for kind in self.shown_by(1 - seat) {
+            for &kind in &shown {
                 take_one(&mut left, kind);
             }
             let weight = chance / left.len().max(1) as f64;

@@ -10,7 +10,7 @@ use super::stack::{Failure, State, protected};
 use super::{Shared, tables};
 use crate::Value;
 use crate::log::Log;
-use crate::value::{Scale, exact_integer};
+use crate::value::Scale;
 
 /// What converting one item costs, in instructions.
 const ITEM_COST: usize = 8;
@@ -95,19 +95,13 @@ impl Shared {
         value: &Value,
         form: Form,
     ) -> Result<(), Failure> {
-        // SAFETY: these pushes allocate nothing.
+        // SAFETY: both ask no more of the stack than this does.
         unsafe {
-            match value {
-                Value::Nil => ffi::lua_pushnil(state),
-                Value::Bool(flag) => ffi::lua_pushboolean(state, (*flag).into()),
-                Value::Number(number) => match exact_integer(*number) {
-                    Some(whole) => ffi::lua_pushinteger(state, whole),
-                    None => ffi::lua_pushnumber(state, *number),
-                },
-                _ => return self.push_allocated(state, value, form),
+            if tables::push_without_allocating(state, value) {
+                return Ok(());
             }
+            self.push_allocated(state, value, form)
         }
-        Ok(())
     }
 
     /// # Safety

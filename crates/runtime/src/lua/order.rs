@@ -13,9 +13,8 @@ use std::ffi::c_int;
 use mlua::{Lua, Table, ffi};
 
 use super::meter::Meter;
+use super::stack::State;
 use super::{insides, memory};
-
-type State = *mut ffi::lua_State;
 
 /// Stepping over this many slots, or comparing this many bytes, costs as much as one instruction.
 const SLOTS_AN_INSTRUCTION: usize = 4;

@@ -101,16 +101,32 @@ unsafe fn push(state: State, value: &Value, as_view: bool) {
     // SAFETY: each leaves just one value.
     unsafe {
         match value {
+            Value::Text(text) => _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len()),
+            Value::List(_) | Value::Map(_) => push_table(state, value, as_view),
+            _ => _ = push_without_allocating(state, value),
+        }
+    }
+}
+
+/// Pushes nil, a boolean or a number, and says whether the value was one of those.
+///
+/// # Safety
+/// There must be a free stack slot.
+#[inline(always)]
+pub(super) unsafe fn push_without_allocating(state: State, value: &Value) -> bool {
+    // SAFETY: these pushes raise no error.
+    unsafe {
+        match value {
             Value::Nil => ffi::lua_pushnil(state),
             Value::Bool(flag) => ffi::lua_pushboolean(state, (*flag).into()),
             Value::Number(number) => match exact_integer(*number) {
                 Some(whole) => ffi::lua_pushinteger(state, whole),
                 None => ffi::lua_pushnumber(state, *number),
             },
-            Value::Text(text) => _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len()),
-            Value::List(_) | Value::Map(_) => push_table(state, value, as_view),
+            Value::Text(_) | Value::List(_) | Value::Map(_) => return false,
         }
     }
+    true
 }
 
 /// # Safety

@@ -88,13 +88,12 @@ impl Linker<'_> {
             Op::Condition(Call { target: Target::Rust(leaf), .. }) => *leaf,
             _ => u32::MAX,
         };
-        let has_sentries = false;
         program.nodes.push(Step {
             op: op.clone(),
             end: 0,
             cell,
             frame,
-            has_sentries,
+            has_sentries: false,
             rust_condition,
         });
         program.origins.push(Origin { index: index as u32, parent });

@@ -7,12 +7,30 @@ use tickwright_runtime::{Api, Request, Signature};
 
 use super::calls::typed;
 use super::definition::check_move;
-use super::game::TurnBased;
+use super::game::{Past, TurnBased};
 use super::host::{seat, state_in};
-use super::state::GameState;
+use super::state::{GameState, Rehearsal};
 use crate::Host;
 
 impl<G: TurnBased> GameState<G> {
+    /// Gives the position that scripts are told of.
+    #[inline]
+    pub fn seen(&self) -> &G {
+        self.rehearsal.as_ref().map_or(&self.game, |rehearsal| &rehearsal.game)
+    }
+
+    pub fn seen_history(&self) -> &[Past<G::Move>] {
+        self.rehearsal.as_ref().map_or(&self.history, |rehearsal| &rehearsal.history)
+    }
+
+    /// Gives the seat's rehearsal, and begins one if there is none.
+    pub fn rehearse(&mut self, seat: usize) -> &mut Rehearsal<G> {
+        let begun = self.rehearsal.take();
+        let rehearsal = begun
+            .unwrap_or_else(|| Rehearsal { game: self.guess(seat), history: self.history.clone() });
+        self.rehearsal.insert(rehearsal)
+    }
+
     /// Gives the move that a script means, with the position after it.
     fn try_in_mind(&self, request: &Request<'_>) -> Result<(G::Move, G), String> {
         let seat = seat(request);

@@ -249,19 +249,18 @@ impl<G: TurnBased> SearchTask<'_, G> {
         match (is_tree, is_guided) {
             (true, false) => Mcts::default().search::<G>(observation, budget, rng),
             (true, true) => self.guided_mcts(&root, judge, budget, rng),
-            (false, _) if self.search.halves => {
-                Vegas::search_halving(observation, budget, rng, |game: &mut G, seat, rng| {
+            (false, _) if is_guided || self.search.halves => {
+                let rollout = |game: &mut G, seat, rng: &mut Rng| {
                     world.play_on(game, &root, rng);
                     judge.chance(world, game, seat)
-                })
+                };
+                if self.search.halves {
+                    Vegas::search_halving(observation, budget, rng, rollout)
+                } else {
+                    Vegas::search_guided(observation, budget, rng, rollout)
+                }
             }
-            (false, true) => {
-                Vegas::search_guided(observation, budget, rng, |game: &mut G, seat, rng| {
-                    world.play_on(game, &root, rng);
-                    judge.chance(world, game, seat)
-                })
-            }
-            (false, false) => {
+            (false, _) => {
                 let evaluate = |game: &G, seat| judge.chance(world, game, seat);
                 Vegas::with_length(self.search.length).search(observation, budget, rng, evaluate)
             }

@@ -117,24 +117,6 @@ impl<G: TurnBased> GameState<G> {
         self.seats[seat].guess.get_or_init(sample).clone()
     }
 
-    /// Gives the position that scripts are told of.
-    #[inline]
-    pub fn seen(&self) -> &G {
-        self.rehearsal.as_ref().map_or(&self.game, |rehearsal| &rehearsal.game)
-    }
-
-    pub fn seen_history(&self) -> &[Past<G::Move>] {
-        self.rehearsal.as_ref().map_or(&self.history, |rehearsal| &rehearsal.history)
-    }
-
-    /// Gives the seat's rehearsal, and begins one if there is none.
-    pub fn rehearse(&mut self, seat: usize) -> &mut Rehearsal<G> {
-        let begun = self.rehearsal.take();
-        let rehearsal = begun
-            .unwrap_or_else(|| Rehearsal { game: self.guess(seat), history: self.history.clone() });
-        self.rehearsal.insert(rehearsal)
-    }
-
     pub fn change(&mut self, change: impl FnOnce(&mut G)) {
         change(&mut self.game);
         self.rehearsal = None;

@@ -14,9 +14,8 @@ use crate::editor::state::lab::job::in_words;
 use crate::editor::state::lab::training::TrainingRequest;
 use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
-use crate::editor::ui::widgets::complain;
 use crate::editor::ui::widgets::{
-    NumberField, banner, combo, heading, named, primary, prose, table, unless, verdict,
+    NumberField, banner, combo, complain, heading, named, primary, prose, table, unless, verdict,
 };
 use crate::lab::tuning::numbers::{Number, numbers};
 use crate::lab::tuning::{Goal, Method, Plan, Progress};

@@ -288,5 +288,13 @@ pub fn verdict(ui: &mut Ui, theme: Theme, colour: Color32, text: &str) {
 
 /// Has a warning shown, for a widget that can push no action.
 pub fn complain(context: &egui::Context, text: String) {
-    context.data_mut(|data| data.insert_temp(egui::Id::unique("complaint"), text));
+    context.data_mut(|data| data.insert_temp(complaint_id(), text));
+}
+
+pub fn take_complaint(context: &egui::Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp(complaint_id()))
+}
+
+fn complaint_id() -> egui::Id {
+    egui::Id::unique("complaint")
 }

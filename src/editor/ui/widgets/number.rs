@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 use egui::emath::Numeric;
 use egui::{DragValue, Response, Slider, SliderClamping, Ui};
 
-use super::complain;
-use super::named;
+use super::{complain, named};
 
 /// Room for the digits beside a slider.
 const FIELD_WIDTH: f32 = 54.0;

@@ -61,22 +61,25 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
 }
 
 fn effect(now: &Markets, after: &Markets, seat: usize) -> Value {
-    let [mine, theirs] = [seat, 1 - seat].map(|seat| [&now.sides[seat], &after.sides[seat]]);
+    let mine = &now.sides[seat];
+    let mine_after = &after.sides[seat];
+    let theirs = &now.sides[1 - seat];
+    let theirs_after = &after.sides[1 - seat];
     let rivals_worth = |game: &Markets| -> f64 {
         game.sides[1 - seat].board.iter().map(|company| evaluate::worth(game, company)).sum()
     };
-    let strengthens = mine[0].board.iter().any(|company| {
-        mine[1]
+    let strengthens = mine.board.iter().any(|company| {
+        mine_after
             .company(company.id)
             .is_some_and(|later| after.attack_of(later) > now.attack_of(company))
     });
     Value::map([
-        ("damage", (theirs[0].health - theirs[1].health).into()),
-        ("discarded", theirs[0].hand.len().saturating_sub(theirs[1].hand.len()).into()),
-        ("drawn", mine[0].deck.len().saturating_sub(mine[1].deck.len()).into()),
+        ("damage", (theirs.health - theirs_after.health).into()),
+        ("discarded", theirs.hand.len().saturating_sub(theirs_after.hand.len()).into()),
+        ("drawn", mine.deck.len().saturating_sub(mine_after.deck.len()).into()),
         ("gain", (evaluate::position(after, seat) - evaluate::position(now, seat)).into()),
         ("goes_on", (after.to_move() == Some(seat)).into()),
-        ("healing", (mine[1].health - mine[0].health).into()),
+        ("healing", (mine_after.health - mine.health).into()),
         ("strengthens", strengthens.into()),
         ("taken", (rivals_worth(now) - rivals_worth(after)).into()),
     ])

@@ -11,9 +11,8 @@ use rustc_hash::FxHashMap;
 
 use crate::limits::MAX_VALUE_DEPTH;
 use crate::lua::insides::slots;
+use crate::lua::stack::State;
 use crate::lua::tables::has_seal_at;
-
-type State = *mut ffi::lua_State;
 
 /// The index of the list of finished copies.
 const COPIES: c_int = 1;
