@@ -82,6 +82,8 @@ pub use agent_id::{AgentId, TaskId};
 pub use carry::{Change, Fate, Reloaded, Restarted, Restored, SavedAgent, SavedRuntime};
 pub use compile::{Options, Project};
 pub use diagnostic::{Diagnostic, Errors, Severity};
+#[doc(hidden)]
+pub use document::merge;
 pub use document::{DataFile, Document, Entries, Key, Literal, Node, Scope};
 pub use drawing::Drawing;
 #[doc(hidden)]

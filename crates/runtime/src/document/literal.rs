@@ -127,7 +127,7 @@ impl Literal {
     }
 
     /// Every comment within it.
-    fn comments(&self) -> Vec<String> {
+    pub(super) fn comments(&self) -> Vec<String> {
         self.entries().map(Entries::comments).unwrap_or_default()
     }
 
@@ -350,7 +350,7 @@ impl Entry {
         self.name.as_deref().unwrap_or_default()
     }
 
-    fn comments(&self) -> Vec<String> {
+    pub(super) fn comments(&self) -> Vec<String> {
         [&self.comments.before[..], &self.value.comments(), &self.comments.after].concat()
     }
 

@@ -7,6 +7,7 @@ mod data;
 mod deserialize;
 mod keys;
 mod literal;
+pub mod merge;
 mod node;
 mod parse;
 mod patch;

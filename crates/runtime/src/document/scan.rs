@@ -243,7 +243,9 @@ impl<'a> Scanner<'a> {
         };
         let conflict = ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|m| self.rest().starts_with(m));
         let help = match found {
-            _ if conflict => "this is a merge conflict; keep one side and delete the markers",
+            _ if conflict => {
+                "this is a merge conflict; open the tree in the editor to pick sides, or keep one side and delete the markers"
+            }
             '\u{201c}' | '\u{201d}' | '\u{201e}' | '\u{2018}' | '\u{2019}' | '\'' => {
                 "text goes between straight double quotes: \"like this\""
             }

@@ -20,6 +20,7 @@ mod lengths;
 mod loading;
 mod lua;
 mod machines;
+mod merging;
 mod modules;
 mod nodes;
 mod properties;

@@ -1,0 +1,61 @@
+//! One version of a tree, as rows.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::fields::bare;
+use crate::{Document, Node};
+
+pub struct Row<'a> {
+    /// `None` for the first row, which stands above the root.
+    pub node: Option<&'a Node>,
+    pub parent: usize,
+    pub children: Vec<usize>,
+    /// One past its last descendant.
+    pub end: usize,
+    /// A hash of its kind and its fields, without its id or any comment.
+    pub own: u64,
+    /// The same for its whole branch.
+    pub whole: u64,
+}
+
+impl<'a> Row<'a> {
+    pub fn kind(&self) -> &'a str {
+        self.node.map_or("", Node::kind)
+    }
+
+    pub fn text(&self, field: &str) -> Option<&'a str> {
+        self.node?.text(field)
+    }
+
+    /// Gives what it calls, reads or waits for.
+    pub fn target(&self) -> Option<&'a str> {
+        ["leaf", "tree", "key", "event"].into_iter().find_map(|field| self.text(field))
+    }
+}
+
+/// Gives a tree's rows, each parent before its children.
+pub fn rows_of(document: &Document) -> Vec<Row<'_>> {
+    let mut rows = Vec::new();
+    add(&mut rows, None, document.root.as_slice(), 0);
+    rows
+}
+
+fn add<'a>(rows: &mut Vec<Row<'a>>, node: Option<&'a Node>, children: &'a [Node], parent: usize) {
+    let place = rows.len();
+    let own = node.map_or(0, own_hash);
+    rows.push(Row { node, parent, children: Vec::new(), end: 0, own, whole: own });
+    for child in children {
+        let below = rows.len();
+        add(rows, Some(child), child.children(), place);
+        rows[place].children.push(below);
+        rows[place].whole = xxh3_64_with_seed(&rows[below].whole.to_le_bytes(), rows[place].whole);
+    }
+    rows[place].end = rows.len();
+}
+
+fn own_hash(node: &Node) -> u64 {
+    let fields = node.fields().named().filter(|(name, _)| *name != "id");
+    fields.fold(xxh3_64_with_seed(node.kind().as_bytes(), 0), |hash, (name, value)| {
+        xxh3_64_with_seed(format!("{name}:{}", bare(value)).as_bytes(), hash)
+    })
+}
