@@ -16,6 +16,12 @@ use tickwright_runtime::{
     Api, Document, FileKind, Options, Project, Runtime, Sources, Spawn, decode,
 };
 
+mod disk {
+    pub fn first_bytes(file: &std::path::Path, _: usize) -> std::io::Result<Vec<u8>> {
+        std::fs::read(file)
+    }
+}
+
 mod project {
     pub fn arena(_: &super::Worlds, sources: &super::Sources) -> super::Arena {
         static EMPTY: super::LazyLock<super::Arena> = super::LazyLock::new(|| {
@@ -40,6 +46,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match READER.as_str() {
     "data" => data(bytes),
     "replay" => replay(bytes),
     "import" => import(bytes),
+    "merge" => merge(bytes),
+    "recording" => drop(tickwright_runtime::Recording::parse(bytes)),
     other => panic!("there is no reader `{other}`"),
 });
 
@@ -165,6 +173,24 @@ fn import(bytes: &[u8]) {
         "{codes:?}"
     );
     for tree in &imported.trees {
-        exchange::to_btcpp(&tree.path, &sources, &Default::default());
+        exchange::to_btcpp(&tree.path, &sources, &Default::default(), &[]);
+    }
+}
+
+/// Whatever sides a file with conflict markers has, each pick must give a tree that parses.
+fn merge(bytes: &[u8]) {
+    use tickwright_runtime::merge::{Base, Picks, Side, merge};
+    let Some(marked) = std::str::from_utf8(bytes).ok().and_then(text::conflicts::split) else {
+        return;
+    };
+    let parse = |text: &str| Document::parse("trees/it.ron", text).ok();
+    let [Some(ours), Some(theirs)] = marked.sides.each_ref().map(|side| parse(side)) else {
+        return;
+    };
+    let ancestor = marked.base.as_deref().and_then(parse);
+    let base = ancestor.as_ref().map_or(Base::Unknown, Base::Ancestor);
+    for side in Side::BOTH {
+        let merged = merge(base, &ours, &theirs, &Picks::all(side)).document.to_ron();
+        assert!(parse(&merged).is_some(), "{merged}");
     }
 }

@@ -332,7 +332,7 @@ fn is_plain(word: &str, marks: &str) -> bool {
     !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || marks.contains(c))
 }
 
-fn quoted_for_posix(word: &str) -> String {
+pub fn quoted_for_posix(word: &str) -> String {
     if is_plain(word, "-_=./:,") {
         word.to_owned()
     } else {

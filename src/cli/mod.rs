@@ -18,6 +18,7 @@ mod import;
 mod learn;
 mod luals;
 mod merge;
+mod merge_tree;
 mod new;
 mod pack;
 mod play;
@@ -82,6 +83,7 @@ enum Command {
     Learn(learn::Args),
     Games(games::Args),
     Pack(pack::Args),
+    MergeTree(merge_tree::Args),
     Import(import::Args),
     Export(export::Args),
     Luals(luals::Args),
@@ -161,6 +163,7 @@ fn run(cli: Cli, extensions: Extensions) -> anyhow::Result<Passed> {
         }
         Command::Completions(args) => completions::run(&args),
         Command::Pack(args) => pack::run(&args, &context(None)?),
+        Command::MergeTree(args) => merge_tree::run(&args, cli.project),
         Command::Import(args) => import::run(&args, worlds, cli.project),
         Command::Export(args) => export::run(&args, &context(Some(&args.tree))?),
     }

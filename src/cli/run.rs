@@ -1,16 +1,16 @@
 //! `run`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tickwright_arena::sandbox::Offer;
 use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec, Step, TICK};
 use tickwright_runtime::rerun::{Given, Question};
 use tickwright_runtime::{
     Agent, Api, Document, Errors, Family, Manifest, Options, Project, Runtime, Spawn, Status,
-    Traced, Value, decode,
+    Traced, decode,
 };
 
 use super::Passed;
@@ -65,8 +65,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         let (manifest, offers) =
             arena.blank_answers(world).unwrap_or((Manifest::new(world), Vec::new()));
         let api = Api::standing_in(&manifest);
-        let project = Project::compile_with(&sources, api.manifest(), &options);
+        options.runs_placeholders = true;
+        let mut project = Project::compile_with(&sources, api.manifest(), &options);
         warn_of_idle_mocks(&project, &path, &options)?;
+        if mock_imports(&project, &path, &mut options)? {
+            project = Project::compile_with(&sources, api.manifest(), &options);
+        }
         run_alone(args, Runtime::new(&api, &project)?, &offers, &path, show)?
     };
     match (args.coverage, args.json) {
@@ -162,15 +166,45 @@ fn read_mocks(file: &Path) -> Result<BTreeMap<String, Vec<Status>>> {
         .map_err(|error| anyhow!("in {name}: {error}\nA mock file reads like this: {{\"see_enemy\": [\"failure\", \"success\"]}}"))
 }
 
+/// Gives the documents of a tree and of those that it calls.
+fn documents(project: &Project, tree: &str) -> Result<Vec<Document>> {
+    let program = project.program(tree)?;
+    let files: BTreeSet<_> = program.nodes().map(|node| program.node(node).file).collect();
+    let parse = |file| Document::parse(file, project.sources().get(file)?.ok()?).ok();
+    Ok(files.into_iter().filter_map(parse).collect())
+}
+
+/// Mocks a tree's imported leaves that are still to be written, and says what stands in for what. Gives whether there
+/// are any.
+fn mock_imports(project: &Project, tree: &str, options: &mut Options) -> Result<bool> {
+    let unwritten = tickwright_arena::unwritten_imports(project);
+    let mut mocked = BTreeSet::new();
+    let mut placeholders = BTreeSet::new();
+    let documents = documents(project, tree)?;
+    for node in documents.iter().flat_map(Document::nodes) {
+        let is_mocked =
+            |field| node.text(field).is_some_and(|name| options.mocks.contains_key(name));
+        if node.is_placeholder() {
+            placeholders.extend(node.text("was"));
+        } else if !is_mocked("name") && !is_mocked("leaf") {
+            mocked.extend(node.text("leaf").filter(|leaf| unwritten.contains(leaf)));
+        }
+    }
+    for name in placeholders {
+        remark!("note: the placeholder `{name}` runs as a Sequence, until you change its kind");
+    }
+    for &leaf in &mocked {
+        remark!(
+            "note: the imported leaf `{leaf}` is not written yet, so it is mocked, and succeeds"
+        );
+        options.mocks.insert(leaf.to_owned(), vec![Status::Success]);
+    }
+    Ok(!mocked.is_empty())
+}
+
 /// A misspelt mock would otherwise leave the real leaf running, with nothing to show it.
 fn warn_of_idle_mocks(project: &Project, tree: &str, options: &Options) -> Result<()> {
-    let program = project.program(tree)?;
-    let files: std::collections::BTreeSet<_> =
-        program.nodes().map(|node| program.node(node).file).collect();
-    let documents: Vec<_> = files
-        .into_iter()
-        .filter_map(|file| Document::parse(file, project.sources().get(file)?.ok()?).ok())
-        .collect();
+    let documents = documents(project, tree)?;
     let callers = documents
         .iter()
         .flat_map(Document::nodes)
@@ -201,8 +235,9 @@ fn show_tick(args: &Args, tick: u64, agent: &Agent) -> Result<bool> {
     }
     if args.json {
         let keys = agent.blackboard().filter(|entry| entry.subtree.is_none());
-        let blackboard: serde_json::Map<_, _> =
-            keys.map(|entry| (entry.key.name.clone(), to_json(entry.value))).collect();
+        let blackboard: serde_json::Map<_, _> = keys
+            .map(|entry| (entry.key.name.clone(), crate::text::json::of(entry.value)))
+            .collect();
         let events = events.iter().map(|(name, status)| json!({ "event": status.map_or("halt", |_| "tick"), "name": name, "status": status }));
         say(
             json!({ "tick": tick, "root": root, "blackboard": blackboard, "events": events.collect::<Vec<_>>() }),
@@ -214,15 +249,4 @@ fn show_tick(args: &Args, tick: u64, agent: &Agent) -> Result<bool> {
         say(format_args!("{tick:4}  {root:7}  {}", events.collect::<Vec<_>>().join(", ")))?;
     }
     Ok(agent.fault().inspect(|fault| report(&fault.diagnostic)).is_none())
-}
-
-fn to_json(value: &Value) -> Json {
-    match value {
-        Value::Nil => Json::Null,
-        Value::Bool(flag) => json!(flag),
-        Value::Number(number) => value.as_integer().map_or(json!(number), Json::from),
-        Value::Text(text) => json!(text),
-        Value::List(items) => items.iter().map(to_json).collect(),
-        Value::Map(map) => map.iter().map(|(name, item)| (name, to_json(item))).collect(),
-    }
 }

@@ -1,5 +1,6 @@
 //! Reads and writes the files that are not part of a project, and writes every file safely.
 
+pub mod git;
 pub mod recordings;
 pub mod replays;
 pub mod save;
@@ -10,7 +11,7 @@ pub mod walk;
 use std::io::Read;
 use std::path::Path;
 
-fn first_bytes(file: &Path, most: usize) -> std::io::Result<Vec<u8>> {
+pub fn first_bytes(file: &Path, most: usize) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(file)?.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -107,6 +107,8 @@ commands! {
         SelectAll, "Select all", Tree, Canvas CTRL A;
         RenameLeaf, "Rename leaf everywhere…", Leaf, Canvas SHIFT F2;
         RenameKey, "Rename key everywhere…", Tree;
+        ShowChanges, "Show or hide changes since the last commit", Tree, Canvas PLAIN G;
+        Revert, "Revert node to the last commit", Selection, Canvas SHIFT G;
     }
     "Node" {
         Add, "Add node…", Tree, Canvas PLAIN A;

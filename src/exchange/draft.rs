@@ -19,6 +19,7 @@ const MOST_TREES: usize = 5000;
 /// More ports than this on one node can only be a mistake, and would take long to write.
 pub const MOST_PORTS: usize = 256;
 
+#[derive(Clone)]
 pub struct Draft {
     /// Under `trees/`, for all that this import makes.
     folder: String,
@@ -109,8 +110,9 @@ impl Draft {
             self.leaves.stub(name).first_use.get_or_insert_with(|| place.clone());
             return nodes::leaf(name, args);
         }
-        let why =
-            format!("`{name}` has no equivalent, and stays as a placeholder; change its kind");
+        let why = format!(
+            "`{name}` has no equivalent, and stays as a placeholder; change its kind to the nearest of ours"
+        );
         self.flag(nodes::placeholder(name, args, children), place, why)
     }
 

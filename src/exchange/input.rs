@@ -47,7 +47,12 @@ impl Input {
             }
             decoded => decoded,
         };
-        let text = text.map_err(Errors::from)?;
+        let mut text = text.map_err(Errors::from)?;
+        if !text.trim_start().starts_with('<') {
+            // JSON's comments and trailing commas become blanks, so that all else keeps its place. What is wrong with
+            // the rest is for its parser to say.
+            json_strip_comments::strip(&mut text).ok();
+        }
         let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
         Ok(Self { path, name, text, line_ends })
     }

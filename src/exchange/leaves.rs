@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use tickwright_arena::{IMPORTED, UNWRITTEN};
 use tickwright_runtime::{Kind, LeafInfo, LeafKind, Literal, Manifest, Value};
 
 use super::nodes::each_mut;
@@ -13,10 +14,10 @@ use crate::text::lua_text::{field, quoted};
 /// doc begins with this, by which an export knows it again.
 pub const OUTPUT: &str = "The name of a key to write.";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Leaves(BTreeMap<String, Stub>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stub {
     /// If anything says that it is one, or that it is not.
     pub is_condition: Option<bool>,
@@ -28,10 +29,47 @@ pub struct Stub {
 #[derive(Clone, Default)]
 pub struct Port {
     pub doc: String,
-    /// As a script spells it.
-    pub ty: Option<&'static str>,
+    /// What its model says that it reads or writes.
+    pub holds: Type,
+    /// Whether some call passes it a key that may hold another type, so that it must take any.
+    pub takes_any: bool,
     pub default: Option<Literal>,
     pub is_output: bool,
+}
+
+/// What a port, a key or an expression holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Bool,
+    /// A number with no fraction, which can be compared exactly.
+    Whole,
+    Real,
+    Text,
+    #[default]
+    Unknown,
+}
+
+impl Type {
+    /// Gives the word for it in a leaf's declaration.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Bool => "boolean",
+            Self::Whole | Self::Real => "number",
+            Self::Text => "text",
+            Self::Unknown => "any",
+        }
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Whole | Self::Real)
+    }
+}
+
+impl Port {
+    /// Gives the type of its argument. For an output, that is the name of a key.
+    pub fn given_type(&self) -> Type {
+        if self.is_output { Type::Text } else { self.holds }
+    }
 }
 
 impl Stub {
@@ -95,7 +133,9 @@ impl Leaves {
                     )
                 }
             };
-            stub.first_use.iter().for_each(|place| warn(place, &news));
+            if let Some(place) = &stub.first_use {
+                warn(place, &news);
+            }
             targets.insert(name, (chosen, kind));
         }
         for root in trees.iter_mut().filter_map(|tree| tree.root.as_mut()) {
@@ -110,13 +150,13 @@ impl Leaves {
                     node.set_field("name", node.field("leaf").cloned());
                 }
                 node.set_field("leaf", Some(name.as_str().into()));
-                Kind::named("Condition")
-                    .filter(|_| *kind == LeafKind::Condition)
-                    .into_iter()
-                    .for_each(|kind| node.set_kind(kind));
+                if let (LeafKind::Condition, Some(condition)) = (kind, Kind::named("Condition")) {
+                    node.set_kind(condition);
+                }
             });
         }
-        let header = "-- The leaves that imported trees call. Each faults, by name, until you write it or mock it.\n\n";
+        let header = "-- The leaves that imported trees call. Until you replace a leaf's `error` line, the sandbox and\n\
+            -- `tickwright run` mock it, and a game faults on it.\n\n";
         (!declarations.is_empty()).then(|| header.to_owned() + &declarations.join("\n"))
     }
 
@@ -163,26 +203,28 @@ fn declaration(kind: LeafKind, name: &str, stub: &Stub, args: &Given) -> String 
     if !stub.ports.is_empty() {
         lines.push("  params = {".to_owned());
         for (name, port) in &stub.ports {
-            let values = args.get(name).into_iter().flatten();
+            let values = args.get(name).map_or(&[][..], Vec::as_slice);
             lines.push(format!("    {} = {{ {} }},", field(name), param(port, values)));
         }
         lines.push("  },".to_owned());
     }
-    let fault = quoted(&format!("the imported leaf `{name}` is not written yet"));
+    let fault = quoted(&format!("{IMPORTED} `{name}` {UNWRITTEN}"));
     lines.push(format!("  run = function(_ctx, _args)\n    error({fault})\n  end,\n}})\n"));
     lines.join("\n")
 }
 
-/// It has a type only if its model and every value that it is given agree on one.
-fn param<'a>(port: &'a Port, given: impl Iterator<Item = &'a Literal>) -> String {
-    let values =
-        given.chain(&port.default).filter_map(Literal::to_value).filter(|value| !value.is_nil());
-    let mut types = port.ty.into_iter().chain(values.map(|value| match value {
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::Text(_) => "text",
-        _ => "any",
-    }));
+/// Declares a parameter. It has a type only if its model and every value that it is given agree on one.
+fn param(port: &Port, given: &[Literal]) -> String {
+    let modelled = Some(port.given_type()).filter(|ty| *ty != Type::Unknown).map(Type::word);
+    let type_of = |value: &Literal| match value.to_value() {
+        Some(Value::Nil) => None,
+        Some(Value::Bool(_)) => Some("boolean"),
+        Some(Value::Number(_)) => Some("number"),
+        Some(Value::Text(_)) => Some("text"),
+        None if !port.takes_any => modelled.or(Some("any")),
+        _ => Some("any"),
+    };
+    let mut types = given.iter().chain(&port.default).filter_map(type_of).chain(modelled);
     let ty = types.next().filter(|first| types.all(|ty| ty == *first)).unwrap_or("any");
     let default = match &port.default {
         Some(Literal::Text(text)) => format!("default = {}", quoted(text)),

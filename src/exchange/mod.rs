@@ -5,6 +5,7 @@
 mod behavior3;
 mod btcpp;
 mod draft;
+mod formats;
 mod input;
 mod leaves;
 mod nodes;
@@ -55,12 +56,24 @@ impl Imported {
 /// Translates a file, and those that it includes, for a project that holds `sources`.
 pub fn import(file: &Path, worlds: &Worlds, sources: &Sources) -> Result<Imported> {
     let mut draft = Draft::new(&file.file_stem().unwrap_or_default().to_string_lossy());
-    let input = Input::read(file, None, &mut draft)?;
+    if let Err(error) = translate(file, &mut draft) {
+        let Some(format) = file.is_file().then(|| formats::name_of(file)).flatten() else {
+            return Err(error);
+        };
+        bail!(
+            "{} is {format}, and that format is not read; only BehaviorTree.CPP's XML and behavior3's JSON are",
+            file.display()
+        );
+    }
+    draft.finish(worlds, sources)
+}
+
+fn translate(file: &Path, draft: &mut Draft) -> Result<()> {
+    let input = Input::read(file, None, draft)?;
     match input.text.trim_start().chars().next() {
-        Some('<') => btcpp::import(&input, &mut draft)?,
-        Some('{' | '[') => behavior3::import(&input, &mut draft)?,
+        Some('<') => btcpp::import(&input, draft),
+        Some('{' | '[' | '/') => behavior3::import(&input, draft),
         Some(_) => bail!("{} is neither BehaviorTree.CPP's XML nor behavior3's JSON", input.name),
         None => bail!("{} is empty", input.name),
     }
-    draft.finish(worlds, sources)
 }

@@ -36,18 +36,15 @@ pub fn leaf(name: &str, args: Entries) -> Node {
     childless("Action").with("leaf", name).with_args(args)
 }
 
-/// A node of a kind that we lack, and that therefore stops its tree from running until someone decides.
+/// Makes a node of a kind that we lack. Only the sandbox runs it, until someone decides what it should be.
 pub fn placeholder(name: &str, args: Entries, children: Vec<Node>) -> Node {
     let plain = |c: &char| c.is_ascii_alphanumeric() || *c == '_';
     let spelt: String = name.chars().filter(plain).take(60).collect();
     let is_free = Kind::named(name).is_none()
         && !["None", "Some", "Nil", "NaN"].iter().any(|word| name.starts_with(word));
-    let node = if spelt == name && is_free && name.starts_with(|c: char| c.is_ascii_uppercase()) {
-        parent(name, children)
-    } else {
-        parent(&format!("Imported_{spelt}"), children).with("was", name)
-    };
-    node.with_args(args)
+    let is_usable = spelt == name && is_free && name.starts_with(|c: char| c.is_ascii_uppercase());
+    let kind = if is_usable { spelt } else { format!("Imported_{spelt}") };
+    parent(&kind, children).with("was", name).with_args(args)
 }
 
 pub trait Building: Sized {

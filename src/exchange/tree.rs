@@ -6,6 +6,7 @@ use tickwright_runtime::{Key, KeyType, Node};
 
 use super::place::Place;
 
+#[derive(Clone)]
 pub struct Tree {
     pub name: String,
     pub place: Place,

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::process::Command;
 use std::rc::Rc;
 
 use tickwright_runtime::{FileKind, Sources};
 
+use crate::disk::git::Repository;
 use crate::disk::walk;
 
 pub fn sources_at(project: &Path, revision: &str) -> Result<Sources, String> {
@@ -20,14 +20,14 @@ pub fn sources_at(project: &Path, revision: &str) -> Result<Sources, String> {
             why.trim_start_matches("fatal: ")
         ),
     };
-    let here = Repository { top: project.to_owned(), is_submodule: false };
+    let here = Repository::at(project);
     let commit = format!("{revision}^{{commit}}");
     let commit = here
         .line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
         .map_err(unreadable)?;
     let top = PathBuf::from(here.line(&["rev-parse", "--show-toplevel"])?);
     let prefix = here.line(&["rev-parse", "--show-prefix"])?;
-    let root = Folder::open(Repository { top: top.clone(), is_submodule: false }, &commit, top)?;
+    let root = Folder::open(Repository::at(&top), &commit, top)?;
 
     let mut reader = Reader { project, revision, sources: Sources::new(), open: Vec::new() };
     for top in ["trees", "scripts", "data", "worlds"] {
@@ -39,38 +39,6 @@ pub fn sources_at(project: &Path, revision: &str) -> Result<Sources, String> {
         ));
     }
     Ok(reader.sources)
-}
-
-#[derive(Clone)]
-struct Repository {
-    top: PathBuf,
-    is_submodule: bool,
-}
-
-impl Repository {
-    fn git(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
-        let mut command = Command::new("git");
-        // Otherwise a console would open for it, since the editor has none. The number is `CREATE_NO_WINDOW`.
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
-        // A hook is given these for its own folder. With no working tree named too, git would take ours for the top.
-        if self.is_submodule || std::env::var_os("GIT_WORK_TREE").is_none() {
-            for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"] {
-                command.env_remove(name);
-            }
-        }
-        let output = command.arg("-C").arg(&self.top).args(arguments).output();
-        let output = output.map_err(|error| format!("git cannot be run: {error}"))?;
-        if output.status.success() {
-            Ok(output.stdout)
-        } else {
-            Err(String::from_utf8_lossy(&output.stderr).trim().to_owned())
-        }
-    }
-
-    fn line(&self, arguments: &[&str]) -> Result<String, String> {
-        Ok(String::from_utf8_lossy(&self.git(arguments)?).trim_end_matches(['\r', '\n']).to_owned())
-    }
 }
 
 /// A folder as it was at the revision.
@@ -138,7 +106,7 @@ fn follow(mut folders: Vec<Folder>, path: &Path, links: &mut usize) -> Result<Fo
         match mode.as_str() {
             "040000" => folders.push(Folder::open(folder.repository.clone(), id, on_disk)?),
             "160000" => {
-                let submodule = Repository { top: on_disk.clone(), is_submodule: true };
+                let submodule = Repository::submodule(&on_disk);
                 let missing = |_| {
                     "it is in a submodule whose commit is not here; try `git submodule update`"
                         .to_owned()

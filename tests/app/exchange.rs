@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::cli::Folder;
 use crate::window::{CTRL, SMALL, Window};
 
-fn xml(body: &str) -> String {
+pub fn xml(body: &str) -> String {
     format!("<root BTCPP_format=\"4\"><BehaviorTree ID=\"Main\">\n{body}</BehaviorTree></root>")
 }
 
@@ -164,7 +164,7 @@ fn conditions_and_nodes_that_we_lack_behave_as_they_did() {
         (
             "<LoopInt queue='1;2' value='{i}'><BlackboardCheckInt value_A='{i}' value_B='2' return_on_mismatch='SUCCESS'><a/></BlackboardCheckInt></LoopInt>",
             ["F", "S"],
-            "a:F=F",
+            "=R, a:F=F",
         ),
     ] {
         let run = ticks(
@@ -272,12 +272,12 @@ fn nothing_is_dropped_in_silence_and_text_stays_text() {
     );
 
     let (folder, _) = imported(&xml("<Walk/>"), &[]);
-    assert!(
-        folder
-            .run("run in/Main --project p", 1)
-            .1
-            .contains("the imported leaf `Walk` is not written yet")
+    folder.write(
+        "p/trees/game.ron",
+        r#"Tree(format: 1, world: "nim", root: Subtree(tree: "in/Main"))"#,
     );
+    let said = folder.run("run game --project p", 1).1;
+    assert!(said.contains("the imported leaf `Walk` is not written yet"), "{said}");
 }
 
 #[test]
@@ -322,6 +322,10 @@ fn what_cannot_be_imported_is_refused_with_its_cause_and_nothing_is_written() {
         (r#"{"root": "a", "nodes": {"a": {"name": "Inverter", "child": "a"}}}"#, "cycle"),
         (r#"{"root": {"name": "Sequence", "path": "in"}}"#, "cycle"),
         ("", "is empty"),
+        ("[gd_resource type=\"BehaviorTree\"]", "a Godot resource"),
+        ("<behavior name='x' agenttype='A'/>", "a behaviac tree"),
+        ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:", "a Unity asset"),
+        ("RSRC\0\0", "a binary Godot resource"),
     ] {
         let folder = Folder::with(&[("in", text), ("other", "<root><include path='in'/></root>")]);
         let said = folder.run("import in --into p", 1).1;
@@ -444,7 +448,7 @@ fn a_dropped_file_is_imported_as_one_undo_step_with_its_report() {
 }
 
 #[derive(Debug)]
-struct Dropped(std::path::PathBuf);
+pub struct Dropped(pub std::path::PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &std::path::Path {

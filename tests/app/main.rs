@@ -11,12 +11,16 @@ mod debugger;
 mod decks;
 mod docs;
 mod exchange;
+mod exporting;
 mod finding;
 mod formats;
 mod generated;
+mod importing;
 mod lab;
 mod learning;
 mod lua_worlds;
+#[cfg(unix)]
+mod merging;
 mod npcs;
 mod outputs;
 mod pinned;
@@ -25,8 +29,8 @@ mod prizes;
 mod programs;
 mod readable;
 mod real_time;
-#[cfg(unix)]
 mod records;
+#[cfg(unix)]
 mod revisions;
 mod safety;
 mod stepping;

@@ -117,8 +117,8 @@ impl Arena {
     }
 
     /// Readies the same files, with one more world.
-    pub(crate) fn with_world(&self, world: World) -> Self {
-        Self::for_just(self.worlds.clone().with(world), &self.sources, &self.starter, &self.options)
+    pub(crate) fn with_world(&self, world: World, options: &Options) -> Self {
+        Self::for_just(self.worlds.clone().with(world), &self.sources, &self.starter, options)
     }
 
     /// Gives the project's files.

@@ -32,7 +32,7 @@ mod view;
 
 pub use arena::Arena;
 pub use built_in::{WORLDS, WorldInfo};
-pub use check::{Checked, UNWRITTEN, check};
+pub use check::{Checked, IMPORTED, UNWRITTEN, check, unwritten_imports};
 pub use matches::{Match, Played, Step};
 pub use registry::Worlds;
 pub use setup::{MatchSetup, PlayerSpec};

@@ -81,6 +81,8 @@ pub enum Action {
         code: bool,
     },
     Resolve(String, Keep),
+    /// Opens the tree whose conflicts are on the canvas in the code view too.
+    ConflictsAsText,
     Control(Control),
     /// Deals a game of another world, and opens the tree that plays there.
     ChangeWorld(String),

@@ -196,6 +196,11 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
         let mut news = Vec::new();
+        if let Some(editor) = &mut self.editor
+            && context.input(|input| input.events.contains(&egui::Event::WindowFocused(true)))
+        {
+            editor.reread_commit();
+        }
         if let Some(trouble) = self.editor.as_mut().and_then(|editor| editor.poll(&mut news)) {
             self.notices.warn(trouble);
         }

@@ -179,6 +179,7 @@ impl Editor {
             Action::Enter(path) => self.enter(&path),
             Action::ChooseDeck(name) => self.deck = Some(name),
             Action::ChooseCard(id) => self.card = id,
+            Action::ConflictsAsText => self.show_conflicts_as_text(),
             Action::CloseTab(path) => self.close_tab(&path),
             Action::Using { code } => self.in_code = code,
             Action::Control(control) => {

@@ -47,6 +47,9 @@ impl Command {
         let (fine, otherwise) = match (self, needs) {
             (Self::Undo, _) => (undo.is_some(), "there is nothing to undo"),
             (Self::Redo, _) => (redo.is_some(), "there is nothing to redo"),
+            (Self::Revert, _) if editor.past.shown().is_some() => {
+                (false, "this is the tree as it was; go back to today's to edit it")
+            }
             (Self::Back, _) => (!editor.trail.is_empty(), "this tree was not opened from a caller"),
             (Self::Present, _) => (
                 frame.is_some_and(|frame| {

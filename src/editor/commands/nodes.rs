@@ -4,6 +4,7 @@ use tickwright_runtime::{FileKind, Kind, LeafKind, Literal};
 
 use super::navigate::Heading;
 use crate::editor::action::{Action, Choice, Command, Dialog};
+use crate::editor::model::changes::Changes;
 use crate::editor::model::{Edit, Home, Id, Outline, Spot, TreeOp, catalog, file_path, label};
 use crate::editor::prefs::docks::Panel;
 use crate::editor::state::{Editor, Reveal};
@@ -47,6 +48,17 @@ pub(super) fn run(
         Command::EditNode => return summon(editor, Panel::Inspector, Reveal::Name),
         Command::Comment => return summon(editor, Panel::Inspector, Reveal::Note),
         Command::Fold => return summon(editor, Panel::Tree, Reveal::Fold),
+        Command::ShowChanges => {
+            editor.changes =
+                editor.changes.is_none().then(|| Changes::of(&editor.workspace, &tree));
+            return Ok(None);
+        }
+        Command::Revert => {
+            let changes = Changes::of(&editor.workspace, &tree);
+            let rows = ids.iter().filter_map(|id| outline.find(id));
+            let chosen: Vec<_> = rows.flat_map(|row| changes.of_row(row)).collect();
+            Action::Edit(changes.revert(&editor.workspace, &chosen)?)
+        }
         Command::Duplicate => edit(TreeOp::Duplicate(ids)),
         Command::Delete => edit(TreeOp::Remove(ids)),
         Command::SelectAll => {

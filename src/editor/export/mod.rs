@@ -77,7 +77,9 @@ impl Format {
         match self {
             Self::Svg => (svg::draw(path, document, look), Vec::new()),
             Self::Btcpp => {
-                exchange::to_btcpp(path, sources, &project::arena(worlds, sources).manifest())
+                let arena = project::arena(worlds, sources);
+                let errors = tickwright_arena::check(&arena).diagnostics;
+                exchange::to_btcpp(path, sources, &arena.manifest(), &errors)
             }
             Self::Dot => (diagrams::graphviz(path, document, look.top_down), Vec::new()),
             Self::Mermaid => (diagrams::mermaid(document, look.top_down), Vec::new()),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_arena::learning::Model;
-use tickwright_arena::{Arena, MatchSetup, PlayerSpec, Worlds};
+use tickwright_arena::{Arena, IMPORTED, MatchSetup, PlayerSpec, Worlds};
 use tickwright_runtime::{Document, FileKind, Node, Scope, tree_name};
 use tickwright_world::WorldSpec;
 
@@ -160,8 +160,29 @@ impl<'a> Seating<'a> {
             None if let Some(world) = self.only_outside_world() => {
                 MatchSetup::sandbox(&world, player, 1)
             }
+            None if let Some(import) = tree.and_then(|tree| self.unfinished_import(tree)) => {
+                MatchSetup::sandbox(&import, player, 1)
+            }
             None => self.table(self.worlds.usual_world(), player),
         }
+    }
+
+    /// Names a sandbox for the tree at a path, if an import made its folder and has left leaves to write or placeholders.
+    fn unfinished_import(self, path: &str) -> Option<String> {
+        let name = tree_name(path);
+        let (folder, _) = name.split_once('/')?;
+        let script = format!("scripts/{folder}");
+        let mut scripts = self.files.iter().filter(|(path, _)| path.starts_with(&script));
+        let mut trees =
+            self.files.trees().filter(|(path, _)| path.starts_with(&format!("trees/{folder}/")));
+        let is_unfinished = scripts.any(|(_, content)| content.text().contains(IMPORTED))
+            || trees.any(|(_, tree)| tree.nodes().any(Node::is_placeholder));
+        let world = if self.worlds.contains(folder) {
+            format!("{folder}-import")
+        } else {
+            folder.to_owned()
+        };
+        is_unfinished.then_some(world)
     }
 
     /// Gives the project's own world, if it has just one, and that is known only by its manifest.

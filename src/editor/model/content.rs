@@ -8,6 +8,7 @@ use tickwright_arena::data_name;
 use tickwright_runtime::{Diagnostic, Document, FileKind, Sources};
 
 use crate::project::data_files::name_in;
+use crate::text::conflicts;
 
 /// A file's content. Cheap to clone, which is all that an undo step is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ impl Content {
             Err(why) => return Self::Locked { text: "".into(), why: why.clone() },
         };
         match (FileKind::of(path) == Some(FileKind::Tree)).then(|| Document::parse(path, text)) {
+            // Git may have put its markers within a text of several lines.
+            Some(Ok(_)) if conflicts::split(text).is_some() => Self::Text(text.into()),
             Some(Ok(mut document)) => {
                 super::ids::complete(&mut document, path);
                 Self::Tree(document)
@@ -146,6 +149,12 @@ impl Files {
             }
         }
         disk
+    }
+
+    /// Whether a file is a tree with git's conflict markers in it.
+    pub fn is_unmerged(&self, path: &str) -> bool {
+        FileKind::of(path) == Some(FileKind::Tree)
+            && matches!(self.content(path), Some(Content::Text(text)) if conflicts::split(text).is_some())
     }
 
     pub fn is_dirty(&self, path: &str) -> bool {

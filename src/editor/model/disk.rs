@@ -12,6 +12,7 @@ use super::content::Rival;
 use super::{Content, Workspace};
 use crate::disk::save;
 use crate::project;
+use crate::text::conflicts;
 
 /// The label of the undo step that takes in what another program has done.
 pub const OUTSIDE_CHANGE: &str = "another program's change";
@@ -100,9 +101,9 @@ impl Workspace {
             (Some(Content::Locked { why, .. }), _) | (_, Some(Content::Locked { why, .. })) => {
                 bail!("{path} is left as it is: {}", why.message())
             }
-            // What is on disk does not parse, and may be someone's unfinished work.
+            // What is on disk does not parse, and may be someone's unfinished work. Git keeps the sides of a conflict.
             (Some(Content::Text(text)), Some(Content::Tree(_)))
-                if Document::parse(path, text).is_err() =>
+                if Document::parse(path, text).is_err() && conflicts::split(text).is_none() =>
             {
                 self.back_up(path, Keep::Mine)?;
             }

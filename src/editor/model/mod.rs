@@ -6,6 +6,7 @@
 mod breakpoints;
 pub mod cards;
 pub mod catalog;
+pub mod changes;
 mod content;
 pub mod decks;
 mod disk;
@@ -19,6 +20,7 @@ pub mod label;
 pub mod layout;
 pub mod machines;
 pub mod maps;
+pub mod merging;
 pub mod npcs;
 mod outline;
 pub mod pattern;

@@ -365,6 +365,9 @@ impl<'a> Surgery<'a> {
                 node.set_field(field.name, None);
             }
         }
+        if old.is_none() {
+            keep_origin_in_note(node);
+        }
         node.set_kind(kind);
         for (name, value) in blank(kind).fields().named() {
             if node.field(name).is_none() && !(name == "lua" && node.field("leaf").is_some()) {
@@ -373,6 +376,22 @@ impl<'a> Surgery<'a> {
         }
         Ok(())
     }
+}
+
+/// Moves what an import's placeholder was, and what it was given, from its fields to its note. The note's "To do" is done.
+fn keep_origin_in_note(node: &mut Node) {
+    let was = node.text("was").unwrap_or(node.kind()).to_owned();
+    let origin = match node.field("args") {
+        Some(args) => format!("It was a {was}, with {args}."),
+        None if node.is_placeholder() => format!("It was a {was}."),
+        None => return,
+    };
+    let lines = node.text("note").into_iter().flat_map(str::lines);
+    let kept = lines.filter(|line| !(line.starts_with("To do:") && line.contains("placeholder")));
+    let note = kept.chain([origin.as_str()]).collect::<Vec<_>>().join("\n");
+    node.set_field("note", Some(Literal::Text(note)));
+    node.set_field("was", None);
+    node.set_field("args", None);
 }
 
 /// Gives a field's new value, after `None` for each that it stands in for.

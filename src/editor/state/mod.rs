@@ -5,6 +5,7 @@ pub mod lab;
 mod past;
 pub mod story;
 mod subtrees;
+mod versions;
 mod worlds;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,8 @@ use self::past::Past;
 use super::command_list::Command;
 use super::live::seating::Seating;
 use super::live::{Control, Live, News};
+use super::model::changes::Changes;
+use super::model::merging::Merging;
 use super::model::search::Place;
 use super::model::{
     Applied, Content, Edit, Id, NodeRef, Outline, RENAMING, Row, Sidecar, Workspace,
@@ -85,6 +88,10 @@ pub struct Editor {
     /// The id of the card whose form is open in the deck builder.
     pub card: Option<String>,
     pub past: Past,
+    /// The tree with conflicts that has the canvas, in place of the one being edited.
+    pub merging: Option<Merging>,
+    /// How the tree being edited differs from its last commit, while that is shown.
+    pub changes: Option<Changes>,
     pub shows_profile: bool,
     pub shows_coverage: bool,
     /// Whether the code view shows the script that is being stepped through as it ran, and not today's.
@@ -171,6 +178,8 @@ impl Editor {
             deck: None,
             card: None,
             past: Past::default(),
+            merging: None,
+            changes: None,
             shows_profile: false,
             shows_coverage: false,
             shows_script_as_it_ran: false,
@@ -182,6 +191,9 @@ impl Editor {
         };
         tree.as_deref().into_iter().chain(file).for_each(|path| editor.show(path, Place::Top));
         editor.tidy();
+        if file.is_none() {
+            editor.show_next_unmerged();
+        }
         if let Some(replay) = file.map(Path::new).filter(|file| crate::disk::can_be_watched(file)) {
             editor.live.control(Control::Debug(Request::OpenReplay(replay.to_owned())));
         }
@@ -204,9 +216,11 @@ impl Editor {
             None => {}
         }
         self.recall_past();
+        self.follow_versions();
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(Ok(disk)) => {
                 self.workspace.disk_changed(disk);
+                self.reread_commit();
                 self.tidy();
                 None
             }
@@ -217,7 +231,8 @@ impl Editor {
 
     /// The path of the tree being edited.
     pub fn tree(&self) -> Option<&str> {
-        self.past.shown().map(|(path, ..)| path).or(self.view.tree.as_deref())
+        let edited = self.view.tree.as_deref().filter(|_| self.merging.is_none());
+        self.past.shown().map(|(path, ..)| path).or(edited)
     }
 
     /// The path and the document of the tree on the canvas.
@@ -253,7 +268,8 @@ impl Editor {
 
     /// The file that commands such as "rename file" mean.
     pub fn current_file(&self) -> Option<&str> {
-        if self.in_code { self.view.text.as_deref() } else { self.tree() }
+        let unmerged = self.merging.as_ref().map(|merging| merging.path.as_str());
+        if self.in_code { self.view.text.as_deref() } else { unmerged.or(self.tree()) }
     }
 
     pub fn outline(&self) -> Arc<Outline> {
@@ -280,6 +296,9 @@ impl Editor {
             self.past.wanted = Some(path.to_owned());
             self.recall_past();
         }
+        if self.show_conflicts(path) {
+            return;
+        }
         let Some(content) = self.workspace.files.content(path) else {
             if let (Place::Node(id), true) = (place, self.tree() == Some(path)) {
                 self.select_and_reveal(vec![id]);
@@ -297,6 +316,7 @@ impl Editor {
             ));
             return;
         }
+        self.merging = None;
         if matches!(place, Place::Node(_)) && self.is_on_canvas(path) {
             self.work_in(path);
         } else {
@@ -348,6 +368,7 @@ impl Editor {
 
     pub fn close_tab(&mut self, path: &str) {
         self.view.open.retain(|open| open != path);
+        self.merging.take_if(|merging| merging.path == path);
         self.tidy();
     }
 

@@ -99,7 +99,12 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, path: &str, file: &File, names_folder: bool
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     let detail = match (&file.content, file.dirty) {
         (None, _) => "deleted when you save",
-        _ if file.conflict || file.rival.is_some() => "in conflict",
+        _ if file.conflict
+            || file.rival.is_some()
+            || cx.editor.workspace.files.is_unmerged(path) =>
+        {
+            "in conflict"
+        }
         (_, true) => "unsaved",
         _ if names_folder => folder,
         _ => "",

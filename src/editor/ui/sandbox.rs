@@ -3,7 +3,7 @@
 
 use egui::{Button, Label, RichText, Ui};
 use tickwright_arena::sandbox::{ENDINGS, Offer};
-use tickwright_runtime::Value;
+use tickwright_runtime::{Node, Value};
 
 use super::Cx;
 use super::widgets::{NumberField, combo, heading, icon_button, named, primary};
@@ -24,6 +24,11 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     ui.label(format!(
         "The rules of {world} are not here, so this is a sandbox. You answer for the game while the tree runs."
     ));
+    if cx.editor.document().is_some_and(|(_, open)| open.nodes().any(Node::is_placeholder)) {
+        ui.weak(
+            "Each placeholder from the import runs as a Sequence here, until you change its kind.",
+        );
+    }
     ui.horizontal_wrapped(|ui| {
         let tip = format!(
             "Writes worlds/{world}/world.lua with these calls and answers, for you to fill in"

@@ -13,14 +13,16 @@ use crate::editor::model::{Content, Keep};
 pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
     let view = &cx.editor.view;
     let files = &cx.editor.workspace.files;
-    let chosen = if trees { &view.tree } else { &view.text };
+    let unmerged = cx.editor.merging.as_ref().map(|merging| &merging.path);
+    let chosen = if trees { unmerged.or(view.tree.as_ref()) } else { view.text.as_ref() };
+    let belongs = |path: &&String| files.document(path).is_ok() == trees || files.is_unmerged(path);
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
         egui::ScrollArea::horizontal().id_salt("file tabs").auto_shrink([false, true]).show(
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
-                for path in view.open.iter().filter(|path| files.document(path).is_ok() == trees) {
-                    let is_chosen = chosen.as_ref() == Some(path);
+                for path in view.open.iter().filter(belongs) {
+                    let is_chosen = chosen == Some(path);
                     let name = format!(
                         "{}{}",
                         path.rsplit('/').next().unwrap_or_default(),

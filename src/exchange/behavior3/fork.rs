@@ -7,8 +7,9 @@ use anyhow::Result;
 use tickwright_runtime::{Entries, Literal, Node, Scope};
 
 use super::json::{Json, Object};
+use super::overrides::{Overrides, Settings};
 use super::{LOOPS, has_only, number, rounds};
-use crate::exchange::draft::{Draft, MOST_PORTS};
+use crate::exchange::draft::Draft;
 use crate::exchange::input::Input;
 use crate::exchange::leaves::Port;
 use crate::exchange::nodes::{Building, childless, condition, parent};
@@ -40,15 +41,25 @@ pub fn import(first: &Input, draft: &mut Draft) -> Result<()> {
             ),
         }
     }
-    let mut translator =
-        Translator { draft, first, trees: BTreeMap::new(), waiting: Vec::new(), tree: 0 };
+    let mut translator = Translator {
+        draft,
+        first,
+        trees: BTreeMap::new(),
+        waiting: Vec::new(),
+        tree: 0,
+        overrides: Overrides::default(),
+        callers: Vec::new(),
+        layers: Vec::new(),
+    };
     translator.tree_at(first.path.clone(), &first.place(0))?;
-    while let Some((tree, path)) = translator.waiting.pop() {
+    while let Some((tree, (path, callers))) = translator.waiting.pop() {
         let other =
             (tree > 0).then(|| Input::read(&path, Some(first), translator.draft)).transpose()?;
         translator.tree = tree;
+        translator.callers = callers;
         translator.file(other.as_ref().unwrap_or(first))?;
     }
+    translator.overrides.warn_of_unused(draft);
     draft
         .cycle()
         .map_or(Ok(()), |place| Err(place.error("these trees include each other in a cycle")))
@@ -92,23 +103,31 @@ fn slot(side: &str, index: usize) -> String {
 struct Translator<'a> {
     draft: &'a mut Draft,
     first: &'a Input,
-    /// Their places in the draft, by file.
-    trees: BTreeMap<PathBuf, usize>,
-    waiting: Vec<(usize, PathBuf)>,
+    /// Their places in the draft.
+    trees: BTreeMap<Variant, usize>,
+    waiting: Vec<(usize, Variant)>,
     /// The one being translated.
     tree: usize,
+    overrides: Overrides,
+    /// The files whose overrides apply to its nodes, the outermost first.
+    callers: Vec<PathBuf>,
+    /// The files whose overrides apply to its subtrees.
+    layers: Vec<PathBuf>,
 }
+
+/// A file, and the files whose overrides apply to it. Each variant of a subtree becomes a tree of its own.
+type Variant = (PathBuf, Vec<PathBuf>);
 
 impl Translator<'_> {
     fn tree_at(&mut self, path: PathBuf, place: &Place) -> Result<usize> {
-        if let Some(&tree) = self.trees.get(&path) {
+        let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let variant = (path, self.layers.clone());
+        if let Some(&tree) = self.trees.get(&variant) {
             return Ok(tree);
         }
-        let tree = self
-            .draft
-            .add_tree(&path.file_stem().unwrap_or_default().to_string_lossy(), place.clone())?;
-        self.trees.insert(path.clone(), tree);
-        self.waiting.push((tree, path));
+        let tree = self.draft.add_tree(&title, place.clone())?;
+        self.trees.insert(variant.clone(), tree);
+        self.waiting.push((tree, variant));
         Ok(tree)
     }
 
@@ -131,13 +150,9 @@ impl Translator<'_> {
                     variable.text("desc").unwrap_or_default();
             }
         }
-        if let Some(overrides) =
-            file.get("overrides").map(Json::object).filter(|overrides| !overrides.fields.is_empty())
-        {
-            self.draft.warn(
-                &overrides.place,
-                "these overrides of nodes in subtrees are not applied; make them by hand",
-            );
+        self.layers = self.callers.clone();
+        if self.overrides.read(&input.path, &file)? && !self.layers.contains(&input.path) {
+            self.layers.push(input.path.clone());
         }
         let root = file
             .get("root")
@@ -162,17 +177,23 @@ impl Translator<'_> {
             .iter()
             .map(|child| self.node(&child.object(), depth + 1))
             .collect::<Result<Vec<_>>>()?;
+        let settings = self.overrides.settings_of(source, &self.callers)?;
         let node = match source.text("path") {
             // The editor may save a copy of the subtree's nodes under its call.
-            Some(path) => self.subtree(&path, children, source)?,
-            None => self.own(source, children)?,
+            Some(path) => self.subtree(&path, children, source, &settings)?,
+            None => self.own(source, &settings, children),
         };
-        let disabled =
-            source.get("disabled").map(Json::literal).filter(|flag| *flag == Literal::Bool(true));
-        Ok(node.with_some("disabled", disabled).noted(&source.text("desc").unwrap_or_default()))
+        let disabled = (settings.disabled == Some(true)).then_some(Literal::Bool(true));
+        Ok(node.with_some("disabled", disabled).noted(&settings.desc.unwrap_or_default()))
     }
 
-    fn subtree(&mut self, written: &str, copy: Vec<Node>, source: &Object<'_>) -> Result<Node> {
+    fn subtree(
+        &mut self,
+        written: &str,
+        copy: Vec<Node>,
+        source: &Object<'_>,
+        settings: &Settings,
+    ) -> Result<Node> {
         let relative = PathBuf::from(written.replace('\\', "/"));
         let folders = || self.first.folder().ancestors().take(FOLDERS_TRIED);
         let beside = relative.file_name().map(|name| self.first.folder().join(name));
@@ -187,9 +208,10 @@ impl Translator<'_> {
                 true => {
                     (childless("Subtree").with("tree", &*name), format!("make trees/{name}.ron"))
                 }
-                false => {
-                    (self.own(source, copy)?, "the copy that was saved here stands in".to_owned())
-                }
+                false => (
+                    self.own(source, settings, copy),
+                    "the copy that was saved here stands in".to_owned(),
+                ),
             };
             return Ok(self.draft.flag(
                 node,
@@ -202,30 +224,21 @@ impl Translator<'_> {
         Ok(childless("Subtree").with("tree", &*self.draft.trees[callee].name))
     }
 
-    fn own(&mut self, source: &Object<'_>, children: Vec<Node>) -> Result<Node> {
+    fn own(&mut self, source: &Object<'_>, settings: &Settings, children: Vec<Node>) -> Node {
         let name = source.text("name").unwrap_or("unnamed".to_owned());
-        let mut args = source.arguments(&["args"])?;
-        for side in ["input", "output"] {
-            let keys = source.items(side);
-            anyhow::ensure!(
-                keys.len() <= MOST_PORTS,
-                source.place.error(format!("a node is limited to {MOST_PORTS} {side}s"))
-            );
-            for (index, key) in keys
-                .into_iter()
-                .map(Json::text)
-                .enumerate()
-                .filter(|(_, key)| !key.is_empty() && key != "null")
-            {
-                self.key(&key);
-                args.set(
-                    &slot(side, index),
-                    if side == "input" { Literal::key(&key) } else { Literal::Text(key) },
-                );
+        let mut args = settings.args.clone();
+        for (side, keys) in [("input", &settings.input), ("output", &settings.output)] {
+            for (index, key) in keys.iter().flatten().enumerate() {
+                if key.is_empty() || key == "null" {
+                    continue;
+                }
+                self.key(key);
+                let value = if side == "input" { Literal::key(key) } else { key.as_str().into() };
+                args.set(&slot(side, index), value);
             }
         }
         if let Some(node) = self.built_in(&name, &args, &children, &source.place) {
-            return Ok(node);
+            return node;
         }
         for (port, _) in
             args.named().filter(|(port, _)| children.is_empty() && port.starts_with("output_"))
@@ -233,7 +246,7 @@ impl Translator<'_> {
             self.draft.leaves.stub(&name).ports.entry(port.to_owned()).or_default().is_output =
                 true;
         }
-        Ok(self.draft.unknown(&name, args, children, &source.place))
+        self.draft.unknown(&name, args, children, &source.place)
     }
 
     /// `None` if it is not one, or has been given arguments that the built-in one lacks.

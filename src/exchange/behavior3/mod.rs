@@ -3,6 +3,7 @@
 mod fork;
 mod json;
 mod original;
+mod overrides;
 
 use anyhow::{Result, bail};
 use tickwright_runtime::{Entries, Literal};

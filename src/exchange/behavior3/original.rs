@@ -166,7 +166,10 @@ impl Translator<'_> {
                 over("Timeout").with("seconds", seconds("maxTime")?)
             }
             ("Limiter", 1) if has_only(args, &["maxLoop"]) => {
-                over("Limit").with("times", rounds(args.get("maxLoop"))??)
+                let times = rounds(args.get("maxLoop"))??;
+                let why = "this Limiter now limits its child; behavior3js's own never does, since it forgets its count each time that it is entered";
+                self.draft.warn(place, why);
+                over("Limit").with("times", times)
             }
             ("Repeater" | "RepeatUntilFailure" | "RepeatUntilSuccess", 1)
                 if has_only(args, &["maxLoop"]) =>

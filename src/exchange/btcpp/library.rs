@@ -9,7 +9,7 @@ use tickwright_runtime::Literal;
 use super::xml::{self, Element};
 use crate::exchange::draft::{Draft, MOST_PORTS};
 use crate::exchange::input::Input;
-use crate::exchange::leaves::Port;
+use crate::exchange::leaves::{Port, Type};
 use crate::exchange::nodes::inferred;
 
 const DEEPEST_INCLUDE: usize = 32;
@@ -56,7 +56,7 @@ impl Library {
         draft: &mut Draft,
     ) -> Result<()> {
         let Some(input) = chain.last() else { return Ok(()) };
-        let root = xml::parse(input)?;
+        let root = xml::parse(input, draft)?;
         ensure!(
             root.tag == "root",
             root.place.error(format!(
@@ -191,30 +191,30 @@ fn port(element: &Element) -> Port {
     let is_output =
         matches!(element.tag.as_str(), "output_port" | "inout_port" | "bidirectional_port");
     let written = element.get("type").unwrap_or_default();
-    let ty = match written.trim_start_matches("std::").trim_start_matches("unsigned ") {
-        _ if is_output => Some("text"),
-        "string" => Some("text"),
-        "bool" => Some("boolean"),
-        "int" | "unsigned" | "long" | "short" | "float" | "double" | "size_t" => Some("number"),
-        sized if sized.ends_with("_t") && sized.contains("int") => Some("number"),
-        _ => None,
+    let holds = match written.trim_start_matches("std::").trim_start_matches("unsigned ") {
+        "string" => Type::Text,
+        "bool" => Type::Bool,
+        "int" | "unsigned" | "long" | "short" | "size_t" => Type::Whole,
+        sized if sized.ends_with("_t") && sized.contains("int") => Type::Whole,
+        "float" | "double" => Type::Real,
+        _ => Type::Unknown,
     };
     let mut port = Port {
         doc: element.text.split_whitespace().collect::<Vec<_>>().join(" "),
-        ty,
-        default: None,
+        holds,
         is_output,
+        ..Port::default()
     };
     port.default = element.get("default").map(|default| constant(default, Some(&port)));
     port
 }
 
-/// What an attribute that names no key holds.
+/// Gives the value of an attribute that names no key.
 pub fn constant(text: &str, port: Option<&Port>) -> Literal {
-    match (port.and_then(|port| port.ty), text.trim().to_ascii_lowercase().as_str()) {
-        (Some("text"), _) => text.into(),
-        (Some("boolean"), "true" | "1") => Literal::Bool(true),
-        (Some("boolean"), "false" | "0") => Literal::Bool(false),
+    match (port.map(Port::given_type), text.trim().to_ascii_lowercase().as_str()) {
+        (Some(Type::Text), _) => text.into(),
+        (Some(Type::Bool), "true" | "1") => Literal::Bool(true),
+        (Some(Type::Bool), "false" | "0") => Literal::Bool(false),
         _ => inferred(text),
     }
 }

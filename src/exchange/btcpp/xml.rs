@@ -5,12 +5,12 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use tickwright_runtime::MAX_DEPTH;
 
-use crate::exchange::draft::{MOST_PORTS, too_deep};
+use crate::exchange::draft::{Draft, MOST_PORTS, too_deep};
 use crate::exchange::input::Input;
 use crate::exchange::place::Place;
 
-/// Stands for its one child, so that both may have conditions. No file can hold this tag.
-pub const GROUP: &str = "<group>";
+/// The tags that leave a node's type to its `ID`.
+const CATEGORIES: [&str; 4] = ["Action", "Condition", "Control", "Decorator"];
 
 #[derive(Clone, Debug)]
 pub struct Element {
@@ -42,12 +42,36 @@ impl Element {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
+    /// Adds an attribute, or replaces the one of that name.
+    pub fn set(&mut self, name: &str, value: String) {
+        self.attributes.retain(|(own, _)| own != name);
+        self.attributes.push((name.to_owned(), value));
+    }
+
     pub fn is_true(&self, name: &str) -> bool {
         self.get(name)
             .is_some_and(|value| value.trim() == "1" || value.trim().eq_ignore_ascii_case("true"))
     }
 
-    /// All below it.
+    /// Gives `Foo` for both `<Foo/>` and `<Action ID="Foo"/>`.
+    pub fn id(&self) -> &str {
+        self.get("ID")
+            .filter(|id| !id.is_empty() && CATEGORIES.contains(&self.tag.as_str()))
+            .unwrap_or(&self.tag)
+    }
+
+    /// Gives the attributes that are the node's own, not the engine's.
+    pub fn ports(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        all.filter(|(name, _)| !matches!(*name, "ID" | "name") && !name.starts_with('_'))
+    }
+
+    /// Gives an attribute that holds a script, unless it is blank.
+    pub fn script(&self, name: &str) -> Option<&str> {
+        self.get(name).filter(|script| !script.trim().is_empty())
+    }
+
+    /// Gives all the elements below it.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = Vec::from_iter(self.children.iter().rev());
         std::iter::from_fn(move || {
@@ -56,8 +80,8 @@ impl Element {
     }
 }
 
-/// Gives the outermost element.
-pub fn parse(input: &Input) -> Result<Element> {
+/// Gives the first outermost element. Any after it are left out with a warning, as they are there.
+pub fn parse(input: &Input, draft: &mut Draft) -> Result<Element> {
     let mut reader = Reader::from_str(&input.text);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
@@ -104,9 +128,11 @@ pub fn parse(input: &Input) -> Result<Element> {
     let mut elements = open.children.into_iter();
     let mut root = elements.next().ok_or_else(|| open.place.error("there is no <root> element"))?;
     root.comments.append(&mut comments);
-    elements.next().map_or(Ok(root), |second| {
-        Err(second.place.error("a file has one outermost element, and this is a second"))
-    })
+    for spare in elements {
+        let why = format!("<{}> comes after the end of <{}>, and is left out", spare.tag, root.tag);
+        draft.warn(&spare.place, why);
+    }
+    Ok(root)
 }
 
 fn opened(tag: &BytesStart<'_>, place: &Place) -> Result<Element> {

@@ -12,6 +12,17 @@ use trees::Tree;
 
 /// The words by which [`check`] knows that a leaf's body is a stand-in, wherever they stand in it.
 pub const UNWRITTEN: &str = "is not written yet";
+/// What the fault of a leaf begins with, as an import writes it.
+#[doc(hidden)]
+pub const IMPORTED: &str = "the imported leaf";
+
+/// Names the leaves that an import declared, and that still only fault.
+#[doc(hidden)]
+pub fn unwritten_imports(
+    project: &tickwright_runtime::Project,
+) -> std::collections::BTreeSet<&str> {
+    scripts::leaves_with(project, &format!("error(\"{IMPORTED} `")).into_keys().collect()
+}
 
 /// The result of [`check`].
 #[derive(Clone, Debug, Default)]

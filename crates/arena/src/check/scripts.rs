@@ -20,7 +20,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         })
         .collect();
 
-    let unwritten = unwritten_leaves(project);
+    let unwritten = leaves_with(project, UNWRITTEN);
     let mut calls_behind = BTreeMap::new();
     let mut found = Vec::new();
     // `None` stands for a tree that names no world, and so may be played in any.
@@ -136,8 +136,8 @@ fn foreign_by_its_calls(
     Some(tree.warning_of_leaf("foreign-leaf", leaf, message).with_help(help))
 }
 
-/// Gives the leaves that still have the mark with which the editor or an import wrote them, each with its script.
-fn unwritten_leaves(project: &Project) -> BTreeMap<&str, &str> {
+/// Gives the leaves that still have a mark with which the editor or an import wrote them, each with its script.
+pub(super) fn leaves_with<'a>(project: &'a Project, mark: &str) -> BTreeMap<&'a str, &'a str> {
     let mut by_script = BTreeMap::<_, BTreeMap<_, _>>::new();
     for leaf in &project.manifest().leaves {
         if let Some((script, line)) = &leaf.declared_at {
@@ -147,7 +147,7 @@ fn unwritten_leaves(project: &Project) -> BTreeMap<&str, &str> {
     let mut unwritten = BTreeMap::new();
     for (script, leaves) in by_script {
         let text = project.sources().get(script).and_then(Result::ok).unwrap_or_default();
-        for (line, _) in (1..).zip(text.lines()).filter(|(_, line)| line.contains(UNWRITTEN)) {
+        for (line, _) in (1..).zip(text.lines()).filter(|(_, line)| line.contains(mark)) {
             unwritten.extend(leaves.range(..=line).next_back().map(|(_, &leaf)| (leaf, script)));
         }
     }

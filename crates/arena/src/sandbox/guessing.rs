@@ -29,22 +29,35 @@ struct CallUse {
     lua_type: Option<&'static str>,
 }
 
-pub(super) fn offers(arena: &Arena, world: &str, also: Option<String>) -> Vec<Offer> {
-    let project = arena.default_project();
-    let mut uses = Uses::default();
+/// Gives the documents of a world's trees, of the tree `also`, and of all that those call.
+fn documents(arena: &Arena, world: &str, also: Option<String>) -> Vec<Document> {
     let own = arena.tree_names().filter(|tree| arena.world_named_by(tree) == Some(world));
     let mut waiting: Vec<_> = own.map(str::to_owned).chain(also).collect();
     let mut seen = BTreeSet::new();
+    let mut documents = Vec::new();
     while let Some(tree) = waiting.pop() {
-        let Some((path, Ok(text))) = arena.tree_file(&tree) else { continue };
-        let Some(document) = seen.insert(tree).then(|| Document::parse(path, text).ok()).flatten()
-        else {
-            continue;
-        };
-        for node in document.nodes() {
-            waiting.extend(node.trees().map(tree_name));
-            uses.add_node(node, project);
+        if let Some((path, Ok(text))) = arena.tree_file(&tree)
+            && seen.insert(tree)
+            && let Ok(document) = Document::parse(path, text)
+        {
+            waiting.extend(document.nodes().flat_map(Node::trees).map(tree_name));
+            documents.push(document);
         }
+    }
+    documents
+}
+
+pub(super) fn leaves_used(arena: &Arena, world: &str, also: Option<String>) -> BTreeSet<String> {
+    let documents = documents(arena, world, also);
+    let nodes = documents.iter().flat_map(Document::nodes);
+    nodes.filter_map(|node| node.text("leaf")).map(str::to_owned).collect()
+}
+
+pub(super) fn offers(arena: &Arena, world: &str, also: Option<String>) -> Vec<Offer> {
+    let project = arena.default_project();
+    let mut uses = Uses::default();
+    for node in documents(arena, world, also).iter().flat_map(Document::nodes) {
+        uses.add_node(node, project);
     }
     for script in std::mem::take(&mut uses.scripts) {
         uses.add_script(&script, project);

@@ -3,7 +3,7 @@
 //!
 //! [`MatchSetup::sandbox`] sets one up, and [`Recorder::answer`](crate::replay::Recorder::answer) sets an answer. Its
 //! [scene](crate::View::scene) is a list of [`Offer`]s. It offers what the world's manifest declares or, with no manifest,
-//! whatever the world's trees and their scripts are seen to use.
+//! whatever the world's trees and their scripts are seen to use. It also stands in for an import's unwritten leaves.
 
 mod guessing;
 mod offer;
@@ -28,16 +28,26 @@ impl Arena {
             return Cow::Borrowed(self);
         }
         let manifest = self.outside_worlds().flatten().find(|known| known.world == setup.world);
-        let offers = match &manifest {
+        let tree = self.tree_of(setup.player(0)).map(|tree| tree_name(&tree));
+        let mut offers = match &manifest {
             Some(manifest) => offer::declared_in(manifest),
-            None => guessing::offers(
-                self,
-                &setup.world,
-                self.tree_of(setup.player(0)).map(|tree| tree_name(&tree)),
-            ),
+            None => guessing::offers(self, &setup.world, tree.clone()),
         };
         let events = manifest.and_then(|manifest| manifest.events);
-        Cow::Owned(self.with_world(state::world(&setup.world, offers, events)))
+        let mut options = self.options.clone();
+        options.runs_placeholders = true;
+        let project = self.default_project();
+        let unwritten = crate::unwritten_imports(project);
+        options.replaced_leaves = unwritten.iter().map(|&leaf| leaf.to_owned()).collect();
+        let used = guessing::leaves_used(self, &setup.world, tree);
+        for leaf in project.manifest().leaves.iter() {
+            let name = leaf.signature.name.as_str();
+            let is_offered = offers.iter().any(|offer| offer.signature.name == name);
+            if unwritten.contains(name) && used.contains(name) && !is_offered {
+                offers.push(Offer::mocking(leaf));
+            }
+        }
+        Cow::Owned(self.with_world(state::world(&setup.world, offers, events), &options))
     }
 
     /// Guesses what a scenario's tree uses of a world that has no manifest. A call that the scenario answers is a query,

@@ -1,7 +1,7 @@
 //! One call or leaf that a sandbox offers, and what it first answers.
 
 use serde::{Deserialize, Serialize};
-use tickwright_runtime::{CallKind, LeafKind, Manifest, ParamType, Signature, Value};
+use tickwright_runtime::{CallKind, LeafInfo, LeafKind, Manifest, ParamType, Signature, Value};
 
 /// The answers that an action or a task can be given. The first is the usual one.
 pub const ENDINGS: [&str; 3] = ["success", "failure", "running"];
@@ -48,6 +48,15 @@ impl Role {
 }
 
 impl Offer {
+    /// Stands in for a script's leaf, and succeeds.
+    pub(super) fn mocking(leaf: &LeafInfo) -> Self {
+        let mut offer = Self::new(Role::Leaf(leaf.kind), leaf.signature.clone());
+        if leaf.kind == LeafKind::Condition {
+            offer.answer = true.into();
+        }
+        offer
+    }
+
     pub(super) fn new(role: Role, signature: Signature) -> Self {
         let answer = match role {
             _ if role.takes_time() => ENDINGS[0].into(),

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::report::{Place, Report};
 use super::scripts::Scripts;
 use crate::document::{Span, TREE_FIELDS};
-use crate::{Document, Key, KeyType, Literal, Manifest, Status, Text};
+use crate::{Document, Key, KeyType, Literal, Manifest, Text};
 
 /// What is known of a tree before its nodes are looked at.
 pub(super) struct Declared<'a> {
@@ -81,7 +81,7 @@ pub(super) struct Context<'a> {
     /// Each shared or group key, for the trees that use it without declaring it. Where declarations disagree,
     /// its type is left open.
     pub shared: BTreeMap<&'a str, Arc<Key>>,
-    pub mocks: &'a BTreeMap<String, Vec<Status>>,
+    pub options: &'a super::Options,
     /// How many leaf calls have been numbered.
     pub calls: Cell<u32>,
     /// The texts in inline Lua, which may name keys, by tree.
@@ -92,7 +92,7 @@ impl<'a> Context<'a> {
     pub fn new(
         scripts: &'a Scripts,
         trees: &'a [Declared<'a>],
-        mocks: &'a BTreeMap<String, Vec<Status>>,
+        options: &'a super::Options,
     ) -> Self {
         let keys = trees.iter().filter(|tree| tree.foreign.is_none()).flat_map(|tree| &tree.keys);
         let mut shared = BTreeMap::new();
@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
             scripts,
             trees: trees.iter().map(|tree| (&*tree.name, tree)).collect(),
             shared,
-            mocks,
+            options,
             calls: Cell::new(0),
             inline_texts: RefCell::default(),
         }

@@ -42,6 +42,12 @@ pub struct Options {
     pub mocks: BTreeMap<String, Vec<Status>>,
     /// Whether to warn of each Lua action that may last more than a tick, and so would start again in a loaded game.
     pub warn_of_restarts: bool,
+    /// Whether the [placeholders](crate::Node::is_placeholder) of an import run as sequences, and are no errors.
+    #[doc(hidden)]
+    pub runs_placeholders: bool,
+    /// The leaves that the host supplies in place of the scripts' own.
+    #[doc(hidden)]
+    pub replaced_leaves: std::collections::BTreeSet<String>,
 }
 
 /// A project compiled for one world: its programs, its leaves and all that is wrong with it.
@@ -101,11 +107,11 @@ impl Project {
     /// As [`compile`](Self::compile), with other limits or with mocks.
     pub fn compile_with(sources: &Sources, host: &Manifest, options: &Options) -> Self {
         let mut diagnostics: Vec<_> = sources.misplaced().collect();
-        let scripts = scripts::load(sources, host, options.limits, &mut diagnostics);
+        let scripts = scripts::load(sources, host, options, &mut diagnostics);
         let hints = Cell::new(0);
         let mut declared = declare_trees(sources, host, &hints, &mut diagnostics);
         let group_keys = group_keys::unify(&mut declared);
-        let context = Context::new(&scripts, &declared, &options.mocks);
+        let context = Context::new(&scripts, &declared, options);
         let (units, findings): (Vec<_>, Vec<_>) =
             declared.iter().map(|tree| lower::lower(tree, &context)).unzip();
         let callees_first = graph::check(&units, &declared);

@@ -12,7 +12,7 @@ use crate::diagnostic::{Lines, find_word};
 use crate::lua::lint::{self, CallUse, FieldReads, LeafFacts, Outline, Pauses, Use};
 use crate::lua::{Needs, Vm};
 use crate::sources::{FileKind, composed};
-use crate::{CallKind, Diagnostic, LeafInfo, LeafKind, Limits, Manifest, Sources, Text};
+use crate::{CallKind, Diagnostic, LeafInfo, LeafKind, Manifest, Sources, Text};
 
 #[derive(Default)]
 pub(super) struct Scripts {
@@ -63,14 +63,14 @@ impl SentEvents {
 pub(super) fn load(
     sources: &Sources,
     host: &Manifest,
-    limits: Limits,
+    options: &super::Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Scripts {
     let mut scripts = Scripts { manifest: host.clone(), ..Scripts::default() };
     for (index, leaf) in host.leaves.iter().enumerate() {
         scripts.leaf_index.insert(composed(&leaf.signature.name), index);
     }
-    let vm = match Vm::new(host, limits) {
+    let vm = match Vm::new(host, options.limits) {
         Ok(vm) => vm,
         Err(error) => {
             diagnostics.push(error);
@@ -82,7 +82,11 @@ pub(super) fn load(
     let mut only_declaring = FxHashSet::default();
     for (file, text) in sources.files(FileKind::Script) {
         match (modules.declared_in(file), text) {
-            (Some(leaves), Ok(text)) => {
+            (Some(mut leaves), Ok(text)) => {
+                leaves.retain(|(leaf, _)| {
+                    let name = &leaf.signature.name;
+                    !(options.replaced_leaves.contains(name) && host.leaf(name).is_some())
+                });
                 let outline = vm.outline_script(text).unwrap_or_default();
                 if outline.only_declares() {
                     only_declaring.insert(file);

@@ -121,6 +121,13 @@ impl Node {
         self.field("disabled") == Some(&Literal::Bool(true))
     }
 
+    /// Whether an import left it in the place of a control node or a decorator that we lack. Its field `was` has that
+    /// one's name.
+    #[doc(hidden)]
+    pub fn is_placeholder(&self) -> bool {
+        self.text("was").is_some() && Kind::named(&self.kind).is_none()
+    }
+
     /// This node and all below it, each parent before its children.
     pub fn nodes(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = vec![self];

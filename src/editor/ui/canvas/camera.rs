@@ -2,7 +2,7 @@
 //!
 //! Text is drawn at its final size rather than scaled, so it is sharp at every zoom.
 
-use egui::{Pos2, Rect, Vec2};
+use egui::{Pos2, Rect, Ui, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -66,6 +66,15 @@ impl Camera {
         let furthest = Self::fitting(self.screen, bounds).zoom.min(0.2);
         self.zoom = (self.zoom * factor).clamp(furthest, Self::CLOSEST);
         self.centre += held - self.to_tree(anchor);
+    }
+
+    /// Zooms about the pointer by the wheel or a pinch, and pans by a sideways scroll.
+    pub fn follow_wheel(&mut self, ui: &Ui, pointer: Pos2, bounds: Rect) {
+        let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+        if scroll.y != 0.0 || pinch != 1.0 {
+            self.zoom_by(pinch * (scroll.y / 300.0).exp(), pointer, bounds);
+        }
+        self.centre.x -= scroll.x / self.zoom;
     }
 
     /// Moves as little as it must to show a node, at a size that can be read.

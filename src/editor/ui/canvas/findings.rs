@@ -1,8 +1,8 @@
-//! Draws an experiment on the tree: how often each node ran, and what a comparison found changed.
+//! Draws on the tree how often each node ran in an experiment, and how it differs from another version.
 
 use egui::{Align2, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 use rustc_hash::FxHashMap;
-use tickwright_arena::lab::{Change, ChangeKind, NodeUse};
+use tickwright_arena::lab::{ChangeKind, NodeUse};
 
 use crate::editor::look::theme::Theme;
 use crate::editor::model::Id;
@@ -13,7 +13,8 @@ use crate::text::words::count;
 #[derive(Default)]
 pub struct Findings<'a> {
     uses: FxHashMap<Id, &'a NodeUse>,
-    changes: FxHashMap<Id, Vec<&'a Change>>,
+    /// Each with a sentence that lacks its full stop.
+    changes: FxHashMap<Id, Vec<(ChangeKind, String)>>,
 }
 
 impl<'a> Findings<'a> {
@@ -38,9 +39,13 @@ impl<'a> Findings<'a> {
             .iter()
             .filter_map(|change| Some((id(&change.file, change.position?)?, change)))
         {
-            findings.changes.entry(id).or_default().push(change);
+            findings.mark(id, change.kind, change.text.clone());
         }
         Some(findings)
+    }
+
+    pub fn mark(&mut self, id: Id, kind: ChangeKind, text: String) {
+        self.changes.entry(id).or_default().push((kind, text));
     }
 
     pub fn paint(&self, painter: &Painter, id: &Id, rect: Rect, zoom: f32, theme: Theme) {
@@ -67,7 +72,7 @@ impl<'a> Findings<'a> {
             painter.galley(tag.center() - galley.size() / 2.0, galley, ink);
         }
         let mut kinds: Vec<_> =
-            self.changes.get(id).into_iter().flatten().map(|change| change.kind).collect();
+            self.changes.get(id).into_iter().flatten().map(|(kind, _)| *kind).collect();
         kinds.dedup();
         for (kind, slot) in kinds.into_iter().zip(0_u8..) {
             let ((colour, icon), centre) = (
@@ -98,9 +103,8 @@ impl<'a> Findings<'a> {
                 percent(score)
             ),
         });
-        ran.into_iter().chain(
-            self.changes.get(id).into_iter().flatten().map(|change| format!("{}.", change.text)),
-        )
+        ran.into_iter()
+            .chain(self.changes.get(id).into_iter().flatten().map(|(_, text)| format!("{text}.")))
     }
 }
 

@@ -25,6 +25,8 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
             cx.command_button(ui, switch(icons::CROSSHAIR, follows), Command::Fit);
             cx.icon_button(ui, icons::ARROW_ELBOW_RIGHT_DOWN, Command::Orientation);
             cx.command_button(ui, switch(icons::GAUGE, editor.shows_profile), Command::Profile);
+            let shows_changes = switch(icons::GIT_BRANCH, editor.changes.is_some());
+            cx.command_button(ui, shows_changes, Command::ShowChanges);
             cx.icon_button(ui, icons::MAGNIFYING_GLASS, Command::Find);
             cx.icon_button(ui, icons::PLUS, Command::Add);
             tabs::file_tabs(ui, cx, true);
@@ -42,6 +44,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
         });
     }
     tabs::conflicts(ui, cx);
+    super::changes::list(ui, cx);
     if editor.past.differs() {
         past(ui, cx, tree);
     } else if cx.space != Space::Lab {

@@ -1,6 +1,8 @@
 //! The tree, laid out by itself, and the camera that looks at it.
 
 mod camera;
+mod changes;
+mod conflicts;
 mod dropping;
 mod findings;
 mod follow;
@@ -32,6 +34,7 @@ pub struct Canvas {
     /// The tree that the follower is for, and whether it was top down.
     followed_tree: (String, bool),
     minimap: minimap::Minimap,
+    conflicts: conflicts::ConflictView,
     /// Where a box selection began, in the tree's coordinates.
     box_from: Option<Pos2>,
 }
@@ -39,6 +42,9 @@ pub struct Canvas {
 impl Canvas {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let editor = cx.editor;
+        if let Some(merging) = &editor.merging {
+            return self.conflicts.ui(ui, cx, merging);
+        }
         let Some((tree, outline)) = editor.outermost() else {
             hint(ui, "No tree is open. Choose one in the Project panel, or make one.");
             ui.vertical_centered(|ui| {
@@ -81,8 +87,10 @@ impl Canvas {
             lights: frame.map(|frame| &frame.lights),
             selected: selected.into_iter().collect(),
             breakpoints: &editor.view.breakpoints,
+            has_knobs: true,
             findings: files()
                 .filter_map(|file| Some((file, findings::Findings::of(experiment?, file)?)))
+                .chain(changes::marks(editor))
                 .collect(),
             profiles: files()
                 .filter(|_| editor.shows_profile)
@@ -169,11 +177,7 @@ impl Canvas {
         }
         if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer())
         {
-            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
-            if scroll.y != 0.0 || pinch != 1.0 {
-                camera.zoom_by(pinch * (scroll.y / 300.0).exp(), pointer, bounds);
-            }
-            camera.centre.x -= scroll.x / camera.zoom;
+            camera.follow_wheel(ui, pointer, bounds);
             // A drag that nears an edge pulls more of the tree into view.
             let overshoot = pointer - camera.screen.shrink(14.0).clamp(pointer);
             if DragAndDrop::has_payload_of_type::<Dragged>(ui.ctx())
@@ -223,12 +227,12 @@ pub(super) fn context_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
         &[Add, AddAfter, NewCondition, NewAction],
         &[Definition, FindUses, RenameLeaf],
         &[Wrap, Unwrap, ChangeKind, Disable, Comment, Fold, Extract, Inline],
-        &[Cut, Copy, Paste, Duplicate, Delete],
+        &[Cut, Copy, Paste, Duplicate, Delete, Revert],
         &[Why, Breakpoint, ForceSuccess, ForceFailure, Unforce],
     ];
     let on_background: &[&[Command]] = &[
         &[Add, NewCondition, NewAction, Paste],
-        &[Fit, WholeTree, Orientation, ExportTree],
+        &[Fit, WholeTree, Orientation, ShowChanges, ExportTree],
         &[SeatTree, PlayAgainstTree],
     ];
     let groups = if cx.editor.selection.is_empty() { on_background } else { on_node };

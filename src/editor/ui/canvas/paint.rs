@@ -36,6 +36,8 @@ pub struct Picture<'a> {
     pub lights: Option<&'a ByNode<Light>>,
     pub selected: FxHashSet<usize>,
     pub breakpoints: &'a Breakpoints,
+    /// Whether branches can be folded, and subtrees opened.
+    pub has_knobs: bool,
     /// By file.
     pub profiles: BTreeMap<&'a str, Profile<'a>>,
     pub findings: BTreeMap<&'a str, Findings<'a>>,
@@ -63,7 +65,7 @@ impl Picture<'_> {
         for row in rows.into_iter().filter(|&row| self.scene.rect(row).intersects(window)) {
             self.node(painter, row);
             self.describe(ui, row);
-            if self.knob(ui, painter, row, self.rect(row)) {
+            if self.has_knobs && self.knob(ui, painter, row, self.rect(row)) {
                 toggled = Some(row);
             }
         }

@@ -69,6 +69,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
 }
 
 fn tree_as_text(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
+    if cx.editor.workspace.files.is_unmerged(sheet.path) {
+        let text = "This tree has conflicts from a merge. Pick sides on the canvas, or keep one side of each here and delete the markers.";
+        return banner(ui, cx.theme, false, text, |_| {});
+    }
     if let Some(error) = sheet.problems.iter().find(|found| found.code() == "syntax") {
         let text = format!(
             "This tree does not parse. Line {}: {}",

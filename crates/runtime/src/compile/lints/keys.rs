@@ -6,7 +6,8 @@ use crate::compile::declared::{Context, Declared};
 use crate::compile::report::{Place, help};
 use crate::{Document, Literal};
 
-/// A key counts as used if a node names it, disabled or not, or any Lua has a name or text equal to it.
+/// A key counts as used if a node names it, disabled or not, or any Lua has a name or text equal to it. So does
+/// a text among a leaf's arguments, which is how a leaf is told what key to write.
 pub(in crate::compile) fn unused_keys(trees: &[Declared<'_>], context: &Context<'_>) {
     let inline = context.inline_texts.borrow();
     let named: Vec<_> = trees
@@ -51,7 +52,7 @@ fn keys_named(document: &Document) -> FxHashSet<&str> {
     }
     let mut found = FxHashSet::default();
     for (name, value) in document.nodes().flat_map(|node| node.fields().named()) {
-        collect(value, matches!(name, "key" | "into" | "watch"), &mut found);
+        collect(value, matches!(name, "key" | "into" | "watch" | "args"), &mut found);
     }
     found
 }

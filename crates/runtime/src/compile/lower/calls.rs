@@ -68,8 +68,9 @@ impl<'f> Fields<'f, '_> {
     /// The mock that stands in for this node's leaf, if there is one.
     fn mocked(&self, kind: LeafKind) -> Option<Option<Call>> {
         let names = ["name", "leaf"].into_iter().filter_map(|field| self.node.text(field));
-        let (name, statuses) =
-            names.filter_map(|name| self.lowering.context.mocks.get_key_value(name)).next()?;
+        let (name, statuses) = names
+            .filter_map(|name| self.lowering.context.options.mocks.get_key_value(name))
+            .next()?;
         let problem = if statuses.is_empty() {
             "lists no status"
         } else if kind == LeafKind::Condition && statuses.contains(&Status::Running) {

@@ -147,7 +147,11 @@ impl<'f, 'a> Fields<'f, 'a> {
                         hint,
                     );
                 }
-            } else if self.kind.field(name).is_none() {
+            } else if self.kind.field(name).is_some() {
+                continue;
+            } else if matches!(name, "was" | "args") && !self.node.children().is_empty() {
+                self.has_no_effect(name, "it is left from an import's placeholder, and can go");
+            } else {
                 self.unknown_field(entry, parent);
             }
         }

@@ -115,7 +115,8 @@ impl Lowering<'_> {
         }
         self.next_position += 1;
         let place = Place::in_node(position, node.span);
-        let kind = Kind::named(node.kind());
+        let stands_in = self.context.options.runs_placeholders && node.is_placeholder();
+        let kind = Kind::named(if stands_in { "Sequence" } else { node.kind() });
         let mut op = None;
         let mut carried = Carried::Nothing;
         if let Some(kind) = kind {
@@ -125,7 +126,11 @@ impl Lowering<'_> {
             carried = parent.and_then(|parent| fields.carried(parent)).unwrap_or_default();
             op = fields.op().filter(|_| fits).map(|op| (op, kind));
         } else {
-            let hint = self.report.suggest(node.kind(), Kind::ALL.iter().map(|kind| kind.name));
+            let hint = if node.is_placeholder() {
+                help("it came from an import; change its kind to the nearest of ours")
+            } else {
+                self.report.suggest(node.kind(), Kind::ALL.iter().map(|kind| kind.name))
+            };
             self.report.error(
                 "unknown-kind",
                 place,
