@@ -123,6 +123,25 @@ fn what_it_would_refuse_is_written_another_way() {
 }
 
 #[test]
+fn text_that_would_be_taken_for_a_key_goes_through_one() {
+    let (xml, said) = exported("", r#"Action(leaf: "say", args: {"what": "="})"#, NO_SUB);
+    assert!(
+        xml.contains(r#"<Action ID="say" what="{_text_1}"/>"#) && said.is_empty(),
+        "{xml}{said}"
+    );
+}
+
+#[test]
+fn a_flag_that_a_script_reads_is_not_handed_over_as_text() {
+    let sub = (
+        r#""s": Text(default: "a"), "f": Bool(default: true)"#,
+        r#"Condition(lua: "bb.s == 'b' or bb.f")"#,
+    );
+    let (xml, _) = exported("", r#"Subtree(tree: "a b/sub")"#, sub);
+    assert!(xml.contains(r#"<Script code="_f_1 := true"/>"#), "{xml}");
+}
+
+#[test]
 fn simple_lua_becomes_a_script() {
     let keys = r#""n": Number(), "mood": Text()"#;
     let root = r#"Guard(lua: "not (bb.n - (1 - 2) < 3)", child: Action(lua: "bb.n = 1 bb.mood = 'cross'"))"#;
@@ -146,7 +165,6 @@ fn what_would_load_and_differ_is_said() {
             "`y` may have no value",
         ),
         ("", r#"Action(leaf: "say", args: {"what": {"x": 1}})"#, NO_SUB, "is written as JSON"),
-        ("", r#"Action(leaf: "say", args: {"what": "="})"#, NO_SUB, "will be taken for a key"),
         (r#""n": Number()"#, r#"Condition(lua: "bb.n")"#, NO_SUB, "has no equivalent"),
         (
             r#""x": Any()"#,

@@ -245,6 +245,9 @@ impl Writer<'_> {
             return Some(self.built_in_port(case.as_key()?, Type::Text, steps));
         };
         self.learnt.types.note(&key, type_of(&value));
+        if let Some(kept) = self.text_through_key(case, steps) {
+            return Some(kept);
+        }
         let text = match &value {
             Value::Bool(flag) => u8::from(*flag).to_string(),
             other => in_attribute(other),

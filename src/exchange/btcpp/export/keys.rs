@@ -238,6 +238,19 @@ impl Writer<'_> {
         format!("{{{copy}}}")
     }
 
+    /// Gives the attribute for a text that would be taken for a key, and adds the node that puts it in one to `steps`.
+    pub(super) fn text_through_key(
+        &mut self,
+        value: &Literal,
+        steps: &mut Vec<Element>,
+    ) -> Option<String> {
+        let text = value.as_text().filter(|text| is_taken_for_key(text))?;
+        let quoted = in_script(&text.into())?;
+        let keeper = self.make_up("text");
+        steps.push(leaf("Script", &[("code", &format!("{keeper} := {quoted}"))]));
+        Some(format!("{{{keeper}}}"))
+    }
+
     /// Gives a constant or a key as the attribute of a node that the user supplies.
     pub(super) fn argument(&mut self, value: &Literal) -> String {
         if let Some(name) = value.as_key() {

@@ -1,7 +1,8 @@
 //! A tree and its subtrees as BehaviorTree.CPP 4's XML, with the node model that Groot2 needs.
 //!
-//! Every tree is written twice. The first time only gathers [`Facts`] about keys, since how a value must be handed over
-//! there depends on everything else that is done with its key.
+//! How a value must be handed over there depends on everything else that is done with its key. So every tree is written
+//! three times. The first finds the keys' types, which decide what Lua can become a script. The second finds the rest of
+//! the [`Facts`], and the third is kept.
 
 mod built_in;
 mod keys;
@@ -48,7 +49,8 @@ pub fn export(
         let root = writer.root();
         (root, writer.learnt, writer.warnings)
     };
-    let (_, facts, _) = write(&Facts::default());
+    let (_, types, _) = write(&Facts::default());
+    let (_, facts, _) = write(&types);
     let (root, _, differences) = write(&facts);
     let mut seen = BTreeSet::new();
     warnings.extend(differences.into_iter().filter(|warning| seen.insert(warning.clone())));
@@ -101,7 +103,7 @@ struct Writer<'a> {
     trees: &'a [Tree<'a>],
     names: &'a Names,
     manifest: &'a Manifest,
-    /// What the first writing found. It is empty during that one.
+    /// What the writing before this one found.
     known: &'a Facts,
     /// What this writing has found so far.
     learnt: Facts,

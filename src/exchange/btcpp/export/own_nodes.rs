@@ -4,7 +4,7 @@ use tickwright_runtime::{Arity, Kind, Literal, Node, Param, ParamType, Value};
 
 use super::Writer;
 use super::keys::{Use, in_attribute};
-use super::markup::{element, leaf};
+use super::markup::{after, element, leaf};
 use super::names::{self, placeholder_name};
 use crate::exchange::btcpp::xml::Element;
 use crate::exchange::leaves::{OUTPUT, Type};
@@ -30,15 +30,17 @@ impl Writer<'_> {
                 ..call.clone()
             }
         });
+        let mut steps = Vec::new();
         for (name, value) in node.args().named() {
             if value.to_value() != Some(Value::Nil) {
                 let param = params.iter().find(|param| param.name == name);
-                let value = self.leaf_argument(value, param);
+                let kept = self.text_through_key(value, &mut steps);
+                let value = kept.unwrap_or_else(|| self.leaf_argument(value, param));
                 self.add_port(&mut call, name, value);
             }
         }
         self.complete_model(&call);
-        Some(call)
+        Some(after("Sequence", steps, call))
     }
 
     /// Gives back a node's `id`, with a warning if that is not its name.
