@@ -265,8 +265,11 @@ commands! {
     }
     "Help" {
         Palette, "Command palette…", Nothing, Anywhere CTRL P;
+        Help, "Help on this node or call", Nothing, Anywhere PLAIN F1;
+        Manual, "Manual", Nothing;
         Tutorial, "Tutorial", Nothing;
-        Shortcuts, "Keyboard and mouse", Nothing, Anywhere PLAIN F1;
+        LuaReference, "Lua reference", Nothing;
+        Shortcuts, "Keyboard and mouse", Nothing, Anywhere SHIFT F1;
         Rules, "Rules of the game", Nothing;
     }
 }

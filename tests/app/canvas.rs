@@ -243,7 +243,7 @@ fn every_panel_draws_in_every_workspace_and_both_themes_and_an_idle_window_rests
             window.click(&format!("{panel} panel"));
         }
     }
-    assert!(window.keys(&[Key::F1]).shows("Box select"));
+    assert!(window.chord(Modifiers::SHIFT, Key::F1).shows("Box select"));
     window.keys(&[Key::Escape]).wait_for("tests passed").harness.remove_cursor();
     window.settle().settle();
     assert_eq!(window.harness.run(), 1);

@@ -158,3 +158,18 @@ fn the_welcome_screen_leads_to_the_tutorial_and_a_dialog_makes_a_folder() {
     window.harness.query_all_by_label_contains("five-minute tutorial").next().unwrap().click();
     assert!(window.settle().shows("Manual"));
 }
+
+#[test]
+fn f1_opens_the_manual_at_the_selected_node_or_at_the_call_under_the_caret() {
+    let mut window = Window::on(crate::window::SMALL);
+    window.click("b node").keys(&[egui::Key::F1]).wait_for("Contents");
+    let is_in_view = |window: &Window, words: &str| {
+        window.painted().iter().any(|text| text.words.starts_with(words))
+    };
+    assert!(is_in_view(&window, "Runs for a time") && !is_in_view(&window, "Resuming nodes"));
+    window.click("Contents").wait_for("For designers");
+
+    let mut window = Window::on_new("scripts/asking.lua", "-- hand");
+    window.chord(crate::window::CTRL, egui::Key::End).keys(&[egui::Key::F1]).wait_for("Contents");
+    assert!(is_in_view(&window, "The cards in our hand."));
+}

@@ -12,6 +12,7 @@ use tickwright_runtime::Node;
 
 pub use super::command_list::{COMMANDS, Command, MENUS, Needs, Scope, Spec};
 use super::live::{Control, News};
+use super::model::manual::Topic;
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep, NodeRef};
 use super::prefs::docks::Panel;
@@ -93,7 +94,7 @@ pub enum Action {
     /// Gives the window to a panel, or gives it back.
     Maximise(Panel),
     /// Opens a page of the manual.
-    Manual(&'static str),
+    Manual(Topic),
     Breakpoints(Breakpoints),
     /// Shows a tree as it was at the moment being looked at, or with `None` today's again.
     AsItWas(Option<String>),

@@ -39,7 +39,7 @@ impl App {
                 return actions.into_iter().try_for_each(|action| self.perform(action, context));
             }
             Action::Maximise(panel) => self.prefs.docks.toggle_maximised(panel),
-            Action::Manual(page) => self.manual = Some(Manual::open(context, page)),
+            Action::Manual(topic) => self.manual = Some(Manual::open(context, topic)),
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
             Action::Pick(pick) => {
                 let editor = self.editor.as_mut().ok_or("open a project first")?;

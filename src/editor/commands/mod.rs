@@ -4,6 +4,7 @@ mod code;
 mod debug;
 mod files;
 pub mod fixes;
+mod help;
 mod history;
 mod intervene;
 mod lab;
@@ -14,6 +15,7 @@ mod window;
 
 pub use code::{definition_at, toggle_breakpoint, uses_at};
 pub use files::rename_file_prompt;
+pub use help::help_at;
 pub use intervene::{answer, answer_prompt, known_events, set_key, set_key_prompt, supply_prompt};
 pub use navigate::{show_leaf, uses_picker};
 pub use nodes::{NO_ROOM, new_leaf_prompt, rename_key_prompt};

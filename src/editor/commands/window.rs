@@ -3,8 +3,10 @@
 use tickwright_arena::{MatchSetup, PlayerSpec};
 use tickwright_runtime::tree_name;
 
+use super::help;
 use crate::editor::action::{Action, COMMANDS, Choice, Command, Dialog};
 use crate::editor::live::Control;
+use crate::editor::model::manual::CONTENTS;
 use crate::editor::prefs::Prefs;
 use crate::editor::prefs::docks::{Panel, Space};
 use crate::editor::state::{Editor, Reveal};
@@ -26,7 +28,10 @@ pub(super) fn run(
         Command::Npcs => prefs.docks.current = Space::Npcs,
         Command::Cards => prefs.docks.bring_to_front(Panel::Decks),
         Command::Rules => return Some(Action::Dialog(Dialog::Rules)),
-        Command::Tutorial => return Some(Action::Manual("tutorial.md")),
+        Command::Help => return help::on_selection(editor),
+        Command::Manual => return help::page(CONTENTS),
+        Command::Tutorial => return help::page("first-tree.md"),
+        Command::LuaReference => return help::page("lua-reference.md"),
         Command::Maximise => {
             return prefs.docks.panel_at(context.pointer_latest_pos()).map(Action::Maximise);
         }

@@ -19,6 +19,7 @@ mod journal;
 pub mod label;
 pub mod layout;
 pub mod machines;
+pub mod manual;
 pub mod maps;
 pub mod merging;
 pub mod npcs;

@@ -26,7 +26,7 @@ pub use self::source::highlighted;
 use super::Cx;
 use super::widgets::{hint, keyboard_is_free, primary};
 use crate::editor::action::{Action, Command};
-use crate::editor::commands::{code_id, definition_at, toggle_breakpoint, uses_at};
+use crate::editor::commands::{code_id, definition_at, help_at, toggle_breakpoint, uses_at};
 use crate::editor::model::{Content, Edit, typing};
 use crate::editor::state::Reveal;
 use crate::text::syntax::Language;
@@ -182,6 +182,9 @@ impl Code {
             Some(Command::Complete) => self.hints.complete(cx, sheet.path, draft),
             Some(Command::NameDefinition) => {
                 cx.push(definition_at(cx.editor, sheet.path, &draft.text, draft.caret))
+            }
+            Some(Command::Help) => {
+                cx.push(help_at(cx.editor, sheet.path, &draft.text, draft.caret))
             }
             Some(Command::NameUses) => {
                 cx.push(uses_at(cx.editor, sheet.path, &draft.text, draft.caret))
