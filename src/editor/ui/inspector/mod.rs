@@ -1,6 +1,7 @@
 //! The selected nodes' fields, made from their kinds and from the manifest.
 
 mod form;
+mod row;
 mod typed_field;
 mod values;
 pub mod vector;
@@ -9,7 +10,7 @@ mod whole_tree;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, RichText, TextEdit, Ui};
 use form::Form;
-pub use form::labelled;
+pub use row::labelled;
 use tickwright_runtime::{Document, Field, FieldType, Literal, Node};
 pub use values::{Shape, value_editor};
 
@@ -21,7 +22,7 @@ use crate::editor::model::{Edit, Outline, Row, TreeOp, label};
 use crate::editor::state::Reveal;
 use crate::text::words::count;
 
-/// A new value, if there is one, which may be "none".
+/// What an editor did: `None` if nothing changed, `Some(None)` if the field was cleared, or else its new value.
 type Edited = Option<Option<Literal>>;
 
 /// The new value of each field that has been edited in this frame.
@@ -32,7 +33,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let Some((tree, document)) = editor.document() else {
         return hint(ui, "Open a tree, and select a node to edit it here.");
     };
-    form::point_at(
+    row::highlight(
         ui,
         if let Some(Reveal::Field(field)) = &cx.reveal { Some(field) } else { None },
     );
@@ -53,7 +54,7 @@ struct Selected<'a> {
     document: &'a Document,
     outline: &'a Outline,
     rows: &'a [&'a Row],
-    /// The one whose values are shown: the last to be selected.
+    /// The node whose values are shown, which is the last to be selected.
     shown: &'a Row,
 }
 
@@ -72,15 +73,21 @@ impl<'a> Selected<'a> {
         }
         let fields = self.shared_fields();
         let mut form = Form { cx, node, keys: self.document.keys() };
-        edits.extend(fields.iter().filter_map(|field| Some((field.name, form.field(ui, field)?))));
+        for field in &fields {
+            if let Some(edited) = form.field(ui, field) {
+                edits.push((field.name, edited));
+            }
+        }
         if is_alone {
             let is_known = |name: &str| {
                 fields.iter().copied().chain(Field::COMMON).any(|field| field.name == name)
             };
             let strays = node.fields().named().filter(|(name, _)| !is_known(name));
-            edits.extend(
-                strays.filter_map(|(name, value)| Some((name, form.stray(ui, name, value)?))),
-            );
+            for (name, value) in strays {
+                if let Some(edited) = form.stray(ui, name, value) {
+                    edits.push((name, edited));
+                }
+            }
         } else {
             self.differences(ui, cx, &fields);
         }
@@ -126,7 +133,7 @@ impl<'a> Selected<'a> {
         row.kind.map_or(&[][..], |kind| kind.fields).iter().chain(carried)
     }
 
-    /// Gives the fields that all of them have. Arguments are shared only by nodes that call the same thing.
+    /// Gives the fields that all the selected nodes have. Arguments are shared only by nodes that call the same thing.
     fn shared_fields(&self) -> Vec<&'static Field> {
         let calls_the_same = |row: &&Row| {
             ["leaf", "tree"]
@@ -191,7 +198,7 @@ fn as_text(text: String) -> Option<Literal> {
     (!text.is_empty()).then_some(Literal::Text(text))
 }
 
-/// When the keyboard is sent here the old name is selected, and Esc brings it back.
+/// Edits the node's name. When the keyboard is sent here the old name is selected, and Esc brings it back.
 fn name_field(ui: &mut Ui, cx: &Cx<'_>, node: &Node) -> Edited {
     const DOC: &str = "What the canvas and the log call this node";
     let id = ui.scope_id().with("name field");

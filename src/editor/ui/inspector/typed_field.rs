@@ -21,7 +21,8 @@ pub(super) struct TypedField<'a> {
 #[derive(Clone)]
 struct Draft {
     text: String,
-    /// The value when it was last typed in. If that changes in some other way, such as by Undo, the draft is over.
+    /// The field's value when it was last typed in. If that changes in some other way, such as by Undo, the draft is
+    /// discarded.
     beside: Option<Literal>,
 }
 
@@ -64,9 +65,12 @@ impl TypedField<'_> {
             );
         }
         let is_kept = !is_cancelled && (trouble.is_some() || is_drafted && response.has_focus());
-        ui.data_mut(|data| match is_kept {
-            true => drop(data.insert_temp(id, Draft { text, beside: value.cloned() })),
-            false => data.remove::<Draft>(id),
+        ui.data_mut(|data| {
+            if is_kept {
+                data.insert_temp(id, Draft { text, beside: value.cloned() });
+            } else {
+                data.remove::<Draft>(id);
+            }
         });
         let is_changed = named(response, self.name, &tip).changed();
         read.ok().filter(|_| is_changed)

@@ -20,7 +20,7 @@ pub enum Shape {
     /// A vector of this many numbers, or of either size.
     Vector(Option<usize>),
     Entity,
-    /// Each with the label that it is shown by.
+    /// One of a list of values, each with the label that it is shown by.
     OneOf(Vec<(Literal, String)>),
     List,
     Any,
@@ -64,7 +64,7 @@ impl Shape {
         Self::OneOf(texts.into_iter().map(|text| (text.into(), text.to_owned())).collect())
     }
 
-    /// The type of key that could stand in for such a value.
+    /// Gives the type of key that could stand in for such a value.
     pub fn key_type(&self) -> KeyType {
         match self {
             Self::Bool => KeyType::Bool,
@@ -78,7 +78,8 @@ impl Shape {
     }
 }
 
-/// Fills the width that is left. A value that is not of its shape is shown as it is written, never changed unasked.
+/// Edits a value, in the width that is left. A value that is not of its shape is shown as it is written, and is never
+/// changed unasked.
 pub fn value_editor(
     ui: &mut Ui,
     name: &str,
@@ -129,10 +130,13 @@ pub fn value_editor(
                     if choices.is_empty() {
                         ui.weak("There are none yet.");
                     }
-                    let clicks = choices.iter().filter(|(choice, label)| {
-                        ui.selectable_label(Some(choice) == value, label).clicked()
-                    });
-                    clicks.last().map(|(choice, _)| choice.clone())
+                    let mut clicked = None;
+                    for (choice, label) in choices {
+                        if ui.selectable_label(Some(choice) == value, label).clicked() {
+                            clicked = Some(choice.clone());
+                        }
+                    }
+                    clicked
                 });
             named(menu.response, name, tip);
             menu.inner.flatten().filter(|chosen| Some(chosen) != value).map(Some)

@@ -12,7 +12,8 @@ use crate::editor::action::{Action, Pick};
 use crate::editor::look::icons;
 use crate::editor::ui::widgets::icon_button;
 
-/// The name of a gap. It is no name that a file could hold, and its entries are the axes after `x` and `y`.
+/// This name marks a gap: a vector that is still to be picked on the picture. No file could hold the name, and the
+/// gap's entries are the axes after `x` and `y`.
 const GAP: &str = "to be picked";
 
 /// Shows a vector, and gives its new value if it was changed.
@@ -50,7 +51,7 @@ fn filled(value: &Literal, place: [f64; 2]) -> Option<Literal> {
     Some(copy)
 }
 
-/// If an editor's value waits for a pick, gives the action that asks for one and `then` uses the whole value.
+/// If an editor's value waits for a pick, this gives the action that asks for one and passes the finished value to `then`.
 pub fn when_picked(
     value: Option<&Literal>,
     purpose: &str,
@@ -62,7 +63,7 @@ pub fn when_picked(
     }))
 }
 
-/// Makes a picked place a vector of some size.
+/// Turns a picked place into a vector with `size` numbers.
 pub fn of_size([x, y]: [f64; 2], size: Option<usize>) -> Value {
     if size == Some(3) { [x, y, 0.0].into() } else { [x, y].into() }
 }
