@@ -9,7 +9,7 @@ struct Shape {
     is_condition: bool,
     is_leaf: bool,
     is_disabled: bool,
-    /// With what the node is to it.
+    /// The index of the node's parent, with the role that the node has in it.
     parent: Option<(usize, Option<String>)>,
 }
 

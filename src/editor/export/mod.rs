@@ -38,7 +38,8 @@ pub fn save(file: &Path, text: &str) -> anyhow::Result<()> {
     save::write(file, text)
 }
 
-/// Goes by the opening lines. XML has a mark, since ours opens just as the files that people write and import do.
+/// Tells an export by its opening lines. XML needs a mark, since ours opens just as the files that people write and
+/// import do.
 fn is_export(start: &str) -> bool {
     let mut lines = start.lines();
     let [first, second, third] = [(); 3].map(|()| lines.next().unwrap_or_default());
@@ -54,7 +55,7 @@ fn is_export(start: &str) -> bool {
 }
 
 impl Format {
-    /// Going by a file's extension.
+    /// Gives the format that a file's extension stands for.
     pub fn of(file: &Path) -> Option<Self> {
         Some(match file.extension()?.to_ascii_lowercase().to_str()? {
             "svg" => Self::Svg,
@@ -65,7 +66,7 @@ impl Format {
         })
     }
 
-    /// The text, and what has no equivalent in it.
+    /// Gives the exported text, and what in the tree has no equivalent in this format.
     pub fn write(
         self,
         path: &str,

@@ -49,7 +49,7 @@ tokens! {
 }
 
 impl Theme {
-    /// A node's colour and icon.
+    /// Gives a node's colour and icon.
     pub fn of_kind(self, kind: Option<&Kind>) -> (Color32, &'static str) {
         let Some(kind) = kind else { return (self.red(), icons::QUESTION_MARK) };
         let colour = match (kind.family, kind.name) {
@@ -92,7 +92,7 @@ impl Theme {
         (colour, icon)
     }
 
-    /// How round a node's corners are: questions are pills, and inner nodes nearly square.
+    /// Says how round a node's corners are: questions are pills, and inner nodes nearly square.
     pub fn rounding(kind: Option<&Kind>) -> f32 {
         match kind {
             Some(kind) if matches!(kind.name, "Condition" | "Transition") => 21.0,
@@ -101,7 +101,7 @@ impl Theme {
         }
     }
 
-    /// The colour, glyph and word for a status, where `None` is a halt.
+    /// Gives the colour, glyph and word for a status, where `None` is a halt.
     pub fn of_status(self, status: Option<Status>) -> (Color32, &'static str, &'static str) {
         match status {
             Some(Status::Success) => (self.green(), icons::CHECK, "succeeded"),
@@ -166,7 +166,7 @@ impl Theme {
         }
     }
 
-    /// `colour` laid thinly over a raised surface.
+    /// Gives `colour` laid thinly over a raised surface.
     pub fn tint(self, colour: Color32, strength: f32) -> Color32 {
         self.raised().lerp_to_gamma(colour, strength)
     }
@@ -184,8 +184,9 @@ impl Theme {
         let spacing = &mut style.spacing;
         // A long drop-down list would otherwise be cut short.
         spacing.default_area_size.y = 640.0;
-        (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
-            (vec2(6.0, 5.0), vec2(7.0, 3.0), 22.0);
+        spacing.item_spacing = vec2(6.0, 5.0);
+        spacing.button_padding = vec2(7.0, 3.0);
+        spacing.interact_size.y = 22.0;
         // A bar that hides until it is hovered makes a list look complete.
         spacing.scroll = egui::style::ScrollStyle {
             bar_width: 6.0,
@@ -193,19 +194,23 @@ impl Theme {
             foreground_color: false,
             ..egui::style::ScrollStyle::solid()
         };
-        (spacing.tooltip_width, spacing.combo_height) = (380.0, 600.0);
+        spacing.tooltip_width = 380.0;
+        spacing.combo_height = 600.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (self.panel(), self.raised(), self.canvas());
-        (visuals.faint_bg_color, visuals.code_bg_color, visuals.hyperlink_color) =
-            (self.canvas(), self.canvas(), self.blue());
-        (visuals.warn_fg_color, visuals.error_fg_color, visuals.weak_text_color) =
-            (self.amber(), self.red(), Some(self.muted()));
-        (visuals.window_stroke, visuals.slider_trailing_fill) =
-            (Stroke::new(1.0, self.line()), true);
-        (visuals.window_corner_radius, visuals.menu_corner_radius) =
-            (CornerRadius::same(8), CornerRadius::same(6));
+        visuals.panel_fill = self.panel();
+        visuals.window_fill = self.raised();
+        visuals.extreme_bg_color = self.canvas();
+        visuals.faint_bg_color = self.canvas();
+        visuals.code_bg_color = self.canvas();
+        visuals.hyperlink_color = self.blue();
+        visuals.warn_fg_color = self.amber();
+        visuals.error_fg_color = self.red();
+        visuals.weak_text_color = Some(self.muted());
+        visuals.window_stroke = Stroke::new(1.0, self.line());
+        visuals.slider_trailing_fill = true;
+        visuals.window_corner_radius = CornerRadius::same(8);
+        visuals.menu_corner_radius = CornerRadius::same(6);
         visuals.selection.bg_fill = self.tint(self.accent(), if self.dark { 0.5 } else { 0.25 });
         visuals.selection.stroke = Stroke::new(1.0, self.text());
         // A blinking cursor would keep an idle window repainting.
@@ -218,10 +223,12 @@ impl Theme {
             (&mut widgets.active, self.hover(), self.accent()),
             (&mut widgets.open, self.hover(), Color32::TRANSPARENT),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
-                (fill, fill, Stroke::new(1.0, outline));
-            (widget.fg_stroke.color, widget.corner_radius, widget.expansion) =
-                (self.text(), CornerRadius::same(4), 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.bg_stroke = Stroke::new(1.0, outline);
+            widget.fg_stroke.color = self.text();
+            widget.corner_radius = CornerRadius::same(4);
+            widget.expansion = 0.0;
         }
         // Unticked boxes, sliders' rails and scroll bars have this fill, and buttons the weak one.
         widgets.inactive.bg_fill = self.well();
@@ -233,7 +240,7 @@ impl Theme {
     pub fn install(context: &egui::Context) {
         let mut fonts = egui::FontDefinitions::default();
         fonts.font_data.insert("icons".to_owned(), egui::FontData::from_static(icons::FONT).into());
-        // Ahead of the emoji fonts, which use some of the same private code points.
+        // The icons go ahead of the emoji fonts, which use some of the same private code points.
         fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "icons".to_owned());
         context.set_fonts(fonts);
         context.style_mut_of(egui::Theme::Dark, |style| Self { dark: true }.style(style));
