@@ -35,7 +35,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
             }
         }
     });
-    super::why::secrecy(ui, cx, "What its keys hold is");
+    super::why::hidden_values_notice(ui, cx, "What its keys hold is");
     let keys = document.keys();
     if keys.is_empty() {
         return hint(
@@ -61,18 +61,17 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
+/// Lays `content` out in a cell of a fixed width, so that the rows line up.
+fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout(egui::vec2(width, 22.0), layout, |ui| {
+        ui.set_width(width);
+        content(ui);
+    });
+}
+
 fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&LiveKey>) {
     let third = ((ui.available_width() - 40.0) / 3.0).max(60.0);
-    let cell = |ui: &mut Ui, width: f32, content: &mut dyn FnMut(&mut Ui)| {
-        ui.allocate_ui_with_layout(
-            egui::vec2(width, 22.0),
-            egui::Layout::left_to_right(egui::Align::Center),
-            |ui| {
-                ui.set_width(width);
-                content(ui);
-            },
-        );
-    };
     let menu = egui::containers::menu::MenuButton::from_button(
         Button::new(icons::GEAR).frame_when_inactive(false),
     );
@@ -85,66 +84,68 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key, now: Option<&Liv
         "Type, scope, range, rename and delete",
     );
     let about = format!("{} {}. {}", key.scope.name(), key.ty.name(), key.doc);
-    cell(ui, third * 0.7, &mut |ui| {
-        drop(ui.add(egui::Label::new(&key.name).truncate()).on_hover_text(&about))
+    cell(ui, third * 0.7, |ui| {
+        ui.add(egui::Label::new(&key.name).truncate()).on_hover_text(&about);
     });
-    cell(ui, third * 1.3, &mut |ui| {
-        let default = Some(Literal::from(&key.default)).filter(|_| !key.default.is_nil());
-        let edited = value_editor(
-            ui,
-            &format!("Default of {}", key.name),
-            "What it holds until it is written",
-            &Shape::of_key(key),
-            default.as_ref(),
-        );
-        let Some(edited) = edited else { return };
-        let place = (tree.to_owned(), key.clone());
-        let set_later = move |value| {
-            let (tree, key) = place.clone();
-            match with_default(&key, Some(value)) {
-                Ok(changed) => Action::Edit(Edit::Tree(tree, TreeOp::SetKey(changed))),
-                Err(why) => Action::Tell(Err(why)),
-            }
-        };
-        match vector::when_picked(
-            edited.as_ref(),
-            &format!("the default of {}", key.name),
-            set_later,
-        ) {
-            Some(pick) => cx.push(pick),
-            None => match with_default(key, edited) {
-                Ok(changed) => *key = changed,
-                Err(why) => complain(ui.ctx(), why),
-            },
-        }
-    });
-    if let Some(LiveKey { value: now, whole, .. }) = now {
-        let whole = whole.as_ref().unwrap_or(now);
-        let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
-        let room = ui.available_width() - if key.ty == KeyType::Vector { 34.0 } else { 0.0 };
-        let button = ui
-            .scope(|ui| {
-                ui.set_max_width(room);
-                ui.add(Button::new(text).frame_when_inactive(false).truncate())
-            })
-            .inner;
-        if named(
-            button,
-            &format!("{} is now {now}", key.name),
-            &format!("{whole}\nClick to change it in the match."),
-        )
-        .clicked()
-        {
-            cx.push(set_key_prompt(tree, key, whole));
-        }
-        let tip = format!("Pick what {} holds now on the picture", key.name);
-        if key.ty == KeyType::Vector && icon_button(ui, icons::CROSSHAIR, &tip).clicked() {
-            let place = (tree.to_owned(), key.clone());
-            cx.push(Pick::ask(key.name.clone(), move |point| {
-                let (tree, key) = &place;
-                set_key(tree, key, vector::of_size(point, key.size))
-            }));
-        }
+    cell(ui, third * 1.3, |ui| default_value(ui, cx, tree, key));
+    if let Some(held) = now {
+        live_value(ui, cx, tree, key, held);
+    }
+}
+
+fn default_value(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
+    let default = Some(Literal::from(&key.default)).filter(|_| !key.default.is_nil());
+    let edited = value_editor(
+        ui,
+        &format!("Default of {}", key.name),
+        "What it holds until it is written",
+        &Shape::of_key(key),
+        default.as_ref(),
+    );
+    let Some(edited) = edited else { return };
+    let tree = tree.to_owned();
+    let original = key.clone();
+    let set_later = move |value| match with_default(&original, Some(value)) {
+        Ok(changed) => Action::Edit(Edit::Tree(tree.clone(), TreeOp::SetKey(changed))),
+        Err(why) => Action::Tell(Err(why)),
+    };
+    match vector::when_picked(edited.as_ref(), &format!("the default of {}", key.name), set_later) {
+        Some(pick) => cx.push(pick),
+        None => match with_default(key, edited) {
+            Ok(changed) => *key = changed,
+            Err(why) => complain(ui.ctx(), why),
+        },
+    }
+}
+
+/// Shows what the key holds in the live match, as a button that changes it.
+fn live_value(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &Key, held: &LiveKey) {
+    let now = &held.value;
+    let whole = held.whole.as_ref().unwrap_or(now);
+    let text = egui::RichText::new(format!("now {now}")).color(cx.theme.teal());
+    let room = ui.available_width() - if key.ty == KeyType::Vector { 34.0 } else { 0.0 };
+    let button = ui
+        .scope(|ui| {
+            ui.set_max_width(room);
+            ui.add(Button::new(text).frame_when_inactive(false).truncate())
+        })
+        .inner;
+    if named(
+        button,
+        &format!("{} is now {now}", key.name),
+        &format!("{whole}\nClick to change it in the match."),
+    )
+    .clicked()
+    {
+        cx.push(set_key_prompt(tree, key, whole));
+    }
+    let tip = format!("Pick what {} holds now on the picture", key.name);
+    if key.ty == KeyType::Vector && icon_button(ui, icons::CROSSHAIR, &tip).clicked() {
+        let tree = tree.to_owned();
+        let key = key.clone();
+        cx.push(Pick::ask(key.name.clone(), move |point| {
+            set_key(&tree, &key, vector::of_size(point, key.size))
+        }));
     }
 }
 
@@ -176,22 +177,9 @@ fn choices(ui: &mut Ui, key: &mut Key) {
     ui.data_mut(|data| data.insert_temp(id, text));
 }
 
+/// Fills the menu of a key. What does not suit the key's type is cleared.
 fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
-    ui.horizontal(|ui| {
-        KeyType::ALL.iter().for_each(|&ty| {
-            drop(ui.selectable_value(&mut key.ty, ty, ty.name()).on_hover_text("What it may hold"))
-        })
-    });
-    ui.horizontal(|ui| {
-        for (&scope, tip) in Scope::ALL.iter().zip([
-            "Seen by this tree alone",
-            "Given by the tree that calls this one",
-            "Seen by all of one agent's trees",
-            "Seen by all the agents of a group, such as a squad",
-        ]) {
-            ui.selectable_value(&mut key.scope, scope, scope.name()).on_hover_text(tip);
-        }
-    });
+    type_and_scope(ui, key);
     if key.ty == KeyType::Text {
         choices(ui, key);
     } else {
@@ -212,22 +200,7 @@ fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
         Value::Nil
     });
     if key.ty == KeyType::Number {
-        ui.horizontal(|ui| {
-            let mut has_range = key.tune.is_some();
-            ui.checkbox(&mut has_range, "Range")
-                .on_hover_text("The span within which it makes sense to tune it");
-            key.tune = has_range.then(|| key.tune.unwrap_or((0.0, 1.0)));
-            if let Some((low, high)) = &mut key.tune {
-                NumberField::new("Lowest", "")
-                    .speed(0.1)
-                    .range(f64::MIN..=*high - 0.01)
-                    .show(ui, low);
-                NumberField::new("Highest", "")
-                    .speed(0.1)
-                    .range(*low + 0.01..=f64::MAX)
-                    .show(ui, high);
-            }
-        });
+        ui.horizontal(|ui| tuning_range(ui, key));
     } else {
         key.tune = None;
     }
@@ -245,15 +218,47 @@ fn settings(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, key: &mut Key) {
         cx.push(Action::Breakpoints(breakpoints.clone().toggled_key(&key.name)));
     }
     ui.separator();
-    let chosen = [ui.button("Rename everywhere…"), ui.button("Find uses…"), ui.button("Delete")]
-        .iter()
-        .position(egui::Response::clicked);
-    if let Some(chosen) = chosen {
-        cx.push(match chosen {
-            0 => rename_key_prompt(tree, &key.name),
-            1 => uses_picker(cx.editor, Named::Key, &key.name),
-            _ => Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::RemoveKey(key.name.clone()))),
-        });
-        ui.close();
+    let rename = ui.button("Rename everywhere…");
+    let find_uses = ui.button("Find uses…");
+    let delete = ui.button("Delete");
+    let action = if rename.clicked() {
+        rename_key_prompt(tree, &key.name)
+    } else if find_uses.clicked() {
+        uses_picker(cx.editor, Named::Key, &key.name)
+    } else if delete.clicked() {
+        Action::Edit(Edit::Tree(tree.to_owned(), TreeOp::RemoveKey(key.name.clone())))
+    } else {
+        return;
+    };
+    cx.push(action);
+    ui.close();
+}
+
+fn type_and_scope(ui: &mut Ui, key: &mut Key) {
+    ui.horizontal(|ui| {
+        for &ty in KeyType::ALL.iter() {
+            ui.selectable_value(&mut key.ty, ty, ty.name()).on_hover_text("What it may hold");
+        }
+    });
+    ui.horizontal(|ui| {
+        for (&scope, tip) in Scope::ALL.iter().zip([
+            "Seen by this tree alone",
+            "Given by the tree that calls this one",
+            "Seen by all of one agent's trees",
+            "Seen by all the agents of a group, such as a squad",
+        ]) {
+            ui.selectable_value(&mut key.scope, scope, scope.name()).on_hover_text(tip);
+        }
+    });
+}
+
+fn tuning_range(ui: &mut Ui, key: &mut Key) {
+    let mut has_range = key.tune.is_some();
+    ui.checkbox(&mut has_range, "Range")
+        .on_hover_text("The span within which it makes sense to tune it");
+    key.tune = has_range.then(|| key.tune.unwrap_or((0.0, 1.0)));
+    if let Some((low, high)) = &mut key.tune {
+        NumberField::new("Lowest", "").speed(0.1).range(f64::MIN..=*high - 0.01).show(ui, low);
+        NumberField::new("Highest", "").speed(0.1).range(*low + 0.01..=f64::MAX).show(ui, high);
     }
 }

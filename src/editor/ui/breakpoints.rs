@@ -11,45 +11,67 @@ use crate::editor::model::search::Place;
 use crate::editor::model::{Breakpoint, NodeRef, When, label};
 use crate::editor::worker::{Meddling, Request};
 
+const NO_BREAKPOINTS: &str = "Press F9 on a node, or on a line of Lua, to pause there. \
+    For a key, use its settings in the Blackboard.";
+
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let mut edited = cx.editor.view.breakpoints.clone();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             cx.command_button(ui, Button::new("On the selected node"), Command::Breakpoint);
-            ui.checkbox(&mut edited.on_fault, "On a fault").on_hover_text("Pause at the node. Otherwise the match goes on as soon as the fault is mended.");
+            let tip =
+                "Pause at the node. Otherwise the match goes on as soon as the fault is mended.";
+            ui.checkbox(&mut edited.on_fault, "On a fault").on_hover_text(tip);
             if cx.editor.live.frame().is_some_and(|frame| frame.on_record.is_some()) {
-                ui.checkbox(&mut edited.on_any_agent, "On any agent").on_hover_text("Whichever agent hits one is paused, and watched");
+                ui.checkbox(&mut edited.on_any_agent, "On any agent")
+                    .on_hover_text("Whichever agent hits one is paused, and watched");
             }
         });
         if edited.nodes.is_empty() && edited.lines.is_empty() && edited.keys.is_empty() {
-            ui.weak("Press F9 on a node, or on a line of Lua, to pause there. For a key, use its settings in the Blackboard.");
+            ui.weak(NO_BREAKPOINTS);
         }
-        edited.nodes.retain_mut(|breakpoint| ui.push_id(breakpoint.node.clone(), |ui| on_node(ui, cx, breakpoint)).inner);
-        edited.lines.retain_mut(|breakpoint| ui.push_id((breakpoint.file.clone(), breakpoint.line), |ui| on_line(ui, cx, breakpoint)).inner);
-        edited.keys.retain(|key| {
-            let row = ui.horizontal(|ui| (icon_button(ui, icons::X, &format!("Remove the breakpoint on {key}")).clicked(), ui.label(format!("When {key} changes"))));
-            !row.inner.0
+        edited.nodes.retain_mut(|breakpoint| {
+            ui.push_id(breakpoint.node.clone(), |ui| on_node(ui, cx, breakpoint)).inner
         });
-        let forced = cx.editor.live.frame().map_or(&[][..], |frame| &frame.forced);
-        if !forced.is_empty() {
-            heading(ui, "Forced");
-        }
-        for (node, succeeds) in forced {
-            ui.horizontal(|ui| {
-                if icon_button(ui, icons::X, "Stop forcing it").clicked() {
-                    cx.ask(Request::Meddle(Meddling::Force(node.clone(), None)));
-                }
-                link(ui, cx, node);
-                ui.weak(if *succeeds { "succeeds" } else { "fails" });
-            });
-        }
+        edited.lines.retain_mut(|breakpoint| {
+            ui.push_id((breakpoint.file.clone(), breakpoint.line), |ui| on_line(ui, cx, breakpoint))
+                .inner
+        });
+        edited.keys.retain(|key| on_key(ui, key));
+        forced_nodes(ui, cx);
     });
     if edited != cx.editor.view.breakpoints {
         cx.push(Action::Breakpoints(edited));
     }
 }
 
-/// Says whether it stays.
+/// Shows a breakpoint on a key, and returns false if it has been removed.
+fn on_key(ui: &mut Ui, key: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        let remove = icon_button(ui, icons::X, &format!("Remove the breakpoint on {key}"));
+        ui.label(format!("When {key} changes"));
+        !remove.clicked()
+    });
+    row.inner
+}
+
+fn forced_nodes(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let forced = cx.editor.live.frame().map_or(&[][..], |frame| &frame.forced);
+    if !forced.is_empty() {
+        heading(ui, "Forced");
+    }
+    for (node, succeeds) in forced {
+        ui.horizontal(|ui| {
+            if icon_button(ui, icons::X, "Stop forcing it").clicked() {
+                cx.ask(Request::Meddle(Meddling::Force(node.clone(), None)));
+            }
+            link(ui, cx, node);
+            ui.weak(if *succeeds { "succeeds" } else { "fails" });
+        });
+    }
+}
+
+/// Edits a breakpoint on a node, and returns false if it has been removed.
 fn on_node(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut Breakpoint) -> bool {
     ui.separator();
     let removed = ui.horizontal_wrapped(|ui| {
@@ -68,7 +90,7 @@ fn on_node(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut Breakpoint) -> bool {
     !removed.inner
 }
 
-/// Says whether it stays.
+/// Edits a breakpoint on a line, and returns false if it has been removed.
 fn on_line(ui: &mut Ui, cx: &mut Cx<'_>, breakpoint: &mut LineBreakpoint) -> bool {
     let LineBreakpoint { file, line, .. } = &*breakpoint;
     ui.separator();

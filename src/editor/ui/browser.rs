@@ -17,7 +17,7 @@ type Entry<'a> = (&'a str, &'a File);
 #[derive(Default)]
 pub struct Browser {
     filter: String,
-    /// The current file when its folders were last opened for it.
+    /// The file that was current when the browser last opened folders to reveal it.
     followed: Option<String>,
 }
 
@@ -49,7 +49,9 @@ impl Browser {
             ui.spacing_mut().indent = 14.0;
             if !self.filter.is_empty() {
                 let found = fuzzy(&files, &self.filter, |(path, _)| path);
-                found.iter().for_each(|&&(path, file)| row(ui, cx, path, file, true));
+                for &&(path, file) in &found {
+                    row(ui, cx, path, file, true);
+                }
                 if found.is_empty() {
                     ui.weak("No file matches.");
                 }
@@ -66,7 +68,8 @@ impl Browser {
     }
 }
 
-/// `path` ends in a slash, and `files` are all that lie under it, in order. The folders that hold `wanted` are opened.
+/// Shows a folder. `path` ends in a slash, and `files` are all that lie under it, in order. The folders that hold
+/// `wanted` are opened.
 fn folder(ui: &mut Ui, cx: &mut Cx<'_>, path: &str, files: &[Entry<'_>], wanted: Option<&str>) {
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     let mark = if files.iter().any(|(_, file)| file.dirty) { " •" } else { "" };

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::model::machines::Machine;
 use crate::editor::prefs::docks::{Docks, Panel};
 use crate::editor::state::Reveal;
@@ -22,31 +23,47 @@ pub(super) fn show(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
     panels: &mut Panels,
-    summons: Option<(Panel, Option<Reveal>)>,
+    to_front: Option<(Panel, Option<Reveal>)>,
 ) {
     // The diagram and the outline show the same tree, so a node selected there need not bring the canvas forward.
     let is_in_states =
-        std::mem::take(&mut panels.showed_states) && summons.is_some() && is_part_of_a_machine(cx);
+        std::mem::take(&mut panels.showed_states) && to_front.is_some() && is_part_of_a_machine(cx);
     let is_in_outline = std::mem::take(&mut panels.showed_outline);
-    if let Some(&(panel, _)) = summons.as_ref()
+    if let Some(&(panel, _)) = to_front.as_ref()
         && (panel != Panel::Tree || !(is_in_states || is_in_outline))
     {
         docks.bring_to_front(panel);
     }
 
-    let theme = cx.theme;
+    let space = docks.current;
+    let icon_only = icon_only_tabs(docks);
+    DockArea::new(docks.layout())
+        .id(egui::Id::unique(("dock", space as usize)))
+        .style(style(ui, cx.theme))
+        .show_close_buttons(false)
+        .show_leaf_close_all_buttons(false)
+        .show_leaf_collapse_buttons(false)
+        .tab_context_menus(false)
+        .show_inside(ui, &mut Viewer { cx, panels, to_front, icon_only });
+    maximise_buttons(ui, cx, docks);
+}
+
+fn style(ui: &Ui, theme: Theme) -> egui_dock::Style {
     let mut style = egui_dock::Style::from_egui(ui.style());
     style.main_surface_border_stroke = Stroke::NONE;
-    (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) =
-        (theme.backdrop(), theme.backdrop(), TAB_BAR);
+    style.tab_bar.bg_fill = theme.backdrop();
+    style.tab_bar.hline_color = theme.backdrop();
+    style.tab_bar.height = TAB_BAR;
     style.tab_bar.inner_margin.right = TAB_BAR as i8;
-    (style.tab_bar.corner_radius, style.tab.tab_body.corner_radius) =
-        (CornerRadius::ZERO, CornerRadius::ZERO);
-    (style.separator.color_idle, style.separator.color_hovered, style.separator.width) =
-        (theme.backdrop(), theme.accent(), 3.0);
+    style.tab_bar.corner_radius = CornerRadius::ZERO;
+    style.separator.color_idle = theme.backdrop();
+    style.separator.color_hovered = theme.accent();
     style.separator.color_dragged = theme.accent();
-    (style.tab.tab_body.bg_fill, style.tab.tab_body.stroke, style.separator.extra) =
-        (theme.panel(), Stroke::NONE, 110.0);
+    style.separator.width = 3.0;
+    style.separator.extra = 110.0;
+    style.tab.tab_body.corner_radius = CornerRadius::ZERO;
+    style.tab.tab_body.bg_fill = theme.panel();
+    style.tab.tab_body.stroke = Stroke::NONE;
     let tab = &mut style.tab;
     for (look, fill, text) in [
         (&mut tab.active, theme.panel(), theme.text()),
@@ -54,36 +71,29 @@ pub(super) fn show(
         (&mut tab.hovered, theme.control(), theme.text()),
         (&mut tab.inactive, theme.backdrop(), theme.muted()),
     ] {
-        (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
+        look.bg_fill = fill;
+        look.outline_color = fill;
+        look.text_color = text;
     }
-    let space = docks.current;
-    let nameless = nameless_tabs(docks);
-    DockArea::new(docks.layout())
-        .id(egui::Id::unique(("dock", space as usize)))
-        .style(style)
-        .show_close_buttons(false)
-        .show_leaf_close_all_buttons(false)
-        .show_leaf_collapse_buttons(false)
-        .tab_context_menus(false)
-        .show_inside(ui, &mut Viewer { cx, panels, summons, nameless });
-    maximise_buttons(ui, cx, docks);
+    style
 }
 
-/// Gives the tabs that show only their icons, since their group has no room for all the names. The last go first.
-fn nameless_tabs(docks: &mut Docks) -> Vec<Panel> {
+/// Gives the tabs that show only their icons, since their group has no room for all the names. The last tabs lose their
+/// names first.
+fn icon_only_tabs(docks: &mut Docks) -> Vec<Panel> {
     let name_width = |panel: Panel| measure::width(&name_of(panel), 13.5) + 4.0;
-    let mut nameless = Vec::new();
+    let mut icon_only = Vec::new();
     for (_, group) in docks.layout().iter_leaves().filter(|(_, group)| group.rect.is_positive()) {
         let needed: f32 = group.tabs.iter().map(|&panel| name_width(panel) + 30.0).sum();
         let mut excess = needed + TAB_BAR - group.rect.width();
         for (place, &panel) in group.tabs.iter().enumerate().rev() {
             if excess > 0.0 && place != group.active.0 {
-                nameless.push(panel);
+                icon_only.push(panel);
                 excess -= name_width(panel);
             }
         }
     }
-    nameless
+    icon_only
 }
 
 fn maximise_buttons(ui: &mut Ui, cx: &mut Cx<'_>, docks: &mut Docks) {
@@ -129,7 +139,7 @@ pub struct Panels {
     learn: lab::LearnPanel,
     balance: lab::BalancePanel,
     tells: npcs::TellsPanel,
-    /// In the last frame.
+    /// Whether the States panel was shown in the last frame.
     showed_states: bool,
     showed_outline: bool,
     search: search::SearchPanel,
@@ -165,8 +175,8 @@ impl Panels {
 struct Viewer<'a, 'c> {
     cx: &'a mut Cx<'c>,
     panels: &'a mut Panels,
-    summons: Option<(Panel, Option<Reveal>)>,
-    nameless: Vec<Panel>,
+    to_front: Option<(Panel, Option<Reveal>)>,
+    icon_only: Vec<Panel>,
 }
 
 impl TabViewer for Viewer<'_, '_> {
@@ -207,7 +217,7 @@ impl TabViewer for Viewer<'_, '_> {
             Panel::Study => icons::GAVEL,
             Panel::Purchases => icons::SHOPPING_CART_SIMPLE,
         };
-        let name = if self.nameless.contains(panel) {
+        let name = if self.icon_only.contains(panel) {
             String::new()
         } else {
             format!(" {}", name_of(*panel))
@@ -228,7 +238,7 @@ impl TabViewer for Viewer<'_, '_> {
         if response.double_clicked() {
             self.cx.push(Action::Maximise(*panel));
         }
-        if self.nameless.contains(panel) {
+        if self.icon_only.contains(panel) {
             response.clone().on_hover_text(name_of(*panel));
         }
     }
@@ -236,7 +246,7 @@ impl TabViewer for Viewer<'_, '_> {
     fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
         let cx = &mut *self.cx;
         cx.reveal =
-            self.summons.take_if(|(summoned, _)| summoned == panel).and_then(|(_, reveal)| reveal);
+            self.to_front.take_if(|(wanted, _)| wanted == panel).and_then(|(_, reveal)| reveal);
         match panel {
             Panel::Tree => self.panels.canvas.ui(ui, cx),
             Panel::Code => self.panels.code.ui(ui, cx),
@@ -276,13 +286,13 @@ impl TabViewer for Viewer<'_, '_> {
         false
     }
 
-    /// Each panel scrolls the part of itself that should.
+    /// Turns the dock's scroll bars off, since each panel scrolls the part of itself that should.
     fn scroll_bars(&self, _: &Panel) -> [bool; 2] {
         [false, false]
     }
 }
 
-/// Whether what is selected can be seen in the diagram.
+/// Whether the selection can be seen in the state diagram.
 fn is_part_of_a_machine(cx: &Cx<'_>) -> bool {
     let outline = cx.editor.outline();
     let is_drawn = cx

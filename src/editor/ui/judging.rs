@@ -6,7 +6,7 @@ use egui::{Button, Label, ProgressBar, RichText, TextEdit, Ui, vec2};
 
 use super::picture::{self, Allowed, Showing};
 use super::table::how_to_play;
-use super::widgets::{banner, heading, named, primary, unless};
+use super::widgets::{banner, explain_disabled, heading, named, primary};
 use super::worlds::markets::table::{Spectator, rules};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
@@ -22,10 +22,10 @@ pub struct Judging {
     study: Study,
     name: String,
     expertise: usize,
-    /// Once the judge has begun: their file, and what is in it.
+    /// The judge's file of answers and what is in it, once they have begun.
     answers: Option<(PathBuf, Answers)>,
     viewing: Viewing,
-    trouble: Option<String>,
+    error: Option<String>,
 }
 
 /// One recording, as far as the judge has got with it.
@@ -33,9 +33,9 @@ pub struct Judging {
 struct Viewing {
     spectator: Spectator,
     seconds: f64,
-    /// While it plays: the window's time at the last frame.
+    /// The window's time at the last frame, or `None` while the recording is paused.
     playing: Option<f64>,
-    made: usize,
+    moves_made: usize,
     answer: Answer,
 }
 
@@ -48,11 +48,11 @@ impl Judging {
             expertise: 0,
             answers: None,
             viewing: Viewing::default(),
-            trouble: None,
+            error: None,
         })
     }
 
-    /// Says whether the judge is still at it.
+    /// Shows the current page, and returns false once the judge leaves.
     pub fn show(&mut self, ui: &mut Ui, theme: Theme) -> bool {
         let next = self.answers.as_ref().map(|(_, answers)| answers.next(&self.study));
         let all = self.study.recordings.len();
@@ -66,20 +66,26 @@ impl Judging {
             };
             let clicked =
                 egui::Sides::new().height(32.0).show(ui, |ui| ui.heading(title), leave).1.clicked();
-            self.trouble
-                .iter()
-                .for_each(|trouble| banner(ui, theme, true, &capitalised(trouble), |_| {}));
+            if let Some(error) = &self.error {
+                banner(ui, theme, true, &capitalised(error), |_| {});
+            }
             clicked
         });
         match next {
             None => self.briefing(ui, theme),
             Some(Some(place)) => self.watch(ui, place, theme),
-            Some(None) => drop(egui::CentralPanel::default_margins().show(ui, |ui| {
-                let file = self.answers.as_ref().map(|(file, _)| file.display().to_string()).unwrap_or_default();
-                super::widgets::hint(ui, &format!("That was the last game. Thank you.\nPlease give this file to whoever runs the study:\n{file}"));
-            })),
+            Some(None) => self.thanks(ui),
         }
         !leaves.inner
+    }
+
+    fn thanks(&self, ui: &mut Ui) {
+        let file =
+            self.answers.as_ref().map(|(file, _)| file.display().to_string()).unwrap_or_default();
+        let text = format!(
+            "That was the last game. Thank you.\nPlease give this file to whoever runs the study:\n{file}"
+        );
+        egui::CentralPanel::default_margins().show(ui, |ui| super::widgets::hint(ui, &text));
     }
 
     fn briefing(&mut self, ui: &mut Ui, theme: Theme) {
@@ -104,7 +110,7 @@ impl Judging {
                     ui.radio_value(&mut self.expertise, place, capitalised(level));
                 }
                 let obstacle = self.name.trim().is_empty().then_some("give your name first");
-                if unless(
+                if explain_disabled(
                     ui.add_enabled(
                         obstacle.is_none(),
                         primary("Begin", theme).min_size(vec2(120.0, 30.0)),
@@ -119,7 +125,7 @@ impl Judging {
                         &self.name,
                         EXPERTISE[self.expertise],
                     );
-                    self.trouble = opened.as_ref().err().map(|error| format!("{error:#}"));
+                    self.error = opened.as_ref().err().map(|error| format!("{error:#}"));
                     self.answers = opened.ok();
                 }
             });
@@ -141,11 +147,12 @@ impl Judging {
         egui::CentralPanel::default_margins().show(ui, |ui| viewing.table(ui, recording, theme));
         if let Some(((file, answers), answer)) = self.answers.as_mut().zip(given) {
             answers.answers.insert(place, answer);
-            self.trouble = answers.write(file).err().map(|error| format!("{error:#}"));
-            // The form stays filled in, to be tried again.
-            match self.trouble {
-                Some(_) => drop(answers.answers.remove(&place)),
-                None => self.viewing = Viewing::default(),
+            self.error = answers.write(file).err().map(|error| format!("{error:#}"));
+            if self.error.is_some() {
+                // The form stays filled in, to be tried again.
+                answers.answers.remove(&place);
+            } else {
+                self.viewing = Viewing::default();
             }
         }
     }
@@ -154,14 +161,14 @@ impl Judging {
 impl Viewing {
     fn table(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) {
         let (made, seconds) = recording.progress(self.seconds);
-        self.made = made;
+        self.moves_made = made;
         match recording.after(made) {
             Seen::Cards(table) => self.spectator.show(ui, recording, table, made, seconds, theme),
             Seen::Drawn(picture) => {
                 let whole = ui.available_rect_before_wrap();
                 ui.painter().rect_filled(whole, 8.0, theme.felt());
                 let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(whole.shrink(8.0)));
-                picture::plates(
+                picture::name_plates(
                     ui,
                     theme,
                     &recording.names,
@@ -181,8 +188,8 @@ impl Viewing {
     }
 
     fn transport(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) {
-        // A moment more than its moves take, so that the last is made however the sum rounds.
         let now = ui.input(|input| input.time);
+        // It runs a moment longer than its moves take, so that the last is made however the sum rounds.
         let length = recording.moves.iter().map(|shown| shown.manner.seconds).sum::<f64>() + 0.5;
         if let Some(before) = &mut self.playing {
             self.seconds = (self.seconds + now - std::mem::replace(before, now)).min(length);
@@ -190,7 +197,9 @@ impl Viewing {
         }
         let seen = (100.0 * self.seconds / length).round() / 100.0;
         self.answer.watched = Some(seen.max(self.answer.watched.unwrap_or(0.0)));
-        self.playing.take_if(|_| self.seconds >= length);
+        if self.seconds >= length {
+            self.playing = None;
+        }
         let (icon, verb) =
             if self.playing.is_some() { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
         if named(
@@ -203,86 +212,100 @@ impl Viewing {
             self.playing = self.playing.is_none().then_some(now);
         }
         if ui.button("From the start").on_hover_text("Watch this game again").clicked() {
-            (self.seconds, self.playing) = (0.0, Some(now));
+            self.seconds = 0.0;
+            self.playing = Some(now);
         }
         let clock = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
         ui.weak(format!("{} of {}", clock(self.seconds), clock(length)));
         ui.add(ProgressBar::new((self.seconds / length) as f32).desired_height(8.0));
     }
 
-    /// Gives the answer once it is given, which is `None` for a game of the judge's own.
+    /// Asks about each seat, and gives the answer once it is submitted. The inner `None` skips a game that the judge
+    /// played in.
     fn form(&mut self, ui: &mut Ui, recording: &Recording, theme: Theme) -> Option<Option<Answer>> {
         self.answer.ratings.resize(recording.names.len(), 0);
         self.answer.reasons.resize(recording.names.len(), String::new());
         self.answer.verdicts.resize(recording.names.len(), None);
         let mut seats: Vec<_> = (0..recording.names.len()).collect();
-        // At the card table they are asked about from the top down.
+        // At the card table the seats are asked about from the top down.
         if matches!(recording.start, Seen::Cards(_)) && !recording.is_turned {
             seats.reverse();
         }
         for seat in seats {
-            let name = &recording.names[seat];
-            ui.add_space(4.0);
-            ui.label(
-                RichText::new(format!("Is {name} a person or a machine?"))
-                    .size(16.0)
-                    .color(theme.of_seat(seat)),
-            );
-            ui.horizontal(|ui| {
-                for (is_person, verdict) in [(true, "A person"), (false, "A machine")] {
-                    let button = Button::new(verdict)
-                        .selected(self.answer.verdicts[seat] == Some(is_person))
-                        .min_size(vec2(92.0, 26.0));
-                    if named(ui.add(button), &format!("{name}: {verdict}"), "").clicked() {
-                        self.answer.verdicts[seat] = Some(is_person);
-                    }
-                }
-            });
-            ui.horizontal(|ui| {
-                for (rating, meaning) in (1..).zip(SCALE) {
-                    let button = Button::new(rating.to_string())
-                        .selected(self.answer.ratings[seat] == rating)
-                        .min_size(vec2(32.0, 26.0));
-                    if named(ui.add(button), &format!("{name}: {meaning}"), meaning).clicked() {
-                        self.answer.ratings[seat] = rating;
-                    }
-                }
-                ui.weak(
-                    usize::from(self.answer.ratings[seat])
-                        .checked_sub(1)
-                        .map_or("How human? 5 is most", |place| SCALE[place]),
-                );
-            });
-            let reason = TextEdit::multiline(&mut self.answer.reasons[seat])
-                .hint_text("Why?")
-                .desired_rows(2)
-                .desired_width(f32::INFINITY);
-            ui.add(reason).accessible_name(format!("The reason for {name}"));
+            self.questions(ui, seat, &recording.names[seat], theme);
         }
-        let obstacle = match () {
-            () if self.answer.verdicts.contains(&None) => {
-                Some("say of every seat whether it is a person")
+        let obstacle = self.what_is_missing();
+        let mut submitted = None;
+        ui.horizontal(|ui| {
+            let save = ui.add_enabled(obstacle.is_none(), primary("Save and go on", theme));
+            let save = explain_disabled(save, obstacle);
+            let skip = ui
+                .button("I played in this game")
+                .on_hover_text("Skip it: nobody rates their own games");
+            if save.clicked() {
+                submitted = Some(Some(self.answer.clone()));
+            } else if skip.clicked() {
+                submitted = Some(None);
             }
-            () if self.answer.ratings.contains(&0) => Some("rate every seat first"),
-            () => self
-                .answer
-                .reasons
-                .iter()
-                .any(|reason| reason.trim().is_empty())
-                .then_some("give a reason for each"),
-        };
-        let buttons = ui.horizontal(|ui| {
-            let next = unless(
-                ui.add_enabled(obstacle.is_none(), primary("Save and go on", theme)),
-                obstacle,
-            );
-            (
-                next.clicked(),
-                ui.button("I played in this game")
-                    .on_hover_text("Skip it: nobody rates their own games")
-                    .clicked(),
-            )
         });
+        self.moves_so_far(ui, recording);
+        submitted
+    }
+
+    /// Asks whether one seat is a person, how human it seems, and why.
+    fn questions(&mut self, ui: &mut Ui, seat: usize, name: &str, theme: Theme) {
+        ui.add_space(4.0);
+        ui.label(
+            RichText::new(format!("Is {name} a person or a machine?"))
+                .size(16.0)
+                .color(theme.of_seat(seat)),
+        );
+        ui.horizontal(|ui| {
+            for (is_person, verdict) in [(true, "A person"), (false, "A machine")] {
+                let button = Button::new(verdict)
+                    .selected(self.answer.verdicts[seat] == Some(is_person))
+                    .min_size(vec2(92.0, 26.0));
+                if named(ui.add(button), &format!("{name}: {verdict}"), "").clicked() {
+                    self.answer.verdicts[seat] = Some(is_person);
+                }
+            }
+        });
+        ui.horizontal(|ui| {
+            for (rating, meaning) in (1..).zip(SCALE) {
+                let button = Button::new(rating.to_string())
+                    .selected(self.answer.ratings[seat] == rating)
+                    .min_size(vec2(32.0, 26.0));
+                if named(ui.add(button), &format!("{name}: {meaning}"), meaning).clicked() {
+                    self.answer.ratings[seat] = rating;
+                }
+            }
+            ui.weak(
+                usize::from(self.answer.ratings[seat])
+                    .checked_sub(1)
+                    .map_or("How human? 5 is most", |place| SCALE[place]),
+            );
+        });
+        let reason = TextEdit::multiline(&mut self.answer.reasons[seat])
+            .hint_text("Why?")
+            .desired_rows(2)
+            .desired_width(f32::INFINITY);
+        ui.add(reason).accessible_name(format!("The reason for {name}"));
+    }
+
+    /// Says what the judge must still do before the answer can be saved.
+    fn what_is_missing(&self) -> Option<&'static str> {
+        if self.answer.verdicts.contains(&None) {
+            Some("say of every seat whether it is a person")
+        } else if self.answer.ratings.contains(&0) {
+            Some("rate every seat first")
+        } else if self.answer.reasons.iter().any(|reason| reason.trim().is_empty()) {
+            Some("give a reason for each")
+        } else {
+            None
+        }
+    }
+
+    fn moves_so_far(&self, ui: &mut Ui, recording: &Recording) {
         heading(ui, "The moves so far");
         egui::ScrollArea::vertical()
             .id_salt("moves")
@@ -290,7 +313,7 @@ impl Viewing {
             .auto_shrink(false)
             .stick_to_bottom(true)
             .show(ui, |ui| {
-                for shown in recording.moves.iter().take(self.made) {
+                for shown in recording.moves.iter().take(self.moves_made) {
                     let story = match &recording.names[..] {
                         both @ [_, _] => {
                             with_rival_named(&shown.story, &both[usize::from(shown.seat() == 0)])
@@ -301,9 +324,5 @@ impl Viewing {
                     ui.add(Label::new(RichText::new(sentence).small()).wrap());
                 }
             });
-        match buttons.inner {
-            (true, _) => Some(Some(self.answer.clone())),
-            (_, is_own) => is_own.then_some(None),
-        }
     }
 }

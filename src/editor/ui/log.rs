@@ -105,7 +105,7 @@ impl Log {
     }
 }
 
-/// Move for move, from where the lines part.
+/// Shows this line of play beside the old one, move for move, from where they part.
 fn side_by_side(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
@@ -118,10 +118,8 @@ fn side_by_side(
         cx.editor.live.log.iter().filter(|entry| matches!(entry.tone, Tone::Move | Tone::Note));
     let ours: Vec<_> = shared.skip_while(|entry| entry.moment <= fork).collect();
     ui.columns(2, |columns| {
-        columns
-            .iter_mut()
-            .zip(["This line", "The old line"])
-            .for_each(|(ui, title)| drop(ui.weak(title)))
+        columns[0].weak("This line");
+        columns[1].weak("The old line");
     });
     list.show(ui, ours.len().max(old.len()), None, false, |ui, place| {
         ui.columns_const(|[left, right]| {

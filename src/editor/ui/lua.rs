@@ -33,9 +33,13 @@ impl LuaPanel {
         );
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            stop.iter().for_each(|stop| notices(ui, cx, stop));
+            if let Some(stop) = stop {
+                notices(ui, cx, stop);
+            }
             if live.frame().is_some_and(|frame| frame.kept_from.is_some()) {
-                stop.iter().for_each(|stop| calls(ui, cx, stop));
+                if let Some(stop) = stop {
+                    calls(ui, cx, stop);
+                }
                 ui.horizontal_wrapped(|ui| {
                     ui.weak(format!("{} Values are hidden while you play.", icons::EYE_SLASH));
                     cx.command_button(ui, Button::new("Show").small(), Command::Peek);
@@ -149,7 +153,9 @@ fn notices(ui: &mut Ui, cx: &Cx<'_>, stop: &LuaStop) {
             &format!("This breakpoint's condition has a mistake: {why}"),
             |_| {},
         ),
-        Some(StopCause::Breakpoint) => _ = ui.weak("It stopped at a breakpoint."),
+        Some(StopCause::Breakpoint) => {
+            ui.weak("It stopped at a breakpoint.");
+        }
         None => {}
     }
     if let Some(kept) = stop.cut_to {
@@ -208,7 +214,7 @@ fn watches(ui: &mut Ui, cx: &mut Cx<'_>) {
                 ui.vertical(|ui| match known {
                     Some(known) => evaluated(ui, cx, known),
                     None => {
-                        _ = ui.weak(format!("{expression} is worked out while the game is paused"))
+                        ui.weak(format!("{expression} is worked out while the game is paused"));
                     }
                 });
             });
@@ -219,11 +225,13 @@ fn watches(ui: &mut Ui, cx: &mut Cx<'_>) {
 fn evaluated(ui: &mut Ui, cx: &Cx<'_>, Evaluated { expression, value }: &Evaluated) {
     match value {
         Ok(value) => variables(ui, cx, std::slice::from_ref(value)),
-        Err(why) => _ = ui.label(prose(&format!("`{expression}`: {why}"), 12.5, cx.theme.red())),
+        Err(why) => {
+            ui.label(prose(&format!("`{expression}`: {why}"), 12.5, cx.theme.red()));
+        }
     }
 }
 
-/// A table opens to show its entries.
+/// Lists variables. A table opens to show its entries.
 fn variables(ui: &mut Ui, cx: &Cx<'_>, all: &[Variable]) {
     for (place, variable) in all.iter().enumerate() {
         let id = ui.make_persistent_id((
@@ -232,10 +240,12 @@ fn variables(ui: &mut Ui, cx: &Cx<'_>, all: &[Variable]) {
         ));
         let is_open =
             !variable.fields.is_empty() && ui.data(|data| data.get_temp(id).unwrap_or(false));
-        let caret = match () {
-            () if variable.fields.is_empty() => "",
-            () if is_open => icons::CARET_DOWN,
-            () => icons::CARET_RIGHT,
+        let caret = if variable.fields.is_empty() {
+            ""
+        } else if is_open {
+            icons::CARET_DOWN
+        } else {
+            icons::CARET_RIGHT
         };
         let mut job = egui::text::LayoutJob::default();
         for (text, colour) in [

@@ -5,13 +5,13 @@ use include_dir::Dir;
 
 use crate::editor::model::manual::{CONTENTS, PAGES, Topic};
 
-/// What stands before an image's path, for egui to look among those that it has been given.
+/// This prefix on an image's path makes egui look among the images that it has been given.
 const IMAGES: &str = "bytes://";
 /// Pictures and tables take a few frames to find their size, and the entry is kept in view until they have.
 const SETTLING_FRAMES: u8 = 6;
 
 pub struct Manual {
-    /// The topics that have been followed to, with the one that shows last.
+    /// The topics that the reader has visited. The last is the one that shows.
     trail: Vec<Topic>,
     cache: CommonMarkCache,
     frames_to_settle: u8,
@@ -33,7 +33,7 @@ impl Manual {
         }
     }
 
-    /// Says whether it is still open.
+    /// Shows the manual, and says whether it is still open.
     pub fn show(&mut self, context: &egui::Context) -> bool {
         let screen = context.content_rect();
         let mut is_open = true;

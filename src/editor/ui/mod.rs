@@ -27,6 +27,7 @@ mod search;
 mod setup;
 mod shell;
 mod states;
+mod status_bar;
 mod story;
 mod table;
 mod tabs;
@@ -75,17 +76,20 @@ impl Cx<'_> {
         self.push(Action::Control(Control::Debug(request)));
     }
 
-    /// A button for a command, which shows its shortcut or says why it is disabled.
+    /// Shows a button for a command. Its tooltip gives the shortcut, or says why it is disabled.
     fn command_button(&mut self, ui: &mut egui::Ui, button: egui::Button<'_>, command: Command) {
         let label = command.spec().label;
         let obstacle = command.obstacle(Some(self.editor));
         let response = ui.add_enabled(obstacle.is_none(), button).on_hover_ui(|ui| {
-            ui.horizontal(|ui| (ui.label(label), ui.weak(command.shortcut_text(ui.ctx()))));
+            ui.horizontal(|ui| {
+                ui.label(label);
+                ui.weak(command.shortcut_text(ui.ctx()));
+            });
         });
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Button, obstacle.is_none(), label)
         });
-        if widgets::unless(response, obstacle).clicked() {
+        if widgets::explain_disabled(response, obstacle).clicked() {
             self.push(Action::Run(command));
         }
     }

@@ -16,7 +16,7 @@ const LONGEST: usize = 900;
 struct Notice {
     text: String,
     is_warning: bool,
-    /// How long it stays, from when it is first drawn.
+    /// How long the notice stays, counted from when it is first drawn.
     seconds: f64,
     since: Option<f64>,
 }
@@ -25,22 +25,22 @@ struct Notice {
 pub struct Notices(Vec<Notice>);
 
 impl Notices {
-    /// Something went well.
+    /// Reports that something went well.
     pub fn tell(&mut self, text: String) {
         self.add(&text, false, 1.5 + text.len() as f64 / 15.0);
     }
 
-    /// Something could not be done.
+    /// Reports that something could not be done.
     pub fn warn(&mut self, text: String) {
         self.add(&text, true, 4.0 + text.len() as f64 / 10.0);
     }
 
-    /// Stays until it is dismissed or withdrawn.
+    /// Adds a notice that stays until it is dismissed or withdrawn.
     pub fn keep(&mut self, text: String) {
         self.add(&text, true, f64::INFINITY);
     }
 
-    /// Takes away those that hold some words, once they are no longer true.
+    /// Removes the notices that contain `words`, for when they are no longer true.
     pub fn withdraw(&mut self, words: &str) {
         self.0.retain(|notice| !notice.text.contains(words));
     }
@@ -70,7 +70,7 @@ impl Notices {
 }
 
 impl Notice {
-    /// Says whether it stays.
+    /// Shows the notice, and returns whether it should stay.
     fn show(&self, ui: &mut egui::Ui, theme: Theme, now: f64) -> bool {
         if let Ok(left) =
             Duration::try_from_secs_f64(self.since.unwrap_or(now) + self.seconds - now)

@@ -15,7 +15,7 @@ const CARET: f32 = 14.0;
 
 #[derive(Default)]
 pub struct OutlinePanel {
-    /// The selected node when the list was last scrolled to it.
+    /// The node that was selected when the list last scrolled to the selection.
     followed: Option<Id>,
 }
 
@@ -86,7 +86,7 @@ fn caret(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, row: &Row, is_folded: bool) {
     }
 }
 
-/// A node's icon gives way to its worst problem, or else to what it has just done.
+/// Shows one node. Its icon gives way to its worst problem, or else to what it has just done.
 fn line(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str, row: &Row) {
     let live = &cx.editor.live;
     let theme = cx.theme;

@@ -7,7 +7,7 @@ use tickwright_runtime::Drawing;
 use super::Cx;
 use crate::editor::action::Action;
 
-/// Shows the overlay in `area`. `to_screen` takes the world's own coordinates there.
+/// Shows the overlay in `area`. `to_screen` maps the world's own coordinates to points in it.
 pub(super) fn show(ui: &Ui, cx: &mut Cx<'_>, area: Rect, to_screen: TSTransform) {
     let painter = ui.painter_at(area);
     // A drawing may come from anyone's replay, so its numbers are kept within reason.

@@ -10,7 +10,7 @@ use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::catalog::{Group, Offer, offers};
 
-/// What a core node's name needs, where two or more stand side by side.
+/// The width that a core node's name needs, where two or more stand side by side.
 const COLUMN: f32 = 96.0;
 
 #[derive(Default)]
@@ -32,7 +32,9 @@ impl Palette {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.spacing_mut().indent = 14.0;
             if !self.filter.is_empty() {
-                shown.iter().for_each(|offer| row(ui, cx, offer));
+                for offer in &shown {
+                    row(ui, cx, offer);
+                }
                 if shown.is_empty() {
                     ui.weak("Nothing matches.");
                     new_leaf_buttons(ui, cx);
@@ -47,7 +49,9 @@ impl Palette {
                             .id_salt(kind.title())
                             .default_open(kind.is_of_the_project())
                             .show_unindented(ui, |ui| {
-                                group.iter().for_each(|offer| row(ui, cx, offer))
+                                for offer in group {
+                                    row(ui, cx, offer);
+                                }
                             });
                     }
                 }

@@ -11,13 +11,13 @@ use crate::editor::look::theme::Theme;
 use crate::editor::model::NodeRef;
 use crate::text::words::capitalised;
 
-/// A diagnostic in words, for a tooltip.
+/// Describes a diagnostic, for a tooltip.
 pub fn explain(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
     headline(ui, theme, diagnostic);
     advice(ui, theme, diagnostic);
 }
 
-/// A diagnostic in words, with the buttons that mend it.
+/// Describes a diagnostic, with the buttons that fix it.
 pub fn explain_with_fixes(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
@@ -25,7 +25,7 @@ pub fn explain_with_fixes(
     node: Option<&NodeRef>,
 ) {
     headline(ui, cx.theme, diagnostic);
-    remedies(ui, cx, diagnostic, node);
+    fixes_or_help(ui, cx, diagnostic, node);
 }
 
 fn headline(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
@@ -40,7 +40,7 @@ fn advice(ui: &mut Ui, theme: Theme, diagnostic: &Diagnostic) {
 }
 
 /// A diagnostic's help is written for someone who edits the file, so it shows only where no button does the work.
-fn remedies(ui: &mut Ui, cx: &mut Cx<'_>, diagnostic: &Diagnostic, node: Option<&NodeRef>) {
+fn fixes_or_help(ui: &mut Ui, cx: &mut Cx<'_>, diagnostic: &Diagnostic, node: Option<&NodeRef>) {
     let fixes = fixes(cx.editor, diagnostic, node);
     if fixes.is_empty() {
         return advice(ui, cx.theme, diagnostic);
@@ -91,7 +91,7 @@ impl Problems {
             let margin = egui::Margin { left: 25, bottom: 5, ..Default::default() };
             egui::Frame::new()
                 .inner_margin(margin)
-                .show(ui, |ui| remedies(ui, cx, found, problem.node.as_ref()));
+                .show(ui, |ui| fixes_or_help(ui, cx, found, problem.node.as_ref()));
         });
     }
 }

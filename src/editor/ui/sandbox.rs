@@ -15,7 +15,7 @@ use crate::editor::worker::{Frame, Tone};
 use crate::project::sandbox_world;
 use crate::text::words::clipped;
 
-/// So many of the latest commands are listed.
+/// At most this many of the latest commands are listed.
 const MOST_COMMANDS: usize = 200;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
@@ -81,8 +81,12 @@ fn editor(ui: &mut Ui, offer: &Offer) -> Option<Action> {
             let endings = ENDINGS.map(|ending| (Value::from(ending), ending.to_owned()));
             combo(ui, &label, "How it ends", &mut now, endings, 80.0);
         }
-        Value::Bool(flag) => _ = named(ui.checkbox(flag, offer.answer.to_string()), &label, ""),
-        Value::Number(number) => _ = NumberField::new(&label, "").speed(0.1).show(ui, number),
+        Value::Bool(flag) => {
+            named(ui.checkbox(flag, offer.answer.to_string()), &label, "");
+        }
+        Value::Number(number) => {
+            NumberField::new(&label, "").speed(0.1).show(ui, number);
+        }
         other => {
             wants_prompt = named(ui.button(clipped(&other.to_string(), 18)), &label, "").clicked()
         }
@@ -97,7 +101,7 @@ fn editor(ui: &mut Ui, offer: &Offer) -> Option<Action> {
     (now != offer.answer).then(|| answer(name, now))
 }
 
-/// A command that is given in tick after tick has one line.
+/// Lists the latest commands. One that is given in tick after tick has one line.
 fn commands(ui: &mut Ui, cx: &Cx<'_>, frame: &Frame) {
     let log = cx.editor.live.log.iter();
     let given: Vec<_> =

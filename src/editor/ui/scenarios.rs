@@ -48,9 +48,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                     selected: live.setup.scenario.as_ref() == Some(path),
                 };
                 let response = row.show(ui, theme, Sense::click()).on_hover_ui(|ui| {
-                    verdict.iter().flat_map(|verdict| &verdict.failures).for_each(|failure| {
-                        drop(ui.label(prose(&capitalised(failure), 13.5, theme.text())))
-                    });
+                    for failure in verdict.iter().flat_map(|verdict| &verdict.failures) {
+                        ui.label(prose(&capitalised(failure), 13.5, theme.text()));
+                    }
                     ui.weak("Click to open it in the debugger. Right-click to edit it.");
                 });
                 match verdict.as_ref().and_then(|verdict| verdict.diagnostics.first()) {
@@ -77,7 +77,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     );
 }
 
-/// For the status bar.
+/// Sums the scenarios' results up, for the status bar.
 pub fn summary(ui: &mut Ui, cx: &mut Cx<'_>) {
     let tests = &cx.editor.live.tests;
     let theme = cx.theme;

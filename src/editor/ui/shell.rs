@@ -1,21 +1,14 @@
-//! What surrounds the panels: the menus and the status bar.
+//! What surrounds the panels: the menus, and the places of the bars above and below them.
 
-use egui::{Align, Button, Layout, Margin, Ui};
+use egui::{Align, Layout, Margin, Ui};
 
-use super::widgets::{long_menu, menu_item, prose};
+use super::widgets::{long_menu, menu_item};
 use super::{Cx, Panels};
-use crate::editor::action::{Action, COMMANDS, Command, MENUS, show_problem};
-use crate::editor::live::Control;
-use crate::editor::look::icons;
+use crate::editor::action::{Action, COMMANDS, Command, MENUS};
 use crate::editor::look::theme::Theme;
 use crate::editor::prefs::Prefs;
 use crate::editor::prefs::docks::{Panel, Space};
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::worker::Problem;
-use crate::text::words::count;
-
-/// A search that is over sooner than this is not worth a mention.
-const PATIENCE: std::time::Duration = std::time::Duration::from_millis(400);
 
 /// The commands that start a new group within their menu.
 const AFTER_SEPARATOR: &[Command] = {
@@ -54,7 +47,7 @@ const AFTER_SEPARATOR: &[Command] = {
 pub fn project_screen(
     ui: &mut Ui,
     editor: &Editor,
-    summons: Option<(Panel, Option<Reveal>)>,
+    to_front: Option<(Panel, Option<Reveal>)>,
     panels: &mut Panels,
     prefs: &mut Prefs,
     theme: Theme,
@@ -78,7 +71,7 @@ pub fn project_screen(
     egui::Panel::bottom("status")
         .frame(bar)
         .show_separator_line(false)
-        .show(ui, |ui| ui.horizontal(|ui| status(ui, cx)));
+        .show(ui, |ui| ui.horizontal(|ui| super::status_bar::ui(ui, cx)));
     if shows_match {
         egui::Panel::bottom("timeline").frame(bar.fill(theme.panel())).show(ui, |ui| {
             let size = egui::vec2(ui.available_width(), super::timeline::HEIGHT);
@@ -90,7 +83,7 @@ pub fn project_screen(
         });
     }
     egui::CentralPanel::no_frame()
-        .show(ui, |ui| super::dock::show(&mut prefs.docks, ui, cx, panels, summons));
+        .show(ui, |ui| super::dock::show(&mut prefs.docks, ui, cx, panels, to_front));
 }
 
 pub(super) fn menu_bar(
@@ -118,7 +111,8 @@ pub(super) fn menu_bar(
 }
 
 fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
-    (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (12.0, 2.0);
+    ui.spacing_mut().button_padding.x = 12.0;
+    ui.spacing_mut().item_spacing.x = 2.0;
     for (space, command) in [
         (Space::Npcs, Command::Npcs),
         (Space::Lab, Command::Lab),
@@ -136,105 +130,4 @@ fn workspaces(ui: &mut Ui, current: Space, actions: &mut Vec<Action>) {
             actions.push(Action::Run(command));
         }
     }
-}
-
-fn status(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let live = &cx.editor.live;
-    let theme = cx.theme;
-    let errors = live.problems().filter(|problem| problem.diagnostic.is_error()).count();
-    let (colour, text) = match (errors, live.problems().count() - errors) {
-        (0, 0) => (theme.green(), format!("{} No problems", icons::CHECK_CIRCLE)),
-        (errors, warnings) => {
-            let (colour, icon) = theme.of_severity(errors > 0);
-            (colour, format!("{icon} {}, {}", count(errors, "error"), count(warnings, "warning")))
-        }
-    };
-    let summary = Button::new(egui::RichText::new(text).color(colour)).frame_when_inactive(false);
-    if ui.add(summary).on_hover_text("Go to the next problem (F8)").clicked() {
-        cx.push(Action::Run(Command::NextProblem));
-    }
-    super::scenarios::summary(ui, cx);
-    if let Some(forced @ 1..) = live.frame().map(|frame| frame.forced.len()) {
-        let text =
-            egui::RichText::new(format!("{} {} forced", icons::PUSH_PIN, count(forced, "node")));
-        if ui
-            .add(Button::new(text.color(theme.teal())).frame_when_inactive(false))
-            .on_hover_text("List them")
-            .clicked()
-        {
-            cx.push(Action::Front(Panel::Breakpoints));
-        }
-    }
-    if let Some(experiment) = cx
-        .editor
-        .experiment
-        .as_ref()
-        .filter(|experiment| experiment.is_running && cx.space != Space::Lab)
-    {
-        let games = experiment.report.as_ref().map_or(0, |report| report.results.games());
-        cx.command_button(
-            ui,
-            Button::new(format!("{} {} so far", icons::FLASK, count(games, "game")))
-                .frame_when_inactive(false),
-            Command::Lab,
-        );
-    }
-    if let Some((search, since)) = &live.searching {
-        match PATIENCE.checked_sub(since.elapsed()) {
-            Some(left) => ui.ctx().request_repaint_after(left),
-            None => {
-                ui.spinner();
-                ui.weak(format!("Searching: {search}, {} s", since.elapsed().as_secs()));
-                if ui.button("Stop").on_hover_text("Stop the search, and pause the match").clicked()
-                {
-                    cx.push(Action::Control(Control::Playing(false)));
-                }
-            }
-        }
-    }
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        match cx.editor.workspace.files.dirty().count() {
-            0 => drop(ui.weak("All saved")),
-            unsaved => cx.command_button(
-                ui,
-                Button::new(format!("{} {} unsaved", icons::FLOPPY_DISK, count(unsaved, "file"))),
-                Command::Save,
-            ),
-        }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| match &live.last_reload {
-            Some(Ok(reload)) => {
-                let text =
-                    format!("{} Reloaded: {}", icons::ARROWS_CLOCKWISE, live.effect_of(reload));
-                ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate());
-            }
-            Some(Err(error)) => {
-                if live.impossibility().is_some() {
-                    cx.command_button(ui, Button::new("Restart the match"), Command::Restart);
-                }
-                let text = format!(
-                    "The last good version plays on. {}:{}: {}",
-                    error.file(),
-                    error.line().unwrap_or(1),
-                    error.message()
-                );
-                let link = egui::Label::new(prose(&text, 13.5, theme.red()))
-                    .truncate()
-                    .sense(egui::Sense::click());
-                if ui
-                    .add(link)
-                    .on_hover_text("Go to the error")
-                    .on_hover_cursor(egui::CursorIcon::PointingHand)
-                    .clicked()
-                {
-                    let known = live.problems().find(|problem| problem.diagnostic == *error);
-                    cx.push(show_problem(known.unwrap_or(&Problem {
-                        diagnostic: error.clone(),
-                        node: None,
-                        is_of_match: false,
-                    })));
-                }
-            }
-            None => {}
-        });
-    });
 }

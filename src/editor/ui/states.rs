@@ -21,7 +21,7 @@ use crate::editor::prefs::docks::Panel;
 
 const STATE: Vec2 = vec2(104.0, 42.0);
 
-/// Says whether there was a machine to show.
+/// Shows the state diagram, and says whether there was a machine to show.
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
     let editor = cx.editor;
     let outline = cx.editor.outline();
@@ -107,7 +107,7 @@ struct Diagram<'a> {
 }
 
 impl Diagram<'_> {
-    /// The states stand in a ring, so that no arrow runs through one. "Any state" closes the ring.
+    /// Gives a state's box. The states stand in a ring, so that no arrow runs through one. "Any state" closes the ring.
     fn rect(&self, state: Option<usize>) -> Rect {
         let place = state.unwrap_or(self.count);
         let radius = ((self.area.size() - STATE) / 2.0 - vec2(14.0, 52.0))
@@ -117,7 +117,7 @@ impl Diagram<'_> {
         Rect::from_center_size(centre, if state.is_some() { STATE } else { vec2(84.0, 26.0) })
     }
 
-    /// What a node did in the last few ticks, and how many ago.
+    /// Gives what a node did in the last few ticks, and how many ticks ago.
     fn light(&self, cx: &Cx<'_>, row: usize) -> Option<(Status, u8)> {
         let light =
             cx.editor.live.frame()?.lights.get(self.tree)?.get(&self.outline.rows[row].id)?;
@@ -247,7 +247,7 @@ impl Diagram<'_> {
         } else {
             theme.line().lerp_to_gamma(theme.muted(), 0.6)
         };
-        // Each bows to its own right, which keeps the way back apart from the way there.
+        // Each arrow bows to its own right, which keeps the way back apart from the way there.
         let points = if from == Some(to) {
             let (side, up) = if start.center().y < self.area.center().y {
                 (start.center_top(), -1.0)
@@ -338,7 +338,7 @@ impl Diagram<'_> {
     }
 }
 
-/// Where the line from a box's centre towards a point leaves the box.
+/// Gives the point at which the line from a box's centre to `towards` leaves the box.
 fn edge(rect: Rect, towards: Pos2) -> Pos2 {
     let way = towards - rect.center();
     rect.center() + way * (rect.size() / 2.0 / way.abs().max(Vec2::splat(0.01))).min_elem()

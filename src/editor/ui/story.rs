@@ -28,7 +28,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, story: &Story) {
         let (chapter, chapters) = story.chapter;
         ui.label(RichText::new(format!("Chapter {chapter} of {chapters}")).color(cx.theme.amber()));
         ui.label(words);
-        if button.is_some_and(|label| ui.add(primary(label, cx.theme)).clicked()) {
+        if let Some(label) = button
+            && ui.add(primary(label, cx.theme)).clicked()
+        {
             cx.push(Action::Story(story.person.clone()));
         }
     });

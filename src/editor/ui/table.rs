@@ -83,10 +83,8 @@ impl Table {
             ));
         }
         for world in std::iter::once(&live.setup.world).chain(stand_in) {
-            if self
-                .panels
-                .get_mut(world)
-                .is_some_and(|panel| panel.workshop(ui, &mut PanelContext { cx }))
+            if let Some(panel) = self.panels.get_mut(world)
+                && panel.workshop(ui, &mut PanelContext { cx })
             {
                 return;
             }
@@ -101,7 +99,7 @@ impl Table {
     }
 }
 
-/// A match that cannot be dealt is most often waiting on the first error.
+/// Says why there is no match. One that cannot be dealt is most often waiting on the first error.
 fn no_match(ui: &mut Ui, cx: &mut Cx<'_>, why: &str) {
     hint(ui, why);
     let is_the_cause = |problem: &&Problem| why.ends_with(problem.diagnostic.message());

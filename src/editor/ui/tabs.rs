@@ -9,7 +9,7 @@ use crate::editor::look::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Content, Keep};
 
-/// The open trees, or else the open texts.
+/// Shows a tab for each open tree if `trees` is true, and otherwise for each open text.
 pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
     let view = &cx.editor.view;
     let files = &cx.editor.workspace.files;
@@ -52,7 +52,7 @@ pub fn file_tabs(ui: &mut Ui, cx: &mut Cx<'_>, trees: bool) {
     });
 }
 
-/// Shown in whichever view is in front, since saving is held up until each is settled.
+/// Shows the files in conflict. The view in front calls this, since saving is held up until each is settled.
 pub fn conflicts(ui: &mut Ui, cx: &mut Cx<'_>) {
     for (path, file) in cx.editor.workspace.files.dirty() {
         let (cause, choices) = if file.rival.is_some() {

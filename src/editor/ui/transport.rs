@@ -22,52 +22,18 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     };
     cx.command_button(ui, primary(&play, cx.theme).min_size(vec2(84.0, 24.0)), Command::Play);
     cx.command_button(ui, Button::new(format!("{} Step", icons::SKIP_FORWARD)), Command::Step);
-    if let Some(attachment) = &live.attachment {
-        ui.separator();
-        if attachment.is_recording {
-            ui.label(format!("{} {}", icons::FILM_STRIP, clipped(&attachment.address, 60)));
-            return cx.command_button(ui, Button::new("Close"), Command::Detach);
-        }
-        let (colour, state) = if attachment.trouble.is_some() {
-            (cx.theme.amber(), "Not connected to")
-        } else {
-            (cx.theme.green(), "Attached to")
-        };
-        ui.colored_label(
-            colour,
-            format!("{} {state} {}", icons::PLUGS_CONNECTED, attachment.address),
-        );
-        return cx.command_button(ui, Button::new("Detach"), Command::Detach);
+    if live.attachment.is_some() {
+        return attachment(ui, cx);
     }
     cx.command_button(
         ui,
         Button::new(format!("{} Restart", icons::ARROW_COUNTER_CLOCKWISE)),
         Command::Restart,
     );
-    let mut speed = live.speed;
-    combo(
-        ui,
-        "Speed",
-        "How fast the match plays",
-        &mut speed,
-        SPEEDS.map(|speed| (speed, format!("{speed}×"))),
-        56.0,
-    );
-    if speed != live.speed {
-        cx.push(Action::Control(Control::Speed(speed)));
-    }
+    speed(ui, cx);
     ui.separator();
 
-    let mut world = live.setup.world.clone();
-    let mut worlds = cx.editor.seating().choices();
-    // A replay may be of a world that this program lacks.
-    let absent =
-        live.spec.as_ref().filter(|spec| worlds.iter().all(|(name, _)| *name != spec.name));
-    worlds.extend(absent.map(|spec| (spec.name.clone(), spec.title.clone())));
-    combo(ui, "World", "The game that is played", &mut world, worlds, 110.0);
-    if world != live.setup.world {
-        cx.push(Action::ChangeWorld(world));
-    }
+    world(ui, cx);
     let mut setup = live.setup.clone();
     let of_sandbox = live.spec.as_ref().filter(|_| setup.is_sandbox);
     if let Some(spec) = of_sandbox.or(live.worlds.spec(&setup.world).ok()) {
@@ -81,7 +47,62 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.weak("Seed");
     seed_field("Seed", "The same seed gives the same deal").on_leaving().show(ui, &mut setup.seed);
     cx.icon_button(ui, icons::SHUFFLE, Command::NewDeal);
-    if let Some(path) = &live.setup.scenario {
+    starting_point(ui, live.setup.scenario.as_deref(), &mut setup);
+    if setup != live.setup {
+        cx.push(Action::Control(Control::Deal(setup)));
+    }
+}
+
+/// Names the running game or the recording that the editor is attached to, with a button that leaves it.
+fn attachment(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let Some(attachment) = &cx.editor.live.attachment else { return };
+    ui.separator();
+    if attachment.is_recording {
+        ui.label(format!("{} {}", icons::FILM_STRIP, clipped(&attachment.address, 60)));
+        return cx.command_button(ui, Button::new("Close"), Command::Detach);
+    }
+    let (colour, state) = if attachment.trouble.is_some() {
+        (cx.theme.amber(), "Not connected to")
+    } else {
+        (cx.theme.green(), "Attached to")
+    };
+    ui.colored_label(colour, format!("{} {state} {}", icons::PLUGS_CONNECTED, attachment.address));
+    cx.command_button(ui, Button::new("Detach"), Command::Detach);
+}
+
+fn speed(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.editor.live;
+    let mut speed = live.speed;
+    combo(
+        ui,
+        "Speed",
+        "How fast the match plays",
+        &mut speed,
+        SPEEDS.map(|speed| (speed, format!("{speed}×"))),
+        56.0,
+    );
+    if speed != live.speed {
+        cx.push(Action::Control(Control::Speed(speed)));
+    }
+}
+
+fn world(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.editor.live;
+    let mut world = live.setup.world.clone();
+    let mut worlds = cx.editor.seating().choices();
+    // A replay may be of a world that this program lacks.
+    let absent =
+        live.spec.as_ref().filter(|spec| worlds.iter().all(|(name, _)| *name != spec.name));
+    worlds.extend(absent.map(|spec| (spec.name.clone(), spec.title.clone())));
+    combo(ui, "World", "The game that is played", &mut world, worlds, 110.0);
+    if world != live.setup.world {
+        cx.push(Action::ChangeWorld(world));
+    }
+}
+
+/// Names the test or the opening that the match starts from, if there is one. A click leaves it.
+fn starting_point(ui: &mut Ui, scenario: Option<&str>, setup: &mut MatchSetup) {
+    if let Some(path) = scenario {
         let label = ui.selectable_label(
             true,
             format!("{} {} {}", icons::FLASK, clipped(scenario_name(path), 24), icons::X),
@@ -107,9 +128,6 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         {
             setup.moves.clear();
         }
-    }
-    if setup != live.setup {
-        cx.push(Action::Control(Control::Deal(setup)));
     }
 }
 

@@ -22,7 +22,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.label(format!("{}, {}", live.when(subject.turn), live.sentence(subject)));
-        secrecy(ui, cx, "The values behind this are");
+        hidden_values_notice(ui, cx, "The values behind this are");
         ui.horizontal_wrapped(|ui| {
             ui.weak("Keep as a test:");
             cx.command_button(
@@ -62,12 +62,14 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
         }
         heading(ui, "The path that chose it");
         ui.spacing_mut().item_spacing.y = 2.0;
-        why.path.iter().for_each(|reason| step(ui, cx, reason));
+        for reason in &why.path {
+            step(ui, cx, reason);
+        }
     });
 }
 
-/// Says so while the watched seat's secrets are being kept from a person, with a button that shows them.
-pub fn secrecy(ui: &mut Ui, cx: &mut Cx<'_>, what_is: &str) {
+/// While the watched seat's secrets are kept from a person, this says so, with a button that shows them.
+pub fn hidden_values_notice(ui: &mut Ui, cx: &mut Cx<'_>, what_is: &str) {
     let live = &cx.editor.live;
     if live.frame().is_some_and(|frame| frame.hides(frame.watched)) {
         ui.horizontal_wrapped(|ui| {
@@ -77,13 +79,13 @@ pub fn secrecy(ui: &mut Ui, cx: &mut Cx<'_>, what_is: &str) {
     }
 }
 
-/// What there is to say of the selected node, once the worker has caught up with the selection.
+/// Gives the explanation of the selected node, once the worker has caught up with the selection.
 pub fn of_selection<'a>(cx: &Cx<'a>) -> Option<&'a Reason> {
     let (node, reason) = cx.editor.live.frame()?.why.node.as_ref()?;
     (cx.editor.selected_node().as_ref() == Some(node)).then_some(reason)
 }
 
-/// A node's sentence in a box of its status's colour, with more under it.
+/// Shows a node's sentence in a box of its status's colour, with `more` under it.
 pub fn verdict(ui: &mut Ui, theme: Theme, reason: &Reason, more: impl FnOnce(&mut Ui)) {
     let colour = reason.status.map_or(theme.blue(), |status| theme.of_status(Some(status)).0);
     egui::Frame::new().fill(theme.tint(colour, 0.13)).inner_margin(6).corner_radius(4).show(
@@ -98,7 +100,8 @@ pub fn verdict(ui: &mut Ui, theme: Theme, reason: &Reason, more: impl FnOnce(&mu
 
 fn evidence(ui: &mut Ui, reason: &Reason) {
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 14.0);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().interact_size.y = 14.0;
         for line in reason.evidence.iter().filter(|line| !reason.text.contains(*line)) {
             ui.add(Label::new(RichText::new(line).size(12.0).weak()).wrap());
         }
@@ -123,11 +126,11 @@ fn step(ui: &mut Ui, cx: &mut Cx<'_>, reason: &Reason) {
                 .add(Label::new(text).wrap().sense(Sense::click()))
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                 .on_hover_ui(|ui| {
-                    reason
-                        .evidence
-                        .iter()
-                        .filter(|_| reason.is_aside)
-                        .for_each(|line| drop(ui.small(line)));
+                    if reason.is_aside {
+                        for line in &reason.evidence {
+                            ui.small(line);
+                        }
+                    }
                     ui.weak("Click to select this node.");
                 });
             if let Some((tree, id)) = reason.node.clone().filter(|_| label.clicked()) {

@@ -6,9 +6,9 @@ use egui::{Pos2, Rect, Ui, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// The canvas, on the screen.
+    /// Where the canvas is on the screen.
     pub screen: Rect,
-    /// The point of the tree in its middle.
+    /// The point of the tree that is in the middle of the canvas.
     pub centre: Pos2,
     pub zoom: f32,
 }
@@ -25,7 +25,7 @@ impl Camera {
         Self { screen, centre: bounds.center(), zoom: (room / bounds.size()).min_elem().min(1.2) }
     }
 
-    /// As [`fitting`](Self::fitting), but no smaller than can be read.
+    /// Works like [`fitting`](Self::fitting), but zooms out no further than can be read.
     pub fn readable(screen: Rect, bounds: Rect) -> Self {
         let fitting = Self::fitting(screen, bounds);
         Self { zoom: fitting.zoom.max(Self::READABLE), ..fitting }
@@ -55,12 +55,12 @@ impl Camera {
         Rect::from_min_max(self.to_screen(rect.min), self.to_screen(rect.max))
     }
 
-    /// The part of the tree that is on the screen.
+    /// Gives the part of the tree that is on the screen.
     pub fn window(self) -> Rect {
         Rect::from_center_size(self.centre, self.screen.size() / self.zoom)
     }
 
-    /// Keeps the point under `anchor` where it is. It can always go out far enough to show `bounds`.
+    /// Zooms, and keeps the point under `anchor` where it is. It can always go out far enough to show `bounds`.
     pub fn zoom_by(&mut self, factor: f32, anchor: Pos2, bounds: Rect) {
         let held = self.to_tree(anchor);
         let furthest = Self::fitting(self.screen, bounds).zoom.min(0.2);

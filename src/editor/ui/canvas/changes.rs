@@ -25,7 +25,7 @@ pub fn kind_of(change: &Conflict) -> ChangeKind {
     }
 }
 
-/// Gives the marks, with the path of their tree. A deleted node's is on its parent.
+/// Gives the marks of the changes, with the path of their tree. A deleted node's mark is on its parent.
 pub fn marks(editor: &Editor) -> Option<(&str, Findings<'_>)> {
     let changes = editor.shown_changes()?;
     let outline = editor.outline();

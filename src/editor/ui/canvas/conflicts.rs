@@ -18,12 +18,12 @@ use crate::editor::ui::widgets::{banner, icon_button, primary, prose};
 use crate::editor::ui::{Cx, tabs};
 use crate::text::words::{capitalised, clipped, count};
 
-/// How each side has a conflict is told in two lines, so that both canvases begin at one height.
+/// Each side's description gets room for two lines, so that both canvases begin at one height.
 const DESCRIPTION_HEIGHT: f32 = 36.0;
 
 #[derive(Default)]
 pub struct ConflictView {
-    /// The place of the conflict that is being decided.
+    /// The index of the conflict that is being decided.
     current: usize,
     /// That conflict and the address of the outline, as they were when the cameras were aimed.
     aimed_at: (usize, usize),
@@ -33,7 +33,7 @@ pub struct ConflictView {
 #[derive(Default)]
 struct Pane {
     scene: PlacedTree,
-    /// `None` until the designer moves it, and while it looks at the current conflict.
+    /// This is `None` while the pane looks at the current conflict, until the designer moves the view.
     camera: Option<Camera>,
 }
 
@@ -111,7 +111,7 @@ fn summary(ui: &mut Ui, cx: &mut Cx<'_>, merging: &Merging) {
     });
 }
 
-/// Says how one side has a conflict, with the button that picks it.
+/// Describes one side of a conflict, with the button that picks it.
 fn offer(ui: &mut Ui, cx: &mut Cx<'_>, merging: &Merging, conflict: &Conflict, side: Side) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -182,7 +182,7 @@ impl Pane {
         .paint(ui, &painter);
     }
 
-    /// Looks at a conflict's first node or, if this side lacks it, at where it would be.
+    /// Gives a camera that looks at a conflict's first node or, if this side lacks it, at where it would be.
     fn aimed(&self, screen: Rect, conflict: Option<&Conflict>) -> Camera {
         let layout = &self.scene.layout;
         let mut camera = Camera::readable(screen, layout.bounds());

@@ -12,9 +12,9 @@ const REACH: f32 = 150.0;
 
 /// What is being dragged.
 pub enum Dragged {
-    /// From the palette.
+    /// A new node from the palette.
     New(Node),
-    /// With the path of their file, which they cannot leave.
+    /// Nodes of a tree, with the path of their file, which they cannot leave.
     Nodes(String, Vec<Id>),
 }
 
@@ -96,8 +96,8 @@ impl Dragged {
         let after = share >= 0.5;
         let mut centre = stack.center();
         let mut size = stack.size();
-        (centre[across], size[across]) =
-            (if after { stack.max[across] + 6.0 } else { stack.min[across] - 6.0 }, 0.0);
+        centre[across] = if after { stack.max[across] + 6.0 } else { stack.min[across] - 6.0 };
+        size[across] = 0.0;
         let words = format!(
             "{} {}",
             if after { "after" } else { "before" },

@@ -13,14 +13,15 @@ use crate::text::words::count;
 #[derive(Default)]
 pub struct Findings<'a> {
     uses: FxHashMap<Id, &'a NodeUse>,
-    /// Each with a sentence that lacks its full stop.
+    /// Each node's changes, each with a sentence that lacks its full stop.
     changes: FxHashMap<Id, Vec<(ChangeKind, String)>>,
 }
 
 impl<'a> Findings<'a> {
     pub fn of(experiment: &'a Experiment, tree: &str) -> Option<Self> {
-        let (report, (pairing, side), mut findings) =
-            (experiment.report.as_ref()?, experiment.focus, Self::default());
+        let report = experiment.report.as_ref()?;
+        let (pairing, side) = experiment.focus;
+        let mut findings = Self::default();
         let id = |file: &str, position| {
             Some(experiment.node(file, position).filter(|_| file == tree)?.1)
         };
@@ -56,7 +57,7 @@ impl<'a> Findings<'a> {
                 ticks => (
                     format!(
                         "{} · {:.0}%",
-                        brief(ticks),
+                        short_count(ticks),
                         100.0 * node.successes as f32 / ticks as f32
                     ),
                     theme.control(),
@@ -75,10 +76,8 @@ impl<'a> Findings<'a> {
             self.changes.get(id).into_iter().flatten().map(|(kind, _)| *kind).collect();
         kinds.dedup();
         for (kind, slot) in kinds.into_iter().zip(0_u8..) {
-            let ((colour, icon), centre) = (
-                theme.of_change(kind),
-                rect.left_bottom() + vec2(4.0 + 19.0 * f32::from(slot), -2.0) * zoom,
-            );
+            let (colour, icon) = theme.of_change(kind);
+            let centre = rect.left_bottom() + vec2(4.0 + 19.0 * f32::from(slot), -2.0) * zoom;
             if slot == 0 && kind != ChangeKind::Removed {
                 painter.rect_stroke(
                     rect.expand(2.0 * zoom),
@@ -108,8 +107,8 @@ impl<'a> Findings<'a> {
     }
 }
 
-/// `950×`, `12k×`, `3.4M×`.
-fn brief(times: usize) -> String {
+/// Writes a count briefly, as in `950×`, `12k×` or `3.4M×`.
+fn short_count(times: usize) -> String {
     match times {
         ..10_000 => format!("{times}×"),
         10_000..1_000_000 => format!("{}k×", times / 1000),

@@ -21,7 +21,7 @@ const GLIDE_SECONDS: f32 = 0.18;
 pub struct Follower {
     /// Where the camera is heading. `None` starts from the root.
     centre: Option<Pos2>,
-    /// What the folds were last chosen for: the scene's edition, the busy rows and the canvas's size.
+    /// What the folds were last chosen for: the version of the scene's rows, the busy rows and the canvas's size.
     chosen_for: (u64, Vec<usize>, Vec2),
     /// The end of the running branch when it was last brought into view, with the scene's version and the canvas's size.
     followed: Option<(usize, u64, Vec2)>,
@@ -64,7 +64,7 @@ impl Follower {
         let mut busy = active.to_vec();
         busy.extend(selected.iter().filter_map(|&row| scene.outline.rows[row].parent));
         busy.extend(self.kept_open.iter().flat_map(|(file, id)| scene.rows_of(file, id)));
-        let wanted_for = (scene.edition, busy, screen.size());
+        let wanted_for = (scene.rows_version, busy, screen.size());
         if wanted_for == self.chosen_for {
             return;
         }
@@ -119,7 +119,7 @@ impl Follower {
 
 fn idle_branches(scene: &PlacedTree, busy: &[usize], room: Vec2) -> BTreeSet<usize> {
     let outline = &*scene.outline;
-    let layout = scene.unabridged();
+    let layout = scene.full_layout();
     let across = layout.across();
     let open: BTreeSet<_> = busy.iter().flat_map(|&row| outline.lineage(row)).collect();
     let mut candidates = Vec::new();

@@ -11,7 +11,7 @@ use crate::editor::model::layout::{NOTE_LINE, NOTE_PADDING, NOTE_SIZE};
 use crate::editor::model::reach::Reach;
 use crate::editor::ui::widgets::fitted;
 
-/// The reach of more guards than this would be a tangle.
+/// At most this many guards have their reach outlined, since more would be a tangle.
 const MOST_GUARDS: usize = 4;
 
 impl Picture<'_> {

@@ -13,7 +13,7 @@ use crate::editor::ui::{Cx, tabs};
 use crate::editor::worker::{Request, Runner};
 use crate::text::words::listed;
 
-/// `tree` is the outermost on the canvas.
+/// Shows the bar above the canvas. `tree` is the outermost tree on it.
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
     let editor = cx.editor;
     let follows = editor.view.trees.get(tree).is_none_or(|view| view.camera.is_none());
@@ -67,7 +67,7 @@ fn past(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
     });
 }
 
-/// Says so if what is on the canvas is not what Play would run and light up.
+/// Warns when the tree on the canvas is not the one that Play would run and light up.
 fn who_plays(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
     let live = &cx.editor.live;
     let is_seated = live.find_seat(|seat| live.tree_in(seat) == Some(tree_name(tree))).is_some();
@@ -105,7 +105,7 @@ fn who_plays(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
         None if live.attachment.is_some() => {
             banner(ui, cx.theme, false, "The agent being watched does not run this tree.", |_| {});
         }
-        // It is about to be dealt, or the table says why it cannot be.
+        // The match is about to be dealt, or the table says why it cannot be.
         None if is_seated => {}
         None => {
             let mut others: Vec<_> =

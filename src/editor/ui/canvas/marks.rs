@@ -17,7 +17,7 @@ impl Picture<'_> {
         painter.text(centre, Align2::CENTER_CENTER, icon, self.font(12.0), self.theme.canvas());
     }
 
-    /// A folded node also shows the worst problem that it hides.
+    /// Paints a node's badges. A folded node also shows the worst problem that it hides.
     pub(super) fn badges(&self, painter: &Painter, place: usize, rect: Rect) {
         let rows = &self.scene.outline.rows;
         let file = self.scene.file_of(place);

@@ -13,18 +13,18 @@ const SIZE: Vec2 = vec2(110.0, 84.0);
 const CORNERS: [Align2; 4] =
     [Align2::RIGHT_BOTTOM, Align2::LEFT_BOTTOM, Align2::RIGHT_TOP, Align2::LEFT_TOP];
 
-/// Its picture is kept, since drawing it means going through every node.
+/// A small map of the whole tree. Its picture is kept, since drawing it means going through every node.
 #[derive(Default)]
 pub struct Minimap {
     /// The shape of the tree, where the map is, and the theme that the mesh was made for.
     made_for: Option<(u64, Rect, Theme)>,
     mesh: Arc<Mesh>,
-    /// Its place among the [`CORNERS`].
+    /// The map's index in [`CORNERS`].
     corner: usize,
 }
 
 impl Minimap {
-    /// Gives the point of the tree to put in the middle of the canvas, if one was chosen.
+    /// Shows the map, and gives the point of the tree to put in the middle of the canvas, if one was chosen.
     pub fn ui(
         &mut self,
         ui: &Ui,
@@ -80,7 +80,8 @@ impl Minimap {
             .map(|pointer| bounds.clamp(to_map.inverse().transform_pos(pointer)))
     }
 
-    /// It moves to an empty corner if it would cover a node, but never from under the pointer or during a drag.
+    /// Places the map. It moves to an empty corner if it would cover a node, but never from under the pointer or during
+    /// a drag.
     fn place(&mut self, ui: &Ui, scene: &PlacedTree, camera: Camera) -> Rect {
         let frame =
             |corner: usize| CORNERS[corner].align_size_within_rect(SIZE, camera.screen.shrink(8.0));

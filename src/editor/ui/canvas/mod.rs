@@ -241,7 +241,9 @@ pub(super) fn context_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
             if place > 0 {
                 ui.separator();
             }
-            group.iter().for_each(|&command| cx.menu_item(ui, command));
+            for &command in *group {
+                cx.menu_item(ui, command);
+            }
         }
     });
 }

@@ -38,13 +38,13 @@ pub struct Picture<'a> {
     pub breakpoints: &'a Breakpoints,
     /// Whether branches can be folded, and subtrees opened.
     pub has_knobs: bool,
-    /// By file.
+    /// The profile of each tree, by its file.
     pub profiles: BTreeMap<&'a str, Profile<'a>>,
     pub findings: BTreeMap<&'a str, Findings<'a>>,
 }
 
 impl Picture<'_> {
-    /// Gives the row whose knob has been clicked.
+    /// Paints the tree, and gives the row whose knob has been clicked.
     pub fn paint(&self, ui: &Ui, painter: &Painter) -> Option<usize> {
         let outline = &*self.scene.outline;
         let layout = &self.scene.layout;
@@ -57,9 +57,11 @@ impl Picture<'_> {
         let rows: Vec<_> = layout.visible(outline, window).collect();
         // The lit lines go on top of the others that leave the same parent.
         for lit in [false, true] {
-            rows.iter()
-                .filter(|&&row| self.light(row).is_some() == lit)
-                .for_each(|&row| self.link(painter, row));
+            for &row in &rows {
+                if self.light(row).is_some() == lit {
+                    self.link(painter, row);
+                }
+            }
         }
         let mut toggled = None;
         for row in rows.into_iter().filter(|&row| self.scene.rect(row).intersects(window)) {
@@ -77,7 +79,7 @@ impl Picture<'_> {
         self.camera.rect_to_screen(self.scene.rect(row))
     }
 
-    /// A node's status and its colour, which fades with age.
+    /// Gives a node's status and its colour, which fades with age.
     fn light(&self, row: usize) -> Option<(Light, Color32)> {
         if let Some(caller) = self.scene.caller_of(row) {
             self.light(caller)?;
@@ -99,7 +101,7 @@ impl Picture<'_> {
             .filter(|&parent| !self.scene.layout.is_strip(&self.scene.outline, parent))
     }
 
-    /// Plain boxes and lines in one mesh. A node that covers the same pixels as the last one drawn at
+    /// Paints plain boxes and lines in one mesh. A node that covers the same pixels as the last one drawn at
     /// its depth adds nothing, so the cost is bounded by the screen rather than by the tree.
     fn overview(&self, painter: &Painter, rows: impl Iterator<Item = usize>) {
         let layout = &self.scene.layout;
@@ -117,12 +119,15 @@ impl Picture<'_> {
             }
             if let Some(parent) = self.parent(row) {
                 let [from, .., to] = layout.link(self.rect(parent), rect);
-                let bend = from.lerp(to, 0.5)[1 - layout.across()];
-                let [mut first, mut second] = [from, to];
-                (first[1 - layout.across()], second[1 - layout.across()]) = (bend, bend);
-                [(from, first), (first, second), (second, to)].into_iter().for_each(|(a, b)| {
-                    mesh.add_colored_rect(Rect::from_two_pos(a, b).expand(0.5), self.theme.line())
-                });
+                let along = 1 - layout.across();
+                let bend = from.lerp(to, 0.5)[along];
+                let mut first = from;
+                first[along] = bend;
+                let mut second = to;
+                second[along] = bend;
+                for (a, b) in [(from, first), (first, second), (second, to)] {
+                    mesh.add_colored_rect(Rect::from_two_pos(a, b).expand(0.5), self.theme.line());
+                }
             }
             let colour = marked.unwrap_or_else(|| {
                 self.theme.tint(self.theme.of_kind(self.scene.outline.rows[row].kind).0, 0.55)
@@ -168,7 +173,8 @@ impl Picture<'_> {
         let theme = self.theme;
         let mut painter = painter.clone();
         painter.multiply_opacity(if row.disabled { 0.4 } else { 1.0 });
-        let ((colour, icon), light) = (theme.of_kind(row.kind), self.light(place));
+        let (colour, icon) = theme.of_kind(row.kind);
+        let light = self.light(place);
         let rounding = Theme::rounding(row.kind) * zoom;
         let outline = match light {
             Some((light, lit)) if light.age == 0 => {

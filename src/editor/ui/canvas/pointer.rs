@@ -12,7 +12,7 @@ use crate::editor::ui::Cx;
 use crate::text::words::count;
 
 impl Canvas {
-    /// Clicks, box selection, and picking nodes up.
+    /// Handles clicks, box selection, and picking nodes up.
     pub(super) fn select(
         &mut self,
         ui: &Ui,
@@ -28,10 +28,12 @@ impl Canvas {
         let row_at = |point: Pos2| self.scene.row_at(camera.to_tree(point));
         if response.clicked_by(PointerButton::Primary) {
             let hit = row_at(pointer);
-            let (mut ids, id) = self.take_aim(cx, hit);
+            let (mut ids, id) = self.switch_to_file_of(cx, hit);
             match ids.iter().position(|selected| Some(selected) == id.as_ref()) {
                 _ if !adds => ids = Vec::from_iter(id),
-                Some(place) => drop(ids.remove(place)),
+                Some(place) => {
+                    ids.remove(place);
+                }
                 None => ids.extend(id),
             }
             cx.push(Action::Select(ids));
@@ -76,7 +78,7 @@ impl Canvas {
 
     /// Turns the editor to the file of a row, or with none to the outermost tree. Gives what is selected in that file, and
     /// the row's id.
-    fn take_aim(&self, cx: &mut Cx<'_>, row: Option<usize>) -> (Vec<Id>, Option<Id>) {
+    fn switch_to_file_of(&self, cx: &mut Cx<'_>, row: Option<usize>) -> (Vec<Id>, Option<Id>) {
         let file = row.map_or(&*self.scene.grafts[0].path, |row| self.scene.file_of(row));
         let id = row.map(|row| self.scene.outline.rows[row].id.clone());
         if cx.editor.tree() == Some(file) {
@@ -88,7 +90,7 @@ impl Canvas {
 
     /// Selects a row, unless it is part of the selection already, and gives the selection.
     fn grab(&self, cx: &mut Cx<'_>, row: Option<usize>) -> Vec<Id> {
-        let (selected, id) = self.take_aim(cx, row);
+        let (selected, id) = self.switch_to_file_of(cx, row);
         let ids = match id {
             Some(id) if selected.contains(&id) => selected,
             other => Vec::from_iter(other),
@@ -97,11 +99,11 @@ impl Canvas {
         ids
     }
 
-    /// A selection is of one file, which is that of the first node in the box.
+    /// Selects the nodes in a box. A selection is of one file, which is that of the first node in the box.
     fn select_within(&self, cx: &mut Cx<'_>, area: Rect, adds: bool) {
         let scene = &self.scene;
         let first = scene.touching(area).next();
-        let (mut ids, _) = self.take_aim(cx, first);
+        let (mut ids, _) = self.switch_to_file_of(cx, first);
         if !adds {
             ids.clear();
         }

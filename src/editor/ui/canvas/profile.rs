@@ -12,7 +12,7 @@ use crate::text::words::count;
 
 pub struct Profile<'a> {
     nodes: Option<&'a BTreeMap<Id, NodeProfile>>,
-    /// Over all of the seat's trees.
+    /// The Lua instructions that all of the seat's trees have run.
     instructions: u64,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Profile<'a> {
         node.instructions as f32 / self.instructions.max(1) as f32
     }
 
-    /// A bar of outcomes along the foot, and a tag that glows with the node's share of the Lua.
+    /// Paints a bar of outcomes along a node's foot, and a tag that glows with the node's share of the Lua.
     pub fn paint(&self, painter: &Painter, id: &Id, rect: Rect, zoom: f32, theme: Theme) {
         let node = self.node(id).copied().unwrap_or_default();
         let foot = rect.shrink2(vec2(8.0 * zoom, 0.0)).with_min_y(rect.bottom() - 3.0 * zoom);

@@ -11,7 +11,8 @@ use crate::editor::model::{Expanded, Id, Outline};
 use crate::editor::state::Editor;
 
 const GLIDE_SECONDS: f64 = 0.18;
-/// A larger tree jumps: most of it is out of sight, and matching it all up would slow every edit.
+/// A tree with more rows than this jumps to its new layout: most of it is out of sight, and matching it all up would
+/// slow every edit.
 const MOST_GLIDING: usize = 1000;
 
 /// All that a scene's rows and folds are made from.
@@ -20,7 +21,7 @@ struct Inputs {
     tree: String,
     /// The address of that tree's outline, which the scene keeps alive.
     outline: usize,
-    /// The workspace's, where a subtree is open.
+    /// The workspace's revision. It matters only while a subtree is open, and is `None` otherwise.
     revision: Option<u64>,
     toggled: BTreeMap<String, BTreeSet<Id>>,
     top_down: bool,
@@ -32,17 +33,17 @@ pub struct PlacedTree {
     expanded: Expanded,
     pub layout: Layout,
     /// The layout with only the designer's own folds, while idle branches are folded too.
-    unabridged: Option<Layout>,
+    full_layout: Option<Layout>,
     /// The rows that are folded only because nothing is happening in them.
     pub idle: BTreeSet<usize>,
-    /// Goes up with each new layout.
+    /// This goes up with each new layout.
     pub version: u64,
-    /// Goes up when the rows change.
-    pub edition: u64,
-    /// Where each row's box was when the glide began. Empty when there is none.
+    /// This goes up only when the rows change, and not when idle branches fold.
+    pub rows_version: u64,
+    /// Where each row's box was when the glide began. This is empty when nothing glides.
     from: Vec<Rect>,
     began: f64,
-    /// From 0 to 1.
+    /// How far the glide has got, from 0 to 1.
     progress: f32,
 }
 
@@ -90,7 +91,7 @@ impl PlacedTree {
             expanded,
             layout,
             version: self.version + 1,
-            edition: self.edition + 1,
+            rows_version: self.rows_version + 1,
             from,
             began: now,
             ..Self::default()
@@ -98,8 +99,8 @@ impl PlacedTree {
     }
 
     /// Gives the layout as it is with no idle branch folded.
-    pub fn unabridged(&self) -> &Layout {
-        self.unabridged.as_ref().unwrap_or(&self.layout)
+    pub fn full_layout(&self) -> &Layout {
+        self.full_layout.as_ref().unwrap_or(&self.layout)
     }
 
     /// Folds these rows, in place of those that were idle before.
@@ -110,14 +111,15 @@ impl PlacedTree {
         let count = self.outline.rows.len();
         self.from =
             (0..count).filter(|_| count <= MOST_GLIDING).map(|row| self.rect(row)).collect();
-        let unabridged = self.unabridged.take().unwrap_or_else(|| std::mem::take(&mut self.layout));
+        let full_layout =
+            self.full_layout.take().unwrap_or_else(|| std::mem::take(&mut self.layout));
         if idle.is_empty() {
-            self.layout = unabridged;
+            self.layout = full_layout;
         } else {
             let folded =
-                (0..count).map(|row| unabridged.folded[row] || idle.contains(&row)).collect();
-            self.layout = Layout::of(&self.outline, folded, unabridged.top_down, WIDEST);
-            self.unabridged = Some(unabridged);
+                (0..count).map(|row| full_layout.folded[row] || idle.contains(&row)).collect();
+            self.layout = Layout::of(&self.outline, folded, full_layout.top_down, WIDEST);
+            self.full_layout = Some(full_layout);
         }
         self.idle = idle;
         self.version += 1;
@@ -134,14 +136,14 @@ impl PlacedTree {
         !self.from.is_empty()
     }
 
-    /// Where a row's box is at this moment.
+    /// Gives where a row's box is at this moment.
     #[inline]
     pub fn rect(&self, row: usize) -> Rect {
         let to = self.layout.boxes[row];
         self.from.get(row).map_or(to, |from| from.lerp_towards(&to, self.progress))
     }
 
-    /// The rows whose boxes touch an area.
+    /// Gives the rows whose boxes touch an area.
     pub fn touching(&self, area: Rect) -> impl Iterator<Item = usize> {
         self.layout
             .visible(&self.outline, area)
@@ -157,7 +159,7 @@ impl PlacedTree {
         self.outline.lineage(row).skip(1).any(|above| self.layout.folded[above])
     }
 
-    /// The first and last row of the stack of decorators that a row is part of.
+    /// Gives the first and last row of the stack of decorators that a row is part of.
     pub fn stack(&self, row: usize) -> (usize, usize) {
         let is_strip = |row| self.layout.is_strip(&self.outline, row);
         let top = self

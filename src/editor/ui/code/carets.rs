@@ -8,11 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 const MOST_EDITS: usize = 10_000;
 
 /// A text's hash, and what was selected in it.
-type Moment = (u64, Range<usize>);
+type Snapshot = (u64, Range<usize>);
 
-/// What there was before and after each edit.
+/// The selection before and after each of the latest edits.
 #[derive(Default)]
-pub struct Carets(VecDeque<[Moment; 2]>);
+pub struct Carets(VecDeque<[Snapshot; 2]>);
 
 impl Carets {
     pub fn note(&mut self, edit: [(&str, Range<usize>); 2]) {
@@ -22,7 +22,8 @@ impl Carets {
         self.0.push_back(edit.map(|(text, selection)| (xxh3_64(text.as_bytes()), selection)));
     }
 
-    /// Gives what to select once something else has changed a text. For a change that is not known, it is the end of that.
+    /// Gives what to select once something else has changed a text. For a change that was never noted, the caret goes
+    /// to the end of the changed part.
     pub fn after_change(&self, old: &str, new: &str) -> Range<usize> {
         let [old_hash, new_hash] = [old, new].map(|text| xxh3_64(text.as_bytes()));
         let made_old = self.0.iter().rposition(|[_, after]| after.0 == old_hash);

@@ -21,13 +21,13 @@ impl CompletionList {
         Self { completion, selected: 0 }
     }
 
-    /// Whether it still applies.
+    /// Whether the list still applies to the draft.
     pub fn is_open(&self, draft: &Draft) -> bool {
         let end = self.completion.span.end;
         !self.completion.suggestions.is_empty() && draft.selection() == (end..end)
     }
 
-    /// Takes its keys before the text does, and says whether a name was chosen.
+    /// Takes the list's keys before the text field does, and says whether a name was chosen.
     pub fn take_keys(&mut self, ui: &Ui, draft: &mut Draft) -> bool {
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let count = self.completion.suggestions.len();
@@ -55,7 +55,7 @@ impl CompletionList {
         });
     }
 
-    /// Says whether a name was clicked.
+    /// Shows the list, and says whether a name was clicked.
     pub fn ui(&mut self, ui: &Ui, theme: Theme, draft: &mut Draft, at: Pos2) -> bool {
         let suggestions = &self.completion.suggestions;
         let first = (self.selected + 1).saturating_sub(MOST_SHOWN);

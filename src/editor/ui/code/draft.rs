@@ -13,9 +13,9 @@ pub struct Draft {
     /// The end of the selection that stays put.
     pub anchor: usize,
     pub caret: usize,
-    /// Whether we have put the caret somewhere, so that it should come into view.
+    /// Whether the editor has moved the caret, so that it should be scrolled into view.
     pub has_moved: bool,
-    /// Whether what has been done is an undo step of its own, and not a part of typing.
+    /// Whether the change is an undo step of its own, and not a part of typing.
     pub is_command: bool,
 }
 
@@ -41,7 +41,7 @@ impl Draft {
         draft
     }
 
-    /// Takes the selection that egui has.
+    /// Copies the selection from egui's text field.
     pub fn follow(&mut self, cursors: CCursorRange) {
         self.anchor = offset_of(&self.text, cursors.secondary);
         self.caret = offset_of(&self.text, cursors.primary);

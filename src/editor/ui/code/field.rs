@@ -8,7 +8,7 @@ use egui::{Align, Margin, Response, TextBuffer, TextEdit, Ui};
 use super::draft::Draft;
 use super::page::{self, Line, Page};
 use super::source::FONT;
-use super::{Code, Cx, Sheet};
+use super::{Code, Cx, ShownFile};
 use crate::editor::commands::definition_at;
 use crate::editor::model::typing;
 use crate::editor::ui::problems::explain;
@@ -23,18 +23,18 @@ fn block_around(lines: &Range<usize>) -> Range<usize> {
 }
 
 impl Code {
-    /// Gives the lines that are in view. `letter` is what has just been typed.
+    /// Shows the text field, and gives the lines that are in view. `letter` is what has just been typed.
     pub(super) fn field(
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        sheet: &Sheet<'_>,
+        file: &ShownFile<'_>,
         draft: &mut Draft,
         letter: Option<char>,
     ) -> Vec<Line> {
-        let output = self.text_edit(ui, cx, sheet, draft);
+        let output = self.text_edit(ui, cx, file, draft);
         let response = output.response.response.accessible_name("Code");
-        let is_edited = *draft.text != *sheet.text;
+        let is_edited = *draft.text != *file.text;
         if response.has_focus()
             && !cx.editor.in_code
             && (is_edited || response.is_pointer_button_down_on())
@@ -43,7 +43,7 @@ impl Code {
         }
         let is_lua = draft.language == Language::Lua;
         if is_lua && (letter.is_some() || response.changed()) {
-            self.hints.edited(cx, sheet.path, draft, letter);
+            self.hints.edited(cx, file.path, draft, letter);
         }
         self.source.update(&draft.text, draft.language);
         let lines =
@@ -67,26 +67,29 @@ impl Code {
         }
         let matches = if self.find.is_open { self.find.matches(&draft.text) } else { &[] };
         paint_marks(ui, &page, draft, matches, response.has_focus());
-        sheet.stop.iter().for_each(|stop| stop.paint(ui, &page));
-        let underlined: Vec<_> = sheet
-            .problems
-            .iter()
-            .filter_map(|found| Some((page.underline(ui, found)?, found)))
-            .collect();
+        if let Some(stop) = &file.stop {
+            stop.paint(ui, &page);
+        }
+        let mut underlined = Vec::new();
+        for found in &file.problems {
+            if let Some(rect) = page.underline(ui, found) {
+                underlined.push((rect, found));
+            }
+        }
         if let Some(pointer) = response.hover_pos().filter(|_| !self.hints.is_completing(draft)) {
             if let Some((_, found)) =
                 underlined.iter().find(|(rect, _)| rect.expand(2.0).contains(pointer))
             {
                 response.clone().on_hover_ui_at_pointer(|ui| explain(ui, cx.theme, found));
             } else if let Some(at) = page.offset_at(pointer).filter(|_| is_lua) {
-                self.hints.hover(&response, cx, sheet, &draft.text, at);
+                self.hints.hover(&response, cx, file, &draft.text, at);
             }
         }
         if is_lua && response.clicked() && ui.input(|input| input.modifiers.command) {
-            cx.push(definition_at(cx.editor, sheet.path, &draft.text, draft.caret));
+            cx.push(definition_at(cx.editor, file.path, &draft.text, draft.caret));
         }
-        if is_lua && self.hints.ui(ui, cx, sheet.path, &page, draft) {
-            super::store_selection(ui, sheet.id, draft);
+        if is_lua && self.hints.ui(ui, cx, file.path, &page, draft) {
+            super::store_selection(ui, file.id, draft);
             response.request_focus();
         }
         context_menu(&response, cx, is_lua);
@@ -97,7 +100,7 @@ impl Code {
         &mut self,
         ui: &mut Ui,
         cx: &Cx<'_>,
-        sheet: &Sheet<'_>,
+        file: &ShownFile<'_>,
         draft: &mut Draft,
     ) -> TextEditOutput {
         let language = draft.language;
@@ -114,11 +117,11 @@ impl Code {
             ui.painter().layout_job(job)
         };
         let selected = draft.cursors();
-        let mut read_only = &*sheet.text;
+        let mut read_only = &*file.text;
         let buffer: &mut dyn TextBuffer =
-            if sheet.is_writable { &mut draft.text } else { &mut read_only };
+            if file.is_writable { &mut draft.text } else { &mut read_only };
         let mut output = TextEdit::multiline(buffer)
-            .id(sheet.id)
+            .id(file.id)
             .font(FONT)
             .cursor_at_end(false)
             .event_filter(egui::EventFilter {
@@ -132,19 +135,19 @@ impl Code {
             .desired_width(f32::INFINITY)
             .layouter(&mut layouter)
             .show(ui);
-        // A field drops its selection with the keyboard, and the find bar and the menus work by that.
+        // A field drops its selection when it loses the keyboard, but the find bar and the menus need the selection.
         if !output.response.has_focus() {
             output.state.cursor.set_char_range(Some(selected));
         }
         // Undo is the project's, so the field's own copies of the text would only take room.
         output.state.clear_undoer();
-        output.state.clone().store(ui.ctx(), sheet.id);
+        output.state.clone().store(ui.ctx(), file.id);
         draft.follow(output.state.cursor.char_range().unwrap_or(selected));
         output
     }
 }
 
-/// A place that is far off comes to the middle.
+/// Scrolls the caret into view, and to the middle of the view if it was far off.
 fn scroll_to_caret(ui: &Ui, page: &Page<'_>, draft: &Draft) {
     let caret = page.rect(&(draft.caret..draft.caret));
     let is_near = ui.clip_rect().y_range().expand(caret.height()).contains(caret.center().y);

@@ -18,7 +18,7 @@ pub struct Find {
     pub is_open: bool,
     pattern: Pattern,
     replacement: String,
-    /// With the pattern and the text that they are of.
+    /// The matches, with the pattern and the text that they were found for.
     matches: (Vec<Range<usize>>, Pattern, String),
 }
 
@@ -47,7 +47,7 @@ impl Find {
         }
     }
 
-    /// It looks for what is selected. That is then selected in its field, to be typed over.
+    /// Opens the bar to look for the selected text, which is selected in the bar's field so that it can be typed over.
     fn open(&mut self, ui: &Ui, draft: &Draft, command: Command) {
         let selected = &draft.text[draft.selection()];
         if !selected.is_empty() && !selected.contains('\n') {

@@ -5,7 +5,7 @@ use tickwright_runtime::probe::{LineCount, LineCounts};
 
 use super::page::Line;
 use super::source::{FONT, Source};
-use super::{Cx, Sheet};
+use super::{Cx, ShownFile};
 use crate::editor::action::Action;
 use crate::editor::commands::toggle_breakpoint;
 use crate::editor::look::icons;
@@ -28,7 +28,7 @@ pub fn width(cx: &Cx<'_>, source: &Source) -> f32 {
 pub fn ui(
     ui: &Ui,
     cx: &mut Cx<'_>,
-    sheet: &Sheet<'_>,
+    file: &ShownFile<'_>,
     rect: Rect,
     lines: &[Line],
     caret_line: usize,
@@ -42,13 +42,12 @@ pub fn ui(
         .flatten()
         .map(|(_, count)| count.cost)
         .max();
-    // With an error, the match runs another version, whose lines are numbered otherwise.
-    let is_in_play =
-        !sheet.problems.iter().any(|found| found.is_error() && found.code() != "fault");
-    let own_costs = all_costs.and_then(|files| files.get(sheet.path)).filter(|_| is_in_play);
+    // While the file has an error, the match runs an older version, whose line numbers differ.
+    let is_in_play = !file.problems.iter().any(|found| found.is_error() && found.code() != "fault");
+    let own_costs = all_costs.and_then(|files| files.get(file.path)).filter(|_| is_in_play);
     for line in lines {
         let cell = Rect::from_x_y_ranges(rect.x_range(), line.heights);
-        let worst = sheet
+        let worst = file
             .problems
             .iter()
             .filter(|found| found.line() == Some(line.number))
@@ -73,50 +72,52 @@ pub fn ui(
             );
         }
         let response =
-            ui.interact(cell.intersect(rect), sheet.id.with(("gutter", line.number)), Sense::CLICK);
+            ui.interact(cell.intersect(rect), file.id.with(("gutter", line.number)), Sense::CLICK);
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Line {}", line.number))
         });
-        paint_marks(&painter, cx, sheet, line, &response);
-        let response = response.on_hover_ui(|ui| explain(ui, cx, sheet, line.number, cost));
+        paint_marks(&painter, cx, file, line, &response);
+        let response = response.on_hover_ui(|ui| explain(ui, cx, file, line.number, cost));
         if response.clicked() {
-            cx.push(toggle_breakpoint(cx.editor, sheet.path, &sheet.text, line.number));
+            cx.push(toggle_breakpoint(cx.editor, file.path, &file.text, line.number));
         } else if response.secondary_clicked() {
             cx.push(Action::Front(Panel::Breakpoints));
         }
     }
 }
 
-fn has_run(cx: &Cx<'_>, sheet: &Sheet<'_>, line: usize) -> Option<bool> {
+fn has_run(cx: &Cx<'_>, file: &ShownFile<'_>, line: usize) -> Option<bool> {
     cx.editor
         .live
         .coverage
         .as_ref()
-        .filter(|_| cx.editor.shows_coverage && !sheet.is_as_it_ran)?
-        .has_run(sheet.path, line)
+        .filter(|_| cx.editor.shows_coverage && !file.is_as_it_ran)?
+        .has_run(file.path, line)
 }
 
 fn paint_marks(
     painter: &Painter,
     cx: &Cx<'_>,
-    sheet: &Sheet<'_>,
+    file: &ShownFile<'_>,
     line: &Line,
     response: &Response,
 ) {
     let theme = cx.theme;
     let rect = painter.clip_rect();
     let centre = pos2(rect.left() + MARKS / 2.0, line.heights.min + 7.5);
-    match cx.editor.view.breakpoints.on_line(sheet.path, line.number) {
+    match cx.editor.view.breakpoints.on_line(file.path, line.number) {
         Some(breakpoint) if breakpoint.condition.trim().is_empty() => {
-            _ = painter.circle_filled(centre, 4.5, theme.red())
+            painter.circle_filled(centre, 4.5, theme.red());
         }
-        Some(_) => _ = painter.circle_stroke(centre, 3.7, (2.0, theme.red())),
+        Some(_) => {
+            painter.circle_stroke(centre, 3.7, (2.0, theme.red()));
+        }
         None if response.hovered() => {
-            _ = painter.circle_filled(centre, 4.5, theme.red().gamma_multiply(0.35))
+            painter.circle_filled(centre, 4.5, theme.red().gamma_multiply(0.35));
         }
         None => {}
     }
-    if sheet.stop.as_ref().is_some_and(|stop| stop.line == line.number) {
+    if file.stop.as_ref().is_some_and(|stop| stop.line == line.number) {
         painter.text(
             centre,
             Align2::CENTER_CENTER,
@@ -125,7 +126,7 @@ fn paint_marks(
             theme.amber(),
         );
     }
-    if let Some(has_run) = has_run(cx, sheet, line.number) {
+    if let Some(has_run) = has_run(cx, file, line.number) {
         let colour = if has_run { theme.green().gamma_multiply(0.45) } else { theme.red() };
         let width = if has_run { 1.5 } else { 4.0 };
         painter.rect_filled(
@@ -154,14 +155,14 @@ fn paint_cost(painter: &Painter, cx: &Cx<'_>, cell: Rect, count: &LineCount, dea
     );
 }
 
-fn explain(ui: &mut Ui, cx: &Cx<'_>, sheet: &Sheet<'_>, line: usize, cost: Option<&LineCount>) {
+fn explain(ui: &mut Ui, cx: &Cx<'_>, file: &ShownFile<'_>, line: usize, cost: Option<&LineCount>) {
     if let Some(LineCount { runs, cost }) = cost {
         ui.label(format!(
             "In this match it ran {}, for {cost} of the Lua budget.",
             count(*runs as usize, "time")
         ));
     }
-    if has_run(cx, sheet, line) == Some(false) {
+    if has_run(cx, file, line) == Some(false) {
         ui.label("No scenario reaches this line.");
     }
     ui.weak("Click to set or clear a breakpoint. Right-click to give it a condition.");

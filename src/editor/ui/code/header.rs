@@ -3,7 +3,7 @@
 use egui::{Align, Button, Layout, Ui};
 use tickwright_runtime::FileKind;
 
-use super::{Cx, Sheet};
+use super::{Cx, ShownFile};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::search::Place;
@@ -12,7 +12,7 @@ use crate::editor::ui::tabs;
 use crate::editor::ui::widgets::banner;
 use crate::text::words::capitalised;
 
-pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
+pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, file: &ShownFile<'_>) {
     let editor = cx.editor;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -35,16 +35,16 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
         });
     });
     tabs::conflicts(ui, cx);
-    let content = editor.workspace.files.content(sheet.path);
-    if sheet.is_as_it_ran {
+    let content = editor.workspace.files.content(file.path);
+    if file.is_as_it_ran {
         banner(
             ui,
             cx.theme,
             false,
-            &format!("This is {} as it ran, which is not as it is today.", sheet.path),
+            &format!("This is {} as it ran, which is not as it is today.", file.path),
             |ui| {
                 if content.is_some() && ui.button("Edit today's").clicked() {
-                    cx.push(Action::Show(sheet.path.to_owned(), Place::Top));
+                    cx.push(Action::Show(file.path.to_owned(), Place::Top));
                 }
             },
         );
@@ -55,10 +55,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
             capitalised(why.help().unwrap_or_default())
         );
         banner(ui, cx.theme, true, &text, |_| {});
-    } else if FileKind::of(sheet.path) == Some(FileKind::Tree) {
-        tree_as_text(ui, cx, sheet);
+    } else if FileKind::of(file.path) == Some(FileKind::Tree) {
+        tree_as_text(ui, cx, file);
     } else if editor.shows_coverage {
-        ui.weak(match editor.live.coverage.as_ref().map(|lines| lines.share(sheet.path)) {
+        ui.weak(match editor.live.coverage.as_ref().map(|lines| lines.share(file.path)) {
             Some(Some((run, all))) => {
                 format!("The scenarios run {run} of its {all} lines. The others have a red mark.")
             }
@@ -68,12 +68,12 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
     }
 }
 
-fn tree_as_text(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
-    if cx.editor.workspace.files.is_unmerged(sheet.path) {
+fn tree_as_text(ui: &mut Ui, cx: &mut Cx<'_>, file: &ShownFile<'_>) {
+    if cx.editor.workspace.files.is_unmerged(file.path) {
         let text = "This tree has conflicts from a merge. Pick sides on the canvas, or keep one side of each here and delete the markers.";
         return banner(ui, cx.theme, false, text, |_| {});
     }
-    if let Some(error) = sheet.problems.iter().find(|found| found.code() == "syntax") {
+    if let Some(error) = file.problems.iter().find(|found| found.code() == "syntax") {
         let text = format!(
             "This tree does not parse. Line {}: {}",
             error.line().unwrap_or(1),
@@ -83,7 +83,7 @@ fn tree_as_text(ui: &mut Ui, cx: &mut Cx<'_>, sheet: &Sheet<'_>) {
     }
     banner(ui, cx.theme, false, "This tree is open as text.", |ui| {
         if ui.button("Open as a tree").on_hover_text("Show it on the canvas again").clicked() {
-            cx.push(Action::Edit(Edit::Reparse(sheet.path.to_owned())));
+            cx.push(Action::Edit(Edit::Reparse(file.path.to_owned())));
         }
     });
 }

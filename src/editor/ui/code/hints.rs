@@ -7,14 +7,14 @@ use super::completion::CompletionList;
 use super::draft::Draft;
 use super::page::Page;
 use super::source::FONT;
-use super::{Cx, Sheet};
+use super::{Cx, ShownFile};
 use crate::editor::ui::widgets::prose;
 use crate::text::lua::{Script, SignatureHelp};
 use crate::text::syntax::is_name_char;
 
 #[derive(Default)]
 pub struct Hints {
-    /// With the revision of the project that it was read in. It is read only when something needs it.
+    /// The analysed script, with the revision of the project that it was read in. It is read only when something needs it.
     script: Option<(Script, u64)>,
     completion: CompletionList,
     /// Whether a call is being written, and its help has not been dismissed.
@@ -37,7 +37,7 @@ impl Hints {
         }
     }
 
-    /// `letter` is what has just been typed, if anything.
+    /// Updates the hints after an edit. `letter` is what has just been typed, if anything.
     pub fn edited(&mut self, cx: &Cx<'_>, path: &str, draft: &Draft, letter: Option<char>) {
         self.is_in_call |= matches!(letter, Some('(' | ','));
         let is_in_name =
@@ -59,7 +59,7 @@ impl Hints {
         self.completion.is_open(draft)
     }
 
-    /// Shows what goes with the caret, and says whether a name was clicked.
+    /// Shows the hints beside the caret, and says whether a completion was clicked.
     pub fn ui(
         &mut self,
         ui: &Ui,
@@ -91,12 +91,12 @@ impl Hints {
         &mut self,
         response: &Response,
         cx: &Cx<'_>,
-        sheet: &Sheet<'_>,
+        file: &ShownFile<'_>,
         text: &str,
         at: usize,
     ) {
-        let value = sheet.stop.as_ref().and_then(|stop| stop.value_at(text, at));
-        let known = self.script(cx, sheet.path, text).describe(at);
+        let value = file.stop.as_ref().and_then(|stop| stop.value_at(text, at));
+        let known = self.script(cx, file.path, text).describe(at);
         if value.is_none() && known.is_none() {
             return;
         }

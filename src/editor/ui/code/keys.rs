@@ -8,12 +8,12 @@ use crate::editor::model::pattern::Pattern;
 use crate::editor::model::typing;
 use crate::text::syntax::tokens;
 
-/// What has become of an event.
-enum Fate {
+/// What has become of an input event.
+enum Handling {
     Taken,
-    /// It is nothing to the text.
+    /// The event means nothing to the text.
     Passed,
-    /// The field will act on it, and so must also have all that follows it.
+    /// The text field will act on the event, and so must also be left all the events that follow it.
     Left,
 }
 
@@ -24,18 +24,18 @@ pub fn take_events(ui: &Ui, draft: &mut Draft, page: usize) -> Option<char> {
     let mut typed = None;
     let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
     events.retain(|event| {
-        let fate = if is_taking { take_event(ui, event, draft, page) } else { Fate::Left };
+        let handling = if is_taking { take_event(ui, event, draft, page) } else { Handling::Left };
         if let Event::Text(text) = event {
             typed = text.chars().next_back();
         }
-        is_taking = !matches!(fate, Fate::Left);
-        !matches!(fate, Fate::Taken)
+        is_taking = !matches!(handling, Handling::Left);
+        !matches!(handling, Handling::Taken)
     });
     ui.input_mut(|input| input.events = events);
     typed
 }
 
-fn take_event(ui: &Ui, event: &Event, draft: &mut Draft, page: usize) -> Fate {
+fn take_event(ui: &Ui, event: &Event, draft: &mut Draft, page: usize) -> Handling {
     let language = draft.language;
     match event {
         Event::Text(typed) => match typed.parse() {
@@ -44,7 +44,7 @@ fn take_event(ui: &Ui, event: &Event, draft: &mut Draft, page: usize) -> Fate {
             }
             Err(_) => draft.edit(|text, selection| typing::replace(text, selection, typed)),
         },
-        // With nothing selected, they take the whole line.
+        // With nothing selected, copy and cut take the whole line.
         Event::Copy | Event::Cut if draft.selection().is_empty() => {
             ui.copy_text(
                 draft.text[typing::whole_lines(&draft.text, draft.selection())].to_owned(),
@@ -59,15 +59,15 @@ fn take_event(ui: &Ui, event: &Event, draft: &mut Draft, page: usize) -> Fate {
             return take_key(*key, modifiers.shift, draft, page);
         }
         Event::Key { pressed: true, modifiers, .. } if !(modifiers.alt && modifiers.ctrl) => {
-            return Fate::Left;
+            return Handling::Left;
         }
-        Event::Copy | Event::Cut | Event::Paste(_) | Event::Ime(_) => return Fate::Left,
-        _ => return Fate::Passed,
+        Event::Copy | Event::Cut | Event::Paste(_) | Event::Ime(_) => return Handling::Left,
+        _ => return Handling::Passed,
     }
-    Fate::Taken
+    Handling::Taken
 }
 
-fn take_key(key: Key, has_shift: bool, draft: &mut Draft, page: usize) -> Fate {
+fn take_key(key: Key, has_shift: bool, draft: &mut Draft, page: usize) -> Handling {
     let language = draft.language;
     let caret = draft.caret;
     let page = page.saturating_sub(1).max(1) as isize;
@@ -92,13 +92,13 @@ fn take_key(key: Key, has_shift: bool, draft: &mut Draft, page: usize) -> Fate {
         | Key::ArrowUp
         | Key::ArrowDown
         | Key::ArrowLeft
-        | Key::ArrowRight => return Fate::Left,
-        _ => return Fate::Passed,
+        | Key::ArrowRight => return Handling::Left,
+        _ => return Handling::Passed,
     }
-    Fate::Taken
+    Handling::Taken
 }
 
-/// Any command that does not act on the text alone is passed over.
+/// Runs a command on the draft. A command that does not act on the text alone is ignored.
 pub fn run(command: Command, draft: &mut Draft) {
     let language = draft.language;
     let caret = draft.caret;

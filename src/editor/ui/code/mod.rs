@@ -45,20 +45,20 @@ pub struct Code {
     is_error_shown: bool,
 }
 
-/// What is being shown.
-struct Sheet<'a> {
+/// The file that is being shown, with its problems and the debugger's place in it.
+struct ShownFile<'a> {
     id: egui::Id,
     path: &'a str,
-    /// As it was when the frame began.
+    /// The text as it was when the frame began.
     text: Arc<str>,
     is_writable: bool,
-    /// Whether it is the version that the debugger is stepping through, and not today's.
+    /// Whether the text is the version that the debugger is stepping through, and not the current one.
     is_as_it_ran: bool,
     problems: Vec<&'a Diagnostic>,
     stop: Option<values::Stop<'a>>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> ShownFile<'a> {
     fn of(cx: &Cx<'a>) -> Option<Self> {
         let editor = cx.editor;
         let stepped = editor.live.lua_stop().filter(|_| editor.shows_script_as_it_ran);
@@ -93,57 +93,57 @@ impl<'a> Sheet<'a> {
 
 impl Code {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let Some(sheet) = Sheet::of(cx) else {
+        let Some(file) = ShownFile::of(cx) else {
             hint(ui, "No script is open. Double-click a leaf on the canvas, or write a new one.");
             ui.vertical_centered(|ui| {
                 cx.command_button(ui, primary("New action…", cx.theme), Command::NewAction)
             });
             return;
         };
-        header::ui(ui, cx, &sheet);
+        header::ui(ui, cx, &file);
         let cursors =
-            TextEdit::load_state(ui.ctx(), sheet.id).and_then(|state| state.cursor.char_range());
+            TextEdit::load_state(ui.ctx(), file.id).and_then(|state| state.cursor.char_range());
         let mut draft =
-            Draft::new(&sheet.text, Language::of(sheet.path), cursors.unwrap_or_default());
-        self.place_caret(cx, &sheet, &mut draft);
+            Draft::new(&file.text, Language::of(file.path), cursors.unwrap_or_default());
+        self.place_caret(cx, &file, &mut draft);
         let selected_before = draft.selection();
-        let letter = self.take_input(ui, cx, &sheet, &mut draft);
-        if !sheet.is_writable && *draft.text != *sheet.text {
-            draft = Draft::new(&sheet.text, draft.language, cursors.unwrap_or_default());
+        let letter = self.take_input(ui, cx, &file, &mut draft);
+        if !file.is_writable && *draft.text != *file.text {
+            draft = Draft::new(&file.text, draft.language, cursors.unwrap_or_default());
         }
         if draft.has_moved {
-            store_selection(ui, sheet.id, &draft);
+            store_selection(ui, file.id, &draft);
         }
         egui::Frame::new()
             .fill(cx.theme.canvas())
             .corner_radius(4)
-            .show(ui, |ui| self.body(ui, cx, &sheet, &mut draft, letter));
+            .show(ui, |ui| self.body(ui, cx, &file, &mut draft, letter));
         self.source.update(&draft.text, draft.language);
-        if *draft.text != *sheet.text {
-            self.carets.note([(&sheet.text, selected_before), (&draft.text, draft.selection())]);
-            let edit = Edit::SetText(sheet.path.to_owned(), draft.text.into());
+        if *draft.text != *file.text {
+            self.carets.note([(&file.text, selected_before), (&draft.text, draft.selection())]);
+            let edit = Edit::SetText(file.path.to_owned(), draft.text.into());
             cx.push(if draft.is_command {
                 Action::Edit(edit)
             } else {
-                Action::Gesture(edit, sheet.id)
+                Action::Gesture(edit, file.id)
             });
         }
     }
 
     /// The caret jumps to a line that was asked for, to the error of a tree that does not parse, or to where something
     /// else has just changed the text.
-    fn place_caret(&mut self, cx: &Cx<'_>, sheet: &Sheet<'_>, draft: &mut Draft) {
-        let is_same_file = self.shown.replace(sheet.id) == Some(sheet.id);
-        if !is_same_file || *self.source.text != *sheet.text {
+    fn place_caret(&mut self, cx: &Cx<'_>, file: &ShownFile<'_>, draft: &mut Draft) {
+        let is_same_file = self.shown.replace(file.id) == Some(file.id);
+        if !is_same_file || *self.source.text != *file.text {
             self.hints = hints::Hints::default();
             if is_same_file {
-                draft.select(self.carets.after_change(&self.source.text, &sheet.text));
+                draft.select(self.carets.after_change(&self.source.text, &file.text));
             }
         }
-        self.source.update(&sheet.text, draft.language);
+        self.source.update(&file.text, draft.language);
         self.is_error_shown &= is_same_file;
-        let is_tree = FileKind::of(sheet.path) == Some(FileKind::Tree);
-        let error = sheet
+        let is_tree = FileKind::of(file.path) == Some(FileKind::Tree);
+        let error = file
             .problems
             .first()
             .and_then(|first| first.line())
@@ -155,7 +155,7 @@ impl Code {
             None
         };
         if let Some(line) = asked_for.or(error).map(|number| self.source.line(number)) {
-            let start = line.end - sheet.text[line.clone()].trim_start().len();
+            let start = line.end - file.text[line.clone()].trim_start().len();
             draft.select(
                 start..if matches!(cx.reveal, Some(Reveal::Placeholder(_))) {
                     line.end
@@ -166,12 +166,12 @@ impl Code {
         }
     }
 
-    /// Gives the last letter that was typed.
+    /// Applies this frame's input to the draft, and gives the last letter that was typed.
     fn take_input(
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        sheet: &Sheet<'_>,
+        file: &ShownFile<'_>,
         draft: &mut Draft,
     ) -> Option<char> {
         let command =
@@ -179,20 +179,18 @@ impl Code {
         let was_finding = self.find.is_open;
         self.find.ui(ui, draft, command);
         match command {
-            Some(Command::Complete) => self.hints.complete(cx, sheet.path, draft),
+            Some(Command::Complete) => self.hints.complete(cx, file.path, draft),
             Some(Command::NameDefinition) => {
-                cx.push(definition_at(cx.editor, sheet.path, &draft.text, draft.caret))
+                cx.push(definition_at(cx.editor, file.path, &draft.text, draft.caret))
             }
-            Some(Command::Help) => {
-                cx.push(help_at(cx.editor, sheet.path, &draft.text, draft.caret))
-            }
+            Some(Command::Help) => cx.push(help_at(cx.editor, file.path, &draft.text, draft.caret)),
             Some(Command::NameUses) => {
-                cx.push(uses_at(cx.editor, sheet.path, &draft.text, draft.caret))
+                cx.push(uses_at(cx.editor, file.path, &draft.text, draft.caret))
             }
             Some(Command::LineBreakpoint) => {
                 cx.push(toggle_breakpoint(
                     cx.editor,
-                    sheet.path,
+                    file.path,
                     &draft.text,
                     typing::line_number(&draft.text, draft.caret),
                 ));
@@ -201,7 +199,7 @@ impl Code {
             None => {}
         }
         let mut letter = None;
-        if ui.memory(|memory| memory.has_focus(sheet.id)) {
+        if ui.memory(|memory| memory.has_focus(file.id)) {
             self.hints.take_keys(ui, draft);
             letter = keys::take_events(ui, draft, self.in_view.len());
         }
@@ -210,7 +208,7 @@ impl Code {
             || (cx.editor.in_code && keyboard_is_free(ui))
             || (was_finding && !self.find.is_open)
         {
-            ui.memory_mut(|memory| memory.request_focus(sheet.id));
+            ui.memory_mut(|memory| memory.request_focus(file.id));
         }
         letter
     }
@@ -219,7 +217,7 @@ impl Code {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        sheet: &Sheet<'_>,
+        file: &ShownFile<'_>,
         draft: &mut Draft,
         letter: Option<char>,
     ) {
@@ -232,18 +230,18 @@ impl Code {
             egui::Vec2::ZERO
         };
         let area = egui::ScrollArea::new([!cx.editor.view.wraps_lines, true])
-            .id_salt(sheet.id)
+            .id_salt(file.id)
             .auto_shrink(false);
         let scrolled = ui.scope_builder(egui::UiBuilder::new().max_rect(rest), |ui| {
             area.show(ui, |ui| {
                 if wheel != egui::Vec2::ZERO {
                     ui.scroll_with_delta_animation(wheel, egui::style::ScrollAnimation::none());
                 }
-                self.field(ui, cx, sheet, draft, letter)
+                self.field(ui, cx, file, draft, letter)
             })
         });
         let margin = margin.with_max_y(scrolled.inner.inner_rect.bottom());
-        gutter::ui(ui, cx, sheet, margin, &scrolled.inner.inner, self.source.line_at(draft.caret));
+        gutter::ui(ui, cx, file, margin, &scrolled.inner.inner, self.source.line_at(draft.caret));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::text::syntax::is_name_char;
 
 /// A line that is in view. If it is wrapped, it has several rows.
 pub struct Line {
-    /// From 1.
+    /// Lines are numbered from 1.
     pub number: usize,
     pub heights: Rangef,
     /// The top of its last row, just after the last letter.

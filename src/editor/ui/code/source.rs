@@ -52,7 +52,7 @@ impl Source {
         &self.tokens[first..self.tokens.partition_point(|(_, own)| own.start < span.end).max(first)]
     }
 
-    /// Only some lines are coloured, since egui goes through every run of colour in each frame.
+    /// Lays the text out with only some lines coloured, since egui goes through every run of colour in each frame.
     pub fn job(&self, coloured_lines: &Range<usize>, theme: Theme) -> LayoutJob {
         let coloured = self
             .tokens_in(&(self.line(coloured_lines.start).start..self.line(coloured_lines.end).end));

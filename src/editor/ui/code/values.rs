@@ -13,20 +13,20 @@ use crate::editor::worker::StopCause;
 use crate::text::syntax::Token;
 use crate::text::words::clipped;
 
-/// What a short value needs, in points.
+/// The width that a short value needs, in points.
 const ROOM: f32 = 150.0;
 
 /// The debugger's place in the text that is shown.
 pub struct Stop<'a> {
     pub line: usize,
-    /// Where its function begins.
+    /// The line on which the stopped function begins.
     pub first_line: usize,
     pub variables: &'a [Variable],
     pub fault: Option<&'a str>,
 }
 
 impl<'a> Stop<'a> {
-    /// The text may have been edited since it ran.
+    /// Finds the debugger's place in `text`, which may have been edited since it ran.
     pub fn in_text(cx: &Cx<'a>, path: &str, text: &str) -> Option<Self> {
         let frame = cx.editor.live.frame()?;
         let stop = frame.lua.as_ref().filter(|stop| stop.call().file.as_deref() == Some(path))?;
@@ -47,7 +47,8 @@ impl<'a> Stop<'a> {
         })
     }
 
-    /// Each variable is shown once, up to the line that is about to run: at the last that names it and has room beside it.
+    /// Paints each variable's value once, on the last line that names it and has room beside it, up to the line that is
+    /// about to run.
     pub fn paint(&self, ui: &Ui, page: &Page<'_>) {
         let theme = page.theme;
         page.tint_line(
@@ -95,7 +96,7 @@ impl<'a> Stop<'a> {
         }
     }
 
-    /// Finds what a name holds, or a chain of them such as `card.cost`, that ends with the word at a place.
+    /// Finds the value of the name, or of a chain such as `card.cost`, that ends with the word at `at`.
     pub fn value_at(&self, text: &str, at: usize) -> Option<&'a Variable> {
         let end = typing::word_at(text, at).end;
         let start = text[..end]

@@ -17,7 +17,7 @@ pub struct Folder {
     place: String,
     name: String,
     template: Template,
-    /// The folders in `place`, each with whether it is a project. `None` before the first frame.
+    /// The folders in `place`, each with whether it is a project. This is `None` before the first frame.
     listing: Option<Vec<(PathBuf, bool)>>,
     /// The name of a folder that is about to be made, and why the last try failed.
     making: Option<(String, String)>,
@@ -120,7 +120,7 @@ impl Folder {
         )
     }
 
-    /// Gives what was chosen in it, if anything, in the frame in which it closes.
+    /// Offers the system's own dialog. In the frame in which that closes, this gives what was chosen in it.
     fn system_dialog(&mut self, ui: &mut Ui, opens_at_once: bool) -> Option<Option<PathBuf>> {
         if !SystemDialog::is_likely(ui.ctx()) {
             return None;
@@ -135,7 +135,7 @@ impl Folder {
         Some(chosen)
     }
 
-    /// Gives the folder that has just been made.
+    /// Offers to make a folder, and gives the one that has just been made.
     fn new_folder(&mut self, ui: &mut Ui, theme: Theme, entered: bool) -> Option<PathBuf> {
         let is_new = self.making.is_none();
         if is_new && ui.button(format!("{} New folder", icons::FOLDER_PLUS)).clicked() {
@@ -163,7 +163,7 @@ impl Folder {
         Some(folder)
     }
 
-    /// Gives the folder that was clicked.
+    /// Lists the folders, and gives the one that was clicked.
     fn browse(&self, ui: &mut Ui, theme: Theme) -> Option<PathBuf> {
         let up = self.folder().parent().map(|parent| (parent.to_owned(), "..".into(), false));
         let inside = self.listing.iter().flatten().map(|(folder, is_project)| {
@@ -177,19 +177,21 @@ impl Folder {
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let clicked = up.into_iter().chain(inside).filter(|(path, title, is_project)| {
-                    let (icon, detail) = if *is_project {
+                let mut clicked = None;
+                for (path, title, is_project) in up.into_iter().chain(inside) {
+                    let (icon, detail) = if is_project {
                         ((theme.blue(), icons::TREE_STRUCTURE), "a project")
                     } else if path.extension().is_some() && path.is_file() {
                         ((theme.orange(), icons::FILE), "")
                     } else {
                         ((theme.muted(), icons::FOLDER), "")
                     };
-                    ListRow { icon, title, detail, selected: false }
-                        .show(ui, theme, Sense::CLICK)
-                        .clicked()
-                });
-                clicked.last().map(|(folder, ..)| folder)
+                    let row = ListRow { icon, title: &title, detail, selected: false };
+                    if row.show(ui, theme, Sense::CLICK).clicked() {
+                        clicked = Some(path);
+                    }
+                }
+                clicked
             });
         rows.inner
     }

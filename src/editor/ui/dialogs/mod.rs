@@ -12,7 +12,7 @@ use std::rc::Rc;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, TextEdit, Ui};
 
-use super::widgets::{primary, prose, unless};
+use super::widgets::{explain_disabled, primary, prose};
 use super::worlds::Extensions;
 use crate::editor::action::{Action, Answer, Dialog, Leave, Report};
 use crate::editor::look::theme::Theme;
@@ -53,7 +53,7 @@ impl From<Dialog> for Modal {
     }
 }
 
-/// What a dialog made of a frame.
+/// What the user did with a dialog in one frame.
 enum Reply {
     Open,
     Cancelled,
@@ -67,7 +67,7 @@ impl From<Action> for Reply {
 }
 
 impl Modal {
-    /// Says whether it is still open.
+    /// Shows the dialog, and says whether it is still open.
     pub fn show(
         &mut self,
         context: &egui::Context,
@@ -123,7 +123,7 @@ fn pressed(ui: &Ui, key: Key) -> bool {
     ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
-/// A text field that has the keyboard, with all its text selected at first.
+/// Shows a text field that has the keyboard, with all its text selected at first.
 fn text_field(ui: &mut Ui, text: &mut String, name: &str, is_new: bool) -> egui::Response {
     let id = field_id(name);
     // A dialog's first frame only measures it, and a field that has no focus drops its selection.
@@ -147,7 +147,7 @@ fn field_id(name: &str) -> egui::Id {
     egui::Id::unique(("dialog field", name))
 }
 
-/// OK and Cancel. Enter is as good as OK, unless there is an obstacle.
+/// Shows OK and Cancel. Enter is as good as OK, unless there is an obstacle.
 fn confirm(
     ui: &mut Ui,
     theme: Theme,
@@ -159,7 +159,8 @@ fn confirm(
     ui.add_space(4.0);
     let buttons = ui.horizontal(|ui| {
         let clicks = (
-            unless(ui.add_enabled(obstacle.is_none(), primary(label, theme)), obstacle).clicked(),
+            explain_disabled(ui.add_enabled(obstacle.is_none(), primary(label, theme)), obstacle)
+                .clicked(),
             ui.button("Cancel").clicked(),
         );
         let why = prose(&capitalised(obstacle.unwrap_or_default()), 13.5, theme.amber());
@@ -177,7 +178,7 @@ pub struct Prompt {
     title: String,
     text: String,
     answer: Answer,
-    /// On the text as it stands. `None` before the first frame.
+    /// The action that the text as it stands would give, or why it is refused. This is `None` before the first frame.
     verdict: Option<Result<Box<Action>, String>>,
 }
 
@@ -206,11 +207,10 @@ impl Prompt {
 
 fn unsaved(ui: &mut Ui, editor: Option<&Editor>, theme: Theme, leave: &Leave) -> Reply {
     ui.heading("Save your changes first?");
-    editor
-        .iter()
-        .flat_map(|editor| editor.workspace.files.dirty())
-        .take(12)
-        .for_each(|(path, _)| drop(ui.weak(path)));
+    let unsaved = editor.iter().flat_map(|editor| editor.workspace.files.dirty());
+    for (path, _) in unsaved.take(12) {
+        ui.weak(path);
+    }
     ui.add_space(6.0);
     let buttons = ui.horizontal(|ui| {
         [ui.add(primary("Save", theme)), ui.button("Discard the changes"), ui.button("Cancel")]

@@ -6,13 +6,13 @@ use super::{Reply, pressed, text_field};
 use crate::editor::action::{Choice, Find};
 use crate::editor::look::theme::Theme;
 use crate::editor::state::Editor;
-use crate::editor::ui::widgets::{ListRow, prose, unless};
+use crate::editor::ui::widgets::{ListRow, explain_disabled, prose};
 
 pub struct Picker {
     title: String,
     query: String,
     find: Find,
-    /// For the query as it stands. `None` before the first frame.
+    /// The choices that match the query as it stands. This is `None` before the first frame.
     found: Option<Vec<Choice>>,
     selected: usize,
 }
@@ -27,11 +27,12 @@ impl Picker {
         ui.heading(&self.title);
         let [entered, up, down] =
             [Key::Enter, Key::ArrowUp, Key::ArrowDown].map(|key| pressed(ui, key));
-        // A panel that has been summoned meanwhile, as by a replay that has opened, must not take what is being typed.
+        // A panel that comes to the front meanwhile, as when a replay opens, must not take what is being typed.
         ui.memory_mut(|memory| memory.request_focus(super::field_id("Search")));
         let typed = text_field(ui, &mut self.query, "Search", self.found.is_none()).changed();
         if typed {
-            (self.found, self.selected) = (None, 0);
+            self.found = None;
+            self.selected = 0;
         }
         let found = self.found.get_or_insert_with(|| (self.find)(editor, &self.query));
         self.selected = (self.selected + usize::from(down))
@@ -53,7 +54,7 @@ impl Picker {
                         detail: &choice.detail.replace('`', ""),
                         selected: place == self.selected,
                     };
-                    let response = unless(
+                    let response = explain_disabled(
                         ui.add_enabled_ui(choice.obstacle.is_none(), |ui| {
                             row.show(ui, theme, Sense::CLICK)
                         })

@@ -53,7 +53,7 @@ pub(super) fn report(ui: &mut Ui, theme: Theme, report: &Report) -> Reply {
     buttons.inner
 }
 
-/// Each line is `file:line: message`. A file is named once, above its lines.
+/// Lists lines of the form `file:line: message`. A file is named once, above its lines.
 fn findings(ui: &mut Ui, theme: Theme, lines: &[String]) {
     let mut named_file = "";
     for line in lines.iter().take(MOST_LINES) {
@@ -76,7 +76,7 @@ fn findings(ui: &mut Ui, theme: Theme, lines: &[String]) {
 /// Two versions of a file, as the lines in which they differ.
 pub struct Difference {
     title: String,
-    /// What the lines that are taken out and put in belong to.
+    /// The names of the two versions: the one whose lines are taken out, and the one whose lines are put in.
     sides: [&'static str; 2],
     lines: Vec<(Option<ChangeTag>, String)>,
 }
@@ -120,12 +120,10 @@ impl Difference {
                 };
                 ui.label(RichText::new(format!("{mark} {line}")).monospace().color(colour));
             }
-            match self.lines.len() {
-                0 => drop(ui.weak("Their lines are the same.")),
-                all if all > MOST_LINES => {
-                    drop(ui.weak(format!("And {} more lines.", all - MOST_LINES)))
-                }
-                _ => {}
+            if self.lines.is_empty() {
+                ui.weak("Their lines are the same.");
+            } else if self.lines.len() > MOST_LINES {
+                ui.weak(format!("And {} more lines.", self.lines.len() - MOST_LINES));
             }
         });
         close_button(ui)

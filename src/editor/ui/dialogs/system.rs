@@ -8,7 +8,7 @@ use crate::editor::action::{Purpose, Wants};
 
 const ALLOWED: &str = "system dialogs";
 
-/// Only the real window calls this, so no test opens one.
+/// Lets dialogs open the system's own file chooser. Only the real window calls this, so no test opens one.
 pub fn allow_system_dialogs(context: &egui::Context) {
     context.data_mut(|data| data.insert_temp(egui::Id::unique(ALLOWED), true));
 }
@@ -16,7 +16,8 @@ pub fn allow_system_dialogs(context: &egui::Context) {
 pub struct SystemDialog(Receiver<Option<PathBuf>>);
 
 impl SystemDialog {
-    /// On Linux it comes with a desktop, and may still be missing there, which then looks like Cancel.
+    /// Whether the system is sure to have a dialog. On Linux it comes with a desktop and may be missing, which looks
+    /// like Cancel.
     pub const IS_CERTAIN: bool = cfg!(any(windows, target_os = "macos"));
 
     pub fn is_likely(context: &egui::Context) -> bool {
@@ -42,7 +43,7 @@ impl SystemDialog {
         Self(receiver)
     }
 
-    /// Gives `None` while it is open, and then what was chosen, if anything.
+    /// Gives `None` while the dialog is open, and then what was chosen, if anything.
     pub fn poll(&self) -> Option<Option<PathBuf>> {
         self.0.try_recv().ok()
     }

@@ -25,6 +25,9 @@ impl Default for BalancePanel {
     }
 }
 
+const ABOUT: &str = "Players will look for the best deck of Fantasy Markets. \
+    Look first, and see whether any card is too strong.";
+
 impl BalancePanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -33,7 +36,7 @@ impl BalancePanel {
             ui.horizontal(|ui| self.controls(ui, cx));
             ui.add_space(4.0);
             let Some(job) = &cx.editor.training.deck_search else {
-                return hint(ui, "Players will look for the best deck of Fantasy Markets. Look first, and see whether any card is too strong.");
+                return hint(ui, ABOUT);
             };
             if let Some(why) = &job.failure {
                 banner(ui, cx.theme, true, &format!("It cannot be done: {}", why.trim()), |_| {});

@@ -2,22 +2,22 @@
 
 use egui::Ui;
 
-use super::{Shown, grid};
+use super::{Focus, grid};
 use crate::editor::action::Action;
 use crate::editor::model::search::Place;
 use crate::editor::ui::Cx;
 use crate::editor::ui::widgets::hint;
 use crate::lab::report::{Cell, words};
 
-/// Gives the side, and its score.
-fn choose_side(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) -> (usize, f64) {
-    let side = shown.experiment.focus.1;
-    let score = if side == 0 { shown.tally.score() } else { 1.0 - shown.tally.score() };
+/// Lets the user choose a side of the pairing, and gives that side and its score.
+fn choose_side(ui: &mut Ui, cx: &mut Cx<'_>, focus: &Focus<'_>) -> (usize, f64) {
+    let side = focus.experiment.focus.1;
+    let score = if side == 0 { focus.tally.score() } else { 1.0 - focus.tally.score() };
     ui.horizontal_wrapped(|ui| {
-        for (other, name) in shown.names.iter().enumerate() {
+        for (other, name) in focus.names.iter().enumerate() {
             if ui.selectable_label(other == side, name).on_hover_text("Show this side's").clicked()
             {
-                cx.push(Action::Focus(shown.pairing, other));
+                cx.push(Action::Focus(focus.pairing, other));
             }
         }
         ui.weak(format!("scores {} in all", words::percent(score)));
@@ -29,15 +29,16 @@ const CAUTION: &str =
     "The score in those games. It shows what goes with winning, and not what causes it.";
 
 pub fn coverage(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let Some(shown) = Shown::or_hint(
+    let Some(focus) = Focus::or_hint(
         ui,
         cx,
         "After an experiment, this shows how often each node ran, and how those games ended.",
     ) else {
         return;
     };
-    let ((side, score), theme) = (choose_side(ui, cx, &shown), cx.theme);
-    let nodes = &shown.tally.nodes[side];
+    let (side, score) = choose_side(ui, cx, &focus);
+    let theme = cx.theme;
+    let nodes = &focus.tally.nodes[side];
     if nodes.is_empty() {
         return hint(ui, "This player is not a tree.");
     }
@@ -69,20 +70,21 @@ pub fn coverage(ui: &mut Ui, cx: &mut Cx<'_>) {
             }
         });
     let node =
-        clicked.and_then(|place| shown.experiment.node(&nodes[place].file, nodes[place].position));
+        clicked.and_then(|place| focus.experiment.node(&nodes[place].file, nodes[place].position));
     cx.actions.extend(node.map(|(file, id)| Action::Show(file, Place::Node(id))));
 }
 
 pub fn purchases(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let Some(shown) = Shown::or_hint(
+    let Some(focus) = Focus::or_hint(
         ui,
         cx,
         "After an experiment, this shows how often each card was bought, and how those games ended.",
     ) else {
         return;
     };
-    let ((side, score), theme) = (choose_side(ui, cx, &shown), cx.theme);
-    let mut cards: Vec<_> = shown.tally.cards[side].iter().collect();
+    let (side, score) = choose_side(ui, cx, &focus);
+    let theme = cx.theme;
+    let mut cards: Vec<_> = focus.tally.cards[side].iter().collect();
     if cards.is_empty() {
         return hint(ui, "This world has no cards.");
     }

@@ -1,4 +1,4 @@
-//! Sets an experiment up.
+//! The form that sets up an experiment: a simulation, a comparison or a tournament.
 
 use egui::{Button, TextEdit, Ui, vec2};
 use tickwright_arena::lab::{Batch, Entrant, Meeting};
@@ -23,6 +23,7 @@ enum Kind {
     Tournament,
 }
 
+/// What a comparison takes for the old version.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Against {
     Saved,
@@ -32,9 +33,9 @@ enum Against {
 
 pub struct Form {
     kind: Kind,
-    /// What is at the table, until one of its fields is changed here.
+    /// The match to play. It follows the one at the table until one of its fields is changed here.
     setup: Option<MatchSetup>,
-    /// By kind.
+    /// How many games to play, for each `Kind`.
     games: [usize; 3],
     against: Against,
     revision: String,
@@ -43,7 +44,7 @@ pub struct Form {
     rival: Option<PlayerSpec>,
     /// The seat that candidates take turns in, where the seats are unlike roles.
     role: usize,
-    /// Those who take part in a tournament.
+    /// The players and the decks that take part in a tournament.
     players: Vec<PlayerSpec>,
     decks: Vec<String>,
 }
@@ -91,10 +92,73 @@ fn meet_in_pairs(spec: &WorldSpec, setup: &MatchSetup) -> bool {
     spec.seats.are_alike() && spec.seats.is_duel(setup.seats())
 }
 
+/// The lists from which a seat's player and deck are picked.
+struct Pickers<'a> {
+    players: Vec<PlayerSpec>,
+    decks: &'a [String],
+    width: f32,
+}
+
+impl<'a> Pickers<'a> {
+    /// Offers the players of the setup's world, and any others that are already seated.
+    fn new(cx: &Cx<'a>, setup: &MatchSetup, width: f32) -> Self {
+        let mut players = cx.editor.players(&setup.world);
+        for seated in setup.all_players() {
+            if !players.contains(seated) {
+                players.push(seated.clone());
+            }
+        }
+        let decks = cx.editor.live.checked.decks_in(&setup.world);
+        Self { players, decks, width }
+    }
+
+    fn player(&self, ui: &mut Ui, name: &str, player: &mut PlayerSpec) {
+        let choices = self.players.iter().map(|player| (player.clone(), player_label(player)));
+        combo(ui, name, "Any tree or built-in player", player, choices, self.width);
+    }
+
+    fn deck(&self, ui: &mut Ui, name: &str, deck: &mut Option<String>) {
+        if self.decks.is_empty() {
+            return;
+        }
+        let own = (None, format!("{} Its own", icons::CARDS_THREE));
+        let others = self
+            .decks
+            .iter()
+            .map(|deck| (Some(deck.clone()), format!("{} {}", icons::CARDS_THREE, titled(deck))));
+        combo(ui, name, "The deck", deck, [own].into_iter().chain(others), self.width);
+    }
+
+    fn every_seat(&self, ui: &mut Ui, spec: &WorldSpec, setup: &mut MatchSetup) {
+        for seat in 0..setup.seats() {
+            let name = if spec.seats.are_alike() {
+                format!("Player {}", letter(seat))
+            } else {
+                seat_name(spec, seat)
+            };
+            heading(ui, &name);
+            self.player(ui, &name, setup.player_mut(seat));
+            self.deck(ui, &format!("{name}'s deck"), setup.deck_mut(seat));
+        }
+    }
+}
+
+fn run_button(ui: &mut Ui, cx: &mut Cx<'_>, label: &str) {
+    let size = vec2(0.0, 30.0);
+    if cx.editor.experiment.as_ref().is_some_and(|experiment| experiment.is_running) {
+        let cancel = Button::new(format!("{} Cancel", icons::STOP));
+        cx.command_button(ui, cancel.min_size(size), Command::CancelExperiment);
+    } else {
+        cx.command_button(ui, primary(label, cx.theme).min_size(size), Command::RunExperiment);
+    }
+}
+
 impl Form {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         if cx.reveal == Some(Reveal::Run { against_saved: true }) {
-            (self.kind, self.against, self.setup) = (Kind::Compare, Against::Saved, None);
+            self.kind = Kind::Compare;
+            self.against = Against::Saved;
+            self.setup = None;
         }
         let before = self.setup.clone().unwrap_or_else(|| at_the_table(cx));
         let mut setup = before.clone();
@@ -107,26 +171,7 @@ impl Form {
         egui::Panel::bottom("run").frame(egui::Frame::NONE).show_separator_line(false).show(
             ui,
             |ui| {
-                ui.vertical_centered_justified(|ui| {
-                    match cx
-                        .editor
-                        .experiment
-                        .as_ref()
-                        .is_some_and(|experiment| experiment.is_running)
-                    {
-                        true => cx.command_button(
-                            ui,
-                            Button::new(format!("{} Cancel", icons::STOP))
-                                .min_size(vec2(0.0, 30.0)),
-                            Command::CancelExperiment,
-                        ),
-                        false => cx.command_button(
-                            ui,
-                            primary(&run, cx.theme).min_size(vec2(0.0, 30.0)),
-                            Command::RunExperiment,
-                        ),
-                    }
-                });
+                ui.vertical_centered_justified(|ui| run_button(ui, cx, &run));
             },
         );
         egui::ScrollArea::vertical()
@@ -142,6 +187,33 @@ impl Form {
     }
 
     fn fields(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
+        self.kind_tabs(ui);
+        let width = ui.available_width() - 14.0;
+        self.world(ui, cx, setup, width);
+        let spec = cx.editor.seating().spec(&setup.world);
+        ui.horizontal_wrapped(|ui| options(ui, cx, spec, setup, "the experiment's "));
+        self.candidates_role(ui, spec, setup, width);
+        let pickers = Pickers::new(cx, setup, width);
+        match self.kind {
+            Kind::Simulate => pickers.every_seat(ui, spec, setup),
+            Kind::Compare => self.versions(ui, &pickers, spec, setup),
+            Kind::Tournament => self.entrants(ui, &pickers, setup),
+        }
+        if self.kind != Kind::Simulate && !meet_in_pairs(spec, setup) && setup.seats() > 1 {
+            heading(ui, "Against");
+            for seat in (0..setup.seats()).filter(|&seat| seat != self.role) {
+                pickers.player(
+                    ui,
+                    &format!("{} opponent", seat_name(spec, seat)),
+                    setup.player_mut(seat),
+                );
+            }
+        }
+        ui.add_space(6.0);
+        egui::Grid::new("numbers").show(ui, |ui| self.numbers(ui, setup));
+    }
+
+    fn kind_tabs(&mut self, ui: &mut Ui) {
         let kinds = [
             (
                 Kind::Simulate,
@@ -158,16 +230,15 @@ impl Form {
         ];
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            kinds.iter().for_each(|&(kind, tip)| {
-                drop(
-                    ui.selectable_value(&mut self.kind, kind, format!("{kind:?}"))
-                        .on_hover_text(tip),
-                )
-            });
+            for (kind, tip) in kinds {
+                ui.selectable_value(&mut self.kind, kind, format!("{kind:?}")).on_hover_text(tip);
+            }
         });
         ui.weak(kinds[self.kind as usize].1);
+    }
+
+    fn world(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup, width: f32) {
         let seating = cx.editor.seating();
-        let width = ui.available_width() - 14.0;
         heading(ui, "World");
         let mut world = setup.world.clone();
         let worlds = seating.worlds.specs().map(|spec| (spec.name.clone(), spec.title.clone()));
@@ -178,16 +249,9 @@ impl Form {
             seating.face(setup, first, false);
             self.rival = None;
         }
-        let spec = seating.spec(&setup.world);
-        ui.horizontal_wrapped(|ui| options(ui, cx, spec, setup, "the experiment's "));
+    }
 
-        let mut players = cx.editor.players(&setup.world);
-        for seated in setup.all_players() {
-            if !players.contains(seated) {
-                players.push(seated.clone());
-            }
-        }
-        let decks = cx.editor.live.checked.decks_in(&setup.world);
+    fn candidates_role(&mut self, ui: &mut Ui, spec: &WorldSpec, setup: &MatchSetup, width: f32) {
         if spec.seats.are_alike() || self.role >= setup.seats() {
             self.role = 0;
         }
@@ -203,111 +267,83 @@ impl Form {
                 width,
             );
         }
-        let pick = |ui: &mut Ui, name: &str, player: &mut PlayerSpec| {
-            combo(
-                ui,
-                name,
-                "Any tree or built-in player",
-                player,
-                players.iter().map(|player| (player.clone(), player_label(player))),
-                width,
+    }
+
+    /// Picks the two versions that a comparison plays.
+    fn versions(
+        &mut self,
+        ui: &mut Ui,
+        pickers: &Pickers<'_>,
+        spec: &WorldSpec,
+        setup: &mut MatchSetup,
+    ) {
+        heading(ui, "The new version, with your edits");
+        pickers.player(ui, "The new version", setup.player_mut(self.role));
+        pickers.deck(ui, "The deck of both", setup.deck_mut(self.role));
+        heading(ui, "The old version");
+        ui.radio_value(&mut self.against, Against::Saved, "As it was last saved")
+            .on_hover_text("The files on disk");
+        ui.radio_value(&mut self.against, Against::Revision, "At a git revision")
+            .on_hover_text("The project as it was committed");
+        if self.against == Against::Revision {
+            named(
+                ui.add(TextEdit::singleline(&mut self.revision).desired_width(pickers.width)),
+                "Revision",
+                "A branch, a tag or a commit: HEAD, main, HEAD~3",
             );
-        };
-        let pick_deck = |ui: &mut Ui, name: &str, deck: &mut Option<String>| {
-            if !decks.is_empty() {
-                combo(
-                    ui,
-                    name,
-                    "The deck",
-                    deck,
-                    [(None, format!("{} Its own", icons::CARDS_THREE))].into_iter().chain(
-                        decks.iter().map(|deck| {
-                            (Some(deck.clone()), format!("{} {}", icons::CARDS_THREE, titled(deck)))
-                        }),
-                    ),
-                    width,
-                );
-            }
-        };
-        match self.kind {
-            Kind::Simulate => {
-                for seat in 0..setup.seats() {
-                    let name = if spec.seats.are_alike() {
-                        format!("Player {}", letter(seat))
-                    } else {
-                        seat_name(spec, seat)
-                    };
-                    heading(ui, &name);
-                    pick(ui, &name, setup.player_mut(seat));
-                    pick_deck(ui, &format!("{name}'s deck"), setup.deck_mut(seat));
-                }
-            }
-            Kind::Compare => {
-                heading(ui, "The new version, with your edits");
-                pick(ui, "The new version", setup.player_mut(self.role));
-                pick_deck(ui, "The deck of both", setup.deck_mut(self.role));
-                heading(ui, "The old version");
-                ui.radio_value(&mut self.against, Against::Saved, "As it was last saved")
-                    .on_hover_text("The files on disk");
-                ui.radio_value(&mut self.against, Against::Revision, "At a git revision")
-                    .on_hover_text("The project as it was committed");
-                if self.against == Against::Revision {
-                    named(
-                        ui.add(TextEdit::singleline(&mut self.revision).desired_width(width)),
-                        "Revision",
-                        "A branch, a tag or a commit: HEAD, main, HEAD~3",
-                    );
-                }
-                ui.radio_value(&mut self.against, Against::Player, "Another player")
-                    .on_hover_text("Such as a copy of the tree");
-                if self.against == Against::Player {
-                    let mut rival = self.rival(spec, setup);
-                    pick(ui, "The old version", &mut rival);
-                    self.rival = Some(rival);
-                }
-            }
-            Kind::Tournament => {
-                self.players.retain(|player| players.contains(player));
-                self.decks.retain(|deck| decks.contains(deck));
-                if self.players.is_empty() {
-                    self.players = players
-                        .iter()
-                        .filter(|player| setup.all_players().any(|seated| seated == *player))
-                        .cloned()
-                        .collect();
-                }
-                heading(ui, "Players");
-                checklist(ui, &players, &mut self.players, player_label);
-                if !decks.is_empty() {
-                    self.decks.extend(decks.first().filter(|_| self.decks.is_empty()).cloned());
-                    heading(ui, "Decks");
-                    checklist(ui, decks, &mut self.decks, |deck| titled(deck));
-                }
-            }
         }
-        if self.kind != Kind::Simulate && !meet_in_pairs(spec, setup) && setup.seats() > 1 {
-            heading(ui, "Against");
-            for seat in (0..setup.seats()).filter(|&seat| seat != self.role) {
-                pick(ui, &format!("{} opponent", seat_name(spec, seat)), setup.player_mut(seat));
-            }
+        ui.radio_value(&mut self.against, Against::Player, "Another player")
+            .on_hover_text("Such as a copy of the tree");
+        if self.against == Against::Player {
+            let mut rival = self.rival(spec, setup);
+            pickers.player(ui, "The old version", &mut rival);
+            self.rival = Some(rival);
         }
-        ui.add_space(6.0);
-        egui::Grid::new("numbers").show(ui, |ui| {
-            let name = ["Games", "Games at most", "Games a pairing"][self.kind as usize];
-            ui.label(name);
-            let field = NumberField::new(name, "Four times the games halve the interval");
-            field.range(2..=10_000_000).speed(10.0).show(ui, &mut self.games[self.kind as usize]);
-            ui.end_row();
-            if self.kind == Kind::Compare {
-                let tip = "The smallest difference that matters. Half the margin takes four times the games.";
-                ui.label("Margin");
-                NumberField::new("Margin", tip).range(1..=400).whole(true).suffix(" Elo").show(ui, &mut self.margin);
-                ui.end_row();
+    }
+
+    /// Picks who takes part in a tournament. The players that are seated stand in for an empty choice.
+    fn entrants(&mut self, ui: &mut Ui, pickers: &Pickers<'_>, setup: &MatchSetup) {
+        let Pickers { players, decks, .. } = pickers;
+        self.players.retain(|player| players.contains(player));
+        self.decks.retain(|deck| decks.contains(deck));
+        if self.players.is_empty() {
+            self.players = players
+                .iter()
+                .filter(|player| setup.all_players().any(|seated| seated == *player))
+                .cloned()
+                .collect();
+        }
+        heading(ui, "Players");
+        checklist(ui, players, &mut self.players, player_label);
+        if !decks.is_empty() {
+            if self.decks.is_empty() {
+                self.decks.push(decks[0].clone());
             }
-            ui.label("First seed");
-            seed_field("First seed", "Every deal follows from it").show(ui, &mut setup.seed);
+            heading(ui, "Decks");
+            checklist(ui, decks, &mut self.decks, |deck| titled(deck));
+        }
+    }
+
+    fn numbers(&mut self, ui: &mut Ui, setup: &mut MatchSetup) {
+        let name = ["Games", "Games at most", "Games a pairing"][self.kind as usize];
+        ui.label(name);
+        let field = NumberField::new(name, "Four times the games halve the interval");
+        field.range(2..=10_000_000).speed(10.0).show(ui, &mut self.games[self.kind as usize]);
+        ui.end_row();
+        if self.kind == Kind::Compare {
+            let tip =
+                "The smallest difference that matters. Half the margin takes four times the games.";
+            ui.label("Margin");
+            NumberField::new("Margin", tip)
+                .range(1..=400)
+                .whole(true)
+                .suffix(" Elo")
+                .show(ui, &mut self.margin);
             ui.end_row();
-        });
+        }
+        ui.label("First seed");
+        seed_field("First seed", "Every deal follows from it").show(ui, &mut setup.seed);
+        ui.end_row();
     }
 
     fn rival(&self, spec: &WorldSpec, setup: &MatchSetup) -> PlayerSpec {
@@ -353,6 +389,7 @@ impl Form {
     }
 }
 
+/// Shows a checkbox for each of `all`, and leaves in `chosen` those that are ticked, in the order of `all`.
 pub(super) fn checklist<T: Clone + PartialEq>(
     ui: &mut Ui,
     all: &[T],
@@ -361,11 +398,14 @@ pub(super) fn checklist<T: Clone + PartialEq>(
 ) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let is_kept = |item: &&T| {
+        let mut ticked = Vec::new();
+        for item in all {
             let mut is_chosen = chosen.contains(item);
             ui.checkbox(&mut is_chosen, label(item)).on_hover_text("Whether it takes part");
-            is_chosen
-        };
-        *chosen = all.iter().filter(is_kept).cloned().collect();
+            if is_chosen {
+                ticked.push(item.clone());
+            }
+        }
+        *chosen = ticked;
     });
 }

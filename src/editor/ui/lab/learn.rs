@@ -1,6 +1,7 @@
 //! Trains a model on games, and shows how good it is and what it goes by.
 
 use egui::{ProgressBar, Rect, Sense, TextEdit, Ui, pos2, vec2};
+use tickwright_arena::MatchSetup;
 use tickwright_arena::lab::Batch;
 use tickwright_arena::learning::{Features, Model, Trained};
 
@@ -20,6 +21,10 @@ use crate::text::words::{capitalised, count};
 /// How many of a predictor's features are drawn.
 const SHOWN: usize = 10;
 
+const ABOUT: &str = "A model predicts who wins, and what a player does next. \
+    It can play, judge positions for a search, or give an NPC a style.";
+
+/// Where the games to learn from come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
     NewGames,
@@ -31,10 +36,10 @@ pub struct LearnPanel {
     name: String,
     origin: Origin,
     is_network: bool,
-    /// These two are within the project, unless they are whole paths.
+    /// The folder of replays and the file of records are relative to the project, unless they are absolute.
     folder: String,
     file: String,
-    /// Those at the table, until these are chosen here.
+    /// The player to learn from and its opponent. They follow those at the table until they are chosen here.
     players: [Option<tickwright_arena::PlayerSpec>; 2],
     games: usize,
 }
@@ -56,22 +61,69 @@ impl Default for LearnPanel {
 impl LearnPanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            let games = egui::Grid::new("learning").spacing([10.0, 5.0]).show(ui, |ui| self.form(ui, cx)).inner;
+            let games = egui::Grid::new("learning")
+                .spacing([10.0, 5.0])
+                .show(ui, |ui| self.form(ui, cx))
+                .inner;
             ui.add_space(4.0);
             ui.horizontal(|ui| self.controls(ui, cx, games));
             ui.add_space(4.0);
             match cx.editor.training.learning.as_ref().map(|job| (&job.failure, &job.latest)) {
-                Some((Some(why), _)) => banner(ui, cx.theme, true, &format!("It cannot be done: {}", why.trim()), |_| {}),
-                Some((_, Some(Lesson::Trained(path, trained)))) => findings(ui, cx.theme, path, trained),
-                Some((_, Some(Lesson::Written(file)))) => verdict(ui, cx.theme, cx.theme.green(), &format!("Wrote {}.", file.display())),
+                Some((Some(why), _)) => banner(
+                    ui,
+                    cx.theme,
+                    true,
+                    &format!("It cannot be done: {}", why.trim()),
+                    |_| {},
+                ),
+                Some((_, Some(Lesson::Trained(path, trained)))) => {
+                    findings(ui, cx.theme, path, trained)
+                }
+                Some((_, Some(Lesson::Written(file)))) => {
+                    verdict(ui, cx.theme, cx.theme.green(), &format!("Wrote {}.", file.display()))
+                }
                 Some(_) => {}
-                None => hint(ui, "A model predicts who wins, and what a player does next. It can play, judge positions for a search, or give an NPC a style."),
+                None => hint(ui, ABOUT),
             }
         });
     }
 
+    /// Shows the fields, and gives the games that they describe.
     fn form(&mut self, ui: &mut Ui, cx: &Cx<'_>) -> Games {
         let mut setup = at_the_table(cx);
+        self.origin_rows(ui, cx, &mut setup);
+        if self.origin != Origin::Records {
+            ui.label(if self.origin == Origin::Replays { "The latest" } else { "How many" });
+            NumberField::new("Games to learn from", "One in five is held out, to test the model")
+                .range(1..=MOST_GAMES)
+                .suffix(" games")
+                .show(ui, &mut self.games);
+            ui.end_row();
+        }
+        ui.label("Kind");
+        ui.horizontal(|ui| {
+            ui.radio_value(&mut self.is_network, false, "Linear")
+                .on_hover_text("Quick, and its file can be read");
+            ui.radio_value(&mut self.is_network, true, "Network")
+                .on_hover_text("Slower, and finds features that matter only together");
+        });
+        ui.end_row();
+        ui.label("The model");
+        named(
+            ui.add_sized([190.0, 22.0], TextEdit::singleline(&mut self.name)),
+            "The model's name",
+            "One that has the world's name draws the chance of winning on the timeline",
+        );
+        ui.end_row();
+        let project = &cx.editor.workspace.folder;
+        match self.origin {
+            Origin::NewGames => Games::Played(Box::new(Batch::new(setup, self.games))),
+            Origin::Replays => Games::Replays(project.join(self.folder.trim()), self.games),
+            Origin::Records => Games::Records(project.join(self.file.trim()), Box::new(setup)),
+        }
+    }
+
+    fn origin_rows(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
         ui.label("From");
         ui.horizontal(|ui| {
             ui.radio_value(&mut self.origin, Origin::NewGames, "New games")
@@ -104,63 +156,39 @@ impl LearnPanel {
             );
             ui.end_row();
         } else {
-            let all = cx.editor.players(&setup.world);
-            for (seat, (title, name)) in
-                [("Of", "The player to learn from"), ("Against", "Its opponent")]
-                    .into_iter()
-                    .enumerate()
-            {
-                let before = self.players[seat]
-                    .clone()
-                    .filter(|player| all.contains(player))
-                    .unwrap_or(setup.player(seat.min(setup.seats() - 1)).clone());
-                let mut player = before.clone();
-                ui.label(title);
-                combo(
-                    ui,
-                    name,
-                    "Any player",
-                    &mut player,
-                    all.iter().map(|player| (player.clone(), player_label(player))),
-                    190.0,
-                );
-                ui.end_row();
-                if player != before {
-                    self.players[seat] = Some(player.clone());
-                }
-                for filled in if seat == 0 { 0..1 } else { 1..setup.seats() } {
-                    cx.editor.seating().sit(&mut setup, filled, player.clone());
-                }
-            }
+            self.player_rows(ui, cx, setup);
         }
-        if self.origin != Origin::Records {
-            ui.label(if self.origin == Origin::Replays { "The latest" } else { "How many" });
-            NumberField::new("Games to learn from", "One in five is held out, to test the model")
-                .range(1..=MOST_GAMES)
-                .suffix(" games")
-                .show(ui, &mut self.games);
+    }
+
+    /// Picks the player to learn from and its opponent, who takes every other seat of `setup`.
+    fn player_rows(&mut self, ui: &mut Ui, cx: &Cx<'_>, setup: &mut MatchSetup) {
+        let all = cx.editor.players(&setup.world);
+        for (seat, (title, name)) in
+            [("Of", "The player to learn from"), ("Against", "Its opponent")]
+                .into_iter()
+                .enumerate()
+        {
+            let before = self.players[seat]
+                .clone()
+                .filter(|player| all.contains(player))
+                .unwrap_or(setup.player(seat.min(setup.seats() - 1)).clone());
+            let mut player = before.clone();
+            ui.label(title);
+            combo(
+                ui,
+                name,
+                "Any player",
+                &mut player,
+                all.iter().map(|player| (player.clone(), player_label(player))),
+                190.0,
+            );
             ui.end_row();
-        }
-        ui.label("Kind");
-        ui.horizontal(|ui| {
-            ui.radio_value(&mut self.is_network, false, "Linear")
-                .on_hover_text("Quick, and its file can be read");
-            ui.radio_value(&mut self.is_network, true, "Network")
-                .on_hover_text("Slower, and finds features that matter only together");
-        });
-        ui.end_row();
-        ui.label("The model");
-        named(
-            ui.add_sized([190.0, 22.0], TextEdit::singleline(&mut self.name)),
-            "The model's name",
-            "One that has the world's name draws the chance of winning on the timeline",
-        );
-        ui.end_row();
-        let project = &cx.editor.workspace.folder;
-        match self.origin {
-            Origin::NewGames => Games::Played(Box::new(Batch::new(setup, self.games))),
-            Origin::Replays => Games::Replays(project.join(self.folder.trim()), self.games),
-            Origin::Records => Games::Records(project.join(self.file.trim()), Box::new(setup)),
+            if player != before {
+                self.players[seat] = Some(player.clone());
+            }
+            for filled in if seat == 0 { 0..1 } else { 1..setup.seats() } {
+                cx.editor.seating().sit(setup, filled, player.clone());
+            }
         }
     }
 
@@ -232,8 +260,9 @@ fn findings(ui: &mut Ui, theme: Theme, path: &str, trained: &Trained) {
         "Seat it as learned:{name}, search with minimax:2,model={name}, or have an NPC follow it."
     ));
     table(ui, &learning::accuracies(&trained.assessments));
-    learning::doubts(&trained.assessments)
-        .for_each(|doubt| drop(ui.colored_label(theme.amber(), doubt)));
+    for doubt in learning::doubts(&trained.assessments) {
+        ui.colored_label(theme.amber(), doubt);
+    }
     ui.columns(2, |columns| {
         for ((ui, (title, _)), shares) in
             columns.iter_mut().zip(PREDICTORS).zip(&trained.importance)
@@ -244,33 +273,37 @@ fn findings(ui: &mut Ui, theme: Theme, path: &str, trained: &Trained) {
                 continue;
             };
             for (feature, share) in shares.iter().take(SHOWN) {
-                let (rect, response) =
-                    ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 18.0), Sense::hover());
-                let (colour, way) =
-                    if *share < 0.0 { (theme.red(), "against") } else { (theme.green(), "for") };
-                let bar = Rect::from_min_size(
-                    rect.min,
-                    vec2(rect.width() * (share / most).abs() as f32, rect.height()),
-                );
-                let painter = ui.painter_at(rect);
-                let font = egui::TextStyle::Body.resolve(ui.style());
-                painter.rect_filled(bar, 3.0, theme.tint(colour, 0.3));
-                painter.text(
-                    pos2(rect.left() + 5.0, rect.center().y),
-                    egui::Align2::LEFT_CENTER,
-                    feature.replace('_', " "),
-                    font.clone(),
-                    theme.text(),
-                );
-                painter.text(
-                    pos2(rect.right() - 4.0, rect.center().y),
-                    egui::Align2::RIGHT_CENTER,
-                    format!("{:+.0}%", 100.0 * share),
-                    font,
-                    theme.text(),
-                );
-                response.on_hover_text(format!("More of this counts {way} it"));
+                importance_bar(ui, theme, feature, *share, *most);
             }
         }
     });
+}
+
+/// Draws how much a feature matters, as a bar that is full at `most`.
+fn importance_bar(ui: &mut Ui, theme: Theme, feature: &str, share: f64, most: f64) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 18.0), Sense::hover());
+    let (colour, way) = if share < 0.0 { (theme.red(), "against") } else { (theme.green(), "for") };
+    let bar = Rect::from_min_size(
+        rect.min,
+        vec2(rect.width() * (share / most).abs() as f32, rect.height()),
+    );
+    let painter = ui.painter_at(rect);
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    painter.rect_filled(bar, 3.0, theme.tint(colour, 0.3));
+    painter.text(
+        pos2(rect.left() + 5.0, rect.center().y),
+        egui::Align2::LEFT_CENTER,
+        feature.replace('_', " "),
+        font.clone(),
+        theme.text(),
+    );
+    painter.text(
+        pos2(rect.right() - 4.0, rect.center().y),
+        egui::Align2::RIGHT_CENTER,
+        format!("{:+.0}%", 100.0 * share),
+        font,
+        theme.text(),
+    );
+    response.on_hover_text(format!("More of this counts {way} it"));
 }

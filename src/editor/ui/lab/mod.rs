@@ -26,19 +26,19 @@ use crate::editor::state::lab::experiment::Experiment;
 use crate::lab::report::Report;
 
 /// The experiment, its report, and the pairing in focus.
-struct Shown<'a> {
+struct Focus<'a> {
     experiment: &'a Experiment,
     report: &'a Report,
     pairing: usize,
     tally: &'a Tally,
-    /// A's and B's.
+    /// The names of the pairing's sides, A and B.
     names: [String; 2],
 }
 
-impl<'a> Shown<'a> {
-    /// With no results yet, says what will be here.
+impl<'a> Focus<'a> {
+    /// Gives the results to show. If there are none yet, it shows `promise`, which says what will be here.
     fn or_hint(ui: &mut egui::Ui, cx: &Cx<'a>, promise: &str) -> Option<Self> {
-        let shown = cx.editor.experiment.as_ref().and_then(|experiment| {
+        let focus = cx.editor.experiment.as_ref().and_then(|experiment| {
             let report = experiment.report.as_ref()?;
             let pairing = experiment.focus.0;
             let batch = &report.results.batch;
@@ -51,9 +51,9 @@ impl<'a> Shown<'a> {
                 names,
             })
         });
-        if shown.is_none() {
+        if focus.is_none() {
             hint(ui, promise);
         }
-        shown
+        focus
     }
 }

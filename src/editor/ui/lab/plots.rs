@@ -4,13 +4,13 @@ use egui::Ui;
 use egui_plot::{Bar, BarChart, FilledArea, HLine, Legend, Line, LineStyle, Plot};
 use tickwright_arena::lab::{Batch, Meeting, Pairs};
 
-use super::Shown;
+use super::Focus;
 use crate::editor::look::theme::Theme;
 
 /// A curve has about this many points, however many games there are.
 const POINTS: usize = 200;
 
-/// One that stays put, so that the wheel scrolls the panel.
+/// Makes a plot that cannot be panned or zoomed, so that the wheel scrolls the panel.
 pub fn fixed<'a>(name: &str, theme: Theme) -> Plot<'a> {
     let plot = Plot::new(name)
         .height(170.0)
@@ -25,30 +25,31 @@ pub fn fixed<'a>(name: &str, theme: Theme) -> Plot<'a> {
         .allow_axis_zoom_drag(false)
 }
 
-pub(super) fn score(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) {
-    let total = shown.tally.pairs.count();
+pub(super) fn score(ui: &mut Ui, theme: Theme, focus: &Focus<'_>) {
+    let total = focus.tally.pairs.count();
     let mut pairs = Pairs::default();
     let mut curve = Vec::new();
     let mut band = [Vec::new(), Vec::new(), Vec::new()];
     let mut points = 0;
     // A pair's two games always come together.
-    for pair in shown.report.games.array_windows().filter(|[first, second]| {
-        first.pairing == shown.pairing && first.number % 2 == 0 && second.number % 2 == 1
+    for pair in focus.report.games.array_windows().filter(|[first, second]| {
+        first.pairing == focus.pairing && first.number % 2 == 0 && second.number % 2 == 1
     }) {
         let half_points = usize::from(pair[0].half_points + pair[1].half_points);
-        (pairs.0[half_points], points) = (pairs.0[half_points] + 1, points + half_points);
+        pairs.0[half_points] += 1;
+        points += half_points;
         if pairs.count() % total.div_ceil(POINTS).max(1) == 0 || pairs.count() == total {
             let games = 2.0 * pairs.count() as f64;
             let [low, high] = pairs.rating().score_interval;
             curve.push([games, 50.0 * points as f64 / games]);
-            band.iter_mut()
-                .zip([games, 100.0 * low, 100.0 * high])
-                .for_each(|(edge, value)| edge.push(value));
+            for (edge, value) in band.iter_mut().zip([games, 100.0 * low, 100.0 * high]) {
+                edge.push(value);
+            }
         }
     }
     // The first few pairs could be anywhere, and would flatten the rest.
     let reach = (0..band[0].len()).skip(band[0].len() / 8).map(|at| (band[1][at], band[2][at]));
-    let even = even_score(&shown.report.results.batch);
+    let even = even_score(&focus.report.results.batch);
     let (low, high) = reach.fold((even - 5.0, even + 5.0), |(low, high), (below, above)| {
         (low.min(below), high.max(above))
     });
@@ -89,8 +90,8 @@ fn even_score(batch: &Batch) -> f64 {
     100.0 / sharers as f64
 }
 
-/// Gives the length whose bar was clicked.
-pub(super) fn lengths(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) -> Option<u32> {
+/// Plots the games by their length, and gives the length whose bar was clicked.
+pub(super) fn lengths(ui: &mut Ui, theme: Theme, focus: &Focus<'_>) -> Option<u32> {
     let plot = fixed("lengths", theme)
         .include_y(0.0)
         .legend(Legend::default())
@@ -99,7 +100,7 @@ pub(super) fn lengths(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) -> Option<u3
             for (result, name, colour) in
                 [(0, "lost", theme.red()), (1, "drew", theme.muted()), (2, "won", theme.green())]
             {
-                let bars = shown.tally.lengths.iter().filter(|(_, counts)| counts[result] > 0).map(
+                let bars = focus.tally.lengths.iter().filter(|(_, counts)| counts[result] > 0).map(
                     |(&turns, counts)| {
                         Bar::new(turns.into(), counts[result] as f64)
                             .base_offset(counts[..result].iter().sum::<usize>() as f64)
@@ -120,6 +121,6 @@ pub(super) fn lengths(ui: &mut Ui, theme: Theme, shown: &Shown<'_>) -> Option<u3
         });
     plot.inner.filter(|turns| {
         plot.response.accessible_name("Plot of the lengths").clicked()
-            && shown.tally.lengths.contains_key(turns)
+            && focus.tally.lengths.contains_key(turns)
     })
 }

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, ProgressBar, RichText, Sense, Ui, vec2};
 use tickwright_arena::lab::Verdict;
 
-use super::{Games, Shown, plots};
+use super::{Focus, Games, plots};
 use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::search::Place;
@@ -21,14 +21,14 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
     } else if experiment.is_some_and(|experiment| experiment.report.is_none()) {
         return hint(ui, "Playing the first games…");
     }
-    let Some(shown) = Shown::or_hint(
+    let Some(focus) = Focus::or_hint(
         ui,
         cx,
         "Set an experiment up, and press Run. It plays with your unsaved edits, and the answer comes here as the games finish.",
     ) else {
         return;
     };
-    let results = &shown.report.results;
+    let results = &focus.report.results;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let colour = match results.verdict() {
             Some(Verdict::Better) => theme.green(),
@@ -36,7 +36,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
             _ => theme.blue(),
         };
         verdict(ui, theme, colour, &words::conclusion(results));
-        progress(ui, cx, &shown);
+        progress(ui, cx, &focus);
         if let Some(forfeit) = results.first_forfeit() {
             let faults: usize = results.tallies.iter().map(|tally| tally.faults).sum();
             banner(
@@ -62,25 +62,25 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
             );
         }
         if results.tallies.len() > 1 {
-            cross_table(ui, cx, &shown);
-            heading(ui, &format!("{} against {}", shown.names[0], shown.names[1]));
+            cross_table(ui, cx, &focus);
+            heading(ui, &format!("{} against {}", focus.names[0], focus.names[1]));
         }
-        figures(ui, cx, &shown);
-        comparison(ui, cx, &shown);
-        heading(ui, &format!("The score of {} so far, with its 95% interval", shown.names[0]));
-        plots::score(ui, theme, &shown);
+        figures(ui, cx, &focus);
+        comparison(ui, cx, &focus);
+        heading(ui, &format!("The score of {} so far, with its 95% interval", focus.names[0]));
+        plots::score(ui, theme, &focus);
         heading(
             ui,
-            &format!("Games by their length in {}s", words::unit(&shown.report.results.batch)),
+            &format!("Games by their length in {}s", words::unit(&focus.report.results.batch)),
         );
-        if let Some(turns) = plots::lengths(ui, theme, &shown) {
+        if let Some(turns) = plots::lengths(ui, theme, &focus) {
             games.of_length(turns);
             cx.push(Action::Front(Panel::Games));
         }
     });
 }
 
-fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Shown { experiment, report, .. }: &Shown<'_>) {
+fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Focus { experiment, report, .. }: &Focus<'_>) {
     let played = report.results.games();
     let planned = report.results.batch.planned();
     ui.horizontal(|ui| {
@@ -88,13 +88,9 @@ fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Shown { experiment, report, .. }: &Sho
             if experiment.is_running {
                 cx.command_button(ui, Button::new("Cancel"), Command::CancelExperiment);
                 let of = if report.results.batch.margin.is_some() { "of at most" } else { "of" };
-                return drop(
-                    ui.add(
-                        ProgressBar::new(played as f32 / planned as f32)
-                            .corner_radius(4)
-                            .text(format!("{played} {of} {planned} games")),
-                    ),
-                );
+                let bar = ProgressBar::new(played as f32 / planned as f32).corner_radius(4);
+                ui.add(bar.text(format!("{played} {of} {planned} games")));
+                return;
             }
             cx.command_button(
                 ui,
@@ -118,7 +114,7 @@ fn progress(ui: &mut Ui, cx: &mut Cx<'_>, Shown { experiment, report, .. }: &Sho
     });
 }
 
-fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { report, tally, pairing, .. }: &Shown<'_>) {
+fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Focus { report, tally, pairing, .. }: &Focus<'_>) {
     if report.results.tallies.len() == 1 && !tally.players.is_empty() {
         egui::ScrollArea::horizontal()
             .id_salt("players")
@@ -158,7 +154,7 @@ fn figures(ui: &mut Ui, cx: &mut Cx<'_>, Shown { report, tally, pairing, .. }: &
 fn comparison(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
-    Shown { experiment, report, tally, names, .. }: &Shown<'_>,
+    Focus { experiment, report, tally, names, .. }: &Focus<'_>,
 ) {
     if report.results.batch.margin.is_none() {
         return;
@@ -232,17 +228,18 @@ fn comparison(
     }
 }
 
-fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
-    let results = &shown.report.results;
+fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, focus: &Focus<'_>) {
+    let results = &focus.report.results;
     let theme = cx.theme;
     let standings = results.standings();
     egui::ScrollArea::horizontal().show(ui, |ui| {
         egui::Grid::new("cross-table").spacing([3.0, 3.0]).min_col_width(30.0).show(ui, |ui| {
-            ["", "Elo", "Score", "Games  "]
-                .map(str::to_owned)
-                .into_iter()
-                .chain((1..=standings.len()).map(|rank| format!("v {rank}")))
-                .for_each(|title| drop(ui.weak(title)));
+            for title in ["", "Elo", "Score", "Games  "] {
+                ui.weak(title);
+            }
+            for rank in 1..=standings.len() {
+                ui.weak(format!("v {rank}"));
+            }
             ui.end_row();
             for (rank, row) in (1..).zip(&standings) {
                 let name = results.batch.name(row.entrant);
@@ -266,7 +263,7 @@ fn cross_table(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
                     );
                     let outline = egui::Stroke::new(
                         1.0,
-                        if pairing == shown.pairing { theme.text() } else { fill },
+                        if pairing == focus.pairing { theme.text() } else { fill },
                     );
                     let cell = ui.add(
                         Button::new(format!("{:.0}", 100.0 * score))

@@ -39,9 +39,11 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
                 Action::ExportStudy,
             ),
         ];
-        cx.actions.extend(buttons.into_iter().filter_map(|(label, tip, action)| {
-            ui.button(label).on_hover_text(tip).clicked().then_some(action)
-        }));
+        for (label, tip, action) in buttons {
+            if ui.button(label).on_hover_text(tip).clicked() {
+                cx.push(action);
+            }
+        }
     });
     if let Some(why) = job.and_then(|job| job.failure.as_ref()) {
         return banner(ui, theme, true, &capitalised(why), |_| {});
@@ -51,10 +53,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     };
     verdict(ui, theme, theme.blue(), &results.summary);
     ui.weak(format!("Judges open {}. Keep key.json from them.", Study::file(folder).display()));
-    results
-        .warnings
-        .iter()
-        .for_each(|warning| banner(ui, theme, false, &capitalised(warning), |_| {}));
+    for warning in &results.warnings {
+        banner(ui, theme, false, &capitalised(warning), |_| {});
+    }
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         let titles = [
             "Ratings from 1 to 5, with 95% intervals",

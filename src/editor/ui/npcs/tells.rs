@@ -22,7 +22,7 @@ use crate::editor::worker::Request;
 use crate::lab::tells;
 
 pub struct TellsPanel {
-    /// The seated one, until another is picked here.
+    /// The player to examine. It is the seated one, until another is picked here.
     player: Option<PlayerSpec>,
     games: usize,
 }
@@ -53,7 +53,11 @@ impl TellsPanel {
         let mut setup = at_the_table(cx);
         let spec = cx.editor.seating().spec(&setup.world);
         let players = cx.editor.players(&spec.name);
-        self.player.take_if(|player| cx.reveal.is_some() || !players.contains(player));
+        if cx.reveal.is_some()
+            || self.player.as_ref().is_some_and(|player| !players.contains(player))
+        {
+            self.player = None;
+        }
         let is_npc = |player: &&PlayerSpec| matches!(player, PlayerSpec::Npc(_));
         let seated = live
             .setup
@@ -127,10 +131,9 @@ fn report(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined) {
     for (criterion, title) in tells::HEADINGS {
         ui.add_space(8.0);
         ui.label(RichText::new(title).size(15.0).color(theme.blue()));
-        flags
-            .iter()
-            .filter(|flag| flag.criterion == criterion)
-            .for_each(|flag| banner(ui, theme, false, &flag.text, |_| {}));
+        for flag in flags.iter().filter(|flag| flag.criterion == criterion) {
+            banner(ui, theme, false, &flag.text, |_| {});
+        }
         match criterion {
             _ if let Some(lack) = tells::lacking(found, criterion) => {
                 ui.weak(lack);
@@ -146,17 +149,15 @@ fn report(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined) {
             }
             Criterion::Personality => table(ui, &tells::style(found)),
             Criterion::GoodPractice => {
-                found
-                    .habits
-                    .iter()
-                    .enumerate()
-                    .for_each(|(place, habit)| lapses(ui, cx, examined, Some(place), &habit.doc));
+                for (place, habit) in found.habits.iter().enumerate() {
+                    lapses(ui, cx, examined, Some(place), &habit.doc);
+                }
             }
         }
     }
 }
 
-/// Those of one habit, or the blunders. A click opens one at its moment.
+/// Lists the lapses from one habit or, with no habit, the blunders. A click opens one at its moment.
 fn lapses(ui: &mut Ui, cx: &mut Cx<'_>, examined: &Examined, habit: Option<usize>, title: &str) {
     let lapses: Vec<_> =
         examined.tells.lapses.iter().filter(|lapse| lapse.habit == habit).collect();

@@ -11,7 +11,7 @@ use crate::editor::ui::widgets::{ListRow, heading, named};
 use crate::editor::worker::{Attachment, Request};
 use crate::text::words::{clipped, count};
 
-/// So many of the commonest branches are counted.
+/// At most this many of the commonest branches are counted.
 const MOST_BRANCHES: usize = 12;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl<'a> Member<'a> {
         Self { agent, name, branch, doing, is_gone }
     }
 
-    /// Every word must be in its name, its tree or what it is doing.
+    /// Whether every word of the filter is in the agent's name, its tree or what it is doing.
     fn matches(&self, filter: &str) -> bool {
         let known = format!("{} {} {}", self.name, self.agent.tree, self.doing).to_lowercase();
         filter.to_lowercase().split_whitespace().all(|word| known.contains(word))
@@ -99,7 +99,7 @@ impl Crowd {
             counts.into_iter().map(|(branch, count)| (branch.to_owned(), count)).collect();
         counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         counts.truncate(MOST_BRANCHES);
-        // The chosen one stays when it empties, or it could not be let go.
+        // The chosen branch stays listed when it empties, or it could not be deselected.
         let is_missing = |chosen: &String| counts.iter().all(|(branch, _)| branch != chosen);
         counts.extend(self.branch.clone().filter(is_missing).map(|chosen| (chosen, 0)));
         counts.sort();

@@ -15,7 +15,7 @@ use crate::editor::action::Command;
 use crate::editor::worker::{Attachment, Frame, Request};
 use crate::text::words::capitalised;
 
-/// The most of the panel's height that the picture takes.
+/// The picture takes at most this share of the panel's height.
 const PICTURE_SHARE: f32 = 0.55;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, attachment: &Attachment, crowd: &mut Crowd) {
@@ -56,7 +56,7 @@ fn game_picture(
     picture: &Picture,
 ) {
     let area = felt(ui, cx, picture.size.into());
-    let clicked = picture::onlooker(ui, cx, area, frame, picture);
+    let clicked = picture::show_read_only(ui, cx, area, frame, picture);
     if let Some(agent) =
         attachment.agents.iter().find(|agent| Some(agent.entity as usize) == clicked)
     {
@@ -64,7 +64,7 @@ fn game_picture(
     }
 }
 
-/// A game that sends no picture still has its agent's drawings shown, as large as they fit.
+/// Shows the agent's drawings as large as they fit, for a game that sends no picture.
 fn drawings_alone(ui: &mut Ui, cx: &mut Cx<'_>, drawings: &[Drawing]) {
     let point = |&[x, y, _]: &[f64; 3]| pos2(x as f32, y as f32);
     let reach = |drawing: &Drawing| match drawing {

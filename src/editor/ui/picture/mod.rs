@@ -41,7 +41,13 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
         None => live.side_name(seat),
     };
     let names: Vec<_> = (0..live.setup.seats()).map(name).collect();
-    plates(&mut inner, cx.theme, &names, picture, frame.to_move.filter(|_| !live.is_real_time()));
+    name_plates(
+        &mut inner,
+        cx.theme,
+        &names,
+        picture,
+        frame.to_move.filter(|_| !live.is_real_time()),
+    );
 
     let (above, strip) =
         inner.available_rect_before_wrap().split_top_bottom_at_y(whole.bottom() - 38.0);
@@ -85,7 +91,7 @@ pub fn peek_switch(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
 }
 
 /// Shows a picture that cannot be played at, and gives the actor that has been clicked.
-pub fn onlooker(
+pub fn show_read_only(
     ui: &Ui,
     cx: &mut Cx<'_>,
     area: egui::Rect,
@@ -110,7 +116,7 @@ pub fn onlooker(
 }
 
 /// Shows each seat's name and badge, with a ring round the mover's.
-pub fn plates(
+pub fn name_plates(
     ui: &mut Ui,
     theme: Theme,
     names: &[String],

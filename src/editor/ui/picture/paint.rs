@@ -10,7 +10,7 @@ use crate::editor::ui::widgets::fitted;
 
 /// A small picture is enlarged to no more than this many points each way.
 const LARGEST: Vec2 = vec2(960.0, 620.0);
-/// The most that letters and lines measure, in points.
+/// No letter is taller, and no line thicker, than this many points.
 const THICKEST: f32 = 200.0;
 /// A grid with more tiles than this in view is drawn only in part.
 const MOST_TILES: usize = 100_000;
@@ -54,7 +54,7 @@ impl Canvas {
         Stroke::new(self.length(width).clamp(1.0, THICKEST), colour)
     }
 
-    /// Whole sizes keep the fonts' atlas small.
+    /// Gives a font of a whole size, which keeps the fonts' atlas small.
     fn font(points: f32) -> FontId {
         FontId::proportional(points.round().clamp(8.0, THICKEST))
     }
@@ -101,7 +101,7 @@ impl Canvas {
         self.theme.of_picture(colour)
     }
 
-    /// Paints a shape, moved by `shift`. `lit` is the outline that shows that it can be used, which takes the place of its own.
+    /// Paints a shape, moved by `shift`. `lit` is an outline that replaces the shape's own, to show that it can be used.
     pub fn paint(&self, shape: &Shape, shift: Vec2, lit: Option<Stroke>) {
         let opacity = shape.opacity.clamp(0.0, 1.0);
         let fill = self.colour(shape.colour).gamma_multiply(opacity);
@@ -179,7 +179,7 @@ impl Canvas {
         ));
     }
 
-    /// A sector over half a circle is not convex, so it is made of triangles.
+    /// Draws a sector out of triangles, since one of over half a circle is not convex.
     fn sector(&self, circle: Rect, [from, to]: [f32; 2], fill: Color32) {
         const SLICES: u32 = 32;
         let sweep = (to - from).clamp(-std::f32::consts::TAU, std::f32::consts::TAU);

@@ -11,9 +11,9 @@ use crate::editor::worker::LegalMove;
 #[derive(Clone, Copy)]
 pub enum Allowed<'a> {
     Nothing,
-    /// One of these moves.
+    /// The person may make one of these moves.
     Moves(&'a [LegalMove]),
-    /// Any order. The world says if it cannot be obeyed.
+    /// The person may give any order, and the world says if it cannot be obeyed.
     Orders,
 }
 
@@ -56,7 +56,7 @@ pub struct Showing<'a> {
 /// A shape in this frame.
 struct Placed<'a> {
     shape: &'a Shape,
-    /// How far it is from where the picture has it, since it is gliding or being dragged.
+    /// How far the shape is from where the picture has it, since it is gliding or being dragged.
     shift: Vec2,
     lit: Option<Stroke>,
     is_held: bool,
@@ -153,7 +153,8 @@ impl Showing<'_> {
         meant.filter(|notation| !self.allowed.admits(notation)).map(Asked::Refused)
     }
 
-    /// Its place is followed in the picture's own units, so that resizing the panel moves nothing.
+    /// Animates a shape towards its place. The place is followed in the picture's own units, so that resizing the panel
+    /// moves nothing.
     fn gliding(&self, ui: &Ui, canvas: &Canvas, shape: &Shape, bounds: Rect) -> Vec2 {
         let Some(id) = shape.id.as_ref().filter(|_| bounds.is_finite()) else { return Vec2::ZERO };
         let goal = canvas.to_picture(bounds.center());

@@ -6,7 +6,7 @@ use egui::{Align2, FontId, Key, RichText, Role, Sense, TextEdit, Ui, WidgetInfo,
 use tickwright_arena::{Finding, Search};
 
 use super::Cx;
-use super::widgets::{fitted, heading, hint, named, primary, prose, unless};
+use super::widgets::{explain_disabled, fitted, heading, hint, named, primary, prose};
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::editor::worker::Request;
@@ -15,7 +15,7 @@ use crate::text::words::capitalised;
 #[derive(Default)]
 pub struct SearchPanel {
     /// The search to analyse with, as it is typed, and the world that it was meant for.
-    how: String,
+    search: String,
     world: String,
 }
 
@@ -40,10 +40,8 @@ impl SearchPanel {
             for (place, finding) in searched.findings.iter().enumerate().rev() {
                 ui.add_space(4.0);
                 ui.horizontal_wrapped(|ui| {
-                    (
-                        ui.label(&occasion),
-                        ui.weak(format!("{}: {}", finding.search, finding.effort())),
-                    )
+                    ui.label(&occasion);
+                    ui.weak(format!("{}: {}", finding.search, finding.effort()));
                 });
                 if finding.candidates.is_empty() {
                     continue;
@@ -71,12 +69,13 @@ impl SearchPanel {
         let live = &cx.editor.live;
         let usual = live.spec.as_ref().map_or(&[][..], |world| &world.searches);
         if self.world != live.setup.world {
-            (self.world, self.how) =
-                (live.setup.world.clone(), usual.first().cloned().unwrap_or_default());
+            self.world = live.setup.world.clone();
+            self.search = usual.first().cloned().unwrap_or_default();
         }
         let mut is_asked = cx.reveal.is_some();
         ui.horizontal_wrapped(|ui| {
-            let field = ui.add(TextEdit::singleline(&mut self.how).desired_width(130.0).margin(4));
+            let field =
+                ui.add(TextEdit::singleline(&mut self.search).desired_width(130.0).margin(4));
             is_asked |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             named(
                 field,
@@ -86,12 +85,13 @@ impl SearchPanel {
             let menu = ui.menu_button(icons::CARET_DOWN, |ui| {
                 for name in usual.iter().map(String::as_str).chain(["minimax:2"]) {
                     if ui.button(name).clicked() {
-                        (self.how, is_asked) = (name.to_owned(), true);
+                        self.search = name.to_owned();
+                        is_asked = true;
                     }
                 }
             });
             named(menu.response, "Searches that suit this world", "");
-            let search = self.how.parse::<Search>();
+            let search = self.search.parse::<Search>();
             let has_mover = live.frame().is_some_and(|frame| frame.to_move.is_some());
             let obstacle = search
                 .as_ref()
@@ -99,7 +99,7 @@ impl SearchPanel {
                 .map(String::as_str)
                 .or((!has_mover).then_some("nobody is to move"));
             let button = ui.add_enabled(obstacle.is_none(), primary("Analyse", cx.theme));
-            is_asked |= unless(
+            is_asked |= explain_disabled(
                 button.on_hover_text("Search the position on the table, for whoever moves next"),
                 obstacle,
             )
@@ -107,13 +107,15 @@ impl SearchPanel {
             match search {
                 Ok(search) if is_asked => cx.ask(Request::Analyse(search)),
                 Ok(_) => {}
-                Err(why) => drop(ui.label(prose(&capitalised(&why), 13.5, cx.theme.amber()))),
+                Err(why) => {
+                    ui.label(prose(&capitalised(&why), 13.5, cx.theme.amber()));
+                }
             }
         });
     }
 }
 
-/// A row for each, with a bar for its share of the search's effort.
+/// Shows a row for each candidate move, with a bar for its share of the search's effort.
 fn candidates(ui: &mut Ui, theme: Theme, finding: &Finding, seat: usize) {
     let most = finding.candidates.iter().map(|rated| rated.visits).max().unwrap_or(0).max(1);
     let row = |ui: &mut Ui, [title, value, visits]: [&str; 3], size: f32, colour, share: f32| {

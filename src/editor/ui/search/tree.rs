@@ -1,6 +1,6 @@
 //! The game tree of a minimax search, as an outline that folds.
 
-use egui::{Align2, FontId, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use tickwright_arena::{Branch, Finding, Role};
 
 use crate::editor::look::icons;
@@ -43,18 +43,11 @@ pub fn ui(ui: &mut Ui, theme: Theme, finding: &Finding, seat: usize) {
     }
 }
 
-/// `is_open` is `None` where there is nothing to unfold.
-fn row(
-    ui: &mut Ui,
-    theme: Theme,
-    finding: &Finding,
-    branch: &Branch,
-    seat: usize,
-    is_open: Option<bool>,
-) -> egui::Response {
+/// Gives the icon and the colour of a role in the search of `seat`, and a sentence that explains the role.
+fn legend(role: Role, seat: usize, theme: Theme) -> (&'static str, Color32, &'static str) {
     let ours = theme.of_seat(seat);
     let theirs = theme.of_seat(usize::from(seat == 0));
-    let (icon, colour, meaning) = match branch.role {
+    match role {
         Role::Max => {
             (icons::ARROW_FAT_UP, ours, "The searching seat takes the most that is below.")
         }
@@ -74,7 +67,19 @@ fn row(
             "Skipped: the rival can already hold it to β elsewhere, and would do no better here.",
         ),
         _ => (icons::DOT_OUTLINE, theme.muted(), "Evaluated as it stands."),
-    };
+    }
+}
+
+/// Shows one position. `is_open` is `None` where there is nothing to unfold.
+fn row(
+    ui: &mut Ui,
+    theme: Theme,
+    finding: &Finding,
+    branch: &Branch,
+    seat: usize,
+    is_open: Option<bool>,
+) -> egui::Response {
+    let (icon, colour, meaning) = legend(branch.role, seat, theme);
     let value = match branch.role {
         Role::AlphaCut => "α cut".to_owned(),
         Role::BetaCut => "β cut".to_owned(),
@@ -100,9 +105,9 @@ fn row(
         painter.rect_filled(rect, 3.0, theme.control());
     }
     let left = |depth: u8| rect.left() + 7.0 + INDENT * f32::from(depth);
-    (0..branch.depth).for_each(|depth| {
-        _ = painter.vline(left(depth), rect.y_range(), Stroke::new(1.0, theme.line()))
-    });
+    for depth in 0..branch.depth {
+        painter.vline(left(depth), rect.y_range(), Stroke::new(1.0, theme.line()));
+    }
     let text = |x, align, text: &str, size, colour| {
         painter.text(pos2(x, rect.center().y), align, text, FontId::proportional(size), colour)
     };

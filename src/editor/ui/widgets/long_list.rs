@@ -13,7 +13,8 @@ pub struct LongList {
 }
 
 impl LongList {
-    /// `wanted` is a row to bring into view. With `follows_end`, a list that is scrolled to its end stays there.
+    /// Shows the rows in view. `wanted` is a row to bring into view. With `follows_end`, a list that is scrolled to its
+    /// end stays there.
     pub fn show(
         &mut self,
         ui: &mut Ui,

@@ -1,5 +1,6 @@
 //! Small pieces that several panels use.
 
+mod list_row;
 mod long_list;
 mod number;
 mod prose;
@@ -7,10 +8,9 @@ mod prose;
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{
-    Color32, FontId, Galley, Painter, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Color32, FontId, Galley, Painter, Response, RichText, Ui, vec2};
 
+pub use self::list_row::ListRow;
 pub use self::long_list::LongList;
 pub use self::number::NumberField;
 pub use self::prose::prose;
@@ -20,7 +20,7 @@ use crate::editor::state::Editor;
 use crate::text::words::capitalised;
 
 /// Says on hover why a control is disabled.
-pub fn unless(response: Response, obstacle: Option<&str>) -> Response {
+pub fn explain_disabled(response: Response, obstacle: Option<&str>) -> Response {
     match obstacle {
         Some(obstacle) => response.on_disabled_hover_text(capitalised(obstacle)),
         None => response,
@@ -32,12 +32,12 @@ pub fn named(response: Response, name: &str, tip: &str) -> Response {
     response.accessible_name(name).on_hover_text(if tip.is_empty() { name } else { tip })
 }
 
-/// A button that is only an icon.
+/// Shows a button that is only an icon.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
     named(ui.add(egui::Button::new(icon).frame_when_inactive(false)), name, "")
 }
 
-/// The one button of a view that most people want.
+/// Makes the accented button, for the one action of a view that most people want.
 pub fn primary(text: &str, theme: Theme) -> egui::Button<'static> {
     egui::Button::new(RichText::new(text).color(theme.on_accent())).fill(theme.accent())
 }
@@ -57,25 +57,25 @@ pub fn menu_item(
         _ => command.spec().label.to_owned(),
     };
     let button = egui::Button::new(label).shortcut_text(command.shortcut_text(ui.ctx()));
-    if unless(ui.add_enabled(obstacle.is_none(), button), obstacle).clicked() {
+    if explain_disabled(ui.add_enabled(obstacle.is_none(), button), obstacle).clicked() {
         actions.push(Action::Run(command));
     }
 }
 
-/// The items of a menu, which scroll where the window is too low for them.
+/// Shows the items of a menu, which scroll where the window is too low for them.
 pub fn long_menu(ui: &mut Ui, items: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - 50.0;
     ui.spacing_mut().item_spacing.y = 1.0;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
 }
 
-/// A field that narrows the list under it.
+/// Shows a field that narrows the list under it.
 pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) {
     let field = egui::TextEdit::singleline(text).hint_text("Filter").desired_width(f32::INFINITY);
     named(ui.add(field), name, "");
 }
 
-/// What an empty panel says.
+/// Shows the text that stands in the middle of an empty panel.
 pub fn hint(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() / 2.0 - 50.0).clamp(6.0, 240.0));
     ui.vertical_centered(|ui| ui.label(prose(text, 13.5, ui.visuals().weak_text_color())));
@@ -87,7 +87,7 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(11.0).weak().extra_letter_spacing(0.6));
 }
 
-/// Text on at most `rows` lines, cut short with an ellipsis.
+/// Lays text out on at most `rows` lines, and cuts it short with an ellipsis.
 pub fn fitted(
     painter: &Painter,
     text: &str,
@@ -96,7 +96,7 @@ pub fn fitted(
     width: f32,
     rows: usize,
 ) -> Arc<Galley> {
-    // Every distinct size takes room in the font atlas, and zooming passes through them all.
+    // The size is rounded, since every distinct size takes room in the font atlas, and zooming passes through them all.
     let mut job = LayoutJob::simple(
         text.to_owned(),
         FontId::proportional((size * 2.0).round() / 2.0),
@@ -112,91 +112,7 @@ pub fn fitted(
     painter.layout_job(job)
 }
 
-/// One line of a list: an icon, a title, and fainter words after it.
-pub struct ListRow<'a> {
-    pub icon: (Color32, &'a str),
-    pub title: &'a str,
-    pub detail: &'a str,
-    pub selected: bool,
-}
-
-impl ListRow<'_> {
-    pub const HEIGHT: f32 = 22.0;
-
-    pub fn show(&self, ui: &mut Ui, theme: Theme, sense: Sense) -> Response {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), Self::HEIGHT), sense);
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::Button, ui.is_enabled(), self.selected, self.title)
-        });
-        if !ui.is_rect_visible(rect) {
-            return response;
-        }
-        let painter = ui.painter();
-        self.background(ui, theme, &response);
-        let mut left = rect.left() + 5.0;
-        for (text, size, colour, gap) in [
-            (self.icon.1, 14.0, self.icon.0, 6.0),
-            (self.title, 13.5, theme.text(), 10.0),
-            (self.detail, 12.0, theme.muted(), 0.0),
-        ] {
-            if !text.is_empty() && rect.right() - left > 24.0 {
-                let galley = fitted(
-                    painter,
-                    &text.replace('`', ""),
-                    size,
-                    colour,
-                    rect.right() - left - 4.0,
-                    1,
-                );
-                let place = pos2(left, rect.center().y - galley.size().y / 2.0);
-                left += galley.size().x + gap;
-                painter.galley(place, galley, colour);
-            }
-        }
-        response
-    }
-
-    /// Shows all of its words, on as many lines as they need.
-    pub fn show_wrapped(&self, ui: &mut Ui, theme: Theme, sense: Sense) -> Response {
-        const ICON: f32 = 25.0;
-        let mut words = prose(self.title, 13.5, theme.text());
-        words.append(
-            self.detail,
-            10.0,
-            egui::TextFormat::simple(FontId::proportional(12.0), theme.muted()),
-        );
-        words.wrap.max_width = ui.available_width() - ICON;
-        let words = ui.painter().layout_job(words);
-        let height = (words.size().y + 6.0).max(Self::HEIGHT);
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), sense);
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::Button, true, self.selected, self.title.replace('`', ""))
-        });
-        self.background(ui, theme, &response);
-        let (colour, icon) = self.icon;
-        let centre = rect.min + vec2(ICON, Self::HEIGHT) / 2.0;
-        ui.painter().text(
-            centre,
-            egui::Align2::CENTER_CENTER,
-            icon,
-            FontId::proportional(14.0),
-            colour,
-        );
-        ui.painter().galley(rect.min + vec2(ICON, 3.0), words, theme.text());
-        response
-    }
-
-    fn background(&self, ui: &Ui, theme: Theme, response: &Response) {
-        if self.selected {
-            ui.painter().rect_filled(response.rect, 4.0, ui.visuals().selection.bg_fill);
-        } else if response.hovered() || response.has_focus() {
-            ui.painter().rect_filled(response.rect, 4.0, theme.hover());
-        }
-    }
-}
-
-/// A strip across a panel with something that must not be missed, and what can be done about it.
+/// Shows a strip across a panel with something that must not be missed, and buttons for what can be done about it.
 pub fn banner(
     ui: &mut Ui,
     theme: Theme,
@@ -224,7 +140,7 @@ pub fn keyboard_is_free(ui: &Ui) -> bool {
         && !egui::Popup::is_any_open(ui.ctx())
 }
 
-/// A drop-down list of values, each with its label.
+/// Shows a drop-down list of values, each with its label.
 pub fn combo<T: PartialEq>(
     ui: &mut Ui,
     name: &str,
@@ -240,23 +156,21 @@ pub fn combo<T: PartialEq>(
         .map_or("…".to_owned(), |(_, label)| label.clone());
     let menu =
         egui::ComboBox::from_id_salt(name).width(width).selected_text(shown).show_ui(ui, |ui| {
-            choices
-                .into_iter()
-                .for_each(|(choice, label)| drop(ui.selectable_value(chosen, choice, label)));
+            for (choice, label) in choices {
+                ui.selectable_value(chosen, choice, label);
+            }
         });
     named(menu.response, name, tip);
 }
 
-/// A short table.
+/// Shows a table of a report. Every row is laid out, so it suits only a short one.
 pub fn table(ui: &mut Ui, table: &crate::lab::report::Table) {
     egui::Grid::new(table.name).striped(true).min_row_height(18.0).spacing([16.0, 2.0]).show(
         ui,
         |ui| {
-            table.columns.iter().for_each(|column| {
-                drop(ui.label(
-                    RichText::new(column.replace('_', " ").to_uppercase()).size(11.0).weak(),
-                ))
-            });
+            for column in &table.columns {
+                ui.label(RichText::new(column.replace('_', " ").to_uppercase()).size(11.0).weak());
+            }
             ui.end_row();
             for row in &table.rows {
                 for text in row.iter().map(ToString::to_string) {
@@ -275,7 +189,7 @@ pub fn table(ui: &mut Ui, table: &crate::lab::report::Table) {
     );
 }
 
-/// The answer to a question, at the top of a panel.
+/// Shows the answer to a question in a tinted box, at the top of a panel.
 pub fn verdict(ui: &mut Ui, theme: Theme, colour: Color32, text: &str) {
     egui::Frame::new().fill(theme.tint(colour, 0.14)).inner_margin(10).corner_radius(6).show(
         ui,
@@ -286,7 +200,7 @@ pub fn verdict(ui: &mut Ui, theme: Theme, colour: Color32, text: &str) {
     );
 }
 
-/// Has a warning shown, for a widget that can push no action.
+/// Asks for a warning to be shown, from a widget that can push no action.
 pub fn complain(context: &egui::Context, text: String) {
     context.data_mut(|data| data.insert_temp(complaint_id(), text));
 }

@@ -8,7 +8,7 @@ use egui::{DragValue, Response, Slider, SliderClamping, Ui};
 
 use super::{complain, named};
 
-/// Room for the digits beside a slider.
+/// The width that is kept for the digits beside a slider.
 const FIELD_WIDTH: f32 = 54.0;
 
 pub struct NumberField<'a> {
@@ -16,7 +16,7 @@ pub struct NumberField<'a> {
     tip: &'a str,
     range: RangeInclusive<f64>,
     is_whole: bool,
-    /// For each point that it is dragged.
+    /// How much the number changes for each point that it is dragged.
     speed: Option<f64>,
     prefix: String,
     suffix: &'a str,
@@ -128,12 +128,14 @@ impl<'a> NumberField<'a> {
             return (None, Some(format!("“{}” is not a number{hint}", text.trim())));
         };
         let (least, most) = self.range.clone().into_inner();
-        let why = match () {
-            () if typed < least => Some(format!("the least allowed is {least}")),
-            () if typed > most => Some(format!("the most allowed is {most}")),
-            () => {
-                (is_whole && typed.fract() != 0.0).then(|| "it must be a whole number".to_owned())
-            }
+        let why = if typed < least {
+            Some(format!("the least allowed is {least}"))
+        } else if typed > most {
+            Some(format!("the most allowed is {most}"))
+        } else if is_whole && typed.fract() != 0.0 {
+            Some("it must be a whole number".to_owned())
+        } else {
+            None
         };
         (Some(if is_whole { typed.round() } else { typed }), why)
     }

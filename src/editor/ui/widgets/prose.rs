@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat};
 
-/// A lone backtick is left as it is.
+/// Lays out text in which backticks mark code. A lone backtick is left as it is.
 pub fn prose(text: &str, size: f32, colour: Color32) -> LayoutJob {
     let plain = TextFormat {
         valign: egui::Align::Center,

@@ -111,9 +111,9 @@ impl Yard {
             ),
             (&mut self.through_camera, "Camera", "Look through the director's camera"),
         ];
-        switches
-            .into_iter()
-            .for_each(|(is_on, name, tip)| drop(ui.toggle_value(is_on, name).on_hover_text(tip)));
+        for (is_on, name, tip) in switches {
+            ui.toggle_value(is_on, name).on_hover_text(tip);
+        }
         ui.separator();
         if named(
             ui.selectable_label(self.brush.is_some(), format!("{} Paint", icons::PAINT_BRUSH)),

@@ -23,7 +23,7 @@ impl Default for Overlays {
     }
 }
 
-/// A tile's colour, and its icon if it is more than a colour.
+/// Gives a tile's colour, and its icon if it has one.
 pub fn tile_look(tile: char, ground: &Ground, theme: Theme) -> (Color32, &'static str) {
     const BY_NAME: [(&str, &str); 4] = [
         ("bed", icons::BED),
@@ -60,10 +60,11 @@ pub struct Picture<'a> {
     pub ground: &'a Ground,
     theme: Theme,
     area: Rect,
-    /// The point of the map in the middle, and the pixels in a tile.
+    /// The point of the map that is in the middle of the view.
     centre: Pos2,
+    /// How many points one tile takes on the screen.
     pub scale: f32,
-    /// By actor, between the last tick and this one.
+    /// Where each actor is, on its way between the last tick and this one.
     places: Vec<Pos2>,
 }
 
@@ -112,7 +113,7 @@ impl<'a> Picture<'a> {
         self.centre + (point - self.area.center()) / self.scale
     }
 
-    /// The column and row of a point, if it is on the map.
+    /// Gives the column and row of a point, if it is on the map.
     pub fn cell(&self, point: Pos2) -> Option<[usize; 2]> {
         let [x, y] =
             [point.x, point.y].map(|along| (along >= -0.5).then_some((along + 0.5) as usize));
@@ -123,7 +124,7 @@ impl<'a> Picture<'a> {
         Rect::from_center_size(self.to_screen([x as f32, y as f32]), Vec2::splat(self.scale))
     }
 
-    /// Those with a body that are in view, each with its place on the screen.
+    /// Gives the actors that have a body and are in view, each with its place on the screen.
     pub fn figures(&self) -> impl Iterator<Item = (usize, &'a Figure, Pos2)> {
         let all = self
             .scene
@@ -175,7 +176,9 @@ impl<'a> Picture<'a> {
                 Stroke::new(1.5, theme.amber().gamma_multiply(0.5)),
             );
         }
-        self.figures().for_each(|(id, actor, at)| self.figure(painter, id, actor, at));
+        for (id, actor, at) in self.figures() {
+            self.figure(painter, id, actor, at);
+        }
         if let Some(((_, shot, span), &subject)) =
             scene.camera.as_ref().and_then(|camera| Some((camera, self.places.get(camera.0)?)))
         {
@@ -198,7 +201,7 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// A run of like tiles is one rectangle.
+    /// Paints the map. A run of like tiles is one rectangle.
     fn tiles(&self, painter: &Painter) {
         let mut mesh = Mesh::default();
         let mut marks = Vec::new();
@@ -233,9 +236,9 @@ impl<'a> Picture<'a> {
             }
         }
         painter.add(mesh);
-        marks.into_iter().for_each(|(at, icon, colour)| {
-            _ = painter.text(at, Align2::CENTER_CENTER, icon, self.font(0.85), colour)
-        });
+        for (at, icon, colour) in marks {
+            painter.text(at, Align2::CENTER_CENTER, icon, self.font(0.85), colour);
+        }
     }
 
     fn font(&self, tiles: f32) -> FontId {
@@ -251,7 +254,7 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// A fan of rays, each as far as the first wall or hedge.
+    /// Makes the shape of what an actor sees: a fan of rays, each as far as the first wall or hedge.
     fn sight(&self, actor: &Figure, at: Pos2) -> Shape {
         const RAYS: u32 = 24;
         let ahead = Vec2::from(actor.facing).angle();
@@ -283,29 +286,33 @@ impl<'a> Picture<'a> {
     }
 
     fn figure(&self, painter: &Painter, id: usize, actor: &Figure, at: Pos2) {
-        let ((colour, icon), radius, theme) =
-            (self.look(actor), (0.48 * self.scale).max(2.0), self.theme);
+        let (colour, icon) = self.look(actor);
+        let radius = (0.48 * self.scale).max(2.0);
+        let theme = self.theme;
         painter.circle_filled(at, radius, colour);
         if id == self.scene.watched {
             painter.circle_stroke(at, radius + 2.5, Stroke::new(2.0, theme.text()));
         }
         if self.scale >= 8.0 {
             painter.text(at, Align2::CENTER_CENTER, icon, self.font(0.7), theme.canvas());
-            let mood = match () {
-                () if actor.doing == "fighting" => Some((icons::SWORD, theme.red())),
-                () if actor.is_alerted => Some(("!", theme.red())),
-                () => (actor.kind == Kind::Intruder && self.scene.has_loot)
-                    .then(|| (icons::COINS, theme.amber())),
+            let mood = if actor.doing == "fighting" {
+                Some((icons::SWORD, theme.red()))
+            } else if actor.is_alerted {
+                Some(("!", theme.red()))
+            } else if actor.kind == Kind::Intruder && self.scene.has_loot {
+                Some((icons::COINS, theme.amber()))
+            } else {
+                None
             };
-            mood.map(|(icon, colour)| {
+            if let Some((icon, colour)) = mood {
                 painter.text(
                     at + vec2(radius, 0.0),
                     Align2::LEFT_BOTTOM,
                     icon,
                     self.font(0.75),
                     colour,
-                )
-            });
+                );
+            }
             for pip in (0..actor.health.min(10)).filter(|_| actor.kind != Kind::Villager) {
                 let offset =
                     (pip as f32 - (actor.health.min(10) - 1) as f32 / 2.0) * 0.17 * self.scale;

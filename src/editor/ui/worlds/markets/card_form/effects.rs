@@ -9,7 +9,7 @@ use crate::editor::look::icons;
 use crate::editor::ui::widgets::{icon_button, long_menu, named};
 
 struct Verb {
-    /// A new one, as it is written in a file.
+    /// A new effect of this kind, as it is written in a file.
     example: &'static str,
     label: &'static str,
     /// Each value in its order, with its name and the words that go before it.
@@ -49,7 +49,7 @@ const VERBS: [Verb; 16] = [
     Verb { example: "InDebt([Draw(1)])", label: "Only while in debt", parts: &[] },
 ];
 
-/// `when` finishes the names of its controls, as in "when it is bought".
+/// Edits a list of effects. `when` finishes the names of its controls, as in "when it is bought".
 pub(super) fn list(ui: &mut Ui, when: &str, effects: &mut Vec<Literal>, cards: &[CardView]) {
     let mut removed = None;
     for (place, effect) in effects.iter_mut().enumerate() {
@@ -72,7 +72,7 @@ pub(super) fn list(ui: &mut Ui, when: &str, effects: &mut Vec<Literal>, cards: &
     named(menu.response, &format!("Add an effect: {when}"), "Add something that happens then");
 }
 
-/// Says whether it is to be removed.
+/// Edits one effect, and says whether it is to be removed.
 fn row(ui: &mut Ui, when: &str, effect: &mut Literal, cards: &[CardView]) -> bool {
     let written = effect.to_string();
     let verb =

@@ -35,7 +35,7 @@ pub struct CardForm {
 }
 
 impl CardForm {
-    /// Says whether a card is open. One is not after its making has been undone.
+    /// Shows the open card's form, and says whether there is one. There is none once the card's creation has been undone.
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
         let editor = cx.editor;
         let Some(id) = &editor.card else { return false };

@@ -10,7 +10,7 @@ use crate::text::words::capitalised;
 const MOST_MONEY: i32 = 10_000;
 
 pub(super) enum Part {
-    /// From one number to another.
+    /// A whole number between these two.
     Whole(i32, i32),
     Money {
         least: i32,

@@ -11,7 +11,7 @@ pub struct Filter {
     words: String,
     sector: Option<Sector>,
     is_event: Option<bool>,
-    /// In whole thousands, the last of which takes all above it.
+    /// The price to list, in whole thousands. [`DEAREST`] also takes in every price above it.
     cost: Option<u32>,
     only_in_deck: bool,
 }

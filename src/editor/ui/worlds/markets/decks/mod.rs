@@ -12,7 +12,7 @@ use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::{Edit, decks};
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::{hint, icon_button, named, unless};
+use crate::editor::ui::widgets::{explain_disabled, hint, icon_button, named};
 
 const CARD_HEIGHT: f32 = 186.0;
 
@@ -25,7 +25,7 @@ pub struct Decks {
 }
 
 /// The deck being built.
-struct Open<'a> {
+struct OpenDeck<'a> {
     name: &'a str,
     path: &'a str,
     deck: &'a Deck,
@@ -54,7 +54,7 @@ impl Decks {
         };
         let parsed = Deck::parse(&path, &text);
         let empty = Deck::default();
-        let open = Open { name, path: &path, deck: parsed.as_ref().unwrap_or(&empty) };
+        let open = OpenDeck { name, path: &path, deck: parsed.as_ref().unwrap_or(&empty) };
         let side = egui::Frame::new().inner_margin(egui::Margin { left: 10, ..Default::default() });
         egui::Panel::right("deck")
             .frame(side)
@@ -105,7 +105,7 @@ impl Decks {
     }
 }
 
-fn tile(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, card: &CardView) {
+fn tile(ui: &mut Ui, cx: &mut Cx<'_>, open: &OpenDeck<'_>, card: &CardView) {
     let copies = open.deck.copies(&card.key);
     let theme = cx.theme;
     let rect = Rect::from_min_size(
@@ -140,24 +140,27 @@ fn tile(ui: &mut Ui, cx: &mut Cx<'_>, open: &Open<'_>, card: &CardView) {
     }
 }
 
-impl Open<'_> {
+impl OpenDeck<'_> {
     fn set(&self, card: &str, copies: usize) -> Action {
         Action::Edit(Edit::SetCopies { deck: self.name.to_owned(), card: card.to_owned(), copies })
     }
 
-    /// Minus, the number of copies, and plus, in a layout that runs from right to left.
+    /// Shows minus, the number of copies, and plus. It expects a layout that runs from right to left.
     fn stepper(&self, ui: &mut Ui, cx: &mut Cx<'_>, card: &str, name: &str) {
         let copies = self.deck.copies(card);
-        let mut step =
-            |ui: &mut Ui, icon: &str, verb: &str, wanted: usize, obstacle: Option<String>| {
-                let button = ui
-                    .add_enabled(obstacle.is_none(), Button::new(icon).frame_when_inactive(false));
-                if unless(named(button, &format!("{verb} {name}"), ""), obstacle.as_deref())
-                    .clicked()
-                {
-                    cx.push(self.set(card, wanted));
-                }
-            };
+        let mut step = |ui: &mut Ui,
+                        icon: &str,
+                        verb: &str,
+                        wanted: usize,
+                        obstacle: Option<String>| {
+            let button =
+                ui.add_enabled(obstacle.is_none(), Button::new(icon).frame_when_inactive(false));
+            if explain_disabled(named(button, &format!("{verb} {name}"), ""), obstacle.as_deref())
+                .clicked()
+            {
+                cx.push(self.set(card, wanted));
+            }
+        };
         step(ui, icons::PLUS, "Add", copies + 1, decks::obstacle(self.deck, card, copies + 1));
         ui.label(copies.to_string());
         step(

@@ -15,7 +15,7 @@ enum Hair {
     Curls,
 }
 
-/// A picture has the same colours in either theme.
+/// An investor's portrait. It has the same colours in either theme.
 #[derive(Clone, Copy)]
 pub struct Avatar {
     pub name: &'static str,
@@ -23,7 +23,7 @@ pub struct Avatar {
     hair: (Hair, Color32),
     clothes: Color32,
     has_glasses: bool,
-    /// From -1 for worried to 1 for fierce.
+    /// The slant of the brows, from -1 for worried to 1 for fierce.
     brows: f32,
     smile: f32,
 }
@@ -100,18 +100,26 @@ impl Avatar {
                 })
                 .collect()
         };
-        let (line, (style, hair)) = (Stroke::new((radius * 0.05).max(0.8), INK), self.hair);
+        let line = Stroke::new((radius * 0.05).max(0.8), INK);
+        let (style, hair) = self.hair;
         painter.circle_filled(centre, radius, theme.tint(ring, 0.45));
         match style {
-            Hair::Ponytail => drop(blob(0.52, 0.05, vec2(0.2, 0.46), hair)),
-            Hair::Buns => {
-                [-0.46, 0.46].into_iter().for_each(|x| _ = blob(x, -0.54, Vec2::splat(0.22), hair))
+            Hair::Ponytail => {
+                blob(0.52, 0.05, vec2(0.2, 0.46), hair);
             }
-            Hair::Bob => drop(blob(0.0, -0.06, vec2(0.6, 0.62), hair)),
-            Hair::Curls => arc(at(0.0, -0.12), vec2(0.5, 0.5), 0.85, 2.15)
-                .into_iter()
-                .step_by(2)
-                .for_each(|curl| _ = painter.circle_filled(curl, 0.21 * radius, hair)),
+            Hair::Buns => {
+                for x in [-0.46, 0.46] {
+                    blob(x, -0.54, Vec2::splat(0.22), hair);
+                }
+            }
+            Hair::Bob => {
+                blob(0.0, -0.06, vec2(0.6, 0.62), hair);
+            }
+            Hair::Curls => {
+                for curl in arc(at(0.0, -0.12), vec2(0.5, 0.5), 0.85, 2.15).into_iter().step_by(2) {
+                    painter.circle_filled(curl, 0.21 * radius, hair);
+                }
+            }
         }
         blob(0.0, -0.2, vec2(0.5, 0.52), hair);
         let shoulders = [

@@ -1,6 +1,7 @@
 //! Draws one card, at any size and in any proportions.
 //!
-//! Words never shrink below what can be read. A small card gives up rows of its rules text instead, and has them all on hover.
+//! Words never shrink below what can be read. A small card gives up rows of its rules text instead, and has them all on
+//! hover.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 use crate::text::measure;
 
-/// Width over height, where there is room to choose.
+/// A card's width divided by its height, where there is room to choose.
 pub const ASPECT: f32 = 0.72;
 const SMALLEST_TEXT: f32 = 10.0;
 const MARGIN: f32 = 3.0;
@@ -121,7 +122,7 @@ fn frame(
     painter.rect(rect, rounding, fill, outline, StrokeKind::Inside);
 }
 
-/// Attack and health, with the keywords between them where there is room.
+/// Paints attack and health, with the keywords between them where there is room.
 fn numbers(painter: &Painter, foot: Rect, card: &CardView, size: f32, theme: Theme) {
     if card.is_event {
         let (colour, _) = theme.of_sector(card.sector);
@@ -144,7 +145,7 @@ fn numbers(painter: &Painter, foot: Rect, card: &CardView, size: f32, theme: The
     painter.text(foot.center(), Align2::CENTER_CENTER, marks, font(size), theme.text());
 }
 
-/// Green where the first is the greater, and red where it is the less.
+/// Gives green if `first` is the greater, and red if it is the less.
 fn compared(theme: Theme, first: i32, second: i32) -> Color32 {
     match first.cmp(&second) {
         std::cmp::Ordering::Less => theme.red(),
@@ -161,7 +162,7 @@ struct Badge {
 }
 
 impl Badge {
-    /// It lies wholly within the card, so that it cannot touch a neighbour's.
+    /// Paints the badge wholly within the card, so that it cannot touch a neighbour's.
     fn paint(self, painter: &Painter, within: Rect, corner: Align2, theme: Theme) -> Rect {
         let words = painter.layout_no_wrap(self.text, font(self.size), self.ink);
         let height = (self.size * 1.3).round();
@@ -174,7 +175,7 @@ impl Badge {
     }
 }
 
-/// It is painted from the middle of its top edge.
+/// The text is centred, and is placed by the middle of its top edge.
 fn centred(
     painter: &Painter,
     text: &str,
@@ -207,14 +208,14 @@ pub fn keyword_icon(keyword: Keyword) -> &'static str {
     }
 }
 
-/// For screen readers.
+/// Describes a card for screen readers.
 pub fn summary(card: &CardView) -> String {
     let numbers =
         if card.is_event { "event".to_owned() } else { format!("{}/{}", card.attack, card.health) };
     format!("{}, {}, {numbers}", card.name, dollars(card.cost))
 }
 
-/// For a tooltip.
+/// Shows a card at full size, for a tooltip.
 pub fn enlarged(ui: &mut egui::Ui, card: &CardView, theme: Theme) {
     let (large, _) = ui.allocate_exact_size(vec2(ASPECT, 1.0) * 260.0, egui::Sense::hover());
     face(ui.painter(), large, card, Where::Hand, theme, None);
@@ -226,5 +227,7 @@ pub fn enlarged(ui: &mut egui::Ui, card: &CardView, theme: Theme) {
     }
     let mentioned =
         Keyword::ALL.iter().filter(|keyword| card.text.contains(&format!("{keyword:?}")));
-    mentioned.for_each(|keyword| drop(ui.small(keyword.meaning())));
+    for keyword in mentioned {
+        ui.small(keyword.meaning());
+    }
 }

@@ -1,6 +1,7 @@
 //! The picture that stands for a card, which is chosen by a word of its name.
 
-/// Each word with a character of the icon font, whose name there is in the comment. The first word that a card has wins.
+/// Pairs words with characters of the icon font, whose names are in the comments. The first word that a card's name has
+/// wins.
 const BY_WORD: &[(&str, &str)] = &[
     ("union", "\u{E68E}"),         // users-three
     ("insurer", "\u{E684}"),       // umbrella

@@ -65,7 +65,7 @@ impl Table {
             health.unwrap_or_default()
         ));
         ui.add_space(8.0);
-        // The story has its own way on, and has kept the game.
+        // The story has its own way to go on, and has already saved the game.
         if cx.editor.story.is_some() {
             return;
         }

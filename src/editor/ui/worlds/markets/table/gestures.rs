@@ -5,14 +5,14 @@ use tickwright_arena::markets::CardView;
 use tickwright_arena::{GestureKind, Manner};
 
 use super::card;
-use super::places::Laid;
+use super::places::PlacedCard;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
 
 /// How long a card takes to rise, or to settle, in seconds.
 const EASE: f64 = 0.18;
 
-/// One frame of it.
+/// The hand of a seat that is thinking, in one frame.
 pub struct Hand<'a> {
     /// The seat, and how long it has been thinking.
     thinker: Option<(usize, f64)>,
@@ -23,7 +23,7 @@ pub struct Hand<'a> {
 }
 
 impl<'a> Hand<'a> {
-    /// So many seconds into a seat's thinking.
+    /// Makes the hand from the seat that is thinking, its manner, and how many seconds it has thought for.
     pub fn at(pondering: Option<(usize, &Manner, f64)>) -> Self {
         let gesture = pondering.and_then(|(_, manner, time)| {
             let gesture = manner.gestures.iter().rfind(|gesture| gesture.at <= time)?;
@@ -37,9 +37,15 @@ impl<'a> Hand<'a> {
         Self { thinker: pondering.map(|(seat, _, time)| (seat, time)), gesture, held: None }
     }
 
-    /// Where to draw a card that would lie at `rect`.
-    pub fn moves(&mut self, laid: &Laid<'a>, rect: Rect, table: Rect, is_face_up: bool) -> Rect {
-        let Some((kind, _, risen)) = self.gesture.filter(|&(_, card, _)| card == laid.card.id)
+    /// Gives where to draw a card that would lie at `rect` if the hand left it alone.
+    pub fn moves(
+        &mut self,
+        placed: &PlacedCard<'a>,
+        rect: Rect,
+        table: Rect,
+        is_face_up: bool,
+    ) -> Rect {
+        let Some((kind, _, risen)) = self.gesture.filter(|&(_, card, _)| card == placed.card.id)
         else {
             return rect;
         };
@@ -47,11 +53,11 @@ impl<'a> Hand<'a> {
         let rect = rect
             .scale_from_center(1.0 + 0.08 * risen)
             .translate(vec2(0.0, reach * (table.center().y - rect.center().y).signum()));
-        self.held = Some((rect, is_face_up.then_some(laid.card)));
+        self.held = Some((rect, is_face_up.then_some(placed.card)));
         rect
     }
 
-    /// Over the cards. `portrait` gives a seat's place.
+    /// Paints the hand, and must be called after the cards are painted. `portrait` gives a seat's place.
     pub fn paint(&self, ui: &Ui, table: Rect, portrait: impl Fn(usize) -> Rect, theme: Theme) {
         let Some((seat, time)) = self.thinker else { return };
         let painter = ui.painter();

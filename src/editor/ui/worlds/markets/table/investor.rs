@@ -21,10 +21,12 @@ pub struct Look<'a> {
 
 pub fn paint(painter: &Painter, rect: Rect, investor: &Investor, look: &Look<'_>, theme: Theme) {
     let colour = theme.of_seat(look.seat);
-    let outline = match () {
-        () if look.is_target => Stroke::new(3.0, theme.red()),
-        () if look.is_moving => Stroke::new(2.0, colour),
-        () => Stroke::new(1.0, theme.line()),
+    let outline = if look.is_target {
+        Stroke::new(3.0, theme.red())
+    } else if look.is_moving {
+        Stroke::new(2.0, colour)
+    } else {
+        Stroke::new(1.0, theme.line())
     };
     painter.rect(rect, 8.0, theme.tint(colour, 0.1), outline, StrokeKind::Inside);
     let unit = (rect.width() / 122.0).min(rect.height() / 69.0);
@@ -85,7 +87,7 @@ pub fn paint(painter: &Painter, rect: Rect, investor: &Investor, look: &Look<'_>
             theme.amber(),
         );
     }
-    // A pip for each $1,000 of income, filled while it is unspent.
+    // Each $1,000 of income has a pip, which is filled while it is unspent.
     for step in 0..(investor.income.max(investor.capital) / 1000).min(14) {
         let centre =
             pos2(area.left() + (3.0 + 8.1 * step as f32) * unit, area.bottom() - 2.0 * unit);

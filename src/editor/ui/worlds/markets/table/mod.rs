@@ -14,16 +14,16 @@ pub mod rules;
 mod spectator;
 mod strip;
 
-use crate::editor::live::stopwatch::Touch;
 use egui::{Rect, Sense, Ui};
 use motion::{Motion, Piece};
-use places::{Laid, Places};
+use places::{PlacedCard, Places};
 pub use spectator::Spectator;
 use tickwright_arena::markets::{self, Move};
 use tickwright_arena::{GestureKind, PlayerSpec};
 
 use crate::editor::action::Action;
 use crate::editor::live::Control;
+use crate::editor::live::stopwatch::Touch;
 use crate::editor::ui::Cx;
 use crate::editor::worker::{Ending, Frame};
 
@@ -36,7 +36,7 @@ pub struct Table {
     touch: Touch,
     /// The cards marked for exchange in the mulligan, a bit for each place in the hand.
     exchanged: u8,
-    /// By seat, where one has been picked.
+    /// The portrait that the user has picked for each seat, if any.
     avatars: [Option<usize>; 2],
     /// The game whose end screen has been put away.
     dismissed: Option<u64>,
@@ -59,7 +59,7 @@ impl TableFrame<'_> {
         usize::from(seat != self.near)
     }
 
-    fn cards(&self) -> impl Iterator<Item = Laid<'_>> {
+    fn cards(&self) -> impl Iterator<Item = PlacedCard<'_>> {
         self.places.cards(self.table, self.near)
     }
 
@@ -113,7 +113,9 @@ impl Table {
             has_person: person.is_some(),
             legal,
         };
-        self.aiming.take_if(|aimed| !scene.can_aim(*aimed));
+        if self.aiming.is_some_and(|aimed| !scene.can_aim(aimed)) {
+            self.aiming = None;
+        }
         self.exchanged &=
             if scene.is_mulligan() { (1 << table.investors[near].hand.len()) - 1 } else { 0 };
         self.animate(ui, cx, &scene);
@@ -128,28 +130,10 @@ impl Table {
         }
         scene.places.paint_boards(ui.painter(), table, near, cx.theme);
         self.strip(ui, cx, &scene);
-        (0..2).for_each(|seat| self.investor(ui, cx, &scene, seat));
-        let pondering = live.pondering.as_ref().map(|(seat, manner, since)| {
-            (*seat, manner, since.elapsed().as_secs_f64() * f64::from(live.speed))
-        });
-        let mut hand = gestures::Hand::at(pondering);
-        self.touch = None;
-        for mut laid in scene.cards() {
-            let is_shown = laid.on_board || !frame.hides(laid.seat);
-            let gliding = self.motion.rect(Piece::Card(laid.card.id), laid.rect);
-            laid.rect = hand.moves(&laid, gliding, area, is_shown);
-            if is_shown {
-                self.card(ui, cx, &scene, &laid);
-            } else {
-                card::back(ui.painter(), laid.rect, cx.theme);
-            }
+        for seat in 0..2 {
+            self.investor(ui, cx, &scene, seat);
         }
-        let touch = self.aiming.map(|card| (GestureKind::PickUp, card)).or(self.touch);
-        if !legal.is_empty() && touch != live.stopwatch.touch {
-            cx.push(Action::Control(Control::Touch(touch)));
-        }
-        self.motion.paint(ui.painter(), area, cx.theme);
-        hand.paint(ui, area, |seat| scene.places.portraits[scene.side(seat)], cx.theme);
+        self.cards(ui, cx, &scene, area);
         for (seat, face) in frame.faces.iter().enumerate() {
             if let Some(words) = &face.emote {
                 investor::speech(
@@ -171,6 +155,32 @@ impl Table {
         }
     }
 
+    /// Shows every card where its animation has got to, and the hand of an NPC that is thinking.
+    fn cards(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>, area: Rect) {
+        let live = &cx.editor.live;
+        let pondering = live.pondering.as_ref().map(|(seat, manner, since)| {
+            (*seat, manner, since.elapsed().as_secs_f64() * f64::from(live.speed))
+        });
+        let mut hand = gestures::Hand::at(pondering);
+        self.touch = None;
+        for mut placed in scene.cards() {
+            let is_shown = placed.on_board || !scene.frame.hides(placed.seat);
+            let gliding = self.motion.rect(Piece::Card(placed.card.id), placed.rect);
+            placed.rect = hand.moves(&placed, gliding, area, is_shown);
+            if is_shown {
+                self.card(ui, cx, scene, &placed);
+            } else {
+                card::back(ui.painter(), placed.rect, cx.theme);
+            }
+        }
+        let touch = self.aiming.map(|card| (GestureKind::PickUp, card)).or(self.touch);
+        if !scene.legal.is_empty() && touch != live.stopwatch.touch {
+            cx.push(Action::Control(Control::Touch(touch)));
+        }
+        self.motion.paint(ui.painter(), area, cx.theme);
+        hand.paint(ui, area, |seat| scene.places.portraits[scene.side(seat)], cx.theme);
+    }
+
     fn animate(&mut self, ui: &Ui, cx: &Cx<'_>, scene: &TableFrame<'_>) {
         let live = &cx.editor.live;
         let rival = usize::from(
@@ -189,7 +199,7 @@ impl Table {
     }
 
     fn avatar(&self, cx: &Cx<'_>, seat: usize) -> &'static avatar::Avatar {
-        // By who plays and not by seat, so that a rematch keeps the faces.
+        // The face goes by who plays and not by seat, so that a rematch keeps the faces.
         let of = |player: &PlayerSpec| match player {
             PlayerSpec::Tree(_) => 0,
             PlayerSpec::Human => 3,

@@ -8,14 +8,14 @@ use tickwright_arena::markets::{CardView, Move};
 use super::card;
 use crate::editor::look::theme::Theme;
 
-/// At normal speed.
+/// How long a move's animation takes at normal speed.
 const SECONDS: f64 = 0.8;
 
 /// Something on the table that has a place and health.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Piece {
     Card(u16),
-    /// By seat.
+    /// The investor in this seat.
     Investor(usize),
 }
 
@@ -23,7 +23,7 @@ pub enum Piece {
 pub struct Placed {
     pub rect: Rect,
     pub health: i32,
-    /// To draw as it goes.
+    /// The card is kept so that it can still be drawn while it leaves the table.
     pub card: Option<CardView>,
     pub on_board: bool,
 }
@@ -38,12 +38,13 @@ pub struct Motion {
     /// The card just bought.
     bought: Option<Piece>,
     began: f64,
-    /// From 0 to 1.
+    /// How far the animation has got, from 0 to 1.
     progress: f32,
 }
 
 impl Motion {
-    /// `last` is the move that led here, and the seat that it was made against. Says whether anything is moving.
+    /// Advances the animation, and says whether anything is moving. `last` is the move that led here, and the seat that
+    /// it was made against.
     pub fn update(
         &mut self,
         position: (u64, usize),
@@ -71,7 +72,8 @@ impl Motion {
             } else {
                 None
             };
-            (self.position, self.began) = (position, time);
+            self.position = position;
+            self.began = time;
         }
         self.progress = if self.before.is_empty() {
             1.0
@@ -81,7 +83,7 @@ impl Motion {
         self.progress < 1.0
     }
 
-    /// Where a piece is at this moment, on its way to `rect`.
+    /// Gives where a piece is at this moment, on its way to `rect`.
     pub fn rect(&self, piece: Piece, rect: Rect) -> Rect {
         // In a fight the cards hold their places until the blow has landed.
         let settling =

@@ -1,17 +1,18 @@
 //! Clicking, dragging and aiming at the cards and the investors.
 
-use egui::{Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Color32, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use tickwright_arena::GestureKind;
 use tickwright_arena::markets::{Move, dollars};
 
-use super::{Laid, Table, TableFrame, avatar, card, investor, play};
+use super::{PlacedCard, Table, TableFrame, avatar, card, investor, play};
 use crate::editor::action::Action;
 use crate::editor::live::Control;
 use crate::editor::look::icons;
+use crate::editor::look::theme::Theme;
 use crate::editor::ui::Cx;
 
 impl Table {
-    /// The move that would be made on a target, if something is being aimed and may go there.
+    /// Gives the move that would be made on a target, if something is being aimed and may go there.
     fn aimed_at(&self, scene: &TableFrame<'_>, target: Option<u16>) -> Option<Move> {
         let aimed = (self.aiming?, target);
         scene.legal.iter().copied().find(|legal| legal.cards() == Some(aimed))
@@ -19,7 +20,7 @@ impl Table {
 
     /// Makes the move if its target is clicked, or what is being aimed is dropped on it. A target that is not allowed
     /// gets the world's reason, and the aiming goes on.
-    fn strike(
+    fn play_on_target(
         &mut self,
         ui: &Ui,
         cx: &mut Cx<'_>,
@@ -29,7 +30,8 @@ impl Table {
     ) {
         let is_hit = response.clicked()
             || response.contains_pointer() && ui.input(|input| input.pointer.primary_released());
-        let Some(aimed) = scene.cards().find(|laid| is_hit && Some(laid.card.id) == self.aiming)
+        let Some(aimed) =
+            scene.cards().find(|placed| is_hit && Some(placed.card.id) == self.aiming)
         else {
             return;
         };
@@ -64,7 +66,7 @@ impl Table {
         investor::paint(ui.painter(), rect, investor, &look, cx.theme);
         let mut response =
             ui.interact(rect, ui.scope_id().with(("investor", seat)), Sense::click());
-        // It would cover the targets.
+        // While something is being aimed, a tooltip would cover the targets.
         if self.aiming.is_none() {
             response = response.on_hover_text(investor::describe(investor, face.mood));
         }
@@ -91,9 +93,34 @@ impl Table {
             }
         });
         if seat != scene.near {
-            self.strike(ui, cx, scene, &response, None);
+            self.play_on_target(ui, cx, scene, &response, None);
         } else if self.aiming.is_some() && response.clicked() {
             cx.push(Action::Tell(Err("nothing can be aimed at your own investor".to_owned())));
+        }
+    }
+
+    /// Gives what a screen reader adds to a card's name, and the colour that the card glows in.
+    fn card_state(
+        &self,
+        scene: &TableFrame<'_>,
+        placed: &PlacedCard<'_>,
+        theme: Theme,
+    ) -> (&'static str, Option<Color32>) {
+        let id = placed.card.id;
+        if self.exchanged & mulligan_bit(scene, placed) != 0 {
+            (", to be exchanged", Some(theme.red()))
+        } else if self.aimed_at(scene, Some(id)).is_some() {
+            (", a target", Some(theme.red()))
+        } else if self.aiming == Some(id) {
+            (", aiming", Some(theme.amber()))
+        } else if self.aiming.is_some() {
+            ("", None)
+        } else if scene.legal.contains(&Move::Buy { card: id, target: None }) {
+            (", can be bought", Some(theme.green()))
+        } else if scene.can_aim(id) {
+            (if placed.on_board { ", can attack" } else { ", can be aimed" }, Some(theme.green()))
+        } else {
+            ("", None)
         }
     }
 
@@ -102,27 +129,17 @@ impl Table {
         ui: &Ui,
         cx: &mut Cx<'_>,
         scene: &TableFrame<'_>,
-        laid: &Laid<'_>,
+        placed: &PlacedCard<'_>,
     ) {
-        let (&Laid { card, mut rect, .. }, theme) = (laid, cx.theme);
+        let &PlacedCard { card, mut rect, .. } = placed;
+        let theme = cx.theme;
         let purchase = Move::Buy { card: card.id, target: None };
         let can_buy = scene.legal.contains(&purchase);
         let can_aim = scene.can_aim(card.id);
         let aimed = self.aimed_at(scene, Some(card.id));
-        let mulligan_bit =
-            if scene.is_mulligan() && laid.seat == scene.near { 1 << laid.place } else { 0 };
-        let (state, glow) = match () {
-            () if self.exchanged & mulligan_bit != 0 => (", to be exchanged", Some(theme.red())),
-            () if aimed.is_some() => (", a target", Some(theme.red())),
-            () if self.aiming == Some(card.id) => (", aiming", Some(theme.amber())),
-            () if self.aiming.is_some() => ("", None),
-            () if can_buy => (", can be bought", Some(theme.green())),
-            () if can_aim => {
-                (if laid.on_board { ", can attack" } else { ", can be aimed" }, Some(theme.green()))
-            }
-            () => ("", None),
-        };
-        let is_ours = scene.has_person && laid.seat == scene.near && !scene.is_mulligan();
+        let mulligan_bit = mulligan_bit(scene, placed);
+        let (state, glow) = self.card_state(scene, placed, theme);
+        let is_ours = scene.has_person && placed.seat == scene.near && !scene.is_mulligan();
         let response = ui.interact(
             rect,
             ui.scope_id().with(card.id),
@@ -149,16 +166,9 @@ impl Table {
                 egui::StrokeKind::Outside,
             );
         }
-        card::face(&painter, rect, card, laid.kind(), theme, glow);
+        card::face(&painter, rect, card, placed.kind(), theme, glow);
         if self.exchanged & mulligan_bit != 0 {
-            painter.rect_filled(rect, 6.0, theme.felt().gamma_multiply(0.6));
-            painter.text(
-                rect.center(),
-                egui::Align2::CENTER_CENTER,
-                icons::ARROWS_CLOCKWISE,
-                card::font(rect.size().min_elem() / 2.0),
-                theme.red(),
-            );
+            paint_exchange_mark(&painter, rect, theme);
         }
 
         let dropped_on_board = response.drag_stopped()
@@ -168,17 +178,17 @@ impl Table {
         }
         let is_taken_up = response.clicked() || response.drag_started();
         if aimed.is_some() {
-            self.strike(ui, cx, scene, &response, Some(card.id));
+            self.play_on_target(ui, cx, scene, &response, Some(card.id));
         } else if can_buy && (response.clicked() || dropped_on_board) {
             self.aiming = None;
             play(cx, purchase);
         } else if can_aim && is_taken_up {
             self.aiming =
                 Some(card.id).filter(|_| response.drag_started() || self.aiming != Some(card.id));
-        } else if self.aiming.is_some_and(|aiming| aiming != card.id) && laid.on_board {
-            self.strike(ui, cx, scene, &response, Some(card.id));
+        } else if self.aiming.is_some_and(|aiming| aiming != card.id) && placed.on_board {
+            self.play_on_target(ui, cx, scene, &response, Some(card.id));
         } else if is_ours && is_taken_up && !can_buy {
-            refuse(cx, scene, move_of(laid, None));
+            refuse(cx, scene, move_of(placed, None));
         }
         if self.aiming.is_none() {
             response.on_hover_ui(|ui| card::enlarged(ui, card, theme));
@@ -188,8 +198,8 @@ impl Table {
     pub(super) fn arrow(&self, ui: &Ui, cx: &Cx<'_>, scene: &TableFrame<'_>) {
         let from = scene
             .cards()
-            .find(|laid| Some(laid.card.id) == self.aiming)
-            .map(|laid| laid.rect.center() - vec2(0.0, laid.rect.height() / 4.0));
+            .find(|placed| Some(placed.card.id) == self.aiming)
+            .map(|placed| placed.rect.center() - vec2(0.0, placed.rect.height() / 4.0));
         let Some((from, to)) =
             from.zip(ui.ctx().pointer_hover_pos()).filter(|(from, to)| from.distance(*to) > 36.0)
         else {
@@ -207,25 +217,44 @@ impl Table {
     }
 }
 
-/// What playing a card means: an attack if it is in play, and otherwise buying it.
-fn move_of(laid: &Laid<'_>, target: Option<u16>) -> Move {
-    match laid.on_board {
-        true => Move::Attack { attacker: laid.card.id, target },
-        false => Move::Buy { card: laid.card.id, target },
+/// Gives a card's bit in `Table::exchanged`, or 0 if the card cannot be exchanged now.
+fn mulligan_bit(scene: &TableFrame<'_>, placed: &PlacedCard<'_>) -> u8 {
+    if scene.is_mulligan() && placed.seat == scene.near { 1 << placed.place } else { 0 }
+}
+
+fn paint_exchange_mark(painter: &Painter, rect: Rect, theme: Theme) {
+    painter.rect_filled(rect, 6.0, theme.felt().gamma_multiply(0.6));
+    painter.text(
+        rect.center(),
+        egui::Align2::CENTER_CENTER,
+        icons::ARROWS_CLOCKWISE,
+        card::font(rect.size().min_elem() / 2.0),
+        theme.red(),
+    );
+}
+
+/// Gives the move that plays a card: an attack if it is in play, and otherwise buying it.
+fn move_of(placed: &PlacedCard<'_>, target: Option<u16>) -> Move {
+    match placed.on_board {
+        true => Move::Attack { attacker: placed.card.id, target },
+        false => Move::Buy { card: placed.card.id, target },
     }
 }
 
-/// Has a person told why a move cannot be made.
+/// Tells the person why a move cannot be made.
 fn refuse(cx: &mut Cx<'_>, scene: &TableFrame<'_>, chosen: Move) {
     let frame = scene.frame;
-    let why = match () {
-        () if !scene.legal.is_empty() => {
-            return cx.push(Action::Control(Control::Refused(chosen.to_string())));
-        }
-        () if frame.past.is_some() => "this is the past; rewind to play from here",
-        () if frame.ending.is_some() => "the game is over",
-        () if frame.fault.is_some() => "the match is waiting for a fix",
-        () => "it is not your turn",
+    if !scene.legal.is_empty() {
+        return cx.push(Action::Control(Control::Refused(chosen.to_string())));
+    }
+    let why = if frame.past.is_some() {
+        "this is the past; rewind to play from here"
+    } else if frame.ending.is_some() {
+        "the game is over"
+    } else if frame.fault.is_some() {
+        "the match is waiting for a fix"
+    } else {
+        "it is not your turn"
     };
     cx.push(Action::Tell(Err(why.to_owned())));
 }

@@ -9,11 +9,11 @@ use super::card::{self, Where};
 use super::motion::{Piece, Placed};
 use crate::editor::look::theme::Theme;
 
-/// In a smaller panel the table scrolls.
+/// The table scrolls in a panel that is smaller than this.
 const SMALLEST: Vec2 = vec2(380.0, 276.0);
-/// Between cards. Their glows reach half way.
+/// The gap between cards. Their glows reach half way across it.
 const GAP: f32 = 7.0;
-/// The narrowest card whose name can be read whole.
+/// The width of the narrowest card whose name can be read whole.
 const READABLE: f32 = 60.0;
 
 /// Gives the table all of a panel, and scroll bars if that is too small for it.
@@ -25,7 +25,7 @@ pub fn with_room(ui: &mut Ui, show: impl FnOnce(&mut Ui, Rect)) {
     });
 }
 
-/// Sides are 0 for the bottom and 1 for the top.
+/// Where each part of the table is on the screen. Its arrays are indexed by side: 0 is the bottom, and 1 the top.
 pub struct Places {
     pub hands: [Rect; 2],
     pub boards: [Rect; 2],
@@ -35,28 +35,28 @@ pub struct Places {
 }
 
 /// A card, and where it lies.
-pub struct Laid<'a> {
+pub struct PlacedCard<'a> {
     pub card: &'a CardView,
     pub seat: usize,
     pub on_board: bool,
-    /// In its row.
+    /// The card's index in its row.
     pub place: usize,
     pub rect: Rect,
 }
 
-impl Laid<'_> {
+impl PlacedCard<'_> {
     pub fn kind(&self) -> Where {
         if self.on_board { Where::Board } else { Where::Hand }
     }
 }
 
 impl Places {
-    /// With the seat `near` at the bottom.
-    pub fn cards<'a>(&self, table: &'a Table, near: usize) -> impl Iterator<Item = Laid<'a>> {
+    /// Places every card, with the seat `near` at the bottom.
+    pub fn cards<'a>(&self, table: &'a Table, near: usize) -> impl Iterator<Item = PlacedCard<'a>> {
         table.investors.iter().enumerate().flat_map(move |(seat, investor)| {
             let rows = [(true, &investor.board, self.boards), (false, &investor.hand, self.hands)];
             rows.into_iter().flat_map(move |(on_board, cards, row)| {
-                cards.iter().enumerate().map(move |(place, card)| Laid {
+                cards.iter().enumerate().map(move |(place, card)| PlacedCard {
                     card,
                     seat,
                     on_board,
@@ -71,9 +71,9 @@ impl Places {
         })
     }
 
-    /// All that can move, or show damage.
+    /// Places everything that can move or show damage.
     pub fn pieces(&self, table: &Table, near: usize) -> BTreeMap<Piece, Placed> {
-        let cards = self.cards(table, near).map(|Laid { card, on_board, rect, .. }| {
+        let cards = self.cards(table, near).map(|PlacedCard { card, on_board, rect, .. }| {
             (
                 Piece::Card(card.id),
                 Placed { rect, health: card.health, card: Some(card.clone()), on_board },
@@ -89,7 +89,7 @@ impl Places {
         cards.chain(investors).collect()
     }
 
-    /// A hand that lies face down needs little room, and leaves more for the rest.
+    /// Divides the table up. A hand that lies face down needs little room, and leaves more for the rest.
     pub fn new(table: Rect, is_far_hand_shown: bool, has_buttons: bool) -> Self {
         let area = table.shrink(7.0);
         // In a tall, narrow panel the cards stop growing, and the table sits in the middle.

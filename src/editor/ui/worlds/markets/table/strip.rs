@@ -64,7 +64,8 @@ impl Table {
     }
 
     fn market(ui: &mut Ui, cx: &mut Cx<'_>, scene: &TableFrame<'_>) {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (4.0, vec2(4.0, 1.0));
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding = vec2(4.0, 1.0);
         cx.icon_button(ui, icons::BOOK_OPEN, Command::Rules);
         peek_switch(ui, cx, scene.frame);
         let theme = cx.theme;
@@ -131,10 +132,12 @@ impl Table {
         }
         button(primary("End turn", theme), Move::EndTurn, "Pass the turn to your rival", "");
         let ours = &scene.table.investors[scene.near];
-        let obstacle = match () {
-            () if ours.debt == 0 => "You owe nothing",
-            () if ours.capital < LOAN.into() => "You do not have the capital",
-            () => "Nothing can be repaid in a turn in which you have borrowed",
+        let obstacle = if ours.debt == 0 {
+            "You owe nothing"
+        } else if ours.capital < LOAN.into() {
+            "You do not have the capital"
+        } else {
+            "Nothing can be repaid in a turn in which you have borrowed"
         };
         button(Button::new("Repay"), Move::Repay(LOAN), "Pay off $1,000 of debt", obstacle);
         let tip = format!(
