@@ -29,6 +29,7 @@ mod prizes;
 mod programs;
 mod readable;
 mod real_time;
+mod recipes;
 mod records;
 #[cfg(unix)]
 mod revisions;
