@@ -1,4 +1,4 @@
-"""The NPCs' timing and good sense, judged from their moves alone. The figures are in docs/believability.md.
+"""The NPCs' timing and good sense, judged from their moves alone. The figures are in docs/performance.md.
 
 cargo build --release && python3 benches/believability.py target/release/tickwright TIMES.csv [GAMES [FIRST_SEED]]
 

@@ -1,4 +1,4 @@
-"""What tuning and learning achieve, through the command line. The figures are in docs/learning.md.
+"""What tuning and learning achieve, through the command line. The figures are in docs/performance.md.
 
 cargo build --release && python3 benches/learning.py target/release/tickwright [SECTION [PLAYER [RUNS]]]
 """

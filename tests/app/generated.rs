@@ -143,7 +143,7 @@ fn the_lua_reference_is_the_worlds_manifests() {
                 .iter()
                 .filter(|_| matches!(call.kind, CallKind::Query | CallKind::Search));
             let gives: String =
-                gives.map(|gives| format!(" → `{}`", gives.replace('|', "\\|"))).collect();
+                gives.map(|gives| format!(" gives `{}`", gives.replace('|', "\\|"))).collect();
             let params = signature.params.iter().map(named).collect::<Vec<_>>().join(", ");
             let details: String =
                 signature.params.iter().map(|param| format!("<br>{}", detail(param))).collect();

@@ -1,4 +1,4 @@
-//! How batches scale with threads and with games. The figures are in docs/lab.md.
+//! How batches scale with threads and with games. The figures are in docs/performance.md.
 //!
 //! `cargo bench -p tickwright-arena --bench lab`. Each batch is a process of its own. Peak memory needs Linux.
 #![allow(clippy::unwrap_used)]

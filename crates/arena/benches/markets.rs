@@ -1,4 +1,4 @@
-//! The balance and speed of Fantasy Markets. The figures are in docs/markets.md and docs/performance.md.
+//! The balance and speed of Fantasy Markets. The figures are in docs/performance.md.
 //!
 //! `cargo bench -p tickwright-arena --bench markets` runs both sections; add `-- balance` or `-- speed` for one.
 //! `PLAYER`, `GAMES` (for each pairing) and `SEED` in the environment change how balance is measured.

@@ -1,4 +1,4 @@
-//! The strength and personalities of the starter's NPCs. The figures are in docs/believability.md.
+//! The strength and personalities of the starter's NPCs. The figures are in docs/performance.md.
 //!
 //! `cargo bench -p tickwright-arena --bench npcs` runs every section; add `-- strength`, `adaptive`, `model`,
 //! `character` or `priorities` for one.

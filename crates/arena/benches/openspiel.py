@@ -1,4 +1,4 @@
-"""Tickwright's MCTS beside OpenSpiel's C++ one, on one thread. The figures are in docs/search.md.
+"""Tickwright's MCTS beside OpenSpiel's C++ one, on one thread. The figures are in docs/performance.md.
 
     pip install open_spiel && python crates/arena/benches/openspiel.py
 

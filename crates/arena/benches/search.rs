@@ -1,4 +1,4 @@
-//! The strength and speed of the searches. The figures are in docs/search.md.
+//! The strength and speed of the searches. The figures are in docs/performance.md.
 //!
 //! `cargo bench -p tickwright-arena --bench search` climbs the ladder. After `--`, pairs of players give
 //! other steps, and `--rate WORLD ITERATIONS` prints MCTS's iterations a second, for `openspiel.py`.

@@ -1,4 +1,4 @@
-//! A* beside the `pathfinding` crate's, on 512×512 grids. The figures are in docs/yard.md.
+//! A* beside the `pathfinding` crate's, on 512×512 grids. The figures are in docs/performance.md.
 //!
 //! `cargo bench -p tickwright-search`. Both get the same maps, queries and heuristic, and take turns.
 
