@@ -105,5 +105,7 @@ pub fn inferred(text: &str) -> Literal {
 /// Visits a node and all below it.
 pub fn each_mut(node: &mut Node, visit: &mut impl FnMut(&mut Node)) {
     visit(node);
-    node.children_mut().iter_mut().for_each(|child| each_mut(child, visit));
+    for child in node.children_mut() {
+        each_mut(child, visit);
+    }
 }

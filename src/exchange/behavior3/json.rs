@@ -39,7 +39,10 @@ impl<'a> Json<'a> {
         let mut bytes = input.text.bytes().enumerate();
         while let Some((at, byte)) = bytes.next() {
             match byte {
-                b'\\' => drop(bytes.next()),
+                b'\\' => {
+                    // What is escaped cannot end a string.
+                    bytes.next();
+                }
                 b'"' => is_quoted = !is_quoted,
                 b'{' | b'[' if !is_quoted && depth == DEEPEST => {
                     return Err(too_deep(&input.place(at)));
@@ -101,10 +104,9 @@ impl<'a> Json<'a> {
             ),
             [b'{', ..] if depth > 0 && self.object().fields.len() <= MOST_PORTS => {
                 let mut entries = Entries::default();
-                self.object()
-                    .fields
-                    .iter()
-                    .for_each(|(name, value)| entries.set(name, value.literal_within(depth - 1)));
+                for (name, value) in &self.object().fields {
+                    entries.set(name, value.literal_within(depth - 1));
+                }
                 Literal::call("Map", [Literal::Map(entries)])
             }
             _ => self
@@ -143,7 +145,9 @@ impl<'a> Object<'a> {
             self.place.error(format!("a node is limited to {MOST_PORTS} arguments"))
         );
         let mut entries = Entries::default();
-        fields.iter().for_each(|(name, value)| entries.set(name, value.literal()));
+        for (name, value) in &fields {
+            entries.set(name, value.literal());
+        }
         Ok(entries)
     }
 }

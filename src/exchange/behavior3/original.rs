@@ -37,7 +37,8 @@ pub fn import(project: &Object<'_>, trees: &[Json<'_>], draft: &mut Draft) -> Re
             path: Vec::new(),
         };
         let root = translator.root(tree)?;
-        (draft.trees[index].root, draft.trees[index].source_nodes) = (root, nodes.len());
+        draft.trees[index].root = root;
+        draft.trees[index].source_nodes = nodes.len();
     }
     Ok(())
 }
@@ -129,8 +130,9 @@ impl Translator<'_> {
         });
         let node = match self.trees.get(&name) {
             Some(&callee) if children.is_empty() => {
-                args.named()
-                    .for_each(|(name, _)| self.draft.trees[callee].key(name).scope = Scope::Param);
+                for (name, _) in args.named() {
+                    self.draft.trees[callee].key(name).scope = Scope::Param;
+                }
                 childless("Subtree").with("tree", &*self.draft.trees[callee].name).with_args(args)
             }
             _ => match self.built_in(&name, &args, &children, &source.place) {

@@ -4,6 +4,18 @@ use std::ops::RangeInclusive;
 
 use super::xml::Element;
 
+/// The attributes in which any node may have a script, to run before or after it.
+pub const SCRIPT_ATTRIBUTES: [&str; 8] = [
+    "_failureIf",
+    "_successIf",
+    "_skipIf",
+    "_while",
+    "_onSuccess",
+    "_onFailure",
+    "_onHalted",
+    "_post",
+];
+
 pub struct BuiltIn {
     pub id: &'static str,
     pub children: RangeInclusive<usize>,

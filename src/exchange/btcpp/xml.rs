@@ -75,7 +75,9 @@ impl Element {
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = Vec::from_iter(self.children.iter().rev());
         std::iter::from_fn(move || {
-            waiting.pop().inspect(|next| waiting.extend(next.children.iter().rev()))
+            let next = waiting.pop()?;
+            waiting.extend(next.children.iter().rev());
+            Some(next)
         })
     }
 }

@@ -147,7 +147,8 @@ impl Writer<'_> {
             Some(any) if any.as_word() == Some("Any") => Some("1".to_owned()),
             _ => Some("-1".to_owned()),
         };
-        let [success, failure] = [threshold("success")?, threshold("failure")?];
+        let success = threshold("success")?;
+        let failure = threshold("failure")?;
         let ports = [("success_count", &*success), ("failure_count", &*failure)];
         let parallel = composite("Parallel", &ports, self.children(node), "AlwaysSuccess");
         Some(after("ReactiveSequence", steps, parallel))

@@ -13,16 +13,6 @@ use crate::exchange::btcpp::xml::Element;
 use crate::exchange::nodes::{Building, action, childless, condition, parent, word};
 
 pub const PRE_CONDITIONS: [&str; 4] = ["_failureIf", "_successIf", "_skipIf", "_while"];
-pub const ATTRIBUTES: [&str; 8] = [
-    "_failureIf",
-    "_successIf",
-    "_skipIf",
-    "_while",
-    "_onSuccess",
-    "_onFailure",
-    "_onHalted",
-    "_post",
-];
 
 #[derive(Default)]
 pub struct Conditions {

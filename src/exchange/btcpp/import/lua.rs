@@ -170,7 +170,8 @@ impl Lua {
 
     /// Whether [`compared`](Self::compared) gives Lua that faults if either side is nil.
     pub fn comparing_needs_values(&self, symbol: &str, other: &Self) -> bool {
-        let [low, high] = [self.ty.min(other.ty), self.ty.max(other.ty)];
+        let low = self.ty.min(other.ty);
+        let high = self.ty.max(other.ty);
         let is_converted = |side: &Self| side.ty == Type::Text && side.constant.is_none();
         !matches!(symbol, "==" | "!=")
             || [low, high].contains(&Type::Real)

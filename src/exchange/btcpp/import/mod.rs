@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use tickwright_runtime::Node;
 
 use super::library::{Library, Model};
-use super::vocabulary::BuiltIn;
+use super::vocabulary::{BuiltIn, SCRIPT_ATTRIBUTES};
 use super::xml::Element;
 use crate::exchange::draft::Draft;
 use crate::exchange::input::Input;
@@ -214,7 +214,7 @@ impl Translator<'_> {
         let comments = element.comments.iter().chain([&element.text]).map(String::as_str);
         node = comments.chain(element.get("_description")).fold(node, Node::noted);
         for (name, value) in &element.attributes {
-            let is_known = conditions::ATTRIBUTES.contains(&name.as_str())
+            let is_known = SCRIPT_ATTRIBUTES.contains(&name.as_str())
                 || subtrees::SHARING.contains(&name.as_str())
                 || matches!(name.as_str(), "_description" | "_uid" | "_fullpath");
             if name.starts_with('_') && !is_known {

@@ -183,7 +183,8 @@ impl Script<'_, '_> {
             Expression::Binary(left, symbol, right) => self.binary(left, symbol, right)?,
             Expression::Comparison(first, rest) => self.comparison(first, rest)?,
             Expression::Choice { test, then, otherwise } => {
-                let [then, otherwise] = [self.value(then)?, self.value(otherwise)?];
+                let then = self.value(then)?;
+                let otherwise = self.value(otherwise)?;
                 if then.ty.max(otherwise.ty) == Type::Text && then.ty != otherwise.ty {
                     self.warn(
                         "this `?` gives text or a number, which Lua does not take for each other",
@@ -218,7 +219,8 @@ impl Script<'_, '_> {
         symbol: &str,
         right: &Expression<'_>,
     ) -> Translated {
-        let [one, other] = [self.value(left)?, self.value(right)?];
+        let one = self.value(left)?;
+        let other = self.value(right)?;
         match symbol {
             "&&" => return Ok(one.and(other)),
             "||" => return Ok(one.or(other)),

@@ -8,7 +8,7 @@ use tickwright_runtime::{Literal, MAX_DEPTH, Node, Scope};
 
 use super::lua::bb;
 use super::{Outline, Translator};
-use crate::exchange::btcpp::vocabulary::BuiltIn;
+use crate::exchange::btcpp::vocabulary::{BuiltIn, SCRIPT_ATTRIBUTES};
 use crate::exchange::btcpp::xml::Element;
 use crate::exchange::nodes::{Building, action, childless, parent};
 
@@ -106,8 +106,7 @@ impl Outline<'_> {
     /// Whether it has something to forget after it has skipped itself. There, such a node counts as running until its
     /// parent resets it, so it does not ask its pre-conditions again, and keeps its count or its timer.
     fn lingers_when_skipped(&self, element: &Element) -> bool {
-        let has_conditions =
-            super::conditions::ATTRIBUTES.iter().any(|name| element.script(name).is_some());
+        let has_conditions = SCRIPT_ATTRIBUTES.iter().any(|name| element.script(name).is_some());
         let is_plain = element.id().ends_with("Sequence")
             || element.id().ends_with("Fallback")
             || matches!(element.id(), "Inverter" | "ForceSuccess" | "ForceFailure" | "RunOnce");
