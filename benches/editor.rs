@@ -84,7 +84,9 @@ impl Window {
     fn press(&mut self, keys: &[Key]) {
         for &key in keys {
             self.draw(Some((Modifiers::NONE, key)));
-            (0..20).for_each(|_| _ = self.draw(None));
+            for _ in 0..20 {
+                self.draw(None);
+            }
         }
     }
 
@@ -150,7 +152,8 @@ fn main() {
         window.press(&[Key::ArrowDown; 20]);
     }
     small.press(&[Key::I]);
-    let (mut base, mut normal) = (Vec::new(), Vec::new());
+    let mut base = Vec::new();
+    let mut normal = Vec::new();
     for _ in 0..300 {
         base.push(small.draw(None));
         normal.push(large.draw(None));
@@ -163,7 +166,8 @@ fn main() {
     report("A frame with 5,000 nodes", normal);
 
     // An edit is the frame that makes it and the frame that shows it.
-    let (mut edits, mut undos) = (Vec::new(), Vec::new());
+    let mut edits = Vec::new();
+    let mut undos = Vec::new();
     for _ in 0..40 {
         for (times, key) in [(&mut edits, Key::D), (&mut undos, Key::Z)] {
             times.push(large.draw(Some((Modifiers::COMMAND, key))) + large.draw(None));

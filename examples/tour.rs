@@ -60,7 +60,8 @@ fn api() -> Api<Village> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (api, dt) = (api(), Duration::from_millis(100));
+    let api = api();
+    let dt = Duration::from_millis(100);
     let mut village = Village { hunger: [0.1, 0.9], ..Village::default() };
 
     // Sources are text by path. They can come from a folder, or from your game's own archives.

@@ -22,7 +22,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest()))?;
     let guard = runtime.spawn("guard", Spawn::seed(1))?;
 
-    let (mut game, dt) = (Game { position: 0.0 }, Duration::from_millis(100));
+    let mut game = Game { position: 0.0 };
+    let dt = Duration::from_millis(100);
     let ticks = std::env::args().nth(1).map_or(Ok(usize::MAX), |ticks| ticks.parse())?;
     for _ in 0..ticks {
         if let Some(sources) = watcher.poll() {
@@ -32,7 +33,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
         let status = runtime.tick(guard, &mut game, dt);
-        runtime.drain_log().for_each(|line| println!("{}", line.text));
+        for line in runtime.drain_log() {
+            println!("{}", line.text);
+        }
         println!("{status:8} at {:.1} m", game.position);
         std::thread::sleep(dt);
     }

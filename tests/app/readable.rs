@@ -155,7 +155,7 @@ fn the_welcome_screen_leads_to_the_tutorial_and_a_dialog_makes_a_folder() {
         .answer("games");
     assert!(window.path("games").is_dir());
     window.keys(&[Key::Escape]);
-    window.harness.query_all_by_label_contains("five-minute tutorial").next().unwrap().click();
+    window.harness.query_all_by_label_contains("Build your first tree").next().unwrap().click();
     assert!(window.settle().shows("Manual"));
 }
 
@@ -172,4 +172,23 @@ fn f1_opens_the_manual_at_the_selected_node_or_at_the_call_under_the_caret() {
     let mut window = Window::on_new("scripts/asking.lua", "-- hand");
     window.chord(crate::window::CTRL, egui::Key::End).keys(&[egui::Key::F1]).wait_for("Contents");
     assert!(is_in_view(&window, "The cards in our hand."));
+}
+
+#[test]
+fn the_editors_fonts_have_every_character_of_the_manual() {
+    let window = Window::on(crate::window::SMALL);
+    let font = egui::FontId::proportional(14.0);
+    let mut missing = std::collections::BTreeSet::new();
+    for page in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap() {
+        let path = page.unwrap().path();
+        if path.is_dir() {
+            continue;
+        }
+        for character in std::fs::read_to_string(path).unwrap().chars().filter(|c| !c.is_ascii()) {
+            if !window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&font, character)) {
+                missing.insert(character);
+            }
+        }
+    }
+    assert_eq!(String::from_iter(missing), "");
 }

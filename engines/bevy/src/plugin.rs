@@ -181,7 +181,9 @@ impl Tickwright {
         let Some((runtime, link)) = self.running.as_mut().map(SyncCell::get) else { return };
         let elapsed = world.resource::<Time>().delta();
         runtime.tick_all(world, elapsed);
-        link.iter_mut().for_each(|link| link.exchange(runtime, world));
+        if let Some(link) = link {
+            link.exchange(runtime, world);
+        }
         for line in runtime.drain_log() {
             let level = match line.kind {
                 LogKind::Fault => log::Level::Error,

@@ -48,8 +48,8 @@ fn api() -> Api<Tag> {
         .event(Signature::new("bell", "Calls every guard."))
         .condition(sees.param(Param::number("within").default(4)), |leaf| {
             let within = leaf.arg("within").as_number().unwrap_or_default();
-            let [guard, runner] =
-                [leaf.host().guards[leaf.entity() as usize].at, leaf.host().runner()];
+            let guard = leaf.host().guards[leaf.entity() as usize].at;
+            let runner = leaf.host().runner();
             f64::from((guard[0] - runner[0]).abs() + (guard[1] - runner[1]).abs()) <= within
         })
 }

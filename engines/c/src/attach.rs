@@ -48,7 +48,8 @@ extern "C" fn tw_listen(
 ) -> bool {
     let listen = |instance: &mut Instance| {
         instance.check_own()?;
-        let [address, token] = [address.get("address")?, token.get("token")?];
+        let address = address.get("address")?;
+        let token = token.get("token")?;
         let listen = if is_open { Link::listen_openly } else { Link::listen };
         let link = listen(address, token, &instance.runtime).map_err(|why| {
             format!("cannot listen on {address}: {why}")

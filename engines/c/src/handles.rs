@@ -62,7 +62,8 @@ impl<T> Table<T> {
         check(held.as_ref().ok_or_else(|| self.stale())?)?;
         let removed = held.take();
         self.slots[handle.0 as usize % SLOTS].handle.store(0, Ordering::Release);
-        drop((held, removed));
+        drop(held);
+        drop(removed);
         Ok(())
     }
 

@@ -63,7 +63,9 @@ impl Host {
     pub fn settle(&mut self, runtime: &mut Runtime<Self>) {
         for (entity, message) in std::mem::take(&mut self.late_faults) {
             let agent = runtime.agents().find(|&agent| runtime.agent(agent).entity() == entity);
-            agent.into_iter().for_each(|agent| runtime.fault(agent, self, &message));
+            if let Some(agent) = agent {
+                runtime.fault(agent, self, &message);
+            }
         }
         self.late_faults.clear();
     }

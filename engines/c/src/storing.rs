@@ -60,7 +60,8 @@ extern "C" fn tw_write_recording(
     out: Out<*const c_char>,
 ) -> bool {
     guarded(|| {
-        let [folder, name] = [folder.get("folder")?, name.get("name")?];
+        let folder = folder.get("folder")?;
+        let name = name.get("name")?;
         let recording = with_runtime(runtime, |Instance { runtime, .. }| {
             if only_after_fault {
                 return Ok(runtime.recording_after_fault());

@@ -32,10 +32,7 @@ pub fn welcome(ui: &mut Ui, prefs: &Prefs, theme: Theme, actions: &mut Vec<Actio
             ui.add_space(8.0);
             ui.horizontal(|ui| {
                 ui.weak("New here?");
-                if ui
-                    .link(format!("{} Follow the five-minute tutorial", icons::GRADUATION_CAP))
-                    .clicked()
-                {
+                if ui.link(format!("{} Build your first tree", icons::GRADUATION_CAP)).clicked() {
                     actions.push(Action::Run(Command::Tutorial));
                 }
             });
