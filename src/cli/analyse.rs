@@ -1,4 +1,4 @@
-//! `analyse`
+//! `tickwright analyse` shows a position's legal moves, and what a player makes of them.
 
 use serde_json::{Value as Json, json};
 use tickwright_arena::{Finding, Match, Outcome, PlayerSpec, Role, Step};
@@ -59,31 +59,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let counts = args.perft.map(|depth| game.perft(depth.into()));
     let perft = counts.as_ref().map(|counts| counts.last().copied().unwrap_or(1));
 
-    let mut finding = None;
-    let best = loop {
-        if let PlayerSpec::Search(search) = &asked {
-            finding = game.analyse(search)?;
-            break finding
-                .as_ref()
-                .and_then(|finding| Some(finding.candidates.first()?.notation.clone()));
-        }
-        let step = game.step();
-        finding = game.take_findings().pop().or(finding);
-        game.drain_log(mover.unwrap_or(0)).for_each(report_log);
-        match step {
-            Step::Thinking => {}
-            Step::Blocked(errors) => return Err(errors.into()),
-            Step::Moved(played) => break Some(played.notation),
-            Step::Faulted(_, fault) => {
-                report(&fault.diagnostic);
-                return Ok(false);
-            }
-            _ => break None,
-        }
-    };
-    // A tree may search, and then do something else.
-    let finding = finding
-        .filter(|finding| finding.candidates.first().map(|first| &first.notation) == best.as_ref());
+    let Some(Choice { best, finding }) = ask(&mut game, &asked)? else { return Ok(false) };
     let winner = if let Some(Outcome::Win(seat)) = outcome { Some(seat) } else { None };
 
     if args.json {
@@ -107,19 +83,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         }))?;
         return Ok(true);
     }
-    let winners: Vec<_> = (0..setup.seats())
-        .filter(|&seat| outcome.is_some_and(|outcome| outcome.is_won_by(seat)))
-        .collect();
-    let seats = |seats: &[usize]| {
-        listed(&Vec::from_iter(seats.iter().map(|&seat| ordinal(seat).to_lowercase())))
-    };
-    let state = match (mover, outcome, winners.len()) {
-        (Some(seat), ..) => format!("The {} seat is to move", seats(&[seat])),
-        (_, Some(Outcome::Draw), _) => "The game is drawn".to_owned(),
-        (_, _, 0) => "The game is lost".to_owned(),
-        (_, _, 1) => format!("The {} seat has won", seats(&winners)),
-        (_, _, _) => format!("The {} seats have won", seats(&winners)),
-    };
+    let state = state_in_words(mover, outcome, setup.seats());
     say(format_args!(
         "{state}. The scores are {}.",
         listed(&Vec::from_iter(scores.iter().map(Json::to_string)))
@@ -132,6 +96,62 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         say(format_args!("perft {depth:2}  {count}"))?;
     }
     Ok(true)
+}
+
+fn state_in_words(mover: Option<usize>, outcome: Option<Outcome>, seats: usize) -> String {
+    let winners: Vec<_> =
+        (0..seats).filter(|&seat| outcome.is_some_and(|outcome| outcome.is_won_by(seat))).collect();
+    let named = |seats: &[usize]| {
+        listed(&Vec::from_iter(seats.iter().map(|&seat| ordinal(seat).to_lowercase())))
+    };
+    match (mover, outcome, winners.len()) {
+        (Some(seat), ..) => format!("The {} seat is to move", named(&[seat])),
+        (_, Some(Outcome::Draw), _) => "The game is drawn".to_owned(),
+        (_, _, 0) => "The game is lost".to_owned(),
+        (_, _, 1) => format!("The {} seat has won", named(&winners)),
+        (_, _, _) => format!("The {} seats have won", named(&winners)),
+    }
+}
+
+/// What a player made of a position.
+struct Choice {
+    /// The move that it chose, unless it made none.
+    best: Option<String>,
+    /// The search that led to that move, if one did.
+    finding: Option<Finding>,
+}
+
+/// Asks the player who is to move for its choice. If its tree has a fault, this reports that and gives `None`.
+fn ask(game: &mut Match, asked: &PlayerSpec) -> anyhow::Result<Option<Choice>> {
+    if let PlayerSpec::Search(search) = asked {
+        let finding = game.analyse(search)?;
+        let best =
+            finding.as_ref().and_then(|finding| Some(finding.candidates.first()?.notation.clone()));
+        return Ok(Some(Choice { best, finding }));
+    }
+    let seat = game.to_move().unwrap_or(0);
+    let mut finding = None;
+    let best = loop {
+        let step = game.step();
+        finding = game.take_findings().pop().or(finding);
+        for line in game.drain_log(seat) {
+            report_log(line);
+        }
+        match step {
+            Step::Thinking => {}
+            Step::Blocked(errors) => return Err(errors.into()),
+            Step::Moved(played) => break Some(played.notation),
+            Step::Faulted(_, fault) => {
+                report(&fault.diagnostic);
+                return Ok(None);
+            }
+            _ => break None,
+        }
+    };
+    // A tree may search, and then do something else.
+    let finding = finding
+        .filter(|finding| finding.candidates.first().map(|first| &first.notation) == best.as_ref());
+    Ok(Some(Choice { best, finding }))
 }
 
 fn tell(

@@ -14,7 +14,7 @@ use crate::text::words::count;
 
 /// How to play.
 #[derive(clap::Args)]
-pub struct Running {
+pub struct PlayArgs {
     /// How many threads; the result is the same with any number [default: one a core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -25,7 +25,7 @@ pub struct Running {
 
 /// What to tell.
 #[derive(clap::Args)]
-pub struct Telling {
+pub struct ReportArgs {
     /// Also show what each node did, and the score when it did
     #[arg(long)]
     coverage: bool,
@@ -56,12 +56,13 @@ pub fn share(text: &str) -> Result<f64, String> {
 }
 
 /// The first Ctrl-C stops the work and keeps what has been done, and the second ends the process.
-pub fn stop_on_ctrl_c(brake: &Cancel) {
-    let brake = brake.clone();
+pub fn stop_on_ctrl_c(cancel: &Cancel) {
+    let cancel = cancel.clone();
     // Without a handler, Ctrl-C still ends it.
-    drop(ctrlc::set_handler(
-        move || if brake.is_on() { std::process::exit(130) } else { brake.abort() },
-    ));
+    let _ =
+        ctrlc::set_handler(
+            move || if cancel.is_on() { std::process::exit(130) } else { cancel.abort() },
+        );
 }
 
 pub fn progress_bar(length: usize) -> ProgressBar {
@@ -70,7 +71,7 @@ pub fn progress_bar(length: usize) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-impl Running {
+impl PlayArgs {
     pub fn prepare(&self, lab: &mut Lab, batch: &mut Batch) {
         lab.jobs = self.jobs.map_or(0, usize::from);
         batch.opening = self.opening.map(usize::from);
@@ -78,12 +79,12 @@ impl Running {
     }
 }
 
-pub fn play(lab: &Lab, batch: &Batch, telling: &Telling) -> Result<Report> {
+pub fn play(lab: &Lab, batch: &Batch, reporting: &ReportArgs) -> Result<Report> {
     stop_on_ctrl_c(&lab.brake);
     let progress = progress_bar(batch.planned()).with_message("games");
     let mut kept = Vec::new();
     let results = lab.run(batch, |results, games| {
-        kept.extend(games.iter().filter(|_| telling.export.is_some()));
+        kept.extend(games.iter().filter(|_| reporting.export.is_some()));
         progress.inc(games.len() as u64);
         if let ([tally], false) = (&results.tallies[..], progress.is_hidden()) {
             progress.set_message(format!("games, {}", words::percent(tally.score())));
@@ -95,7 +96,7 @@ pub fn play(lab: &Lab, batch: &Batch, telling: &Telling) -> Result<Report> {
     Ok(report)
 }
 
-impl Telling {
+impl ReportArgs {
     /// It passes if it ran to its end with no fault. `replay` gives the command that plays a game again.
     pub fn tell(
         &self,
@@ -104,7 +105,7 @@ impl Telling {
     ) -> Result<Passed> {
         let results = &found.results;
         // An export that fails must not cost the results, so its error waits until they are told.
-        let exported = self.export.iter().try_for_each(|folder| {
+        let exported = self.export.as_ref().map_or(Ok(()), |folder| {
             remark!("Wrote {} in {}.", found.export(folder)?.join(", "), folder.display());
             anyhow::Ok(())
         });
@@ -156,10 +157,9 @@ impl Telling {
         }
         if !found.changes.is_empty() {
             say("\nWhat changed")?;
-            found
-                .changes
-                .iter()
-                .try_for_each(|change| say(format_args!("  {}: {}", change.file, change.text)))?;
+            for change in &found.changes {
+                say(format_args!("  {}: {}", change.file, change.text))?;
+            }
         }
         if let Some(tally) = results.tallies.first().filter(|_| !found.differences.is_empty()) {
             say(format_args!(
@@ -232,7 +232,10 @@ fn summary(
         ));
     }
     lines.push(("hash", format!("{:016x}", tally.hash)));
-    Ok(lines.into_iter().try_for_each(|(label, text)| say(format_args!("  {label:13} {text}")))?)
+    for (label, text) in lines {
+        say(format_args!("  {label:13} {text}"))?;
+    }
+    Ok(())
 }
 
 fn coverage(tally: &Tally, side: usize) -> Table {
@@ -357,17 +360,14 @@ fn quoted_for_windows(word: &str) -> String {
 /// Says so if A's score is under a threshold.
 pub fn reaches(found: &Report, threshold: Option<f64>) -> Passed {
     let score = found.results.tallies[0].score();
-    let missed = threshold.filter(|&least| score < least);
-    missed
-        .inspect(|&least| {
-            remark!(
-                "{} scored {}, which is under {}.",
-                found.results.batch.name(0),
-                words::percent(score),
-                words::percent(least)
-            )
-        })
-        .is_none()
+    let Some(least) = threshold.filter(|&least| score < least) else { return true };
+    remark!(
+        "{} scored {}, which is under {}.",
+        found.results.batch.name(0),
+        words::percent(score),
+        words::percent(least)
+    );
+    false
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! `best-deck`
+//! `tickwright best-deck` looks for the Fantasy Markets deck that does best against the project's own.
 
 use std::path::PathBuf;
 

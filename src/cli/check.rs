@@ -1,4 +1,4 @@
-//! `check`
+//! `tickwright check` reports the mistakes in a project's files.
 
 use serde_json::json;
 use tickwright_arena::{Arena, check};
@@ -52,7 +52,9 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
             json!({ "diagnostics": diagnostics.collect::<Vec<_>>(), "trees": trees.collect::<Vec<_>>() }),
         )?;
     } else {
-        checked.diagnostics.iter().for_each(report);
+        for diagnostic in &checked.diagnostics {
+            report(diagnostic);
+        }
         let place = if context.folder.is_some() {
             ""
         } else {

@@ -1,4 +1,4 @@
-//! `compare`
+//! `tickwright compare` plays a new version of a player against an old one.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use tickwright_arena::lab::{Batch, Verdict};
 use tickwright_arena::{Match, PlayerSpec};
 
 use super::Passed;
-use super::batches::{Running, Telling, command, play, play_command};
+use super::batches::{PlayArgs, ReportArgs, command, play, play_command};
 use super::context::{Context, WrongCall, remark};
 use super::program::ProgramArgs;
 use super::seats::{Field, GameArgs, player};
@@ -56,9 +56,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE", requires = "only")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    running: Running,
+    playing: PlayArgs,
     #[command(flatten)]
-    telling: Telling,
+    reporting: ReportArgs,
     #[command(flatten)]
     pub program: ProgramArgs,
 }
@@ -78,7 +78,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let mut lab = context.lab(&context.arena(&sources));
     let setup = args.game.seated(&lab.arena, players, &[args.deck.clone(), args.deck.clone()])?;
     let mut batch = Batch::new(setup, args.games.get());
-    args.running.prepare(&mut lab, &mut batch);
+    args.playing.prepare(&mut lab, &mut batch);
     batch.entrants[0].given.clone_from(&args.new);
     batch.entrants[1].given.clone_from(old_name);
     batch.margin = Some(args.margin.into());
@@ -114,16 +114,18 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     }
     if let Some((game, program)) = args.only.zip(context.program.as_ref()) {
         let (files, setup) = lab.deal(&batch, [0, 1], game)?;
-        return program.play(files, &setup, args.record.as_deref(), args.telling.json);
+        return program.play(files, &setup, args.record.as_deref(), args.reporting.json);
     } else if let Some(game) = args.only {
         let recorder = lab.record(&batch, [0, 1], game, 0)?;
-        args.record.iter().try_for_each(|file| replays::write(file, recorder.replay()))?;
-        super::play::tell(&recorder, args.telling.json)?;
+        if let Some(file) = &args.record {
+            replays::write(file, recorder.replay())?;
+        }
+        super::play::tell(&recorder, args.reporting.json)?;
         return Ok(recorder.game().fault().is_none());
     }
 
-    let report = play(&lab, &batch, &args.telling)?;
-    let passed = args.telling.tell(&report, &|game| match lab.old {
+    let report = play(&lab, &batch, &args.reporting)?;
+    let passed = args.reporting.tell(&report, &|game| match lab.old {
         Some(_) => {
             let mut arguments: Vec<_> = std::env::args_os()
                 .skip(1)

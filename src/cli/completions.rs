@@ -1,4 +1,4 @@
-//! `completions`
+//! `tickwright completions` prints a script that completes commands in a shell.
 
 use clap::CommandFactory;
 

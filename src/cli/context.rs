@@ -57,7 +57,7 @@ impl Context {
         Ok(context)
     }
 
-    /// As [`find`](Self::find), for a command that reports those things itself.
+    /// Finds the project as [`find`](Self::find) does, but reports nothing, for a command that does its own reporting.
     pub fn find_quietly(worlds: &Worlds, named: Option<&Path>, file: Option<&str>) -> Result<Self> {
         let folder = match named {
             Some(folder) if project::is_project(folder) => Some(folder.to_owned()),

@@ -1,4 +1,4 @@
-//! No command: opens the editor.
+//! Opens the editor, which is what `tickwright` does when it is given no command.
 
 use std::path::{Path, PathBuf};
 

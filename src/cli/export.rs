@@ -1,4 +1,4 @@
-//! `export`
+//! `tickwright export` writes a tree as a picture, a diagram or XML.
 
 use std::path::PathBuf;
 
@@ -46,7 +46,9 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         &sources,
         Look { top_down: args.top_down, dark: args.dark },
     );
-    warnings.iter().for_each(|warning| remark!("warning: {warning}"));
+    for warning in warnings.iter() {
+        remark!("warning: {warning}");
+    }
     match &args.out {
         Some(file) => export::save(file, &text)?,
         None => say(text.trim_end())?,

@@ -1,4 +1,4 @@
-//! `fmt`
+//! `tickwright fmt` rewrites a project's trees in canonical form.
 
 use tickwright_runtime::{Document, FileKind};
 

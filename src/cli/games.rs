@@ -54,7 +54,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// With the lab that they came from, and their world's features.
+    /// Gives the games as examples to learn from, with the lab that they came from and their world's features.
     pub fn examples(&self, context: &Context) -> Result<(Lab, Features, Vec<Example>)> {
         let (lab, subject) = self.prepare(context)?;
         let progress = progress_bar(subject.games()).with_message("games");

@@ -1,4 +1,4 @@
-//! `import`
+//! `tickwright import` brings in trees from other tools' formats.
 
 use std::path::PathBuf;
 
@@ -73,11 +73,12 @@ pub fn run(
         say(json!({ "trees": imported.trees, "files": files, "warnings": imported.warnings }))?;
         return Ok(true);
     }
-    imported.warnings.iter().for_each(|warning| remark!("warning: {warning}"));
-    imported
-        .files
-        .iter()
-        .try_for_each(|(path, _)| say(format_args!("Wrote {}", folder.join(path).display())))?;
+    for warning in &imported.warnings {
+        remark!("warning: {warning}");
+    }
+    for (path, _) in &imported.files {
+        say(format_args!("Wrote {}", folder.join(path).display()))?;
+    }
     say(format_args!(
         "Imported {}, with {}.",
         count(imported.trees.len(), "tree"),

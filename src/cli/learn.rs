@@ -1,4 +1,4 @@
-//! `learn`
+//! `tickwright learn` trains a model that predicts wins and moves.
 
 use anyhow::Result;
 use serde_json::json;
@@ -64,7 +64,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         &folder.join(&path),
         &learning::model_text(&path, &trained.model, &Sources::read(folder)?)?,
     )?;
-    learning::doubts(&trained.assessments).for_each(|doubt| remark!("warning: {doubt}"));
+    for doubt in learning::doubts(&trained.assessments) {
+        remark!("warning: {doubt}");
+    }
     let [games, held_out] = trained.games;
     let [win, moves] = trained.assessments;
     if args.json {
@@ -90,9 +92,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
                 "what matters most"
             }
         ))?;
-        shares.iter().take(SHOWN).try_for_each(|(feature, share)| {
-            say(format_args!("  {:+4.0}%  {feature}", 100.0 * share))
-        })?;
+        for (feature, share) in shares.iter().take(SHOWN) {
+            say(format_args!("  {:+4.0}%  {feature}", 100.0 * share))?;
+        }
     }
     Ok(true)
 }

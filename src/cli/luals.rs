@@ -1,4 +1,4 @@
-//! `luals`
+//! `tickwright luals` brings the definitions for code editors up to date.
 
 use super::Passed;
 use super::context::{Context, WrongCall, say};

@@ -1,4 +1,4 @@
-//! `merge`
+//! `tickwright merge` adds up the shards of a batch.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use anyhow::{Context as _, anyhow};
 use tickwright_arena::lab::{Lab, Results};
 
 use super::Passed;
-use super::batches::{Telling, play_command, reaches, share};
+use super::batches::{ReportArgs, play_command, reaches, share};
 use super::context::{Context, WrongCall};
 use crate::lab::report::{Report, read_shard};
 
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "SCORE", value_parser = share)]
     min_score: Option<f64>,
     #[command(flatten)]
-    telling: Telling,
+    reporting: ReportArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
@@ -46,7 +46,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     }
     let lab = Lab::new(&context.arena(&context.sources));
     let passed = args
-        .telling
+        .reporting
         .tell(&report, &|game| play_command(&lab, &report.results.batch, context, game))?;
     Ok(reaches(&report, args.min_score) && passed)
 }

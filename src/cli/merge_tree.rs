@@ -1,4 +1,4 @@
-//! `merge-tree`
+//! `tickwright merge-tree` merges two versions of a tree, node by node.
 
 use std::path::{Path, PathBuf};
 
@@ -93,7 +93,8 @@ fn merge_versions(
     name: &str,
 ) -> Result<(Option<String>, Passed), Diagnostic> {
     let ancestor = base.ancestor()?;
-    let [our_tree, their_tree] = [ours.document()?, theirs.document()?];
+    let our_tree = ours.document()?;
+    let their_tree = theirs.document()?;
     let base = ancestor.as_ref().map_or(Base::Unknown, Base::Ancestor);
     let [with_ours, with_theirs] =
         Side::BOTH.map(|side| merge(base, &our_tree, &their_tree, &Picks::all(side)));

@@ -181,7 +181,9 @@ fn fail(error: &anyhow::Error) -> ExitCode {
     let from_arena = error.downcast_ref::<ArenaError>();
     match (from_arena, error.downcast_ref::<Errors>()) {
         (Some(ArenaError::Files(errors)), _) | (_, Some(errors)) => {
-            errors.diagnostics().iter().for_each(report)
+            for diagnostic in errors.diagnostics().iter() {
+                report(diagnostic);
+            }
         }
         _ => remark!("error: {error:#}"),
     }

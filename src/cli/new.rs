@@ -1,4 +1,4 @@
-//! `new`
+//! `tickwright new` makes a project from the starter or a template.
 
 use std::path::PathBuf;
 

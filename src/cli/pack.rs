@@ -1,4 +1,4 @@
-//! `pack`
+//! `tickwright pack` writes a project as one file for a game to ship.
 
 use std::path::PathBuf;
 
@@ -28,7 +28,9 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         sources.remove(path);
     }
     let diagnostics = check(&context.arena(&sources)).diagnostics;
-    diagnostics.iter().for_each(report);
+    for diagnostic in diagnostics.iter() {
+        report(diagnostic);
+    }
     if diagnostics.iter().any(|found| found.is_error() || args.deny_warnings) {
         remark!("Nothing was packed. Mend these first.");
         return Ok(false);

@@ -1,4 +1,4 @@
-//! `play`
+//! `tickwright play` plays one game, and tells it move by move.
 
 use std::path::PathBuf;
 

@@ -18,7 +18,7 @@ use crate::lab::report::words::{ending, player_name};
 use crate::text::words::count;
 
 const USUAL_PATIENCE: f64 = 10.0;
-/// So many lost games are told of one by one.
+/// At most this many lost games are listed one by one.
 const MOST_LISTED: usize = 5;
 
 #[derive(clap::Args)]

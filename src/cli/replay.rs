@@ -1,4 +1,4 @@
-//! `replay`
+//! `tickwright replay` plays a replay or a recording again, and names the first difference.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `run`
+//! `tickwright run` ticks one tree, and shows what its leaves do.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -108,7 +108,9 @@ fn run_alone(
             runtime.give_answers(agent, answers.clone(), false);
         }
         runtime.tick(agent, &mut (), TICK);
-        runtime.drain_log().for_each(report_log);
+        for line in runtime.drain_log() {
+            report_log(line);
+        }
         if !show(tick, runtime.agent(agent))? {
             return Ok(false);
         }
@@ -137,7 +139,9 @@ fn run_in_world(
                 Step::Blocked(errors) => return Err(errors.into()),
                 step => matches!(step, Step::Moved(played) if played.stalled),
             };
-            game.drain_log(seat).for_each(report_log);
+            for line in game.drain_log(seat) {
+                report_log(line);
+            }
             if stalled {
                 remark!("The tree stalled, and the world moved for it.");
             } else if let Some(agent) = game.agent(seat) {
@@ -248,5 +252,7 @@ fn show_tick(args: &Args, tick: u64, agent: &Agent) -> Result<bool> {
         });
         say(format_args!("{tick:4}  {root:7}  {}", events.collect::<Vec<_>>().join(", ")))?;
     }
-    Ok(agent.fault().inspect(|fault| report(&fault.diagnostic)).is_none())
+    let Some(fault) = agent.fault() else { return Ok(true) };
+    report(&fault.diagnostic);
+    Ok(false)
 }

@@ -1,11 +1,11 @@
-//! `simulate`
+//! `tickwright simulate` plays many games, and says who is stronger.
 
 use std::num::NonZeroUsize;
 
 use tickwright_arena::lab::{Batch, Shard};
 
 use super::Passed;
-use super::batches::{Running, Telling, play, play_command, reaches, share};
+use super::batches::{PlayArgs, ReportArgs, play, play_command, reaches, share};
 use super::context::{Context, WrongCall};
 use super::program::ProgramArgs;
 use super::seats::Seats;
@@ -30,9 +30,9 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    running: Running,
+    playing: PlayArgs,
     #[command(flatten)]
-    telling: Telling,
+    reporting: ReportArgs,
     #[command(flatten)]
     pub program: ProgramArgs,
 }
@@ -47,13 +47,13 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
     let (arena, setup) = args.seats.prepare(context)?;
     let mut lab = context.lab(&arena);
     let mut batch = Batch::new(setup, args.games.get());
-    args.running.prepare(&mut lab, &mut batch);
+    args.playing.prepare(&mut lab, &mut batch);
     let given = &args.seats.players;
     for (place, entrant) in batch.entrants.iter_mut().enumerate() {
         entrant.given.clone_from(&given[place.min(given.len() - 1)]);
     }
     batch.shard = args.shard;
-    let report = play(&lab, &batch, &args.telling)?;
-    let passed = args.telling.tell(&report, &|game| play_command(&lab, &batch, context, game))?;
+    let report = play(&lab, &batch, &args.reporting)?;
+    let passed = args.reporting.tell(&report, &|game| play_command(&lab, &batch, context, game))?;
     Ok(reaches(&report, args.min_score) && passed)
 }

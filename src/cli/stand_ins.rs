@@ -23,7 +23,7 @@ pub fn note(arena: &Arena, setup: &MatchSetup) {
     }
 }
 
-/// Each such as "deck `clone`".
+/// Names what a match needs and the project lacks, such as "deck `clone`".
 fn lacking(arena: &Arena, setup: &MatchSetup) -> Vec<String> {
     let project = arena.sources();
     let starter = &arena.worlds().added_to(&FALLBACK);

@@ -1,4 +1,4 @@
-//! `study`
+//! `tickwright study` makes anonymous recordings for judges, and adds up their ratings.
 
 use std::path::PathBuf;
 
@@ -50,8 +50,11 @@ enum Step {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Passed> {
-    let warn =
-        |warnings: &[String]| warnings.iter().for_each(|warning| remark!("warning: {warning}"));
+    let warn = |warnings: &[String]| {
+        for warning in warnings {
+            remark!("warning: {warning}");
+        }
+    };
     match &args.step {
         Step::New { folder, replays, seed } => {
             warn(&Study::create(folder, replays, *seed)?);
@@ -64,7 +67,9 @@ pub fn run(args: &Args) -> anyhow::Result<Passed> {
         Step::Results { folder, export, json } => {
             let results = Results::read(folder)?;
             warn(&results.warnings);
-            export.iter().try_for_each(|folder| results.export(folder))?;
+            if let Some(folder) = export {
+                results.export(folder)?;
+            }
             let [players, judges, ratings] = &results.tables;
             match json {
                 true => say(

@@ -1,4 +1,4 @@
-//! `tells`
+//! `tickwright tells` reports what may give a player away as a machine.
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -147,23 +147,22 @@ fn tell(
     found: &Tells,
     link: &dyn Fn(&Lapse) -> Option<PathBuf>,
 ) -> std::io::Result<()> {
-    let lapses = |habit| {
-        found.lapses.iter().filter(|lapse| lapse.habit == habit).take(SHOWN).try_for_each(|lapse| {
+    let lapses = |habit| -> std::io::Result<()> {
+        for lapse in found.lapses.iter().filter(|lapse| lapse.habit == habit).take(SHOWN) {
             let place = link(lapse)
                 .map_or(format!("game {}, move {}", lapse.game, lapse.moves), |link| {
                     command([link.display().to_string()])
                 });
-            say(format_args!("    {}\n      {place}", tells::sentence(lapse)))
-        })
+            say(format_args!("    {}\n      {place}", tells::sentence(lapse)))?;
+        }
+        Ok(())
     };
     say(tells::conclusion(name, found))?;
     for (criterion, heading) in tells::HEADINGS {
         say(format_args!("\n{heading}"))?;
-        found
-            .flags()
-            .iter()
-            .filter(|flag| flag.criterion == criterion)
-            .try_for_each(|flag| say(format_args!("  ! {}", flag.text)))?;
+        for flag in found.flags().iter().filter(|flag| flag.criterion == criterion) {
+            say(format_args!("  ! {}", flag.text))?;
+        }
         match criterion {
             _ if let Some(lack) = tells::lacking(found, criterion) => {
                 say(format_args!("  {lack}"))?

@@ -1,4 +1,4 @@
-//! `test`
+//! `tickwright test` plays a project's scenarios.
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -93,8 +93,14 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
             if verdict.failures.is_empty() { "ok    " } else { "FAILED" },
             scenario_name(path)
         ))?;
-        verdict.failures.iter().try_for_each(|failure| say(format_args!("         {failure}")))?;
-        verdict.diagnostics.iter().filter(|&found| reported.insert(found)).for_each(report);
+        for failure in &verdict.failures {
+            say(format_args!("         {failure}"))?;
+        }
+        for diagnostic in &verdict.diagnostics {
+            if reported.insert(diagnostic) {
+                report(diagnostic);
+            }
+        }
     }
     if args.coverage {
         say(&reach)?;

@@ -1,11 +1,11 @@
-//! `tournament`
+//! `tickwright tournament` plays every player against every other, and rates them.
 
 use std::num::NonZeroUsize;
 
 use tickwright_arena::lab::{Batch, Entrant, Shard};
 
 use super::Passed;
-use super::batches::{Running, Telling, play, play_command};
+use super::batches::{PlayArgs, ReportArgs, play, play_command};
 use super::context::{Context, WrongCall};
 use super::program::ProgramArgs;
 use super::seats::{Field, GameArgs, players};
@@ -38,9 +38,9 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    running: Running,
+    playing: PlayArgs,
     #[command(flatten)]
-    telling: Telling,
+    reporting: ReportArgs,
     #[command(flatten)]
     pub program: ProgramArgs,
 }
@@ -80,8 +80,8 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         ))
         .into());
     }
-    args.running.prepare(&mut lab, &mut batch);
-    args.telling.tell(&play(&lab, &batch, &args.telling)?, &|game| {
+    args.playing.prepare(&mut lab, &mut batch);
+    args.reporting.tell(&play(&lab, &batch, &args.reporting)?, &|game| {
         play_command(&lab, &batch, context, game)
     })
 }

@@ -1,10 +1,12 @@
-//! `tune`
+//! `tickwright tune` looks for better values of a player's marked numbers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
-use tickwright_arena::lab::Entrant;
+use tickwright_arena::lab::{Entrant, Moments};
+use tickwright_arena::{Arena, PlayerSpec};
+use tickwright_runtime::Sources;
 
 use super::Passed;
 use super::batches::{progress_bar, share, stop_on_ctrl_c};
@@ -81,29 +83,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     }
     let opponents = players(&args.against, context, &mut sources)?;
     let mut lab = context.lab(&context.arena(&sources));
-    let table = args.game.seated(
-        &lab.arena,
-        [std::slice::from_ref(&tuned), &opponents[..]].concat(),
-        &[],
-    )?;
-    let first = opponents.first().map(|first| Entrant::new(first.clone(), None));
-    let (seat, others) = lab.arena.place(
-        &table,
-        &tuned,
-        args.role.as_deref(),
-        args.game.others(Vec::from_iter(first)),
-    )?;
-    let mut seated: Vec<_> = others.into_iter().map(|other| other.player).collect();
-    seated.insert(seat, tuned);
-    let mut plan =
-        Plan::new(args.game.seated(&lab.arena, seated, &args.decks.by_seat())?, opponents);
-    plan.seat = seat;
-    plan.goal =
-        args.target.map(Goal::Target).or(args.score.clone().map(Goal::Score)).unwrap_or(Goal::Wins);
-    plan.method = args.method;
     lab.jobs = args.jobs.map_or(0, usize::from);
-    [plan.trials, plan.games, plan.check_games] =
-        [args.trials, args.games, args.check].map(|count| count as usize);
+    let plan = plan(args, &lab.arena, tuned, opponents)?;
 
     stop_on_ctrl_c(&lab.brake);
     let state = args.state.clone().or_else(|| tuning::state_of(context.folder.as_ref()?));
@@ -130,31 +111,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
         remark!("It went on from {} games of an earlier run.", found.resumed);
     }
 
-    let files = with_values(&sources, &found.numbers, &checked.values)?;
-    let mut diff = String::new();
-    for (path, text) in &files {
-        let old = text_of(&sources, path)?;
-        diff += &similar::TextDiff::from_lines(old, text)
-            .unified_diff()
-            .context_radius(1)
-            .header(&format!("a/{path}"), &format!("b/{path}"))
-            .to_string();
-    }
+    let diff = diff(&sources, &found, &checked.values)?;
     let target = context.folder.as_ref().filter(|_| args.apply && checked.is_better);
     if let Some(folder) = target {
-        // The files may have been edited while it ran.
-        let now = tickwright_runtime::Sources::read(folder)?;
-        let all = tuning::numbers::numbers(&now, &lab.arena.manifest(), &found.player)?;
-        let files = with_values(
-            &now,
-            &tuning::numbers::found_again(&found.numbers, &all)?,
-            &checked.values,
-        )?;
-        let mut drafts = save::Drafts::default();
-        for (path, text) in &files {
-            drafts.add(&folder.join(path), text)?;
-        }
-        drafts.commit()?;
+        apply(folder, &lab.arena, &found, &checked.values)?;
     }
     if args.json {
         let numbers = found.numbers.iter().zip(&checked.values).map(|(number, new)| json!({ "file": number.file, "name": number.name, "old": number.value, "new": new }));
@@ -185,6 +145,55 @@ pub fn run(args: &Args, context: &Context) -> Result<Passed> {
     Ok(!found.misses_target() && (target.is_some() || !args.apply))
 }
 
+fn plan(args: &Args, arena: &Arena, tuned: PlayerSpec, opponents: Vec<PlayerSpec>) -> Result<Plan> {
+    let table =
+        args.game.seated(arena, [std::slice::from_ref(&tuned), &opponents[..]].concat(), &[])?;
+    let first = opponents.first().map(|first| Entrant::new(first.clone(), None));
+    let (seat, others) = arena.place(
+        &table,
+        &tuned,
+        args.role.as_deref(),
+        args.game.others(Vec::from_iter(first)),
+    )?;
+    let mut seated: Vec<_> = others.into_iter().map(|other| other.player).collect();
+    seated.insert(seat, tuned);
+    let mut plan = Plan::new(args.game.seated(arena, seated, &args.decks.by_seat())?, opponents);
+    plan.seat = seat;
+    plan.goal =
+        args.target.map(Goal::Target).or(args.score.clone().map(Goal::Score)).unwrap_or(Goal::Wins);
+    plan.method = args.method;
+    plan.trials = args.trials as usize;
+    plan.games = args.games as usize;
+    plan.check_games = args.check as usize;
+    Ok(plan)
+}
+
+/// Gives the unified diff that puts the new values into the player's files.
+fn diff(sources: &Sources, found: &Progress, values: &[f64]) -> Result<String> {
+    let mut diff = String::new();
+    for (path, text) in &with_values(sources, &found.numbers, values)? {
+        let old = text_of(sources, path)?;
+        diff += &similar::TextDiff::from_lines(old, text)
+            .unified_diff()
+            .context_radius(1)
+            .header(&format!("a/{path}"), &format!("b/{path}"))
+            .to_string();
+    }
+    Ok(diff)
+}
+
+/// Writes the new values into the project. Its files are read again, since they may have been edited during the run.
+fn apply(folder: &Path, arena: &Arena, found: &Progress, values: &[f64]) -> Result<()> {
+    let now = Sources::read(folder)?;
+    let all = tuning::numbers::numbers(&now, &arena.manifest(), &found.player)?;
+    let files = with_values(&now, &tuning::numbers::found_again(&found.numbers, &all)?, values)?;
+    let mut drafts = save::Drafts::default();
+    for (path, text) in &files {
+        drafts.add(&folder.join(path), text)?;
+    }
+    drafts.commit()
+}
+
 fn extremes(progress: &Progress) -> (f64, f64) {
     progress
         .trials
@@ -199,6 +208,6 @@ fn plot(progress: &Progress, width: usize) -> String {
     let means = progress
         .trials
         .chunks(progress.trials.len().div_ceil(width).max(1))
-        .map(|some| some.iter().sum::<f64>() / some.len() as f64);
+        .map(|some| Moments::of(some.iter().copied()).mean);
     means.map(|mean| BARS[(((mean - low) / (high - low) * 8.0) as usize).min(7)]).collect()
 }

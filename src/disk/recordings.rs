@@ -1,4 +1,4 @@
-//! Flight recorders' files on disk.
+//! Handles the files that flight recorders leave on disk.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Replay files on disk.
+//! Reads and writes replay files.
 
 use std::path::{Path, PathBuf};
 

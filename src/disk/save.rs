@@ -17,7 +17,7 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     drafts.commit()
 }
 
-/// As [`write`], for more text than should be held in memory. If `fill` fails, the old file stays.
+/// Writes a file as [`write`] does, with more text than should be held in memory. If `fill` fails, the old file stays.
 pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
@@ -63,7 +63,7 @@ fn is_stream(path: &Path) -> bool {
 /// Several files that are to be written all or not at all. Until [`commit`](Self::commit), nothing shows.
 #[derive(Default)]
 pub struct Drafts {
-    /// Each with the place that it is for.
+    /// The temporary files, each with the path that it is to take.
     files: Vec<(TempPath, PathBuf)>,
     folders: Vec<PathBuf>,
 }
@@ -155,7 +155,7 @@ fn rename_over(draft: &Path, target: &Path) -> io::Result<()> {
     fs::rename(draft, target)
 }
 
-/// Where a path leads, through any links. The last may lead to a file that is yet to be made.
+/// Follows a path through any links. The last link may lead to a file that is yet to be made.
 fn final_target(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut target = std::path::absolute(path)?;

@@ -7,14 +7,14 @@ use csv::StringRecord;
 use tickwright_runtime::{MAX_FILE_BYTES, decode};
 
 pub struct Sheet {
-    /// In lower case.
+    /// The names of the columns, in lower case.
     names: Vec<String>,
-    /// Those that are not blank.
+    /// The rows that are not blank.
     pub rows: Vec<Row>,
 }
 
 pub struct Row {
-    /// As a spreadsheet numbers it.
+    /// The row's number, as a spreadsheet shows it.
     pub number: usize,
     cells: StringRecord,
 }

@@ -19,14 +19,14 @@ const DECKS_A_ROUND: usize = 80;
 /// The weights move towards the mean of so many of a round's best decks, by this share of the way.
 const BEST_A_ROUND: usize = 20;
 const STEP: f64 = 0.6;
-/// No card is ever ruled out.
+/// Every card keeps at least this weight, so that none is ever ruled out.
 const LEAST_WEIGHT: f64 = 0.01;
 /// A deck that scores more than this against the project's own is far ahead.
 const FAR_AHEAD: f64 = 0.6;
 
 #[derive(Clone)]
 pub struct Plan {
-    /// It plays both sides.
+    /// The player who plays both sides.
     pub player: PlayerSpec,
     pub seed: u64,
     pub rounds: usize,
@@ -51,7 +51,7 @@ impl Plan {
     }
 }
 
-/// How a search stands.
+/// What a search for a deck has found so far.
 #[derive(Clone, Default)]
 pub struct Found {
     /// The rounds played, and planned.
@@ -214,7 +214,7 @@ impl Search<'_> {
     }
 }
 
-/// Searches, and tells `report` of each round. If the lab's brake is put on, it gives what it has, unchecked.
+/// Searches, and tells `report` of each round. If the lab is cancelled, it gives what it has, unchecked.
 pub fn search(plan: &Plan, lab: &Lab, report: &dyn Fn(&Found)) -> Result<Found> {
     // A game is started first, so that a mistake in a card file or a player is told as it is.
     lab.tally(&Batch::new(

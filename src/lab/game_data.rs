@@ -58,7 +58,7 @@ pub fn write(
 struct Rows<'a> {
     out: &'a mut (dyn Write + Send),
     columns: String,
-    /// How many games.
+    /// The number of games that have been written.
     written: usize,
     /// The latest game, and whether each seat is studied. It waits, since a game comes once for each that is.
     held: Option<(Example, [bool; MOST_SEATS])>,

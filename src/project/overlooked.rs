@@ -56,7 +56,7 @@ fn in_worlds(sources: &Sources) -> Vec<Diagnostic> {
     found
 }
 
-/// Those under `data/`. A game may keep its own files there, so only near misses are reported.
+/// Finds the overlooked files under `data/`. A game may keep its own files there, so only near misses are reported.
 fn in_data(sources: &Sources) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut folders = BTreeSet::new();
@@ -114,7 +114,7 @@ pub fn on_disk(project: &Path) -> Vec<Diagnostic> {
     found
 }
 
-/// For a folder that is no project: any folder in it that would make it one, but for its spelling.
+/// Looks in a folder that is no project for any folder that would make it one, but for its spelling.
 pub fn misspelt_trees(folder: &Path) -> Vec<Diagnostic> {
     misspelt_folders(folder, "trees", ".ron")
 }

@@ -74,7 +74,7 @@ pub enum Template {
 }
 
 impl Template {
-    /// Those that bring a world.
+    /// The templates that bring a world of their own.
     pub const GAMES: [Self; 4] = [Self::Small, Self::Board, Self::Cards, Self::Squad];
 
     /// Gives what the editor calls it, and a few words on it.

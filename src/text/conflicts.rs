@@ -12,7 +12,7 @@ const MARKER: usize = 7;
 /// The versions that a file with markers holds.
 #[derive(Debug, PartialEq)]
 pub struct Marked {
-    /// Ours, and theirs.
+    /// Our version of the text, and theirs.
     pub sides: [String; 2],
     /// What follows each one's marker, such as a branch's name.
     pub labels: [String; 2],
@@ -41,7 +41,9 @@ pub fn split(text: &str) -> Option<Marked> {
     if !text.contains(&"<".repeat(MARKER)) {
         return None;
     }
-    let [mut ours, mut base, mut theirs] = [const { String::new() }; 3];
+    let mut ours = String::new();
+    let mut base = String::new();
+    let mut theirs = String::new();
     let mut labels = [const { String::new() }; 2];
     let mut part = Part::Shared;
     let mut length = 0;
@@ -90,8 +92,8 @@ pub fn join(sides: [&str; 2], [our_label, their_label]: [&str; 2]) -> String {
     let [ours, theirs] = sides.map(lines);
     let mut joined = String::new();
     for step in similar::capture_diff_slices(Algorithm::Patience, &ours, &theirs) {
-        let [our_lines, their_lines] =
-            [ours[step.old_range()].concat(), theirs[step.new_range()].concat()];
+        let our_lines = ours[step.old_range()].concat();
+        let their_lines = theirs[step.new_range()].concat();
         joined += &match step.tag() {
             DiffTag::Equal => our_lines,
             _ => format!(

@@ -11,7 +11,7 @@ pub fn is_identifier(name: &str) -> bool {
         && !KEYWORDS.contains(&name)
 }
 
-/// Any text as a string.
+/// Writes any text as a Lua string.
 pub fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' => format!("\\{c}"),
@@ -22,12 +22,12 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", escaped.collect::<String>())
 }
 
-/// As it stands before the `=` in a table: `name` or `["a name"]`.
+/// Writes a field's name as it stands before the `=` in a table: `name` or `["a name"]`.
 pub fn field(name: &str) -> String {
     if is_identifier(name) { name.to_owned() } else { format!("[{}]", quoted(name)) }
 }
 
-/// As it follows a table: `.name` or `["a name"]`.
+/// Writes a field's name as it follows a table: `.name` or `["a name"]`.
 pub fn index(name: &str) -> String {
     if is_identifier(name) { format!(".{name}") } else { field(name) }
 }

@@ -107,7 +107,7 @@ fn unquoted(text: &str) -> Option<&str> {
     text.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
 }
 
-/// Each `bb.name` and `bb["name"]`: the span of all after `bb`, and the name.
+/// Finds each `bb.name` and `bb["name"]`, and gives the span of all after `bb`, and the name.
 pub fn key_uses(lua: &str) -> Vec<(Range<usize>, &str)> {
     let words = words(lua);
     let uses = (0..words.len()).filter_map(|at| match &words[at..] {
@@ -160,7 +160,7 @@ pub fn leaf_declarations(lua: &str) -> Vec<(Range<usize>, &str)> {
     first_arguments(lua, &["condition", "action", "list", "score"])
 }
 
-/// Where the `return` that ends a script starts, if it has one. Those inside a function or any other block are not it.
+/// Finds where the `return` that ends a script starts. One inside a function or any other block does not count.
 pub fn final_return(lua: &str) -> Option<usize> {
     let mut depth = 0_usize;
     for (token, span, word) in words(lua) {

@@ -37,7 +37,7 @@ pub fn literal(text: &str, wanted: KeyType) -> Result<Option<Literal>, String> {
     }
 }
 
-/// As [`literal`], where only a plain value will do.
+/// Reads text as [`literal`] does, where only a plain value will do.
 pub fn value(text: &str, wanted: KeyType) -> Result<Value, String> {
     match literal(text, wanted)? {
         Some(read) => {

@@ -1,6 +1,6 @@
 //! Small pieces of English that the editor and the command line share.
 
-/// `1 tree`, `2 trees`.
+/// Writes a number with its noun, such as `1 tree` or `2 trees`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -27,7 +27,7 @@ pub fn clipped(text: &str, most: usize) -> String {
     if letters.next().is_some() { kept + "…" } else { kept }
 }
 
-/// Any text, for XML's content or attributes.
+/// Escapes any text for XML's content or attributes.
 pub fn xml_escaped(text: &str) -> String {
     let forbidden = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')

@@ -26,7 +26,9 @@ fn main() {
             let running: Vec<_> = (0..processes)
                 .map(|_| spawn(world, player, 2 * games / processes, 2 / processes))
                 .collect();
-            running.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
+            for mut child in running {
+                assert!(child.wait().unwrap().success());
+            }
             2.0 * games as f64 / start.elapsed().as_secs_f64()
         };
         let rounds: Vec<_> = (0..ROUNDS).map(|_| [rate(1), rate(2)]).collect();
@@ -64,7 +66,9 @@ fn play(world: &str, player: &str, games: usize, jobs: usize) {
     let mut lab = Lab::new(&Arena::new(&starter, &starter, &Options::default()));
     let mut batch =
         Batch::new(MatchSetup::new([player, "greedy"].map(|name| name.parse().unwrap()), 1), games);
-    (lab.jobs, batch.world, batch.has_details) = (jobs, world.to_owned(), true);
+    lab.jobs = jobs;
+    batch.world = world.to_owned();
+    batch.has_details = true;
     assert_eq!(lab.tally(&batch).unwrap().games, games);
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     println!(

@@ -35,7 +35,8 @@ fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
 /// The starter, with two more trees that differ from `starter` only in how they borrow.
 fn arena() -> Arena {
     let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
-    let (mut sources, tree) = (starter.clone(), starter.get("trees/starter.ron").unwrap().unwrap());
+    let mut sources = starter.clone();
+    let tree = starter.get("trees/starter.ron").unwrap().unwrap();
     let loans = tree.lines().find(|line| line.contains("shared/loans")).unwrap();
     let invest = tree.lines().find(|line| line.contains("\"Invest\"")).unwrap();
     let without_loans = tree.replace(loans, "");
@@ -57,9 +58,11 @@ fn setup(players: [&str; 2], decks: [&String; 2], seed: u64) -> MatchSetup {
 }
 
 fn balance() {
-    let (arena, player, games) =
-        (arena(), setting("PLAYER", "starter".to_owned()), setting("GAMES", 1000));
-    let (decks, mut seed) = (arena.decks(), setting("SEED", UNSEEN_SEED) * 1000);
+    let arena = arena();
+    let player = setting("PLAYER", "starter".to_owned());
+    let games = setting("GAMES", 1000);
+    let decks = arena.decks();
+    let mut seed = setting("SEED", UNSEEN_SEED) * 1000;
     let mut play = |players: [&str; 2], decks: [&String; 2]| -> Tally {
         seed += 1;
         let tally =
@@ -67,12 +70,15 @@ fn balance() {
         assert_eq!((tally.faults, tally.stalls), (0, 0), "{:?}", tally.first_forfeit);
         tally
     };
-    let (mut scores, mut first_seat, mut played) =
-        (vec![vec![0.0; decks.len()]; decks.len()], 0, 0);
+    let mut scores = vec![vec![0.0; decks.len()]; decks.len()];
+    let mut first_seat = 0;
+    let mut played = 0;
     for (a, b) in (0..decks.len()).flat_map(|a| (a..decks.len()).map(move |b| (a, b))) {
         let tally = play([&player, &player], [&decks[a], &decks[b]]);
-        (scores[b][a], scores[a][b]) = (100.0 - 100.0 * tally.score(), 100.0 * tally.score());
-        (first_seat, played) = (first_seat + tally.first_seat_wins, played + tally.games);
+        scores[b][a] = 100.0 - 100.0 * tally.score();
+        scores[a][b] = 100.0 * tally.score();
+        first_seat = first_seat + tally.first_seat_wins;
+        played = played + tally.games;
     }
     println!(
         "`{player}` in both seats, {played} games: the first seat wins {:.1}%",
@@ -124,13 +130,14 @@ fn speed() {
             instructions(case).map_or("needs valgrind".to_owned(), |count| format!("{count:.0}"))
         );
     }
-    let (arena, start) = (arena(), Instant::now());
+    let arena = arena();
+    let start = Instant::now();
     let moves = run("playouts");
     println!("Random moves a second: {:.0}", moves as f64 / start.elapsed().as_secs_f64());
     for players in [["starter"; 2], ["greedy"; 2]] {
         let decks = arena.decks();
-        let (batch, mut lab) =
-            (Batch::new(setup(players, [&decks[0], &decks[1]], 1), 1000), Lab::new(&arena));
+        let batch = Batch::new(setup(players, [&decks[0], &decks[1]], 1), 1000);
+        let mut lab = Lab::new(&arena);
         lab.jobs = 1;
         let start = Instant::now();
         lab.tally(&batch).unwrap();

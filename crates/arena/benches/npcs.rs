@@ -79,14 +79,17 @@ fn batch(players: [&str; 2], deck: &str, games: usize, variant: usize) -> Batch 
 
 /// Prints the score of the first players of some pairings, over every deck.
 fn score(lab: &Lab, title: &str, pairings: &[[String; 2]]) {
-    let (games, decks) = (setting("GAMES", 1024), lab.arena.decks());
+    let games = setting("GAMES", 1024);
+    let decks = lab.arena.decks();
     let mut pairs = Pairs::default();
     let each = pairings.iter().flat_map(|players| decks.iter().map(move |deck| (players, deck)));
     for (variant, ([a, b], deck)) in each.enumerate() {
         let batch = batch([a, b], deck, games / pairings.len() / decks.len(), variant);
         let tally = lab.tally(&batch).unwrap();
         assert_eq!((tally.faults, tally.stalls), (0, 0), "{:?}", tally.first_forfeit);
-        pairs.0.iter_mut().zip(tally.pairs.0).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in pairs.0.iter_mut().zip(tally.pairs.0) {
+            *sum += count;
+        }
     }
     let [low, high] = pairs.rating().score_interval;
     println!("| {title} | {:.1}% ± {:.1} |", 50.0 * (low + high), 50.0 * (high - low));
@@ -163,7 +166,8 @@ fn classify(styles: &[Vec<Vec<Option<f64>>>]) -> [[usize; 4]; 4] {
         };
         (0..TRAITS.len()).map(of_trait).collect()
     };
-    let (models, mut confusion): (Vec<_>, _) = (styles.iter().map(fit).collect(), [[0; 4]; 4]);
+    let models: Vec<_> = styles.iter().map(fit).collect();
+    let mut confusion = [[0; 4]; 4];
     for (npc, games) in styles.iter().enumerate() {
         for game in &games[games.len() / 2..] {
             let surprise = |guess: &usize| -> f64 {

@@ -46,8 +46,16 @@ fn main() {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--rate", world, iterations] => println!("{:.0}", rate(&arena, world, iterations)),
-        [] => LADDER.chunks(2).for_each(|step| climb(&arena, step)),
-        players => players.chunks_exact(2).for_each(|step| climb(&arena, step)),
+        [] => {
+            for step in LADDER.chunks(2) {
+                climb(&arena, step);
+            }
+        }
+        players => {
+            for step in players.chunks_exact(2) {
+                climb(&arena, step);
+            }
+        }
     }
 }
 
@@ -55,11 +63,13 @@ fn main() {
 fn rate(arena: &Arena, world: &str, iterations: &str) -> f64 {
     let mut setup = MatchSetup::new([PlayerSpec::Human, PlayerSpec::Human], 0);
     setup.world = world.to_owned();
-    let (search, mut steps, mut seconds) =
-        (format!("mcts:{iterations},random").parse().unwrap(), 0, 0.0);
+    let search = format!("mcts:{iterations},random").parse().unwrap();
+    let mut steps = 0;
+    let mut seconds = 0.0;
     while seconds < 1.0 {
         setup.seed += 1;
-        let (game, start) = (Match::new(arena, &setup).unwrap(), Instant::now());
+        let game = Match::new(arena, &setup).unwrap();
+        let start = Instant::now();
         steps += game.analyse(&search).unwrap().unwrap().steps;
         seconds += start.elapsed().as_secs_f64();
     }
@@ -69,13 +79,17 @@ fn rate(arena: &Arena, world: &str, iterations: &str) -> f64 {
 /// A quarter of the games with each deck, which both players have.
 fn climb(arena: &Arena, players: &[&str]) {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (games, start, mut pairs) = (setting("GAMES", 400), Instant::now(), [0; 5]);
+    let games = setting("GAMES", 400);
+    let start = Instant::now();
+    let mut pairs = [0; 5];
     for (deck, seed) in arena.decks().into_iter().zip(setting("SEED", 2026) as u64 * 10..) {
         let mut setup = MatchSetup::new([0, 1].map(|seat| players[seat].parse().unwrap()), seed);
         setup.decks = [Some(deck.clone()), Some(deck)];
         let tally = Lab::new(arena).tally(&Batch::new(setup, games / 4)).unwrap();
         assert_eq!((tally.faults, tally.stalls), (0, 0));
-        pairs.iter_mut().zip(tally.pairs.0).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in pairs.iter_mut().zip(tally.pairs.0) {
+            *sum += count;
+        }
     }
     let count = pairs.iter().sum::<usize>() as f64;
     let mean_of = |power| {

@@ -54,10 +54,13 @@ fn reloads(arena: &Arena) {
         "data/npcs/novice.ron",
     ];
     let mut setup = setup(["starter", "npc:novice"]);
-    let (mut game, mut memory, mut refused, mut faults) =
-        (Match::new(arena, &setup).unwrap(), [0; 2], 0, 0);
+    let mut game = Match::new(arena, &setup).unwrap();
+    let mut memory = [0; 2];
+    let mut refused = 0;
+    let mut faults = 0;
     for reload in 1..=2000 {
-        let (mut sources, path) = (arena.sources().clone(), FILES[reload % FILES.len()]);
+        let mut sources = arena.sources().clone();
+        let path = FILES[reload % FILES.len()];
         let text = sources.get(path).unwrap().unwrap();
         let edited = match reload % 5 {
             0 | 1 => text[..text.floor_char_boundary(reload * 37 % text.len())].to_owned(),

@@ -86,6 +86,8 @@ fn crowd(agents: usize, pace: &str) -> Match {
     setup.set_option("pace", pace);
     let mut game =
         Match::new(&Arena::new(&sources, &sources, &Options::default()), &setup).unwrap();
-    (0..WARM_UP).for_each(|_| _ = tick(&mut game));
+    for _ in 0..WARM_UP {
+        tick(&mut game);
+    }
     game
 }

@@ -1,4 +1,4 @@
-//! A project made ready for some worlds.
+//! Holds a project's files, and compiles them for each world when that is first needed.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -16,6 +16,21 @@ use crate::Worlds;
 use crate::model::{Model, Models};
 
 /// A project's files, compiled for each world when that is first needed. It is cheap to clone.
+///
+/// ```
+/// use tickwright_arena::{Arena, Match, MatchSetup, PlayerSpec};
+/// use tickwright_runtime::{Options, Sources};
+///
+/// let mut sources = Sources::new();
+/// sources.insert("trees/idle.ron", r#"Tree(format: 1, root: Condition(lua: "true"))"#);
+/// let arena = Arena::new(&sources, &Sources::new(), &Options::default());
+///
+/// // The project's trees can now take a seat, by name.
+/// let players = vec![PlayerSpec::Tree("idle".to_owned()), PlayerSpec::Random];
+/// let game = Match::new(&arena, &MatchSetup::of("nim", players, 1))?;
+/// assert_eq!(game.to_move(), Some(0));
+/// # Ok::<(), tickwright_arena::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Arena {
     sources: Sources,
@@ -25,7 +40,7 @@ pub struct Arena {
     /// What has been made for each of the worlds, in their order.
     prepared: Arc<[Prepared]>,
     /// The starter's trees and scripts, with the project's data.
-    behind: Arc<OnceLock<Arena>>,
+    starter_arena: Arc<OnceLock<Arena>>,
     models: Arc<OnceLock<Models>>,
     /// The project's trees, by name.
     trees: Arc<OnceLock<BTreeMap<String, TreeFile>>>,
@@ -104,7 +119,7 @@ impl Arena {
             options: options.clone(),
             prepared: worlds.iter().map(|_| Prepared::default()).collect(),
             worlds,
-            behind: Arc::default(),
+            starter_arena: Arc::default(),
             models: Arc::default(),
             trees: Arc::default(),
         }
@@ -213,14 +228,14 @@ impl Arena {
         if self.tree_file(tree).is_some() {
             return self;
         }
-        let behind = self.behind.get_or_init(|| {
+        let starter_arena = self.starter_arena.get_or_init(|| {
             let mut sources = self.starter.clone();
             for (path, text) in self.sources.files(FileKind::Data) {
                 sources.insert(path, text.unwrap_or_default());
             }
             self.with_sources(&sources)
         });
-        if behind.tree_file(tree).is_some() { behind } else { self }
+        if starter_arena.tree_file(tree).is_some() { starter_arena } else { self }
     }
 
     /// Gives every card of Fantasy Markets, as printed. It gives none while a card file has an error.

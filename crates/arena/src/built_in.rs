@@ -7,13 +7,13 @@ use crate::{Worlds, static_text};
 /// The names of the built-in worlds, the default first.
 pub const WORLDS: &[&str] = &["markets", "oware", "tictactoe", "nim", "pig", "yard"];
 
-/// A built-in world.
+/// The name and title of a built-in world.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct WorldInfo {
     /// Its name, as in [`WORLDS`].
     pub name: &'static str,
-    /// What people call it.
+    /// The title that people see.
     pub title: &'static str,
     /// Searches that suit it and take well under a second a move. The first is the one to analyse with.
     pub searches: &'static [&'static str],

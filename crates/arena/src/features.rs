@@ -12,7 +12,7 @@ pub struct Features {
     pub world: &'static str,
     /// Those of a position, as one seat sees it.
     pub position: Vec<&'static str>,
-    /// Those of a move.
+    /// The names of a move's features.
     pub moves: &'static [&'static str],
 }
 

@@ -4,6 +4,27 @@
 //! `tickwright-world`. It asks a world's spec what the world can do, and never goes by its name.
 //!
 //! The same files, seed and inputs give the same match, in any process and on any number of threads.
+//!
+//! # Example
+//!
+//! This plays one game of tic-tac-toe between a search and a random player. [`lab::Lab`] plays many games at once, and
+//! [`replay::Recorder`] keeps a replay of one.
+//!
+//! ```
+//! use tickwright_arena::{Arena, Match, MatchSetup, Outcome, PlayerSpec, Step};
+//! use tickwright_runtime::{Options, Sources};
+//!
+//! let arena = Arena::new(&Sources::new(), &Sources::new(), &Options::default());
+//! let players = vec!["minimax:9".parse()?, PlayerSpec::Random];
+//! let mut game = Match::new(&arena, &MatchSetup::of("tictactoe", players, 1))?;
+//! while let Step::Moved(played) = game.step() {
+//!     println!("Seat {} {}.", played.seat, played.story);
+//! }
+//!
+//! // The search sees to the end of the game, so it never loses.
+//! assert!(matches!(game.outcome(), Some(Outcome::Win(0) | Outcome::Draw)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod arena;
 mod built_in;

@@ -33,7 +33,7 @@ struct Stored {
     win: Listed<f64>,
     #[serde(default)]
     moves: Listed<f64>,
-    /// These two came with format 2.
+    /// The hidden units may be absent, since a file of format 1 has none.
     #[serde(default)]
     win_units: Vec<Unit>,
     #[serde(default)]
@@ -50,7 +50,7 @@ struct Unit {
 }
 
 impl Model {
-    /// Where a project keeps them.
+    /// The folder in which a project keeps its models.
     pub const FOLDER: &str = "data/models/";
 
     /// A feature that the file lacks weighs nothing, so a world may gain features and keep its old models.
@@ -130,7 +130,8 @@ impl Model {
                 named(weights).join(",\n        ")
             );
             let unit = |unit: &[f64]| {
-                let [bias, weight] = [unit[names.len()], unit[names.len() + 1]];
+                let bias = unit[names.len()];
+                let weight = unit[names.len() + 1];
                 format!(
                     "        Unit(weight: {weight}, bias: {bias}, inputs: {{{}}}),\n",
                     named(unit).join(", ")

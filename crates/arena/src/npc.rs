@@ -10,7 +10,7 @@ use tickwright_world::WorldSpec;
 use tickwright_world::data::{File, Format, Listed, MOST_ERRORS, Plain, data_name};
 use tickwright_world::engine::Predictor;
 
-/// A file under `data/npcs/`.
+/// A character: a tree with a personality, as a file under `data/npcs/` describes it.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -31,25 +31,25 @@ pub struct Npc {
     /// Whether it eases off against a weaker rival, to keep the game even. It came with format 2.
     #[serde(default)]
     pub adaptive: bool,
-    /// From 0, fast, to 2, slow.
+    /// How slowly it thinks, from 0 for fast to 2 for slow.
     #[serde(default = "normal_pace", deserialize_with = "up_to::<_, 2>")]
     pub think_time: f64,
     /// What it cares about, the most first.
     #[serde(default)]
     pub priorities: Vec<Priority>,
-    /// From 0 to 1: how long it holds a card for the right moment.
+    /// How long it holds a card for the right moment, from 0 to 1.
     #[serde(default, deserialize_with = "up_to::<_, 1>")]
     pub opportunism: f64,
-    /// From 0 to 1: how often it acts at a glance.
+    /// How often it acts at a glance, from 0 to 1.
     #[serde(default, deserialize_with = "up_to::<_, 1>")]
     pub impulsiveness: f64,
-    /// From 0 to 1: how much it likes debt, and racing.
+    /// How much it likes debt and racing, from 0 to 1.
     #[serde(default = "even", deserialize_with = "up_to::<_, 1>")]
     pub risk: f64,
     /// A model of moves that it leans towards.
     #[serde(default)]
     pub model: Option<String>,
-    /// From 0 to 1: how far.
+    /// How far it imitates that model, from 0 to 1.
     #[serde(default = "even", deserialize_with = "up_to::<_, 1>")]
     pub imitation: f64,
     #[serde(default)]
@@ -61,7 +61,7 @@ pub struct Npc {
     tune: Listed<(f64, f64)>,
 }
 
-/// A portrait.
+/// The portrait that is shown for an NPC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -76,12 +76,12 @@ pub enum Avatar {
 /// How much of the game an NPC understands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Difficulty {
-    /// Its mechanics.
+    /// It knows the game's mechanics.
     Easy,
-    /// Its tactics too.
+    /// It knows the game's tactics too.
     #[default]
     Normal,
-    /// Its strategy too.
+    /// It knows the game's strategy too.
     Hard,
 }
 
@@ -89,7 +89,7 @@ pub enum Difficulty {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub enum Priority {
-    /// As little as it can.
+    /// It does as little as it can.
     HoldStill,
     /// Heal, and stand behind Defenders.
     GainHealth,
@@ -106,7 +106,7 @@ pub enum Priority {
 }
 
 impl Priority {
-    /// Each, with what scripts call it.
+    /// Every priority, with the name that scripts call it by.
     pub const ALL: &[(Self, &str)] = &[
         (Self::HoldStill, "hold_still"),
         (Self::GainHealth, "gain_health"),
@@ -140,7 +140,7 @@ fn up_to<'de, D: Deserializer<'de>, const MOST: u8>(deserializer: D) -> Result<f
 }
 
 impl Npc {
-    /// Where a project keeps them.
+    /// The folder in which a project keeps its NPCs.
     pub const FOLDER: &str = "data/npcs/";
 
     /// Reads one. `path` is only for the error.
@@ -185,12 +185,12 @@ impl Npc {
         }
     }
 
-    /// From 0 to 1: in how many turns it keeps to a habit.
+    /// Gives the share of turns in which it keeps to a habit, from 0 to 1.
     pub fn habit(&self, name: &str) -> f64 {
         self.habits.0.iter().find(|(known, _)| known == name).map_or(0.0, |(_, share)| share.0)
     }
 
-    /// Each of its numbers: `risk`, `habits.draw_first`, `settings.patience`.
+    /// Gives each of its numbers with its name, such as `risk`, `habits.draw_first` or `settings.patience`.
     pub fn numbers(&self) -> Vec<(String, f64)> {
         let own = [
             ("think_time", self.think_time),

@@ -22,7 +22,7 @@ pub struct Transcript {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum NotAGame {
-    /// It cannot be begun.
+    /// The game cannot be set up.
     Setup(Error),
     /// The move at this place cannot be made, for this reason.
     Move(usize, String),

@@ -18,8 +18,9 @@ fn main() {
     println!("| Map | Tickwright | With fresh memory each time | pathfinding | Ratio |");
     for (name, is_weighted) in [("A quarter walls", false), ("Walls and weights", true)] {
         let rng = &mut Rng::seed_from_u64(1);
-        let (grid, mut kept, mut seconds) =
-            (peer::random_grid(SIDE, is_weighted, rng), Pathfinder::default(), [0.0; 3]);
+        let grid = peer::random_grid(SIDE, is_weighted, rng);
+        let mut kept = Pathfinder::default();
+        let mut seconds = [0.0; 3];
         let mut cells = std::iter::repeat_with(|| [(); 2].map(|()| rng.random_range(0..SIDE)))
             .filter(|&cell| grid.cost(cell) > 0);
         for _ in 0..QUERIES {

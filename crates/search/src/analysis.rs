@@ -4,9 +4,9 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate<M> {
-    /// The move.
+    /// The move that is rated.
     pub chosen: M,
-    /// For the mover: a mean of results, or an evaluation. Where minimax prunes, only the best is
+    /// What the move is worth to the mover: a mean of results, or an evaluation. Where minimax prunes, only the best is
     /// exact, and the others are at most this.
     pub value: f64,
     /// How many of the search's steps went to it.
@@ -40,7 +40,8 @@ pub struct Visit<M> {
     pub role: Role,
     /// α and β when it was reached: values outside them could not matter.
     pub window: (f64, f64),
-    /// For the searching seat. Outside the window it is only a bound. 0 if it was cut off.
+    /// What the position is worth to the searching seat. Outside the window it is only a bound, and it is 0 if the position
+    /// was cut off.
     pub value: f64,
 }
 
@@ -50,11 +51,11 @@ pub struct Visit<M> {
 pub enum Role {
     /// Took the most of its children.
     Max,
-    /// Took the least.
+    /// Took the least of its children.
     Min,
-    /// Averaged them.
+    /// Averaged its children.
     Chance,
-    /// Evaluated it.
+    /// Evaluated it, and looked no deeper.
     Leaf,
     /// Knew it already, from another order of moves.
     Known,

@@ -1,4 +1,4 @@
-//! When a search must stop.
+//! Limits a search by steps, by time, or by a flag that cancels it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,7 +8,7 @@ use std::time::Instant;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Budget {
-    /// The most steps.
+    /// The search stops after this many steps.
     pub steps: u64,
     /// When to stop at the latest. Results then depend on the machine.
     pub deadline: Option<Instant>,
@@ -17,7 +17,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// So many steps, however long they take.
+    /// Makes a budget of this many steps, however long they take.
     pub fn of(steps: u64) -> Self {
         Self { steps, deadline: None, cancel: None }
     }

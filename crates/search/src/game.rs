@@ -11,7 +11,7 @@ pub type Rng = rand_pcg::Pcg32;
 pub enum Outcome {
     /// This seat won.
     Win(usize),
-    /// Nobody did.
+    /// Nobody won.
     Draw,
     /// The seats whose bits are set won together, as a team does, and the others lost. With no bit set, everyone lost.
     /// [`Outcome::won_by`] makes one.
@@ -50,8 +50,54 @@ impl Outcome {
 }
 
 /// A position in a turn-based game. Seats count from 0, and one may move several times in a row.
+///
+/// ```
+/// use tickwright_search::{Game, Outcome, Rng};
+///
+/// /// Seats take one to three matches in turn, and whoever takes the last wins.
+/// #[derive(Clone)]
+/// struct Nim {
+///     heap: u8,
+///     mover: usize,
+/// }
+///
+/// impl Game for Nim {
+///     type Move = u8;
+///     type Observation = Self;
+///
+///     fn to_move(&self) -> Option<usize> {
+///         (self.heap > 0).then_some(self.mover)
+///     }
+///
+///     fn legal_moves(&self, moves: &mut Vec<u8>) {
+///         moves.extend(1..=self.heap.min(3));
+///     }
+///
+///     fn apply(&mut self, taken: u8) {
+///         self.heap -= taken;
+///         self.mover = 1 - self.mover;
+///     }
+///
+///     fn outcome(&self) -> Option<Outcome> {
+///         (self.heap == 0).then_some(Outcome::Win(1 - self.mover))
+///     }
+///
+///     // Nothing is hidden, so a seat observes the position itself.
+///     fn observe(&self, _seat: usize) -> Self {
+///         self.clone()
+///     }
+///
+///     fn sample(observation: &Self, _rng: &mut Rng) -> Self {
+///         observation.clone()
+///     }
+/// }
+///
+/// let mut game = Nim { heap: 3, mover: 0 };
+/// game.apply(3);
+/// assert_eq!(game.outcome(), Some(Outcome::Win(0)));
+/// ```
 pub trait Game: Clone {
-    /// One decision.
+    /// One decision of a seat, or one outcome of chance.
     type Move: Copy + Eq + Debug;
     /// All that one seat knows. In a game with nothing hidden, this is the position itself.
     type Observation;

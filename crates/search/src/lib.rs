@@ -15,6 +15,23 @@
 //! Those that allow for hidden cards are given a seat's [observation](Game::observe), never the true
 //! state. All randomness comes from the [`Rng`] passed in, and a [`Budget`] counts work and not time, so
 //! a search repeats exactly unless it is given a deadline or is cancelled.
+//!
+//! # Example
+//!
+//! The game here is the Nim of [`Game`]'s example, in which whoever takes the last match wins.
+//!
+//! ```
+//! use tickwright_search::{Budget, Game, Minimax};
+//! # mod nim { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/nim.rs")); }
+//! # use nim::Nim;
+//!
+//! let game = Nim { heap: 5, mover: 0 };
+//! let evaluate = |game: &Nim, seat| game.outcome().map_or(0.5, |outcome| outcome.score(seat));
+//! let analysis = Minimax::to_depth(5).search(&game, &Budget::of(10_000), evaluate);
+//!
+//! // Taking one match leaves four, from which the other seat cannot win.
+//! assert_eq!(analysis.best().map(|best| best.chosen), Some(1));
+//! ```
 
 mod analysis;
 mod budget;

@@ -5,6 +5,19 @@ use crate::{Analysis, Budget, Candidate, Game};
 /// Looks `depth` moves ahead in a game of `SEATS` seats, with `evaluate` giving every seat's value.
 /// Chance is averaged. A step is one position visited, and if the budget runs out, the result is that
 /// of the deepest search that was completed.
+///
+/// This finds the winning move in the Nim of [`Game`]'s example.
+///
+/// ```
+/// use tickwright_search::{Budget, Game, max_n};
+/// # mod nim { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/nim.rs")); }
+/// # use nim::Nim;
+///
+/// let game = Nim { heap: 5, mover: 0 };
+/// let evaluate = |game: &Nim| [0, 1].map(|seat| game.outcome().map_or(0.5, |end| end.score(seat)));
+/// let analysis = max_n(&game, 5, &Budget::of(10_000), evaluate);
+/// assert_eq!(analysis.best().map(|best| best.chosen), Some(1));
+/// ```
 pub fn max_n<G: Game, const SEATS: usize>(
     game: &G,
     depth: u32,
@@ -26,12 +39,13 @@ pub fn max_n<G: Game, const SEATS: usize>(
             break;
         };
         candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
-        (analysis.candidates, analysis.depth) = (candidates, depth + 1);
+        analysis.candidates = candidates;
+        analysis.depth = depth + 1;
     }
     Analysis { line: Vec::from_iter(analysis.best().map(|best| best.chosen)), steps, ..analysis }
 }
 
-/// After a move.
+/// Gives every seat's value of the position after a move, or `None` if the budget runs out.
 fn values<G: Game, const SEATS: usize>(
     game: &G,
     chosen: G::Move,
@@ -39,7 +53,9 @@ fn values<G: Game, const SEATS: usize>(
     (budget, steps): (&Budget, &mut u64),
     evaluate: &mut impl FnMut(&G) -> [f64; SEATS],
 ) -> Option<[f64; SEATS]> {
-    budget.allows(steps).then_some(())?;
+    if !budget.allows(steps) {
+        return None;
+    }
     let mut game = game.clone();
     let mut moves = Vec::new();
     game.apply(chosen);
@@ -52,10 +68,9 @@ fn values<G: Game, const SEATS: usize>(
         let values =
             values(&game, chosen, depth - u32::from(!game.is_chance()), (budget, steps), evaluate)?;
         if game.is_chance() {
-            result
-                .iter_mut()
-                .zip(values)
-                .for_each(|(mean, value)| *mean += game.probability(chosen) * value);
+            for (mean, value) in result.iter_mut().zip(values) {
+                *mean += game.probability(chosen) * value;
+            }
         } else if values[mover] > result[mover] {
             result = values;
         }

@@ -16,6 +16,20 @@ const MOST_REMEMBERED: usize = 1 << 20;
 ///
 /// Lines through a position that `is_certain` refuses count as not won. Use it to keep a proof from
 /// resting on a guess at hidden cards.
+///
+/// This finds the winning move in the Nim of [`Game`]'s example.
+///
+/// ```
+/// use rand::SeedableRng;
+/// use tickwright_search::{Budget, Rng, prove_win};
+/// # mod nim { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/nim.rs")); }
+/// # use nim::Nim;
+///
+/// let game = Nim { heap: 5, mover: 0 };
+/// let mut rng = Rng::seed_from_u64(1);
+/// let analysis = prove_win(&game, 5, &Budget::of(10_000), &mut rng, |_| true);
+/// assert_eq!(analysis.best().map(|best| best.chosen), Some(1));
+/// ```
 pub fn prove_win<G: Game>(
     game: &G,
     depth: u32,
@@ -80,7 +94,9 @@ impl<G: Game> Proof<'_, G> {
 
     /// Whatever is not known is not won, so running out of budget cannot make a proof.
     fn win_after(&mut self, game: &G, chosen: G::Move, depth: u32) -> Option<Vec<G::Move>> {
-        self.budget.allows(&mut self.steps).then_some(())?;
+        if !self.budget.allows(&mut self.steps) {
+            return None;
+        }
         let game = Some(after(game, chosen)).filter(self.is_certain)?;
         let mut line = self.win_from(&game, depth)?;
         line.push(chosen);

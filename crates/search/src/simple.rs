@@ -12,7 +12,7 @@ pub fn random_move<G: Game>(observation: &G::Observation, rng: &mut Rng) -> Opti
     moves.choose(rng).copied()
 }
 
-/// One of the legal moves: by its odds at a chance node, and otherwise each as likely as the next.
+/// Picks one of the legal moves: by its odds at a chance node, and otherwise each as likely as the next.
 #[inline]
 pub fn any_of<G: Game>(game: &G, moves: &[G::Move], rng: &mut Rng) -> Option<G::Move> {
     if !game.is_chance() {

@@ -7,6 +7,21 @@ use crate::{Analysis, Budget, Candidate, Game, Rng, any_of};
 ///
 /// The moves take turns. In each round all meet the same hidden cards and the same luck, so that fewer
 /// playouts tell them apart.
+///
+/// This finds the winning move in the Nim of [`Game`]'s example.
+///
+/// ```
+/// use rand::SeedableRng;
+/// use tickwright_search::{Budget, Game, Rng, Vegas};
+/// # mod nim { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/nim.rs")); }
+/// # use nim::Nim;
+///
+/// let game = Nim { heap: 5, mover: 0 };
+/// let mut rng = Rng::seed_from_u64(1);
+/// let evaluate = |game: &Nim, seat| game.outcome().map_or(0.5, |outcome| outcome.score(seat));
+/// let analysis = Vegas::with_length(5).search(&game.observe(0), &Budget::of(3000), &mut rng, evaluate);
+/// assert_eq!(analysis.best().map(|best| best.chosen), Some(1));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Vegas {
@@ -15,12 +30,12 @@ pub struct Vegas {
 }
 
 impl Vegas {
-    /// With playouts of this length.
+    /// Makes the settings for playouts of this length.
     pub fn with_length(length: usize) -> Self {
         Self { length }
     }
 
-    /// With random playouts. `evaluate(position, seat)` says how good the end of one is.
+    /// Searches with random playouts. `evaluate(position, seat)` says how good the end of one is.
     pub fn search<G: Game>(
         &self,
         observation: &G::Observation,

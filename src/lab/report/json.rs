@@ -23,17 +23,16 @@ impl Report {
         let mut pairings: Vec<_> =
             pairings.map(|(pairing, tally)| of_pairing(batch, pairing, tally)).collect();
         if let [only] = &mut pairings[..] {
-            only.as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(name, value)| report[name] = value.clone());
+            for (name, value) in only.as_object().into_iter().flatten() {
+                report[name] = value.clone();
+            }
         }
         if let Some(margin) = batch.margin {
             let [better, worse] = results.tallies[0].pairs.evidence(margin);
-            (report["verdict"], report["llr"]) =
-                (json!(results.verdict()), json!({ "better": better, "worse": worse }));
-            (report["changes"], report["differences"]) =
-                (json!(self.changes), json!(self.differences));
+            report["verdict"] = json!(results.verdict());
+            report["llr"] = json!({ "better": better, "worse": worse });
+            report["changes"] = json!(self.changes);
+            report["differences"] = json!(self.differences);
         }
         report["pairings"] = pairings.into();
         for table in [self.ratings(), self.nodes(), self.cards()] {

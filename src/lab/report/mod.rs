@@ -22,9 +22,9 @@ pub const MARGIN: f64 = 20.0;
 #[derive(Clone, Debug)]
 pub struct Report {
     pub results: Results,
-    /// Empty unless they were kept.
+    /// The result of each game. It is empty unless they were kept.
     pub games: Vec<GameResult>,
-    /// These two are of a comparison.
+    /// Only a comparison has changes and differences.
     pub changes: Vec<Change>,
     pub differences: Vec<Difference>,
 }
@@ -38,8 +38,8 @@ impl Report {
     pub fn explain(&mut self, lab: &Lab) -> Result<(), Error> {
         if self.results.batch.margin.is_some() {
             lab.brake.release();
-            (self.changes, self.differences) =
-                (changes(lab, &self.results.batch), lab.differences(&self.results)?);
+            self.changes = changes(lab, &self.results.batch);
+            self.differences = lab.differences(&self.results)?;
         }
         Ok(())
     }
@@ -65,7 +65,7 @@ impl Report {
     }
 }
 
-/// From B to A.
+/// Lists what changed from B's files to A's.
 pub fn changes(lab: &Lab, batch: &Batch) -> Vec<Change> {
     let arenas = [&lab.arena, lab.old.as_ref().unwrap_or(&lab.arena)];
     let trees = [0, 1].map(|side| arenas[side].tree_of(&batch.entrants.get(side)?.player));

@@ -12,9 +12,9 @@ use crate::disk::save::{self, Drafts};
 pub enum Cell {
     Text(String),
     Count(u64),
-    /// With so many decimals, when it is shown.
+    /// A number, and how many decimals it is shown with.
     Number(Option<f64>, usize),
-    /// From 0 to 1.
+    /// A share from 0 to 1.
     Share(Option<f64>),
 }
 
@@ -84,7 +84,7 @@ impl Table {
 
     /// Fails if a file is there that does not open with this table's first columns.
     pub fn check_replaceable(&self, file: &Path) -> anyhow::Result<()> {
-        /// Only those after these can differ between runs.
+        /// Only the columns after this many can differ between runs.
         const FIXED_COLUMNS: usize = 6;
         let header = self.columns[..self.columns.len().min(FIXED_COLUMNS)].join(",");
         save::check_replaceable(file, &format!("a table of {}", self.name), |start| {
@@ -112,7 +112,7 @@ impl Table {
     }
 }
 
-/// In aligned columns, with text to the left and numbers to the right.
+/// A table is shown in aligned columns, with text to the left and numbers to the right.
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let header = self.columns.iter().map(|column| column.replace('_', " ")).collect();
@@ -149,7 +149,7 @@ impl Report {
         ]
     }
 
-    /// By pairing.
+    /// Gives the names of A and B in each pairing.
     fn names(&self) -> Vec<[Cell; 2]> {
         let batch = &self.results.batch;
         batch
@@ -237,7 +237,7 @@ impl Report {
         table
     }
 
-    /// Each side of each pairing: its name, its rival's, the pairing's place and the side's.
+    /// Gives each side of each pairing: its name and its rival's, the pairing's place, and the side's.
     fn sides(&self) -> impl Iterator<Item = ([Cell; 2], usize, usize)> {
         self.names().into_iter().enumerate().flat_map(|(pairing, [a, b])| {
             [([a.clone(), b.clone()], pairing, 0), ([b, a], pairing, 1)]

@@ -1,4 +1,4 @@
-//! Results in sentences.
+//! Puts the results of games and batches into sentences.
 
 use tickwright_arena::lab::{
     Batch, GameResult, Meeting, Notable, PlayerSums, Results, Tally, Verdict,
@@ -65,7 +65,7 @@ pub fn distinct(tally: &Tally) -> String {
 pub struct Figure {
     pub name: &'static str,
     pub text: String,
-    /// What it means.
+    /// An explanation of what the figure means.
     pub tip: &'static str,
 }
 
@@ -172,7 +172,8 @@ pub fn conclusion(results: &Results) -> String {
     let games = count(results.games(), "game");
     let [tally] = &results.tallies[..] else {
         let standings = results.standings();
-        let [first, second] = [&standings[0], &standings[1]];
+        let first = &standings[0];
+        let second = &standings[1];
         let doubt = first.margin.zip(second.margin).map_or(f64::INFINITY, |(a, b)| a.hypot(b));
         let [a, b] = [first, second].map(|row| batch.name(row.entrant));
         return if first.elo - second.elo > doubt {
@@ -244,7 +245,7 @@ fn shares(own: &PlayerSums, other: &PlayerSums) -> String {
     )
 }
 
-/// Such as `A (starter)`.
+/// Names the player in a seat, such as `A (starter)`.
 pub fn player_name(setup: &MatchSetup, seat: usize) -> String {
     format!("{} ({})", letter(seat), tree_name(&setup.player(seat).to_string()))
 }

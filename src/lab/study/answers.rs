@@ -23,7 +23,7 @@ pub struct Answers {
     pub study: String,
     pub judge: String,
     pub expertise: String,
-    /// By recording. `None` for a game that the judge played in.
+    /// The judge's answer for each recording. It is `None` for a game that the judge played in.
     pub answers: BTreeMap<usize, Option<Answer>>,
 }
 

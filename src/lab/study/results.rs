@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use tickwright_arena::lab::Moments;
 
 use super::gather::Gathered;
 use super::{Answers, Identity, KEY, KEY_FILE, Key};
@@ -101,13 +102,11 @@ impl Results {
 
 fn players(key: &Key, ratings: &[Rating<'_>]) -> Table {
     let row = |name: &str, kind: &str, is_theirs: &dyn Fn(&Identity) -> bool| {
-        let (mut by_judge, theirs) = (
-            BTreeMap::<_, Vec<f64>>::new(),
-            ratings.iter().filter(|rating| is_theirs(rating.player)),
-        );
-        theirs.clone().for_each(|rating| {
-            by_judge.entry(rating.judge).or_default().push(rating.rating.into())
-        });
+        let mut by_judge = BTreeMap::<_, Vec<f64>>::new();
+        let theirs = ratings.iter().filter(|rating| is_theirs(rating.player));
+        for rating in theirs.clone() {
+            by_judge.entry(rating.judge).or_default().push(rating.rating.into());
+        }
         let means: Vec<_> = by_judge.values().filter_map(|ratings| mean(ratings)).collect();
         let convinced = means.iter().filter(|&&mean| mean >= HUMAN.into()).count();
         let verdict = match means.len() {
@@ -161,11 +160,9 @@ fn accuracy(judges: &[Answers], ratings: &[Rating<'_>]) -> Table {
                 theirs.count(),
             )
         };
-        let [all, people, machines] = [
-            right_of(&|_| true),
-            right_of(&|is_person| is_person),
-            right_of(&|is_person| !is_person),
-        ];
+        let all = right_of(&|_| true);
+        let people = right_of(&|is_person| is_person);
+        let machines = right_of(&|is_person| !is_person);
         let about =
             [answers.judge.as_str().into(), answers.expertise.as_str().into(), all.1.into()];
         let watched: Vec<_> = ratings
@@ -205,18 +202,14 @@ fn share(part: usize, whole: usize) -> Cell {
 }
 
 fn mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+    Some(Moments::of(values.iter().copied()).unless_empty()?.mean)
 }
 
-/// Student's, at 95%, over the judges' means: one judge's ratings are not independent of each other.
+/// Gives Student's 95% interval over the judges' means, since one judge's ratings are not independent of each other.
 fn interval(means: &[f64]) -> [Option<f64>; 2] {
-    const T: [f64; 9] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
-    let Some(centre) = mean(means).filter(|_| means.len() > 1) else { return [None; 2] };
-    let freedom = (means.len() - 1) as f64;
+    let moments = Moments::of(means.iter().copied());
     // Whole ratings hide up to half a point, so judges who all agree still leave some doubt.
-    let variance =
-        (means.iter().map(|mean| (mean - centre).powi(2)).sum::<f64>() / freedom).max(1.0 / 12.0);
-    let t =
-        T.get(means.len() - 2).copied().unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2));
-    [-t, t].map(|t| Some((centre + t * (variance / means.len() as f64).sqrt()).clamp(1.0, 5.0)))
+    let variance = moments.sample_variance().max(1.0 / 12.0);
+    let Some(margin) = moments.student_margin(variance) else { return [None; 2] };
+    [moments.mean - margin, moments.mean + margin].map(|end| Some(end.clamp(1.0, 5.0)))
 }

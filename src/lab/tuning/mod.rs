@@ -49,9 +49,9 @@ pub struct Plan {
     pub method: Method,
     /// How many sets of values the search tries.
     pub trials: usize,
-    /// For each of those.
+    /// The number of games that each trial plays.
     pub games: usize,
-    /// Of the last check, for the old numbers and again for the new.
+    /// The number of games in the last check, which is played with the old numbers and again with the new.
     pub check_games: usize,
 }
 

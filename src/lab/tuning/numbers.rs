@@ -25,7 +25,7 @@ pub struct Number {
     #[serde(skip)]
     node: Option<(usize, String)>,
     pub value: f64,
-    /// If it is marked as tunable.
+    /// The range to search, if the number is marked as tunable.
     pub range: Option<Range>,
     /// What it may be at all.
     #[serde(skip)]
@@ -89,7 +89,7 @@ pub fn text_of<'a>(sources: &'a Sources, path: &str) -> Result<&'a str> {
     Ok(found.map_err(|error| Errors::from(error.clone()))?)
 }
 
-/// Marked or not.
+/// Gives all of a player's numbers, whether or not they are marked for tuning.
 pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> Result<Vec<Number>> {
     let mut found = Vec::new();
     let root = match player {
@@ -119,17 +119,7 @@ pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> R
         }
         _ => bail!("`{player}` has no numbers to tune; give a tree or an NPC"),
     };
-    let files: BTreeMap<_, _> =
-        sources.files(FileKind::Tree).map(|(path, _)| (tree_name(path), path)).collect();
-    let mut waiting = vec![root];
-    let mut seen = BTreeSet::new();
-    let mut trees = Vec::new();
-    while let Some(name) = waiting.pop() {
-        let Some(&path) = files.get(&name).filter(|_| seen.insert(name.clone())) else { continue };
-        let document = Document::parse(path, text_of(sources, path)?).map_err(Errors::from)?;
-        waiting.extend(document.nodes().flat_map(Node::trees).map(tree_name));
-        trees.push((name, path, document));
-    }
+    let trees = reachable_trees(sources, root)?;
     for (name, path, document) in &trees {
         let calls = trees
             .iter()
@@ -138,68 +128,106 @@ pub fn numbers(sources: &Sources, manifest: &Manifest, player: &PlayerSpec) -> R
         let calls: Vec<_> = calls.map(Node::args).collect();
         let is_always_given =
             |key: &str| !calls.is_empty() && calls.iter().all(|args| args.get(key).is_some());
-        let slots: Vec<_> = document.nodes().map(|node| slots(node, manifest)).collect();
-        for key in document
-            .keys()
-            .into_iter()
-            .filter(|key| key.scope != Scope::Param || !is_always_given(&key.name))
-        {
-            let Some(value) =
-                key.default.as_number().or(key.tune.map(|(low, high)| low.midpoint(high)))
-            else {
-                continue;
-            };
-            // It must suit everything that it is handed to.
-            let uses = slots.iter().flatten().filter(|slot| slot.value.as_key() == Some(&key.name));
-            let (bounds, is_whole) = uses.fold((ANY, false), |((low, high), is_whole), slot| {
-                (
-                    (low.max(slot.bounds.0), high.min(slot.bounds.1).max(low.max(slot.bounds.0))),
-                    is_whole || slot.is_whole,
-                )
-            });
-            found.push(Number {
-                file: (*path).to_owned(),
-                name: key.name,
-                node: None,
-                value,
-                range: key.tune,
-                bounds,
-                is_whole,
-            });
-        }
-        for ((place, node), slots) in document.nodes().enumerate().zip(slots) {
-            let title = node.text("name").or(node.text("leaf")).unwrap_or(node.kind());
-            let marks = ranges(node);
-            let first = found.len();
-            for Slot { name, value, bounds, is_whole } in slots {
-                if let Literal::Number(value) = value {
-                    let range = marks.get(&name).and_then(Literal::as_range);
-                    let node = Some((place, title.to_owned()));
-                    found.push(Number {
-                        file: (*path).to_owned(),
-                        name,
-                        node,
-                        value,
-                        range,
-                        bounds,
-                        is_whole,
-                    });
-                }
-            }
-            if let Some((stray, _)) = marks
-                .named()
-                .find(|(name, _)| found[first..].iter().all(|number| number.name != *name))
-            {
-                bail!(
-                    "in {path}, `{title}` marks `{stray}` for tuning, and gives no number of that name"
-                );
-            }
+        found.extend(numbers_in_keys(path, document, manifest, is_always_given));
+        for (place, node) in document.nodes().enumerate() {
+            found.extend(numbers_in_node(path, place, node, manifest)?);
         }
     }
     Ok(found)
 }
 
-/// A field or an argument.
+/// Gives the name, path and document of the tree `root`, and of every tree that it calls at any depth.
+fn reachable_trees(sources: &Sources, root: String) -> Result<Vec<(String, &str, Document)>> {
+    let files: BTreeMap<_, _> =
+        sources.files(FileKind::Tree).map(|(path, _)| (tree_name(path), path)).collect();
+    let mut waiting = vec![root];
+    let mut seen = BTreeSet::new();
+    let mut trees = Vec::new();
+    while let Some(name) = waiting.pop() {
+        if let Some(&path) = files.get(&name)
+            && seen.insert(name.clone())
+        {
+            let document = Document::parse(path, text_of(sources, path)?).map_err(Errors::from)?;
+            waiting.extend(document.nodes().flat_map(Node::trees).map(tree_name));
+            trees.push((name, path, document));
+        }
+    }
+    Ok(trees)
+}
+
+/// Gives the numbers among a tree's keys. A parameter that every caller gives is left out, since its default is never used.
+fn numbers_in_keys(
+    path: &str,
+    document: &Document,
+    manifest: &Manifest,
+    is_always_given: impl Fn(&str) -> bool,
+) -> Vec<Number> {
+    let slots: Vec<_> = document.nodes().flat_map(|node| slots(node, manifest)).collect();
+    let mut found = Vec::new();
+    for key in document.keys() {
+        if key.scope == Scope::Param && is_always_given(&key.name) {
+            continue;
+        }
+        let Some(value) =
+            key.default.as_number().or(key.tune.map(|(low, high)| low.midpoint(high)))
+        else {
+            continue;
+        };
+        // The number must suit everything that it is handed to.
+        let (mut low, mut high) = ANY;
+        let mut is_whole = false;
+        for slot in slots.iter().filter(|slot| slot.value.as_key() == Some(&key.name)) {
+            low = low.max(slot.bounds.0);
+            high = high.min(slot.bounds.1).max(low);
+            is_whole |= slot.is_whole;
+        }
+        found.push(Number {
+            file: path.to_owned(),
+            name: key.name,
+            node: None,
+            value,
+            range: key.tune,
+            bounds: (low, high),
+            is_whole,
+        });
+    }
+    found
+}
+
+/// Gives the numbers in a node's fields and arguments. It fails if the node marks for tuning what is not one of them.
+fn numbers_in_node(
+    path: &str,
+    place: usize,
+    node: &Node,
+    manifest: &Manifest,
+) -> Result<Vec<Number>> {
+    let title = node.text("name").or(node.text("leaf")).unwrap_or(node.kind());
+    let marks = ranges(node);
+    let mut found = Vec::new();
+    for Slot { name, value, bounds, is_whole } in slots(node, manifest) {
+        if let Literal::Number(value) = value {
+            let range = marks.get(&name).and_then(Literal::as_range);
+            let node = Some((place, title.to_owned()));
+            found.push(Number {
+                file: path.to_owned(),
+                name,
+                node,
+                value,
+                range,
+                bounds,
+                is_whole,
+            });
+        }
+    }
+    if let Some((stray, _)) =
+        marks.named().find(|(name, _)| found.iter().all(|number| number.name != *name))
+    {
+        bail!("in {path}, `{title}` marks `{stray}` for tuning, and gives no number of that name");
+    }
+    Ok(found)
+}
+
+/// A field or an argument of a node, which may hold a number.
 struct Slot {
     name: String,
     value: Literal,
@@ -302,7 +330,8 @@ fn changed(text: &str, old: &Number, value: f64, range: Option<Range>) -> Option
         node.set_field("tune", (!marks.is_empty()).then_some(Literal::Map(marks)));
     } else {
         let mut key = document.keys().into_iter().find(|key| key.name == old.name)?;
-        (key.default, key.tune) = (value.into(), range);
+        key.default = value.into();
+        key.tune = range;
         document.set_key(&key);
     }
     Some(document.to_ron())

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use tickwright_arena::PlayerSpec;
+use tickwright_arena::lab::Moments;
 
 use super::Goal;
 use super::numbers::Number;
@@ -21,11 +22,8 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn of(samples: impl Iterator<Item = f64> + Clone) -> Self {
-        let count = samples.clone().count() as f64;
-        let mean = samples.clone().sum::<f64>() / count;
-        let variance =
-            samples.map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
-        Self { mean, margin: 1.96 * (variance / count).sqrt() }
+        let moments = Moments::of(samples);
+        Self { mean: moments.mean, margin: moments.margin(moments.sample_variance()) }
     }
 }
 
@@ -38,11 +36,11 @@ pub struct Progress {
     /// What each of the search's trials measured. The first is of the old values.
     pub trials: Vec<f64>,
     pub stage: &'static str,
-    /// So far, and about how many in all.
+    /// The number of games played so far, and about how many there will be in all.
     pub games: [usize; 2],
     /// How many were played by an earlier run.
     pub resumed: usize,
-    /// Once it has come to its end.
+    /// The last check, which exists once the run has come to its end.
     pub checked: Option<Checked>,
 }
 
@@ -52,10 +50,10 @@ pub struct Checked {
     #[serde(skip)]
     pub values: Vec<f64>,
     pub games: usize,
-    /// What the goal measures.
+    /// What the goal measures with the old values. `after` is the same with the new.
     pub before: Estimate,
     pub after: Estimate,
-    /// Deal by deal.
+    /// The difference between the two, taken deal by deal.
     pub change: Estimate,
     pub win_rates: [f64; 2],
     /// `None` if either is a clean sweep.
@@ -98,7 +96,7 @@ impl Progress {
         }
     }
 
-    /// After each trial, what the best so far measured.
+    /// Gives, after each trial, what the best trial so far measured.
     pub fn best_so_far(&self) -> impl Iterator<Item = f64> {
         self.trials.iter().scan(self.trials.first().copied().unwrap_or(0.0), |best, &trial| {
             *best = if self.goal.merit(trial) > self.goal.merit(*best) { trial } else { *best };

@@ -23,9 +23,9 @@ pub type Deals = Vec<[f64; 2]>;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Played {
-    /// Of the files, and all in the plan that decides a block's games.
+    /// A hash of the files, and of all in the plan that decides a block's games.
     fingerprint: String,
-    /// By the block's number and the values.
+    /// The deals of each block, keyed by the block's number and the values that were tried.
     blocks: BTreeMap<String, Deals>,
 }
 
@@ -119,7 +119,9 @@ impl<'a> Trials<'a> {
             );
         }
         self.played.blocks.insert(name, deals.clone());
-        self.file.iter().try_for_each(|file| FORMAT.write(file, &self.played))?;
+        if let Some(file) = &self.file {
+            FORMAT.write(file, &self.played)?;
+        }
         Ok(Some(deals))
     }
 }

@@ -15,7 +15,7 @@ pub struct Notes {
     pub prose: String,
     pub params: Vec<Member>,
     pub returns: Type,
-    /// From `@type` or `@class`.
+    /// The type that `@type` or `@class` gives.
     pub ty: Type,
 }
 

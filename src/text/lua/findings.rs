@@ -25,7 +25,7 @@ pub struct Findings {
 #[derive(Debug)]
 pub struct Access {
     pub owner: Type,
-    /// Where the dot or the colon is.
+    /// The offset of the dot or the colon.
     pub mark: usize,
     pub has_colon: bool,
     /// It is empty while there is none.

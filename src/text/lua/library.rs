@@ -21,11 +21,11 @@ const MOST_FOLLOWED: usize = 100;
 pub struct Class {
     pub parent: Option<Rc<str>>,
     pub members: BTreeMap<String, Rc<Member>>,
-    /// For a table that is used as a list.
+    /// The type of the items, if the table is used as a list.
     pub items: Type,
     /// Whether all of its members are known.
     pub is_closed: bool,
-    /// Only this file can give it more.
+    /// The file that declares the class. No other file can give it more members.
     pub file: Rc<str>,
 }
 
@@ -118,7 +118,7 @@ impl Library {
         self.classes_of(ty).into_iter().find_map(|class| class.members.get(name).cloned())
     }
 
-    /// In the order of their names.
+    /// Gives the members of a type, in the order of their names.
     pub fn members(&self, ty: &Type) -> Vec<&Member> {
         let all = self.classes_of(ty).into_iter().rev().flat_map(|class| &class.members);
         BTreeMap::from_iter(all).into_values().map(Rc::as_ref).collect()

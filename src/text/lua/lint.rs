@@ -19,7 +19,7 @@ const MOST_IN_A_FILE: usize = 20;
 struct OwnFields<'a> {
     /// Those that a record from the game could have been given.
     assigned: BTreeSet<&'a str>,
-    /// Those that only a script's own tables have.
+    /// The fields that only a script's own tables have.
     written: BTreeSet<&'a str>,
 }
 

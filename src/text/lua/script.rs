@@ -31,7 +31,7 @@ pub struct Suggestion {
 
 #[derive(Debug, Default)]
 pub struct Completion {
-    /// What a suggestion replaces.
+    /// The part of the script that a suggestion replaces.
     pub span: Range<usize>,
     pub suggestions: Vec<Suggestion>,
 }
@@ -121,7 +121,7 @@ impl Script {
         Completion { span, suggestions }
     }
 
-    /// Each writes the dot or the colon that it needs, whichever was typed.
+    /// Suggests the members that an access could name. Each writes the dot or the colon that it needs, whichever was typed.
     fn members_at(&self, access: &Access, caret: usize) -> Vec<Suggestion> {
         let suggest = |member: &Member| {
             let is_being_typed =

@@ -23,7 +23,7 @@ pub enum Type {
 #[derive(Debug, Default)]
 pub struct Signature {
     pub params: Vec<Member>,
-    /// Its first result.
+    /// The type of the function's first result.
     pub returns: Type,
     /// Whether it was declared with a colon, and so has a `self` before its parameters.
     pub is_method: bool,

@@ -2,7 +2,7 @@
 
 use crate::text::syntax::{Language, Token, tokens};
 
-/// The longest first.
+/// The symbols of several characters. The longest comes first, so that `...` is not read as `..`.
 const LONG_SYMBOLS: [&str; 10] = ["...", "..", "==", "~=", "<=", ">=", "//", "::", "<<", ">>"];
 
 #[derive(Clone, Copy, Debug)]

@@ -12,6 +12,14 @@ use crate::Arena;
 /// Gives what the default world's compile found, with each script's calls judged by that script's own worlds. Those are
 /// the one that it belongs to, or else those of the trees that use it, or else the project's own.
 pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -> Vec<Diagnostic> {
+    let mut found = check_leaves(arena, manifests, trees);
+    let judged = check_calls(arena, manifests, trees, &mut found);
+    found.extend(upheld_diagnostics(arena, manifests, trees, &judged));
+    found
+}
+
+/// Warns of each leaf that a tree uses and that is not written yet, or belongs to another world.
+fn check_leaves(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -> Vec<Diagnostic> {
     let project = arena.default_project();
     let names = manifests.iter().map(|manifest| manifest.world.as_str());
     let declared_in: BTreeMap<_, _> = (project.manifest().leaves.iter())
@@ -23,14 +31,8 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
     let unwritten = leaves_with(project, UNWRITTEN);
     let mut calls_behind = BTreeMap::new();
     let mut found = Vec::new();
-    // `None` stands for a tree that names no world, and so may be played in any.
-    let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
     for tree in trees {
-        let world = tree.world.as_deref();
         for leaf in tree.leaves() {
-            for script in project.scripts_behind(leaf) {
-                users.entry(script).or_default().insert(world);
-            }
             if let Some(script) = unwritten.get(leaf) {
                 let message = format!("the leaf `{leaf}` is not written yet");
                 let help = format!("write it in {script}");
@@ -52,6 +54,27 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
                 let calls = calls_behind.entry(leaf).or_insert_with(|| project.calls_behind(leaf));
                 found.extend(foreign_by_its_calls(tree, leaf, calls, own, manifests));
             }
+        }
+    }
+
+    found
+}
+
+/// Adds to `found` the mistakes in each script's calls of the world. Gives the scripts whose worlds are all known, and
+/// whose unknown calls have therefore been judged here.
+fn check_calls<'a>(
+    arena: &'a Arena,
+    manifests: &[Manifest],
+    trees: &[Tree<'_>],
+    found: &mut Vec<Diagnostic>,
+) -> BTreeSet<&'a str> {
+    let project = arena.default_project();
+    let names = manifests.iter().map(|manifest| manifest.world.as_str());
+    // `None` stands for a tree that names no world, and so may be played in any.
+    let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
+    for tree in trees {
+        for script in tree.leaves().flat_map(|leaf| project.scripts_behind(leaf)) {
+            users.entry(script).or_default().insert(tree.world.as_deref());
         }
     }
 
@@ -79,6 +102,16 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
         }
     }
 
+    judged
+}
+
+/// Gives what the default world's compile found, less whatever another world explains.
+fn upheld_diagnostics(
+    arena: &Arena,
+    manifests: &[Manifest],
+    trees: &[Tree<'_>],
+    judged: &BTreeSet<&str>,
+) -> Vec<Diagnostic> {
     let tree_of =
         |diagnostic: &Diagnostic| trees.iter().find(|tree| tree.path == diagnostic.file());
     let names_no_world =
@@ -115,8 +148,7 @@ pub(super) fn check(arena: &Arena, manifests: &[Manifest], trees: &[Tree<'_>]) -
             && manifests.iter().any(|manifest| manifest.event(event).is_some())
     };
     let stand = |found: &&Diagnostic| !is_overruled(found) && !is_sent_elsewhere(found);
-    found.extend(project.diagnostics().iter().filter(stand).cloned());
-    found
+    arena.default_project().diagnostics().iter().filter(stand).cloned().collect()
 }
 
 /// A script with no world's name belongs to another world if that has every call of the leaf, and the tree's `own` has not.

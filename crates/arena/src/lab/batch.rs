@@ -1,4 +1,4 @@
-//! Which games to play.
+//! Describes a batch of games: who plays, how often, and on which deals.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,11 +17,11 @@ pub struct Batch {
     pub world: String,
     /// Every deal follows from it.
     pub seed: u64,
-    /// As [`MatchSetup::moves`].
+    /// The moves that are made before the players take over, written as in [`MatchSetup::moves`].
     pub moves: String,
     /// How many random moves open each pair of games, if not as many as the world needs.
     pub opening: Option<usize>,
-    /// Of each pairing, the one that comes first here is called A.
+    /// The players and their decks. In each pairing, the one that comes first here is called A.
     pub entrants: Vec<Entrant>,
     /// How many games each pairing plays. If that is odd, the last deal is played once.
     pub games: usize,
@@ -93,7 +93,7 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// One that runs on the project's own files.
+    /// Makes an entrant that runs on the project's own files.
     pub fn new(player: PlayerSpec, deck: Option<String>) -> Self {
         Self { given: player.to_string(), player, deck, is_old: false }
     }

@@ -11,14 +11,14 @@ use crate::Arena;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// The file.
+    /// The path of the file that differs.
     pub file: String,
     /// The place in that file's nodes of the node, or for one that was removed of its parent. A key or a
     /// whole file has none.
     pub position: Option<usize>,
-    /// What sort it is.
+    /// Whether something was added, edited, moved or removed.
     pub kind: ChangeKind,
-    /// In words: "“Invest”: score was `dearest`, and is `gain`".
+    /// The difference in words, such as "“Invest”: score was `dearest`, and is `gain`".
     pub text: String,
 }
 
@@ -56,7 +56,7 @@ pub fn changes([new, old]: [&Arena; 2], trees: [Option<&str>; 2]) -> Vec<Change>
         match read(old.sources(), &old_name) {
             Some((_, then)) => {
                 keys(&now, &then, &mut add);
-                nodes(&Flat::of(&now), &Flat::of(&then), &mut add);
+                nodes(&FlatTree::of(&now), &FlatTree::of(&then), &mut add);
             }
             None => add(None, ChangeKind::Added, "this tree is new".to_owned()),
         }
@@ -85,9 +85,9 @@ fn read<'a>(sources: &'a Sources, name: &str) -> Option<(&'a str, Document)> {
     Some((path, Document::parse(path, text.ok()?).ok()?))
 }
 
-type Add<'a> = dyn FnMut(Option<usize>, ChangeKind, String) + 'a;
+type AddChange<'a> = dyn FnMut(Option<usize>, ChangeKind, String) + 'a;
 
-fn keys(now: &Document, then: &Document, add: &mut Add<'_>) {
+fn keys(now: &Document, then: &Document, add: &mut AddChange<'_>) {
     let [now, mut then] = [now, then].map(|tree| {
         tree.keys().into_iter().map(|key| (key.name.clone(), key)).collect::<BTreeMap<_, _>>()
     });
@@ -105,32 +105,44 @@ fn keys(now: &Document, then: &Document, add: &mut Add<'_>) {
             Some(_) => {}
         }
     }
-    then.into_keys()
-        .for_each(|name| add(None, ChangeKind::Removed, format!("the key `{name}` is gone")));
+    for name in then.into_keys() {
+        add(None, ChangeKind::Removed, format!("the key `{name}` is gone"));
+    }
 }
 
-/// A tree's nodes in order, each with its parent and its children.
-#[derive(Default)]
-struct Flat<'a>(Vec<(&'a Node, Option<usize>, Vec<usize>)>);
+/// A tree's nodes in the order of its file, so that a node can be known by its place.
+struct FlatTree<'a> {
+    nodes: Vec<FlatNode<'a>>,
+}
 
-impl<'a> Flat<'a> {
+struct FlatNode<'a> {
+    node: &'a Node,
+    parent: Option<usize>,
+    children: Vec<usize>,
+}
+
+impl<'a> FlatTree<'a> {
     fn of(document: &'a Document) -> Self {
-        let mut flat = Self::default();
+        let mut nodes = Vec::<FlatNode<'a>>::new();
         let mut waiting = Vec::from_iter(document.root.iter().map(|root| (root, None::<usize>)));
         while let Some((node, parent)) = waiting.pop() {
-            let place = flat.0.len();
-            parent.into_iter().for_each(|parent| flat.0[parent].2.push(place));
-            flat.0.push((node, parent, Vec::new()));
+            let place = nodes.len();
+            if let Some(parent) = parent {
+                nodes[parent].children.push(place);
+            }
+            nodes.push(FlatNode { node, parent, children: Vec::new() });
             waiting.extend(node.children().iter().rev().map(|child| (child, Some(place))));
         }
-        flat
+        Self { nodes }
     }
 
-    /// Those under a node, or the root.
+    /// Gives the places of a node's children. The root is the only child of `None`.
     fn children(&self, parent: Option<usize>) -> Vec<usize> {
-        parent.map_or(Vec::from_iter((!self.0.is_empty()).then_some(0)), |parent| {
-            self.0[parent].2.clone()
-        })
+        match parent {
+            Some(parent) => self.nodes[parent].children.clone(),
+            None if self.nodes.is_empty() => Vec::new(),
+            None => vec![0],
+        }
     }
 }
 
@@ -138,17 +150,15 @@ fn label(node: &Node) -> &str {
     ["name", "leaf", "tree"].iter().find_map(|field| node.text(field)).unwrap_or(node.kind())
 }
 
-/// For each new node, the old one that it was: by id; else under its parent, by kind and label and then by
-/// kind; else anywhere, by kind and label.
-fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
+/// Gives, for each new node, the old one that it was. Nodes are matched first by id, then under the same parent by kind and
+/// label and by kind alone, and last anywhere by kind and label.
+fn matching(now: &FlatTree<'_>, then: &FlatTree<'_>) -> Vec<Option<usize>> {
     type Likeness = for<'n> fn(&'n Node) -> Option<(&'n str, &'n str)>;
-    let (by_id, by_label, by_kind): (Likeness, Likeness, Likeness) = (
-        |node| Some((node.id()?, "")),
-        |node| Some((node.kind(), label(node))),
-        |node| Some((node.kind(), "")),
-    );
-    let mut was = vec![None; now.0.len()];
-    let mut taken = vec![false; then.0.len()];
+    let by_id: Likeness = |node| Some((node.id()?, ""));
+    let by_label: Likeness = |node| Some((node.kind(), label(node)));
+    let by_kind: Likeness = |node| Some((node.kind(), ""));
+    let mut was = vec![None; now.nodes.len()];
+    let mut taken = vec![false; then.nodes.len()];
     let mut pair_up =
         |was: &mut Vec<Option<usize>>, new: &[usize], old: &[usize], likeness: Likeness| {
             let mut free = HashMap::<_, Vec<_>>::new();
@@ -156,21 +166,25 @@ fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
                 .iter()
                 .rev()
                 .filter(|&&old| !taken[old])
-                .filter_map(|&old| Some((likeness(then.0[old].0)?, old)))
+                .filter_map(|&old| Some((likeness(then.nodes[old].node)?, old)))
             {
                 free.entry(like).or_default().push(old);
             }
             for &new in new {
-                was[new] = was[new].or_else(|| {
-                    free.get_mut(&likeness(now.0[new].0)?)?.pop().inspect(|&old| taken[old] = true)
-                });
+                if was[new].is_none()
+                    && let Some(like) = likeness(now.nodes[new].node)
+                    && let Some(old) = free.get_mut(&like).and_then(Vec::pop)
+                {
+                    was[new] = Some(old);
+                    taken[old] = true;
+                }
             }
         };
-    let [all_new, all_old] = [now, then].map(|flat| Vec::from_iter(0..flat.0.len()));
+    let [all_new, all_old] = [now, then].map(|flat| Vec::from_iter(0..flat.nodes.len()));
     pair_up(&mut was, &all_new, &all_old, by_id);
     // Two nodes that both have ids, and not the same, are different nodes unless they read alike.
-    let is_nameless = |flat: &Flat<'_>, places: &[usize]| {
-        places.iter().all(|&place| flat.0[place].0.id().is_none())
+    let is_nameless = |flat: &FlatTree<'_>, places: &[usize]| {
+        places.iter().all(|&place| flat.nodes[place].node.id().is_none())
     };
     for parent in [None].into_iter().chain(all_new.iter().copied().map(Some)) {
         let Some(old_parent) = parent.map_or(Some(None), |parent| was[parent].map(Some)) else {
@@ -187,46 +201,52 @@ fn matching(now: &Flat<'_>, then: &Flat<'_>) -> Vec<Option<usize>> {
     was
 }
 
-fn nodes(now: &Flat<'_>, then: &Flat<'_>, add: &mut Add<'_>) {
+fn nodes(now: &FlatTree<'_>, then: &FlatTree<'_>, add: &mut AddChange<'_>) {
     let was = matching(now, then);
-    let mut is = vec![None; then.0.len()];
-    was.iter().enumerate().for_each(|(new, old)| old.iter().for_each(|&old| is[old] = Some(new)));
+    let mut is = vec![None; then.nodes.len()];
+    for (new, &old) in was.iter().enumerate() {
+        if let Some(old) = old {
+            is[old] = Some(new);
+        }
+    }
     let mut stayed = BTreeSet::from_iter(was.first().filter(|old| **old == Some(0)).map(|_| 0));
-    for (parent, (.., children)) in now.0.iter().enumerate() {
+    for (parent, FlatNode { children, .. }) in now.nodes.iter().enumerate() {
         let kept = children.iter().filter_map(|&child| Some((child, was[child]?)));
         stayed.extend(longest_in_order(
             &kept
-                .filter(|&(_, old)| was[parent].is_some() && then.0[old].1 == was[parent])
+                .filter(|&(_, old)| was[parent].is_some() && then.nodes[old].parent == was[parent])
                 .collect::<Vec<_>>(),
         ));
     }
-    for (place, &(node, parent, _)) in now.0.iter().enumerate() {
+    for (place, &FlatNode { node, parent, .. }) in now.nodes.iter().enumerate() {
         let mut add =
             |kind, what: String| add(Some(place), kind, format!("“{}”{what}", label(node)));
         let Some(old) = was[place] else {
             add(ChangeKind::Added, " is new".to_owned());
             continue;
         };
-        edits(node, then.0[old].0)
-            .into_iter()
-            .for_each(|edit| add(ChangeKind::Edited, format!(": {edit}")));
+        for edit in edits(node, then.nodes[old].node) {
+            add(ChangeKind::Edited, format!(": {edit}"));
+        }
         if !stayed.contains(&place) {
             let siblings = now.children(parent);
             let before = siblings
                 .iter()
                 .position(|&sibling| sibling == place)
                 .and_then(|index| siblings.get(index + 1));
-            let spot = before.map(|&next| format!("before “{}”", label(now.0[next].0)));
-            let spot =
-                spot.or(parent.map(|parent| format!("last under “{}”", label(now.0[parent].0))));
+            let spot = before.map(|&next| format!("before “{}”", label(now.nodes[next].node)));
+            let spot = spot
+                .or(parent.map(|parent| format!("last under “{}”", label(now.nodes[parent].node))));
             add(
                 ChangeKind::Moved,
                 format!(" has moved, and is {}", spot.as_deref().unwrap_or("the root")),
             );
         }
     }
-    for (_, &(node, parent, _)) in then.0.iter().enumerate().filter(|&(old, _)| is[old].is_none()) {
-        let mut above = std::iter::successors(parent, |&above| then.0[above].1);
+    for (_, &FlatNode { node, parent, .. }) in
+        then.nodes.iter().enumerate().filter(|&(old, _)| is[old].is_none())
+    {
+        let mut above = std::iter::successors(parent, |&above| then.nodes[above].parent);
         add(
             above.find_map(|above| is[above]),
             ChangeKind::Removed,
@@ -263,7 +283,9 @@ fn edits(now: &Node, then: &Node) -> Vec<String> {
                     .extend(args.named().map(|(name, value)| {
                         (format!("the argument `{name}`"), value.to_string())
                     })),
-                _ => drop(fields.insert(format!("`{name}`"), value.to_string())),
+                _ => {
+                    fields.insert(format!("`{name}`"), value.to_string());
+                }
             }
         }
         fields

@@ -12,7 +12,7 @@ use crate::Match;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Share {
-    /// How many.
+    /// The number of these games.
     pub games: usize,
     /// What the side took from them: 2 for a win and 1 for a draw.
     pub half_points: usize,
@@ -37,7 +37,7 @@ impl Share {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NodeUse {
-    /// Its file.
+    /// The path of the file that the node is written in.
     pub file: Text,
     /// Its place in that file's nodes.
     pub position: usize,
@@ -53,7 +53,7 @@ pub struct NodeUse {
     pub failures: usize,
     /// The games in which it was ticked.
     pub ran: Share,
-    /// Those in which it succeeded.
+    /// The games in which the node succeeded.
     pub succeeded: Share,
 }
 

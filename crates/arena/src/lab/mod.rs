@@ -27,6 +27,8 @@ pub use recording::{Decision, Difference};
 pub use results::Results;
 pub use run::Lab;
 pub use standings::Standing;
+#[doc(hidden)]
+pub use statistics::Moments;
 pub use statistics::{Pairs, Rating, Verdict};
 pub use tally::{Forfeit, GameResult, Notable, PlayerSums, Tally};
 

@@ -70,8 +70,8 @@ impl OutsideGame {
         let Hello { manifest, roles, step, .. } = self.hello.clone();
         let names: Vec<_> = roles.iter().map(String::as_str).collect();
         let spec = WorldSpec::new(&manifest.world, &manifest.world).seats(Seats::roles(&names));
-        let shell = Shell { world: manifest.world.clone(), trees: roles, is_stepped: false };
-        RealTimeWorld::with_files(spec, step, move |_| Ok(shell.clone()))
+        let stand_in = StandInGame { world: manifest.world.clone(), trees: roles, is_stepped: false };
+        RealTimeWorld::with_files(spec, step, move |_| Ok(stand_in.clone()))
             .calls(move |_| Api::standing_in(&manifest))
             .build()
     }
@@ -188,13 +188,13 @@ impl OutsideGame {
 
 /// Stands for the game where a match is only set up: it has an actor for each role.
 #[derive(Clone, Hash)]
-struct Shell {
+struct StandInGame {
     world: String,
     trees: Vec<String>,
     is_stepped: bool,
 }
 
-impl Rules for Shell {
+impl Rules for StandInGame {
     type State = Self;
 
     fn start(&self, start: &tickwright_world::Start<'_>) -> Result<Self, Error> {
@@ -207,7 +207,7 @@ impl Rules for Shell {
     }
 }
 
-impl RealTime for Shell {
+impl RealTime for StandInGame {
     fn actors(&self) -> Vec<Actor> {
         self.trees
             .iter()

@@ -10,11 +10,11 @@ use crate::{Error, Match, Played, PlayerSpec, Step};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The turn.
+    /// The turn in which the two players chose differently.
     pub turn: u32,
     /// How many moves the players had made before it.
     pub after: usize,
-    /// A's and B's.
+    /// What A decided, and what B decided.
     pub decisions: [Decision; 2],
 }
 
@@ -24,9 +24,9 @@ pub struct Difference {
 pub struct Decision {
     /// The number of the game in which it was made.
     pub game: usize,
-    /// As [`Played::story`].
+    /// The move in words, as in [`Played::story`].
     pub story: String,
-    /// For a tree: the nodes from under its root down to the leaf.
+    /// If the player is a tree, these are the nodes from under its root down to the leaf.
     pub path: Vec<String>,
 }
 

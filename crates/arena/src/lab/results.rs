@@ -8,9 +8,9 @@ use super::{Batch, Forfeit, Meeting, Shard, Tally, Verdict};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Results {
-    /// What was asked for.
+    /// The batch that was asked for.
     pub batch: Batch,
-    /// In the order of its [pairings](Batch::pairings).
+    /// A tally for each of the batch's [pairings](Batch::pairings), in their order.
     pub tallies: Vec<Tally>,
     /// How many games were [lost](super::LostGame) by another program. No tally counts them.
     #[serde(default, skip_serializing_if = "is_zero")]

@@ -1,4 +1,4 @@
-//! Plays a batch.
+//! Plays the games of a batch, and adds up their results.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -14,13 +14,27 @@ use super::{Batch, Entrant, GameResult, Meeting, OutsideGame, PlayerSums, Result
 use crate::players::Tracing;
 use crate::{Arena, Cancel, Error, Match, MatchSetup, Outcome, Step};
 
-/// Where batches are played.
+/// Plays batches of games on several threads.
+///
+/// ```
+/// use tickwright_arena::lab::{Batch, Lab};
+/// use tickwright_arena::{Arena, MatchSetup, PlayerSpec};
+/// use tickwright_runtime::{Options, Sources};
+///
+/// let arena = Arena::new(&Sources::new(), &Sources::new(), &Options::default());
+/// let setup = MatchSetup::of("nim", vec![PlayerSpec::Greedy, PlayerSpec::Random], 1);
+/// let tally = Lab::new(&arena).tally(&Batch::new(setup, 20))?;
+///
+/// assert_eq!(tally.games, 20);
+/// println!("The greedy player took {:.0}% of the points.", 100.0 * tally.score());
+/// # Ok::<(), tickwright_arena::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Lab {
-    /// The project.
+    /// The project whose players are tested.
     pub arena: Arena,
-    /// Another version of it.
+    /// The version of the project that [old entrants](super::Entrant::is_old) run on.
     pub old: Option<Arena>,
     /// How many threads, or 0 for one a core.
     pub jobs: usize,

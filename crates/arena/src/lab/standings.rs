@@ -1,5 +1,6 @@
 //! Ratings from a cross-table, by the Bradley–Terry model.
 
+use super::statistics::{Moments, Z_95};
 use super::{Meeting, Results};
 
 /// One entrant's row of a cross-table.
@@ -14,13 +15,14 @@ pub struct Standing {
     pub margin: Option<f64>,
     /// Its share of the points in all its games.
     pub score: f64,
-    /// How many those are.
+    /// The number of games that it played.
     pub games: usize,
-    /// By entrant: the pairing, and its score there if they have played.
+    /// For each other entrant that it has played, this holds the place of their pairing and its score there.
     pub against: Vec<Option<(usize, f64)>>,
 }
 
-const ELO_A_NAT: f64 = 400.0 / std::f64::consts::LN_10;
+/// A lead of 1 in the natural logarithm of strength is worth this much Elo.
+const ELO_PER_NAT: f64 = 400.0 / std::f64::consts::LN_10;
 
 impl Results {
     /// The strongest first. Each pairing counts one drawn game more than it had, so that a clean sweep is finite.
@@ -34,8 +36,8 @@ impl Results {
             self.batch.pairings().into_iter().zip(&self.tallies).enumerate()
         {
             if tally.games > 0 {
-                (against[a][b], against[b][a]) =
-                    (Some((pairing, tally.score())), Some((pairing, 1.0 - tally.score())));
+                against[a][b] = Some((pairing, tally.score()));
+                against[b][a] = Some((pairing, 1.0 - tally.score()));
             }
         }
         let met = |entrant: usize| {
@@ -64,8 +66,7 @@ impl Results {
                 break;
             }
         }
-        let mean =
-            strengths.iter().map(|strength| strength.ln()).sum::<f64>() / strengths.len() as f64;
+        let mean = Moments::of(strengths.iter().map(|strength| strength.ln())).mean;
         let standing = |entrant: usize| {
             let mut slope = 0.0;
             let mut variance = 0.0;
@@ -74,19 +75,17 @@ impl Results {
             for (other, tally, score) in met(entrant) {
                 let expected = strengths[entrant] / (strengths[entrant] + strengths[other]);
                 let pairs = tally.pairs.count() as f64;
-                (slope, variance) = (
-                    slope + pairs * expected * (1.0 - expected),
-                    variance + pairs * tally.pairs.cautious_variance(),
-                );
-                (points, games) =
-                    (points + score * tally.games as f64, games.saturating_add(tally.games));
+                slope += pairs * expected * (1.0 - expected);
+                variance += pairs * tally.pairs.cautious_variance();
+                points += score * tally.games as f64;
+                games = games.saturating_add(tally.games);
             }
             let against_the_mean = 1.0 - 1.0 / strengths.len() as f64;
             Standing {
                 entrant,
-                elo: ELO_A_NAT * (strengths[entrant].ln() - mean),
+                elo: ELO_PER_NAT * (strengths[entrant].ln() - mean),
                 margin: (slope > 0.0)
-                    .then(|| 1.96 * ELO_A_NAT * against_the_mean * variance.sqrt() / slope),
+                    .then(|| Z_95 * ELO_PER_NAT * against_the_mean * variance.sqrt() / slope),
                 score: if games == 0 { 0.5 } else { points / games as f64 },
                 games,
                 against: against[entrant].clone(),

@@ -53,7 +53,7 @@ pub struct PlayerSums {
     pub games: usize,
     /// How many it won, alone or with others.
     pub wins: usize,
-    /// How many it drew.
+    /// The number of games that it drew.
     pub draws: usize,
     /// The sum of its final scores. Whole thousandths add up the same in any order.
     thousandths: i64,
@@ -80,7 +80,7 @@ impl PlayerSums {
 
     /// Gives the 95% interval of that share, by Wilson's method.
     pub fn win_interval(&self) -> [f64; 2] {
-        const Z: f64 = 1.96;
+        const Z: f64 = super::statistics::Z_95;
         let games = self.games as f64;
         let rate = self.win_rate();
         let centre = (games * rate + Z * Z / 2.0) / (games + Z * Z);
@@ -98,9 +98,9 @@ impl PlayerSums {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Forfeit {
-    /// Which.
+    /// The game that was forfeited.
     pub game: GameResult,
-    /// What went wrong.
+    /// The fault that ended the game.
     pub fault: Fault,
 }
 
@@ -109,11 +109,11 @@ pub struct Forfeit {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Notable {
-    /// In the fewest turns, and not by forfeit.
+    /// The game that A lost in the fewest turns, other than by forfeit.
     FastestLoss,
-    /// The same.
+    /// The game that A won in the fewest turns, other than by forfeit.
     FastestWin,
-    /// In the most turns.
+    /// The game that took the most turns.
     Longest,
     /// The first in which a tree stalled.
     FirstStall,
@@ -142,32 +142,32 @@ impl Notable {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
-    /// Games played.
+    /// The number of games played.
     pub games: usize,
     /// The games that A won, and those that it lost, forfeits included.
     pub wins: [usize; 2],
-    /// Games that nobody won.
+    /// The number of games that nobody won.
     pub draws: usize,
     /// Games won by whoever had the first seat.
     pub first_seat_wins: usize,
     /// Games that ended in a fault.
     pub faults: usize,
-    /// The first of those.
+    /// The first game that ended in a fault.
     pub first_forfeit: Option<Forfeit>,
     /// Moves that the world made for a tree that had stalled.
     pub stalls: usize,
-    /// Moves made.
+    /// The number of moves made in all the games.
     pub moves: usize,
     /// The deals that have been played both ways.
     pub pairs: Pairs,
     /// How many of those went differently the second time. With equal decks, those are the ones in which
     /// the two players did not choose alike.
     pub unlike_pairs: usize,
-    /// By the turn in which they ended: how many games A lost, drew and won.
+    /// For each turn, this counts the games that ended in it and that A lost, drew and won.
     pub lengths: BTreeMap<u32, [usize; 3]>,
-    /// Games worth a look.
+    /// The games that are worth a look.
     pub notable: BTreeMap<Notable, GameResult>,
-    /// Of every game and its number. Stable within a release.
+    /// A hash of every game and its number. It is stable within a release.
     pub hash: u64,
     /// Each node of a side's tree and subtrees, in the order of their first use.
     pub nodes: [Vec<NodeUse>; 2],
@@ -307,7 +307,9 @@ impl Tally {
         [1, self.games.div_ceil(2), self.games].map(|rank| {
             let mut seen = 0_usize;
             let reached = self.lengths.iter().find(|(_, counts)| {
-                counts.iter().for_each(|&count| seen = seen.saturating_add(count));
+                for &count in counts.iter() {
+                    seen = seen.saturating_add(count);
+                }
                 seen >= rank
             });
             reached.map_or(0, |(&turns, _)| turns)

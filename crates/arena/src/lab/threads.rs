@@ -11,7 +11,7 @@ struct Queue<T, Take> {
     taken: usize,
     waiting: BTreeMap<usize, Result<T, Error>>,
     take: Take,
-    /// Once there is no more to do.
+    /// This is set once there is no more to do, and says whether the work failed.
     end: Option<Result<(), Error>>,
 }
 
@@ -71,7 +71,7 @@ impl Lab {
             // If the system will not give us a thread, the others do its work.
             for _ in 1..jobs.min(count) {
                 let thread = std::thread::Builder::new().stack_size(8 << 20);
-                drop(thread.spawn_scoped(scope, || serve(&self.recompiled())));
+                let _ = thread.spawn_scoped(scope, || serve(&self.recompiled()));
             }
             serve(self);
         });

@@ -12,8 +12,8 @@ use argmin::solver::quasinewton::LBFGS;
 const CAUTION: f64 = 2.0;
 const MOST_ROUNDS: u64 = 150;
 
-/// How surprising the choices are with some weights, and the slope of that.
-type Surprise = (f64, Vec<f64>);
+/// How badly some weights predict the choices, and the gradient of that.
+type Loss = (f64, Vec<f64>);
 
 /// Choices, each held as how its other options differ from the one that was taken.
 pub(crate) struct Choices {
@@ -21,8 +21,8 @@ pub(crate) struct Choices {
     differences: Vec<f32>,
     /// Where each choice ends in `differences`.
     ends: Vec<usize>,
-    /// The optimiser asks for the surprise and for its slope apart, at the same weights.
-    latest: RefCell<(Vec<f64>, Surprise)>,
+    /// The optimiser asks for the loss and for its slope apart, at the same weights.
+    latest: RefCell<(Vec<f64>, Loss)>,
 }
 
 impl Choices {
@@ -46,10 +46,9 @@ impl Choices {
             .collect();
         let scales: Vec<_> =
             spreads.iter().map(|&spread| if spread > 0.0 { spread } else { 1.0 }).collect();
-        self.differences
-            .iter_mut()
-            .zip(scales.iter().cycle())
-            .for_each(|(by, &scale)| *by /= scale as f32);
+        for (by, &scale) in self.differences.iter_mut().zip(scales.iter().cycle()) {
+            *by /= scale as f32;
+        }
         let solver = LBFGS::new(MoreThuenteLineSearch::new(), 12).with_tolerance_grad(1e-5)?;
         let start = vec![0.0; self.width];
         let fitted = Executor::new(&self, solver)
@@ -64,15 +63,15 @@ impl Choices {
             .collect())
     }
 
-    fn remembered(&self, weights: &[f64]) -> Surprise {
+    fn remembered(&self, weights: &[f64]) -> Loss {
         let mut latest = self.latest.borrow_mut();
         if latest.0 != weights {
-            *latest = (weights.to_vec(), self.surprise(weights));
+            *latest = (weights.to_vec(), self.loss(weights));
         }
         latest.1.clone()
     }
 
-    fn surprise(&self, weights: &[f64]) -> Surprise {
+    fn loss(&self, weights: &[f64]) -> Loss {
         let mut total = CAUTION / 2.0 * weights.iter().map(|weight| weight * weight).sum::<f64>();
         let mut slope: Vec<_> = weights.iter().map(|weight| CAUTION * weight).collect();
         let mut start = 0;
@@ -86,15 +85,16 @@ impl Choices {
             }));
             // Taking the largest out keeps `exp` finite.
             let most = leads.iter().fold(0.0_f64, |most, &lead| most.max(lead));
-            leads.iter_mut().for_each(|lead| *lead = (*lead - most).exp());
+            for lead in leads.iter_mut() {
+                *lead = (*lead - most).exp();
+            }
             let sum = (-most).exp() + leads.iter().sum::<f64>();
             total += most + sum.ln();
             for (other, odds) in others.zip(&leads) {
                 let chance = odds / sum;
-                slope
-                    .iter_mut()
-                    .zip(other)
-                    .for_each(|(slope, &by)| *slope += chance * f64::from(by));
+                for (slope, &by) in slope.iter_mut().zip(other) {
+                    *slope += chance * f64::from(by);
+                }
             }
         }
         let count = self.ends.len().max(1) as f64;

@@ -12,7 +12,7 @@ pub use crate::model::Model;
 use crate::subject::Subject;
 use crate::{Error, Outcome, Transcript};
 
-/// One game.
+/// One game to learn from.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Example {
@@ -31,13 +31,13 @@ pub struct Example {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision {
-    /// Who made it.
+    /// The seat that made the move.
     pub seat: usize,
     /// The turn, counting every player's.
     pub turn: u32,
-    /// As [`Match::submit`](crate::Match::submit) takes it.
+    /// The move, as [`Match::submit`](crate::Match::submit) takes it.
     pub notation: String,
-    /// As a scenario spells it.
+    /// The move, as a scenario spells it.
     pub pattern: String,
     /// The [position](Self::position_of), as the first two seats see it.
     pub position: [Vec<f64>; 2],

@@ -8,6 +8,8 @@ use rand::{RngExt, SeedableRng};
 use tickwright_search::Rng;
 use tickwright_world::engine::predicted;
 
+use crate::lab::Moments;
+
 const NETWORKS: usize = 4;
 const UNITS: usize = 12;
 const BATCH: usize = 32;
@@ -28,15 +30,15 @@ pub(super) type Choice = Vec<Vec<f64>>;
 pub(super) fn fit(mut choices: Vec<Choice>, linear: &[(f64, f64)]) -> Vec<f64> {
     let width = linear.len();
     let options = || choices.iter().flatten().filter(|option| !option.is_empty());
-    let count = options().count().max(1) as f64;
-    let means: Vec<f64> = (0..width)
-        .map(|place| options().map(|option| option[place]).sum::<f64>() / count)
+    let features: Vec<_> =
+        (0..width).map(|place| Moments::of(options().map(|option| option[place]))).collect();
+    let means: Vec<f64> = features
+        .iter()
+        .map(|feature| feature.unless_empty().map_or(0.0, |feature| feature.mean))
         .collect();
-    let deviation = |place: usize| {
-        (options().map(|option| (option[place] - means[place]).powi(2)).sum::<f64>() / count).sqrt()
-    };
-    let scales: Vec<f64> = (0..width)
-        .map(deviation)
+    let scales: Vec<f64> = features
+        .iter()
+        .map(|feature| feature.deviation())
         .map(|deviation| if deviation > 1e-9 { deviation } else { 1.0 })
         .collect();
     for option in choices.iter_mut().flatten() {

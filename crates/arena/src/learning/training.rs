@@ -24,7 +24,7 @@ pub struct Assessment {
 }
 
 impl Assessment {
-    /// From each example's credit, and the baseline's.
+    /// Averages the credit that the predictor and the baseline earn on each example.
     fn of(credits: impl Iterator<Item = [f64; 2]>) -> Option<Self> {
         let (examples, sums) = credits
             .fold((0, [0.0; 2]), |(count, [a, b]), [own, base]| (count + 1, [a + own, b + base]));
@@ -41,7 +41,7 @@ pub struct Trained {
     pub model: Model,
     /// How many it was trained on, and how many were held out to test it. A game that repeats another is in neither.
     pub games: [usize; 2],
-    /// On the held-out games.
+    /// How well each predictor does on the held-out games.
     pub assessments: [Option<Assessment>; 2],
     /// Each feature's share of the prediction, the largest first. It is negative if the feature counts against.
     pub importance: [Vec<(&'static str, f64)>; 2],
@@ -170,7 +170,7 @@ impl Model {
             } else {
                 linear.iter().map(|&(weight, _)| weight).collect()
             };
-            // As the file will hold them.
+            // The weights are rounded as the file will hold them.
             weights.into_iter().map(|weight| (weight * 1e5).round() / 1e5 + 0.0).collect()
         });
         let model = Self { features: features.clone(), games: training.len(), win, moves };

@@ -16,7 +16,7 @@ pub(crate) struct Cues {
     seat: usize,
     /// How many ticks that tree has had since the scenario began.
     pub ticks: u16,
-    /// In both, the next is last.
+    /// Events and changes are both kept in reverse order, so that the next can be popped.
     events: Vec<TimedEvent>,
     changes: Vec<Change>,
     /// A scenario that does not deal in calls has none.

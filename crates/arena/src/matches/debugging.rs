@@ -172,7 +172,7 @@ impl Match {
         self.take_log(seat).into_iter().map(|(_, line)| line)
     }
 
-    /// As [`drain_log`](Self::drain_log). In real time, each line comes with the name of its actor.
+    /// Drains the log as [`drain_log`](Self::drain_log) does. In real time, each line comes with the name of its actor.
     pub(crate) fn take_log(&mut self, seat: usize) -> Vec<(Option<Text>, LogLine)> {
         let mut lines = match &mut self.seats {
             Seats::Crowd(crowd) if seat == 0 => crowd.take_log(),

@@ -27,7 +27,7 @@ use crate::{MatchSetup, View};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Played {
-    /// Who made it.
+    /// The seat that made the move.
     pub seat: usize,
     /// The move, as [`Match::submit`] takes it.
     pub notation: String,
@@ -43,7 +43,7 @@ pub struct Played {
     /// The mood that it shows from now on, if it has shown one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mood: Option<Mood>,
-    /// What it said.
+    /// What the player said with the move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub emote: Option<String>,
     /// Whether the world made it for a tree that had stalled.
@@ -56,7 +56,7 @@ impl Played {
         self.notation == tickwright_world::engine::CONCEDE
     }
 
-    /// Its think time, gestures, mood and emote together.
+    /// Gathers the move's think time, gestures, mood and emote.
     pub fn manner(&self) -> Manner {
         let mut manner = Manner::default();
         manner.seconds = self.think_seconds;
@@ -112,7 +112,7 @@ pub struct Match {
     models: Models,
     narrated: bool,
     tracing: Tracing,
-    /// As it was when the match began.
+    /// The scenario that the match began from, as it was then.
     pub(crate) scenario: Option<Scenario>,
     pub(crate) cues: Cues,
     beginning: Option<start::Beginning>,
@@ -181,8 +181,8 @@ impl Match {
 
     /// The former name of [`set_cancel`](Self::set_cancel).
     #[deprecated(since = "0.1.1", note = "it is now called `set_cancel`")]
-    pub fn set_brake(&mut self, brake: &Cancel) {
-        self.set_cancel(brake);
+    pub fn set_brake(&mut self, cancel: &Cancel) {
+        self.set_cancel(cancel);
     }
 
     /// Takes what the searches of the latest step found.
@@ -240,7 +240,7 @@ impl Match {
         self.turns().map(|turns| turns.perft(depth)).unwrap_or_default()
     }
 
-    /// For the benchmark: plays copies of the game to their ends at random, and gives the number of moves.
+    /// Plays copies of the game to their ends at random, and gives the number of moves. It exists for the benchmark.
     #[doc(hidden)]
     pub fn random_playouts(&self, playouts: usize, seed: u64) -> usize {
         let rng = &mut rand::SeedableRng::seed_from_u64(seed);

@@ -1,4 +1,4 @@
-//! Starts a match.
+//! Starts a match: sets up its game, and seats its players.
 
 use tickwright_world::engine::{Play, Stream, derive};
 use tickwright_world::{Actor, Error, Host};

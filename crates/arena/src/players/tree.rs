@@ -18,7 +18,7 @@ pub(crate) struct TreePlayer {
     /// The game time of each tick.
     pub dt: Duration,
     spawn: Spawn,
-    /// These two count from the last move.
+    /// Finishes and ticks are both counted from the last move.
     finishes: u32,
     ticks: u32,
 }

@@ -57,7 +57,7 @@ fn moment(input: Input, turn: u32) -> Moment {
 }
 
 impl Feed {
-    /// Of the agent whose tree this is.
+    /// Starts a feed for the agent that runs this tree.
     ///
     /// # Errors
     /// Fails if the tree does not hold together.
@@ -65,7 +65,7 @@ impl Feed {
         Self::named(manifest, tree, None)
     }
 
-    /// As [`new`](Self::new), for an agent whose entity and name may be known.
+    /// Starts a feed as [`new`](Self::new) does, for an agent whose entity and name may be known.
     #[doc(hidden)]
     pub fn named(
         manifest: &Manifest,
@@ -101,7 +101,7 @@ impl Feed {
         feed.load(tree).map(|()| feed)
     }
 
-    /// All that is still kept.
+    /// Gives the moments that are still kept, as a replay.
     pub fn replay(&self) -> &Replay {
         &self.replay
     }
@@ -155,7 +155,7 @@ impl Feed {
         }
     }
 
-    /// After a reload.
+    /// Takes up the tree that the agent runs after a reload.
     ///
     /// # Errors
     /// Fails as [`new`](Self::new) does.
@@ -163,7 +163,9 @@ impl Feed {
         self.project = OnceLock::new();
         let before = self.replay.files(self.replay.end());
         let mut sources = Sources::new();
-        tree.files.iter().for_each(|(path, text)| sources.insert(path, text));
+        for (path, text) in &tree.files {
+            sources.insert(path, text);
+        }
         let gone = before
             .keys()
             .filter(|path| !tree.files.contains_key(*path))

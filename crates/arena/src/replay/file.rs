@@ -33,7 +33,7 @@ pub enum ReplayError {
     /// This line is wrong, for this reason.
     #[error("this replay is damaged at line {0}: {1}")]
     Damaged(usize, String),
-    /// It is past [`Replay::MAX_BYTES`].
+    /// The file is larger than [`Replay::MAX_BYTES`].
     #[error("this replay is over the limit of {} MiB", Replay::MAX_BYTES >> 20)]
     TooLarge,
 }
@@ -156,7 +156,7 @@ fn read<T: serde::de::DeserializeOwned>(number: usize, line: &[u8]) -> Result<T,
     })
 }
 
-/// All that viewers rely on. `nodes` is the size of each seat's tree so far.
+/// Checks everything about a moment that viewers rely on. `nodes` is the size of each seat's tree so far.
 pub(super) fn check(
     moment: &Moment,
     is_first: bool,

@@ -69,7 +69,7 @@ struct Header {
 pub struct Replay {
     header: Header,
     moments: Vec<Arc<Moment>>,
-    /// Those in which it can be played again. They are no part of its file.
+    /// The worlds in which it can be played again. They are no part of its file.
     worlds: Worlds,
 }
 
@@ -127,7 +127,7 @@ impl Replay {
         &self.header.setup
     }
 
-    /// Every moment, in order.
+    /// Gives every moment, in order.
     pub fn moments(&self) -> &[Arc<Moment>] {
         &self.moments
     }
@@ -262,7 +262,7 @@ impl Replay {
     }
 }
 
-/// Texts by path.
+/// The text of each file, by its path.
 type Files = BTreeMap<String, Arc<str>>;
 
 /// The project's files, and the starter's.

@@ -29,9 +29,9 @@ pub enum Input {
     Set {
         /// The file of a tree that can see it.
         tree: String,
-        /// Its name.
+        /// The name of the key.
         key: String,
-        /// What it was given.
+        /// The value that the key was given.
         value: Value,
         /// In real time, the actor that it was done to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -39,11 +39,11 @@ pub enum Input {
     },
     /// A node's result was forced, or with `None` set free.
     Force {
-        /// Its file.
+        /// The file that the node is written in.
         tree: String,
         /// Its place in that file's nodes.
         position: usize,
-        /// Whether it succeeds.
+        /// Whether the node is made to succeed or to fail. `None` lets it run as written.
         succeeds: Option<bool>,
         /// In real time, the actor that it was done to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,9 +51,9 @@ pub enum Input {
     },
     /// An event was sent, for the next tick to see.
     Emit {
-        /// Its name.
+        /// The name of the event.
         event: String,
-        /// What went with it.
+        /// The value that was sent with the event.
         payload: Value,
         /// In real time, the actor that it was sent to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -91,9 +91,9 @@ impl Input {
 pub struct Moment {
     /// What was done.
     pub input: Input,
-    /// By or to whom.
+    /// The seat that did it, or that it was done to.
     pub seat: Option<usize>,
-    /// In which turn.
+    /// The turn in which it was done.
     pub turn: u32,
     /// The move that came of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -112,7 +112,7 @@ pub struct Moment {
     /// The fault that the match is waiting on, and whose it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Box<(usize, Fault)>>,
-    /// Of the world and the agents, in hexadecimal.
+    /// A hash of the world and the agents, in hexadecimal.
     pub hash: Text,
     /// What the trees did. The oldest are dropped once a match has too many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -205,10 +205,10 @@ pub struct Line {
     /// Where there are many agents, the name of the one that it came from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<Text>,
-    /// What sort it is.
+    /// The kind of message that the line holds.
     pub kind: LogKind,
     /// The file of its node, and the node's place there.
     pub node: Option<(String, usize)>,
-    /// What it says.
+    /// The text of the line.
     pub text: String,
 }

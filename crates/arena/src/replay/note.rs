@@ -129,7 +129,8 @@ pub(super) fn notes<'a, 'p>(
                 match (result, kind_of(name)) {
                     (Err(reason), _) => add(Note::Refused(call, reason.clone())),
                     (Ok(_), Some(CallKind::Move)) => {
-                        [Note::Did(call), Note::Moved].into_iter().for_each(add)
+                        add(Note::Did(call));
+                        add(Note::Moved);
                     }
                     (Ok(_), Some(CallKind::Intent | CallKind::Task)) => add(Note::Did(call)),
                     (Ok(table @ (Value::Map(_) | Value::List(_))), _)

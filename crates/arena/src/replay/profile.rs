@@ -4,7 +4,7 @@ use tickwright_runtime::Status;
 
 use super::{Detail, Note};
 
-/// Counts for one node.
+/// How often one node has run, with what results, and at what cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct NodeProfile {
@@ -34,7 +34,9 @@ impl<K: Ord> Profile<K> {
     /// Adds a tick. `name` gives the name of a node of its tree.
     pub fn add(&mut self, tick: &Detail, mut name: impl FnMut(usize) -> Option<K>) {
         let mut count = |node, count: &dyn Fn(&mut NodeProfile)| {
-            name(node).into_iter().for_each(|name| count(self.0.entry(name).or_default()))
+            if let Some(name) = name(node) {
+                count(self.0.entry(name).or_default());
+            }
         };
         for (node, note) in &tick.notes {
             match note {
@@ -47,12 +49,12 @@ impl<K: Ord> Profile<K> {
                 _ => {}
             }
         }
-        tick.costs.iter().for_each(|&(node, cost)| {
-            count(node, &|counts| counts.instructions = counts.instructions.saturating_add(cost))
-        });
+        for &(node, cost) in &tick.costs {
+            count(node, &|counts| counts.instructions = counts.instructions.saturating_add(cost));
+        }
     }
 
-    /// Each node that has run.
+    /// Gives each node that has run, with its counts.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &NodeProfile)> {
         self.0.iter()
     }

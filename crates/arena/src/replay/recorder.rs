@@ -18,6 +18,21 @@ use tickwright_runtime::picture::Picture;
 const MOST_DETAIL_BYTES: usize = 32 << 20;
 
 /// A [`Match`], and the [`Replay`] of all that has been done to it.
+///
+/// ```
+/// use tickwright_arena::replay::Recorder;
+/// use tickwright_arena::{Arena, MatchSetup, PlayerSpec, Step};
+/// use tickwright_runtime::{Options, Sources};
+///
+/// let arena = Arena::new(&Sources::new(), &Sources::new(), &Options::default());
+/// let setup = MatchSetup::of("nim", vec![PlayerSpec::Random; 2], 1);
+/// let mut recorder = Recorder::new(&arena, &setup)?;
+/// while let Step::Moved(_) = recorder.step() {}
+///
+/// // A replay holds all that is needed to play the match again, with the same result.
+/// assert!(Recorder::verify(recorder.replay()).is_ok());
+/// # Ok::<(), tickwright_arena::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Recorder {
     pub(super) game: Match,
@@ -76,7 +91,7 @@ impl Recorder {
         &self.game
     }
 
-    /// All that has happened so far.
+    /// Gives the replay of all that has happened so far.
     pub fn replay(&self) -> &Replay {
         &self.replay
     }
@@ -87,7 +102,7 @@ impl Recorder {
             && files_of(arena, self.replay.setup()) == self.files
     }
 
-    /// As [`Match::step`]. A step in which nothing happens is not recorded.
+    /// Steps the match as [`Match::step`] does. A step in which nothing happens is not recorded.
     pub fn step(&mut self) -> Step {
         let seat = self.game.to_move();
         let turn = self.game.turn();
@@ -103,15 +118,15 @@ impl Recorder {
         step
     }
 
-    /// As [`Match::set_cancel`].
+    /// Lets another thread stop the match's searches, as [`Match::set_cancel`] does.
     pub fn set_cancel(&mut self, cancel: &Cancel) {
         self.game.set_cancel(cancel);
     }
 
     /// The former name of [`set_cancel`](Self::set_cancel).
     #[deprecated(since = "0.1.1", note = "it is now called `set_cancel`")]
-    pub fn set_brake(&mut self, brake: &Cancel) {
-        self.set_cancel(brake);
+    pub fn set_brake(&mut self, cancel: &Cancel) {
+        self.set_cancel(cancel);
     }
 
     /// Makes the move that a seat's search once made, without searching again.
@@ -130,7 +145,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// As [`Match::submit`].
+    /// Makes a person's move as [`Match::submit`] does, and records it.
     ///
     /// # Errors
     /// Says why the move is not legal. Nothing changes.
@@ -138,7 +153,7 @@ impl Recorder {
         self.submit_after(Manner::default(), seat, notation)
     }
 
-    /// As [`Match::submit_after`].
+    /// Makes a person's move as [`Match::submit_after`] does, and records it.
     ///
     /// # Errors
     /// Says why the move is not legal. Nothing changes.
@@ -154,7 +169,7 @@ impl Recorder {
         Ok(played)
     }
 
-    /// As [`Match::reload`].
+    /// Takes up new files as [`Match::reload`] does, and records them.
     ///
     /// # Errors
     /// If the new version has an error, nothing changes and nothing is recorded.
@@ -402,7 +417,7 @@ impl Recorder {
         detail
     }
 
-    /// With a new tree come all of its keys.
+    /// Gives the keys that have changed since they were last recorded. A seat with a new tree gives all of its keys.
     fn changed_keys(&mut self, trees: &[Option<Arc<RecordedTree>>]) -> Vec<(usize, usize, String)> {
         let mut changed = Vec::new();
         for (seat, known) in self.keys.iter_mut().enumerate() {

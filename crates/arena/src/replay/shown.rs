@@ -79,7 +79,7 @@ fn write(text: &mut String, value: &Value, fields: &BTreeSet<&str>) {
     }
 }
 
-/// Each entry comes with what stands before it.
+/// Writes a table. Each of the `entries` is the text that stands before a value, and that value.
 fn write_table<'a>(
     text: &mut String,
     entries: impl Iterator<Item = (String, &'a Value)>,

@@ -11,7 +11,7 @@ use super::shown::shown;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RecordedTree {
-    /// Each parent before its children.
+    /// The tree's nodes, with each parent before its children.
     pub nodes: Vec<RecordedNode>,
     /// The tree that declares each key, and its name.
     pub keys: Vec<(String, String)>,
@@ -24,9 +24,9 @@ pub struct RecordedTree {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RecordedNode {
-    /// The node above it.
+    /// The place of the node's parent. The root has none.
     pub parent: Option<usize>,
-    /// Its kind's name.
+    /// The name of the node's kind.
     pub kind: Text,
     /// Its name, or else its leaf, tree, Lua or kind.
     pub label: Text,
@@ -164,7 +164,7 @@ impl RecordedTree {
         parent.is_some_and(|parent| (parent.position, &parent.file) == (own.position, &own.file))
     }
 
-    /// Each expansion of a node of a file.
+    /// Finds each node that was expanded from one node of a file.
     pub fn find<'a>(&'a self, file: &'a str, position: usize) -> impl Iterator<Item = usize> + 'a {
         (0..self.nodes.len()).filter(move |&node| {
             self.nodes[node].position == position

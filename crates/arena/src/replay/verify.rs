@@ -24,7 +24,7 @@ enum Purpose {
     Resume,
     Verify,
     Watch(usize),
-    /// To have the flight recorder on for the agent in a seat.
+    /// It is played again with the flight recorder on for the agent in this seat.
     Record(usize),
 }
 
@@ -167,9 +167,9 @@ impl Rerun {
         }
         match &then.input {
             _ if place == 0 => {}
-            Input::Load(_) => drop(
-                recorder.reload(&loader.load(&then.input)).map_err(|errors| errors.to_string())?,
-            ),
+            Input::Load(_) => {
+                recorder.reload(&loader.load(&then.input)).map_err(|errors| errors.to_string())?;
+            }
             Input::Step
                 if let (PlayerSpec::Search(search), Some(played)) =
                     (replay.setup().player(seat), &then.played)
@@ -177,7 +177,9 @@ impl Rerun {
             {
                 recorder.repeat(played, then.detail.as_ref())?;
             }
-            Input::Step => drop(recorder.step()),
+            Input::Step => {
+                recorder.step();
+            }
             Input::Move(notation) => {
                 let manner = then.played.as_ref().map(Played::manner).unwrap_or_default();
                 recorder

@@ -16,7 +16,7 @@ pub(super) struct CallWatch {
     banned: Vec<Pattern>,
     /// Each key with the value that it must get, and whether it has been given that.
     keys: Vec<(String, Value, bool)>,
-    /// Each with its moment.
+    /// The calls that were made, each with its moment.
     made: Vec<(usize, Call)>,
 }
 

@@ -1,6 +1,6 @@
 //! Plays a scenario, and holds what happened against what should have.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use tickwright_runtime::{Diagnostic, Document, suggest};
@@ -40,11 +40,16 @@ pub fn run(arena: &Arena, path: &str) -> (Verdict, Option<Recorder>) {
     }
 }
 
+/// A scenario that is ready to be played.
+struct Prepared {
+    scenario: Scenario,
+    recorder: Recorder,
+    names: Vec<NodeNames>,
+    watch: CallWatch,
+}
+
 /// Deals the scenario, and finds every mistake in it that does not need it played.
-fn prepare(
-    arena: &Arena,
-    path: &str,
-) -> Result<(Scenario, Recorder, Vec<Names>, CallWatch), Error> {
+fn prepare(arena: &Arena, path: &str) -> Result<Prepared, Error> {
     let (scenario, file) = Scenario::read(arena.sources(), path)?;
     let recorder =
         Recorder::new(arena, &arena.setup_of(&scenario, &file)?).map_err(|error| match error {
@@ -54,11 +59,20 @@ fn prepare(
     let names = node_names(recorder.replay());
     scenario.check(arena, recorder.game(), &file, &names)?;
     let watch = CallWatch::new(&scenario, recorder.game(), seat(recorder.replay()), &file)?;
-    Ok((scenario, recorder, names, watch))
+    Ok(Prepared { scenario, recorder, names, watch })
 }
 
-/// A node's name, its leaf or tree, and its id; and whether it calls a leaf that can be mocked.
-type Names = ([Option<String>; 3], bool);
+/// What a scenario may call a node.
+#[derive(Clone, Default)]
+struct NodeNames {
+    /// The node's name, its leaf or tree, and its id.
+    names: [Option<String>; 3],
+    /// Whether the node calls a leaf that can be mocked.
+    is_mockable: bool,
+}
+
+/// An expectation that was not met: the moment that shows it best, and what went wrong.
+type Failure = (usize, String);
 
 /// Gives the seat that the scenario's tree is in.
 fn seat(replay: &Replay) -> usize {
@@ -66,21 +80,26 @@ fn seat(replay: &Replay) -> usize {
 }
 
 /// Gives the names of each node of the scenario's tree.
-fn node_names(replay: &Replay) -> Vec<Names> {
-    let (sources, mut files) = (replay.sources(0), std::collections::BTreeMap::<_, Vec<_>>::new());
+fn node_names(replay: &Replay) -> Vec<NodeNames> {
+    let sources = replay.sources(0);
+    let mut files = BTreeMap::<_, Vec<_>>::new();
     let Some(tree) = replay.tree(0, seat(replay)) else { return Vec::new() };
     let nodes = tree.nodes.iter().enumerate().map(|(place, node)| {
         let names = |written: &tickwright_runtime::Node| {
             let names =
                 [written.text("name"), written.text("leaf").or(written.text("tree")), written.id()];
-            (
-                names.map(|name| name.map(str::to_owned)),
-                written.kind() != "Set" && written.text("leaf").or(written.text("lua")).is_some(),
-            )
+            NodeNames {
+                names: names.map(|name| name.map(str::to_owned)),
+                is_mockable: written.kind() != "Set"
+                    && written.text("leaf").or(written.text("lua")).is_some(),
+            }
         };
         let parse = || Document::parse(&node.file, sources.get(&node.file)?.ok()?).ok();
         if tree.is_choice(place) {
-            return ([None, Some(node.label.to_string()), None], false);
+            return NodeNames {
+                names: [None, Some(node.label.to_string()), None],
+                is_mockable: false,
+            };
         }
         files
             .entry(&node.file)
@@ -99,7 +118,7 @@ impl Scenario {
         arena: &Arena,
         game: &Match,
         file: &File<'_>,
-        names: &[Names],
+        names: &[NodeNames],
     ) -> Result<(), Diagnostic> {
         let moves = self.must_play.iter().chain(&self.must_not_play);
         let nodes = self.must_run.iter().chain(&self.must_not_run);
@@ -116,7 +135,7 @@ impl Scenario {
         } else if self.ticks == Some(0) {
             return Err(file.error_at("ticks", "`ticks` must be at least 1".to_owned()));
         }
-        let known = names.iter().flat_map(|names| &names.0).flatten().map(String::as_str);
+        let known = names.iter().flat_map(|node| &node.names).flatten().map(String::as_str);
         if let Some(unknown) =
             nodes.into_iter().find(|name| known.clone().all(|known| known != *name))
         {
@@ -129,8 +148,8 @@ impl Scenario {
         }
         let mockable = names
             .iter()
-            .filter(|names| names.1)
-            .flat_map(|names| &names.0[..2])
+            .filter(|node| node.is_mockable)
+            .flat_map(|node| &node.names[..2])
             .flatten()
             .map(String::as_str);
         if let Some(idle) = self
@@ -166,25 +185,19 @@ fn check_pattern(arena: &Arena, game: &Match, pattern: &str) -> Option<Result<()
 const USUAL_TICKS: usize = 100;
 
 fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
-    let (scenario, mut recorder, names, mut watch) = prepare(arena, path)?;
+    let Prepared { scenario, mut recorder, names, mut watch } = prepare(arena, path)?;
     let rules = arena.rules(&recorder.replay().setup().world).ok();
     let covers = |pattern: &str, made: &str| rules.is_some_and(|rules| rules.covers(pattern, made));
     let seat = seat(recorder.replay());
-    let usual_ticks = match recorder.game().spec() {
-        None => recorder.game().cues.last_tick().max(scenario.from_tick).max(1).into(),
-        Some(spec) if spec.is_real_time() => USUAL_TICKS,
-        Some(_) => usize::MAX,
-    };
-    let most_ticks = scenario.ticks.map_or(usual_ticks, usize::from);
     // Where the world cannot tell a misspelt move, one that is forbidden must at least be legal at some point.
     let is_doubtful = |banned: &&String| {
         recorder.game().turns().is_some() && check_pattern(arena, recorder.game(), banned).is_none()
     };
     let mut never_legal: Vec<_> = scenario.must_not_play.iter().filter(is_doubtful).collect();
     let mut failures = Vec::new();
-    // The first moment that its expectations are of.
+    // Expectations apply from this moment on.
     let mut first = (scenario.from_tick <= 1).then_some(0);
-    for _ in 0..most_ticks {
+    for _ in 0..most_ticks(&scenario, recorder.game()) {
         never_legal.retain(|banned| {
             !recorder.game().legal_moves().iter().any(|legal| covers(banned, legal))
         });
@@ -228,53 +241,122 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             format!("`{banned}` was never a legal move here, so forbidding it tests nothing"),
         ));
     }
+    failures.extend(unused_cues(&scenario, &recorder, first.is_some()));
+    failures.extend(recorder.game().cues.mistakes.iter().map(|mistake| (end, mistake.clone())));
+    failures.extend(recorder.game().fault().map(|(_, fault)| (end, fault.to_string())));
+    failures.extend(watch.failures(recorder.game(), seat, end));
+
+    let observed = Observed::new(replay, seat, first.unwrap_or(end));
+    failures.extend(observed.move_failures(&scenario, covers));
+    failures.extend(observed.node_failures(&scenario, &names));
+    failures.extend(observed.failure_to_win(&scenario));
+    let verdict = Verdict {
+        moment: failures.first().map_or(end, |&(at, _)| at),
+        failures: failures.into_iter().map(|(_, failure)| failure).collect(),
+        diagnostics: Vec::new(),
+        played: observed.played,
+    };
+    Ok((verdict, recorder))
+}
+
+fn most_ticks(scenario: &Scenario, game: &Match) -> usize {
+    let usual_ticks = match game.spec() {
+        None => game.cues.last_tick().max(scenario.from_tick).max(1).into(),
+        Some(spec) if spec.is_real_time() => USUAL_TICKS,
+        Some(_) => usize::MAX,
+    };
+    scenario.ticks.map_or(usual_ticks, usize::from)
+}
+
+/// Finds what the scenario had planned for ticks that never came. `has_begun` says whether `from_tick` was reached.
+fn unused_cues(scenario: &Scenario, recorder: &Recorder, has_begun: bool) -> Vec<Failure> {
+    let replay = recorder.replay();
+    let mut failures = Vec::new();
     let ticks = replay.moments().iter().filter(|moment| moment.input == Input::Step).count();
     if let Some(late) = scenario.events.iter().find(|event| usize::from(event.tick) > ticks) {
         let TimedEvent { name, tick, .. } = late;
         let why =
             format!("`{name}` was never sent: it is for tick {tick}, and the last was {ticks}");
-        failures.push((end, why));
+        failures.push((replay.end(), why));
     }
-    let last_cue = recorder.game().cues.last_tick().max(scenario.from_tick);
-    if first.is_none() || scenario.changes.iter().any(|change| usize::from(change.tick) > ticks) {
-        failures.push((
-            end,
-            format!("it ended after tick {ticks}, and has more to do in tick {last_cue}"),
-        ));
+    if !has_begun || scenario.changes.iter().any(|change| usize::from(change.tick) > ticks) {
+        let last_cue = recorder.game().cues.last_tick().max(scenario.from_tick);
+        let why = format!("it ended after tick {ticks}, and has more to do in tick {last_cue}");
+        failures.push((replay.end(), why));
     }
-    failures.extend(recorder.game().cues.mistakes.iter().map(|mistake| (end, mistake.clone())));
-    failures.extend(recorder.game().fault().map(|(_, fault)| (end, fault.to_string())));
+    failures
+}
 
-    failures.extend(watch.failures(recorder.game(), seat, end));
+/// The part of a finished match that a scenario's expectations apply to.
+struct Observed<'a> {
+    replay: &'a Replay,
+    seat: usize,
+    /// The moment at which this part begins.
+    first: usize,
+    /// The moment of its first move, or its last moment if it has no move.
+    first_move: usize,
+    /// Its moves, as a scenario spells them.
+    played: Vec<String>,
+}
 
-    let first = first.unwrap_or(end);
-    let moves = || replay.moves().filter(|&(at, _)| at >= first);
-    let played: Vec<_> = moves().map(|(_, played)| played.pattern.clone()).collect();
-    let first_move = moves().next().map_or(end, |(at, _)| at);
-    let mut later = played.iter();
-    if let Some(missed) =
-        scenario.must_play.iter().find(|wanted| !later.any(|made| covers(wanted, made)))
-    {
-        let order =
-            if played.iter().any(|made| covers(missed, made)) { " at that point" } else { "" };
-        failures.push((
-            first_move,
-            format!("it did not play `{missed}`{order}, but `{}`", played.join("`, `")),
-        ));
+impl<'a> Observed<'a> {
+    fn new(replay: &'a Replay, seat: usize, first: usize) -> Self {
+        let moves = || replay.moves().filter(|&(at, _)| at >= first);
+        let played = moves().map(|(_, played)| played.pattern.clone()).collect();
+        let first_move = moves().next().map_or(replay.end(), |(at, _)| at);
+        Self { replay, seat, first, first_move, played }
     }
-    for banned in &scenario.must_not_play {
-        let made = moves().find(|(_, played)| covers(banned, &played.pattern));
-        failures.extend(made.map(|(at, played)| {
-            (at, format!("it played `{}`, which it must not", played.pattern))
-        }));
+
+    /// Checks `must_play` and `must_not_play`. `covers(pattern, made)` says whether a move fits a pattern.
+    fn move_failures(
+        &self,
+        scenario: &Scenario,
+        covers: impl Fn(&str, &str) -> bool,
+    ) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        let mut later = self.played.iter();
+        if let Some(missed) =
+            scenario.must_play.iter().find(|wanted| !later.any(|made| covers(wanted, made)))
+        {
+            let was_played = self.played.iter().any(|made| covers(missed, made));
+            let order = if was_played { " at that point" } else { "" };
+            let why =
+                format!("it did not play `{missed}`{order}, but `{}`", self.played.join("`, `"));
+            failures.push((self.first_move, why));
+        }
+        for banned in &scenario.must_not_play {
+            let mut moves = self.replay.moves().filter(|&(at, _)| at >= self.first);
+            if let Some((at, played)) = moves.find(|(_, played)| covers(banned, &played.pattern)) {
+                failures.push((at, format!("it played `{}`, which it must not", played.pattern)));
+            }
+        }
+        failures
     }
-    let ran_at = |name: &String| {
+
+    /// Checks `must_run` and `must_not_run`.
+    fn node_failures(&self, scenario: &Scenario, names: &[NodeNames]) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        for name in &scenario.must_run {
+            if self.first_run(name, names).is_none() {
+                failures.push((self.first_move, format!("`{name}` did not run")));
+            }
+        }
+        for name in &scenario.must_not_run {
+            if let Some(at) = self.first_run(name, names) {
+                failures.push((at, format!("`{name}` ran, which it must not")));
+            }
+        }
+        failures
+    }
+
+    /// Gives the earliest moment at which a node of this name was ticked.
+    fn first_run(&self, name: &str, names: &[NodeNames]) -> Option<usize> {
         let nodes: BTreeSet<_> = (0..names.len())
-            .filter(|&node| names[node].0.iter().flatten().any(|known| known == name))
+            .filter(|&node| names[node].names.iter().flatten().any(|known| known == name))
             .collect();
-        replay
-            .ticks(end, seat)
-            .take_while(|&(at, _)| at >= first)
+        self.replay
+            .ticks(self.replay.end(), self.seat)
+            .take_while(|&(at, _)| at >= self.first)
             .filter(|(_, tick)| {
                 tick.notes
                     .iter()
@@ -282,36 +364,19 @@ fn play(arena: &Arena, path: &str) -> Result<(Verdict, Recorder), Error> {
             })
             .last()
             .map(|(at, _)| at)
-    };
-    failures.extend(
-        scenario
-            .must_run
-            .iter()
-            .filter(|name| ran_at(name).is_none())
-            .map(|name| (first_move, format!("`{name}` did not run"))),
-    );
-    failures.extend(
-        scenario
-            .must_not_run
-            .iter()
-            .filter_map(|name| Some((ran_at(name)?, format!("`{name}` ran, which it must not")))),
-    );
-    if scenario.must_win
-        && !replay.moments()[end].outcome().is_some_and(|outcome| outcome.is_won_by(seat))
-    {
-        let mut told = played.clone();
+    }
+
+    /// Checks `must_win`.
+    fn failure_to_win(&self, scenario: &Scenario) -> Option<Failure> {
+        let outcome = self.replay.moments()[self.replay.end()].outcome();
+        if !scenario.must_win || outcome.is_some_and(|outcome| outcome.is_won_by(self.seat)) {
+            return None;
+        }
+        let mut told = self.played.clone();
         // In real time, one order may be given hundreds of times in a row.
-        if replay.is_real_time() {
+        if self.replay.is_real_time() {
             told.dedup();
         }
-        failures.push((first_move, format!("it did not win, after `{}`", told.join("`, `"))));
+        Some((self.first_move, format!("it did not win, after `{}`", told.join("`, `"))))
     }
-    let moment = failures.first().map_or(end, |&(at, _)| at);
-    let verdict = Verdict {
-        failures: failures.into_iter().map(|(_, failure)| failure).collect(),
-        diagnostics: Vec::new(),
-        played,
-        moment,
-    };
-    Ok((verdict, recorder))
 }

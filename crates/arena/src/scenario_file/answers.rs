@@ -130,7 +130,7 @@ fn check_answer(name: &str, offered: Offered, answer: &Value) -> Result<(), Stri
 /// All that a scenario says for the game, the most particular last.
 #[derive(Debug, Default)]
 pub(crate) struct Answers {
-    /// Those for queries and leaves, and the refusals.
+    /// The answers for queries and leaves, and the refusals.
     asked: Vec<(Key, Given)>,
     /// How each task ends.
     tasks: Vec<(Key, Value)>,

@@ -93,7 +93,7 @@ fn argument(word: &str) -> Result<Value, String> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Key {
     pub pattern: Pattern,
-    /// With none, it holds in every tick.
+    /// The ticks in which it holds. With none, it holds in every tick.
     pub ticks: Option<RangeInclusive<u16>>,
     /// It holds from this asking on, counted from 1 in each tick.
     pub from_asking: usize,

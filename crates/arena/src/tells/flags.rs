@@ -21,9 +21,9 @@ pub enum Criterion {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Flag {
-    /// Under which heading.
+    /// The heading that the flag is reported under.
     pub criterion: Criterion,
-    /// In a sentence.
+    /// What was noticed, in a sentence.
     pub text: String,
 }
 
@@ -33,7 +33,7 @@ const CLOCKWORK: f64 = 0.4;
 const MOST_SEPARATION: f64 = 0.8;
 const MOST_ABSURD_A_GAME: f64 = 0.2;
 const MOST_BEST: f64 = 0.95;
-/// Of its moves, the share that may break a habit.
+/// A player may break a habit in this share of its moves before it is flagged.
 const MOST_BROKEN: f64 = 0.3;
 
 /// Gives the least skill that passes for a level, and who has that.

@@ -29,11 +29,12 @@ use crate::{Error, PlayerSpec, Search, Transcript};
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Decision {
     seconds: f64,
-    /// In chances of winning, by the judge: how far the second best move is behind the best. `None` if there was no choice.
+    /// How far the judge puts the second best move behind the best, in chances of winning. It is `None` if there was no
+    /// choice.
     gap: Option<f64>,
     /// What it gave away. Also `None` if the game was as good as over.
     loss: Option<f64>,
-    /// Of the moves that the judge rates lower or higher, the share that it rates lower.
+    /// The share of moves that the judge rates lower than this one, among those that it rates differently.
     rank: Option<f64>,
 }
 
@@ -45,7 +46,7 @@ pub struct Lapse {
     pub game: usize,
     /// How many moves had been made with it, by both players.
     pub moves: usize,
-    /// In which turn.
+    /// The turn in which the move was made.
     pub turn: u32,
     /// The place of the [habit](Tells::habits) that it broke, or `None` if it only lost much.
     pub habit: Option<usize>,
@@ -76,7 +77,7 @@ pub struct Tells {
     pub level: Difficulty,
     games: Vec<SeenGame>,
     is_recorded: bool,
-    /// Without these, it is compared with published figures.
+    /// The people that it is compared with. Without them, it is compared with published figures.
     people: Option<People>,
     /// It is worked out when it is first asked for, since that fits a classifier.
     timing: OnceLock<Timing>,
@@ -86,7 +87,7 @@ pub struct Tells {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Expertise {
-    /// A move, on average.
+    /// The mean loss of a move.
     pub loss: f64,
     /// The share of its moves that are as good as the judge's.
     pub best: f64,
@@ -302,7 +303,7 @@ struct Judged {
     best: f64,
     second: Option<f64>,
     own: f64,
-    /// Those of every legal move.
+    /// The values of all the legal moves.
     all: Vec<f64>,
     if_blunder: Lapse,
 }

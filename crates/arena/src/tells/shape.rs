@@ -7,14 +7,14 @@ use crate::Played;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TimedMove {
-    /// From being able to move until moving.
+    /// The time from being able to move until moving.
     pub seconds: f64,
     /// Whether it was the first of a turn.
     pub opens_turn: bool,
 }
 
 impl TimedMove {
-    /// Describes one.
+    /// Describes a move that took this many seconds.
     pub fn new(seconds: f64, opens_turn: bool) -> Self {
         Self { seconds, opens_turn }
     }

@@ -1,13 +1,14 @@
-//! Means, medians and correlations.
+//! Standard scores, medians and rank correlations, by which think times are compared.
 
-/// The mean and the standard deviation.
+use crate::lab::Moments;
+
+/// Gives the mean and the standard deviation, unless there are no values.
 pub(super) fn spread(values: &[f64]) -> Option<(f64, f64)> {
-    let count = Some(values.len() as f64).filter(|&count| count > 0.0)?;
-    let mean = values.iter().sum::<f64>() / count;
-    Some((mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt()))
+    let moments = Moments::of(values.iter().copied()).unless_empty()?;
+    Some((moments.mean, moments.deviation()))
 }
 
-/// In standard deviations from their mean, if they vary.
+/// Gives each value's distance from the mean in standard deviations, or `None` if the values do not vary.
 pub(super) fn standardised(values: &[f64]) -> Option<Vec<f64>> {
     let (mean, deviation) = spread(values).filter(|&(_, deviation)| deviation > 1e-9)?;
     Some(values.iter().map(|value| (value - mean) / deviation).collect())
@@ -30,11 +31,11 @@ fn ranks(values: &[f64]) -> Vec<f64> {
     values.iter().map(rank).collect()
 }
 
-/// Spearman's.
+/// Gives Spearman's rank correlation, or `None` if either list does not vary.
 pub(super) fn correlation(first: &[f64], second: &[f64]) -> Option<f64> {
     let first = standardised(&ranks(first))?;
     let second = standardised(&ranks(second))?;
-    Some(first.iter().zip(&second).map(|(a, b)| a * b).sum::<f64>() / first.len() as f64)
+    Some(Moments::of(first.iter().zip(&second).map(|(a, b)| a * b)).mean)
 }
 
 #[cfg(test)]

@@ -7,13 +7,13 @@ use super::people::People;
 use super::shape::{self, DRIFT, OPENING, SKEW, SPREAD, Shape, VARIATION};
 use super::statistics::{correlation, median};
 
-/// One figure of the shape.
+/// One figure that describes the shape of a player's think times.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Measure {
-    /// For JSON.
+    /// The figure's name in JSON.
     pub name: &'static str,
-    /// For people.
+    /// The figure's name as people see it.
     pub title: &'static str,
     /// `None` if the times are too few, or too alike, to have it.
     pub value: Option<f64>,
@@ -32,9 +32,9 @@ impl Measure {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bin {
-    /// Of its times, in seconds: `1–2`.
+    /// The range of times that the bar covers, in seconds, such as `1–2`.
     pub label: String,
-    /// Of the player's moves.
+    /// The share of the player's moves that fall in that range.
     pub share: f64,
     /// The least and the most of a person's, at the same pace.
     pub band: [f64; 2],
@@ -44,7 +44,7 @@ pub struct Bin {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Timing {
-    /// In seconds, over all its moves.
+    /// The median over all its moves, in seconds.
     pub median: f64,
     /// Variation, skew and drift, each the median of the games'; and how time follows the closeness of the best moves.
     pub measures: [Measure; 4],

@@ -20,8 +20,8 @@ const FLAKY: &str = r#"Tree(format: 1, root: Fallback(children: [
 
 #[test]
 fn any_number_of_jobs_or_shards_gives_the_same_results() {
-    let (mut lab, mut batch) =
-        (Lab::new(&arena(&[("trees/it.ron", FLAKY)])), detailed("it", "greedy", 15));
+    let mut lab = Lab::new(&arena(&[("trees/it.ron", FLAKY)]));
+    let mut batch = detailed("it", "greedy", 15);
     batch.entrants.push(Entrant::new("random".parse().unwrap(), Some("reborn".to_owned())));
     lab.jobs = 1;
     let whole = run(&lab, &batch);
@@ -105,11 +105,11 @@ fn between_equal_players_the_interval_covers_a_half_nineteen_times_in_twenty() {
         mirror("trees/b.ron", "#m + 1 - math.random(#m)"),
     ];
     let mut sources = tickwright_runtime::Sources::new();
-    trees.iter().for_each(|(path, text)| sources.insert(path, text));
-    let (lab, mut batch) = (
-        Lab::new(&arena(&[]).with_sources(&sources)),
-        Batch::new(in_world("nim", "", ["a", "b"]), 60),
-    );
+    for (path, text) in trees.iter() {
+        sources.insert(path, text);
+    }
+    let lab = Lab::new(&arena(&[]).with_sources(&sources));
+    let mut batch = Batch::new(in_world("nim", "", ["a", "b"]), 60);
     let covered = (0..100).filter(|&seed| {
         batch.seed = seed;
         let pairs = lab.tally(&batch).unwrap().pairs;
@@ -136,7 +136,8 @@ fn worlds_without_chance_open_at_random_and_distinct_games_are_counted() {
 
 #[test]
 fn coverage_cards_and_notable_games_agree_with_the_games_themselves() {
-    let (lab, batch) = (Lab::new(&arena(&[("trees/it.ron", FLAKY)])), detailed("it", "greedy", 12));
+    let lab = Lab::new(&arena(&[("trees/it.ron", FLAKY)]));
+    let batch = detailed("it", "greedy", 12);
     let tally = lab.tally(&batch).unwrap();
     let node = |label: &str| tally.nodes[0].iter().find(|node| &*node.label == label).unwrap();
     let games: Vec<_> = (0..12).map(|game| lab.record(&batch, [0, 1], game, 0).unwrap()).collect();
@@ -170,7 +171,8 @@ fn a_comparison_stops_when_it_is_clear_and_shows_what_differs() {
         &text.replace(r#"leaf: "attack_face")"#, r#"leaf: "attack_face", disabled: true)"#),
     )]);
     let mut batch = Batch::new(setup("starter", "starter"), 10_000);
-    (batch.margin, batch.entrants[1].is_old) = (Some(100.0), true);
+    batch.margin = Some(100.0);
+    batch.entrants[1].is_old = true;
     let lab = Lab::new(&new).with_old(old.sources());
     let results = run(&lab, &batch);
     assert_eq!((results.verdict(), results.games() < 200), (Some(Verdict::Worse), true));
@@ -224,11 +226,11 @@ fn changes_are_found_by_node_with_or_without_ids() {
 
 #[test]
 fn a_tournament_ranks_its_players_and_two_get_their_own_elo() {
-    let (lab, mut batch) =
-        (Lab::new(&arena(&[])), Batch::new(in_world("oware", "", ["greedy", "minimax:2"]), 400));
+    let lab = Lab::new(&arena(&[]));
+    let mut batch = Batch::new(in_world("oware", "", ["greedy", "minimax:2"]), 400);
     let results = run(&lab, &batch);
-    let ([first, second], rating) =
-        (<[_; 2]>::try_from(results.standings()).unwrap(), results.tallies[0].pairs.rating());
+    let [first, second] = <[_; 2]>::try_from(results.standings()).unwrap();
+    let rating = results.tallies[0].pairs.rating();
     assert!(
         (second.elo - first.elo - rating.elo.unwrap()).abs() < 5.0
             && (first.elo + second.elo).abs() < 1e-6

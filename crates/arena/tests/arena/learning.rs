@@ -10,7 +10,8 @@ use crate::{arena, next_move, setup};
 
 fn batch_in(world: &str, players: [&str; 2], games: usize, seed: u64) -> Batch {
     let mut setup = setup(players[0], players[1]);
-    (setup.world, setup.seed) = (world.to_owned(), seed);
+    setup.world = world.to_owned();
+    setup.seed = seed;
     Batch::new(setup, games)
 }
 
@@ -41,7 +42,8 @@ fn in_oware_a_learned_evaluation_beats_the_score_difference() {
 
 #[test]
 fn a_model_knows_its_own_npc_best_and_another_can_follow_it() {
-    let (starter, players) = (arena(&[]), ["npc:novice", "npc:defensive"]);
+    let starter = arena(&[]);
+    let players = ["npc:novice", "npc:defensive"];
     let of = |arena: &Arena, player, games, seed| {
         examples(arena, batch_in("markets", [player, "greedy"], games, seed))
     };
@@ -137,7 +139,7 @@ fn a_new_model_reaches_the_match_and_its_replay_and_a_broken_one_does_not() {
         setup.players = [player; 2].map(|name| name.parse().unwrap());
         Match::new(&arena(&[("trees/it.ron", tree)]), &setup).unwrap()
     });
-    (0..12).for_each(|_| {
-        assert_eq!(next_move(&mut games[0]).0.notation, next_move(&mut games[1]).0.notation)
-    });
+    for _ in 0..12 {
+        assert_eq!(next_move(&mut games[0]).0.notation, next_move(&mut games[1]).0.notation);
+    }
 }

@@ -24,7 +24,9 @@ use tickwright_runtime::{Options, Sources};
 fn arena(files: &[(&str, &str)]) -> Arena {
     let starter = Sources::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
     let mut sources = starter.clone();
-    files.iter().for_each(|(path, text)| sources.insert(path, text));
+    for (path, text) in files.iter() {
+        sources.insert(path, text);
+    }
     Arena::new(&sources, &starter, &Options::default())
 }
 
@@ -199,7 +201,8 @@ fn a_bad_deck_stops_only_the_matches_that_use_it_and_a_changed_one_is_dealt_befo
 fn every_leaf_of_the_library_works_through_whole_games() {
     let starter = arena(&[]);
     let branch = |leaf: &tickwright_runtime::LeafInfo| {
-        let (name, pick) = (&leaf.signature.name, r#"into: "move", child: Succeed()"#);
+        let name = &leaf.signature.name;
+        let pick = r#"into: "move", child: Succeed()"#;
         match leaf.kind.name() {
             "condition" => format!(r#"Condition(leaf: "{name}")"#),
             "list" => format!(r#"PickBest(list: "{name}", score: "at_random", {pick})"#),
@@ -235,7 +238,9 @@ fn forecasts_follow_several_moves_and_change_nothing() {
     let mut game =
         Match::new(&with_root(&format!(r#"Action(lua: "{lua}")"#)), &setup("it", "greedy"))
             .unwrap();
-    (0..3).for_each(|_| drop(next_move(&mut game)));
+    for _ in 0..3 {
+        next_move(&mut game);
+    }
     let printed: Vec<_> = game.drain_log(0).map(|line| line.text).collect();
     assert_eq!(printed, ["3000 4000 0 true nil", "debt cannot go over $3,000 nil 2 1"]);
 }

@@ -36,7 +36,8 @@ fn every_priority_at_every_difficulty_plays_with_no_fault_or_stall() {
 #[test]
 fn a_hard_npc_searches_at_most_a_thousand_steps_a_move_and_hesitates_over_cards_in_view() {
     let recorder = recorded(&arena(&[]), &setup("npc:aggressive", "npc:annoying"));
-    let (replay, mut kinds) = (recorder.replay(), Vec::new());
+    let replay = recorder.replay();
+    let mut kinds = Vec::new();
     for (at, played) in replay.moves() {
         let findings = &replay.moments()[at].detail.as_ref().unwrap().findings;
         assert!(findings.iter().map(|finding| finding.steps).sum::<u64>() <= 1000);
@@ -159,8 +160,8 @@ fn a_persons_timing_is_recorded_and_each_lapse_names_its_move() {
     let mut recorder = Recorder::new(&arena, &setup("npc:novice", "human")).unwrap();
     while recorder.game().to_move().is_some() {
         if recorder.step() == Step::NeedsHuman {
-            let (mut manner, last) =
-                (Manner::default(), recorder.game().legal_moves().pop().unwrap());
+            let mut manner = Manner::default();
+            let last = recorder.game().legal_moves().pop().unwrap();
             manner.spend(2.5, Some((GestureKind::Hover, 4)));
             recorder.submit_after(manner, 1, &last).unwrap();
         }

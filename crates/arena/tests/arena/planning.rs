@@ -56,7 +56,9 @@ fn an_npc_thinks_once_a_turn_borrows_only_to_buy_and_names_each_decision() {
     let bold =
         r#"Npc(format: 1, tree: "npc", risk: 1, decks: ["leverage"], habits: {"take_lethal": 1})"#;
     let arena = arena(&[("data/npcs/it.ron", bold)]);
-    let (mut first, mut later, mut loans) = (Vec::new(), Vec::new(), 0);
+    let mut first = Vec::new();
+    let mut later = Vec::new();
+    let mut loans = 0;
     for seed in 0..6 {
         let mut setup = setup("npc:it", "greedy");
         setup.seed = seed;

@@ -147,13 +147,13 @@ fn a_cut_off_damaged_or_newer_file_says_so_and_never_panics() {
         let mut mangled = short.clone();
         mangled[digits[rng.random_range(0..digits.len())]] = rng.random_range(b'0'..=b'9');
         for replay in Replay::parse(&mangled).iter() {
-            (0..=replay.end()).for_each(|at| {
+            for at in 0..=replay.end() {
                 drop((
                     replay.keys(at, 0),
                     replay::Why::of(replay, at, 0)
                         .map(|why| (why.path(), why.node("trees/starter.ron", 5))),
-                ))
-            });
+                ));
+            }
         }
     }
 }
@@ -165,7 +165,9 @@ fn the_oldest_detail_goes_once_there_is_too_much_and_the_match_still_rewinds() {
         &setup("it", "random"),
     )
     .unwrap();
-    (0..39).for_each(|_| drop(recorder.step()));
+    for _ in 0..39 {
+        recorder.step();
+    }
     let moments = recorder.replay().moments();
     let kept: usize = moments
         .iter()

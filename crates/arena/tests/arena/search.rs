@@ -53,19 +53,21 @@ fn searches_repeat_exactly_on_threads_too_and_beat_greedy() {
 
 #[test]
 fn a_seat_that_is_stopped_makes_no_move_and_later_the_same_one() {
-    let (arena, brake) = (arena(&[]), Cancel::default());
+    let arena = arena(&[]);
+    let cancel = Cancel::default();
     let start = |search| {
         let mut game = Match::new(&arena, &in_world("oware", "", [search; 2])).unwrap();
-        game.set_cancel(&brake);
+        game.set_cancel(&cancel);
         game
     };
-    let (expected, mut game) = (start("mcts:50").step(), start("mcts:50"));
-    brake.pause();
+    let expected = start("mcts:50").step();
+    let mut game = start("mcts:50");
+    cancel.pause();
     assert_eq!(
         [game.step(), start("minimax:64").step(), start("vegas:1000000000").step()],
         [const { Step::Interrupted }; 3]
     );
-    brake.release();
+    cancel.release();
     assert_eq!(game.step(), expected);
 }
 
@@ -76,7 +78,9 @@ fn a_replay_keeps_what_was_found_and_the_moves_of_a_timed_search() {
         &in_world("oware", "", ["mcts:1000000000,seconds=0.002", "minimax:2"]),
     )
     .unwrap();
-    (0..12).for_each(|_| drop(recorder.step()));
+    for _ in 0..12 {
+        recorder.step();
+    }
     let replay = recorder.replay();
     assert_eq!(Recorder::verify(replay).unwrap().replay(), replay);
     assert_eq!(Recorder::resume(replay, 12).unwrap().replay(), replay);

@@ -13,7 +13,9 @@ fn after(ticks: usize, root: &str) -> Recorder {
         &setup("it", "random"),
     )
     .unwrap();
-    (0..ticks).for_each(|_| drop(recorder.step()));
+    for _ in 0..ticks {
+        recorder.step();
+    }
     recorder
 }
 
@@ -130,7 +132,9 @@ fn the_profile_counts_outcomes_and_puts_lua_on_the_node_that_ran_it() {
         r#"Sequence(children: [Condition(lua: "true"), Action(lua: "for i = 1, 10000 do end; ctx:yield()"), Fail()])"#,
     );
     let mut profile = Profile::default();
-    recorder.replay().ticks(4, 0).for_each(|(_, tick)| profile.add(tick, Some));
+    for (_, tick) in recorder.replay().ticks(4, 0) {
+        profile.add(tick, Some);
+    }
     let counts: Vec<_> = profile
         .iter()
         .map(|(_, node)| {

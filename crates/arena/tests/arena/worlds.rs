@@ -7,7 +7,8 @@ use super::*;
 
 pub fn in_world(world: &str, moves: &str, players: [&str; 2]) -> MatchSetup {
     let mut setup = setup(players[0], players[1]);
-    (setup.world, setup.moves) = (world.to_owned(), moves.to_owned());
+    setup.world = world.to_owned();
+    setup.moves = moves.to_owned();
     setup
 }
 
@@ -49,8 +50,8 @@ fn oware_agrees_with_every_recorded_game() {
     ))
     .unwrap();
     for line in games.lines() {
-        let (recorded, mut game) =
-            (serde_json::from_str::<serde_json::Value>(line).unwrap(), after(&arena, "oware", ""));
+        let recorded = serde_json::from_str::<serde_json::Value>(line).unwrap();
+        let mut game = after(&arena, "oware", "");
         for (ply, chosen) in recorded["moves"].as_array().unwrap().iter().enumerate() {
             let mask: u64 =
                 game.legal_moves().iter().map(|house| 1 << house.parse::<u8>().unwrap()).sum();

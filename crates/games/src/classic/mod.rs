@@ -1,5 +1,16 @@
 //! Oware, tic-tac-toe, Nim and Pig: small games with known answers, in which search can be checked and watched. Their
 //! rules are in docs/worlds.md.
+//!
+//! ```
+//! use tickwright_games::classic;
+//! use tickwright_world::conformance;
+//!
+//! let nim = classic::nim();
+//! assert_eq!(nim.spec().name, "nim");
+//!
+//! // This plays five games, and checks that the world keeps the promises that searches rely on.
+//! assert!(conformance::check(&nim, 5).is_ok());
+//! ```
 
 mod board;
 mod nim;

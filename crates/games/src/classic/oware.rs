@@ -12,10 +12,10 @@ use crate::params::{integer, typed};
 const SEEDS: usize = 48;
 const HALF: u8 = 24;
 
-/// The mover's row.
+/// This mask selects the mover's row of houses.
 const ROW: u128 = (1 << 48) - 1;
 
-/// By house and number of seeds: what sowing adds to each house, and in the top byte where it ends.
+/// For each house and number of seeds, this holds what sowing adds to each house, and in the top byte where it ends.
 static SOWN: [[u128; SEEDS + 1]; 6] = {
     let mut table = [[0; SEEDS + 1]; 6];
     let mut house = 0;
@@ -158,8 +158,8 @@ impl Game for Oware {
         let mut count = 0;
         for house in (0..6).rev() {
             let is_sowable = sowable >> (8 * house + 7) & 1;
-            (houses, count) =
-                (houses << (8 * is_sowable) | (house * is_sowable), count + is_sowable);
+            houses = houses << (8 * is_sowable) | (house * is_sowable);
+            count += is_sowable;
         }
         moves.extend_from_slice(&houses.to_le_bytes());
         moves.truncate(listed + count as usize);
@@ -173,10 +173,12 @@ impl Game for Oware {
             self.scores[self.mover()] += taken;
             self.seen.clear();
         }
-        (self.houses, self.plies) = (self.houses >> 48 | (self.houses & ROW) << 48, self.plies + 1);
+        self.houses = self.houses >> 48 | (self.houses & ROW) << 48;
+        self.plies += 1;
         if self.scores[0].max(self.scores[1]) > HALF || self.sowable() == 0 || self.is_repeat() {
             self.scores = [0, 1].map(|seat| self.scores[seat] + self.row(seat).iter().sum::<u8>());
-            (self.houses, self.is_over) = (0, true);
+            self.houses = 0;
+            self.is_over = true;
         }
     }
 
@@ -193,7 +195,8 @@ impl Game for Oware {
     /// It leaves out the way here, which matters only to a repeat.
     fn key(&self) -> Option<u64> {
         let mut counts = self.houses.to_le_bytes();
-        (counts[12], counts[13]) = (self.scores[0], self.mover() as u8);
+        counts[12] = self.scores[0];
+        counts[13] = self.mover() as u8;
         Some(
             ZOBRIST
                 .iter()
@@ -211,7 +214,7 @@ impl Game for Oware {
         self.clone()
     }
 
-    /// With room for a playout's moves.
+    /// The copy has room for a playout's moves, so that a playout seldom allocates.
     fn sample(observation: &Self, _: &mut Rng) -> Self {
         let mut seen = Vec::with_capacity(observation.seen.len() + 60);
         seen.extend_from_slice(&observation.seen);

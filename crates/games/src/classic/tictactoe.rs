@@ -61,7 +61,7 @@ impl TicTacToe {
 
     /// Most second moves lose, and a perfect player should never be dealt a loss.
     fn is_fair_opening(&self) -> bool {
-        /// By the first move: the replies that hold the draw.
+        /// For each first move, these are the replies that hold the draw.
         const DRAWN: [u16; 9] = [0o020, 0o225, 0o020, 0o161, 0o505, 0o434, 0o020, 0o522, 0o020];
         if self.plies == 2 {
             DRAWN[self.marks[0].trailing_zeros() as usize] & self.marks[1] != 0
@@ -215,9 +215,9 @@ mod tests {
                 after.apply(cell);
                 waiting.push(after);
             }
-            game.outcome()
-                .into_iter()
-                .for_each(|outcome| results[(2.0 * outcome.score(1)) as usize] += 1);
+            if let Some(outcome) = game.outcome() {
+                results[(2.0 * outcome.score(1)) as usize] += 1;
+            }
         }
         assert_eq!(results, [131_184, 255_168 - 131_184 - 77_904, 77_904]);
     }

@@ -19,17 +19,17 @@ pub(super) enum Trigger {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "Written")]
 pub(super) struct Card {
-    /// What decks call it.
+    /// The name that decks call the card by.
     pub id: String,
     pub name: Text,
-    /// In dollars.
+    /// The price in dollars.
     pub cost: i32,
     pub sector: Sector,
     pub is_event: bool,
     pub attack: i16,
     pub health: i16,
     pub keywords: Vec<Keyword>,
-    /// By [`Trigger`].
+    /// The card's effects, indexed by [`Trigger`].
     pub triggers: [Vec<Effect>; 4],
     /// Whose companies its buyer picks a target among, if it takes one.
     pub aim: Option<Whose>,

@@ -27,7 +27,7 @@ struct CardFile {
 }
 
 pub(super) struct Catalogue {
-    /// In the order of their ids.
+    /// Every card, in the order of their ids.
     pub cards: Arc<[Card]>,
     /// A deck with an error stops only the matches that would use it.
     pub decks: BTreeMap<String, Result<Vec<Kind>, Errors>>,
@@ -87,7 +87,8 @@ impl Catalogue {
 
 /// A project's card replaces the starter's card of the same id, and the rest of the starter's stay.
 fn read_cards(data: Data<'_>) -> Result<Arc<[Card]>, Errors> {
-    let (mut cards, mut errors) = (BTreeMap::<_, (usize, File<'_>, Card)>::new(), Vec::new());
+    let mut cards = BTreeMap::<_, (usize, File<'_>, Card)>::new();
+    let mut errors = Vec::new();
     for (layer, sources) in [data.starter, data.project].into_iter().enumerate() {
         for file in File::all_in(sources, "cards") {
             for card in file

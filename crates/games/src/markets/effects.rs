@@ -22,7 +22,7 @@ pub(super) enum Target {
     Chosen(Whose),
     All(Whose),
     AllIn(Whose, Sector),
-    /// By attack, and the first of equals.
+    /// The company with the most attack. A tie goes to the first.
     Strongest(Whose),
     Weakest(Whose),
 }
@@ -43,22 +43,22 @@ pub(super) enum Effect {
     Damage(Amount, Target),
     Heal(Amount, Target),
     Draw(Amount),
-    /// Attack, and then health.
+    /// Adds attack and health, which are given in that order.
     Buff(Stat, Stat, Target),
     Weaken(Stat, Stat, Target),
     Grant(Keyword, Target),
-    /// So many copies of a company that need not be in any deck.
+    /// Opens this many copies of a company, which need not be in any deck.
     Summon(Amount, Named),
     Clone(Amount, Target),
     /// The dearest company in the owner's discard pile that costs no more than this.
     Revive(Money),
-    /// To its owner's hand.
+    /// Sends a company back to its owner's hand.
     Return(Target),
-    /// The rival's dearest cards.
+    /// Makes the rival discard this many of their dearest cards.
     Discard(Amount),
-    /// For this turn.
+    /// Adds capital for this turn.
     Capital(Money<500>),
-    /// In points, for good.
+    /// Changes the interest rate for good, in percentage points.
     Rate(Change),
     /// Writes off the owner's debt.
     Forgive(Money<1000>),
@@ -74,12 +74,12 @@ pub(super) enum Effect {
         #[serde(default)]
         rate: Change,
     },
-    /// Only while the owner has a loan.
+    /// These effects happen only while the owner has a loan.
     InDebt(Vec<Effect>),
 }
 
 impl Effect {
-    /// What scripts ask about.
+    /// The names by which scripts ask about effects.
     pub const VERBS: [&str; 16] = [
         "damage", "heal", "draw", "buff", "weaken", "grant", "summon", "clone", "revive", "return",
         "discard", "capital", "rate", "forgive", "market", "in_debt",
@@ -128,7 +128,11 @@ impl Effect {
     pub fn each_named(&mut self, visit: &mut impl FnMut(&mut Named)) {
         match self {
             Self::Summon(_, named) => visit(named),
-            Self::InDebt(inner) => inner.iter_mut().for_each(|effect| effect.each_named(visit)),
+            Self::InDebt(inner) => {
+                for effect in inner.iter_mut() {
+                    effect.each_named(visit);
+                }
+            }
             _ => {}
         }
     }

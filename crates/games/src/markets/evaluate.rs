@@ -43,8 +43,8 @@ pub(super) const FEATURES: &[(&str, f64)] = &[
     ("rival_attack", 0.0),
 ];
 
-/// The same features, for a judge. Within two turns a loan shows all that it buys and little of what it costs, so debt, and
-/// the card that waits in hand instead, count for more.
+/// The weights that a judge gives to the same features. Within two turns a loan shows all that it buys and little of what
+/// it costs, so debt, and the card that waits in hand instead, count for more.
 pub(super) const FOR_JUDGING: &[f64] = &[1.2, -1.2, 1.0, -1.0, 2.4, -2.4, -2.4, 2.4, 0.0, 0.0];
 
 pub(super) fn measure(game: &Markets, seat: usize, features: &mut [f64]) {
@@ -58,12 +58,9 @@ pub(super) fn measure(game: &Markets, seat: usize, features: &mut [f64]) {
                 + f64::from(side.debt / STEP) / 4.0,
             side.board.iter().map(|company| f64::from(game.attack_of(company))).sum(),
         ];
-        features
-            .iter_mut()
-            .skip(place)
-            .step_by(2)
-            .zip(own)
-            .for_each(|(feature, own)| *feature = own);
+        for (feature, own) in features.iter_mut().skip(place).step_by(2).zip(own) {
+            *feature = own;
+        }
     }
 }
 

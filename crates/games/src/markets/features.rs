@@ -90,14 +90,11 @@ pub(super) fn of_move(game: &Markets, chosen: Move) -> Vec<f64> {
     let mut after = game.clone();
     let mut features = vec![0.0; OF_MOVES.len()];
     let mut set = |name: &str, value: f64| {
-        OF_MOVES
-            .iter()
-            .position(|known| *known == name)
-            .into_iter()
-            .for_each(|place| features[place] = value)
+        if let Some(place) = OF_MOVES.iter().position(|known| *known == name) {
+            features[place] = value;
+        }
     };
     let mine = &game.sides[seat];
-    let theirs = &game.sides[1 - seat];
     let count = |game: &Markets, is_wanted: fn(&Move) -> bool| {
         tickwright_world::legal_moves(game).into_iter().filter(is_wanted).count()
     };
@@ -154,6 +151,15 @@ pub(super) fn of_move(game: &Markets, chosen: Move) -> Vec<f64> {
             set("ends_with_purchases", (purchases(game) > 0).into());
         }
     }
+    measure_consequences(game, &after, set);
+    features
+}
+
+/// Sets the features that any kind of move can have, from the positions before and after it.
+fn measure_consequences(game: &Markets, after: &Markets, mut set: impl FnMut(&str, f64)) {
+    let seat = game.mover();
+    let mine = &game.sides[seat];
+    let theirs = &game.sides[1 - seat];
     let ours = &after.sides[seat];
     let rivals = &after.sides[1 - seat];
     set("damage", (theirs.health - rivals.health.max(0)).into());
@@ -168,5 +174,4 @@ pub(super) fn of_move(game: &Markets, chosen: Move) -> Vec<f64> {
         mine.board.iter().filter(|company| ours.company(company.id).is_none()).count() as f64,
     );
     set("wins", (after.result() == Some(tickwright_world::Outcome::Win(seat))).into());
-    features
 }

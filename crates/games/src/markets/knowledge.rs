@@ -16,7 +16,7 @@ use super::state::{Company, Markets, Pile, Position, Side};
 /// cards are in hand.
 #[derive(Debug, PartialEq)]
 pub(super) struct Observation {
-    /// With all that is hidden put in order, so that it tells nothing.
+    /// The game with all that is hidden put in order, so that it tells nothing.
     masked: Markets,
     seat: usize,
 }
@@ -31,10 +31,9 @@ impl Position {
         arrange(&mut unseen);
         let (in_deck, in_hand) = unseen.split_at(deck.len());
         deck.copy_from_slice(in_deck);
-        hand.iter_mut()
-            .filter(|held| !held.is_known)
-            .zip(in_hand)
-            .for_each(|(held, &kind)| held.kind = kind);
+        for (held, &kind) in hand.iter_mut().filter(|held| !held.is_known).zip(in_hand) {
+            held.kind = kind;
+        }
     }
 }
 
@@ -92,7 +91,9 @@ impl Game for Markets {
     fn observe(&self, seat: usize) -> Observation {
         let mut masked = self.clone();
         masked.position.rearrange_hidden(seat, <[Kind]>::sort_unstable);
-        masked.position.sides.iter_mut().for_each(|side| side.shuffle = 0);
+        for side in &mut masked.position.sides {
+            side.shuffle = 0;
+        }
         Observation { masked, seat }
     }
 

@@ -81,8 +81,9 @@ impl Markets {
     #[inline(never)]
     fn list_aims(&self, id: u16, card: &Card, whose: Whose, moves: &mut Vec<Move>) {
         let listed = moves.len();
-        self.companies(self.mover(), whose)
-            .for_each(|target| moves.push(Move::Buy { card: id, target: Some(target.id) }));
+        for target in self.companies(self.mover(), whose) {
+            moves.push(Move::Buy { card: id, target: Some(target.id) });
+        }
         if moves.len() == listed && !card.is_event {
             moves.push(Move::Buy { card: id, target: None });
         }

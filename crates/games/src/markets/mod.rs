@@ -1,5 +1,15 @@
 //! Fantasy Markets: a two-player card game in which investors buy companies and send them against
 //! each other. The rules are in docs/markets.md.
+//!
+//! ```
+//! use tickwright_games::markets::{self, Move};
+//!
+//! assert_eq!(markets::world().spec().name, markets::NAME);
+//!
+//! // Moves are read from the notation that the command line and replays use.
+//! assert_eq!("repay 1000".parse(), Ok(Move::Repay(1000)));
+//! assert_eq!("end".parse(), Ok(Move::EndTurn));
+//! ```
 
 mod api;
 mod cards;
@@ -44,7 +54,7 @@ use tickwright_world::{
 /// The name of Fantasy Markets as a world.
 pub const NAME: &str = "markets";
 
-/// Makes the world.
+/// Makes the world of Fantasy Markets.
 pub fn world() -> World {
     put_together(catalogue::Catalogue::read)
 }

@@ -14,30 +14,30 @@ pub enum Move {
     Mulligan(u8),
     /// Buys a company or an event from the hand. Written `buy 7`, or with a target `buy 7 12`.
     Buy {
-        /// The mover's card.
+        /// The id of the card in the mover's hand.
         card: u16,
         /// The company that it is aimed at.
         target: Option<u16>,
     },
     /// Attacks a company, or with no target the rival investor. Written `attack 7 12` or `attack 7`.
     Attack {
-        /// The mover's company.
+        /// The id of the mover's company that attacks.
         attacker: u16,
-        /// The rival's company.
+        /// The id of the rival's company that is attacked, or `None` for an attack on the rival.
         target: Option<u16>,
     },
     /// Borrows so many dollars. Written `borrow 2000`.
     Borrow(u16),
-    /// Written `repay 1000`.
+    /// Repays this many dollars. It is written `repay 1000`.
     Repay(u16),
-    /// Written `end`.
+    /// Ends the turn. It is written `end`.
     EndTurn,
 }
 
 impl Move {
     pub(super) const KINDS: [&str; 6] = ["mulligan", "buy", "attack", "borrow", "repay", "end"];
 
-    /// As scripts see it.
+    /// Gives the move's kind, as scripts see it.
     pub(super) fn kind(self) -> &'static str {
         Self::KINDS[match self {
             Self::Mulligan(_) => 0,

@@ -26,7 +26,7 @@ impl Named {
         Self { chosen, card, target }
     }
 
-    /// As an order: "attack Dam with Steel Mill". Lists of moves are made of these, so it avoids `format!`.
+    /// Words the move as an order: "attack Dam with Steel Mill". Lists of moves are made of these, so it avoids `format!`.
     pub fn title(&self) -> String {
         let card = self.card.as_deref().unwrap_or_default();
         let target = self.target.as_deref();
@@ -46,7 +46,7 @@ impl Named {
     }
 }
 
-/// As [`Named::title`], and for the mover's eyes: it names the cards of a mulligan.
+/// Words a move as [`Named::title`] does, but for the mover's eyes: it names the cards of a mulligan.
 pub(super) fn title(game: &Markets, chosen: Move) -> String {
     let Move::Mulligan(places @ 1..) = chosen else { return Named::of(game, chosen).title() };
     let hand = game.sides[game.mover()].hand.iter().enumerate();

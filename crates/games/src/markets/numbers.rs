@@ -8,7 +8,7 @@ use tickwright_world::data::whole;
 /// Prices move in steps of this many dollars.
 const PRICE_STEP: i32 = 500;
 
-/// `$2,000`.
+/// Writes an amount of money, such as `$2,000`.
 pub fn dollars(amount: u32) -> String {
     match amount / 1000 {
         0 => format!("${amount}"),

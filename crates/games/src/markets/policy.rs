@@ -42,7 +42,8 @@ impl Markets {
                 self.obstacle(self.card(held.kind)).is_none() && !passed_over.contains(&held.id)
             });
             let held = buyable.min_by_key(|held| Reverse(self.card(held.kind).cost))?;
-            let (card, buy) = (self.card(held.kind), |target| Move::Buy { card: held.id, target });
+            let card = self.card(held.kind);
+            let buy = |target| Move::Buy { card: held.id, target };
             let mut targets =
                 card.aim.into_iter().flat_map(|whose| self.companies(seat, whose)).peekable();
             if !card.is_event && targets.peek().is_none() {

@@ -30,10 +30,14 @@ impl Markets {
         let rekind = |kind: &mut Kind| {
             *kind = kind_of(&self.cards, &old[usize::from(*kind)].id).unwrap_or_default()
         };
-        self.position.trends.iter_mut().for_each(|trend| rekind(&mut trend.kind));
+        for trend in &mut self.position.trends {
+            rekind(&mut trend.kind);
+        }
         for side in &mut self.position.sides {
             let in_hand = side.hand.iter_mut().map(|held| &mut held.kind);
-            side.deck.iter_mut().chain(&mut side.discard).chain(in_hand).for_each(rekind);
+            for kind in side.deck.iter_mut().chain(&mut side.discard).chain(in_hand) {
+                rekind(kind);
+            }
             for company in &mut side.board {
                 let was = &old[usize::from(company.kind)];
                 rekind(&mut company.kind);

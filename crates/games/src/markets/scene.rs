@@ -44,7 +44,7 @@ struct Investor {
     discard: Vec<String>,
     /// The top of the deck, the next first.
     draws: Vec<String>,
-    /// Its size beyond those.
+    /// The number of cards in the deck beyond those in `draws`.
     deck: Option<Within<0, 50>>,
 }
 
@@ -85,18 +85,21 @@ fn company(cards: &[Card], id: u16, written: &str) -> Result<Company, Mistake> {
             .unwrap_or_default();
         match (change, &stats[..]) {
             (_, &[attack @ 0..=999, health @ 1..=999]) => {
-                (company.attack, company.health, company.full_health) =
-                    (attack, health, card.health.max(health))
+                company.attack = attack;
+                company.health = health;
+                company.full_health = card.health.max(health);
             }
             (_, &[attack @ 0..=999, health @ 1..=999, full @ 1..=999]) => {
-                (company.attack, company.health, company.full_health) =
-                    (attack, health, full.max(health))
+                company.attack = attack;
+                company.health = health;
+                company.full_health = full.max(health);
             }
             ("insured" | "uninsured", _) => company.insured = change == "insured",
             ("defender", _) => company.defender = true,
             ("copy", _) => company.is_copy = true,
             ("new" | "tired", _) => {
-                (company.ready, company.has_attacked) = (false, change == "tired")
+                company.ready = false;
+                company.has_attacked = change == "tired";
             }
             _ => {
                 return Err(wrong(format!(
@@ -108,8 +111,64 @@ fn company(cards: &[Card], id: u16, written: &str) -> Result<Company, Mistake> {
     Ok(company)
 }
 
+impl Investor {
+    /// Builds one seat's side, whose cards take their ids from `at`.
+    fn stage(&self, seat: usize, cards: &[Card], at: &mut Position) -> Result<Side, Mistake> {
+        let name = ["me", "rival"][seat];
+        let refuse = |why: &str| Err((String::new(), format!("in `{name}`, {why}")));
+        let filler = (0..cards.len())
+            .min_by_key(|&kind| (cards[kind].is_event, cards[kind].cost))
+            .unwrap_or(0) as Kind;
+        let kinds = |keys: &[String], fillers: i16| {
+            keys.iter()
+                .map(|key| kind(cards, key))
+                .chain((0..fillers).map(|_| Ok(filler)))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        let hand = kinds(&self.hand, self.unseen.0)?;
+        let deck = kinds(&self.draws, self.deck.map_or(USUAL_DECK, |size| size.0))?;
+        let discard = kinds(&self.discard, 0)?;
+        let board = self
+            .board
+            .iter()
+            .map(|written| company(cards, at.new_id(), written))
+            .collect::<Result<Vec<_>, _>>()?;
+        let usual_income = MOST_INCOME.min(i32::from(at.turn.div_ceil(2)) * STEP);
+        let mut side = Side {
+            health: self.health.map_or(STARTING_HEALTH, |health| health.0),
+            capital: self.capital.0.into(),
+            income: self.income.map_or(usual_income, |income| income.0.into()),
+            debt: self.debt.0.into(),
+            fatigue: self.fatigue.0,
+            ..Side::default()
+        };
+        if hand.len() > side.hand.capacity() || board.len() > side.board.capacity() {
+            return refuse("a hand holds at most 10 cards, and a board 7");
+        }
+        if at.turn == 0 && hand.len() > 4 {
+            return refuse("an opening hand has at most 4 cards");
+        }
+        let originals = board.iter().filter(|company| !company.is_copy).count();
+        if hand.len() + deck.len() + discard.len() + originals > MOST_IN_DECK {
+            return refuse("there are over 50 cards");
+        }
+        if side.debt % STEP != 0 {
+            return refuse("debt comes in steps of 1000");
+        }
+        side.hand.extend(hand.into_iter().enumerate().map(|(place, kind)| Held {
+            id: at.new_id(),
+            kind,
+            is_known: seat == 1 && place < self.hand.len(),
+        }));
+        side.board = board.into_iter().collect();
+        side.deck = deck.into_iter().rev().collect();
+        side.discard = discard.into_iter().collect();
+        Ok(side)
+    }
+}
+
 impl WrittenPosition {
-    /// With `me` in the first seat, to move. Cards that are not named are all the catalogue's cheapest company.
+    /// Builds the position, with `me` to move in the first seat. Cards that are not named are all the catalogue's cheapest company.
     pub(super) fn stage(&self, cards: Arc<[Card]>) -> Result<Markets, Mistake> {
         let turn = self.turn.map_or(1, |turn| turn.0 as u8);
         let mut at = Position {
@@ -118,69 +177,8 @@ impl WrittenPosition {
             has_borrowed: self.has_borrowed,
             ..Position::default()
         };
-        let filler = (0..cards.len())
-            .min_by_key(|&kind| (cards[kind].is_event, cards[kind].cost))
-            .unwrap_or(0) as Kind;
-        for (seat, (name, investor)) in
-            [("me", &self.me), ("rival", &self.rival)].into_iter().enumerate()
-        {
-            let refuse = |why: &str| Err((String::new(), format!("in `{name}`, {why}")));
-            let kinds = |keys: &[String], fillers: i16| {
-                keys.iter()
-                    .map(|key| kind(&cards, key))
-                    .chain((0..fillers).map(|_| Ok(filler)))
-                    .collect::<Result<Vec<_>, _>>()
-            };
-            let hand = kinds(&investor.hand, investor.unseen.0)?;
-            let deck = kinds(&investor.draws, investor.deck.map_or(USUAL_DECK, |size| size.0))?;
-            let discard = kinds(&investor.discard, 0)?;
-            let board = investor
-                .board
-                .iter()
-                .map(|written| company(&cards, at.new_id(), written))
-                .collect::<Result<Vec<_>, _>>()?;
-            let mut side = Side {
-                health: investor.health.map_or(STARTING_HEALTH, |health| health.0),
-                capital: investor.capital.0.into(),
-                income: investor
-                    .income
-                    .map_or(MOST_INCOME.min(i32::from(turn.div_ceil(2)) * STEP), |income| {
-                        income.0.into()
-                    }),
-                debt: investor.debt.0.into(),
-                fatigue: investor.fatigue.0,
-                ..Side::default()
-            };
-            match () {
-                () if hand.len() > side.hand.capacity() || board.len() > side.board.capacity() => {
-                    return refuse("a hand holds at most 10 cards, and a board 7");
-                }
-                () if turn == 0 && hand.len() > 4 => {
-                    return refuse("an opening hand has at most 4 cards");
-                }
-                () if hand.len()
-                    + deck.len()
-                    + discard.len()
-                    + board.iter().filter(|company| !company.is_copy).count()
-                    > MOST_IN_DECK =>
-                {
-                    return refuse("there are over 50 cards");
-                }
-                () if side.debt % STEP != 0 => return refuse("debt comes in steps of 1000"),
-                () => {}
-            }
-            side.hand.extend(hand.into_iter().enumerate().map(|(place, kind)| Held {
-                id: at.new_id(),
-                kind,
-                is_known: seat == 1 && place < investor.hand.len(),
-            }));
-            (side.board, side.deck, side.discard) = (
-                board.into_iter().collect(),
-                deck.into_iter().rev().collect(),
-                discard.into_iter().collect(),
-            );
-            at.sides[seat] = side;
-        }
+        at.sides[0] = self.me.stage(0, &cards, &mut at)?;
+        at.sides[1] = self.rival.stage(1, &cards, &mut at)?;
         for (key, left) in &self.trends {
             let kind = kind(&cards, key)?;
             let trend = cards[usize::from(kind)].effects().find_map(|(_, effect)| match *effect {

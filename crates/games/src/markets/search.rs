@@ -25,7 +25,7 @@ impl Markets {
     pub(super) fn forced_win(&self, depth: u32, budget: &Budget, rng: &mut Rng) -> Analysis<Move> {
         let mut share = budget.clone();
         share.steps = budget.steps / 2;
-        let blows = Narrowed { game: self.clone(), to: To::Blows };
+        let blows = Narrowed { game: self.clone(), scope: Scope::Blows };
         let quick = prove_win(&blows, depth, &share, rng, |after| self.foresees(&after.game));
         if quick.best().is_some() {
             return quick;
@@ -60,11 +60,11 @@ impl Markets {
 #[derive(Clone)]
 pub(super) struct Narrowed {
     game: Markets,
-    to: To,
+    scope: Scope,
 }
 
 #[derive(Clone, Copy)]
-enum To {
+enum Scope {
     /// Purchases, the largest loan, and attacks on the rival or on what defends them.
     Blows,
     /// So many `left` in this turn and so many `replies` in the next, with the rest of each turn left to the
@@ -77,13 +77,13 @@ impl Narrowed {
     pub fn for_depth(game: Markets, depth: u32) -> Self {
         let replies = depth as u8 / 3;
         let horizon = game.horizon();
-        Self { game, to: To::Choices { left: depth as u8 - replies, replies, horizon } }
+        Self { game, scope: Scope::Choices { left: depth as u8 - replies, replies, horizon } }
     }
 
     /// Gives the position to evaluate where the search stops.
     pub fn settled(&self) -> Cow<'_, Markets> {
         let mut game = Cow::Borrowed(&self.game);
-        if let (To::Choices { horizon, .. }, Some(_)) = (self.to, self.to_move()) {
+        if let (Scope::Choices { horizon, .. }, Some(_)) = (self.scope, self.to_move()) {
             game.to_mut().play_until(horizon);
         }
         game
@@ -101,13 +101,13 @@ impl Game for Narrowed {
     type Observation = Self;
 
     fn to_move(&self) -> Option<usize> {
-        self.game.to_move().filter(|_| !matches!(self.to, To::Choices { left: 0, .. }))
+        self.game.to_move().filter(|_| !matches!(self.scope, Scope::Choices { left: 0, .. }))
     }
 
     fn legal_moves(&self, moves: &mut Vec<Move>) {
         let Some(seat) = self.to_move() else { return };
         self.game.legal_moves(moves);
-        if matches!(self.to, To::Blows) {
+        if matches!(self.scope, Scope::Blows) {
             let mine = &self.game.sides[seat];
             let theirs = &self.game.sides[1 - seat];
             moves.retain(|chosen| match *chosen {
@@ -123,10 +123,11 @@ impl Game for Narrowed {
         let turn = self.game.turn;
         let game = &mut self.game;
         game.apply(chosen);
-        let To::Choices { left, replies, horizon } = &mut self.to else { return };
+        let Scope::Choices { left, replies, horizon } = &mut self.scope else { return };
         *left -= 1;
         if turn == 0 {
-            (*left, *replies) = (0, 0);
+            *left = 0;
+            *replies = 0;
         } else if *left == 0 || game.turn > turn {
             game.play_until(turn + 1);
             *left = std::mem::take(replies);
@@ -142,7 +143,7 @@ impl Game for Narrowed {
     }
 
     fn key(&self) -> Option<u64> {
-        let left = if let To::Choices { left, .. } = self.to { left } else { 0 };
+        let left = if let Scope::Choices { left, .. } = self.scope { left } else { 0 };
         self.game
             .key()
             .filter(|_| !self.game.is_mulligan())

@@ -43,10 +43,10 @@ pub(super) struct Held {
 pub(super) struct Company {
     pub id: u16,
     pub kind: Kind,
-    /// Before trends.
+    /// The company's attack, before trends are added.
     pub attack: i16,
     pub health: i16,
-    /// What healing stops at.
+    /// Healing stops at this health.
     pub full_health: i16,
     pub sector: Sector,
     pub ready: bool,
@@ -73,7 +73,9 @@ impl Company {
             is_copy,
             ..Self::default()
         };
-        card.keywords.iter().for_each(|&keyword| company.grant(keyword));
+        for &keyword in &card.keywords {
+            company.grant(keyword);
+        }
         company
     }
 
@@ -105,12 +107,12 @@ pub(super) struct Side {
     pub health: i16,
     /// What the last draw from an empty deck cost.
     pub fatigue: i16,
-    /// In dollars: what is left for this turn, what it refills to, and the second player's one-off.
+    /// The dollars left for this turn. It refills to `income`, and `reserve` is the second player's one-off.
     pub capital: i32,
     pub income: i32,
     pub reserve: i32,
     pub debt: i32,
-    /// The top card last.
+    /// The cards left to draw, with the top card last.
     pub deck: Pile,
     pub hand: ArrayVec<[Held; MOST_IN_HAND]>,
     pub board: ArrayVec<[Company; MOST_ON_BOARD]>,
@@ -125,7 +127,7 @@ impl Side {
         self.capital + self.reserve
     }
 
-    /// From capital first. There must be enough.
+    /// Pays from capital first, and then from the reserve. There must be enough.
     pub fn spend(&mut self, dollars: i32) {
         let from_capital = dollars.min(self.capital);
         self.capital -= from_capital;
@@ -169,7 +171,7 @@ pub(super) struct Trend {
     pub kind: Kind,
     /// Counting this one, and both players'.
     pub turns: u8,
-    /// `None` is every sector.
+    /// The sector that is affected, or `None` for every sector.
     pub sector: Option<Sector>,
     pub attack: i16,
     pub cost: i16,
@@ -179,14 +181,14 @@ pub(super) struct Trend {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Position {
     pub sides: [Side; 2],
-    /// The oldest first.
+    /// The trends in force, the oldest first.
     pub trends: ArrayVec<[Trend; MOST_TRENDS]>,
-    /// In per cent, before trends.
+    /// The interest rate in per cent, before trends are added.
     pub base_rate: i16,
     /// 0 during the mulligans, then counting both players' turns.
     pub turn: u8,
     pub seat: u8,
-    /// In this turn.
+    /// The number of purchases made in this turn.
     pub purchases: u8,
     pub has_borrowed: bool,
     pub ids_given: u32,
@@ -246,7 +248,7 @@ impl Position {
             .max(0)
     }
 
-    /// In per cent.
+    /// Gives the interest rate in per cent, with trends added.
     pub fn rate(&self) -> i16 {
         (self.base_rate + self.trends.iter().map(|trend| trend.rate).sum::<i16>()).clamp(0, 100)
     }
@@ -293,7 +295,7 @@ impl Position {
 /// A position, and the cards that it is played with.
 #[derive(Debug, PartialEq)]
 pub(super) struct Markets {
-    /// In the order of their ids.
+    /// Every card, in the order of their ids.
     pub cards: Arc<[Card]>,
     pub position: Position,
 }
@@ -314,7 +316,9 @@ impl Markets {
         });
         let mut position = Position { sides, base_rate: STARTING_RATE, ..Position::default() };
         for (seat, size) in OPENING_HANDS.into_iter().enumerate() {
-            (0..size).for_each(|_| position.draw(seat));
+            for _ in 0..size {
+                position.draw(seat);
+            }
         }
         Self { cards, position }
     }

@@ -1,4 +1,4 @@
-//! A player's style, from its moves alone.
+//! Measures a player's style from its moves alone.
 
 use tickwright_world::Game;
 
@@ -46,11 +46,11 @@ traits! {
 /// Counts one seat's moves in one game.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Counter {
-    /// By trait: how much, and out of how many.
+    /// For each trait, this holds how much of it was seen, and out of how many chances.
     counts: [(f64, f64); TRAITS.len()],
     /// The size of the hand and the health before a purchase, whose effects the next position shows.
     before_purchase: Option<(usize, i32)>,
-    /// In this turn.
+    /// Whether the player has bought a card in this turn.
     has_bought: bool,
     has_attacked: bool,
 }

@@ -12,7 +12,7 @@ use super::{Keyword, Move, Sector, text};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Table {
-    /// By seat.
+    /// The two investors, in the order of their seats.
     pub investors: [Investor; 2],
     /// 0 during the mulligans, then counting both players' turns.
     pub turn: u32,
@@ -30,13 +30,13 @@ pub struct Table {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Investor {
-    /// At 0, the game is lost.
+    /// The investor's health. At 0, the game is lost.
     pub health: i32,
     /// Dollars that can be spent now.
     pub capital: u32,
     /// Dollars that capital was last refilled to.
     pub income: u32,
-    /// Dollars owed.
+    /// The dollars that the investor owes.
     pub debt: u32,
     /// What that costs a turn, at today's rate.
     pub interest: u32,
@@ -54,9 +54,9 @@ pub struct Investor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TrendView {
-    /// Of the card that began it.
+    /// The name of the card that began the trend.
     pub name: String,
-    /// What it does.
+    /// What the trend does, in words.
     pub text: String,
     /// The sector that it touches, unless it touches all.
     pub sector: Option<Sector>,
@@ -70,9 +70,9 @@ pub struct TrendView {
 pub struct CardView {
     /// What moves call it. 0 in the catalogue.
     pub id: u16,
-    /// What decks call it.
+    /// The name that decks call the card by.
     pub key: String,
-    /// Its title.
+    /// The title that is printed on the card.
     pub name: String,
     /// Its rules text.
     pub text: String,

@@ -22,17 +22,17 @@ impl Sector {
         &[Self::Tech, Self::Energy, Self::Banking, Self::Farming, Self::Retail, Self::Media];
     pub(super) const NAMES: [&str; 6] = ["tech", "energy", "banking", "farming", "retail", "media"];
 
-    /// As scripts see it.
+    /// Gives the sector's name, as scripts see it.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 }
 
-/// A standing ability.
+/// An ability that a company has for as long as it is in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Keyword {
-    /// Must be attacked first.
+    /// The company must be attacked first.
     Defender,
     /// Attacks in the turn that it arrives.
     Rush,

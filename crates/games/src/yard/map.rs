@@ -24,7 +24,7 @@ pub const TILES: &[(char, &str)] = &[
     ('I', "intruder"),
 ];
 
-/// What sort of agent.
+/// The sorts of agent in the yard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -58,7 +58,7 @@ pub(super) struct Object {
     pub seconds: f64,
 }
 
-/// A file under `data/maps/`.
+/// A map, as a file under `data/maps/` describes it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Map {

@@ -13,9 +13,9 @@ use super::state::Yard;
 use super::terrain::{Paths, Terrain};
 
 /// The maps by name. One with an error stops only the matches that would use it.
-pub(super) struct Maps(BTreeMap<String, Result<Readied, Diagnostic>>);
+pub(super) struct Maps(BTreeMap<String, Result<LoadedMap, Diagnostic>>);
 
-struct Readied {
+struct LoadedMap {
     map: Map,
     /// It is made when the map is first played, since that takes a while for a large one.
     terrain: OnceLock<Arc<Terrain>>,
@@ -23,7 +23,7 @@ struct Readied {
 
 impl Maps {
     pub fn read(data: Data<'_>) -> Self {
-        let ready = |map| Readied { map, terrain: OnceLock::new() };
+        let ready = |map| LoadedMap { map, terrain: OnceLock::new() };
         Self(
             data.folder("maps")
                 .into_iter()
@@ -32,7 +32,7 @@ impl Maps {
         )
     }
 
-    fn named(&self, name: &str) -> Result<&Readied, Error> {
+    fn named(&self, name: &str) -> Result<&LoadedMap, Error> {
         match self.0.get(&data_name(name)) {
             Some(Ok(readied)) => Ok(readied),
             Some(Err(mistake)) => Err(mistake.clone().into()),
@@ -41,7 +41,7 @@ impl Maps {
     }
 
     fn terrain(&self, name: &str) -> Result<Arc<Terrain>, Error> {
-        let Readied { map, terrain } = self.named(name)?;
+        let LoadedMap { map, terrain } = self.named(name)?;
         Ok(terrain.get_or_init(|| Arc::new(Terrain::new(&data_name(name), map.clone()))).clone())
     }
 

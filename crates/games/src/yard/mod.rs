@@ -2,6 +2,14 @@
 //!
 //! The first seat is the guards, and the second is the intruder, whom a person can steer. Villagers and the director are
 //! on no side.
+//!
+//! ```
+//! use tickwright_games::yard;
+//!
+//! let world = yard::world();
+//! assert_eq!(world.spec().name, yard::NAME);
+//! assert!(world.spec().is_real_time());
+//! ```
 
 mod api;
 mod events;
@@ -39,7 +47,7 @@ const HOW_TO_PLAY: &[&str] = &[
     "Click any agent to watch its tree.",
 ];
 
-/// Makes the world.
+/// Makes the world of the yard.
 pub fn world() -> World {
     let spec = WorldSpec::new(NAME, "The yard")
         .seats(Seats::roles(&["guards", "intruder"]))

@@ -11,7 +11,7 @@ use super::{Kind, SHOTS};
 /// A search that looks at more tiles than this is shown only in part.
 const MOST_EXPLORED: usize = 2000;
 
-/// One moment. Places are in tiles, with a tile's centre at whole numbers.
+/// The yard at one moment. Places are in tiles, with a tile's centre at whole numbers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Scene {
@@ -26,17 +26,17 @@ pub struct Scene {
     pub explored: Vec<u32>,
     /// Where each sound of this step was made, and how far it carried.
     pub sounds: Vec<([f32; 2], f32)>,
-    /// Its subject, its shot, and how many tiles that spans.
+    /// The camera's subject, its shot, and how many tiles that spans.
     pub camera: Option<(usize, String, f32)>,
     /// Whether the intruder has the loot.
     pub has_loot: bool,
 }
 
-/// The map.
+/// The map that a scene takes place on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ground {
-    /// Of its file.
+    /// The name of the map's file.
     pub name: String,
     /// A character for each tile.
     pub rows: Vec<String>,
@@ -44,23 +44,23 @@ pub struct Ground {
     pub objects: Vec<(char, String)>,
 }
 
-/// An agent.
+/// An agent as it appears in a scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Figure {
-    /// Such as "Guard 2".
+    /// The agent's name, such as "Guard 2".
     pub name: String,
-    /// What it is.
+    /// The sort of agent that it is.
     pub kind: Kind,
-    /// Where.
+    /// The agent's place, in tiles.
     pub at: [f32; 2],
-    /// Which way it looks.
+    /// The direction in which it looks.
     pub facing: [f32; 2],
     /// It is dead at 0.
     pub health: i32,
     /// Its hunger, tiredness and loneliness, in per cent.
     pub needs: [u8; 3],
-    /// In a word.
+    /// What the agent is doing, in a word.
     pub doing: String,
     /// Whether it sees the intruder.
     pub is_alerted: bool,

@@ -63,7 +63,9 @@ impl Buckets {
     }
 
     pub fn refill(&mut self, points: impl Iterator<Item = (usize, Point)>) {
-        self.lists.iter_mut().for_each(Vec::clear);
+        for list in &mut self.lists {
+            list.clear();
+        }
         for (number, point) in points {
             let [x, y] = self.of(point);
             self.lists[y * self.size[0] + x].push((number, point));
@@ -89,7 +91,7 @@ pub(super) struct Terrain {
     pub name: String,
     pub map: Map,
     pub grid: Grid,
-    /// By node: the same number for all that are joined, and 0 for a wall.
+    /// Each node's region. Nodes that are joined have the same number, and a wall has 0.
     regions: Vec<u32>,
     /// Posts and objects, each with where it is. A post has no object.
     pub marks: Vec<(Point, Option<Object>)>,

@@ -32,7 +32,7 @@ pub trait Problem {
     /// One answer, good or bad.
     type State: Clone + PartialEq;
 
-    /// Somewhere to begin.
+    /// Gives a random state for a search to begin from.
     fn random(&self, rng: &mut Rng) -> Self::State;
 
     /// The states that are one small change away, or where those are endless, some of them.
@@ -46,7 +46,7 @@ pub trait Problem {
         false
     }
 
-    /// For [`Method::Genetic`]: a state with parts of two others. By default it is one of them.
+    /// Gives a state with parts of two others, for [`Method::Genetic`]. By default it is one of them.
     fn cross(&self, first: &Self::State, second: &Self::State, rng: &mut Rng) -> Self::State {
         if rng.random() { first.clone() } else { second.clone() }
     }
@@ -79,7 +79,7 @@ pub enum Method {
     },
     /// Keeps several states, and picks the next among all their neighbours.
     Beam {
-        /// How many.
+        /// The number of states that are kept.
         width: usize,
         /// Whether to draw them, the better more often, or else to take the best.
         stochastic: bool,
@@ -99,7 +99,7 @@ pub enum Method {
 pub struct Best<State> {
     /// The first with the highest score.
     pub state: State,
-    /// That score.
+    /// The score of that state.
     pub score: f64,
     /// How many states were scored in all.
     pub steps: u64,

@@ -10,6 +10,20 @@ use tree::{ROOT, Tree};
 use crate::{Analysis, Budget, Candidate, Game, Outcome, Rng, any_of, playout};
 
 /// The settings of a Monte Carlo tree search. A step of its [`Budget`] is one iteration.
+///
+/// This finds the winning move in the Nim of [`Game`]'s example.
+///
+/// ```
+/// use rand::SeedableRng;
+/// use tickwright_search::{Budget, Game, Mcts, Rng};
+/// # mod nim { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/nim.rs")); }
+/// # use nim::Nim;
+///
+/// let game = Nim { heap: 5, mover: 0 };
+/// let mut rng = Rng::seed_from_u64(1);
+/// let analysis = Mcts::default().search::<Nim>(&game.observe(0), &Budget::of(2000), &mut rng);
+/// assert_eq!(analysis.best().map(|best| best.chosen), Some(1));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Mcts {
@@ -91,10 +105,14 @@ impl Mcts {
                 path.push(next);
             }
             if let Some(outcome) = game.outcome() {
-                path.drain(..).for_each(|edge| tree.credit(edge, |seat| outcome.score(seat)));
+                for edge in path.drain(..) {
+                    tree.credit(edge, |seat| outcome.score(seat));
+                }
             } else {
                 let score = rollout(&mut game, rng);
-                path.drain(..).for_each(|edge| tree.credit(edge, &score));
+                for edge in path.drain(..) {
+                    tree.credit(edge, &score);
+                }
             }
         }
         let candidates = ranked(tree.candidates());

@@ -111,7 +111,9 @@ impl<M: Copy + Eq> Tree<M> {
             known.end += 1;
             self.edges[above].below = known.start as u32..known.end as u32;
         }
-        self.offered.iter_mut().for_each(|place| *place += known.start);
+        for place in &mut self.offered {
+            *place += known.start;
+        }
         Some(())
     }
 
@@ -121,7 +123,8 @@ impl<M: Copy + Eq> Tree<M> {
         edge.visits += 1;
         edge.points += score(edge.mover.into());
         let share = 1.0 / edge.visits as f32;
-        (edge.mean, edge.doubt) = (edge.points as f32 * share, share.sqrt());
+        edge.mean = edge.points as f32 * share;
+        edge.doubt = share.sqrt();
     }
 
     /// The moves at the root.

@@ -21,11 +21,24 @@ pub enum Luck {
     Average,
     /// The outcome that is best for the searching seat.
     Optimistic,
-    /// The worst.
+    /// The outcome that is worst for the searching seat.
     Pessimistic,
 }
 
 /// The settings of a minimax search. A step of its [`Budget`] is one position visited.
+///
+/// This finds the winning move in the Nim of [`Game`]'s example.
+///
+/// ```
+/// use tickwright_search::{Budget, Game, Minimax};
+/// # mod nim { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/nim.rs")); }
+/// # use nim::Nim;
+///
+/// let game = Nim { heap: 5, mover: 0 };
+/// let evaluate = |game: &Nim, seat| game.outcome().map_or(0.5, |outcome| outcome.score(seat));
+/// let analysis = Minimax::to_depth(5).search(&game, &Budget::of(10_000), evaluate);
+/// assert_eq!(analysis.best().map(|best| best.chosen), Some(1));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Minimax {
@@ -48,7 +61,7 @@ pub struct Minimax {
 }
 
 impl Minimax {
-    /// Alpha-beta to this depth.
+    /// Makes the settings for alpha-beta search to this depth.
     pub fn to_depth(depth: u32) -> Self {
         Self {
             depth,
@@ -74,7 +87,7 @@ impl Minimax {
         self.search_deals(std::slice::from_ref(game), budget, evaluate)
     }
 
-    /// For hidden cards: gives each move its mean over `deals`, which are [samples](Game::sample) of one
+    /// Searches a game with hidden cards. Each move gets its mean over `deals`, which are [samples](Game::sample) of one
     /// observation. The line and the tree are those of the first.
     pub fn search_deals<G: Game>(
         &self,
@@ -83,7 +96,9 @@ impl Minimax {
         mut evaluate: impl FnMut(&G, usize) -> f64,
     ) -> Analysis<G::Move> {
         let mut moves = Vec::new();
-        deals.iter().take(1).for_each(|game| game.legal_moves(&mut moves));
+        if let Some(game) = deals.first() {
+            game.legal_moves(&mut moves);
+        }
         let mut analysis = Analysis::unrated(&moves);
         let Some((game, seat)) = deals.first().and_then(|game| Some((game, game.to_move()?)))
         else {
@@ -137,7 +152,8 @@ fn pass<G: Game>(
         let value = sum / deals.len() as f64;
         if value > best || analysis.candidates.is_empty() {
             let below = lines[0].iter().rev().copied();
-            (best, analysis.line) = (value, std::iter::once(chosen).chain(below).collect());
+            best = value;
+            analysis.line = std::iter::once(chosen).chain(below).collect();
         }
         analysis.candidates.push(Candidate { chosen, value, visits: walk.steps - before });
     }

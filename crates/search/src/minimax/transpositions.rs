@@ -37,6 +37,8 @@ impl Transpositions {
 
     pub fn put(&mut self, entry: Entry) {
         let slot = self.slot(entry.key);
-        self.0.get_mut(slot).into_iter().for_each(|kept| *kept = Some(entry));
+        if let Some(kept) = self.0.get_mut(slot) {
+            *kept = Some(entry);
+        }
     }
 }

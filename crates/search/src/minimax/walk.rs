@@ -70,7 +70,8 @@ impl<'a, G: Game> Walk<'a, G> {
 
     pub fn settle(&mut self, drawn: Drawn, role: Role, value: f64) {
         if let Some((place, tree)) = drawn.zip(self.tree.as_mut()) {
-            (tree[place].role, tree[place].value) = (role, value);
+            tree[place].role = role;
+            tree[place].value = value;
         }
     }
 
@@ -104,7 +105,9 @@ impl<'a, G: Game> Walk<'a, G> {
         window: Window,
         line: &mut Vec<G::Move>,
     ) -> Option<f64> {
-        self.budget.allows(&mut self.steps).then_some(())?;
+        if !self.budget.allows(&mut self.steps) {
+            return None;
+        }
         let window = if self.settings.prunes { window } else { EVERYTHING };
         let key = self.key(game);
         let horizons = self.horizons;

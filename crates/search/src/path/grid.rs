@@ -15,12 +15,12 @@ impl Grid {
     /// The cost of a cell that cannot be entered.
     pub const WALL: u8 = 0;
 
-    /// With every cell costing 1, and diagonal steps.
+    /// Makes a grid in which every cell costs 1 and diagonal steps are allowed.
     pub fn new(width: usize, height: usize) -> Self {
         Self { width, costs: vec![1; width * height], has_diagonals: true }
     }
 
-    /// With steps only along the axes.
+    /// Allows steps only along the axes.
     #[must_use]
     pub fn without_diagonals(self) -> Self {
         Self { has_diagonals: false, ..self }
@@ -46,7 +46,9 @@ impl Grid {
 
     /// Outside the grid, this does nothing.
     pub fn set(&mut self, cell: [usize; 2], cost: u8) {
-        self.node(cell).into_iter().for_each(|node| self.costs[node] = cost);
+        if let Some(node) = self.node(cell) {
+            self.costs[node] = cost;
+        }
     }
 
     /// Every cell on the way.
@@ -92,9 +94,9 @@ impl Graph for Grid {
         let down =
             [node.checked_sub(self.width), Some(node + self.width)].map(|next| step(next, 1.0));
         for beside in across.into_iter().flatten().filter(|_| self.has_diagonals) {
-            down.into_iter()
-                .flatten()
-                .for_each(|below| _ = step(Some(below + beside - node), std::f64::consts::SQRT_2));
+            for below in down.into_iter().flatten() {
+                step(Some(below + beside - node), std::f64::consts::SQRT_2);
+            }
         }
     }
 }

@@ -11,10 +11,10 @@ use super::{Heuristic, Method, NoWay, Path, Pathfinder, Point, Waypoints};
 /// those. Where polygons differ much in size, a shorter one may run through others.
 #[derive(Clone, Debug)]
 pub struct NavMesh {
-    /// Each runs anticlockwise.
+    /// The corners of each polygon, anticlockwise.
     polygons: Vec<Vec<Point>>,
     centres: Waypoints,
-    /// From one polygon into another: the ends of their edge, on the left and on the right.
+    /// For each step from one polygon into another, this holds the left and the right end of their shared edge.
     portals: BTreeMap<[usize; 2], [Point; 2]>,
 }
 
@@ -22,7 +22,7 @@ pub struct NavMesh {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BadMesh {
-    /// Its place among those given.
+    /// The place of the bad polygon among those that were given.
     pub polygon: usize,
     why: &'static str,
 }
@@ -139,7 +139,8 @@ fn pull_tight(start: Point, portals: &[[Point; 2]]) -> Vec<Point> {
     while let Some(portal) = portals.get(next) {
         next += 1;
         for (hand, inwards) in [(0, -1.0), (1, 1.0)] {
-            let ((own, _), (other, after)) = (funnel[hand], funnel[1 - hand]);
+            let (own, _) = funnel[hand];
+            let (other, after) = funnel[1 - hand];
             if inwards * side(apex, own, portal[hand]) < 0.0 {
                 continue;
             }
@@ -148,7 +149,9 @@ fn pull_tight(start: Point, portals: &[[Point; 2]]) -> Vec<Point> {
                 continue;
             }
             places.push(other);
-            (apex, funnel, next) = (other, [(other, after); 2], after);
+            apex = other;
+            funnel = [(other, after); 2];
+            next = after;
             break;
         }
     }

@@ -36,7 +36,7 @@ pub trait Graph {
     fn edges(&self, node: usize, visit: impl FnMut(usize, f64));
 }
 
-/// Which node to look at next.
+/// How a search chooses the node to look at next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Method {
@@ -58,12 +58,12 @@ pub enum Heuristic {
     /// Along the axes and the diagonals. It is too high only where any angle is allowed.
     #[default]
     Octile,
-    /// In a straight line. It is never too high.
+    /// The distance in a straight line. It is never too high.
     Euclidean,
 }
 
 impl Heuristic {
-    /// Between two points.
+    /// Gives the distance between two points, by this measure.
     #[inline]
     pub fn distance(self, from: Point, to: Point) -> f64 {
         let across = (from[0] - to[0]).abs();
@@ -80,9 +80,9 @@ impl Heuristic {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Path<Place> {
-    /// With both ends.
+    /// The places along the path, with both ends.
     pub places: Vec<Place>,
-    /// Of all its steps.
+    /// The total cost of the path's steps.
     pub cost: f64,
 }
 
@@ -98,9 +98,9 @@ impl<Place> Path<Place> {
 pub enum NoWay {
     /// The start is in a wall, or off the map.
     BadStart,
-    /// The goal is.
+    /// The goal is in a wall, or off the map.
     BadGoal,
-    /// Nothing joins them.
+    /// No path joins the start to the goal.
     Unreachable,
 }
 
@@ -218,7 +218,8 @@ impl Pathfinder {
     fn begin(&mut self, size: usize) {
         assert!(u32::try_from(size).is_ok(), "a graph has fewer than 2³² nodes");
         if self.search == u32::MAX {
-            (self.search, self.records) = (0, Vec::new());
+            self.search = 0;
+            self.records = Vec::new();
         }
         self.search += 1;
         self.records.resize(size.max(self.records.len()), Record::default());

@@ -10,14 +10,14 @@ pub struct Waypoints {
 }
 
 impl Waypoints {
-    /// Gives its number.
+    /// Adds a point, and gives its number.
     pub fn add(&mut self, point: Point) -> usize {
         self.points.push(point);
         self.links.push(Vec::new());
         self.points.len() - 1
     }
 
-    /// One way. A weight under 1 counts as 1, so that a straight line is never too high an estimate.
+    /// Links two points one way. A weight under 1 counts as 1, so that a straight line is never too high an estimate.
     ///
     /// # Panics
     /// If either has not been added.
@@ -28,7 +28,7 @@ impl Waypoints {
         ));
     }
 
-    /// Where each is, by number.
+    /// Gives every point, in the order of their numbers.
     pub fn points(&self) -> &[Point] {
         &self.points
     }
@@ -63,6 +63,8 @@ impl Graph for Waypoints {
     }
 
     fn edges(&self, node: usize, mut visit: impl FnMut(usize, f64)) {
-        self.links[node].iter().for_each(|&(to, cost)| visit(to, cost));
+        for &(to, cost) in self.links[node].iter() {
+            visit(to, cost);
+        }
     }
 }

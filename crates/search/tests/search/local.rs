@@ -53,7 +53,8 @@ fn share_solved(method: Method, starts: usize) -> f64 {
 #[test]
 fn hill_climbing_solves_as_often_as_the_textbook_says() {
     let climb = |sideways| Method::HillClimbing { steepest: true, sideways, restarts: 0 };
-    let (plain, sideways) = (share_solved(climb(0), 4000), share_solved(climb(100), 1000));
+    let plain = share_solved(climb(0), 4000);
+    let sideways = share_solved(climb(100), 1000);
     assert!(
         (plain - 0.14).abs() < 0.0165 && (sideways - 0.94).abs() < 0.0225,
         "{plain} {sideways}"

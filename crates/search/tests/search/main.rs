@@ -60,19 +60,19 @@ fn plain(
 fn pruning_ordering_and_the_table_never_change_the_value() {
     let mut steps = [0; 2];
     for seed in 0..240 {
-        let (game, depth) =
-            (Graph::random(seed, if seed % 2 == 0 { 0.0 } else { 0.25 }), 1 + seed as u32 % 5);
-        let (seat, luck) = (
-            game.here().mover,
-            [Luck::Average, Luck::Optimistic, Luck::Pessimistic][seed as usize % 3],
-        );
+        let game = Graph::random(seed, if seed % 2 == 0 { 0.0 } else { 0.25 });
+        let depth = 1 + seed as u32 % 5;
+        let seat = game.here().mover;
+        let luck = [Luck::Average, Luck::Optimistic, Luck::Pessimistic][seed as usize % 3];
         let worth = |game: &Graph, depth| plain(game, seat, depth, luck, &|game| game.value(seat));
         for (prunes, slots, bounds) in
             [(false, 0, None), (true, 3, None), (true, 999, Some((-9.0, 9.0)))]
         {
             let mut search = Minimax::to_depth(depth);
-            (search.prunes, search.table_slots, search.bounds, search.luck) =
-                (prunes, slots, bounds, luck);
+            search.prunes = prunes;
+            search.table_slots = slots;
+            search.bounds = bounds;
+            search.luck = luck;
             let analysis = search.search(&game, &ample(), Graph::value);
             let best = analysis.best().unwrap();
             for value in [best.value, worth(&Graph(game.0.clone(), best.chosen), depth - 1)] {
@@ -91,7 +91,8 @@ fn over_several_deals_a_move_is_worth_its_mean() {
         let first = Graph::random(seed, 0.1);
         let other =
             first.0.iter().map(|place| Place { value: (place.value * 7.0) % 5.0, ..place.clone() });
-        let (seat, deals) = (first.here().mover, [first.clone(), Graph(other.collect(), 0)]);
+        let seat = first.here().mover;
+        let deals = [first.clone(), Graph(other.collect(), 0)];
         for found in Minimax::to_depth(4).search_deals(&deals, &ample(), Graph::value).candidates {
             let [a, b] = deals.each_ref().map(|deal| {
                 plain(&Graph(deal.0.clone(), found.chosen), seat, 3, Luck::Average, &|game| {
@@ -113,7 +114,8 @@ fn the_drawn_tree_shows_each_cut_off_and_is_the_deepest_pass_that_fits() {
     };
     let mut places = vec![place(0, 0.0, &[1, 2]), place(1, 1.0, &[3, 4]), place(1, 0.0, &[5, 6])];
     places.extend([3.0, 12.0, 2.0, 99.0].map(|value| place(0, value, &[])));
-    let (game, mut search) = (Graph(places.into(), 0), Minimax::to_depth(2));
+    let game = Graph(places.into(), 0);
+    let mut search = Minimax::to_depth(2);
     let mut drawn = |most| {
         search.most_drawn = most;
         let tree = search.search(&game, &ample(), Graph::value).tree;
@@ -152,8 +154,8 @@ fn a_monte_carlo_tree_that_is_full_goes_on_refining_what_it_has() {
 fn max_n_is_minimax_when_two_seats_are_opposed_and_lets_a_third_look_after_itself() {
     for seed in 0..60 {
         let game = Graph::random(seed, 0.2);
-        let (seat, found) =
-            (game.here().mover, max_n(&game, 3, &ample(), |game| [game.value(0), game.value(1)]));
+        let seat = game.here().mover;
+        let found = max_n(&game, 3, &ample(), |game| [game.value(0), game.value(1)]);
         assert!(
             (found.best().unwrap().value
                 - plain(&game, seat, 3, Luck::Average, &|game| game.value(seat)))
@@ -177,7 +179,8 @@ fn max_n_is_minimax_when_two_seats_are_opposed_and_lets_a_third_look_after_itsel
 
 #[test]
 fn every_search_finds_the_one_winning_move_from_seven_matches() {
-    let (game, budget) = (Nim(7, 0), Budget::of(3000));
+    let game = Nim(7, 0);
+    let budget = Budget::of(3000);
     let one_tree =
         |budget: &Budget, rng: &mut Rng| Mcts::default().search::<Nim>(&game, budget, rng);
     let threaded = || Mcts::threaded(3, &budget, &mut rng(1), one_tree);
@@ -206,7 +209,8 @@ fn monte_carlo_weighs_chance_by_its_odds() {
     };
     let mut places = vec![place(false, 0.0, &[1]), place(true, 0.0, &[2, 8])];
     places.extend((2..9).map(|end| place(false, f64::from(end - 5), &[])));
-    let (game, budget) = (Graph(places.into(), 0), Budget::of(4000));
+    let game = Graph(places.into(), 0);
+    let budget = Budget::of(4000);
     for analysis in [
         Mcts::default().search::<Graph>(&game, &budget, &mut rng(1)),
         Vegas::with_length(1)
@@ -229,7 +233,8 @@ fn the_solver_is_never_wrong_on_any_budget_and_with_enough_finds_every_win() {
     }
     assert_eq!(prove_win(&Nim(7, 0), 99, &ample(), &mut rng(1), |game| game.0 != 1).best(), None);
     for seed in 0..200 {
-        let (game, steps) = (Graph::random(seed, 0.2), if seed % 2 == 0 { u64::MAX } else { seed });
+        let game = Graph::random(seed, 0.2);
+        let steps = if seed % 2 == 0 { u64::MAX } else { seed };
         let is_won = |game: &Graph, seat, depth| {
             plain(game, seat, depth, Luck::Pessimistic, &|game| won(game, seat)) == 1.0
         };
@@ -244,9 +249,11 @@ fn the_solver_is_never_wrong_on_any_budget_and_with_enough_finds_every_win() {
 
 #[test]
 fn a_search_that_is_cancelled_or_out_of_time_still_gives_a_legal_move() {
-    let (game, mut cancelled, mut late) = (Nim(200, 0), ample(), ample());
-    (cancelled.cancel, late.deadline) =
-        (Some(Arc::new(AtomicBool::new(true))), Some(std::time::Instant::now()));
+    let game = Nim(200, 0);
+    let mut cancelled = ample();
+    let mut late = ample();
+    cancelled.cancel = Some(Arc::new(AtomicBool::new(true)));
+    late.deadline = Some(std::time::Instant::now());
     for budget in [cancelled, late, Budget::of(0)] {
         for analysis in [
             Minimax::to_depth(99).search(&game, &budget, won),
@@ -279,10 +286,14 @@ fn iterative_deepening_visits_the_leaves_of_the_worked_example() {
     for (place, name) in names.iter().enumerate() {
         let next: Vec<_> =
             example["children"][name].as_array().into_iter().flatten().map(place_of).collect();
-        next.iter().for_each(|&child| places[child].mover = 1 - places[place].mover);
-        (places[place].value, places[place].next) = (example["h"][name].as_f64().unwrap(), next);
+        for &child in next.iter() {
+            places[child].mover = 1 - places[place].mover;
+        }
+        places[place].value = example["h"][name].as_f64().unwrap();
+        places[place].next = next;
     }
-    let (game, mut expected) = (Graph(places.into(), place_of(&example["root"])), Vec::new());
+    let game = Graph(places.into(), place_of(&example["root"]));
+    let mut expected = Vec::new();
     for (depth, known) in (1..).zip(example["expected"].as_array().unwrap()) {
         let mut leaves = Vec::new();
         let analysis = Minimax::to_depth(depth)

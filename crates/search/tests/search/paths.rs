@@ -8,7 +8,9 @@ use crate::peer;
 
 #[test]
 fn on_random_maps_a_star_costs_the_same_as_dijkstra_and_the_pathfinding_crate() {
-    let (rng, finder, mut found) = (&mut Rng::seed_from_u64(1), &mut Pathfinder::default(), 0);
+    let rng = &mut Rng::seed_from_u64(1);
+    let finder = &mut Pathfinder::default();
+    let mut found = 0;
     for round in 0..300 {
         let side = rng.random_range(2..30);
         let grid = peer::random_grid(side, round % 2 == 0, rng);
@@ -43,14 +45,17 @@ fn on_random_maps_a_star_costs_the_same_as_dijkstra_and_the_pathfinding_crate() 
 
 #[test]
 fn no_way_says_why_and_a_star_explores_less_than_dijkstra() {
-    let (mut grid, finder) = (Grid::new(20, 20), &mut Pathfinder::default());
+    let mut grid = Grid::new(20, 20);
+    let finder = &mut Pathfinder::default();
     let mut explored = |method| {
         grid.path(finder, [10, 10], [19, 13], method, Heuristic::Octile)
             .map(|_| finder.explored().len())
             .unwrap()
     };
     assert!(explored(Method::AStar) < 30 && explored(Method::Dijkstra) > 200);
-    (0..20).for_each(|y| grid.set([5, y], Grid::WALL));
+    for y in 0..20 {
+        grid.set([5, y], Grid::WALL);
+    }
     let whys = [([5, 0], [0, 0]), ([0, 0], [20, 0]), ([0, 0], [9, 9])].map(|(start, goal)| {
         grid.path(finder, start, goal, Method::AStar, Heuristic::Octile).unwrap_err()
     });
@@ -59,11 +64,12 @@ fn no_way_says_why_and_a_star_explores_less_than_dijkstra() {
 
 #[test]
 fn waypoints_go_round_a_dear_link_and_not_against_a_one_way() {
-    let (mut roads, finder) = (Waypoints::default(), &mut Pathfinder::default());
+    let mut roads = Waypoints::default();
+    let finder = &mut Pathfinder::default();
     let [a, b, c] = [[0.0, 0.0], [3.0, 4.0], [6.0, 0.0]].map(|point| roads.add(point));
-    [(a, c, 2.0), (a, b, 1.0), (b, c, 1.0)]
-        .into_iter()
-        .for_each(|(from, to, weight)| roads.link(from, to, weight));
+    for (from, to, weight) in [(a, c, 2.0), (a, b, 1.0), (b, c, 1.0)] {
+        roads.link(from, to, weight);
+    }
     let path = roads.path(finder, roads.nearest([0.5, 0.5]).unwrap(), c, Method::AStar).unwrap();
     assert_eq!((path.places, path.cost), (vec![a, b, c], 10.0));
     assert_eq!(roads.path(finder, c, a, Method::AStar), Err(NoWay::Unreachable));
@@ -87,16 +93,19 @@ fn mesh_of(grid: &Grid, side: usize) -> NavMesh {
 
 #[test]
 fn a_mesh_path_bends_only_at_corners_and_never_leaves_the_mesh() {
-    let (mut bend, finder) = (Grid::new(3, 3), &mut Pathfinder::default());
-    [[1, 0], [1, 1]].into_iter().for_each(|cell| bend.set(cell, Grid::WALL));
+    let mut bend = Grid::new(3, 3);
+    let finder = &mut Pathfinder::default();
+    for cell in [[1, 0], [1, 1]] {
+        bend.set(cell, Grid::WALL);
+    }
     let path = mesh_of(&bend, 3).path(finder, [0.5, 0.5], [2.5, 0.5], Method::AStar).unwrap();
     assert_eq!(path.places, [[0.5, 0.5], [1.0, 2.0], [2.0, 2.0], [2.5, 0.5]]);
 
     let rng = &mut Rng::seed_from_u64(2);
     for round in 0..300 {
         let grid = peer::random_grid(9, false, rng).without_diagonals();
-        let (mesh, cells) =
-            (mesh_of(&grid, 9), [(); 2].map(|()| [(); 2].map(|()| rng.random_range(0..9))));
+        let mesh = mesh_of(&grid, 9);
+        let cells = [(); 2].map(|()| [(); 2].map(|()| rng.random_range(0..9)));
         let by_cells =
             grid.path(finder, cells[0], cells[1], Method::Dijkstra, Heuristic::Manhattan);
         let [start, goal] = cells.map(|cell| cell.map(|along| along as f64 + 0.5));

@@ -25,7 +25,8 @@ pub fn cost(grid: &Grid, start: [usize; 2], goal: [usize; 2]) -> Option<f64> {
             .into_iter()
             .filter_map(move |(across, down)| {
                 let next = [x.checked_add_signed(across)?, y.checked_add_signed(down)?];
-                let (cost, is_straight) = (u64::from(grid.cost(next)), across * down == 0);
+                let cost = u64::from(grid.cost(next));
+                let is_straight = across * down == 0;
                 let is_open = cost > 0
                     && (is_straight
                         || (grid.cost([x, next[1]]) > 0 && grid.cost([next[0], y]) > 0));

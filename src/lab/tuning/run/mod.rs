@@ -18,7 +18,7 @@ use super::{Goal, Method, Plan};
 
 const NEIGHBOURS: usize = 6;
 
-/// `report` is called after each block of games. If the lab's brake is put on, this gives how far it came.
+/// `report` is called after each block of games. If the lab is cancelled, this gives how far it came.
 pub fn tune(
     plan: &Plan,
     lab: &Lab,
@@ -64,7 +64,7 @@ struct Run<'a> {
     report: &'a dyn Fn(&Progress),
     /// Each of the search's trials, and what it measured.
     tried: Vec<(Vec<f64>, f64)>,
-    /// Once it has been stopped, or has failed.
+    /// This is set once the run has been stopped, or has failed.
     end: Option<Result<()>>,
 }
 
@@ -74,23 +74,27 @@ impl Goal {
         Estimate::of(deals.iter().map(|deal| deal[usize::from(matches!(self, Self::Score(_)))]))
     }
 
-    /// Higher is better.
+    /// Turns what was measured into a figure for which higher is always better.
     pub fn merit(&self, measured: f64) -> f64 {
         if let Self::Target(target) = self { -(measured - target).abs() } else { measured }
     }
 }
 
 impl Run<'_> {
-    /// `None` once it has ended.
+    /// Plays some blocks of games with these values. It gives `None` once the run has been stopped, or has failed.
     pub fn play(&mut self, values: &[f64], blocks: std::ops::Range<usize>) -> Option<Deals> {
         let mut deals = Deals::new();
         for block in blocks {
-            self.end.is_none().then_some(())?;
-            match self.trials.play(values, block) {
-                Ok(Some(played)) => deals.extend(played),
-                ended => self.end = Some(ended.map(drop)),
+            if self.end.is_none() {
+                match self.trials.play(values, block) {
+                    Ok(Some(played)) => deals.extend(played),
+                    Ok(None) => self.end = Some(Ok(())),
+                    Err(error) => self.end = Some(Err(error)),
+                }
             }
-            self.end.is_none().then_some(())?;
+            if self.end.is_some() {
+                return None;
+            }
             let [done, all] = &mut self.progress.games;
             *done += self.plan.block();
             *all = (*all).max(*done + self.plan.block());

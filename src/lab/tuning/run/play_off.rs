@@ -16,9 +16,9 @@ pub(super) fn usual_blocks() -> usize {
 
 struct Candidate {
     values: Vec<f64>,
-    /// Of the play-off alone.
+    /// The deals that it has played in the play-off, without those of the search.
     deals: Deals,
-    /// From those, or until there are any from the search.
+    /// What those deals measured, or what the search did until there are any.
     estimate: f64,
 }
 
@@ -30,14 +30,16 @@ pub(super) fn play_off(
     let goal = &run.plan.goal;
     let mut block = 1;
     let mut all = Vec::new();
-    tried.into_iter().for_each(|(values, estimate)| _ = enter(&mut all, values, estimate));
+    for (values, estimate) in tried {
+        enter(&mut all, values, estimate);
+    }
     let (rounds, target) = match goal {
         Goal::Target(target) => {
             ([&ROUNDS[..2], &[(2, 4); MOST_ROUNDS - 2]].concat(), Some(*target))
         }
         _ => (ROUNDS.to_vec(), None),
     };
-    // With a target, how far off a candidate could still be.
+    // With a target, this says how far off a candidate could still be.
     let doubt = |candidate: &Candidate| {
         -goal.merit(candidate.estimate) + goal.measure(&candidate.deals).margin
     };
@@ -82,9 +84,9 @@ pub(super) fn play_off(
             }
         }
         // The search's deals may have been hard, or easy, for everyone.
-        all.iter_mut()
-            .filter(|candidate| candidate.deals.is_empty())
-            .for_each(|candidate| candidate.estimate += bias);
+        for candidate in all.iter_mut().filter(|candidate| candidate.deals.is_empty()) {
+            candidate.estimate += bias;
+        }
         block += blocks;
         if target.is_some() && round > 1 && field.iter().any(|&place| doubt(&all[place]) < NEAR) {
             break;

@@ -13,11 +13,11 @@ use crate::text::syntax::Token;
 /// What assigning to an operand would change.
 #[derive(Default)]
 pub(super) enum Place<'t> {
-    /// By its place among the variables.
+    /// A variable, given by its place among the variables.
     Variable(usize),
     NewGlobal(Word<'t>),
     NewField(Type, Word<'t>),
-    /// Of a list of this type.
+    /// An item of a list of this type.
     Item(Type),
     #[default]
     Other,
@@ -31,7 +31,7 @@ pub(super) struct Operand<'t> {
     member: Option<Rc<Member>>,
     /// If it is a field, its place among the accesses.
     access: Option<usize>,
-    /// If it is a call.
+    /// The type of the first argument, if the operand is a call.
     pub first_argument: Type,
 }
 
@@ -42,7 +42,7 @@ impl From<Type> for Operand<'_> {
 }
 
 impl<'t> Walk<'_, '_, 't> {
-    /// Gives at least one.
+    /// Reads a list of one or more expressions, and gives their types.
     pub(super) fn expressions(&mut self, wanted_first: &Type) -> Vec<Type> {
         let mut all = vec![self.expression(wanted_first)];
         while self.eat(",") {

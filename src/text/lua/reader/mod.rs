@@ -134,12 +134,12 @@ impl<'t> Walk<'_, '_, 't> {
         Some(name)
     }
 
-    /// Where the next word starts.
+    /// Gives the offset at which the next word starts.
     fn offset(&self) -> usize {
         self.peek().map_or(self.length, |word| word.start)
     }
 
-    /// Where the last word that was read ends.
+    /// Gives the offset at which the last word that was read ends.
     fn end_of_last(&self) -> usize {
         self.words[..self.next].last().map_or(0, |word| word.span().end)
     }

@@ -89,7 +89,7 @@ impl<'t> Walk<'_, '_, 't> {
         let mut names = Vec::new();
         while let Some(name) = self.eat_name() {
             names.push(name);
-            // Such as `<const>`.
+            // This skips an attribute, such as `<const>`.
             if self.eat("<") {
                 self.eat_name();
                 self.eat(">");

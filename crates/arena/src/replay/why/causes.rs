@@ -53,7 +53,7 @@ impl Why<'_> {
         )
     }
 
-    /// In brackets, to follow a deed.
+    /// Lists the values that a node went by, in brackets, to follow what it did.
     fn values(&self, node: usize) -> String {
         const MOST: usize = 3;
         // Scores sum up the many answers that they were worked out from.
@@ -132,7 +132,7 @@ impl Why<'_> {
         format!("{} {deed}", self.name(node))
     }
 
-    /// What kept a node from being ticked, and the node that is to blame.
+    /// Says what kept a node from being ticked, and gives the node that is to blame.
     pub(super) fn obstacle(&self, node: usize) -> (String, usize) {
         let opening = format!(
             "{} {}",
@@ -146,92 +146,52 @@ impl Why<'_> {
             .last()
             .unwrap_or(node);
         let Some(parent) = self.tree.nodes[branch].parent else { return (opening, node) };
+        let (reason, culprit) = self.why_skipped(parent, branch);
+        (format!("{opening}, because {reason}"), culprit)
+    }
+
+    /// Says why `parent` was ticked and its child `branch` was not, and gives the node that is to blame.
+    fn why_skipped(&self, parent: usize, branch: usize) -> (String, usize) {
         let tried = self.tried(parent);
         let within = self.name(parent);
-        let because = |text: String, culprit| (format!("{opening}, because {text}"), culprit);
         let Some(&last) = tried.last() else {
             return match self.utility(branch) {
-                Some(None) => {
-                    because(format!("its score ruled it out{}", self.values(branch)), branch)
-                }
-                _ => because(format!("{}{}", self.deed(parent), self.values(parent)), parent),
+                Some(None) => (format!("its score ruled it out{}", self.values(branch)), branch),
+                _ => (format!("{}{}", self.deed(parent), self.values(parent)), parent),
             };
         };
         let rival = self.name(last);
         let outcome = self.outcome(last, true);
         match self.kind(parent) {
-            _ if self.statuses[last] == Some(Status::Fault) => because(outcome, self.culprit(last)),
-            "Utility" => match (self.utility(branch), self.utility(last).flatten()) {
-                (Some(Some(ours)), Some(theirs)) => {
-                    let edge = if theirs < ours {
-                        ", and inertia or temperature made up the gap"
-                    } else if theirs == ours {
-                        ", and comes first"
-                    } else {
-                        ""
-                    };
-                    because(
-                        format!(
-                            "{rival} scored {} to {} for {}{edge}{}",
-                            rounded(theirs, Some(ours)),
-                            rounded(ours, Some(theirs)),
-                            self.name(branch),
-                            self.values(branch)
-                        ),
-                        parent,
-                    )
-                }
-                (Some(None), _) => because(
-                    format!(
-                        "the score of {} ruled it out{}",
-                        self.name(branch),
-                        self.values(branch)
-                    ),
-                    branch,
-                ),
-                _ => because(
-                    format!("{} has already run and failed under {within}", self.name(branch)),
-                    parent,
-                ),
-            },
+            _ if self.statuses[last] == Some(Status::Fault) => (outcome, self.culprit(last)),
+            "Utility" => self.why_outscored(parent, branch, last),
             "StateMachine" => {
                 let entry = self.entry_into(last).map(|entry| format!(" ({entry})"));
                 let entry = entry.unwrap_or_default();
-                because(format!("{within} is in the state {rival}{entry}"), last)
+                (format!("{within} is in the state {rival}{entry}"), last)
             }
-            "State" if self.kind(last) == "Transition" => because(outcome, last),
-            "State" => {
-                because(format!("it waits for the body of {within} to end in its way"), last)
-            }
+            "State" if self.kind(last) == "Transition" => (outcome, last),
+            "State" => (format!("it waits for the body of {within} to end in its way"), last),
             "Switch" | "Subtree" => {
-                because(format!("{within} went to {rival}{}", self.values(parent)), parent)
+                (format!("{within} went to {rival}{}", self.values(parent)), parent)
             }
             "IfThenElse" | "WhileDoElse" if self.statuses[parent + 1] == Some(Status::Running) => {
-                because(
-                    format!("the test of {within} has no answer yet: {outcome}"),
-                    self.culprit(last),
-                )
+                (format!("the test of {within} has no answer yet: {outcome}"), self.culprit(last))
             }
-            "IfThenElse" | "WhileDoElse" if tried[0] == parent + 1 => because(
-                format!(
-                    "the test of {within} went the other way: {}",
-                    self.outcome(tried[0], true)
-                ),
-                self.culprit(tried[0]),
-            ),
-            "IfThenElse" => because(format!("{within} had already chosen {rival}"), parent),
+            "IfThenElse" | "WhileDoElse" if tried[0] == parent + 1 => {
+                let test = self.outcome(tried[0], true);
+                (format!("the test of {within} went the other way: {test}"), self.culprit(tried[0]))
+            }
+            "IfThenElse" => (format!("{within} had already chosen {rival}"), parent),
             "RandomFallback" | "RandomSequence" => {
-                because(format!("{within} drew {rival} first: {outcome}"), self.culprit(last))
+                (format!("{within} drew {rival} first: {outcome}"), self.culprit(last))
             }
-            _ if branch < tried[0] => because(
-                format!(
-                    "{within} was past it, having finished {} in an earlier tick",
-                    self.name(branch)
-                ),
-                parent,
-            ),
+            _ if branch < tried[0] => {
+                let name = self.name(branch);
+                (format!("{within} was past it, having finished {name} in an earlier tick"), parent)
+            }
             "Parallel" | "ReactiveParallel" => {
-                because(format!("{within} no longer needed it: {outcome}"), self.culprit(last))
+                (format!("{within} no longer needed it: {outcome}"), self.culprit(last))
             }
             // What let a rival branch through is its conditions, more than its last action.
             kind if kind.contains("Fallback") => {
@@ -239,7 +199,7 @@ impl Why<'_> {
                     self.kind(child) == "Condition" && self.statuses[child] == Some(Status::Success)
                 });
                 match gate {
-                    Some(gate) => because(
+                    Some(gate) => (
                         format!(
                             "{rival} comes first and {}: {}",
                             verb(self.statuses[last]),
@@ -247,16 +207,43 @@ impl Why<'_> {
                         ),
                         gate,
                     ),
-                    None => because(
-                        format!("an earlier branch took the tick: {outcome}"),
-                        self.culprit(last),
-                    ),
+                    None => {
+                        (format!("an earlier branch took the tick: {outcome}"), self.culprit(last))
+                    }
                 }
             }
             _ if self.statuses[last] == Some(Status::Success) => {
-                because(format!("{within} leaves its next child to the next tick"), parent)
+                (format!("{within} leaves its next child to the next tick"), parent)
             }
-            _ => because(outcome, self.culprit(last)),
+            _ => (outcome, self.culprit(last)),
+        }
+    }
+
+    /// Says why a `Utility` ran its child `chosen` and not `branch`, and gives the node that is to blame.
+    fn why_outscored(&self, parent: usize, branch: usize, chosen: usize) -> (String, usize) {
+        let name = self.name(branch);
+        match (self.utility(branch), self.utility(chosen).flatten()) {
+            (Some(Some(ours)), Some(theirs)) => {
+                let edge = if theirs < ours {
+                    ", and inertia or temperature made up the gap"
+                } else if theirs == ours {
+                    ", and comes first"
+                } else {
+                    ""
+                };
+                let reason = format!(
+                    "{} scored {} to {} for {name}{edge}{}",
+                    self.name(chosen),
+                    rounded(theirs, Some(ours)),
+                    rounded(ours, Some(theirs)),
+                    self.values(branch)
+                );
+                (reason, parent)
+            }
+            (Some(None), _) => {
+                (format!("the score of {name} ruled it out{}", self.values(branch)), branch)
+            }
+            _ => (format!("{name} has already run and failed under {}", self.name(parent)), parent),
         }
     }
 }

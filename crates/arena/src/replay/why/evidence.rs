@@ -211,7 +211,7 @@ fn keep_answers_for(item: &str, run: &mut Vec<(usize, usize, &Note)>) {
     run.reverse();
 }
 
-/// To two decimals, or to as many more as tell it from `other`.
+/// Rounds a score to two decimals, or to as many more as tell it from `other`.
 pub(super) fn rounded(score: f64, other: Option<f64>) -> f64 {
     let to = |number: f64, places| format!("{number:.places$}").parse().unwrap_or(number);
     let tells_apart = |&places: &usize| {

@@ -20,7 +20,7 @@ pub struct Remark {
     pub depth: usize,
     /// Whether it was tried and passed over, rather than being on the path.
     pub is_aside: bool,
-    /// What it did.
+    /// What the node did, in words.
     pub text: String,
     /// The values that it read, the answers that it got and the scores that it gave, a line each.
     pub evidence: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Why<'a> {
     seat: usize,
     tree: &'a RecordedTree,
     notes: &'a [(usize, Note)],
-    /// By node: how its last visit in this tick ended.
+    /// For each node, this holds how its last visit in this tick ended.
     statuses: Vec<Option<Status>>,
     tells_values: bool,
 }

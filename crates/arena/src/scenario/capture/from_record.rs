@@ -16,7 +16,7 @@ use crate::scenario_file::{Key, Pattern};
 /// Some ticks of a recorded agent, the last of which is to be kept as a test.
 #[derive(Clone, Copy, Debug)]
 pub struct OnRecord<'a> {
-    /// What they are in.
+    /// The recording that the decision is in.
     pub recording: &'a Recording,
     /// The id of the agent.
     pub agent: u64,
@@ -29,7 +29,7 @@ pub struct OnRecord<'a> {
 }
 
 /// What the agent did in the last tick.
-struct Deed<'a> {
+struct LastTick<'a> {
     orders: Vec<Pattern>,
     has_faulted: bool,
     /// The files with which it did that.
@@ -60,7 +60,7 @@ fn keep_as(
         recording.excerpt(agent, ticks, leads_in, supplied).map_err(|why| why.to_string())?;
     let count = u16::try_from(excerpt.ticks.len())
         .map_err(|_| "that would take over 65,535 ticks to lead up to")?;
-    let deed = deed_of(&excerpt, edited, arena.sources())?;
+    let last_tick = last_tick_of(&excerpt, edited, arena.sources())?;
     let manifest = recording.manifest();
 
     let mut fields = Fields::default();
@@ -80,40 +80,42 @@ fn keep_as(
     }
     fields.add_saved(&excerpt.saved);
 
-    let mut sources = deed.sources.clone();
+    let mut sources = last_tick.sources.clone();
     for (path, text) in arena.sources().files_under("worlds/", tickwright_runtime::FileKind::World)
     {
         sources.insert(path, text.unwrap_or_default());
     }
     sources.insert(&format!("{}{}.ron", Arena::WORLDS_FOLDER, manifest.world), manifest.to_ron());
-    let (verdict, again) = tried(arena, sources, &fields.text(&expectation(&deed.orders, true)));
+    let (verdict, again) =
+        tried(arena, sources, &fields.text(&expectation(&last_tick.orders, true)));
     let faults_again = again
         .is_some_and(|again| again.game().fault().is_some() && again.game().unanswered().is_none());
-    let is_faithful = if deed.has_faulted { faults_again } else { verdict.failures.is_empty() };
+    let is_faithful =
+        if last_tick.has_faulted { faults_again } else { verdict.failures.is_empty() };
 
-    let did = match &deed.orders[..] {
-        _ if deed.has_faulted => "faulted".to_owned(),
+    let did = match &last_tick.orders[..] {
+        _ if last_tick.has_faulted => "faulted".to_owned(),
         [] => "gave no command".to_owned(),
         orders => format!(
             "called {}",
             Vec::from_iter(orders.iter().map(|order| order.0.to_string())).join(", ")
         ),
     };
-    let first = deed.orders.first().map_or("anything", |order| &order.0.name);
+    let first = last_tick.orders.first().map_or("anything", |order| &order.0.name);
     let (what, expectation) = match expect {
         Expect::Runs(_) => expect.written(""),
-        Expect::SameMove if deed.has_faulted => {
+        Expect::SameMove if last_tick.has_faulted => {
             return Err("the agent faults in this tick, which cannot be right".to_owned());
         }
-        _ if deed.has_faulted => ("no fault".to_owned(), "must_not_fault: true".to_owned()),
+        _ if last_tick.has_faulted => ("no fault".to_owned(), "must_not_fault: true".to_owned()),
         _ => {
             let is_right = *expect == Expect::SameMove;
-            let what = if is_right != deed.orders.is_empty() {
+            let what = if is_right != last_tick.orders.is_empty() {
                 first.to_owned()
             } else {
                 format!("not {first}")
             };
-            (what, expectation(&deed.orders, is_right))
+            (what, expectation(&last_tick.orders, is_right))
         }
     };
     let name =
@@ -129,35 +131,37 @@ fn keep_as(
     })
 }
 
-fn deed_of<'a>(
+fn last_tick_of<'a>(
     excerpt: &'a Excerpt,
     edited: Option<&TakeBack>,
     today: &'a Sources,
-) -> Result<Deed<'a>, String> {
+) -> Result<LastTick<'a>, String> {
     let orders = |calls: &[Call]| {
         let orders = calls.iter().filter(|call| call.role == CallRole::Orders);
         orders.map(|call| Pattern(call.what.clone())).collect()
     };
     Ok(match edited.map(|edited| &edited.ending) {
-        None => Deed {
+        None => LastTick {
             orders: orders(&excerpt.commands),
             has_faulted: excerpt.has_faulted,
             sources: &excerpt.sources,
         },
         Some(Ending::Same) => {
-            Deed { orders: orders(&excerpt.commands), has_faulted: false, sources: today }
+            LastTick { orders: orders(&excerpt.commands), has_faulted: false, sources: today }
         }
         Some(Ending::Differs { now, .. }) => {
-            Deed { orders: orders(now), has_faulted: false, sources: today }
+            LastTick { orders: orders(now), has_faulted: false, sources: today }
         }
-        Some(Ending::Faults(_)) => Deed { orders: Vec::new(), has_faulted: true, sources: today },
+        Some(Ending::Faults(_)) => {
+            LastTick { orders: Vec::new(), has_faulted: true, sources: today }
+        }
         Some(Ending::Unanswered(question)) => {
             return Err(format!("first say what the game would answer to {question}"));
         }
     })
 }
 
-/// Writes the field that asks for these orders, or forbids them. To give none is a deed too.
+/// Writes the field that asks for these orders, or forbids them. Giving no order is a decision too.
 fn expectation(orders: &[Pattern], is_right: bool) -> String {
     let mut patterns: Vec<_> = orders.iter().map(|order| quoted(&order.to_string())).collect();
     let field = if is_right != orders.is_empty() { "must_call" } else { "must_not_call" };
@@ -171,14 +175,14 @@ fn expectation(orders: &[Pattern], is_right: bool) -> String {
 }
 
 /// One answer, and the ticks in a row in which it was given.
-struct Spell<'a> {
+struct AnswerRun<'a> {
     given: &'a Given,
     ticks: [u16; 2],
     is_supplied: bool,
 }
 
-fn spells(excerpt: &Excerpt) -> Vec<Spell<'_>> {
-    let mut spells: Vec<Spell<'_>> = Vec::new();
+fn runs(excerpt: &Excerpt) -> Vec<AnswerRun<'_>> {
+    let mut runs: Vec<AnswerRun<'_>> = Vec::new();
     let mut latest = BTreeMap::<String, usize>::new();
     // Those that were supplied come first, so that the game's own take their place where both hold.
     for is_supplied in [true, false] {
@@ -192,36 +196,38 @@ fn spells(excerpt: &Excerpt) -> Vec<Spell<'_>> {
                     continue;
                 }
                 let name = format!("{is_supplied} {} {}", given.from_asking, given.to);
-                let going_on = latest.get(&name).map(|&place| &mut spells[place]);
-                match going_on.filter(|spell| spell.given == given && spell.ticks[1] + 1 == tick) {
-                    Some(spell) => spell.ticks[1] = tick,
+                let going_on = latest.get(&name).map(|&place| &mut runs[place]);
+                match going_on.filter(|run| run.given == given && run.ticks[1] + 1 == tick) {
+                    Some(run) => run.ticks[1] = tick,
                     None => {
-                        latest.insert(name, spells.len());
-                        spells.push(Spell { given, ticks: [tick; 2], is_supplied });
+                        latest.insert(name, runs.len());
+                        runs.push(AnswerRun { given, ticks: [tick; 2], is_supplied });
                     }
                 }
             }
         }
     }
-    spells
+    runs
 }
 
 fn add_answers(fields: &mut Fields, excerpt: &Excerpt) {
-    let mut by_key = Vec::<(String, Spell<'_>)>::new();
-    for spell in spells(excerpt) {
-        let [first, last] = spell.ticks;
+    let mut by_key = Vec::<(String, AnswerRun<'_>)>::new();
+    for run in runs(excerpt) {
+        let [first, last] = run.ticks;
         let ticks = (excerpt.ticks.len() > 1).then_some(first..=last);
         let key = Key {
-            pattern: Pattern(spell.given.to.clone()),
+            pattern: Pattern(run.given.to.clone()),
             ticks,
-            from_asking: spell.given.from_asking,
+            from_asking: run.given.from_asking,
         };
         let key = quoted(&key.to_string());
         by_key.retain(|(known, other)| !(other.is_supplied && *known == key));
-        by_key.push((key, spell));
+        by_key.push((key, run));
     }
-    let [mut answers, mut refusals, mut effects] = [const { Vec::new() }; 3];
-    for (key, Spell { given, is_supplied, .. }) in by_key {
+    let mut answers = Vec::new();
+    let mut refusals = Vec::new();
+    let mut effects = Vec::new();
+    for (key, AnswerRun { given, is_supplied, .. }) in by_key {
         let remark = if is_supplied { " // This is not from the game." } else { "" };
         match &given.result {
             Ok(answer) => answers.push(format!("{key}: {},{remark}", spelt(answer))),

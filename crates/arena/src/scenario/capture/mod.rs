@@ -20,7 +20,7 @@ use tickwright_world::data::quoted;
 pub enum Expect {
     /// The move that was made.
     SameMove,
-    /// Any other.
+    /// The tree must make any move but that one.
     OtherMove,
     /// That the node with this name, leaf or id runs.
     Runs(String),
@@ -49,13 +49,13 @@ fn file_name(words: &str) -> String {
         .join("_")
 }
 
-/// A new scenario.
+/// A scenario that has been captured and is ready to be saved.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Captured {
     /// A name for its file, with no folder or extension.
     pub name: String,
-    /// The file.
+    /// The text of the scenario's file.
     pub text: String,
     /// Whether the recorded tree makes the recorded move from it. If not, the move turned on
     /// something that a scenario does not hold, such as a forced node or a script's file-level variable.

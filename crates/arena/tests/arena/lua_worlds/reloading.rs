@@ -30,7 +30,9 @@ fn the_moves_so_far_are_played_again_under_the_new_rules() {
 fn an_edit_that_changes_no_rule_changes_no_dice() {
     let play = |reloads: bool| {
         let mut recorder = Recorder::new(&project(PIG, &[]), &seated("random random")).unwrap();
-        (0..30).for_each(|_| _ = recorder.step());
+        for _ in 0..30 {
+            recorder.step();
+        }
         if reloads {
             recorder.reload(&project(&with_fields(PIG, "title = 'Hog'"), &[])).unwrap();
             assert_eq!(recorder.replay().spec().unwrap().title, "Hog");
@@ -80,7 +82,9 @@ fn rules_with_an_error_are_refused_for_that() {
 fn a_new_query_reaches_a_tree_that_keeps_its_keys() {
     let remember = r#"Action(lua: "bb.kept = 7 return world:make(1)")"#;
     let mut recorder = Recorder::new(&project(NIM, &[remember, TAKE_ONE]), &seated("a b")).unwrap();
-    (0..2).for_each(|_| _ = recorder.step());
+    for _ in 0..2 {
+        recorder.step();
+    }
     let rules = with_fields(NIM, "queries = { heap = function(state) return state.heap end }");
     let ask = r#"Action(lua: "print(bb.kept, world:heap()) return world:make(3)")"#;
     recorder.reload(&project(&rules, &[ask, TAKE_ONE])).unwrap();
@@ -103,7 +107,9 @@ fn a_new_query_reaches_a_tree_that_keeps_its_keys() {
 fn in_real_time_the_state_goes_on_unless_it_does_not_fit() {
     let roots = [r#"Action(lua: "world:go(1)")"#, "Wait(seconds: 99)"];
     let mut recorder = Recorder::new(&project(CHASE, &roots), &seated("a b")).unwrap();
-    (0..50).for_each(|_| _ = recorder.step());
+    for _ in 0..50 {
+        recorder.step();
+    }
 
     let needs_more = edited(
         &edited(CHASE, "seconds = 0", "seconds = 0, speed = 2"),

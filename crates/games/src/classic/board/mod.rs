@@ -13,9 +13,9 @@ use tickwright_world::{TurnBased, legal_moves};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Board {
-    /// What is on it.
+    /// The pieces on the board.
     pub pieces: Pieces,
-    /// By seat: seeds captured, points banked, or 1 for a win.
+    /// Each seat's score: seeds captured, points banked, or 1 for a win.
     pub scores: [i32; 2],
     /// What the seat whose turn it is may do, in the world's notation.
     pub legal: Vec<String>,

@@ -1,4 +1,4 @@
-//! Draws a row of matches.
+//! Draws Nim's row of matches.
 
 use tickwright_runtime::picture::{Colour, Picture, Shape};
 

@@ -2,7 +2,7 @@
 
 use tickwright_runtime::picture::{Colour, Picture, Point, Shape};
 
-/// By the number shown: a bit for each place of a three-by-three grid.
+/// For each face of a die, this has a bit for each pip in a three-by-three grid.
 const PIPS: [u16; 7] = [0, 0o020, 0o104, 0o124, 0o505, 0o525, 0o555];
 const IVORY: Colour = Colour::Rgb(0xf5, 0xf5, 0xf5);
 const INK: Colour = Colour::Rgb(0x1e, 0x1e, 0x1e);

@@ -1,4 +1,4 @@
-//! Draws nine cells.
+//! Draws the nine cells of tic-tac-toe.
 
 use tickwright_runtime::picture::{Colour, Picture, Point, Shape};
 

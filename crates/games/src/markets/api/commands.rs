@@ -1,4 +1,4 @@
-//! What a seat can do.
+//! Declares the commands by which a seat acts.
 
 use tickwright_runtime::{Api, Param, ParamType, Request, Signature};
 
@@ -88,9 +88,11 @@ fn gestures(api: Api<Host>) -> Api<Host> {
                 let game = host.game::<Markets>();
                 let is_in_view = game.company(id(request)).is_some()
                     || game.sides[seat(request)].held(id(request)).is_some();
-                is_in_view
-                    .then_some(())
-                    .ok_or_else(|| "that card is not in our hand or on a board".to_owned())
+                if is_in_view {
+                    Ok(())
+                } else {
+                    Err("that card is not in our hand or on a board".to_owned())
+                }
             },
             move |host, request| host.think(request.number(1), Some((kind, id(request)))),
         )

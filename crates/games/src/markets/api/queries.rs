@@ -11,7 +11,7 @@ use crate::markets::numbers::Kind;
 use crate::markets::state::Markets;
 use tickwright_world::{Host, Past};
 
-/// In the order of `Trigger`.
+/// The names that scripts give to triggers, in the order of `Trigger`.
 const TRIGGERS: [&str; 4] = ["purchase", "bankruptcy", "turn_start", "turn_end"];
 
 type Answer = fn(&Markets, usize) -> Value;

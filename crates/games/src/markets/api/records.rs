@@ -12,8 +12,14 @@ use crate::markets::{Move, Sector, evaluate};
 use tickwright_world::{Host, Past};
 
 pub(super) fn declare(api: Api<Host>) -> Api<Host> {
-    let flag = |name, doc| Param::new(name, ParamType::Bool).doc(doc);
-    let kind = || Param::text("kind").choices(&Move::KINDS);
+    declare_market(declare_moves(declare_holdings(api)))
+}
+
+fn flag(name: &'static str, doc: &'static str) -> Param {
+    Param::new(name, ParamType::Bool).doc(doc)
+}
+
+fn declare_holdings(api: Api<Host>) -> Api<Host> {
     api.record(
         Signature::new("Investor", "One of the two players.")
             .param(integer("health", "The game is lost at 0."))
@@ -44,7 +50,11 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
         .param(flag("insured", "Whether it will ignore the next damage."))
         .param(flag("ready", "Whether it could attack now; in a hand, as soon as it is bought.")),
     )
-    .record(
+}
+
+fn declare_moves(api: Api<Host>) -> Api<Host> {
+    let kind = || Param::text("kind").choices(&Move::KINDS);
+    api.record(
         Signature::new(
             "Move",
             "A move. Scripts can write their own: `{ kind = \"borrow\", amount = 1000 }`.",
@@ -75,7 +85,10 @@ pub(super) fn declare(api: Api<Host>) -> Api<Host> {
             .param(Param::text("target").optional().doc("The name of the company aimed at."))
             .param(integer("amount", "Dollars borrowed or repaid, or cards exchanged.").optional()),
     )
-    .record(
+}
+
+fn declare_market(api: Api<Host>) -> Api<Host> {
+    api.record(
         Signature::new("DeckGuess", "A deck that the rival may be playing.")
             .param(Param::text("name").doc("Of its file."))
             .param(Param::number("chance").doc("From 0 to 1.")),
@@ -127,7 +140,7 @@ pub(super) fn investor(game: &Markets, seat: usize) -> Value {
     ])
 }
 
-/// One that is not on a board.
+/// Gives the record of a card that is not on a board.
 pub(super) fn card(game: &Markets, id: u16, kind: Kind) -> Value {
     company(game, &Company::new(id, kind, game.card(kind), false))
 }

@@ -1,4 +1,4 @@
-//! What each move does.
+//! Applies a move to a position, with all that it triggers.
 
 mod resolve;
 
@@ -18,7 +18,7 @@ const MOST_TRIGGERS: u8 = 60;
 /// Each this many dollars of unpaid interest, or part of it, costs one health.
 const DOLLARS_A_HEALTH: u32 = 250;
 
-/// One move being made.
+/// A move that is being applied to a position.
 pub(super) struct Play<'a> {
     pub cards: &'a [Card],
     pub at: &'a mut Position,
@@ -91,7 +91,10 @@ impl<'a> Play<'a> {
 
     fn begin_turn(&mut self) {
         let at = &mut *self.at;
-        (at.turn, at.seat, at.purchases, at.has_borrowed) = (at.turn + 1, 1 - at.seat, 0, false);
+        at.turn += 1;
+        at.seat = 1 - at.seat;
+        at.purchases = 0;
+        at.has_borrowed = false;
         if at.result().is_some() {
             return;
         }
@@ -103,9 +106,10 @@ impl<'a> Play<'a> {
         let paid = interest.min(side.spendable());
         side.spend(paid);
         side.hurt(interest.abs_diff(paid).div_ceil(DOLLARS_A_HEALTH) as i16);
-        side.board
-            .iter_mut()
-            .for_each(|company| (company.ready, company.has_attacked) = (true, false));
+        for company in &mut side.board {
+            company.ready = true;
+            company.has_attacked = false;
+        }
         at.draw(seat);
         self.trigger_board(Trigger::TurnStart);
     }
@@ -150,7 +154,8 @@ impl<'a> Play<'a> {
         let answer =
             target.map_or(0, |target| self.at.attack_of(&self.at.sides[rival].board[target]));
         let attacker = &mut self.at.sides[seat].board[attacker];
-        (attacker.ready, attacker.has_attacked) = (false, true);
+        attacker.ready = false;
+        attacker.has_attacked = true;
         attacker.take(answer);
         match target {
             None => self.at.sides[rival].hurt(blow),
@@ -165,11 +170,13 @@ impl<'a> Play<'a> {
         let effects = self.card(source.kind).on(trigger);
         if !effects.is_empty() && self.triggers_left > 0 {
             self.triggers_left -= 1;
-            effects.iter().for_each(|effect| self.resolve(source, effect));
+            for effect in effects.iter() {
+                self.resolve(source, effect);
+            }
         }
     }
 
-    /// For the companies that the mover had when it began, oldest first.
+    /// Fires a trigger for each company that the mover has now, the oldest first.
     #[inline(always)]
     fn trigger_board(&mut self, trigger: Trigger) {
         if self.at.sides[self.at.mover()].board.iter().any(|company| self.has(company, trigger)) {
@@ -186,11 +193,10 @@ impl<'a> Play<'a> {
     fn trigger_each(&mut self, trigger: Trigger) {
         let seat = self.at.mover();
         let mut waiting = ArrayVec::<[(u16, Kind); MOST_ON_BOARD]>::new();
-        self.at.sides[seat]
-            .board
-            .iter()
-            .filter(|company| self.has(company, trigger))
-            .for_each(|company| waiting.push((company.id, company.kind)));
+        for company in self.at.sides[seat].board.iter().filter(|company| self.has(company, trigger))
+        {
+            waiting.push((company.id, company.kind));
+        }
         for &(id, kind) in &waiting {
             if self.at.sides[seat].company(id).is_some() && self.at.result().is_none() {
                 self.trigger(Source { seat, id, kind, chosen: None }, trigger);

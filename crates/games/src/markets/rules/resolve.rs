@@ -50,7 +50,11 @@ impl Play<'_> {
             Effect::Grant(keyword, target) => {
                 self.change(source, target, |company| company.grant(keyword))
             }
-            Effect::Draw(cards) => (0..cards.0).for_each(|_| self.at.draw(seat)),
+            Effect::Draw(cards) => {
+                for _ in 0..cards.0 {
+                    self.at.draw(seat);
+                }
+            }
             Effect::Summon(copies, ref named) => self.open(seat, named.kind, copies.0, true),
             Effect::Clone(copies, Target::Itself) => self.open(seat, source.kind, copies.0, true),
             Effect::Clone(copies, target) => {
@@ -62,9 +66,15 @@ impl Play<'_> {
             }
             Effect::Revive(price) => self.revive(seat, price.0),
             Effect::Return(target) => {
-                self.targets(source, target).into_iter().for_each(|id| self.send_back(id))
+                for id in self.targets(source, target) {
+                    self.send_back(id);
+                }
             }
-            Effect::Discard(cards) => (0..cards.0).for_each(|_| self.discard_dearest(1 - seat)),
+            Effect::Discard(cards) => {
+                for _ in 0..cards.0 {
+                    self.discard_dearest(1 - seat);
+                }
+            }
             Effect::Capital(money) => {
                 let side = &mut self.at.sides[seat];
                 side.capital = (side.capital + money.0).min(10 * MOST_INCOME);
@@ -75,25 +85,30 @@ impl Play<'_> {
             Effect::Forgive(debt) => {
                 self.at.sides[seat].debt -= debt.0.min(self.at.sides[seat].debt)
             }
-            Effect::Market { turns, sector, attack, cost, rate } => {
-                let trends = &mut self.at.trends;
-                if trends.len() == trends.capacity() {
-                    trends.remove(0);
-                }
-                trends.push(Trend {
-                    kind: source.kind,
-                    turns: turns.0 as u8,
-                    sector,
-                    attack: attack.0,
-                    cost: cost.0 as i16,
-                    rate: rate.0,
-                });
-            }
+            Effect::Market { turns, sector, attack, cost, rate } => self.start_trend(Trend {
+                kind: source.kind,
+                turns: turns.0 as u8,
+                sector,
+                attack: attack.0,
+                cost: cost.0 as i16,
+                rate: rate.0,
+            }),
             Effect::InDebt(ref effects) if self.at.sides[seat].debt > 0 => {
-                effects.iter().for_each(|effect| self.resolve(source, effect))
+                for effect in effects {
+                    self.resolve(source, effect);
+                }
             }
             Effect::InDebt(_) => {}
         }
+    }
+
+    /// Adds a trend. If there is no room for it, the oldest ends.
+    fn start_trend(&mut self, trend: Trend) {
+        let trends = &mut self.at.trends;
+        if trends.len() == trends.capacity() {
+            trends.remove(0);
+        }
+        trends.push(trend);
     }
 
     /// A company with no health left is past help or harm.
@@ -127,14 +142,15 @@ impl Play<'_> {
         one.map(|company| company.id).into_iter().collect()
     }
 
-    fn change(&mut self, source: Source, target: Target, change: impl FnMut(&mut Company)) {
+    fn change(&mut self, source: Source, target: Target, mut change: impl FnMut(&mut Company)) {
         let ids = self.targets(source, target);
-        self.at
-            .sides
-            .iter_mut()
-            .flat_map(|side| side.board.iter_mut())
-            .filter(|company| ids.contains(&company.id))
-            .for_each(change);
+        for side in &mut self.at.sides {
+            for company in &mut side.board {
+                if ids.contains(&company.id) {
+                    change(company);
+                }
+            }
+        }
     }
 
     /// Puts so many of a company on a board, as far as there is room.
@@ -145,7 +161,7 @@ impl Play<'_> {
         }
     }
 
-    /// The latest of equals.
+    /// Brings back the dearest discarded company that costs at most `most`. A tie goes to the latest.
     fn revive(&mut self, seat: usize, most: i32) {
         let side = &self.at.sides[seat];
         let cards = side.discard.iter().map(|&kind| self.card(kind)).enumerate();
@@ -167,7 +183,7 @@ impl Play<'_> {
         }
     }
 
-    /// The latest of equals.
+    /// Discards the dearest card in a seat's hand. A tie goes to the latest.
     fn discard_dearest(&mut self, seat: usize) {
         let hand = self.at.sides[seat].hand.iter().enumerate();
         if let Some((place, _)) = hand.max_by_key(|(_, held)| self.card(held.kind).cost) {

@@ -42,8 +42,10 @@ fn life(id: &str) -> String {
     let mut game = position("", id, "s2 s4", "s1 s4 s2");
     let discarded = ["s1", "s2", "s4"].map(|id| kind_of(&game.cards, id).unwrap());
     let ours = &mut game.position.sides[0];
-    (ours.health, ours.debt, ours.board[1].health, ours.discard) =
-        (20, 1000, 3, discarded.into_iter().collect());
+    ours.health = 20;
+    ours.debt = 1000;
+    ours.board[1].health = 3;
+    ours.discard = discarded.into_iter().collect();
     let card = game.card(game.sides[0].hand[0].kind).clone();
     let view = CardView::printed(&card, &game.cards);
     let mut told =
@@ -67,20 +69,24 @@ fn life(id: &str) -> String {
             let mut game = game.clone();
             let mut company =
                 game.position.sides[0].board.iter_mut().find(|company| company.id == 100);
-            company.iter_mut().for_each(|company| company.is_copy = is_copy);
+            for company in company.iter_mut() {
+                company.is_copy = is_copy;
+            }
             match company {
                 Some(company) if stage == "bankrupt" => {
-                    (company.health, company.attack, company.ready, company.insured) =
-                        (1, 1, true, false);
+                    company.health = 1;
+                    company.attack = 1;
+                    company.ready = true;
+                    company.insured = false;
                     play(&mut game, "attack 100 301");
                 }
                 _ => play(&mut game, "end, end"),
             }
-            game.position.sides[0]
-                .board
-                .iter_mut()
-                .filter(|company| company.id == 100)
-                .for_each(|company| company.is_copy = false);
+            for company in
+                game.position.sides[0].board.iter_mut().filter(|company| company.id == 100)
+            {
+                company.is_copy = false;
+            }
             game
         });
         let has_it = triggers.iter().any(|&trigger| !card.on(trigger).is_empty());
@@ -106,6 +112,8 @@ fn every_card_does_what_is_on_record() {
         std::fs::write(path, &told).unwrap();
     }
     let recorded = std::fs::read_to_string(path).unwrap();
-    told.lines().zip(recorded.lines()).for_each(|(now, then)| assert_eq!(now, then));
+    for (now, then) in told.lines().zip(recorded.lines()) {
+        assert_eq!(now, then);
+    }
     assert_eq!(told.lines().count(), recorded.lines().count());
 }

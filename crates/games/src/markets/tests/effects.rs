@@ -7,7 +7,8 @@ use crate::markets::CardView;
 #[track_caller]
 fn after(effects: &str, target: &str) -> (Markets, String) {
     let mut game = position(&event(effects), "it", "s2 s4", "s1 s4 s2");
-    (game.position.sides[0].health, game.position.sides[0].board[1].health) = (20, 1);
+    game.position.sides[0].health = 20;
+    game.position.sides[0].board[1].health = 1;
     let text = CardView::printed(game.card(game.sides[0].hand[0].kind), &game.cards).text;
     play(&mut game, &format!("buy 100 {target}"));
     (game, text)
@@ -213,6 +214,8 @@ fn loops_of_triggers_and_of_purchases_end() {
     assert_eq!((boards(&game), healths(&game)), (["", ""].map(String::from), [30, 39]));
 
     let mut game = position(&company("it", "on_purchase: [Return(Itself)]"), "it", "", "");
-    (0..30).for_each(|_| play(&mut game, "buy 100"));
+    for _ in 0..30 {
+        play(&mut game, "buy 100");
+    }
     assert!(refusal(&game, "buy 100").contains("no more"));
 }

@@ -58,19 +58,21 @@ fn position(extra: &str, hand: &str, mine: &str, theirs: &str) -> Markets {
         ready: true,
         ..Company::new(id, kind(name), &cards[usize::from(kind(name))], false)
     };
-    (at.turn, at.sides[0].capital, at.sides[0].income) = (1, 10_000, 9000);
+    at.turn = 1;
+    at.sides[0].capital = 10_000;
+    at.sides[0].income = 9000;
     at.sides[0].hand = (100..)
         .zip(hand.split_whitespace())
         .map(|(id, name)| Held { id, kind: kind(name), is_known: false })
         .collect();
     at.sides[0].board = (200..).zip(mine.split_whitespace()).map(company).collect();
     at.sides[1].board = (300..).zip(theirs.split_whitespace()).map(company).collect();
-    at.sides.iter_mut().for_each(|side| side.deck[..].fill(kind("s1")));
-    at.sides[1]
-        .hand
-        .iter_mut()
-        .zip(["s1", "s4", "s2", "s1"])
-        .for_each(|(held, name)| held.kind = kind(name));
+    for side in &mut at.sides {
+        side.deck[..].fill(kind("s1"));
+    }
+    for (held, name) in at.sides[1].hand.iter_mut().zip(["s1", "s4", "s2", "s1"]) {
+        held.kind = kind(name);
+    }
     game
 }
 

@@ -26,7 +26,8 @@ fn the_opening_and_the_growth_of_capital() {
 #[test]
 fn the_second_players_reserve_is_spent_last_and_once() {
     let mut game = position("", "s1 s2", "", "");
-    (game.position.sides[0].capital, game.position.sides[0].reserve) = (2000, 1000);
+    game.position.sides[0].capital = 2000;
+    game.position.sides[0].reserve = 1000;
     play(&mut game, "buy 100");
     assert_eq!(game.sides[0].reserve, 1000);
     play(&mut game, "buy 101");
@@ -86,7 +87,8 @@ fn a_loan_costs_interest_until_it_is_repaid() {
 #[test]
 fn interest_that_cannot_be_paid_costs_health() {
     let mut game = position("", "", "", "");
-    (game.position.base_rate, game.position.sides[0].income) = (90, 1000);
+    game.position.base_rate = 90;
+    game.position.sides[0].income = 1000;
     play(&mut game, "borrow 3000, end, end");
     assert_eq!((game.sides[0].spendable(), healths(&game)), (0, [27, 30]));
 }
@@ -97,7 +99,9 @@ fn an_empty_deck_costs_more_each_time_and_the_game_can_be_drawn() {
     game.position.sides[1].deck.clear();
     play(&mut game, "end, end, end, end, end");
     assert_eq!(healths(&game), [30, 30 - 1 - 2 - 3]);
-    (game.position.turn, game.position.seat, game.position.sides[1].health) = (99, 0, 1);
+    game.position.turn = 99;
+    game.position.seat = 0;
+    game.position.sides[1].health = 1;
     play(&mut game, "end");
     assert_eq!(game.outcome(), Some(Outcome::Draw));
 

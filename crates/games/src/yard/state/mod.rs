@@ -14,7 +14,7 @@ use super::map::Map;
 use super::terrain::{Buckets, Paths, Terrain, cell, centre, distance};
 use tickwright_world::{Actor, Events, RealTime, Seated, TICK};
 
-/// In tiles a second, on firm ground.
+/// Walking speed on firm ground, in tiles a second.
 const WALK: f64 = 1.6;
 const RUN: f64 = 3.0;
 /// How far an agent can strike or use an object, in tiles.
@@ -23,7 +23,7 @@ pub(super) const REACH: f64 = 1.5;
 pub const SIGHT: f64 = 7.0;
 /// The cosine of the widest angle from straight ahead at which it does.
 pub const SIGHT_COSINE: f64 = 0.55;
-/// In steps.
+/// An agent waits this many steps between blows.
 const BETWEEN_BLOWS: u32 = 8;
 const BETWEEN_FOOTSTEPS: u32 = 5;
 /// How much hunger, tiredness and loneliness grow in a second.
@@ -48,7 +48,7 @@ pub(super) enum Job {
 #[derive(Clone, Debug)]
 pub(super) struct Body {
     pub kind: Kind,
-    /// Among those of its kind, from 1.
+    /// The agent's number among those of its kind, from 1.
     pub number: usize,
     pub at: Point,
     pub home: Point,
@@ -115,10 +115,10 @@ pub(super) struct Yard {
     questions: u64,
     /// The actors as a match sees them. They stay as they were at the start.
     cast: Vec<Actor>,
-    /// Those of this step, and of the last.
+    /// The sounds of this step, and of the last.
     sounds: Vec<(usize, Sound)>,
     pub(super) heard: Vec<(Point, f64)>,
-    /// For the agents' next tick.
+    /// The events that the agents will get in their next tick.
     events: Vec<(usize, &'static str, Value)>,
     /// The tasks whose agents have been given others in this step.
     pub(super) displaced: Vec<TaskId>,
@@ -280,7 +280,7 @@ impl Yard {
                     && self.terrain.is_clear(at, point)))
     }
 
-    /// After every agent's tick: moves them, and works out what they notice.
+    /// Moves the agents and works out what they notice. It runs after every agent has ticked.
     fn step(&mut self) {
         self.hunt();
         for id in 0..self.actors.len() {
