@@ -28,7 +28,7 @@ pub(super) use remark;
 pub struct WrongCall(pub String);
 
 pub struct Context {
-    /// `None` for the built-in starter.
+    /// The project's folder, or `None` for the built-in starter.
     pub folder: Option<PathBuf>,
     pub sources: Sources,
     pub worlds: Worlds,

@@ -46,7 +46,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         &sources,
         Look { top_down: args.top_down, dark: args.dark },
     );
-    for warning in warnings.iter() {
+    for warning in &warnings {
         remark!("warning: {warning}");
     }
     match &args.out {

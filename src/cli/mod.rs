@@ -181,7 +181,7 @@ fn fail(error: &anyhow::Error) -> ExitCode {
     let from_arena = error.downcast_ref::<ArenaError>();
     match (from_arena, error.downcast_ref::<Errors>()) {
         (Some(ArenaError::Files(errors)), _) | (_, Some(errors)) => {
-            for diagnostic in errors.diagnostics().iter() {
+            for diagnostic in errors.diagnostics() {
                 report(diagnostic);
             }
         }

@@ -28,7 +28,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         sources.remove(path);
     }
     let diagnostics = check(&context.arena(&sources)).diagnostics;
-    for diagnostic in diagnostics.iter() {
+    for diagnostic in &diagnostics {
         report(diagnostic);
     }
     if diagnostics.iter().any(|found| found.is_error() || args.deny_warnings) {

@@ -19,7 +19,7 @@ pub fn titled(name: &str) -> String {
     capitalised(&name.replace('_', " "))
 }
 
-/// At most `most` characters on one line, ending in an ellipsis if there were more.
+/// Cuts text to at most `most` characters on one line, ending in an ellipsis if there were more.
 pub fn clipped(text: &str, most: usize) -> String {
     let mut letters =
         text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);

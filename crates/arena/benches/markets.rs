@@ -77,8 +77,8 @@ fn balance() {
         let tally = play([&player, &player], [&decks[a], &decks[b]]);
         scores[b][a] = 100.0 - 100.0 * tally.score();
         scores[a][b] = 100.0 * tally.score();
-        first_seat = first_seat + tally.first_seat_wins;
-        played = played + tally.games;
+        first_seat += tally.first_seat_wins;
+        played += tally.games;
     }
     println!(
         "`{player}` in both seats, {played} games: the first seat wins {:.1}%",

@@ -17,7 +17,7 @@ pub struct Candidate<M> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis<M> {
-    /// The best first. Empty if the game is over.
+    /// The moves at the root, the best first. There are none if the game is over.
     pub candidates: Vec<Candidate<M>>,
     /// The moves that the search expects, from the best on.
     pub line: Vec<M>,

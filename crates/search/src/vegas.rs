@@ -74,8 +74,9 @@ impl Vegas {
         concluded(analysis)
     }
 
-    /// As [`search_guided`](Self::search_guided), in stages, after each of which the worse half of the moves drop out.
-    /// So most playouts go to telling the good ones apart. A move that has dropped out stays as far behind as it then was.
+    /// Searches as [`search_guided`](Self::search_guided) does, but in stages, after each of which the worse half of the
+    /// moves drop out. So most playouts go to telling the good ones apart. A move that has dropped out stays as far behind
+    /// as it then was.
     pub fn search_halving<G: Game>(
         observation: &G::Observation,
         budget: &Budget,

@@ -41,7 +41,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// In version 1 there was only the rating, and its 3 was called "Seems human".
+    /// Whether the judge took a seat for a person. A file of version 1 has only ratings, in which 3 means "Seems human".
     pub fn takes_for_person(&self, seat: usize) -> bool {
         self.verdicts.get(seat).copied().flatten().unwrap_or(self.ratings[seat] >= 3)
     }

@@ -36,7 +36,7 @@ struct Rating<'a> {
 }
 
 impl Results {
-    /// From the key in a study's folder, and every file of answers in or under it.
+    /// Reads the key in a study's folder, and every file of answers in or under it.
     pub fn read(folder: &Path) -> Result<Self> {
         let key: Key = KEY.read(&folder.join(KEY_FILE))?;
         let Gathered { judges, warnings } = Gathered::under(folder, &key)?;

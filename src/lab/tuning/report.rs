@@ -56,7 +56,7 @@ pub struct Checked {
     /// The difference between the two, taken deal by deal.
     pub change: Estimate,
     pub win_rates: [f64; 2],
-    /// `None` if either is a clean sweep.
+    /// How much Elo the new values gain. It is `None` if either set has a clean sweep.
     pub elo_gain: Option<f64>,
     /// Whether the new values serve the goal better, by more than luck would explain.
     pub is_better: bool,

@@ -73,7 +73,7 @@ impl Type {
         matches!(self, Self::Unknown) || self.is("nil") || self.is("any")
     }
 
-    /// The same, unless it is vague.
+    /// Gives this type, or `other` if this one is vague.
     pub fn or(self, other: Self) -> Self {
         if self.is_vague() { other } else { self }
     }

@@ -73,7 +73,7 @@ fn check_calls<'a>(
     // `None` stands for a tree that names no world, and so may be played in any.
     let mut users = BTreeMap::<&str, BTreeSet<Option<&str>>>::new();
     for tree in trees {
-        for script in tree.leaves().flat_map(|leaf| project.scripts_behind(leaf)) {
+        for script in tree.leaves().into_iter().flat_map(|leaf| project.scripts_behind(leaf)) {
             users.entry(script).or_default().insert(tree.world.as_deref());
         }
     }

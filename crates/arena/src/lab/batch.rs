@@ -86,7 +86,7 @@ pub struct Entrant {
     pub player: PlayerSpec,
     /// The player as it was asked for, which for a tree from outside the project is not its path here.
     pub given: String,
-    /// `None` is the world's default.
+    /// The name of its deck, or `None` for the world's default.
     pub deck: Option<String>,
     /// Whether it runs on the [old files](super::Lab::with_old).
     pub is_old: bool,

@@ -36,8 +36,8 @@ pub enum ChangeKind {
     Removed,
 }
 
-/// Between two trees, with the subtrees that they call, and between the scripts and NPCs behind them. A
-/// tree of `None` is a player that is not one.
+/// Lists what differs between two trees, with the subtrees that they call, and between the scripts and NPCs behind them. A
+/// tree of `None` stands for a player that is not a tree.
 pub fn changes([new, old]: [&Arena; 2], trees: [Option<&str>; 2]) -> Vec<Change> {
     let mut found = Vec::new();
     let mut seen = BTreeSet::new();

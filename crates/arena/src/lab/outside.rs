@@ -70,7 +70,8 @@ impl OutsideGame {
         let Hello { manifest, roles, step, .. } = self.hello.clone();
         let names: Vec<_> = roles.iter().map(String::as_str).collect();
         let spec = WorldSpec::new(&manifest.world, &manifest.world).seats(Seats::roles(&names));
-        let stand_in = StandInGame { world: manifest.world.clone(), trees: roles, is_stepped: false };
+        let stand_in =
+            StandInGame { world: manifest.world.clone(), trees: roles, is_stepped: false };
         RealTimeWorld::with_files(spec, step, move |_| Ok(stand_in.clone()))
             .calls(move |_| Api::standing_in(&manifest))
             .build()

@@ -82,7 +82,7 @@ impl Lab {
         Ok(recorder)
     }
 
-    /// With `moves`, the other seats' are taken from there, and it goes no further than they do.
+    /// Records a game for one seat. With `moves`, the other seats' moves are taken from there, and it stops where they do.
     fn record_seat(
         &self,
         batch: &Batch,

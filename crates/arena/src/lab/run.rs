@@ -80,8 +80,8 @@ impl Lab {
         Ok(self.run(batch, |_, _| {})?.tallies.swap_remove(0))
     }
 
-    /// As [`tally`](Self::tally) for many small batches, which are shared among the threads. If it is aborted, there are
-    /// fewer tallies than batches.
+    /// Does as [`tally`](Self::tally) for many small batches, which are shared among the threads. If it is aborted, there
+    /// are fewer tallies than batches.
     ///
     /// # Errors
     /// Fails as [`run`](Self::run) does.

@@ -9,9 +9,9 @@ use super::{Meeting, Results};
 pub struct Standing {
     /// Its place among the batch's entrants.
     pub entrant: usize,
-    /// Against the mean of them all.
+    /// Its rating in Elo, against the mean of all the entrants.
     pub elo: f64,
-    /// Half of about a 95% interval, once it has finished a pair.
+    /// Half the width of a rough 95% interval of that rating. It is `None` until the entrant has finished a pair.
     pub margin: Option<f64>,
     /// Its share of the points in all its games.
     pub score: f64,
@@ -25,8 +25,8 @@ pub struct Standing {
 const ELO_PER_NAT: f64 = 400.0 / std::f64::consts::LN_10;
 
 impl Results {
-    /// The strongest first. Each pairing counts one drawn game more than it had, so that a clean sweep is finite.
-    /// Entrants who play together have no ratings, unless they are two.
+    /// Rates the entrants, the strongest first. Each pairing counts one drawn game more than it had, so that a clean sweep
+    /// is finite. Entrants who play together have no ratings, unless they are two.
     pub fn standings(&self) -> Vec<Standing> {
         if self.batch.meeting == Meeting::Together && self.batch.entrants.len() != 2 {
             return Vec::new();

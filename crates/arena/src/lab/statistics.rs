@@ -85,7 +85,7 @@ pub struct Rating {
     pub elo: Option<f64>,
     /// The 95% interval of that lead.
     pub interval: [Option<f64>; 2],
-    /// The same as A's share of the points, from 0 to 1.
+    /// The same interval, given as A's share of the points from 0 to 1.
     pub score_interval: [f64; 2],
 }
 
@@ -159,7 +159,7 @@ impl Pairs {
             .map(|lead| log_likelihood_ratio(moments, self.cautious_variance(), [0.0, lead]))
     }
 
-    /// `None` while more games are needed.
+    /// Gives the verdict of the sequential test, or `None` while more games are needed.
     pub fn verdict(self, margin: f64) -> Option<Verdict> {
         match self.evidence(margin) {
             _ if self.count() < Self::FEWEST => None,

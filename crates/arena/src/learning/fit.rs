@@ -85,7 +85,7 @@ impl Choices {
             }));
             // Taking the largest out keeps `exp` finite.
             let most = leads.iter().fold(0.0_f64, |most, &lead| most.max(lead));
-            for lead in leads.iter_mut() {
+            for lead in &mut leads {
                 *lead = (*lead - most).exp();
             }
             let sum = (-most).exp() + leads.iter().sum::<f64>();

@@ -159,7 +159,7 @@ impl Replay {
         self.back_from(at).find_map(|(_, moment)| moment.view.as_deref()).unwrap_or(&View::Blank)
     }
 
-    /// The same, with the parts that are recorded only when they change.
+    /// Gives the [view](Self::view) of a moment, filled out with the parts that are recorded only when they change.
     pub fn whole_view(&self, at: usize) -> View {
         let mut view = self.view(at).clone();
         if let (View::Yard(scene), View::Yard(loaded)) = (&mut view, self.view(self.version(at))) {

@@ -14,7 +14,7 @@ pub(super) fn shown(value: &Value) -> String {
     shown_in_part(value, &BTreeSet::new())
 }
 
-/// As [`shown`], but a number with many decimals loses most of them, and says so.
+/// Shows a value as [`shown`] does, but a number with many decimals loses most of them, and says so.
 pub(super) fn shown_roughly(value: &Value) -> String {
     let exact = shown(value);
     match value {
@@ -28,7 +28,7 @@ pub(super) fn shown_roughly(value: &Value) -> String {
     }
 }
 
-/// As [`shown`], but of a map that has any of the `fields`, only those are told.
+/// Shows a value as [`shown`] does, but a map that has any of the `fields` shows only those.
 pub(super) fn shown_in_part(value: &Value, fields: &BTreeSet<&str>) -> String {
     let mut text = String::new();
     write(&mut text, value, fields);

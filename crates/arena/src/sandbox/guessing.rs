@@ -222,7 +222,7 @@ fn type_between(before: &str, after: &str) -> Option<&'static str> {
     }
 }
 
-/// For `local name = value`, goes by how that name is next used.
+/// Guesses the type of the value in `local name = value`, from how that name is next used.
 fn type_of_local(before: &str, after: &str) -> Option<&'static str> {
     let name = last_word(before.strip_suffix('=')?.trim_end());
     let (start, _) = after.match_indices(name).find(|&(start, _)| {

@@ -7,7 +7,7 @@ use tickwright_world::data::{File, Plain};
 use crate::Match;
 use crate::scenario_file::{Pattern, Scenario, is_close};
 
-/// So many of the calls that were made are named, where one that was expected was not.
+/// When an expected call was not made, the failure names at most this many of the calls that were.
 const MOST_TOLD: usize = 6;
 
 #[derive(Default)]

@@ -113,7 +113,7 @@ impl Tells {
         self.expertise().skill + doubt < least_skill(self.level).0
     }
 
-    /// Empty if nothing stands out, which does not mean that the player seems human.
+    /// Lists what a judge might notice. An empty list does not mean that the player seems human.
     pub fn flags(&self) -> Vec<Flag> {
         let of_timing = |text| Flag { criterion: Criterion::ThinkTime, text };
         let mut flags: Vec<_> = self.complaints_of_timing().into_iter().map(of_timing).collect();

@@ -132,7 +132,7 @@ impl Tells {
         self.decisions().filter_map(|decision| decision.rank).collect()
     }
 
-    /// Over the moves in which it had a choice, while the game was still open.
+    /// Measures the player's expertise over the moves in which it had a choice, while the game was still open.
     pub fn expertise(&self) -> Expertise {
         let losses = || self.decisions().filter_map(|decision| decision.loss);
         let mean =

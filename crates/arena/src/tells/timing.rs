@@ -15,7 +15,7 @@ pub struct Measure {
     pub name: &'static str,
     /// The figure's name as people see it.
     pub title: &'static str,
-    /// `None` if the times are too few, or too alike, to have it.
+    /// The player's own figure. It is `None` if the times are too few, or too alike, to have one.
     pub value: Option<f64>,
     /// Where nineteen in twenty of people's games lie. It has no ends if that is not known.
     pub band: RangeInclusive<f64>,

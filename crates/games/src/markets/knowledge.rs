@@ -61,8 +61,8 @@ impl Game for Markets {
         self.result()
     }
 
-    /// The same whatever order a turn's moves came in: piles count as sets, and ids not at all. A deck
-    /// counts by its size, so keys tell positions apart only within one deal.
+    /// The key is the same whatever order a turn's moves came in: piles count as sets, and ids not at all. A deck counts by
+    /// its size, so keys tell positions apart only within one deal.
     fn key(&self) -> Option<u64> {
         fn mixed(item: impl Hash) -> u64 {
             let mut hasher = FxHasher::default();

@@ -72,7 +72,7 @@ impl Buckets {
         }
     }
 
-    /// The nearest first, each with its distance.
+    /// Finds all that lie within a radius of a point, the nearest first, each with its distance.
     pub fn within(&self, radius: f64, around: Point) -> Vec<(usize, f64)> {
         let [from, to] = [-radius, radius].map(|reach| self.of(around.map(|along| along + reach)));
         let lists =

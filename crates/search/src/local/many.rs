@@ -10,7 +10,7 @@ impl<P: Problem> Run<'_, P> {
         [Some(first)].into_iter().chain((1..size).map(|_| self.rate_random())).collect()
     }
 
-    /// The best first, with ties drawn.
+    /// Sorts states with the best first, and breaks ties at random.
     fn rank(&mut self, states: &mut [Rated<P>]) {
         states.shuffle(self.rng);
         states.sort_by(|a, b| b.1.total_cmp(&a.1));

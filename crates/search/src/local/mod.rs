@@ -67,7 +67,7 @@ pub enum Method {
     },
     /// Takes a random neighbour, and a worse one less often as it cools.
     Annealing {
-        /// At first, the loss that is taken about one time in three.
+        /// The size of loss that is accepted about one time in three at the start of the search.
         temperature: f64,
         /// What the temperature is multiplied by at each step.
         cooling: f64,
@@ -143,7 +143,7 @@ struct Run<'a, P: Problem> {
 }
 
 impl<P: Problem> Run<'_, P> {
-    /// `None` once the search must stop.
+    /// Scores a state, or gives `None` once the search must stop.
     fn rate(&mut self, state: P::State) -> Option<Rated<P>> {
         let is_solved = self.best.as_ref().is_some_and(|(_, best)| self.problem.is_solved(*best));
         if is_solved || !self.budget.allows(&mut self.steps) {

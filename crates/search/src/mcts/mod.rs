@@ -40,7 +40,7 @@ impl Default for Mcts {
 }
 
 impl Mcts {
-    /// With random rollouts to the end of the game, which may have any number of seats.
+    /// Searches with random rollouts to the end of the game, which may have any number of seats.
     pub fn search<G: Game>(
         &self,
         observation: &G::Observation,

@@ -27,7 +27,7 @@ pub(super) struct Walk<'a, G: Game> {
     pub steps: u64,
     /// How often a line has been cut short by the depth.
     pub horizons: u64,
-    /// `None` once it has grown too large.
+    /// The positions that this pass has visited, or `None` once there are too many to keep.
     tree: Option<Vec<Visit<G::Move>>>,
     /// Scratch space, so that a position costs no allocation.
     moves: Vec<G::Move>,
@@ -203,7 +203,8 @@ impl<'a, G: Game> Walk<'a, G> {
         Some(best)
     }
 
-    /// With bounds, it stops once the outcomes still to come could not bring the mean back into the window.
+    /// Averages a chance node. With bounds, it stops once the outcomes still to come could not bring the mean back into the
+    /// window.
     fn average(&mut self, game: &G, drawn: Drawn, depth: u32, (low, high): Window) -> Option<f64> {
         let mut outcomes = Vec::new();
         let mut sum = 0.0;

@@ -63,7 +63,7 @@ impl Graph for Waypoints {
     }
 
     fn edges(&self, node: usize, mut visit: impl FnMut(usize, f64)) {
-        for &(to, cost) in self.links[node].iter() {
+        for &(to, cost) in &self.links[node] {
             visit(to, cost);
         }
     }

@@ -75,8 +75,8 @@ impl<'a> Why<'a> {
         self.tree
     }
 
-    /// From the root to the node that made the move, or else to where the tick ended, with the
-    /// branches that were tried on the way.
+    /// Explains the way from the root to the node that made the move, or else to where the tick ended, with the branches
+    /// that were tried on the way.
     pub fn path(&self) -> Vec<Remark> {
         let mover = self.notes.iter().find(|(_, note)| *note == Note::Moved).map(|&(node, _)| node);
         let last = mover

@@ -147,8 +147,8 @@ fn changing_what_a_seat_cannot_see_never_changes_its_decision() {
         other
             .position
             .rearrange_hidden(seat, |unseen| rand::seq::SliceRandom::shuffle(unseen, rng));
-        tried = tried + 1;
-        differed = differed + usize::from(other.sides[1 - seat].hand != game.sides[1 - seat].hand);
+        tried += 1;
+        differed += usize::from(other.sides[1 - seat].hand != game.sides[1 - seat].hand);
         assert_eq!(other.observe(seat), game.observe(seat));
         for player in
             ["random", "greedy", "starter", "mcts:30", "vegas:30", "minimax:1,deals=2,nodes=200"]
