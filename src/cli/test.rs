@@ -86,22 +86,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         say(all)?;
         return Ok(failed == 0);
     }
-    let mut reported = std::collections::HashSet::new();
-    for (path, verdict) in &results {
-        say(format_args!(
-            "{} {}",
-            if verdict.failures.is_empty() { "ok    " } else { "FAILED" },
-            scenario_name(path)
-        ))?;
-        for failure in &verdict.failures {
-            say(format_args!("         {failure}"))?;
-        }
-        for diagnostic in &verdict.diagnostics {
-            if reported.insert(diagnostic) {
-                report(diagnostic);
-            }
-        }
-    }
+    tell_each(&results)?;
     if args.coverage {
         say(&reach)?;
         if !untested.is_empty() {
@@ -115,6 +100,24 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Passed> {
         results.len() - failed
     ))?;
     Ok(failed == 0)
+}
+
+/// Prints each scenario's result. A mistake in a file that several of them need is reported once.
+fn tell_each(results: &[(&str, Verdict)]) -> std::io::Result<()> {
+    let mut reported = std::collections::HashSet::new();
+    for (path, verdict) in results {
+        let mark = if verdict.failures.is_empty() { "ok    " } else { "FAILED" };
+        say(format_args!("{mark} {}", scenario_name(path)))?;
+        for failure in &verdict.failures {
+            say(format_args!("         {failure}"))?;
+        }
+        for diagnostic in &verdict.diagnostics {
+            if reported.insert(diagnostic) {
+                report(diagnostic);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Counting slows Lua down, so it is done only when it is wanted.

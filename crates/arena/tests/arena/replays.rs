@@ -27,15 +27,16 @@ fn drive(recorder: &mut Recorder, versions: &[Arena], seed: u64) -> bool {
     let rng =
         &mut tickwright_search::Rng::seed_from_u64(seed << 20 | recorder.replay().end() as u64);
     match rng.random_range(0..30) {
-        0 => drop(recorder.reload(&versions[rng.random_range(0..versions.len())]).unwrap()),
+        0 => {
+            recorder.reload(&versions[rng.random_range(0..versions.len())]).unwrap();
+        }
         1 => recorder.set(0, "trees/starter.ron", "greed", rng.random_range(-5..5).into()).unwrap(),
         2 => recorder.force(0, "trees/it.ron", 3, rng.random_bool(0.3).then_some(false)).unwrap(),
         _ => match (recorder.step(), recorder.game().view()) {
-            (Step::NeedsHuman, View::Markets(table)) => drop(
-                recorder
-                    .submit(1, &table.legal[rng.random_range(0..table.legal.len())].to_string())
-                    .unwrap(),
-            ),
+            (Step::NeedsHuman, View::Markets(table)) => {
+                let chosen = table.legal[rng.random_range(0..table.legal.len())];
+                recorder.submit(1, &chosen.to_string()).unwrap();
+            }
             (Step::Over(_), _) => return false,
             (step, _) => assert!(matches!(step, Step::Moved(_) | Step::Thinking), "{step:?}"),
         },
@@ -148,11 +149,12 @@ fn a_cut_off_damaged_or_newer_file_says_so_and_never_panics() {
         mangled[digits[rng.random_range(0..digits.len())]] = rng.random_range(b'0'..=b'9');
         for replay in Replay::parse(&mangled).iter() {
             for at in 0..=replay.end() {
-                drop((
-                    replay.keys(at, 0),
-                    replay::Why::of(replay, at, 0)
-                        .map(|why| (why.path(), why.node("trees/starter.ron", 5))),
-                ));
+                // Whatever the file holds, viewing it must not panic.
+                replay.keys(at, 0);
+                if let Some(why) = replay::Why::of(replay, at, 0) {
+                    why.path();
+                    why.node("trees/starter.ron", 5);
+                }
             }
         }
     }

@@ -41,15 +41,15 @@ struct LastTick<'a> {
 /// # Errors
 /// Says why it cannot be a scenario.
 pub fn keep(arena: &Arena, on_record: &OnRecord<'_>, expect: &Expect) -> Result<Captured, String> {
-    let with_lead_in = keep_as(arena, on_record, true, expect)?;
+    let with_lead_in = capture_excerpt(arena, on_record, true, expect)?;
     if with_lead_in.is_faithful {
         return Ok(with_lead_in);
     }
-    let without = keep_as(arena, on_record, false, expect).ok();
+    let without = capture_excerpt(arena, on_record, false, expect).ok();
     Ok(without.filter(|without| without.is_faithful).unwrap_or(with_lead_in))
 }
 
-fn keep_as(
+fn capture_excerpt(
     arena: &Arena,
     on_record: &OnRecord<'_>,
     leads_in: bool,
@@ -93,14 +93,7 @@ fn keep_as(
     let is_faithful =
         if last_tick.has_faulted { faults_again } else { verdict.failures.is_empty() };
 
-    let did = match &last_tick.orders[..] {
-        _ if last_tick.has_faulted => "faulted".to_owned(),
-        [] => "gave no command".to_owned(),
-        orders => format!(
-            "called {}",
-            Vec::from_iter(orders.iter().map(|order| order.0.to_string())).join(", ")
-        ),
-    };
+    let did = last_tick.in_words();
     let first = last_tick.orders.first().map_or("anything", |order| &order.0.name);
     let (what, expectation) = match expect {
         Expect::Runs(_) => expect.written(""),
@@ -129,6 +122,20 @@ fn keep_as(
         text: format!("// {story}\n{warning}{}", fields.text(&expectation)),
         is_faithful,
     })
+}
+
+impl LastTick<'_> {
+    /// Says what the agent did, to follow its name.
+    fn in_words(&self) -> String {
+        match &self.orders[..] {
+            _ if self.has_faulted => "faulted".to_owned(),
+            [] => "gave no command".to_owned(),
+            orders => format!(
+                "called {}",
+                Vec::from_iter(orders.iter().map(|order| order.0.to_string())).join(", ")
+            ),
+        }
+    }
 }
 
 fn last_tick_of<'a>(
