@@ -7,7 +7,7 @@ use tickwright_runtime::{Diagnostic, FileKind};
 use tickwright_world::Error;
 
 use crate::Arena;
-use crate::scenario_file::{Scenario, paths};
+use crate::scenario_file::{Answers, Scenario, paths};
 use trees::Tree;
 
 /// The words by which [`check`] knows that a leaf's body is a stand-in, wherever they stand in it.
@@ -68,14 +68,23 @@ pub fn check(arena: &Arena) -> Checked {
         found.extend(arena.habits_in(world).err().into_iter().flat_map(in_files));
     }
     for path in paths(arena.sources()) {
-        let set_up = Scenario::read(arena.sources(), path)
-            .and_then(|(scenario, file)| arena.setup_of(&scenario, &file));
-        found.extend(set_up.err().into_iter().flat_map(in_files));
+        found.extend(check_scenario(arena, path).err().into_iter().flat_map(in_files));
     }
     found.sort_by(|a, b| (a.file(), a.line(), a.column()).cmp(&(b.file(), b.line(), b.column())));
     found.dedup();
     let sizes = trees.iter().map(|tree| (tree.path.to_owned(), tree.document.nodes().count()));
     Checked { diagnostics: found, trees: sizes.collect() }
+}
+
+fn check_scenario(arena: &Arena, path: &str) -> Result<(), Error> {
+    let (scenario, file) = Scenario::read(arena.sources(), path)?;
+    let setup = arena.setup_of(&scenario, &file)?;
+    if scenario.deals_in_calls() {
+        let compiled = arena.compiled_for(&setup.world, Some(&scenario))?;
+        let has_game = arena.worlds().contains(&setup.world);
+        Answers::of(&scenario, compiled.api.manifest(), has_game, &file)?;
+    }
+    Ok(())
 }
 
 fn in_files(error: Error) -> Vec<Diagnostic> {

@@ -320,8 +320,11 @@ impl<'a> Observed<'a> {
         {
             let was_played = self.played.iter().any(|made| covers(missed, made));
             let order = if was_played { " at that point" } else { "" };
-            let why =
-                format!("it did not play `{missed}`{order}, but `{}`", self.played.join("`, `"));
+            let why = if self.played.is_empty() {
+                format!("it did not play `{missed}`, or anything else")
+            } else {
+                format!("it did not play `{missed}`{order}, but `{}`", self.played.join("`, `"))
+            };
             failures.push((self.first_move, why));
         }
         for banned in &scenario.must_not_play {

@@ -160,3 +160,16 @@ fn a_kept_move_holds_the_luck_the_memory_and_the_cooldowns_that_it_turned_on() {
     let sometimes = r#"Fallback(children: [Limit(times: 2, child: Action(leaf: "next")), Cooldown(seconds: 0.25, child: Action(leaf: "any")), Action(leaf: "next")])"#;
     keeps_every_move("oware", sometimes, script);
 }
+
+#[test]
+fn check_finds_a_slip_in_an_answer() {
+    let mistakes = |answers: &str| {
+        let scenario = format!(
+            r#"Scenario(format: 1, tree: "sheep", answers: {answers}, must_call: ["step"])"#
+        );
+        let found = check(&project(&[(PATH, &scenario)])).diagnostics;
+        found.iter().filter(|it| it.file() == PATH).map(ToString::to_string).collect::<String>()
+    };
+    assert_eq!(mistakes(r#"{"dog": -3}"#), "");
+    assert!(mistakes(r#"{"dgo": -3}"#).contains("the game has no query, command or leaf `dgo`"));
+}

@@ -9,7 +9,7 @@ use super::Translator;
 use super::conditions::Conditions;
 use super::facts::{Clue, Holding, spelt};
 use super::lua::{Lua, bb};
-use super::skipping::Skip;
+use super::skipping::{Skip, skips_after_once};
 use crate::exchange::btcpp::groups::KeyId;
 use crate::exchange::btcpp::script;
 use crate::exchange::btcpp::vocabulary::key_in;
@@ -232,7 +232,7 @@ impl Translator<'_> {
             on_failure: vec![format!("{succeeded} = false")],
             ..Conditions::default()
         };
-        if super::entries::skips_after_once(element) {
+        if skips_after_once(element) {
             conditions.skips_if = is("~= nil");
         } else {
             conditions.succeeds_if = is("== true");

@@ -12,11 +12,6 @@ use crate::exchange::btcpp::xml::Element;
 use crate::exchange::leaves::Type;
 use crate::exchange::nodes::{Building, childless, parent};
 
-/// Whether a `RunOnce` is skipped after its one run, and does not repeat its status.
-pub fn skips_after_once(element: &Element) -> bool {
-    element.get("then_skip").is_none() || element.is_true("then_skip")
-}
-
 impl Translator<'_> {
     /// Declares the key that a port names with no need of braces.
     fn written_key(&mut self, element: &Element, port: &str) -> Option<KeyId> {

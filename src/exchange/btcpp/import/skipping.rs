@@ -15,6 +15,11 @@ use crate::exchange::nodes::{Building, action, childless, parent};
 /// The parameter in which a subtree counts that all of it was skipped.
 pub const SUBTREE_COUNTER: &str = "_skipped";
 
+/// Whether a `RunOnce` is skipped after its one run, and does not repeat its status.
+pub fn skips_after_once(element: &Element) -> bool {
+    element.get("then_skip").is_none() || element.is_true("then_skip")
+}
+
 /// How a node must show that it was skipped.
 #[derive(Clone, PartialEq)]
 pub struct Skip {
@@ -93,7 +98,7 @@ impl Outline<'_> {
         match element.id() {
             "KeepRunningUntilFailure" | "Parallel" | "ParallelAll" => false,
             "SkipUnlessUpdated" => true,
-            "RunOnce" => super::entries::skips_after_once(element) || any(children),
+            "RunOnce" => skips_after_once(element) || any(children),
             "Precondition" => says_skipped("else") || any(children),
             "TryCatch" => all(&children[..children.len() - 1]),
             "IfThenElse" | "WhileDoElse" => any(&children[1..]),
