@@ -3,6 +3,14 @@
 //! To test NPCs in a game of your own, describe it as a [`world`] and give that to an [`Application`]. Your program is then
 //! the whole of Tickwright with your game in it; docs/your-game-in-rust.md walks through an example. To run trees in the
 //! game that you ship, depend on `tickwright-runtime`.
+//!
+//! ```no_run
+//! # fn my_game() -> tickwright::world::World { unimplemented!() }
+//! fn main() -> std::process::ExitCode {
+//!     // With no arguments this opens the editor. With some, it runs a command such as `check`.
+//!     tickwright::Application::new().world(my_game()).run()
+//! }
+//! ```
 
 // `println!` and `eprintln!` panic when their reader has gone.
 #![warn(clippy::print_stdout, clippy::print_stderr)]

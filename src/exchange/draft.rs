@@ -13,7 +13,7 @@ use super::tree::Tree;
 use super::{Imported, ImportedTree};
 use crate::text::words::{capitalised, clipped};
 
-/// In all of an import's trees, counting the keys that subtrees are given.
+/// The most nodes in all of an import's trees, counting the keys that subtrees are given.
 const MOST_NODES: usize = 100_000;
 const MOST_TREES: usize = 5000;
 /// More ports than this on one node can only be a mistake, and would take long to write.
@@ -21,13 +21,13 @@ pub const MOST_PORTS: usize = 256;
 
 #[derive(Clone)]
 pub struct Draft {
-    /// Under `trees/`, for all that this import makes.
+    /// The folder under `trees/` that holds all that this import makes.
     folder: String,
     pub trees: Vec<Tree>,
     pub leaves: Leaves,
     /// The trees' names, in lower case.
     taken: BTreeSet<String>,
-    /// For each of those that was wanted again, the number of its latest copy.
+    /// For each name that was wanted more than once, this is the number of its latest copy.
     copies: BTreeMap<String, usize>,
     warnings: BTreeSet<(Place, String)>,
     told_once: BTreeSet<&'static str>,
@@ -48,12 +48,12 @@ impl Draft {
         }
     }
 
-    /// What a tree of this title is called, unless another has that name already.
+    /// Gives the name that a tree of this title gets, unless another has that name already.
     pub fn name_for(&self, title: &str) -> String {
         format!("{}/{}", self.folder, file_name(title))
     }
 
-    /// Gives its place among the trees.
+    /// Adds an empty tree, and gives its place among the trees.
     pub fn add_tree(&mut self, title: &str, place: Place) -> Result<usize> {
         ensure!(
             self.trees.len() < MOST_TREES,
@@ -85,7 +85,7 @@ impl Draft {
         self.warnings.insert((place.clone(), clipped(message.as_ref(), 400)));
     }
 
-    /// For a difference that holds wherever such a node stands.
+    /// Warns only the first time, which suits a difference that holds wherever such a node stands.
     pub fn warn_once(&mut self, place: &Place, message: &'static str) {
         if self.told_once.insert(message) {
             self.warn(place, message);
@@ -98,7 +98,7 @@ impl Draft {
         node.noted(&format!("To do: {}.", capitalised(&clipped(message.as_ref(), 400))))
     }
 
-    /// A leaf if it has no children, and otherwise a placeholder.
+    /// Translates a node of an unknown kind, as a leaf if it has no children and otherwise as a placeholder.
     pub fn unknown(
         &mut self,
         name: &str,
@@ -116,7 +116,7 @@ impl Draft {
         self.flag(nodes::placeholder(name, args, children), place, why)
     }
 
-    /// Where a tree is that calls itself, or leads to some that call each other.
+    /// Finds a tree that calls itself, or that leads to some that call each other.
     pub fn cycle(&self) -> Option<Place> {
         let place_of: BTreeMap<_, _> =
             self.trees.iter().enumerate().map(|(place, tree)| (&*tree.name, place)).collect();
@@ -166,7 +166,7 @@ impl Draft {
             &mut trees,
             &crate::project::arena(worlds, sources).manifest(),
             &script,
-            |place, news| self.warn(place, news),
+            |place, message| self.warn(place, message),
         );
         let mut imported = Imported { files: Vec::new(), trees: Vec::new(), warnings: Vec::new() };
         for Tree { name, place, source_nodes, root, keys } in trees {
@@ -207,7 +207,7 @@ pub fn too_deep(place: &Place) -> anyhow::Error {
     place.error(format!("this is nested deeper than the limit of {MAX_DEPTH} levels"))
 }
 
-/// A name that is one plain file on every system, and that a project does not ignore.
+/// Turns a title into a name that is one plain file on every system, and that a project does not ignore.
 fn file_name(title: &str) -> String {
     let composed = tree_name(&format!("trees/{}.ron", title.replace(['/', '\\'], "_")));
     let kept = composed.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });

@@ -12,7 +12,7 @@ use super::draft::Draft;
 use super::place::Place;
 
 pub struct Input {
-    /// With links followed, so that a file has only one.
+    /// The file's path with links followed, so that a file has only one.
     pub path: PathBuf,
     /// What the report calls it.
     pub name: Rc<str>,
@@ -21,7 +21,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// It is named by its way from the folder of the `first` file of the import.
+    /// Reads a file, and names it by its path from the folder of the `first` file of the import.
     pub fn read(given: &Path, first: Option<&Self>, draft: &mut Draft) -> Result<Self> {
         let cannot = || format!("cannot read {}", given.display());
         let path = given.canonicalize().with_context(cannot)?;
@@ -69,7 +69,8 @@ impl Input {
     }
 }
 
-/// From `<?xml version="1.0" encoding="ISO-8859-1"?>`, unless that is UTF-8 or UTF-16, which the bytes are not.
+/// Reads the encoding from a declaration such as `<?xml version="1.0" encoding="ISO-8859-1"?>`. A claim of UTF-8 or
+/// UTF-16 is ignored, since the bytes are known to be neither.
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
     let (_, rest) =

@@ -19,7 +19,7 @@ pub struct Leaves(BTreeMap<String, Stub>);
 
 #[derive(Clone, Default)]
 pub struct Stub {
-    /// If anything says that it is one, or that it is not.
+    /// Whether the leaf is a condition, if anything says so either way.
     pub is_condition: Option<bool>,
     pub doc: String,
     pub ports: BTreeMap<String, Port>,
@@ -73,7 +73,7 @@ impl Port {
 }
 
 impl Stub {
-    /// What may run on is an action, whatever else is said of it.
+    /// Notes a sign of whether the leaf is a condition. One that may run on is an action, whatever else is said of it.
     pub fn said_to_be_condition(&mut self, is_condition: bool) {
         self.is_condition = Some(is_condition && self.is_condition != Some(false));
     }
@@ -107,7 +107,7 @@ impl Leaves {
             let mut names = [name.clone()].into_iter().chain(others);
             let chosen =
                 names.find(|name| project.get(name).is_none_or(|leaf| fits(leaf, args)))?;
-            let (kind, news) = match project.get(&chosen) {
+            let (kind, message) = match project.get(&chosen) {
                 Some(leaf) => (
                     leaf.kind,
                     format!(
@@ -134,7 +134,7 @@ impl Leaves {
                 }
             };
             if let Some(place) = &stub.first_use {
-                warn(place, &news);
+                warn(place, &message);
             }
             targets.insert(name, (chosen, kind));
         }
@@ -160,7 +160,7 @@ impl Leaves {
         (!declarations.is_empty()).then(|| header.to_owned() + &declarations.join("\n"))
     }
 
-    /// Every argument that each leaf is given. One that no model declares becomes a port.
+    /// Collects every argument that each leaf is given. One that no model declares becomes a port.
     fn gather(&mut self, trees: &[Tree]) -> BTreeMap<String, Given> {
         let mut given = BTreeMap::<_, Given>::new();
         for node in trees.iter().flat_map(|tree| &tree.root).flat_map(|root| root.nodes()) {
@@ -179,7 +179,7 @@ impl Leaves {
     }
 }
 
-/// By a parameter's name, every value that one leaf is given for it.
+/// Every value that one leaf is given for each parameter, by the parameter's name.
 type Given = BTreeMap<String, Vec<Literal>>;
 
 fn fits(leaf: &LeafInfo, args: &Given) -> bool {

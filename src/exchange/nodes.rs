@@ -5,7 +5,7 @@ use tickwright_runtime::{Entries, Kind, Literal, Node};
 /// Past this, a whole number is no longer exact, and a tree file refuses it.
 const LARGEST: f64 = (1u64 << 53) as f64;
 
-/// `kind` is a name that RON can spell.
+/// Makes a node that has children. `kind` must be a name that RON can spell.
 pub fn parent(kind: &str, children: impl IntoIterator<Item = Node>) -> Node {
     let unknown = || Node::parse_all(&format!("{kind}()")).ok()?.pop();
     let mut node =
@@ -26,12 +26,12 @@ pub fn action(lua: &str) -> Node {
     childless("Action").with("lua", lua)
 }
 
-/// A node that never ends.
+/// Makes a node that never ends.
 pub fn endless() -> Node {
     parent("UntilSuccess", [childless("Fail")])
 }
 
-/// It is an action until [`Leaves`](super::leaves::Leaves) learns better.
+/// Makes the node of a leaf, which is an action until [`Leaves`](super::leaves::Leaves) learns better.
 pub fn leaf(name: &str, args: Entries) -> Node {
     childless("Action").with("leaf", name).with_args(args)
 }
@@ -89,7 +89,7 @@ pub fn number(number: f64) -> Option<Literal> {
     (number.abs() < LARGEST).then_some(Literal::Number(number))
 }
 
-/// The value that text spells, where a tool keeps all values as text. `007` stays text.
+/// Gives the value that some text spells, for a tool that keeps all values as text. `007` stays text.
 pub fn inferred(text: &str) -> Literal {
     let digits = text.trim().trim_start_matches(['-', '+']).as_bytes();
     let is_padded = matches!(digits, [b'0', b'0'..=b'9', ..]);
@@ -105,7 +105,7 @@ pub fn inferred(text: &str) -> Literal {
 /// Visits a node and all below it.
 pub fn each_mut(node: &mut Node, visit: &mut impl FnMut(&mut Node)) {
     visit(node);
-    for child in node.children_mut() {
+    for child in node.children_mut().iter_mut() {
         each_mut(child, visit);
     }
 }

@@ -95,7 +95,7 @@ pub fn declare(palette: &[Json<'_>], draft: &mut Draft) {
     }
 }
 
-/// What the parameter for a node's input or output is called.
+/// Names the parameter for a node's input or output.
 fn slot(side: &str, index: usize) -> String {
     format!("{side}_{}", index + 1)
 }
@@ -103,10 +103,10 @@ fn slot(side: &str, index: usize) -> String {
 struct Translator<'a> {
     draft: &'a mut Draft,
     first: &'a Input,
-    /// Their places in the draft.
+    /// The place of each variant among the draft's trees.
     trees: BTreeMap<Variant, usize>,
     waiting: Vec<(usize, Variant)>,
-    /// The one being translated.
+    /// The place in the draft of the tree being translated.
     tree: usize,
     overrides: Overrides,
     /// The files whose overrides apply to its nodes, the outermost first.
@@ -249,7 +249,8 @@ impl Translator<'_> {
         self.draft.unknown(&name, args, children, &source.place)
     }
 
-    /// `None` if it is not one, or has been given arguments that the built-in one lacks.
+    /// Translates a node that has a built-in counterpart. It gives `None` for any other, and for one that has been given
+    /// arguments that the built-in node lacks.
     fn built_in(
         &mut self,
         name: &str,

@@ -11,7 +11,7 @@ use crate::exchange::input::Input;
 use crate::exchange::nodes::number;
 use crate::exchange::place::Place;
 
-/// A tree's level is an object and a list.
+/// The deepest nesting that is read. Each level of a tree takes two, an object and a list.
 const DEEPEST: usize = 2 * tickwright_runtime::MAX_DEPTH + 16;
 /// An argument that nests deeper is kept as text.
 const DEEPEST_VALUE: usize = 8;
@@ -22,7 +22,7 @@ pub struct Json<'a> {
     input: &'a Input,
 }
 
-/// What is not an object reads as an empty one.
+/// The fields of a JSON object. Any other value reads as an empty object.
 pub struct Object<'a> {
     pub fields: BTreeMap<String, Json<'a>>,
     pub place: Place,
@@ -40,7 +40,6 @@ impl<'a> Json<'a> {
         while let Some((at, byte)) = bytes.next() {
             match byte {
                 b'\\' => {
-                    // What is escaped cannot end a string.
                     bytes.next();
                 }
                 b'"' => is_quoted = !is_quoted,
@@ -77,7 +76,7 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// None, unless it is a list.
+    /// Gives the items of a list, and none for any other value.
     pub fn items(self) -> Vec<Self> {
         serde_json::from_str::<Vec<&RawValue>>(self.text)
             .unwrap_or_default()
@@ -86,7 +85,7 @@ impl<'a> Json<'a> {
             .collect()
     }
 
-    /// A string's content, or anything else as it was written.
+    /// Gives a string's content, or any other value as it was written.
     pub fn text(self) -> String {
         serde_json::from_str(self.text).unwrap_or_else(|_| self.text.to_owned())
     }
@@ -124,7 +123,7 @@ impl<'a> Object<'a> {
         self.fields.get(name).copied()
     }
 
-    /// Unless it is empty.
+    /// Gives the text of a field, unless that is missing or empty.
     pub fn text(&self, name: &str) -> Option<String> {
         self.get(name).map(Json::text).filter(|text| !text.is_empty())
     }
@@ -133,7 +132,7 @@ impl<'a> Object<'a> {
         self.get(name).map(Json::items).unwrap_or_default()
     }
 
-    /// The fields of those of these objects that it has.
+    /// Gathers a node's arguments from whichever of the named objects it has.
     pub fn arguments(&self, names: &[&str]) -> Result<Entries> {
         let fields: Vec<_> = names
             .iter()

@@ -51,7 +51,7 @@ fn has_only(args: &Entries, names: &[&str]) -> bool {
     args.named().all(|(name, _)| names.contains(&name))
 }
 
-/// The editors store a number as text if it was typed that way.
+/// Reads a number, which the editors store as text if it was typed that way.
 fn number(value: &Literal) -> Option<f64> {
     match value.as_text().map_or(value.clone(), inferred) {
         Literal::Number(number) => Some(number),
@@ -59,7 +59,7 @@ fn number(value: &Literal) -> Option<f64> {
     }
 }
 
-/// A count of rounds, in which the inner `None` is for ever.
+/// Reads a count of rounds, in which the inner `None` means for ever.
 fn rounds(given: Option<&Literal>) -> Option<Option<Literal>> {
     let rounds = given.map_or(Some(-1.0), number)?;
     Some((0.0..=1e9).contains(&rounds).then_some(Literal::Number(rounds.ceil())))

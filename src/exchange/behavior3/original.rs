@@ -66,11 +66,11 @@ fn children_of(node: &Object<'_>) -> Vec<String> {
 
 struct Translator<'a> {
     draft: &'a mut Draft,
-    /// Their places in the draft, by id.
+    /// The place of each tree in the draft, by its id.
     trees: &'a BTreeMap<String, usize>,
     nodes: &'a BTreeMap<String, Object<'a>>,
     reached: BTreeSet<&'a str>,
-    /// From the root to the node being translated.
+    /// The nodes on the way from the root to the one being translated.
     path: Vec<&'a str>,
 }
 
@@ -146,7 +146,8 @@ impl Translator<'_> {
         ))
     }
 
-    /// `None` if it is not one, or has been given arguments that the built-in one lacks.
+    /// Translates a node that has a built-in counterpart. It gives `None` for any other, and for one that has been given
+    /// arguments that the built-in node lacks.
     fn built_in(
         &mut self,
         name: &str,

@@ -55,7 +55,7 @@ struct Override {
     is_used: bool,
 }
 
-/// By the file that makes them, and then by the id of the node that they change.
+/// All overrides, by the file that makes them and then by the id of the node that they change.
 #[derive(Default)]
 pub struct Overrides(BTreeMap<PathBuf, BTreeMap<String, Override>>);
 

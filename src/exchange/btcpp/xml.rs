@@ -18,7 +18,7 @@ pub struct Element {
     pub attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
     pub text: String,
-    /// Those before it, and those within it that no child follows.
+    /// The comments before the element, and those within it that no child follows.
     pub comments: Vec<String>,
     pub place: Place,
 }
@@ -82,7 +82,7 @@ impl Element {
     }
 }
 
-/// Gives the first outermost element. Any after it are left out with a warning, as they are there.
+/// Gives the first outermost element. Any after it are left out with a warning, since BehaviorTree.CPP ignores them too.
 pub fn parse(input: &Input, draft: &mut Draft) -> Result<Element> {
     let mut reader = Reader::from_str(&input.text);
     reader.config_mut().allow_dangling_amp = true;
