@@ -30,11 +30,11 @@ pub const MENUS: [&str; 10] =
 /// Where a shortcut works. Of two commands that have the same one, the first here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
-    /// In the code view.
+    /// The shortcut works in the code view.
     Code,
-    /// There too, and anywhere while a line of Lua is being looked at.
+    /// The shortcut works in the code view, and anywhere while a line of Lua is being looked at.
     Lua,
-    /// It is a key that a text field would want for itself.
+    /// The shortcut works only on the canvas, because a text field would want the key for itself.
     Canvas,
     Anywhere,
 }

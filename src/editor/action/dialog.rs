@@ -126,7 +126,7 @@ impl From<Hit> for Choice {
 #[derive(Clone, Copy)]
 pub struct Purpose {
     pub title: &'static str,
-    /// On the button.
+    /// The word on the button that confirms the choice.
     pub verb: &'static str,
     pub wants: Wants,
     pub action: fn(PathBuf) -> Action,
@@ -138,7 +138,7 @@ pub enum Wants {
     /// A name for one. The dialog adds the choice of template.
     NewProject,
     Folder,
-    /// One that has any of these extensions.
+    /// A file that has any of these extensions.
     File(&'static [&'static str]),
     /// A name for something new.
     Name,

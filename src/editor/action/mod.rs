@@ -11,7 +11,7 @@ use tickwright_arena::scenario::Captured;
 use tickwright_runtime::Node;
 
 pub use super::command_list::{COMMANDS, Command, MENUS, Needs, Scope, Spec};
-use super::live::{Control, News};
+use super::live::{Control, FollowUp};
 use super::model::manual::Topic;
 use super::model::search::Place;
 use super::model::{Breakpoints, Edit, Id, Keep, NodeRef};
@@ -48,9 +48,9 @@ impl Pick {
 #[derive(Clone)]
 pub enum Action {
     Run(Command),
-    /// Each in turn, until one fails.
+    /// Performs each action in turn, until one fails.
     All(Vec<Action>),
-    Retrace {
+    UndoOrRedo {
         is_undo: bool,
     },
     Edit(Edit),
@@ -58,7 +58,7 @@ pub enum Action {
     Gesture(Edit, egui::Id),
     /// Puts nodes into the tree on the canvas, at the selection.
     Add(Vec<Node>),
-    /// The same, from RON text.
+    /// Puts the nodes in some RON text into the tree on the canvas, at the selection.
     Paste(String),
     Select(Vec<Id>),
     /// Turns to another of the files whose trees are on the canvas.
@@ -71,7 +71,7 @@ pub enum Action {
     Enter(String),
     /// Waits for a click on the world's picture, or with `None` stops waiting.
     Pick(Option<Pick>),
-    /// That click, in the world's own coordinates.
+    /// Answers a `Pick` with the place that was clicked, in the world's own coordinates.
     Picked([f64; 2]),
     CloseTab(String),
     ChooseDeck(String),
@@ -105,9 +105,9 @@ pub enum Action {
     KeepTest(Captured),
     Tell(Result<String, String>),
     Dialog(Dialog),
-    /// In the format that the file's extension names.
+    /// Writes the tree on the canvas, in the format that the file's extension names.
     ExportTree(PathBuf),
-    /// Asks first if trees would be replaced, unless it `replaces`.
+    /// Imports a file. It asks first if trees would be replaced, unless `replaces` is set.
     Import {
         file: PathBuf,
         replaces: bool,
@@ -135,29 +135,29 @@ pub enum Action {
     Judge(PathBuf),
     /// Opens a game, in the workspace that has the debugger.
     Debug(Request),
-    /// Asks about unsaved work first.
+    /// Leaves the project, after asking about any unsaved work.
     Leave(Leave),
     SaveAndLeave(Leave),
     DiscardAndLeave(Leave),
 }
 
-impl From<News> for Action {
-    fn from(news: News) -> Self {
-        match news {
-            News::Made(edit) => Self::Edit(edit),
-            News::Reached((tree, node)) => Self::Show(tree, Place::Node(node)),
-            News::Stepped { is_first: true } => {
+impl From<FollowUp> for Action {
+    fn from(follow_up: FollowUp) -> Self {
+        match follow_up {
+            FollowUp::Edit(edit) => Self::Edit(edit),
+            FollowUp::ShowNode((tree, node)) => Self::Show(tree, Place::Node(node)),
+            FollowUp::ShowLuaStop { is_first: true } => {
                 Self::All(vec![Self::Front(Panel::Lua), Self::ShowStep])
             }
-            News::Stepped { is_first: false } => Self::ShowStep,
-            News::Replayed(tree) => Self::AsItWas(Some(tree)),
-            News::Captured(captured) => Self::KeepTest(captured),
-            News::Told(told) => Self::Tell(told),
+            FollowUp::ShowLuaStop { is_first: false } => Self::ShowStep,
+            FollowUp::ShowReplayedTree(tree) => Self::AsItWas(Some(tree)),
+            FollowUp::KeepTest(captured) => Self::KeepTest(captured),
+            FollowUp::Tell(told) => Self::Tell(told),
         }
     }
 }
 
-/// Goes to its node if it is in a tree, and otherwise to its line. A fault also opens in the debugger.
+/// Goes to a problem's node if it is in a tree, and otherwise to its line. A fault also opens in the debugger.
 pub fn show_problem(problem: &Problem) -> Action {
     let place = match &problem.node {
         Some((tree, node)) if tree == problem.diagnostic.file() => Place::Node(node.clone()),

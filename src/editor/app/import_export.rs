@@ -12,7 +12,7 @@ use crate::text::words::count;
 use crate::{exchange, project};
 
 impl Editor {
-    /// One undo step, and unsaved like any other edit.
+    /// Imports a file's trees as one undo step, which is unsaved like any other edit.
     pub(super) fn import(&mut self, file: PathBuf, replaces: bool) -> Result<Action, String> {
         let imported = exchange::import(&file, &self.live.worlds, &self.workspace.sources())
             .map_err(|error| format!("{error:#}"))?;

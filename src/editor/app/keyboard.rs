@@ -4,9 +4,9 @@
 //! needs some frames to take the keyboard. So each such key gets a frame of its own, and what is typed
 //! after it waits.
 
-use egui::{Event, Key};
+use egui::{Event, Key, Modifiers};
 
-/// One to measure the dialog, and one to give its field the focus.
+/// A dialog takes one frame to be measured, and one to give its field the focus.
 const FRAMES_TO_OPEN: u8 = 2;
 
 #[derive(Default)]
@@ -24,22 +24,9 @@ impl Keyboard {
     pub fn pace(&mut self, events: &mut Vec<Event>, is_in_a_field: bool) -> bool {
         events.splice(..0, self.held_back.drain(..));
         let mut presses = events.iter().enumerate().filter_map(|(place, event)| match event {
-            Event::Key { key, pressed: true, modifiers, .. } => Some((
-                place,
-                !is_in_a_field
-                    || modifiers.command
-                    || modifiers.alt
-                    || matches!(
-                        key,
-                        Key::Enter
-                            | Key::Tab
-                            | Key::Escape
-                            | Key::Home
-                            | Key::PageUp
-                            | Key::PageDown
-                    )
-                    || (Key::F1..=Key::F12).contains(key),
-            )),
+            Event::Key { key, pressed: true, modifiers, .. } => {
+                Some((place, !is_in_a_field || is_taken_from_fields(*key, *modifiers)))
+            }
             _ => None,
         });
         let has_text_before =
@@ -57,6 +44,15 @@ impl Keyboard {
         self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
         !self.held_back.is_empty() || self.frames_to_wait > 0
     }
+}
+
+/// Whether a key press may be acted on before the text field that has the keyboard sees it.
+fn is_taken_from_fields(key: Key, modifiers: Modifiers) -> bool {
+    let navigates = matches!(
+        key,
+        Key::Enter | Key::Tab | Key::Escape | Key::Home | Key::PageUp | Key::PageDown
+    );
+    modifiers.command || modifiers.alt || navigates || (Key::F1..=Key::F12).contains(&key)
 }
 
 #[cfg(test)]

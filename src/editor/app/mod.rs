@@ -1,8 +1,9 @@
-//! One frame: take in news, read shortcuts, draw, and then do what was asked.
+//! The window. Each frame takes in the results of background work, reads shortcuts, draws, and then does what was asked.
 
 mod import_export;
 mod keyboard;
 mod perform;
+mod perform_in_project;
 mod window;
 
 pub use window::open_window;
@@ -37,7 +38,7 @@ pub struct App {
     /// What to do with the place that the designer has been asked to click.
     pick: Option<super::action::Pick>,
     dialog: Option<Modal>,
-    /// While there is one, nothing else shows.
+    /// The study that is being judged. While there is one, nothing else shows.
     judging: Option<Judging>,
     manual: Option<Manual>,
     notices: Notices,
@@ -68,7 +69,8 @@ impl App {
         let context = &creation.egui_ctx;
         Theme::install(context);
         context.options_mut(|options| {
-            (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new())
+            options.zoom_with_keyboard = false;
+            options.quit_shortcuts = Vec::new();
         });
         let mut app = Self {
             prefs: Prefs::load(creation.storage),
@@ -88,10 +90,14 @@ impl App {
         app.prefs.apply(context);
         let study =
             file.as_ref().map(PathBuf::from).filter(|file| crate::lab::study::is_study(file));
-        if let Some(Err(why)) = study.map(|file| app.perform(Action::Judge(file), context)) {
+        if let Some(study) = study
+            && let Err(why) = app.perform(Action::Judge(study), context)
+        {
             app.notices.warn(why);
         }
-        if let Some(Err(why)) = project.map(|folder| app.open(&folder, file.as_deref(), context)) {
+        if let Some(folder) = project
+            && let Err(why) = app.open(&folder, file.as_deref(), context)
+        {
             app.notices.warn(why);
         }
         app
@@ -107,7 +113,9 @@ impl App {
             std::path::absolute(folder).map_err(|error| error.to_string())?.components().collect();
         let (editor, notes) = Editor::open(&self.extensions.worlds, &folder, file, context)
             .map_err(|error| error.to_string())?;
-        notes.into_iter().for_each(|note| self.notices.keep(note));
+        for note in notes {
+            self.notices.keep(note);
+        }
         self.prefs.remember(&folder);
         if file.is_some_and(|file| crate::disk::can_be_watched(Path::new(file))) {
             self.prefs.docks.current = Space::Test;
@@ -119,17 +127,23 @@ impl App {
 
     fn store_view(&self) {
         // Tabs and zoom are not worth an error message in a folder that cannot be written.
-        self.editor.iter().for_each(|editor| drop(editor.view.write(&editor.workspace.folder)));
+        if let Some(editor) = &self.editor {
+            editor.view.write(&editor.workspace.folder).ok();
+        }
     }
 
     fn draw(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {
         let theme = Theme { dark: !self.prefs.light };
         match &mut self.editor {
             editor if self.judging.is_some() => {
-                if self.judging.take_if(|judging| !judging.show(ui, theme)).is_some() {
+                if let Some(judging) = &mut self.judging
+                    && !judging.show(ui, theme)
+                {
+                    self.judging = None;
                     // The study that is open may have just gained a judge.
-                    let open =
-                        editor.as_ref().and_then(|editor| editor.study.as_ref()?.latest.as_ref());
+                    let open = editor
+                        .as_ref()
+                        .and_then(|editor| editor.lab.study.as_ref()?.latest.as_ref());
                     actions.extend(
                         open.map(|(_, folder)| Action::Inquire(Inquiry::OpenStudy(folder.clone()))),
                     );
@@ -155,10 +169,16 @@ impl App {
             }
             None => ui::welcome(ui, &self.prefs, theme, actions),
         }
-        self.manual.take_if(|manual| !manual.show(ui.ctx()));
-        self.dialog.take_if(|dialog| {
-            !dialog.show(ui.ctx(), self.editor.as_ref(), &self.extensions, theme, actions)
-        });
+        if let Some(manual) = &mut self.manual
+            && !manual.show(ui.ctx())
+        {
+            self.manual = None;
+        }
+        if let Some(dialog) = &mut self.dialog
+            && !dialog.show(ui.ctx(), self.editor.as_ref(), &self.extensions, theme, actions)
+        {
+            self.dialog = None;
+        }
         self.notices.show(ui.ctx(), theme);
     }
 
@@ -195,16 +215,18 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
-        let mut news = Vec::new();
+        let mut follow_ups = Vec::new();
         if let Some(editor) = &mut self.editor
             && context.input(|input| input.events.contains(&egui::Event::WindowFocused(true)))
         {
             editor.reread_commit();
         }
-        if let Some(trouble) = self.editor.as_mut().and_then(|editor| editor.poll(&mut news)) {
+        if let Some(editor) = &mut self.editor
+            && let Some(trouble) = editor.poll(&mut follow_ups)
+        {
             self.notices.warn(trouble);
         }
-        let mut actions: Vec<_> = news.into_iter().map(Action::from).collect();
+        let mut actions: Vec<_> = follow_ups.into_iter().map(Action::from).collect();
         // An idle window draws no frames, so a pause may have gone by since the last one.
         self.keep_pace(context);
         let dropped: Vec<_> = context.input(|input| {
@@ -226,18 +248,18 @@ impl eframe::App for App {
         for action in actions {
             if let Action::Gesture(edit, _) = &action {
                 self.gestured_at = context.input(|input| input.time);
-                self.typed_at = if matches!(edit, Edit::SetText(..)) {
-                    self.gestured_at
-                } else {
-                    self.typed_at
-                };
+                if matches!(edit, Edit::SetText(..)) {
+                    self.typed_at = self.gestured_at;
+                }
             }
             if let Err(why) = self.perform(action, context) {
                 self.notices.warn(why);
             }
         }
         self.keep_pace(context);
-        self.editor.iter_mut().for_each(Editor::attend);
+        if let Some(editor) = &mut self.editor {
+            editor.attend();
+        }
         self.retitle(context);
     }
 
@@ -257,11 +279,13 @@ impl eframe::App for App {
     }
 }
 
-/// What dropping a file on the window does.
+/// Gives the action for a file that is dropped on the window.
 fn opening(file: PathBuf) -> Action {
-    match () {
-        () if crate::disk::can_be_watched(&file) => Action::Debug(Request::OpenReplay(file)),
-        () if crate::lab::study::is_study(&file) => Action::Judge(file),
-        () => Action::Import { file, replaces: false },
+    if crate::disk::can_be_watched(&file) {
+        Action::Debug(Request::OpenReplay(file))
+    } else if crate::lab::study::is_study(&file) {
+        Action::Judge(file)
+    } else {
+        Action::Import { file, replaces: false }
     }
 }

@@ -1,34 +1,22 @@
-//! Does what panels and commands have asked for.
+//! Does what panels and commands have asked of the window. What they ask of the open project goes on to `perform_in_project`.
 
 use egui::ViewportCommand;
-use tickwright_arena::PlayerSpec;
-use tickwright_arena::scenario::Captured;
-use tickwright_runtime::tree_name;
 
 use super::App;
-use crate::editor::action::{Action, Command, Dialog, Leave};
+use crate::editor::action::{Action, Command, Dialog, Leave, Pick};
 use crate::editor::commands;
 use crate::editor::live::Control;
-use crate::editor::model::search::Place;
-use crate::editor::model::{Edit, TreeOp};
 use crate::editor::prefs::docks::{Panel, Space};
-use crate::editor::state::lab::experiment::Experiment;
-use crate::editor::state::lab::job::Job;
-use crate::editor::state::{Editor, Reveal};
 use crate::editor::ui::{Judging, Manual};
 use crate::project;
 
 impl App {
-    /// The error is for the user.
+    /// Performs an action. The error is a message for the user.
     pub(super) fn perform(
         &mut self,
         action: Action,
         context: &egui::Context,
     ) -> Result<(), String> {
-        let has_unsaved = self
-            .editor
-            .as_ref()
-            .is_some_and(|editor| editor.workspace.files.dirty().next().is_some());
         match action {
             Action::Run(command) => return self.run(command, context),
             Action::Dialog(dialog) => {
@@ -36,22 +24,14 @@ impl App {
                 self.keyboard.dialog_opened();
             }
             Action::All(actions) => {
-                return actions.into_iter().try_for_each(|action| self.perform(action, context));
+                for action in actions {
+                    self.perform(action, context)?;
+                }
             }
             Action::Maximise(panel) => self.prefs.docks.toggle_maximised(panel),
             Action::Manual(topic) => self.manual = Some(Manual::open(context, topic)),
             Action::Front(panel) => self.prefs.docks.bring_to_front(panel),
-            Action::Pick(pick) => {
-                let editor = self.editor.as_mut().ok_or("open a project first")?;
-                if pick.is_some() {
-                    if !editor.live.has_places() {
-                        return Err("there is no picture to pick on; start a match in a world that draws one".to_owned());
-                    }
-                    self.prefs.docks.bring_to_front(Panel::Table);
-                }
-                editor.pick = pick.as_ref().map(|pick| pick.purpose.clone());
-                self.pick = pick;
-            }
+            Action::Pick(pick) => self.await_pick(pick)?,
             Action::Picked(place) => {
                 let awaited = self.editor.as_mut().and_then(|editor| editor.pick.take());
                 if let Some(pick) = awaited.and(self.pick.take()) {
@@ -59,22 +39,22 @@ impl App {
                 }
             }
             Action::OpenGame { pairing, game, side, moves } => {
-                let request = self
-                    .editor
-                    .iter()
-                    .flat_map(|editor| &editor.experiment)
-                    .find_map(|experiment| experiment.open(pairing, game, side, moves));
-                return request
-                    .map_or(Ok(()), |request| self.perform(Action::Debug(request), context));
+                let experiment =
+                    self.editor.as_ref().and_then(|editor| editor.lab.experiment.as_ref());
+                if let Some(request) =
+                    experiment.and_then(|experiment| experiment.open(pairing, game, side, moves))
+                {
+                    return self.perform(Action::Debug(request), context);
+                }
             }
             Action::Debug(request) => {
                 self.prefs.docks.current = Space::Test;
                 return self.perform(Action::Control(Control::Debug(request)), context);
             }
             Action::Judge(file) => {
-                self.editor
-                    .iter_mut()
-                    .for_each(|editor| editor.live.control(Control::Playing(false)));
+                if let Some(editor) = &mut self.editor {
+                    editor.live.control(Control::Playing(false));
+                }
                 self.judging = Some(Judging::open(file).map_err(|error| format!("{error:#}"))?);
             }
             Action::Import { file, replaces } => {
@@ -90,8 +70,8 @@ impl App {
                     context,
                 );
             }
-            Action::Tell(news) => self.notices.tell(news?),
-            Action::Leave(leave) if has_unsaved => {
+            Action::Tell(notice) => self.notices.tell(notice?),
+            Action::Leave(leave) if self.has_unsaved_work() => {
                 self.dialog = Some(Dialog::Unsaved(leave).into())
             }
             Action::Leave(leave) | Action::DiscardAndLeave(leave) => {
@@ -101,17 +81,34 @@ impl App {
                 return self.run(Command::Save, context).and_then(|()| self.leave(leave, context));
             }
             action => {
-                if let Some(note) = self
-                    .editor
-                    .as_mut()
-                    .map(|editor| editor.perform(action, context))
-                    .transpose()?
-                    .flatten()
+                if let Some(editor) = &mut self.editor
+                    && let Some(note) = editor.perform(action, context)?
                 {
                     self.notices.tell(note);
                 }
             }
         }
+        Ok(())
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.editor.as_ref().is_some_and(|editor| editor.workspace.files.dirty().next().is_some())
+    }
+
+    /// Waits for a click on the world's picture, or with `None` stops waiting.
+    fn await_pick(&mut self, pick: Option<Pick>) -> Result<(), String> {
+        let editor = self.editor.as_mut().ok_or("open a project first")?;
+        if pick.is_some() {
+            if !editor.live.has_places() {
+                return Err(
+                    "there is no picture to pick on; start a match in a world that draws one"
+                        .to_owned(),
+                );
+            }
+            self.prefs.docks.bring_to_front(Panel::Table);
+        }
+        editor.pick = pick.as_ref().map(|pick| pick.purpose.clone());
+        self.pick = pick;
         Ok(())
     }
 
@@ -144,155 +141,5 @@ impl App {
             context.send_viewport_cmd(ViewportCommand::Close);
         }
         next.map_or(Ok(()), |folder| self.open(folder, None, context))
-    }
-}
-
-impl Editor {
-    /// May give something to tell the user.
-    fn perform(
-        &mut self,
-        action: Action,
-        context: &egui::Context,
-    ) -> Result<Option<String>, String> {
-        match action {
-            Action::Edit(edit) => self.edit(edit, None)?,
-            Action::Gesture(edit, widget) => self.edit(edit, Some(widget.value()))?,
-            Action::Add(nodes) => {
-                let tree = self.tree().ok_or("open or make a tree first")?.to_owned();
-                let spot =
-                    self.outline().spot_for(self.selection.last()).ok_or(commands::NO_ROOM)?;
-                self.edit(Edit::Tree(tree, TreeOp::Insert(spot, nodes)), None)?;
-            }
-            Action::Paste(text) => {
-                return self.perform(Action::Add(commands::pasted_nodes(&text)?), context);
-            }
-            Action::Select(selection) => self.selection = selection,
-            Action::Retrace { is_undo } => return Ok(self.retrace(is_undo)),
-            Action::WorkIn(path) => self.work_in(&path),
-            Action::Toggle(node) => self.toggle(node),
-            Action::Camera(camera) => {
-                if let Some(tree) = self.outermost().map(|(tree, _)| tree.to_owned()) {
-                    self.view.trees.entry(tree).or_default().camera = camera;
-                }
-            }
-            Action::Show(path, place) => self.show(&path, place),
-            Action::Enter(path) => self.enter(&path),
-            Action::ChooseDeck(name) => self.deck = Some(name),
-            Action::ChooseCard(id) => self.card = id,
-            Action::ConflictsAsText => self.show_conflicts_as_text(),
-            Action::CloseTab(path) => self.close_tab(&path),
-            Action::Using { code } => self.in_code = code,
-            Action::Control(control) => {
-                self.live.follow(&self.workspace);
-                self.attend();
-                self.live.control(control);
-            }
-            Action::ChangeWorld(world) => {
-                let files = &self.workspace.files;
-                let mut setup = self.live.setup.clone();
-                self.seating().change_world(&mut setup, &world);
-                let is_seated = |path: &&str| {
-                    setup.all_players().any(|player| *player == PlayerSpec::Tree(tree_name(path)))
-                };
-                let tree = files.trees().map(|(path, _)| path).find(is_seated).map(str::to_owned);
-                self.perform(Action::Control(Control::Deal(setup)), context)?;
-                tree.iter().for_each(|tree| self.show(tree, Place::Top));
-            }
-            Action::Resolve(path, keep) => {
-                let backup =
-                    self.workspace.resolve(&path, keep).map_err(|error| format!("{error:#}"))?;
-                self.tidy();
-                return Ok(Some(format!("the other version is kept in {backup}")));
-            }
-            Action::Experiment(batch, old) => {
-                let context = context.clone();
-                self.experiment = Some(Experiment::start(
-                    *batch,
-                    old,
-                    &self.workspace,
-                    &self.live.worlds,
-                    move || context.request_repaint(),
-                ));
-            }
-            Action::Focus(pairing, side) => {
-                self.experiment.iter_mut().for_each(|experiment| experiment.focus = (pairing, side))
-            }
-            Action::ExportResults(folder) => {
-                let report = self
-                    .experiment
-                    .as_ref()
-                    .and_then(|experiment| experiment.report.as_ref())
-                    .ok_or("there are no results")?;
-                let written = report.export(&folder).map_err(|error| format!("{error:#}"))?;
-                return Ok(Some(format!("wrote {} in {}", written.join(", "), folder.display())));
-            }
-            Action::Inquire(inquiry) => self.inquire(inquiry, context),
-            Action::Train(wanted) => self.train(wanted, context)?,
-            Action::Story(person) => {
-                self.play_story(&person).map_err(|error| format!("{error:#}"))?
-            }
-            Action::CancelTells => self.tells.iter().for_each(Job::cancel),
-            Action::ExportStudy => {
-                let (results, folder) = self
-                    .study
-                    .iter()
-                    .find_map(|job| job.latest.as_ref())
-                    .ok_or("no study is open")?;
-                results.export(folder).map_err(|error| format!("{error:#}"))?;
-                return Ok(Some(format!(
-                    "wrote players.csv, judges.csv and ratings.csv in {}",
-                    folder.display()
-                )));
-            }
-            Action::Breakpoints(breakpoints) => self.view.breakpoints = breakpoints,
-            Action::PointAt(field) => {
-                self.summons = Some((Panel::Inspector, Some(Reveal::Field(field))))
-            }
-            Action::ShowStep => self.show_step(),
-            Action::Watches(watches) => self.view.watches = watches,
-            Action::AsItWas(tree) => {
-                self.past.wanted = tree.clone();
-                tree.iter().for_each(|tree| self.show(tree, Place::Top));
-                self.recall_past();
-                self.tidy();
-            }
-            Action::KeepTest(Captured { name, text, is_faithful, .. }) => {
-                let path = self
-                    .workspace
-                    .apply(Edit::NewScenario { name, text }, None, &self.selection)?
-                    .paths
-                    .concat();
-                self.workspace.save_new(&path).map_err(|error| format!("{error:#}"))?;
-                // With no game, the test needs to know what the game offers.
-                let is_new = |path: &String| self.workspace.disk.get(path).is_none();
-                if let Some(manifest) = self.live.manifest_file.take().filter(is_new) {
-                    self.workspace.save_new(&manifest).map_err(|error| format!("{error:#}"))?;
-                }
-                let doubt = "but the move turned on something that a test does not hold, such as a forced node or a script's file-level variable";
-                return if is_faithful {
-                    Ok(Some(format!("wrote {path}")))
-                } else {
-                    Err(format!("wrote {path}, {doubt}"))
-                };
-            }
-            Action::Run(_)
-            | Action::Judge(_)
-            | Action::Import { .. }
-            | Action::ExportTree(_)
-            | Action::Debug(_)
-            | Action::All(_)
-            | Action::Maximise(_)
-            | Action::Manual(_)
-            | Action::Front(_)
-            | Action::Pick(_)
-            | Action::Picked(_)
-            | Action::Tell(_)
-            | Action::OpenGame { .. }
-            | Action::Dialog(_)
-            | Action::Leave(_)
-            | Action::SaveAndLeave(_)
-            | Action::DiscardAndLeave(_) => {}
-        }
-        Ok(None)
     }
 }

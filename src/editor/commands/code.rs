@@ -29,7 +29,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::StopStepping => return ask(LuaRequest::Stop),
         Command::GoToLine => return editor.view.text.clone().map(line_prompt),
         Command::Console => editor.summons = Some((Panel::Lua, Some(Reveal::Code(command)))),
-        Command::LineCoverage => editor.shows_coverage ^= true,
+        Command::LineCoverage => editor.overlays.coverage ^= true,
         Command::WrapLines => editor.view.wraps_lines ^= true,
         _ => editor.summons = Some((Panel::Code, Some(Reveal::Code(command)))),
     }
@@ -48,7 +48,7 @@ fn line_prompt(path: String) -> Action {
     })
 }
 
-/// A breakpoint on a line that has no code goes to the next that has.
+/// Toggles the breakpoint on a line. One on a line that has no code goes to the next that has.
 pub fn toggle_breakpoint(editor: &Editor, path: &str, text: &str, line: usize) -> Action {
     let breakpoints = editor.view.breakpoints.clone();
     let line = match probe::lines_with_code(text) {
@@ -75,7 +75,8 @@ fn shared_name(text: &str, at: usize) -> Option<(Named, &str)> {
         .map(|(named, (_, name))| (named, name))
 }
 
-/// A leaf's declaration leads to the nodes that use it, and a key to the trees that declare it.
+/// Goes to the definition of the name at a place in a script. A leaf's declaration leads to the nodes that use it, and a
+/// key to the trees that declare it.
 pub fn definition_at(editor: &Editor, path: &str, text: &str, at: usize) -> Action {
     let files = &editor.workspace.files;
     let word = &text[word_at(text, at)];

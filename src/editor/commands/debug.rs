@@ -5,10 +5,10 @@ use tickwright_runtime::Recording;
 
 use crate::editor::action::{Action, Command, Dialog, Purpose, Wants};
 use crate::editor::live::Control;
-use crate::editor::model::Outline;
+use crate::editor::model::{NodeRef, Outline};
 use crate::editor::prefs::docks::Panel;
 use crate::editor::state::{Editor, Reveal};
-use crate::editor::worker::{Meddling, Request, Seek, Stride};
+use crate::editor::worker::{Intervention, Request, Seek, Stride};
 
 pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
     let ask = |request| Some(Action::Control(Control::Debug(request)));
@@ -17,9 +17,9 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
     let selected: Vec<_> =
         editor.selection.iter().map(|id| (tree.to_owned(), id.clone())).collect();
     let force = |succeeds| {
-        let each = selected
-            .iter()
-            .filter_map(|node| ask(Request::Meddle(Meddling::Force(node.clone(), succeeds))));
+        let each = selected.iter().filter_map(|node| {
+            ask(Request::Intervene(Intervention::Force(node.clone(), succeeds)))
+        });
         Some(Action::All(each.collect()))
     };
     match command {
@@ -40,18 +40,9 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
             None
         }
         Command::Why => Some(Action::Front(Panel::Why)),
-        Command::Breakpoint => {
-            let mut breakpoints = editor.view.breakpoints.clone();
-            let had_one = breakpoints.on(selected.last()?).is_some();
-            for node in selected {
-                if breakpoints.on(&node).is_some() == had_one {
-                    breakpoints = breakpoints.toggled(node);
-                }
-            }
-            Some(Action::Breakpoints(breakpoints))
-        }
+        Command::Breakpoint => toggle_breakpoints(editor, selected),
         Command::Peek => {
-            editor.peeks ^= true;
+            editor.overlays.secrets ^= true;
             None
         }
         Command::Breakpoints => Some(Action::Front(Panel::Breakpoints)),
@@ -60,7 +51,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::Unforce => force(None),
         Command::SendEvent => Some(super::intervene::event_picker(editor)),
         Command::Profile => {
-            editor.shows_profile ^= true;
+            editor.overlays.profile ^= true;
             None
         }
         Command::KeepMove => ask(Request::Capture(Expect::SameMove)),
@@ -69,36 +60,44 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
             &editor.outline(),
             editor.selection.last()?,
         )?))),
-        Command::SaveReplay => {
-            let live = &editor.live;
-            let name = match live.attachment {
-                Some(_) => format!("{}.{}", live.name(0), Recording::EXTENSION),
-                None => format!("{}-{}-{}.replay", live.name(0), live.name(1), live.setup.seed),
-            };
-            let name = name.to_lowercase().replace([' ', ':', '/', '\\'], "");
-            Some(Dialog::folder(
-                Purpose::new("Save the replay", "Save", Wants::Name, |file| {
-                    Action::Control(Control::Debug(Request::SaveReplay(file)))
-                }),
-                Some(editor.workspace.folder.clone()),
-                &name,
-            ))
-        }
-        Command::OpenReplay => Some(Dialog::folder(
-            Purpose::new(
-                "Open a replay or a recording",
-                "Open",
-                Wants::File(&[crate::disk::replays::EXTENSION, Recording::EXTENSION]),
-                |file| Action::Debug(Request::OpenReplay(file)),
-            ),
-            Some(editor.workspace.folder.clone()),
-            "",
-        )),
+        Command::SaveReplay => Some(save_replay_dialog(editor)),
+        Command::OpenReplay => Some(open_replay_dialog(editor)),
         _ => None,
     }
 }
 
-/// What a scenario can call a node: the most readable name that no other in its tree answers to.
+/// Toggles the breakpoint of the last selected node, and makes the others match it.
+fn toggle_breakpoints(editor: &Editor, selected: Vec<NodeRef>) -> Option<Action> {
+    let mut breakpoints = editor.view.breakpoints.clone();
+    let had_one = breakpoints.on(selected.last()?).is_some();
+    for node in selected {
+        if breakpoints.on(&node).is_some() == had_one {
+            breakpoints = breakpoints.toggled(node);
+        }
+    }
+    Some(Action::Breakpoints(breakpoints))
+}
+
+fn save_replay_dialog(editor: &Editor) -> Action {
+    let live = &editor.live;
+    let name = match live.attachment {
+        Some(_) => format!("{}.{}", live.name(0), Recording::EXTENSION),
+        None => format!("{}-{}-{}.replay", live.name(0), live.name(1), live.setup.seed),
+    };
+    let name = name.to_lowercase().replace([' ', ':', '/', '\\'], "");
+    let save = |file| Action::Control(Control::Debug(Request::SaveReplay(file)));
+    let purpose = Purpose::new("Save the replay", "Save", Wants::Name, save);
+    Dialog::folder(purpose, Some(editor.workspace.folder.clone()), &name)
+}
+
+fn open_replay_dialog(editor: &Editor) -> Action {
+    let wants = Wants::File(&[crate::disk::replays::EXTENSION, Recording::EXTENSION]);
+    let open = |file| Action::Debug(Request::OpenReplay(file));
+    let purpose = Purpose::new("Open a replay or a recording", "Open", wants, open);
+    Dialog::folder(purpose, Some(editor.workspace.folder.clone()), "")
+}
+
+/// Gives what a scenario can call a node, which is the most readable name that no other in its tree answers to.
 fn unique_name(outline: &Outline, id: &str) -> Option<String> {
     const FIELDS: [&str; 4] = ["name", "leaf", "tree", "id"];
     let is_unique = |name: &&str| {

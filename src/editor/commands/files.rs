@@ -59,114 +59,24 @@ pub(super) fn run(
 
 fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, String> {
     let file = editor.current_file().unwrap_or_default().to_owned();
-    let setup = &editor.live.setup;
-    let world =
-        if setup.is_sandbox { &setup.world } else { &editor.seating().spec(&setup.world).name };
-    let create = |title, kind| {
-        let world = world.clone();
-        Dialog::prompt(title, "", move |name| Edit::Create {
-            path: file_path(kind, name),
-            world: Some(world.clone()),
-        })
-    };
     Ok(Some(match command {
-        Command::NewTree => create("New tree", FileKind::Tree),
-        Command::NewScript => create("New script", FileKind::Script),
-        Command::NewScenario => {
-            let tree = editor.tree().unwrap_or_default();
-            let is_played = editor.live.worlds.contains(&editor.manifest_for(tree).world);
-            let text = scenarios::template(
-                tree,
-                editor.workspace.files.document(tree)?,
-                editor.manifest_for(tree),
-                is_played,
-            );
-            Dialog::prompt(&format!("A new test of {}", tree_name(tree)), "", move |name| {
-                Edit::WrittenScenario { name: name.to_owned(), text: text.clone() }
-            })
-        }
-        Command::NewWorld => {
-            let choice = |like: Template| {
-                let (title, detail) = like.words();
-                let edit = move |name: &str| Edit::NewWorld { name: name.trim().to_owned(), like };
-                Choice::new(title, detail, Dialog::prompt("The new world's name", "", edit))
-            };
-            Dialog::pick("Start from which game?", Template::GAMES.map(choice).into())
-        }
+        Command::NewTree => new_file_prompt(editor, "New tree", FileKind::Tree),
+        Command::NewScript => new_file_prompt(editor, "New script", FileKind::Script),
+        Command::NewScenario => new_scenario_prompt(editor)?,
+        Command::NewWorld => new_world_picker(),
         Command::NewCard => Dialog::prompt("New card", "", |name| Edit::NewCard(name.to_owned())),
-        Command::NewDeck | Command::CopyDeck => {
-            let like = editor
-                .deck
-                .as_ref()
-                .or(editor.live.checked.decks.first())
-                .filter(|_| command == Command::CopyDeck)
-                .cloned();
-            let title = like
-                .as_ref()
-                .map_or("New deck".to_owned(), |deck| format!("A copy of the deck {deck}"));
-            Dialog::prompt(&title, "", move |name| Edit::NewDeck {
-                name: name.to_owned(),
-                like: like.clone(),
-            })
+        Command::NewDeck => new_deck_prompt(None),
+        Command::CopyDeck => {
+            let open = editor.deck_builder.deck.as_ref().or(editor.live.checked.decks.first());
+            new_deck_prompt(open.cloned())
         }
-        Command::NewNpc => {
-            let copy = |like: &String| {
-                let name = like.clone();
-                Choice::new(
-                    like,
-                    "",
-                    Dialog::prompt("The new NPC's name", "", move |new| Edit::NewNpc {
-                        name: new.to_owned(),
-                        like: name.clone(),
-                    }),
-                )
-            };
-            Dialog::pick("Start from which NPC?", editor.live.npcs.keys().map(copy).collect())
-        }
-        Command::NewMap => {
-            let like = editor
-                .live
-                .setup
-                .map
-                .clone()
-                .unwrap_or(tickwright_arena::yard::DEFAULT_MAP.to_owned());
-            Dialog::prompt(&format!("A copy of the map {like}"), "", move |name| Edit::NewMap {
-                name: name.to_owned(),
-                like: like.clone(),
-            })
-        }
+        Command::NewNpc => new_npc_picker(editor),
+        Command::NewMap => new_map_prompt(editor),
         Command::RenameFile => rename_file_prompt(&file),
         Command::DeleteFile => Action::Edit(Edit::Delete(file)),
         Command::CloseTab => Action::CloseTab(file),
-        Command::Import => {
-            let wants = Wants::File(crate::exchange::EXTENSIONS);
-            let import = |file| Action::Import { file, replaces: false };
-            Dialog::folder(
-                Purpose::new("The file to import", "Import", wants, import),
-                editor.workspace.folder.parent().map(Into::into),
-                "",
-            )
-        }
-        Command::ExportTree => {
-            let name = tree_name(editor.tree().unwrap_or_default()).replace('/', "-");
-            let formats = [
-                ("Picture", "svg"),
-                ("BehaviorTree.CPP 4, with its subtrees", "xml"),
-                ("Graphviz", "dot"),
-                ("Mermaid", "mmd"),
-            ];
-            let choice = |(title, extension)| {
-                let purpose =
-                    Purpose::new("Export the tree", "Export", Wants::Name, Action::ExportTree);
-                let place = Dialog::folder(
-                    purpose,
-                    Some(editor.workspace.folder.clone()),
-                    &format!("{name}.{extension}"),
-                );
-                Choice::new(title, format!(".{extension}"), place)
-            };
-            Dialog::pick("Export the tree as", formats.map(choice).into())
-        }
+        Command::Import => import_dialog(editor),
+        Command::ExportTree => export_picker(editor),
         Command::OpenExternally => {
             save(editor)?;
             let file = editor.workspace.folder.join(file);
@@ -185,7 +95,105 @@ fn in_project(command: Command, editor: &mut Editor) -> Result<Option<Action>, S
     }))
 }
 
-/// Gives the paths that were written.
+fn new_file_prompt(editor: &Editor, title: &str, kind: FileKind) -> Action {
+    let setup = &editor.live.setup;
+    let world =
+        if setup.is_sandbox { &setup.world } else { &editor.seating().spec(&setup.world).name };
+    let world = world.clone();
+    Dialog::prompt(title, "", move |name| Edit::Create {
+        path: file_path(kind, name),
+        world: Some(world.clone()),
+    })
+}
+
+fn new_scenario_prompt(editor: &Editor) -> Result<Action, String> {
+    let tree = editor.tree().unwrap_or_default();
+    let is_played = editor.live.worlds.contains(&editor.manifest_for(tree).world);
+    let text = scenarios::template(
+        tree,
+        editor.workspace.files.document(tree)?,
+        editor.manifest_for(tree),
+        is_played,
+    );
+    Ok(Dialog::prompt(&format!("A new test of {}", tree_name(tree)), "", move |name| {
+        Edit::WrittenScenario { name: name.to_owned(), text: text.clone() }
+    }))
+}
+
+fn new_world_picker() -> Action {
+    let choice = |like: Template| {
+        let (title, detail) = like.words();
+        let edit = move |name: &str| Edit::NewWorld { name: name.trim().to_owned(), like };
+        Choice::new(title, detail, Dialog::prompt("The new world's name", "", edit))
+    };
+    Dialog::pick("Start from which game?", Template::GAMES.map(choice).into())
+}
+
+/// Asks for the name of a deck, which is a copy of `like` or else empty.
+fn new_deck_prompt(like: Option<String>) -> Action {
+    let title =
+        like.as_ref().map_or("New deck".to_owned(), |deck| format!("A copy of the deck {deck}"));
+    Dialog::prompt(&title, "", move |name| Edit::NewDeck {
+        name: name.to_owned(),
+        like: like.clone(),
+    })
+}
+
+fn new_npc_picker(editor: &Editor) -> Action {
+    let copy = |like: &String| {
+        let name = like.clone();
+        Choice::new(
+            like,
+            "",
+            Dialog::prompt("The new NPC's name", "", move |new| Edit::NewNpc {
+                name: new.to_owned(),
+                like: name.clone(),
+            }),
+        )
+    };
+    Dialog::pick("Start from which NPC?", editor.live.npcs.keys().map(copy).collect())
+}
+
+fn new_map_prompt(editor: &Editor) -> Action {
+    let like =
+        editor.live.setup.map.clone().unwrap_or(tickwright_arena::yard::DEFAULT_MAP.to_owned());
+    Dialog::prompt(&format!("A copy of the map {like}"), "", move |name| Edit::NewMap {
+        name: name.to_owned(),
+        like: like.clone(),
+    })
+}
+
+fn import_dialog(editor: &Editor) -> Action {
+    let wants = Wants::File(crate::exchange::EXTENSIONS);
+    let import = |file| Action::Import { file, replaces: false };
+    Dialog::folder(
+        Purpose::new("The file to import", "Import", wants, import),
+        editor.workspace.folder.parent().map(Into::into),
+        "",
+    )
+}
+
+fn export_picker(editor: &Editor) -> Action {
+    let name = tree_name(editor.tree().unwrap_or_default()).replace('/', "-");
+    let formats = [
+        ("Picture", "svg"),
+        ("BehaviorTree.CPP 4, with its subtrees", "xml"),
+        ("Graphviz", "dot"),
+        ("Mermaid", "mmd"),
+    ];
+    let choice = |(title, extension)| {
+        let purpose = Purpose::new("Export the tree", "Export", Wants::Name, Action::ExportTree);
+        let place = Dialog::folder(
+            purpose,
+            Some(editor.workspace.folder.clone()),
+            &format!("{name}.{extension}"),
+        );
+        Choice::new(title, format!(".{extension}"), place)
+    };
+    Dialog::pick("Export the tree as", formats.map(choice).into())
+}
+
+/// Saves every edited file, and gives the paths that were written.
 fn save(editor: &mut Editor) -> Result<Vec<String>, String> {
     let unsaved = editor.workspace.files.dirty().map(|(path, _)| path.to_owned()).collect();
     let errors = editor.workspace.save();

@@ -21,7 +21,7 @@ impl Fix {
     }
 }
 
-/// Gives the likeliest first. `node` is the one that the problem is about.
+/// Lists the fixes for a problem, the likeliest first. `node` is the one that the problem is about.
 pub fn fixes(editor: &Editor, problem: &Diagnostic, node: Option<&NodeRef>) -> Vec<Fix> {
     let file = problem.file();
     let outline = editor.workspace.outline(file);
@@ -50,7 +50,7 @@ pub fn fixes(editor: &Editor, problem: &Diagnostic, node: Option<&NodeRef>) -> V
     fixes
 }
 
-/// Is for the fault of a key that was given what its type cannot hold.
+/// Offers to let a key hold anything, if the fault is that it was given what its type cannot hold.
 fn widening(editor: &Editor, problem: &Diagnostic, tree: &str) -> Option<Fix> {
     let name = quoted_in(problem.message())
         .next()
@@ -168,7 +168,7 @@ impl Site<'_> {
         }
     }
 
-    /// The message quotes either a field's name or its value.
+    /// Finds the field that the problem is about. The message quotes either the field's name or its value.
     fn field_at_fault(&self) -> &str {
         let mut fields = self.outline.rows[self.row].node.fields().named();
         let holder =
@@ -286,9 +286,9 @@ fn respell_within(value: &mut Literal, is_lua: bool, wrong: &str, right: &str) {
         other => {
             if let Some(entries) = other.entries_mut() {
                 entries.rename(wrong, right);
-                entries
-                    .values_mut()
-                    .for_each(|inner| respell_within(inner, holds_lua, wrong, right));
+                for inner in entries.values_mut() {
+                    respell_within(inner, holds_lua, wrong, right);
+                }
             }
         }
     }

@@ -10,7 +10,7 @@ pub(super) fn page(name: &str) -> Option<Action> {
     Topic::linked(name, "").map(Action::Manual)
 }
 
-/// With nothing selected, it lists the shortcuts.
+/// Explains the selected node, or the word at the caret. With nothing selected, it lists the shortcuts.
 pub(super) fn on_selection(editor: Option<&mut Editor>) -> Option<Action> {
     let shortcuts = Action::Dialog(Dialog::Shortcuts);
     let Some(editor) = editor else { return Some(shortcuts) };

@@ -8,12 +8,12 @@ use tickwright_runtime::{Key, KeyType, Kind, Node, ParamType, Signature, Value};
 use crate::editor::action::{Action, Choice, Dialog, Pick};
 use crate::editor::live::Control;
 use crate::editor::state::Editor;
-use crate::editor::worker::{Meddling, Request, TrialChange};
+use crate::editor::worker::{Intervention, Request, TrialChange};
 use crate::text::fuzzy::fuzzy;
 use crate::text::typed;
 
-fn meddle(meddling: Meddling) -> Action {
-    Action::Control(Control::Debug(Request::Meddle(meddling)))
+fn intervene(intervention: Intervention) -> Action {
+    Action::Control(Control::Debug(Request::Intervene(intervention)))
 }
 
 fn typed(text: &str) -> Result<Value, String> {
@@ -23,7 +23,9 @@ fn typed(text: &str) -> Result<Value, String> {
 /// Writes a key in the live match, which the tree in this file can see.
 pub fn set_key(tree: &str, key: &Key, value: Value) -> Action {
     match key.check(value) {
-        Ok(value) => meddle(Meddling::Set { tree: tree.to_owned(), key: key.name.clone(), value }),
+        Ok(value) => {
+            intervene(Intervention::Set { tree: tree.to_owned(), key: key.name.clone(), value })
+        }
         Err(why) => Action::Tell(Err(why)),
     }
 }
@@ -49,7 +51,7 @@ pub fn set_key_prompt(tree: &str, key: &Key, now: &str) -> Action {
 
 /// Tells the sandbox what to answer.
 pub fn answer(name: &str, value: Value) -> Action {
-    meddle(Meddling::Answer { name: name.to_owned(), value })
+    intervene(Intervention::Answer { name: name.to_owned(), value })
 }
 
 /// Asks what the sandbox should answer.
@@ -128,7 +130,7 @@ fn carries_place(event: &Signature) -> bool {
 }
 
 fn emit(event: &str, payload: Value) -> Action {
-    meddle(Meddling::Emit { event: event.to_owned(), payload })
+    intervene(Intervention::Emit { event: event.to_owned(), payload })
 }
 
 fn payload_prompt(name: &str, declared: Option<&Signature>) -> Action {
@@ -147,7 +149,9 @@ fn payload_prompt(name: &str, declared: Option<&Signature>) -> Action {
     Dialog::ask(&title, &start, move |text| {
         let payload = typed(text)?;
         match params.as_deref().unwrap_or_default() {
-            [only] => drop(only.check(payload.clone())?),
+            [only] => {
+                only.check(payload.clone())?;
+            }
             fields => {
                 for field in fields {
                     field.check(payload.get(&field.name).clone())?;

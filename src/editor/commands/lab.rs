@@ -9,7 +9,7 @@ pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> O
     let browse =
         |purpose, name| Some(Dialog::folder(purpose, Some(editor.workspace.folder.clone()), name));
     match command {
-        Command::CancelExperiment => editor.experiment.as_ref()?.cancel(),
+        Command::CancelExperiment => editor.lab.experiment.as_ref()?.cancel(),
         Command::ExportResults => {
             return browse(
                 Purpose::new(

@@ -35,7 +35,8 @@ impl Heading {
         Some(if top_down { downwards } else { sideways })
     }
 
-    /// With no sibling that way, it goes on to the nearest branch that has one.
+    /// Gives the row that lies this way from another. With no sibling that way, it goes on to the nearest branch that has
+    /// one.
     fn from(self, outline: &Outline, row: usize) -> Option<usize> {
         let sibling = |row: usize| {
             let mut siblings = outline.children(outline.rows[row].parent?);
@@ -74,7 +75,8 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Result<Option<Action
         Command::Definition => definition(editor, &outline)?,
         Command::Back => editor.trail.last().map(|caller| Action::Show(caller.clone(), Place::Top)),
         Command::Find if editor.in_code => {
-            editor.summons.replace((Panel::Code, Some(Reveal::Code(command)))).and(None)
+            editor.summons = Some((Panel::Code, Some(Reveal::Code(command))));
+            None
         }
         Command::Find => Some(find("Find in this tree", editor.view.tree.clone())),
         Command::FindInProject => Some(find("Find in the project", None)),
@@ -96,47 +98,49 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Result<Option<Action
             editor.problems_visited += 1;
             Some(shown)
         }
-        Command::NextTab | Command::PreviousTab => {
-            let is_of_this_view =
-                |path: &&String| editor.workspace.files.document(path).is_err() == editor.in_code;
-            let mut tabs: Vec<_> = editor.view.open.iter().filter(is_of_this_view).collect();
-            if command == Command::PreviousTab {
-                tabs.reverse();
-            }
-            let after =
-                tabs.iter().skip_while(|path| Some(path.as_str()) != editor.current_file()).nth(1);
-            after.or(tabs.first()).map(|path| Action::Show((*path).clone(), Place::Top))
-        }
+        Command::NextTab | Command::PreviousTab => neighbouring_tab(command, editor),
         Command::ShowTree => {
             editor.in_code = false;
             editor.select_and_reveal(editor.selection.clone());
             None
         }
         _ => {
-            let heading = Heading::of(command, editor.view.top_down);
-            let next = match editor.selection.last().and_then(|id| outline.find(id)) {
-                Some(row) => heading.and_then(|heading| heading.from(&outline, row)),
-                None => Some(0),
-            };
-            if let Some(id) = next.and_then(|next| outline.rows.get(next)).map(|row| row.id.clone())
-            {
-                let extends = matches!(
-                    command,
-                    Command::ExtendUp
-                        | Command::ExtendDown
-                        | Command::ExtendLeft
-                        | Command::ExtendRight
-                );
-                let kept =
-                    editor.selection.iter().filter(|&other| extends && *other != id).cloned();
-                editor.select_and_reveal(kept.chain([id.clone()]).collect());
-            }
+            move_selection(command, editor, &outline);
             None
         }
     })
 }
 
-/// A node that names nothing is edited in the inspector.
+/// Shows the next or the previous tab of the view that is in use, going round at the end.
+fn neighbouring_tab(command: Command, editor: &Editor) -> Option<Action> {
+    let is_of_this_view =
+        |path: &&String| editor.workspace.files.document(path).is_err() == editor.in_code;
+    let mut tabs: Vec<_> = editor.view.open.iter().filter(is_of_this_view).collect();
+    if command == Command::PreviousTab {
+        tabs.reverse();
+    }
+    let after = tabs.iter().skip_while(|path| Some(path.as_str()) != editor.current_file()).nth(1);
+    after.or(tabs.first()).map(|path| Action::Show((*path).clone(), Place::Top))
+}
+
+/// Moves or extends the selection as an arrow key says. With nothing selected, it selects the root.
+fn move_selection(command: Command, editor: &mut Editor, outline: &Outline) {
+    let heading = Heading::of(command, editor.view.top_down);
+    let next = match editor.selection.last().and_then(|id| outline.find(id)) {
+        Some(row) => heading.and_then(|heading| heading.from(outline, row)),
+        None => Some(0),
+    };
+    if let Some(id) = next.and_then(|next| outline.rows.get(next)).map(|row| row.id.clone()) {
+        let extends = matches!(
+            command,
+            Command::ExtendUp | Command::ExtendDown | Command::ExtendLeft | Command::ExtendRight
+        );
+        let kept = editor.selection.iter().filter(|&other| extends && *other != id).cloned();
+        editor.select_and_reveal(kept.chain([id.clone()]).collect());
+    }
+}
+
+/// Goes to the subtree or the leaf that the selected node names. A node that names neither is edited in the inspector.
 fn definition(editor: &Editor, outline: &Outline) -> Result<Option<Action>, String> {
     let Some(row) = editor.selected(outline) else { return Ok(None) };
     let enter = |name: &str| {
@@ -156,7 +160,7 @@ fn definition(editor: &Editor, outline: &Outline) -> Result<Option<Action>, Stri
     show_leaf(editor, &leaf).map(Some).ok_or_else(|| format!("no script declares `{leaf}`"))
 }
 
-/// Looks in the text first, which works even while the script has an error.
+/// Goes to a leaf's declaration. It looks in the text first, which works even while the script has an error.
 pub fn show_leaf(editor: &Editor, leaf: &str) -> Option<Action> {
     let written = search::uses(&editor.workspace.files, Named::Leaf, leaf)
         .into_iter()

@@ -5,7 +5,7 @@ use tickwright_runtime::{FileKind, Kind, LeafKind, Literal};
 use super::navigate::Heading;
 use crate::editor::action::{Action, Choice, Command, Dialog};
 use crate::editor::model::changes::Changes;
-use crate::editor::model::{Edit, Home, Id, Outline, Spot, TreeOp, catalog, file_path, label};
+use crate::editor::model::{Edit, Home, Id, Outline, Row, Spot, TreeOp, catalog, file_path, label};
 use crate::editor::prefs::docks::Panel;
 use crate::editor::state::{Editor, Reveal};
 
@@ -14,45 +14,46 @@ pub(super) fn run(
     editor: &mut Editor,
     context: &egui::Context,
 ) -> Result<Option<Action>, String> {
+    match command {
+        Command::Copy => copy_selection(editor, context),
+        Command::Cut => {
+            copy_selection(editor, context);
+            return action_for(command, editor);
+        }
+        Command::Paste => {
+            editor.in_code = false;
+            context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
+        Command::EditNode => editor.summons = Some((Panel::Inspector, Some(Reveal::Name))),
+        Command::Comment => editor.summons = Some((Panel::Inspector, Some(Reveal::Note))),
+        Command::Fold => editor.summons = Some((Panel::Tree, Some(Reveal::Fold))),
+        Command::ShowChanges if editor.changes.is_some() => editor.changes = None,
+        Command::ShowChanges => {
+            editor.changes =
+                Some(Changes::of(&editor.workspace, editor.tree().unwrap_or_default()));
+        }
+        Command::NewKey => {
+            editor.summons = Some((Panel::Blackboard, None));
+            return action_for(command, editor);
+        }
+        _ => return action_for(command, editor),
+    }
+    Ok(None)
+}
+
+/// Gives the edit that a command makes, or the dialog that leads to it.
+fn action_for(command: Command, editor: &Editor) -> Result<Option<Action>, String> {
     let outline = editor.outline();
     let ids = editor.selection.clone();
     let tree = editor.tree().unwrap_or_default().to_owned();
     let id = ids.last().cloned().unwrap_or_default();
     let row = outline.find(&id);
     let edit = |op| Action::Edit(Edit::Tree(tree.clone(), op));
-    let copy = || {
-        context.copy_text(
-            outline
-                .outermost(&ids)
-                .into_iter()
-                .map(|row| outline.rows[row].node.to_ron())
-                .collect(),
-        )
-    };
+    let spot_at_selection = || outline.spot_for(editor.selection.last()).ok_or(NO_ROOM);
     Ok(Some(match command {
         Command::Undo => super::history::undo(editor),
-        Command::Redo => Action::Retrace { is_undo: false },
-        Command::Copy => {
-            copy();
-            return Ok(None);
-        }
-        Command::Cut => {
-            copy();
-            edit(TreeOp::Cut(ids))
-        }
-        Command::Paste => {
-            editor.in_code = false;
-            context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
-            return Ok(None);
-        }
-        Command::EditNode => return summon(editor, Panel::Inspector, Reveal::Name),
-        Command::Comment => return summon(editor, Panel::Inspector, Reveal::Note),
-        Command::Fold => return summon(editor, Panel::Tree, Reveal::Fold),
-        Command::ShowChanges => {
-            editor.changes =
-                editor.changes.is_none().then(|| Changes::of(&editor.workspace, &tree));
-            return Ok(None);
-        }
+        Command::Redo => Action::UndoOrRedo { is_undo: false },
+        Command::Cut => edit(TreeOp::Cut(ids)),
         Command::Revert => {
             let changes = Changes::of(&editor.workspace, &tree);
             let rows = ids.iter().filter_map(|id| outline.find(id));
@@ -65,41 +66,22 @@ pub(super) fn run(
             Action::Select(outline.rows.iter().map(|row| row.id.clone()).collect())
         }
         Command::RenameLeaf => {
-            let from = editor.selected(&outline).and_then(|row| row.leaf()).unwrap_or_default();
-            Dialog::prompt("Rename the leaf, and every use of it", &from.clone(), move |to| {
-                Edit::RenameLeaf { from: from.clone(), to: to.to_owned() }
-            })
+            rename_leaf_prompt(editor.selected(&outline).and_then(Row::leaf).unwrap_or_default())
         }
-        Command::RenameKey => {
-            let keys = editor.workspace.files.document(&tree)?.keys().into_iter();
-            Dialog::pick(
-                "Rename which key?",
-                keys.map(|key| {
-                    Choice::new(&key.name, &key.doc, rename_key_prompt(&tree, &key.name))
-                })
-                .collect(),
-            )
-        }
-        Command::Add => add_picker(editor, outline.spot_for(ids.last()).ok_or(NO_ROOM)?),
+        Command::RenameKey => rename_key_picker(editor, &tree)?,
+        Command::Add => add_picker(editor, spot_at_selection()?),
         Command::AddAfter => {
             add_picker(editor, row.and_then(|row| outline.spot_after(row)).ok_or(NO_ROOM)?)
         }
-        Command::NewCondition => new_leaf_prompt(
-            LeafKind::Condition,
-            &tree,
-            Home::At(outline.spot_for(ids.last()).ok_or(NO_ROOM)?),
-        ),
-        Command::NewAction => new_leaf_prompt(
-            LeafKind::Action,
-            &tree,
-            Home::At(outline.spot_for(ids.last()).ok_or(NO_ROOM)?),
-        ),
-        Command::NewKey => {
-            editor.summons = Some((Panel::Blackboard, None));
-            Dialog::prompt("New blackboard key", "", move |name| {
-                Edit::Tree(tree.clone(), TreeOp::AddKey(name.to_owned()))
-            })
+        Command::NewCondition => {
+            new_leaf_prompt(LeafKind::Condition, &tree, Home::At(spot_at_selection()?))
         }
+        Command::NewAction => {
+            new_leaf_prompt(LeafKind::Action, &tree, Home::At(spot_at_selection()?))
+        }
+        Command::NewKey => Dialog::prompt("New blackboard key", "", move |name| {
+            Edit::Tree(tree.clone(), TreeOp::AddKey(name.to_owned()))
+        }),
         Command::Wrap => kind_picker("Wrap in", outline.outermost(&ids).len(), |kind| {
             edit(TreeOp::Wrap(ids.clone(), kind))
         }),
@@ -114,18 +96,7 @@ pub(super) fn run(
             let fields = vec![("disabled".to_owned(), disable.then_some(Literal::Bool(true)))];
             edit(TreeOp::SetFields(ids.into_iter().map(|id| (id, fields.clone())).collect()))
         }
-        Command::Extract => {
-            let name = editor
-                .selected(&outline)
-                .map(|row| label::title(&row.node).to_lowercase().replace(' ', "_"))
-                .unwrap_or_default();
-            let extract = move |name: &str| Edit::Extract {
-                tree: tree.clone(),
-                node: id.clone(),
-                into: file_path(FileKind::Tree, name),
-            };
-            Dialog::prompt("Extract as the subtree", &name, extract)
-        }
+        Command::Extract => extract_prompt(tree, id, editor.selected(&outline)),
         Command::Inline => Action::Edit(Edit::Inline { tree, node: id }),
         _ => {
             let Some(spot) = Heading::of(command, editor.view.top_down)
@@ -138,18 +109,44 @@ pub(super) fn run(
     }))
 }
 
-/// Leaves a command to the panel that can carry it out.
-fn summon(editor: &mut Editor, panel: Panel, reveal: Reveal) -> Result<Option<Action>, String> {
-    editor.summons = Some((panel, Some(reveal)));
-    Ok(None)
+fn copy_selection(editor: &Editor, context: &egui::Context) {
+    let outline = editor.outline();
+    let rows = outline.outermost(&editor.selection);
+    context.copy_text(rows.into_iter().map(|row| outline.rows[row].node.to_ron()).collect());
+}
+
+fn rename_leaf_prompt(from: String) -> Action {
+    Dialog::prompt("Rename the leaf, and every use of it", &from.clone(), move |to| {
+        Edit::RenameLeaf { from: from.clone(), to: to.to_owned() }
+    })
+}
+
+fn rename_key_picker(editor: &Editor, tree: &str) -> Result<Action, String> {
+    let keys = editor.workspace.files.document(tree)?.keys();
+    let choices =
+        keys.iter().map(|key| Choice::new(&key.name, &key.doc, rename_key_prompt(tree, &key.name)));
+    Ok(Dialog::pick("Rename which key?", choices.collect()))
+}
+
+/// Asks for the name of a new subtree, and suggests the title of the branch's `row`.
+fn extract_prompt(tree: String, id: Id, row: Option<&Row>) -> Action {
+    let name =
+        row.map(|row| label::title(&row.node).to_lowercase().replace(' ', "_")).unwrap_or_default();
+    let extract = move |name: &str| Edit::Extract {
+        tree: tree.clone(),
+        node: id.clone(),
+        into: file_path(FileKind::Tree, name),
+    };
+    Dialog::prompt("Extract as the subtree", &name, extract)
 }
 
 pub const NO_ROOM: &str = "there is no room here; wrap the node in a Sequence first (W)";
 
-/// Past a sibling, out beside the parent, or in under the sibling before.
+/// Gives the spot that some nodes move to: past a sibling, out beside the parent, or in under the sibling before.
 fn destination(outline: &Outline, ids: &[Id], heading: Heading) -> Option<Spot> {
     let rows = outline.outermost(ids);
-    let (&first, &last) = (rows.first()?, rows.last()?);
+    let first = *rows.first()?;
+    let last = *rows.last()?;
     let parent = outline.rows[first].parent?;
     let previous = outline.children(parent).take_while(|&sibling| sibling < first).last();
     match heading {
@@ -193,7 +190,7 @@ fn add_picker(editor: &Editor, spot: Spot) -> Action {
     })
 }
 
-/// The kinds that can hold so many children.
+/// Offers the kinds of node that can hold so many children.
 fn kind_picker(
     title: &'static str,
     children: usize,

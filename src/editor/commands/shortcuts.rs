@@ -42,12 +42,14 @@ pub fn read_shortcuts(context: &egui::Context, editor: Option<&Editor>, actions:
                 Event::Paste(text) if on_canvas => Some(Action::Paste(text.clone())),
                 _ => None,
             };
-            action.map(|action| actions.push(action)).is_none()
+            let is_taken = action.is_some();
+            actions.extend(action);
+            !is_taken
         });
     });
 }
 
-/// A view has its shortcuts only while no other field or button has the keyboard.
+/// Lists the scopes whose shortcuts work now. A view has its own only while no other field or button has the keyboard.
 fn open_scopes(context: &egui::Context, editor: &Editor) -> Vec<Scope> {
     let focused = context.memory(|memory| memory.focused());
     let has_keyboard = |ids: &[Id]| {

@@ -308,7 +308,7 @@ impl<'a> Seating<'a> {
         *setup = moved;
     }
 
-    /// `known` are the players of the world that it goes `to`.
+    /// Gives the player that takes another's seat in a new world. `known` are the players of that world.
     fn carried_over(
         self,
         player: &PlayerSpec,

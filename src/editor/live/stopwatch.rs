@@ -6,7 +6,7 @@ use tickwright_arena::{GestureKind, Manner};
 
 use crate::lab::study::{PASSING, READING};
 
-/// Someone who is away for longer is not thinking, in seconds.
+/// The longest pause that counts, in seconds. Someone who is away for longer is not thinking.
 const LONGEST_PAUSE: f64 = 120.0;
 
 /// What the pointer is doing to which card.
@@ -24,24 +24,20 @@ impl Stopwatch {
     }
 
     pub fn note(&mut self, touch: Touch, now: Instant) {
-        let seconds =
-            (now - std::mem::replace(&mut self.since, now)).as_secs_f64().min(LONGEST_PAUSE);
-        let gesture = std::mem::replace(&mut self.touch, touch).filter(|_| seconds >= PASSING).map(
-            |(kind, card)| {
-                (
-                    if kind == GestureKind::Hover && seconds >= READING {
-                        GestureKind::Read
-                    } else {
-                        kind
-                    },
-                    card,
-                )
-            },
-        );
+        let seconds = (now - self.since).as_secs_f64().min(LONGEST_PAUSE);
+        let gesture = match self.touch {
+            Some((GestureKind::Hover, card)) if seconds >= READING => {
+                Some((GestureKind::Read, card))
+            }
+            ended => ended,
+        };
+        let gesture = gesture.filter(|_| seconds >= PASSING);
+        self.since = now;
+        self.touch = touch;
         self.manner.spend(seconds, gesture);
     }
 
-    /// And starts again.
+    /// Gives the time and the gestures since the start, and starts again.
     pub fn stop(&mut self, now: Instant) -> Manner {
         self.note(None, now);
         std::mem::take(&mut self.manner)

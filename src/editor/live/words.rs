@@ -31,7 +31,7 @@ impl Live {
         if has_twin { format!("{own} {}", seat + 1) } else { own }
     }
 
-    /// "In turn 4", or where the turns are seconds, "At 4 s".
+    /// Gives "In turn 4", or "At 4 s" in a world whose turns are seconds.
     pub fn when(&self, turn: u32) -> String {
         if self.is_real_time() || self.attachment.is_some() {
             format!("At {turn} s")
@@ -40,7 +40,7 @@ impl Live {
         }
     }
 
-    /// A line of the log, as a sentence.
+    /// Writes a line of the log as a sentence.
     pub fn sentence(&self, entry: &LogEntry) -> String {
         let name = entry.agent.clone().or_else(|| entry.seat.map(|seat| self.name(seat)));
         let is_hidden = self.frame().zip(entry.seat).is_some_and(|(frame, seat)| frame.hides(seat));

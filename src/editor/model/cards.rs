@@ -11,7 +11,7 @@ const FOLDER: &str = "data/cards/";
 /// A card as its file has it.
 #[derive(Clone)]
 pub struct WrittenCard {
-    /// Of the project's file. A card of the starter's has none.
+    /// The path of the project's file that holds the card. A card of the starter's has none.
     pub path: Option<String>,
     pub card: Literal,
 }

@@ -23,7 +23,7 @@ const OTHER_NAMES: [(&str, &str); 8] = [
     ("Subtree", "run behavior behaviour"),
 ];
 
-/// In the order of the palette.
+/// A section of the palette. The variants are in the order that it shows them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     Core,

@@ -92,7 +92,7 @@ pub struct Rival {
     pub backup: String,
 }
 
-/// By path within the project.
+/// Every file of the project, by its path within the project.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Files(pub BTreeMap<String, File>);
 

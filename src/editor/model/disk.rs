@@ -9,13 +9,12 @@ use tickwright_arena::data_name;
 use tickwright_runtime::{Document, FileKind, MAX_FILE_BYTES, Sources};
 
 use super::content::Rival;
+use super::effect::Effect;
+use super::history::StepKind;
 use super::{Content, Workspace};
 use crate::disk::save;
 use crate::project;
 use crate::text::conflicts;
-
-/// The label of the undo step that takes in what another program has done.
-pub const OUTSIDE_CHANGE: &str = "another program's change";
 
 /// Which version of a file stays in use after a conflict. The other is kept in a backup beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +49,8 @@ impl Workspace {
         if !changed.is_empty() {
             self.touch();
         }
-        self.replace(OUTSIDE_CHANGE, reloads).paths
+        let effect = Effect { changes: reloads, selection: None };
+        self.commit("another program's change", StepKind::OutsideChange, effect, None, None).paths
     }
 
     /// Writes every edited file, valid or not, and gives what went wrong. Whatever could not be
@@ -61,7 +61,9 @@ impl Workspace {
         }
         // The watcher may not have reported a change yet, and it must not be written over.
         match Sources::read(&self.folder) {
-            Ok(disk) => drop(self.disk_changed(disk)),
+            Ok(disk) => {
+                self.disk_changed(disk);
+            }
             Err(error) => return vec![error.to_string()],
         }
         let (writes, deletions): (Vec<_>, Vec<_>) = self
@@ -86,7 +88,9 @@ impl Workspace {
         if self.folder.join(path).exists() {
             bail!("{path} has just appeared on disk");
         }
-        self.save_file(path).inspect(|()| self.touch())
+        self.save_file(path)?;
+        self.touch();
+        Ok(())
     }
 
     pub(super) fn save_file(&mut self, path: &str) -> Result<()> {
@@ -125,10 +129,10 @@ impl Workspace {
                 self.disk.remove(path);
             }
         }
-        self.files
-            .0
-            .entry(path.to_owned())
-            .and_modify(|file| (file.saved, file.dirty) = (content, false));
+        if let Some(file) = self.files.0.get_mut(path) {
+            file.saved = content;
+            file.dirty = false;
+        }
         Ok(())
     }
 
@@ -191,7 +195,7 @@ impl Workspace {
         Ok(backup)
     }
 
-    /// A free name beside a file, which no project reads.
+    /// Gives a free name for a backup beside a file. No project reads a file of such a name.
     pub(super) fn free_backup(&self, path: &str, whose: &str) -> String {
         let mut names = (1..).map(|copy| format!("{path}.{whose}-{copy}.bak"));
         names.find(|backup| !self.folder.join(backup).exists()).unwrap_or_default()
@@ -203,10 +207,10 @@ impl Workspace {
         let original = self.folder.join(path);
         let copy = self.folder.join(&backup);
         match keep {
-            Keep::Mine => drop(
+            Keep::Mine => {
                 fs::copy(&original, &copy)
-                    .with_context(|| format!("cannot write {}", copy.display()))?,
-            ),
+                    .with_context(|| format!("cannot write {}", copy.display()))?;
+            }
             Keep::Theirs => save::write(
                 &copy,
                 &self.files.content(path).map(Content::text).unwrap_or_default(),

@@ -9,6 +9,7 @@ use tickwright_world::lua;
 
 use super::catalog::leaf_node;
 use super::effect::Effect;
+use super::history::{FileRename, StepKind};
 use super::{
     Content, Files, Id, Named, Outline, Spot, TreeOp, cards, decks, file_path, maps, npcs, rename,
     scenarios, subtrees,
@@ -17,10 +18,7 @@ use crate::project::Template;
 use crate::text::lua_text::quoted;
 use crate::text::syntax;
 
-/// The label of the undo step of any rename.
-pub const RENAMING: &str = "renaming";
-
-/// Paths are within the project.
+/// One change to the project, which is one undo step. Its paths are within the project.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Tree(String, TreeOp),
@@ -32,7 +30,7 @@ pub enum Edit {
         world: Option<String>,
     },
     Delete(String),
-    /// Also renames every call or `require` of it.
+    /// Renames a file, and every call or `require` of it.
     RenameFile {
         from: String,
         to: String,
@@ -61,28 +59,28 @@ pub enum Edit {
     NewCard(String),
     /// Replaces the card that has this id. A card of the starter's becomes the project's own.
     SetCard(String, Literal),
-    /// Writes a file, under another name if that is taken.
+    /// Writes a scenario, under another name if this one is taken.
     NewScenario {
         name: String,
         text: String,
     },
-    /// A scenario for a designer to fill in, under the name that they have typed.
+    /// Writes a scenario for a designer to fill in, under the name that they have typed.
     WrittenScenario {
         name: String,
         text: String,
     },
-    /// Empty, or a copy of another.
+    /// Writes a deck that is empty, or a copy of `like`.
     NewDeck {
         name: String,
         like: Option<String>,
     },
-    /// A deck of the starter's becomes the project's own.
+    /// Sets how many copies of a card a deck has. A deck of the starter's becomes the project's own.
     SetCopies {
         deck: String,
         card: String,
         copies: usize,
     },
-    /// A copy of another.
+    /// Writes an NPC that is a copy of `like`.
     NewNpc {
         name: String,
         like: String,
@@ -93,18 +91,18 @@ pub enum Edit {
         field: Vec<String>,
         value: String,
     },
-    /// A copy of another.
+    /// Writes a map that is a copy of `like`.
     NewMap {
         name: String,
         like: String,
     },
-    /// A map of the starter's becomes the project's own.
+    /// Sets some cells of a map to a tile. A map of the starter's becomes the project's own.
     Paint {
         map: String,
         cells: Vec<[usize; 2]>,
         tile: char,
     },
-    /// A copy of a template's world, with its trees, scripts and scenarios.
+    /// Copies a template's world, with its trees, scripts and scenarios.
     NewWorld {
         name: String,
         like: Template,
@@ -125,16 +123,16 @@ pub enum Edit {
 /// Where a new leaf is first used.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Home {
-    /// In a node of its own.
+    /// The leaf gets a node of its own at this spot.
     At(Spot),
-    /// In a field of a node.
+    /// The leaf goes in a field of a node.
     In(Id, &'static str),
-    /// Nowhere new, since the tree names it already.
+    /// The tree names the leaf already, and so is left as it is.
     InUse,
 }
 
 impl Edit {
-    /// For "Undo …".
+    /// Gives the words that follow "Undo" in the menu.
     pub(super) fn label(&self) -> &'static str {
         match self {
             Self::Tree(_, op) => op.label(),
@@ -153,10 +151,21 @@ impl Edit {
             Self::SetCopies { .. } => "changing a deck",
             Self::NewScenario { .. } | Self::WrittenScenario { .. } => "making a test",
             Self::Delete(_) => "deleting a file",
-            Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => RENAMING,
+            Self::RenameFile { .. } | Self::RenameLeaf { .. } | Self::RenameKey { .. } => {
+                "renaming"
+            }
             Self::Extract { .. } => "extracting a subtree",
             Self::Inline { .. } => "inlining a subtree",
             Self::NewLeaf { .. } => "making a leaf",
+        }
+    }
+
+    pub(super) fn step_kind(&self) -> StepKind {
+        match self {
+            Self::RenameFile { from, to } => {
+                StepKind::Rename(FileRename { from: from.clone(), to: to.clone() })
+            }
+            _ => StepKind::Ordinary,
         }
     }
 
@@ -166,12 +175,10 @@ impl Edit {
         files: &Files,
         outline_of: &dyn Fn(&str) -> Arc<Outline>,
     ) -> Result<Effect, String> {
-        let in_tree = |path: &str, op: TreeOp| {
-            let (document, selection) = op.apply(files.document(path)?, &outline_of(path))?;
-            Ok(Effect { selection, ..Effect::of(path, Some(Content::Tree(document))) })
-        };
+        let rewrite =
+            |(path, text): (String, String)| Effect::of(&path, Some(Content::Text(text.into())));
         match self {
-            Self::Tree(path, op) => in_tree(&path, op),
+            Self::Tree(path, op) => in_tree(files, &path, &outline_of(&path), op),
             Self::SetText(path, text) => match files.content(&path) {
                 Some(Content::Text(_)) => Ok(Effect::of(&path, Some(Content::Text(text)))),
                 _ => Err(format!("{path} cannot be edited as text")),
@@ -181,107 +188,43 @@ impl Edit {
                 Document::parse(&path, &text).map_err(|error| error.message().to_owned())?;
                 Ok(Effect::of(&path, Some(Content::read(&path, Ok(&text)))))
             }
-            Self::Create { path, world } => {
-                check_free(files, &path)?;
-                let mut document = Document::default();
-                document.set_world(world.as_deref());
-                let is_tree = FileKind::of(&path) == Some(FileKind::Tree);
-                Ok(Effect::of(
-                    &path,
-                    Some(if is_tree { Content::Tree(document) } else { Content::Text("".into()) }),
-                ))
-            }
+            Self::Create { path, world } => new_empty_file(files, &path, world.as_deref()),
             Self::NewCard(name) => {
                 let (path, text) = cards::new_card(files, &name)?;
                 new_text(files, &path, text.into())
             }
-            Self::SetCard(id, card) => {
-                let (path, text) = cards::with_card(files, &id, card)?;
-                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
-            }
+            Self::SetCard(id, card) => cards::with_card(files, &id, card).map(rewrite),
             Self::NewScenario { name, text } => {
-                let paths = (1..1000).map(|copy| {
-                    format!(
-                        "{FOLDER}{name}{}.ron",
-                        if copy == 1 { String::new() } else { format!("_{copy}") }
-                    )
-                });
-                new_text(
-                    files,
-                    &paths
-                        .into_iter()
-                        .find(|path| check_free(files, path).is_ok())
-                        .unwrap_or_default(),
-                    text.into(),
-                )
+                new_text(files, &free_scenario_path(files, &name), text.into())
             }
             Self::WrittenScenario { name, text } => {
-                let name = tickwright_arena::data_name(&name).replace(' ', "_");
+                let name = data_name(&name).replace(' ', "_");
                 new_text(files, &format!("{FOLDER}{name}.ron"), text.into())
             }
             Self::NewDeck { name, like } => {
                 new_text(files, &decks::path_of(&name), decks::copy_of(files, like.as_deref()))
             }
             Self::SetCopies { deck, card, copies } => {
-                let (path, text) = decks::with_copies(files, &deck, &card, copies)?;
-                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
+                decks::with_copies(files, &deck, &card, copies).map(rewrite)
             }
             Self::NewNpc { name, like } => {
                 let like = npcs::all(files).remove(&like).ok_or("there is no NPC to copy")?;
                 new_text(files, &npcs::path_of(&name), like.text)
             }
             Self::SetNpc { name, field, value } => {
-                let (path, text) = npcs::with_setting(files, &name, &field, &value)?;
-                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
+                npcs::with_setting(files, &name, &field, &value).map(rewrite)
             }
             Self::NewMap { name, like } => {
                 new_text(files, &maps::path_of(&name), maps::source(files, &like)?.1)
             }
             Self::Paint { map, cells, tile } => {
-                let (path, text) = maps::painted(files, &map, &cells, tile)?;
-                Ok(Effect::of(&path, Some(Content::Text(text.into()))))
+                maps::painted(files, &map, &cells, tile).map(rewrite)
             }
-            Self::NewWorld { name, like } => {
-                if !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
-                    return Err("a world's name has only letters, digits, `_` and `-`".to_owned());
-                }
-                let is_taken = |leaf: &str| rename::check_leaf_name(files, leaf).is_err();
-                new_files(files, like.as_world(&name, is_taken))
-            }
-            Self::WorldFromSandbox(written) => {
-                if !written.iter().any(|(path, _)| lua::world_at(path).is_some()) {
-                    return Err(
-                        "this world's name cannot be a folder's; give the tree another".to_owned()
-                    );
-                }
-                new_files(files, written)
-            }
-            Self::Write(_, written) => {
-                let mut effect = Effect::default();
-                for (path, text) in written {
-                    if files.content(&path).is_some() {
-                        movable(files, &path).map(drop)
-                    } else {
-                        check_free(files, &path)
-                    }?;
-                    effect.put(&path, Content::read(&path, Ok(&text)));
-                }
-                Ok(effect)
-            }
+            Self::NewWorld { name, like } => new_world(files, &name, like),
+            Self::WorldFromSandbox(written) => world_from_sandbox(files, written),
+            Self::Write(_, written) => overwrite(files, written),
             Self::Delete(path) => movable(files, &path).map(|_| Effect::of(&path, None)),
-            Self::RenameFile { from, to } => {
-                check_free_but_for(files, &to, Some(&*from).filter(|from| *from != to))
-                    .and_then(|()| rename::file(files, &from, &to, movable(files, &from)?))
-                    .map(|effect| {
-                        scenarios::rename(
-                            files,
-                            effect,
-                            Named::Tree,
-                            &tree_name(&from),
-                            &tree_name(&to),
-                        )
-                    })
-            }
+            Self::RenameFile { from, to } => rename_file(files, &from, &to),
             Self::RenameLeaf { from, to } => rename::leaf(files, &from, &to)
                 .map(|effect| scenarios::rename(files, effect, Named::Leaf, &from, &to)),
             Self::RenameKey { tree, from, to } => rename::key(files, &tree, &from, &to)
@@ -292,27 +235,95 @@ impl Edit {
                 subtrees::inline(files, &tree, &outline_of(&tree), &node)
             }
             Self::NewLeaf { kind, name, tree, home } => {
-                if home != Home::InUse {
-                    rename::check_leaf_name(files, &name)?;
-                }
-                let mut effect = match home {
-                    Home::At(spot) => in_tree(
-                        &tree,
-                        TreeOp::Insert(spot, Vec::from_iter(leaf_node(kind, &name))),
-                    )?,
-                    Home::In(node, field) => {
-                        let outline = outline_of(&tree);
-                        let row = outline.row(&node).ok_or("that node is no longer in the tree")?;
-                        in_tree(&tree, TreeOp::set_field(row, field, Some(name.as_str().into())))?
-                    }
-                    Home::InUse => Effect::default(),
-                };
-                let (path, text) = with_new_leaf(files, &tree, kind, &name)?;
-                effect.put(&path, Content::Text(text.into()));
-                Ok(effect)
+                new_leaf(files, &tree, &outline_of(&tree), kind, &name, home)
             }
         }
     }
+}
+
+fn in_tree(files: &Files, path: &str, outline: &Outline, op: TreeOp) -> Result<Effect, String> {
+    let (document, selection) = op.apply(files.document(path)?, outline)?;
+    Ok(Effect { selection, ..Effect::of(path, Some(Content::Tree(document))) })
+}
+
+fn new_empty_file(files: &Files, path: &str, world: Option<&str>) -> Result<Effect, String> {
+    if FileKind::of(path) != Some(FileKind::Tree) {
+        return new_text(files, path, "".into());
+    }
+    check_free(files, path)?;
+    let mut document = Document::default();
+    document.set_world(world);
+    Ok(Effect::of(path, Some(Content::Tree(document))))
+}
+
+/// Gives the path for a scenario of this name, with a number added if that is taken.
+fn free_scenario_path(files: &Files, name: &str) -> String {
+    let mut paths = (1..1000).map(|copy| match copy {
+        1 => format!("{FOLDER}{name}.ron"),
+        _ => format!("{FOLDER}{name}_{copy}.ron"),
+    });
+    paths.find(|path| check_free(files, path).is_ok()).unwrap_or_default()
+}
+
+fn new_world(files: &Files, name: &str, like: Template) -> Result<Effect, String> {
+    if !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+        return Err("a world's name has only letters, digits, `_` and `-`".to_owned());
+    }
+    let is_taken = |leaf: &str| rename::check_leaf_name(files, leaf).is_err();
+    new_files(files, like.as_world(name, is_taken))
+}
+
+fn world_from_sandbox(files: &Files, written: Vec<(String, String)>) -> Result<Effect, String> {
+    if !written.iter().any(|(path, _)| lua::world_at(path).is_some()) {
+        return Err("this world's name cannot be a folder's; give the tree another".to_owned());
+    }
+    new_files(files, written)
+}
+
+fn overwrite(files: &Files, written: Vec<(String, String)>) -> Result<Effect, String> {
+    let mut effect = Effect::default();
+    for (path, text) in written {
+        if files.content(&path).is_some() {
+            movable(files, &path)?;
+        } else {
+            check_free(files, &path)?;
+        }
+        effect.put(&path, Content::read(&path, Ok(&text)));
+    }
+    Ok(effect)
+}
+
+fn rename_file(files: &Files, from: &str, to: &str) -> Result<Effect, String> {
+    check_free_but_for(files, to, (from != to).then_some(from))?;
+    let effect = rename::file(files, from, to, movable(files, from)?)?;
+    Ok(scenarios::rename(files, effect, Named::Tree, &tree_name(from), &tree_name(to)))
+}
+
+fn new_leaf(
+    files: &Files,
+    tree: &str,
+    outline: &Outline,
+    kind: LeafKind,
+    name: &str,
+    home: Home,
+) -> Result<Effect, String> {
+    if home != Home::InUse {
+        rename::check_leaf_name(files, name)?;
+    }
+    let mut effect = match home {
+        Home::At(spot) => {
+            let insert = TreeOp::Insert(spot, Vec::from_iter(leaf_node(kind, name)));
+            in_tree(files, tree, outline, insert)?
+        }
+        Home::In(node, field) => {
+            let row = outline.row(&node).ok_or("that node is no longer in the tree")?;
+            in_tree(files, tree, outline, TreeOp::set_field(row, field, Some(name.into())))?
+        }
+        Home::InUse => Effect::default(),
+    };
+    let (path, text) = with_new_leaf(files, tree, kind, name)?;
+    effect.put(&path, Content::Text(text.into()));
+    Ok(effect)
 }
 
 fn new_text(files: &Files, path: &str, text: Arc<str>) -> Result<Effect, String> {
@@ -332,7 +343,7 @@ fn check_free(files: &Files, path: &str) -> Result<(), String> {
     check_free_but_for(files, path, None)
 }
 
-/// `leaving` is a file that is about to give up its name.
+/// Checks that a new file can have this path. `leaving` is a file that is about to give up its name.
 fn check_free_but_for(files: &Files, path: &str, leaving: Option<&str>) -> Result<(), String> {
     let (stem, _) = path.rsplit_once('.').unwrap_or((path, ""));
     if stem.split('/').any(|part| part.trim().is_empty()) {
@@ -355,7 +366,7 @@ fn check_free_but_for(files: &Files, path: &str, leaving: Option<&str>) -> Resul
     }
 }
 
-/// The content of a file that the editor could write back if it had to.
+/// Gives a file's content, unless the editor could not write it back.
 fn movable<'a>(files: &'a Files, path: &str) -> Result<&'a Content, String> {
     match files.content(path) {
         Some(Content::Locked { why, .. }) => {
@@ -365,7 +376,7 @@ fn movable<'a>(files: &'a Files, path: &str) -> Result<&'a Content, String> {
     }
 }
 
-/// A tree's new leaves go at the end of the script with its name.
+/// Gives the path and the text of the script that is named after a tree, with a new leaf at its end.
 fn with_new_leaf(
     files: &Files,
     tree: &str,

@@ -40,7 +40,7 @@ pub struct Subtrees<'a> {
 }
 
 impl Expanded {
-    /// With no `subtrees`, none is opened.
+    /// Expands the tree at a path with the subtrees that are open in it. With no `subtrees`, none is opened.
     pub fn of(path: &str, source: Arc<Outline>, subtrees: Option<Subtrees<'_>>) -> Self {
         let count = source.rows.len();
         let toggled =

@@ -7,8 +7,26 @@ use super::{Content, Files, Id};
 /// Snapshots of trees share what did not change, so a step costs little.
 const MOST_STEPS: usize = 1000;
 
+/// A file's move from one path to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileRename {
+    pub from: String,
+    pub to: String,
+}
+
+/// Tells apart the steps that the editor has to treat specially.
+pub(super) enum StepKind {
+    Ordinary,
+    /// Taking the step makes this rename, which the view has to follow.
+    Rename(FileRename),
+    /// The step took in what another program had done to the files.
+    OutsideChange,
+}
+
 pub(super) struct Step {
+    /// What the user is told that the step is, as in "Undo typing". Nothing else depends on it.
     pub label: &'static str,
+    pub kind: StepKind,
     /// What each file held on the other side of this step.
     pub contents: Vec<(String, Option<Content>)>,
     /// What was selected there.
@@ -30,6 +48,13 @@ impl Step {
             let current = files.content(path).cloned();
             files.set(path, std::mem::replace(content, current));
         }
+        if let StepKind::Rename(FileRename { from, to }) = &mut self.kind {
+            std::mem::swap(from, to);
+        }
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.contents.iter().map(|(path, _)| path.clone()).collect()
     }
 }
 

@@ -46,7 +46,9 @@ impl Ids {
             node.set_field("id", Some(self.next(is_taken).as_str().into()));
         }
         if !node.children().is_empty() {
-            node.children_mut().iter_mut().for_each(|child| self.give(child, is_taken, needs_one));
+            for child in node.children_mut().iter_mut() {
+                self.give(child, is_taken, needs_one);
+            }
         }
     }
 

@@ -23,7 +23,7 @@ pub(super) struct Unsaved {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Entry {
     pub path: String,
-    /// `None` for a file that was deleted.
+    /// The unsaved text, or `None` for a file that was deleted.
     pub text: Option<String>,
     /// The saved version that it was an edit of, to tell whether the disk has changed since.
     pub based_on: Option<String>,
@@ -36,13 +36,13 @@ enum JournalTask {
 }
 
 pub(super) struct Journal {
-    jobs: Option<Sender<JournalTask>>,
+    tasks: Option<Sender<JournalTask>>,
     errors: Receiver<String>,
     writer: Option<JoinHandle<()>>,
 }
 
 impl Journal {
-    /// Those of windows that did not close, the oldest first.
+    /// Lists the journals of windows that did not close, the oldest first.
     pub fn orphans(project: &Path) -> Vec<PathBuf> {
         let listing =
             fs::read_dir(project.join(crate::project::SCRATCH)).into_iter().flatten().flatten();
@@ -61,32 +61,11 @@ impl Journal {
     }
 
     pub fn new(project: &Path) -> Self {
-        let ((jobs, inbox), (failed, errors)) = (channel(), channel());
-        let mut writer = Writer { project: project.to_owned(), held: None };
-        let writer = std::thread::spawn(move || {
-            let mut is_safe = true;
-            while let Ok(first) = inbox.recv() {
-                let mut latest = None;
-                let mut orphans = Vec::new();
-                for job in std::iter::once(first).chain(inbox.try_iter()) {
-                    match job {
-                        JournalTask::Keep(files) => latest = Some(files),
-                        JournalTask::Retire(orphan) => orphans.push(orphan),
-                    }
-                }
-                if let Some(result) = latest.map(|files| writer.write(&files)) {
-                    // Once is enough to hear that the disk is full.
-                    if let (Err(error), true) = (&result, is_safe) {
-                        failed
-                            .send(format!("unsaved work would not survive a crash: {error:#}"))
-                            .ok();
-                    }
-                    is_safe = result.is_ok();
-                }
-                orphans.iter().filter(|_| is_safe).for_each(|orphan| remove(orphan));
-            }
-        });
-        Self { jobs: Some(jobs), errors, writer: Some(writer) }
+        let (tasks, inbox) = channel();
+        let (failures, errors) = channel();
+        let writer = Writer { project: project.to_owned(), held: None };
+        let writer = std::thread::spawn(move || writer.serve(&inbox, &failures));
+        Self { tasks: Some(tasks), errors, writer: Some(writer) }
     }
 
     pub fn keep(&self, files: &Files) {
@@ -95,15 +74,19 @@ impl Journal {
         ));
     }
 
-    fn send(&self, job: JournalTask) {
-        self.jobs.iter().zip([job]).for_each(|(jobs, job)| drop(jobs.send(job)));
+    fn send(&self, task: JournalTask) {
+        if let Some(tasks) = &self.tasks {
+            tasks.send(task).ok();
+        }
     }
 }
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        self.jobs = None;
-        self.writer.take().map(JoinHandle::join);
+        self.tasks = None;
+        if let Some(writer) = self.writer.take() {
+            writer.join().ok();
+        }
     }
 }
 
@@ -114,9 +97,41 @@ struct Writer {
 }
 
 impl Writer {
+    /// Does tasks until the journal is dropped. Of the versions that are waiting, only the latest is written.
+    fn serve(mut self, inbox: &Receiver<JournalTask>, failures: &Sender<String>) {
+        let mut is_safe = true;
+        while let Ok(first) = inbox.recv() {
+            let mut latest = None;
+            let mut orphans = Vec::new();
+            for task in std::iter::once(first).chain(inbox.try_iter()) {
+                match task {
+                    JournalTask::Keep(files) => latest = Some(files),
+                    JournalTask::Retire(orphan) => orphans.push(orphan),
+                }
+            }
+            if let Some(files) = latest {
+                let result = self.write(&files);
+                // Once is enough to hear that the disk is full.
+                if is_safe && let Err(error) = &result {
+                    failures
+                        .send(format!("unsaved work would not survive a crash: {error:#}"))
+                        .ok();
+                }
+                is_safe = result.is_ok();
+            }
+            if is_safe {
+                for orphan in &orphans {
+                    remove(orphan);
+                }
+            }
+        }
+    }
+
     fn write(&mut self, files: &[(String, File)]) -> Result<()> {
         if files.is_empty() {
-            self.held.take().into_iter().for_each(|(journal, _lock)| remove(&journal));
+            if let Some((journal, _lock)) = self.held.take() {
+                remove(&journal);
+            }
             return Ok(());
         }
         let scratch = crate::project::scratch(&self.project)?;

@@ -8,7 +8,7 @@ use crate::text::words::clipped;
 /// More than any box shows.
 const LONGEST: usize = 80;
 
-/// Its name, or else the leaf, tree or state that it names, or else its kind.
+/// Gives a node's name, or else the leaf, tree or state that it names, or else its kind.
 pub fn title(node: &Node) -> &str {
     if let ("Transition", None, Some(to)) = (node.kind(), node.text("name"), node.text("to")) {
         return to;
@@ -18,7 +18,7 @@ pub fn title(node: &Node) -> &str {
     node.text("name").or(named).filter(|title| !title.is_empty()).unwrap_or(node.kind())
 }
 
-/// A value as briefly as it can be told.
+/// Writes a value as briefly as it can be told.
 fn brief(value: &Literal) -> String {
     match value {
         Literal::Text(text) | Literal::Word(text) => text.clone(),
@@ -29,31 +29,50 @@ fn brief(value: &Literal) -> String {
     }
 }
 
-/// "2 of 3", "every 0.5 s", "me().health < 10".
+/// Gives the line under a node's title, such as "2 of 3", "every 0.5 s" or "me().health < 10".
 pub fn summary(node: &Node) -> String {
+    let told = phrases(node).into_iter().flatten().collect::<Vec<_>>().join(" ");
+    // A node that has been given a name still has to show what it is.
+    let shows_kind = title(node) != node.kind()
+        && (told.is_empty()
+            || !matches!(
+                node.kind(),
+                "Condition" | "Action" | "Subtree" | "PickBest" | "Transition"
+            ));
+    match (shows_kind, told.is_empty()) {
+        (true, true) => node.kind().to_owned(),
+        (true, false) => clipped(&format!("{} {told}", node.kind()), LONGEST),
+        (false, _) => clipped(&told, LONGEST),
+    }
+}
+
+/// Describes the arguments that a node passes. One that is given the key of its own name is only named.
+fn arguments(node: &Node) -> Option<String> {
+    let args = node.args();
+    let told = args.named().map(|(name, value)| {
+        if value.as_key() == Some(name) {
+            name.to_owned()
+        } else {
+            format!("{name} {}", brief(value))
+        }
+    });
+    Some(told.collect::<Vec<_>>().join(", ")).filter(|told| !told.is_empty())
+}
+
+/// Gives the phrases of a node's summary, with `None` for each whose field is not set.
+fn phrases(node: &Node) -> Vec<Option<String>> {
     let field = |name| node.field(name).map(brief);
     let with = |name, before: &str, after: &str| {
         field(name).map(|value| format!("{before}{value}{after}"))
     };
     let lua =
         || field("lua").map(|lua| lua.replace("ctx.", "").replace("world:", "").replace("bb.", ""));
-    let args = || {
-        let args = node.args();
-        let told = args.named().map(|(name, value)| {
-            if value.as_key() == Some(name) {
-                name.to_owned()
-            } else {
-                format!("{name} {}", brief(value))
-            }
-        });
-        Some(told.collect::<Vec<_>>().join(", ")).filter(|told| !told.is_empty())
-    };
     let length = |name, unit: &str| {
         let up_to = with("up_to", "–", "").unwrap_or_default();
         field(name).map(|least| format!("{least}{up_to}{unit}"))
     };
     let per = || field("per").map(|per| format!("a {}", per.to_lowercase()));
-    let parts = match node.kind() {
+    match node.kind() {
         "Parallel" | "ReactiveParallel" => {
             let children = node.children().iter().filter(|child| !child.is_disabled()).count();
             let needed = field("success").map_or("all".to_owned(), |needed| needed.to_lowercase());
@@ -67,7 +86,7 @@ pub fn summary(node: &Node) -> String {
                 }
                 None => node.text("name").and(field("leaf").or(field("tree"))),
             };
-            vec![callee, lua(), args(), with("into", "into ", "")]
+            vec![callee, lua(), arguments(node), with("into", "into ", "")]
         }
         "Repeat" | "Retry" => vec![with("times", "", " times").or(Some("for ever".to_owned()))],
         "MaxTries" | "Limit" => vec![with("times", "", " times"), per()],
@@ -116,19 +135,6 @@ pub fn summary(node: &Node) -> String {
         }
         "Log" => vec![field("message"), field("value")],
         _ => Vec::new(),
-    };
-    let told = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    // A node that has been given a name still has to show what it is.
-    let shows_kind = title(node) != node.kind()
-        && (told.is_empty()
-            || !matches!(
-                node.kind(),
-                "Condition" | "Action" | "Subtree" | "PickBest" | "Transition"
-            ));
-    match (shows_kind, told.is_empty()) {
-        (true, true) => node.kind().to_owned(),
-        (true, false) => clipped(&format!("{} {told}", node.kind()), LONGEST),
-        (false, _) => clipped(&told, LONGEST),
     }
 }
 

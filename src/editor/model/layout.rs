@@ -38,17 +38,17 @@ pub struct Comment {
     pub row: usize,
 }
 
-/// By row of the outline.
+/// Where a tree's nodes go on the canvas. What it holds for each node is indexed by the node's row in the outline.
 #[derive(Default)]
 pub struct Layout {
     pub top_down: bool,
     /// Each node's box. One hidden by a fold has that of the folded node.
     pub boxes: Vec<Rect>,
-    /// Around each node and all that shows below it.
+    /// The rectangle around each node and all that shows below it.
     pub extents: Vec<Rect>,
     /// Whether a node's children are folded away.
     pub folded: Vec<bool>,
-    /// Each comes after those within it.
+    /// The comments on the canvas. Each comes after those within it.
     pub comments: Vec<Comment>,
     widest: f32,
 }

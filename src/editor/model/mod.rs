@@ -40,9 +40,10 @@ mod workspace;
 
 pub use breakpoints::{Breakpoint, Breakpoints, NodeRef, When};
 pub use content::{Content, File, Files, file_path};
-pub use disk::{Keep, OUTSIDE_CHANGE};
-pub use edit::{Edit, Home, RENAMING};
+pub use disk::Keep;
+pub use edit::{Edit, Home};
 pub use expanded::{Expanded, Subtrees};
+pub use history::FileRename;
 pub use outline::{Outline, Row, Spot};
 pub use recovery::RECOVERY_ADVICE;
 pub use rename::{Named, references};

@@ -22,7 +22,7 @@ pub fn path_of(name: &str) -> String {
     file_path(FileKind::Data, &format!("npcs/{name}"))
 }
 
-/// By name.
+/// The file of each NPC, by the NPC's name.
 pub type NpcFiles = BTreeMap<String, NpcFile>;
 
 pub fn all(files: &Files) -> NpcFiles {

@@ -67,7 +67,9 @@ impl Outline {
     pub fn of(document: &Document) -> Self {
         let mut outline =
             Self { rows: Vec::with_capacity(document.nodes().count()), ..Self::default() };
-        document.root.iter().for_each(|root| outline.add(root, None, 0));
+        if let Some(root) = &document.root {
+            outline.add(root, None, 0);
+        }
         outline.by_id =
             outline.rows.iter().enumerate().map(|(row, node)| (node.id.clone(), row)).collect();
         outline
@@ -85,10 +87,9 @@ impl Outline {
         let id = node.id().unwrap_or_default().into();
         let kind = Kind::named(node.kind());
         self.rows.push(Row { id, node: node.clone(), kind, parent, index, end: 0, disabled });
-        node.children()
-            .iter()
-            .enumerate()
-            .for_each(|(index, child)| self.add(child, Some(row), index));
+        for (index, child) in node.children().iter().enumerate() {
+            self.add(child, Some(row), index);
+        }
         self.rows[row].end = self.rows.len();
     }
 

@@ -4,7 +4,7 @@ use tickwright_runtime::{Arity, Literal};
 
 use super::Outline;
 
-/// By row.
+/// The branches that a guard can interrupt, as rows of the outline.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reach {
     /// The guard's own branch, which it halts when its answer turns to no.
@@ -14,7 +14,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// It is empty for anything but a guard that aborts.
+    /// Finds the reach of the node in a row, which is empty for anything but a guard that aborts.
     pub fn of(outline: &Outline, guard: usize) -> Self {
         let node = &outline.rows[guard].node;
         let word =

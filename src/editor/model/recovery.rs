@@ -15,7 +15,7 @@ use crate::disk::save;
 pub const RECOVERY_ADVICE: &str = "save to keep it, or undo to drop it";
 
 impl Workspace {
-    /// Each window's work is one undo step. Gives a note on each.
+    /// Recovers each window's work as one undo step, and gives a note on each.
     pub(super) fn recover(&mut self) -> Vec<String> {
         Journal::orphans(&self.folder).iter().map(|orphan| self.recover_from(orphan)).collect()
     }
@@ -78,7 +78,7 @@ impl Workspace {
         Ok(note)
     }
 
-    /// Why unsaved work could not be journalled, if that has just started to happen.
+    /// Says why unsaved work could not be journalled, if that has just started to happen.
     pub fn journal_error(&self) -> Option<String> {
         self.journal.error()
     }

@@ -22,7 +22,7 @@ pub enum Named {
 /// Sees each name that a node refers to, and may give another in its place.
 type Renamer<'a> = &'a mut dyn FnMut(Named, &str) -> Option<String>;
 
-/// The node's own fields with new names in them, for those that have any.
+/// Gives those of a node's own fields that the renaming changes, with their new values.
 fn renamed_fields(node: &Node, rename: Renamer<'_>) -> Vec<(String, Literal)> {
     let kind = Kind::named(node.kind());
     let fields = node.fields().named().filter_map(|(name, value)| {
@@ -46,7 +46,9 @@ fn rename_in(value: &mut Literal, ty: FieldType, rename: Renamer<'_>) {
                 FieldType::Lua => Some(with_keys_renamed(text, &mut |key| rename(Named::Key, key))),
                 _ => None,
             };
-            *text = renamed.unwrap_or_else(|| std::mem::take(text));
+            if let Some(renamed) = renamed {
+                *text = renamed;
+            }
         }
         (Literal::Call(call, entries), _) => {
             let first = match call.as_str() {
@@ -56,18 +58,22 @@ fn rename_in(value: &mut Literal, ty: FieldType, rename: Renamer<'_>) {
                 _ => FieldType::Value,
             };
             let types = std::iter::once(first).chain(std::iter::repeat(FieldType::Value));
-            entries.values_mut().zip(types).for_each(|(value, ty)| rename_in(value, ty, rename));
+            for (value, ty) in entries.values_mut().zip(types) {
+                rename_in(value, ty, rename);
+            }
         }
         (Literal::List(entries) | Literal::Map(entries), _) => {
             let is_of_names = matches!(ty, FieldType::KeyNames | FieldType::Trees);
             let ty = if is_of_names { ty } else { FieldType::Value };
-            entries.values_mut().for_each(|value| rename_in(value, ty, rename));
+            for value in entries.values_mut() {
+                rename_in(value, ty, rename);
+            }
         }
         _ => {}
     }
 }
 
-/// The names that a node's own fields refer to.
+/// Lists the names that a node's own fields refer to.
 pub fn references(node: &Node) -> Vec<(Named, String)> {
     let mut found = Vec::new();
     renamed_fields(node, &mut |named, name| {
@@ -80,15 +86,17 @@ pub fn references(node: &Node) -> Vec<(Named, String)> {
 /// Renames throughout a node and all below it.
 pub(super) fn rename_nodes(node: &mut Node, rename: Renamer<'_>) {
     for_each_node(node, &mut |node| {
-        renamed_fields(node, rename)
-            .into_iter()
-            .for_each(|(name, value)| node.set_field(&name, Some(value)))
+        for (name, value) in renamed_fields(node, rename) {
+            node.set_field(&name, Some(value));
+        }
     });
 }
 
 fn for_each_node(node: &mut Node, change: &mut dyn FnMut(&mut Node)) {
     change(node);
-    node.children_mut().iter_mut().for_each(|child| for_each_node(child, change));
+    for child in node.children_mut().iter_mut() {
+        for_each_node(child, change);
+    }
 }
 
 fn rewrite_inline_lua(node: &mut Node, rewrite: &dyn Fn(&str) -> String) {
@@ -103,10 +111,9 @@ fn rewrite_inline_lua(node: &mut Node, rewrite: &dyn Fn(&str) -> String) {
         }
         (rewritten != *value).then(|| (name.to_owned(), rewritten))
     });
-    fields
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|(name, value)| node.set_field(&name, Some(value)));
+    for (name, value) in fields.collect::<Vec<_>>() {
+        node.set_field(&name, Some(value));
+    }
 }
 
 fn with_keys_renamed(lua: &str, rename: &mut dyn FnMut(&str) -> Option<String>) -> String {
@@ -158,12 +165,12 @@ fn across(
     Ok(effect)
 }
 
-fn swap(document: &mut Document, what: Named, from: &str, to: &str) {
-    document.root.iter_mut().for_each(|root| {
+fn rename_references(document: &mut Document, what: Named, from: &str, to: &str) {
+    if let Some(root) = &mut document.root {
         rename_nodes(root, &mut |named, name| {
             (named == what && name == from).then(|| to.to_owned())
-        })
-    });
+        });
+    }
 }
 
 /// A key that chooses a subtree holds its name: as its default, among its choices, and where a `Set` gives it a value.
@@ -229,7 +236,7 @@ pub(super) fn file(
             with_actors_renamed(files, moved, &tree_name(from), &tree_name(to)),
             |_, document| {
                 rename_in_choosing_keys(document, &tree_name(from), &tree_name(to));
-                swap(document, Named::Tree, &tree_name(from), &tree_name(to));
+                rename_references(document, Named::Tree, &tree_name(from), &tree_name(to));
             },
             str::to_owned,
         ),
@@ -241,9 +248,9 @@ pub(super) fn file(
                 replaced(text, required.map(|(span, _)| (span, quoted(&module(to)))))
             };
             let in_tree = |_: &str, document: &mut Document| {
-                document.root.iter_mut().for_each(|root| {
-                    for_each_node(root, &mut |node| rewrite_inline_lua(node, &in_lua))
-                });
+                if let Some(root) = &mut document.root {
+                    for_each_node(root, &mut |node| rewrite_inline_lua(node, &in_lua));
+                }
             };
             across(files, moved, in_tree, in_lua)
         }
@@ -272,7 +279,7 @@ pub(super) fn leaf(files: &Files, from: &str, to: &str) -> Result<Effect, String
     across(
         files,
         Effect::default(),
-        |_, document| swap(document, Named::Leaf, from, to),
+        |_, document| rename_references(document, Named::Leaf, from, to),
         |text| {
             replaced(
                 text,
@@ -289,7 +296,7 @@ pub(super) fn scripts_use_key(files: &Files, key: &str) -> bool {
     files.scripts().any(|(_, text)| syntax::key_uses(text).iter().any(|(_, used)| *used == key))
 }
 
-/// A key that is shared, or that a script uses, is one name across trees, so all of them change.
+/// Renames a key. One that is shared, or that a script uses, is one name across trees, so all of them change.
 pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Effect, String> {
     let scope_in = |document: &Document, name: &str| {
         document.keys().iter().find(|key| key.name == name).map(|key| key.scope)
@@ -319,9 +326,9 @@ pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Eff
     let in_tree = |path: &str, document: &mut Document| {
         if is_affected(path, document) {
             document.rename_key(from, to);
-            swap(document, Named::Key, from, to);
+            rename_references(document, Named::Key, from, to);
         }
-        document.root.iter_mut().for_each(|root| {
+        if let Some(root) = &mut document.root {
             for_each_node(root, &mut |node| {
                 if node.trees().any(|callee| callees.contains(&tree_name(callee))) {
                     let mut args = node.args();
@@ -329,7 +336,7 @@ pub(super) fn key(files: &Files, tree: &str, from: &str, to: &str) -> Result<Eff
                     node.set_field("args", node.field("args").map(|_| Literal::Map(args)));
                 }
             });
-        });
+        }
     };
     across(files, Effect::default(), in_tree, |text| {
         with_keys_renamed(text, &mut |key| (key == from).then(|| to.to_owned()))

@@ -103,7 +103,7 @@ fn rename_key(fields: &mut Entries, trees: &[String], from: &str, to: &str) {
     });
 }
 
-/// In every field that names keys.
+/// Renames keys in every field that names them.
 fn rename_keys(fields: &mut Entries, new_name: impl Fn(&str) -> Option<String>) {
     for field in ["blackboard", "must_set"] {
         rename_entries(fields, field, &new_name);
@@ -124,7 +124,7 @@ fn rename_in_expectations(fields: &mut Entries, from: &str, to: &str) {
     }
 }
 
-/// In a field that holds a text, or a list or map of them.
+/// Replaces texts in a field that holds one, or a list or map of them.
 fn replace_texts(fields: &mut Entries, field: &str, is_old: impl Fn(&str) -> bool, to: &str) {
     let replace = |value: &mut Literal| {
         if value.as_text().is_some_and(&is_old) {
@@ -133,12 +133,16 @@ fn replace_texts(fields: &mut Entries, field: &str, is_old: impl Fn(&str) -> boo
     };
     let Some(value) = fields.get_mut(field) else { return };
     match value.entries_mut() {
-        Some(entries) => entries.values_mut().for_each(replace),
+        Some(entries) => {
+            for entry in entries.values_mut() {
+                replace(entry);
+            }
+        }
         None => replace(value),
     }
 }
 
-/// In a field that holds a map.
+/// Renames the entries of a field that holds a map.
 fn rename_entries(fields: &mut Entries, field: &str, new_name: impl Fn(&str) -> Option<String>) {
     let Some(entries) = fields.get_mut(field).and_then(Literal::entries_mut) else { return };
     let renames: Vec<_> =

@@ -16,7 +16,7 @@ const MOST_HITS: usize = 200;
 pub enum Place {
     Top,
     Node(Id),
-    /// From 1.
+    /// A line, counted from 1.
     Line(usize),
 }
 
@@ -61,7 +61,7 @@ pub fn hits<'a>(
     found.take(MOST_HITS).collect()
 }
 
-/// In one file, or with `None` in all.
+/// Searches for some text in the file `within`, or with `None` in all files.
 pub fn text(files: &Files, within: Option<&str>, needle: &str) -> Vec<Hit> {
     let pattern = Pattern { text: needle.to_owned(), ..Pattern::default() };
     let has = |text: &str| !pattern.find_in(text).is_empty();

@@ -6,7 +6,7 @@ use tickwright_runtime::{Document, Entries, Key, Kind, Literal, Node, Scope, Val
 
 use super::effect::Effect;
 use super::rename::{Named, references, rename_nodes, scripts_use_key};
-use super::tree_ops::{Surgery, check_depth, hand_over, id_of};
+use super::tree_ops::{TreeEditor, check_depth, hand_over, id_of};
 use super::{Content, Files, Outline};
 use crate::text::syntax;
 
@@ -18,7 +18,7 @@ pub(super) fn extract(
     id: &str,
     into: &str,
 ) -> Result<Effect, String> {
-    let mut caller = Surgery::new(files.document(path)?.clone(), outline);
+    let mut caller = TreeEditor::new(files.document(path)?.clone(), outline);
     let row = caller.find(id)?;
     let mut branch = outline.rows[row].node.clone();
     let mut call = Node::new(Kind::named("Subtree").ok_or("there is no Subtree")?);
@@ -34,7 +34,8 @@ pub(super) fn extract(
     for mut key in caller.document.keys().into_iter().filter(|key| might_use(&key.name)) {
         if !key.scope.spans_trees() {
             args.set(&key.name, Literal::key(&key.name));
-            (key.scope, key.tune) = (Scope::Param, None);
+            key.scope = Scope::Param;
+            key.tune = None;
         }
         callee.set_key(&key);
     }
@@ -70,7 +71,7 @@ pub(super) fn inline(
     outline: &Outline,
     id: &str,
 ) -> Result<Effect, String> {
-    let mut caller = Surgery::new(files.document(path)?.clone(), outline);
+    let mut caller = TreeEditor::new(files.document(path)?.clone(), outline);
     let row = caller.find(id)?;
     let mut call = outline.rows[row].node.clone();
     let name = call.text("tree").ok_or("only a Subtree node that names one tree can be inlined")?;
@@ -137,7 +138,8 @@ fn adopt(caller: &mut Document, mut key: Key, given: Option<Value>) -> String {
         return key.name;
     }
     if key.scope == Scope::Param {
-        (key.scope, key.default) = (Scope::Local, given.unwrap_or(key.default));
+        key.scope = Scope::Local;
+        key.default = given.unwrap_or(key.default);
     }
     let mut names =
         std::iter::once(key.name.clone()).chain((2..).map(|copy| format!("{}_{copy}", key.name)));

@@ -80,7 +80,9 @@ impl Desk {
     fn behaviour(&self) -> Vec<String> {
         let api = Api::<()>::new("");
         let mut sources = Sources::new();
-        self.texts().iter().for_each(|(path, text)| sources.insert(path, text));
+        for (path, text) in &self.texts() {
+            sources.insert(path, text);
+        }
         let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest())).unwrap();
         let agent = runtime.spawn(MAIN, Spawn::seed(1)).unwrap_or_else(|errors| panic!("{errors}"));
         let mut tick = |_| {
@@ -90,10 +92,11 @@ impl Desk {
                 runtime.drain_log().map(|line| line.text).collect::<Vec<_>>()
             )
         };
-        (0..30)
-            .map(&mut tick)
-            .inspect(|tick| assert!(!tick.starts_with("fault"), "{tick}"))
-            .collect()
+        let ticks: Vec<_> = (0..30).map(&mut tick).collect();
+        for tick in &ticks {
+            assert!(!tick.starts_with("fault"), "{tick}");
+        }
+        ticks
     }
 }
 
@@ -127,7 +130,8 @@ fn some_edit(workspace: &Workspace, how: u8, picks: [Index; 3], name: &str) -> E
     let mut key =
         Key::new(["n", "total", "by", name][picks[0].index(4)], *picks[1].get(KeyType::ALL));
     key.scope = *picks[2].get(Scope::ALL);
-    let (name, path) = (name.to_owned(), file_path(tickwright_runtime::FileKind::Tree, name));
+    let path = file_path(tickwright_runtime::FileKind::Tree, name);
+    let name = name.to_owned();
     let op = match how {
         0 => TreeOp::Insert(spot, vec![catalog::blank(kind)]),
         1 => TreeOp::Remove(vec![id]),
@@ -283,7 +287,8 @@ fn unsaved_work_comes_back_after_a_crash_but_is_not_taken_from_a_window_that_is_
     let mut desk = Desk::new();
     desk.rename_root("Unsaved");
     desk.edit(Edit::Delete("trees/sub.ron".into()));
-    let (expected, Desk { workspace, folder }) = (desk.texts(), desk);
+    let expected = desk.texts();
+    let Desk { workspace, folder } = desk;
     drop(workspace);
 
     let (recovered, notes) = open(folder.path());

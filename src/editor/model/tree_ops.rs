@@ -59,7 +59,7 @@ impl TreeOp {
         )
     }
 
-    /// For "Undo …".
+    /// Gives the words that follow "Undo" in the menu.
     pub fn label(&self) -> &'static str {
         match self {
             Self::Insert(..) => "adding nodes",
@@ -82,7 +82,7 @@ impl TreeOp {
         document: &Document,
         outline: &Outline,
     ) -> Result<(Document, Option<Vec<Id>>), String> {
-        let mut tree = Surgery::new(document.clone(), outline);
+        let mut tree = TreeEditor::new(document.clone(), outline);
         let selection = match self {
             Self::Insert(spot, nodes) => Some(tree.insert_copies(&spot, nodes)?),
             Self::Remove(ids) => {
@@ -110,7 +110,9 @@ impl TreeOp {
                         tree.node_mut(transition)?.set_field("to", Some(to));
                     }
                     let node = tree.node_mut(tree.find(id)?)?;
-                    fields.iter().for_each(|(name, value)| node.set_field(name, value.clone()));
+                    for (name, value) in fields {
+                        node.set_field(name, value.clone());
+                    }
                 }
                 None
             }
@@ -166,13 +168,13 @@ pub(super) fn id_of(node: &Node) -> Id {
 
 /// A document being changed, and its outline from before. A row still leads to its node as long as
 /// nothing has been added or taken away in front of it, so removals go from last to first.
-pub(super) struct Surgery<'a> {
+pub(super) struct TreeEditor<'a> {
     pub document: Document,
     pub outline: &'a Outline,
     ids: Ids,
 }
 
-impl<'a> Surgery<'a> {
+impl<'a> TreeEditor<'a> {
     pub fn new(document: Document, outline: &'a Outline) -> Self {
         Self { document, outline, ids: Ids::random() }
     }
@@ -250,7 +252,9 @@ impl<'a> Surgery<'a> {
     }
 
     fn insert_copies(&mut self, spot: &Spot, mut nodes: Vec<Node>) -> Result<Vec<Id>, String> {
-        nodes.iter_mut().for_each(|node| self.renew(node));
+        for node in &mut nodes {
+            self.renew(node);
+        }
         self.splice(spot, 0, nodes)
     }
 
@@ -309,7 +313,7 @@ impl<'a> Surgery<'a> {
             .count();
         self.take_out(&rows);
         let outline = Outline::of(&self.document);
-        let mut rest = Surgery::new(self.document.clone(), &outline);
+        let mut rest = TreeEditor::new(self.document.clone(), &outline);
         let moved = rest.splice(&spot, 0, self.nodes(&rows))?;
         self.document = rest.document;
         Ok(moved)

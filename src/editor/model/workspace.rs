@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tickwright_runtime::Sources;
 
 use super::effect::Effect;
-use super::history::{History, Step};
+use super::history::{FileRename, History, Step, StepKind};
 use super::journal::Journal;
 use super::{Content, Edit, Files, Id, Outline};
 
@@ -17,7 +17,7 @@ pub struct Workspace {
     pub files: Files,
     /// The files as they were last seen on disk.
     pub disk: Sources,
-    /// Goes up with every change to either.
+    /// This goes up with every change to `files` or `disk`.
     pub revision: u64,
     pub(super) history: History,
     pub(super) journal: Journal,
@@ -32,10 +32,12 @@ pub struct Applied {
     pub paths: Vec<String>,
     /// What should now be selected, if that changes.
     pub selection: Option<Vec<Id>>,
+    /// The file that has just moved, if one has.
+    pub rename: Option<FileRename>,
 }
 
 impl Workspace {
-    /// Also gives a note of any unsaved work that was recovered from an editor that did not close.
+    /// Opens a project. It also gives a note of any unsaved work that was recovered from an editor that did not close.
     pub fn open(folder: PathBuf, disk: Sources) -> (Self, Vec<String>) {
         let mut workspace = Self {
             journal: Journal::new(&folder),
@@ -52,12 +54,12 @@ impl Workspace {
         (workspace, notes)
     }
 
-    /// The project as it would be once saved.
+    /// Gives the project as it would be once saved.
     pub fn sources(&self) -> Sources {
         self.files.laid_over(self.disk.clone())
     }
 
-    /// A tree's rows. Empty for anything that is not a tree.
+    /// Gives a tree's rows, or none for a file that is not a tree.
     pub fn outline(&self, path: &str) -> Arc<Outline> {
         if let Some(known) = self.outlines.borrow().get(path) {
             return known.clone();
@@ -80,8 +82,9 @@ impl Workspace {
         selected: &[Id],
     ) -> Result<Applied, String> {
         let label = edit.label();
+        let kind = edit.step_kind();
         let effect = edit.effect(&self.files, &|path| self.outline(path))?;
-        Ok(self.commit(label, effect, gesture, Some(selected.to_vec())))
+        Ok(self.commit(label, kind, effect, gesture, Some(selected.to_vec())))
     }
 
     /// Ends the current gesture, so that the next edit is an undo step of its own.
@@ -92,12 +95,13 @@ impl Workspace {
     pub(super) fn commit(
         &mut self,
         label: &'static str,
+        kind: StepKind,
         mut effect: Effect,
         gesture: Option<u64>,
         selected: Option<Vec<Id>>,
     ) -> Applied {
         effect.changes.retain(|(path, content)| self.files.content(path) != content.as_ref());
-        let mut step = Step { label, contents: effect.changes, selection: selected };
+        let mut step = Step { label, kind, contents: effect.changes, selection: selected };
         let applied = self.take(&mut step, effect.selection);
         if !step.contents.is_empty() {
             self.history.record(step, gesture);
@@ -107,45 +111,53 @@ impl Workspace {
 
     pub fn undo(&mut self, selected: &[Id]) -> Option<Applied> {
         let mut step = self.history.done.pop_back()?;
-        let applied = self.retrace(&mut step, selected);
+        let applied = self.take_again(&mut step, selected);
         self.history.undone.push(step);
         Some(applied)
     }
 
     pub fn redo(&mut self, selected: &[Id]) -> Option<Applied> {
         let mut step = self.history.undone.pop()?;
-        let applied = self.retrace(&mut step, selected);
+        let applied = self.take_again(&mut step, selected);
         self.history.done.push_back(step);
         Some(applied)
     }
 
-    /// What undo and redo would take back or do again.
+    /// Gives the labels of the steps that undo would take back and that redo would do again.
     pub fn history_labels(&self) -> [Option<&'static str>; 2] {
         [self.history.done.back(), self.history.undone.last()]
             .map(|step| step.map(|step| step.label))
     }
 
-    /// Gives the label and the files of the step that undo would take back.
-    pub fn next_undo(&self) -> Option<(&'static str, Vec<String>)> {
+    /// Gives the files that another program changed, if that is the step which undo would take back.
+    pub fn outside_change_to_undo(&self) -> Option<Vec<String>> {
         let step = self.history.done.back()?;
-        Some((step.label, step.contents.iter().map(|(path, _)| path.clone()).collect()))
+        matches!(step.kind, StepKind::OutsideChange).then(|| step.paths())
     }
 
-    fn retrace(&mut self, step: &mut Step, selected: &[Id]) -> Applied {
+    /// Takes a step from the history, and keeps in it what is `selected` now, for the way back.
+    fn take_again(&mut self, step: &mut Step, selected: &[Id]) -> Applied {
         self.end_gesture();
         let selection = step.selection.replace(selected.to_vec());
         self.take(step, selection)
     }
 
+    /// Applies a step, which becomes its own opposite. `selection` is what should be selected afterwards.
     fn take(&mut self, step: &mut Step, selection: Option<Vec<Id>>) -> Applied {
+        let rename = match &step.kind {
+            StepKind::Rename(rename) => Some(rename.clone()),
+            StepKind::Ordinary | StepKind::OutsideChange => None,
+        };
         step.swap(&mut self.files);
-        let mut paths: Vec<_> = step.contents.iter().map(|(path, _)| path.clone()).collect();
+        let mut paths = step.paths();
         paths.sort_by_key(|path| self.files.content(path).is_none());
         if !paths.is_empty() {
-            paths.iter().for_each(|path| drop(self.outlines.get_mut().remove(path)));
+            for path in &paths {
+                self.outlines.get_mut().remove(path);
+            }
             self.touch();
         }
-        Applied { label: step.label, paths, selection }
+        Applied { label: step.label, paths, selection, rename }
     }
 
     /// Notes that the files have changed.
@@ -160,6 +172,6 @@ impl Workspace {
         label: &'static str,
         changes: Vec<(String, Option<Content>)>,
     ) -> Applied {
-        self.commit(label, Effect { changes, selection: None }, None, None)
+        self.commit(label, StepKind::Ordinary, Effect { changes, selection: None }, None, None)
     }
 }

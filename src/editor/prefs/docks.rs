@@ -227,7 +227,9 @@ impl Docks {
             .take_if(|(space, group)| *space != self.current || group.find_tab(&panel).is_none());
         let dock = self.layout();
         match (dock.find_tab(&panel), dock.find_tab(&Panel::Log)) {
-            (Some(path), _) => drop(dock.set_active_tab(path)),
+            (Some(path), _) => {
+                dock.set_active_tab(path).ok();
+            }
             (None, Some(log)) => dock[log.surface][log.node].append_tab(panel),
             (None, None) => dock.push_to_first_leaf(panel),
         }

@@ -1,16 +1,42 @@
 //! What the editor knows of scripts beyond their text: their surroundings, their breakpoints and the line being stepped.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use tickwright_runtime::FileKind;
 
 use super::{Editor, Reveal};
 use crate::editor::model::search::Place;
-use crate::editor::model::{Content, typing};
+use crate::editor::model::{Breakpoints, Content, Files, typing};
 use crate::editor::prefs::docks::Panel;
 use crate::editor::worker::LuaStop;
 use crate::text::lua::Surroundings;
 
+/// For each script that has breakpoints, this holds the text whose lines they are numbered by.
+#[derive(Default)]
+pub(super) struct BreakpointTexts(BTreeMap<String, Arc<str>>);
+
+impl BreakpointTexts {
+    /// Keeps each breakpoint with its line of code, however that has been moved.
+    pub fn move_breakpoints(&mut self, breakpoints: &mut Breakpoints, files: &Files) {
+        let known = std::mem::take(&mut self.0);
+        let lines = &mut breakpoints.lines;
+        for breakpoint in lines.iter_mut() {
+            let Some(Content::Text(now)) = files.content(&breakpoint.file) else {
+                continue;
+            };
+            if let Some(then) = known.get(&breakpoint.file).filter(|then| *then != now) {
+                breakpoint.line = typing::moved_line(then, now, breakpoint.line);
+            }
+            self.0.insert(breakpoint.file.clone(), now.clone());
+        }
+        lines.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        lines.dedup_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
+    }
+}
+
 impl Editor {
-    /// A script that could be any world's gets the one on the table.
+    /// Gathers what a script can refer to. A script that could be any world's gets the world on the table.
     pub fn surroundings(&self) -> Surroundings<'_> {
         let files = &self.workspace.files;
         let mut manifests: Vec<_> =
@@ -23,23 +49,6 @@ impl Editor {
             });
         let keys = files.trees().flat_map(|(_, tree)| tree.keys()).collect();
         Surroundings { manifests, keys, scripts: scripts.collect() }
-    }
-
-    /// Keeps each breakpoint with its line of code, however that has been moved.
-    pub(super) fn move_line_breakpoints(&mut self) {
-        let known = std::mem::take(&mut self.breakpoint_texts);
-        let lines = &mut self.view.breakpoints.lines;
-        for breakpoint in lines.iter_mut() {
-            let Some(Content::Text(now)) = self.workspace.files.content(&breakpoint.file) else {
-                continue;
-            };
-            if let Some(then) = known.get(&breakpoint.file).filter(|then| *then != now) {
-                breakpoint.line = typing::moved_line(then, now, breakpoint.line);
-            }
-            self.breakpoint_texts.insert(breakpoint.file.clone(), now.clone());
-        }
-        lines.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        lines.dedup_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
     }
 
     /// Whether the script that is being stepped through has changed since it ran, or is not the project's.

@@ -7,13 +7,15 @@ use tickwright_runtime::Document;
 use super::Editor;
 use crate::editor::model::{Content, Outline};
 
-pub struct PastTree {
+struct PastTree {
     path: String,
     text: String,
     document: Document,
     outline: Arc<Outline>,
-    /// Whether today's is another, as of a revision of the workspace.
-    differs: (bool, u64),
+    /// Whether today's tree is different.
+    differs: bool,
+    /// The revision of the workspace that `differs` was worked out for.
+    compared_at: Option<u64>,
 }
 
 #[derive(Default)]
@@ -26,7 +28,7 @@ pub struct Past {
 impl Past {
     /// Whether the tree on the canvas has changed since.
     pub fn differs(&self) -> bool {
-        self.tree.as_ref().is_some_and(|tree| tree.differs.0)
+        self.tree.as_ref().is_some_and(|tree| tree.differs)
     }
 
     /// What the canvas shows in place of today's tree. It cannot be edited.
@@ -39,6 +41,7 @@ impl Past {
 }
 
 impl Editor {
+    /// Reads the tree on the canvas as it was at the moment being looked at, and compares it with today's.
     pub fn recall_past(&mut self) {
         let sources = self.live.frame().and_then(|frame| frame.past.as_ref());
         let past = &mut self.past;
@@ -57,16 +60,16 @@ impl Editor {
                 text: text.to_owned(),
                 outline: Arc::new(Outline::of(&document)),
                 document,
-                differs: (false, u64::MAX),
+                differs: false,
+                compared_at: None,
             })
         });
-        if let Some(tree) =
-            past.tree.as_mut().filter(|tree| tree.differs.1 != self.workspace.revision)
+        let revision = Some(self.workspace.revision);
+        if let Some(tree) = &mut past.tree
+            && tree.compared_at != revision
         {
-            tree.differs = (
-                self.workspace.files.document(&tree.path) != Ok(&tree.document),
-                self.workspace.revision,
-            );
+            tree.differs = self.workspace.files.document(&tree.path) != Ok(&tree.document);
+            tree.compared_at = revision;
         }
     }
 }

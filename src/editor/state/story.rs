@@ -18,11 +18,11 @@ const PROGRESS: Format =
     Format { field: "tickwright_story", version: 1, holds: "a story's progress" };
 const PROGRESS_FILE: &str = "story.json";
 
-/// It is kept in the person's own folder, beside their games.
+/// How far a person has come. It is kept in their own folder, beside their games.
 #[derive(Default, Serialize, Deserialize)]
 struct Progress {
     beaten: BTreeSet<String>,
-    /// How many have been dealt, whether or not they were finished.
+    /// How many games have been dealt, whether or not they were finished.
     games: u64,
 }
 
@@ -33,7 +33,7 @@ pub struct Story {
     /// The NPC that is being played, and its place among so many.
     pub rival: String,
     pub chapter: (usize, usize),
-    /// The story is on the table for as long as this is.
+    /// The setup of the story's game. The story is left when another setup is dealt.
     setup: MatchSetup,
     /// The count of deals before the story's, so that the last game's ending is not taken for this one's.
     dealt_before: u64,

@@ -9,8 +9,8 @@ use crate::editor::model::{Expanded, NodeRef, Outline, Subtrees};
 impl Editor {
     /// Gives the path and the rows of the outermost tree on the canvas.
     pub fn outermost(&self) -> Option<(&str, Arc<Outline>)> {
-        match self.host.as_deref().filter(|_| self.past.shown().is_none()) {
-            Some(host) => Some((host, self.workspace.outline(host))),
+        match self.outer_tree.as_deref().filter(|_| self.past.shown().is_none()) {
+            Some(outer) => Some((outer, self.workspace.outline(outer))),
             None => Some((self.tree()?, self.outline())),
         }
     }
@@ -34,7 +34,7 @@ impl Editor {
             return;
         }
         let outermost = self.outermost().map(|(tree, _)| tree.to_owned());
-        self.host = outermost.filter(|tree| tree != path);
+        self.outer_tree = outermost.filter(|tree| tree != path);
         self.view.tree = Some(path.to_owned());
         self.open_tab(path);
         self.selection.clear();
@@ -51,16 +51,16 @@ impl Editor {
 
     /// Goes back to the outermost tree once the one being edited is no longer open within it.
     pub(super) fn leave_closed_subtree(&mut self) {
-        self.host.take_if(|host| !self.view.open.contains(host));
-        if let Some(host) = self.host.clone()
+        self.outer_tree.take_if(|outer| !self.view.open.contains(outer));
+        if let Some(outer) = self.outer_tree.clone()
             && !self
                 .view
                 .tree
                 .as_deref()
-                .is_some_and(|tree| *tree != host && self.is_on_canvas(tree))
+                .is_some_and(|tree| *tree != outer && self.is_on_canvas(tree))
         {
-            self.host = None;
-            self.view.tree = Some(host);
+            self.outer_tree = None;
+            self.view.tree = Some(outer);
             self.selection.clear();
         }
     }

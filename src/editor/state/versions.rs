@@ -11,7 +11,7 @@ impl Editor {
     pub(super) fn show_conflicts(&mut self, path: &str) -> bool {
         let Some(merging) = Merging::of(&self.workspace, path) else { return false };
         self.merging = Some(merging);
-        self.host = None;
+        self.outer_tree = None;
         self.in_code = false;
         self.selection.clear();
         self.open_tab(path);

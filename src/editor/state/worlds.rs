@@ -1,11 +1,55 @@
-//! Keeps the match and the files for code editors in step with the project's own worlds.
+//! Seats players, and keeps the match and the files for code editors in step with the project's own worlds.
+
+use tickwright_arena::{Arena, MatchSetup, PlayerSpec};
+use tickwright_runtime::Manifest;
+use tickwright_world::lua;
 
 use super::Editor;
 use crate::editor::live::Control;
+use crate::editor::live::seating::Seating;
 use crate::editor::model::search::Place;
 use crate::project::luals;
 
 impl Editor {
+    pub fn seating(&self) -> Seating<'_> {
+        Seating { worlds: &self.live.worlds, files: &self.workspace.files, npcs: &self.live.npcs }
+    }
+
+    /// Gives the calls and leaves that suit the tree or the script at a path. One that belongs to no world gets those of
+    /// the world on the table.
+    pub fn manifest_for(&self, path: &str) -> &Manifest {
+        let checked = &self.live.checked;
+        let own = match self.workspace.files.document(path) {
+            Ok(tree) => tree.world(),
+            Err(_) if let Some(within) = path.strip_prefix(lua::FOLDER) => within.split('/').next(),
+            Err(_) => Arena::world_of_script(
+                path,
+                checked.worlds.iter().map(|world| world.manifest.world.as_str()),
+            ),
+        };
+        // Nothing is known of a world that has no manifest, so everything is offered.
+        checked
+            .world(own.unwrap_or(&self.live.setup.world))
+            .map_or(&checked.manifest, |world| &world.manifest)
+    }
+
+    /// Lists every player of a world that is not a person.
+    pub fn players(&self, world: &str) -> Vec<PlayerSpec> {
+        self.seating().players(world)
+    }
+
+    pub fn seat(&mut self, seat: usize, player: PlayerSpec) {
+        let mut setup = self.live.setup.clone();
+        self.seating().sit(&mut setup, seat, player);
+        self.deal(setup);
+    }
+
+    /// Deals a match that uses the latest edits.
+    pub(super) fn deal(&mut self, setup: MatchSetup) {
+        self.live.follow(&self.workspace);
+        self.live.control(Control::Deal(setup));
+    }
+
     /// Opens a new world's rules and its first tree. `paths` are its files, the rules first.
     pub(super) fn show_new_world(&mut self, name: &str, paths: &[String]) {
         let seating = self.seating();

@@ -9,7 +9,7 @@ use crate::editor::action::{Action, Command};
 use crate::editor::look::icons;
 use crate::editor::model::search::Place;
 use crate::editor::model::{Breakpoint, NodeRef, When, label};
-use crate::editor::worker::{Meddling, Request};
+use crate::editor::worker::{Intervention, Request};
 
 const NO_BREAKPOINTS: &str = "Press F9 on a node, or on a line of Lua, to pause there. \
     For a key, use its settings in the Blackboard.";
@@ -63,7 +63,7 @@ fn forced_nodes(ui: &mut Ui, cx: &mut Cx<'_>) {
     for (node, succeeds) in forced {
         ui.horizontal(|ui| {
             if icon_button(ui, icons::X, "Stop forcing it").clicked() {
-                cx.ask(Request::Meddle(Meddling::Force(node.clone(), None)));
+                cx.ask(Request::Intervene(Intervention::Force(node.clone(), None)));
             }
             link(ui, cx, node);
             ui.weak(if *succeeds { "succeeds" } else { "fails" });

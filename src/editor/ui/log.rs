@@ -22,7 +22,8 @@ pub struct Log {
 impl Log {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let live = &cx.editor.live;
-        let Some(frame) = live.frame().filter(|_| !live.log.is_empty() || live.old_line.is_some())
+        let Some(frame) =
+            live.frame().filter(|_| !live.log.entries.is_empty() || live.log.old_line.is_some())
         else {
             return hint(
                 ui,
@@ -39,20 +40,20 @@ impl Log {
         if let Some(caption) = &live.caption {
             banner(ui, cx.theme, false, caption, |_| {});
         }
-        if let Some((fork, old)) = &live.old_line {
+        if let Some((fork, old)) = &live.log.old_line {
             self.difference(ui, cx, frame);
             if self.compares {
                 return side_by_side(ui, cx, &mut self.pairs, frame, *fork, old);
             }
         }
-        let current = live.log.iter().rposition(|entry| entry.moment <= frame.at);
+        let current = live.log.entries.iter().rposition(|entry| entry.moment <= frame.at);
         let has_moved =
             self.followed.replace((current, ui.max_rect())) != Some((current, ui.max_rect()));
         // Someone who reads back while the match plays on is not dragged along with it.
         let is_being_read = live.playing && ui.rect_contains_pointer(ui.max_rect());
         let wanted = current.filter(|_| has_moved && !is_being_read);
-        self.rows.show(ui, live.log.len(), wanted, frame.past.is_none(), |ui, place| {
-            our_row(ui, cx, frame, &live.log[place]);
+        self.rows.show(ui, live.log.entries.len(), wanted, frame.past.is_none(), |ui, place| {
+            our_row(ui, cx, frame, &live.log.entries[place]);
         });
     }
 
@@ -114,8 +115,13 @@ fn side_by_side(
     fork: usize,
     old: &[LogEntry],
 ) {
-    let shared =
-        cx.editor.live.log.iter().filter(|entry| matches!(entry.tone, Tone::Move | Tone::Note));
+    let shared = cx
+        .editor
+        .live
+        .log
+        .entries
+        .iter()
+        .filter(|entry| matches!(entry.tone, Tone::Move | Tone::Note));
     let ours: Vec<_> = shared.skip_while(|entry| entry.moment <= fork).collect();
     ui.columns(2, |columns| {
         columns[0].weak("This line");
@@ -171,7 +177,7 @@ fn row(ui: &mut Ui, cx: &Cx<'_>, entry: &LogEntry, selected: bool, tip: &str) ->
         Tone::Print => (theme.muted(), icons::CHAT_TEXT),
         Tone::Note => (theme.amber(), icons::FLAG_CHECKERED),
         Tone::Event => (theme.violet(), icons::BELL),
-        Tone::Meddling => (theme.teal(), icons::HAND),
+        Tone::Intervention => (theme.teal(), icons::HAND),
         Tone::Warning | Tone::Error => theme.of_severity(entry.tone == Tone::Error),
     };
     ListRow { icon, title: &sentence, detail: "", selected }

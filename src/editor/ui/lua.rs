@@ -65,7 +65,7 @@ impl LuaPanel {
                 .auto_shrink([false, true]);
             answers.stick_to_bottom(true).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
-                for (place, answer) in live.console.iter().enumerate() {
+                for (place, answer) in live.console.history.iter().enumerate() {
                     ui.push_id(place, |ui| evaluated(ui, cx, answer));
                 }
             });
@@ -107,7 +107,7 @@ impl LuaPanel {
     }
 
     fn recall(&mut self, ui: &Ui, cx: &Cx<'_>) {
-        let history = &cx.editor.live.console;
+        let history = &cx.editor.live.console.history;
         let [up, down] = [egui::Key::ArrowUp, egui::Key::ArrowDown]
             .map(|key| ui.input(|input| input.key_pressed(key)));
         if up || down {
@@ -200,6 +200,7 @@ fn watches(ui: &mut Ui, cx: &mut Cx<'_>) {
     for (place, expression) in editor.view.watches.iter().enumerate() {
         let known = editor
             .live
+            .console
             .watches
             .iter()
             .find(|known| known.expression == *expression)

@@ -103,7 +103,7 @@ fn editor(ui: &mut Ui, offer: &Offer) -> Option<Action> {
 
 /// Lists the latest commands. One that is given in tick after tick has one line.
 fn commands(ui: &mut Ui, cx: &Cx<'_>, frame: &Frame) {
-    let log = cx.editor.live.log.iter();
+    let log = cx.editor.live.log.entries.iter();
     let given: Vec<_> =
         log.filter(|entry| entry.tone == Tone::Move && entry.moment <= frame.at).collect();
     let runs: Vec<_> = given.chunk_by(|a, b| a.text == b.text).collect();

@@ -15,7 +15,7 @@ use crate::text::words::{capitalised, count, scenario_name};
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.editor.live;
     let theme = cx.theme;
-    if live.tests.is_empty() {
+    if live.scenarios.verdicts.is_empty() {
         return hint(
             ui,
             "No tests yet. Click a move in the log, and keep it as a test in the Why panel.",
@@ -24,7 +24,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
     if let Some(script) = &live.checked.unparsed {
         ui.weak(format!("The tests are waiting until {script} parses."));
     }
-    let mut tests: Vec<_> = live.tests.iter().collect();
+    let mut tests: Vec<_> = live.scenarios.verdicts.iter().collect();
     tests.sort_by_key(|(_, verdict)| {
         verdict.as_ref().is_none_or(|verdict| verdict.failures.is_empty())
     });
@@ -79,7 +79,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
 
 /// Sums the scenarios' results up, for the status bar.
 pub fn summary(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let tests = &cx.editor.live.tests;
+    let tests = &cx.editor.live.scenarios.verdicts;
     let theme = cx.theme;
     let (colour, text) =
         match tests.values().flatten().filter(|verdict| !verdict.failures.is_empty()).count() {

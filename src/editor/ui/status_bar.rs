@@ -59,7 +59,7 @@ fn forced_nodes(ui: &mut Ui, cx: &mut Cx<'_>) {
 }
 
 fn running_experiment(ui: &mut Ui, cx: &mut Cx<'_>) {
-    if let Some(experiment) = &cx.editor.experiment
+    if let Some(experiment) = &cx.editor.lab.experiment
         && experiment.is_running
         && cx.space != Space::Lab
     {

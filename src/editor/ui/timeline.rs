@@ -59,7 +59,8 @@ impl Timeline {
             let place = if live.attachment.is_some() {
                 format!("Tick {} of {}", frame.step, frame.steps)
             } else {
-                let moves = live.log.iter().filter(|entry| entry.tone == Tone::Move).count();
+                let moves =
+                    live.log.entries.iter().filter(|entry| entry.tone == Tone::Move).count();
                 format!("Move {} of {moves}", frame.moves)
             };
             let (text, colour) = frame
@@ -134,7 +135,7 @@ impl Track<'_> {
         let has_curve = self.paint_win_chance();
         self.paint_marks(has_curve);
         if let Some((moment, _)) = &frame.difference
-            && let Some(entry) = live.log.iter().find(|entry| entry.moment == *moment)
+            && let Some(entry) = live.log.entries.iter().find(|entry| entry.moment == *moment)
         {
             painter.circle_stroke(
                 pos2(self.x_of(entry.step), rect.center().y),
@@ -168,7 +169,7 @@ impl Track<'_> {
     fn paint_win_chance(&self) -> bool {
         let Self { live, theme, rect, painter, .. } = self;
         let y_of = |chance: f64| egui::lerp(rect.bottom() - 5.0..=rect.top() + 1.0, chance as f32);
-        let moves = live.log.iter().filter(|entry| entry.tone == Tone::Move);
+        let moves = live.log.entries.iter().filter(|entry| entry.tone == Tone::Move);
         let curve: Vec<_> = moves
             .filter_map(|entry| Some(pos2(self.x_of(entry.step), y_of(entry.win_chance?))))
             .collect();
@@ -188,11 +189,11 @@ impl Track<'_> {
     fn paint_marks(&self, has_curve: bool) {
         let Self { live, frame, theme, rect, painter } = self;
         let width = (self.inner().width() / self.span() * 0.6).clamp(1.0, 6.0);
-        for entry in &live.log {
+        for entry in &live.log.entries {
             let (colour, height) = match entry.tone {
                 Tone::Move => (theme.of_seat(entry.seat.unwrap_or(0)), 10.0),
                 Tone::Error => (theme.red(), 18.0),
-                Tone::Meddling => (theme.teal(), 18.0),
+                Tone::Intervention => (theme.teal(), 18.0),
                 Tone::Event => (theme.violet(), 6.0),
                 _ => continue,
             };
@@ -218,8 +219,9 @@ impl Track<'_> {
         let live = self.live;
         let hovered = self.step_at(pointer.x);
         let is_high = pointer.y < self.rect.top() + 10.0;
-        let latest =
-            |tone| live.log.iter().rfind(|entry| entry.step <= hovered && entry.tone == tone);
+        let latest = |tone| {
+            live.log.entries.iter().rfind(|entry| entry.step <= hovered && entry.tone == tone)
+        };
         let entry = latest(Tone::Event).filter(|_| is_high).or_else(|| latest(Tone::Move));
         let Some(entry) = entry else { return "Drag to go through the match.".to_owned() };
         let chance = entry.win_chance.map(|chance| {

@@ -29,7 +29,10 @@ impl Checking {
         if unparsed.is_some() {
             for good in &self.last_good {
                 let own = manifests.iter_mut().find(|own| own.world == good.world);
-                own.into_iter().chain([&mut manifest]).for_each(|own| add_missing(own, good));
+                if let Some(own) = own {
+                    add_missing(own, good);
+                }
+                add_missing(&mut manifest, good);
             }
         } else {
             self.last_good.clone_from(&manifests);

@@ -16,36 +16,37 @@ pub use messages::*;
 use session::Session;
 use tickwright_arena::{Cancel, Worlds};
 
-/// The editor's end. The thread ends when this is dropped.
+/// The editor's end of the channels to the worker. The thread ends when this is dropped.
 pub struct Worker {
     requests: Sender<Request>,
     events: Receiver<Event>,
-    /// Locked around sending a request and around taking them in, so that it is on only while a request
-    /// that wants it is waiting.
-    brake: Arc<Mutex<Cancel>>,
+    /// Interrupts a search. It is locked around sending a request and around taking requests in, so that it is on only
+    /// while a request that wants it is waiting.
+    cancel: Arc<Mutex<Cancel>>,
 }
 
 impl Worker {
-    /// `wake` is called after each event.
+    /// Starts the thread, which calls `wake` after each event.
     pub fn start(worlds: Worlds, wake: impl Fn() + Send + 'static) -> Self {
-        let ((requests, inbox), (outbox, events)) = (channel(), channel());
-        let brake = Arc::<Mutex<Cancel>>::default();
-        let shared = brake.clone();
+        let (requests, inbox) = channel();
+        let (outbox, events) = channel();
+        let cancel = Arc::<Mutex<Cancel>>::default();
+        let shared = cancel.clone();
         std::thread::spawn(move || {
             serve(worlds, &inbox, &shared, &|event| {
                 outbox.send(event).ok();
                 wake();
             });
         });
-        Self { requests, events, brake }
+        Self { requests, events, cancel }
     }
 
     pub fn send(&self, request: Request) {
-        let brake = locked(&self.brake);
+        let cancel = locked(&self.cancel);
         match request {
-            Request::Start(_) | Request::Attach { .. } => brake.abort(),
+            Request::Start(_) | Request::Attach { .. } => cancel.abort(),
             Request::Attend(_) | Request::Watch(_) | Request::Seek(Seek::Forward(_)) => {}
-            _ => brake.pause(),
+            _ => cancel.pause(),
         }
         self.requests.send(request).ok();
     }
@@ -57,16 +58,16 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        locked(&self.brake).abort();
+        locked(&self.cancel).abort();
     }
 }
 
-fn locked(brake: &Mutex<Cancel>) -> MutexGuard<'_, Cancel> {
-    brake.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked(cancel: &Mutex<Cancel>) -> MutexGuard<'_, Cancel> {
+    cancel.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn serve(worlds: Worlds, inbox: &Receiver<Request>, brake: &Mutex<Cancel>, emit: &dyn Fn(Event)) {
-    let mut session = Session::new(worlds, emit, locked(brake).clone());
+fn serve(worlds: Worlds, inbox: &Receiver<Request>, cancel: &Mutex<Cancel>, emit: &dyn Fn(Event)) {
+    let mut session = Session::new(worlds, emit, locked(cancel).clone());
     loop {
         let first = match session.due() {
             Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
@@ -76,8 +77,8 @@ fn serve(worlds: Worlds, inbox: &Receiver<Request>, brake: &Mutex<Cancel>, emit:
             return;
         }
         let mut requests = {
-            let brake = locked(brake);
-            brake.release();
+            let cancel = locked(cancel);
+            cancel.release();
             first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>().into_iter().peekable()
         };
         let served = catch_unwind(AssertUnwindSafe(|| {

@@ -19,7 +19,7 @@ use crate::project;
 
 /// How long a move stays on the table before the next, at normal speed.
 const MOVE_PAUSE: Duration = Duration::from_millis(900);
-/// In seconds: the most thinking that is played back for one move.
+/// The most thinking that is played back for one move, in seconds.
 const LONGEST_THOUGHT: f64 = 120.0;
 /// How often an attached game is listened to.
 const POLLING: Duration = Duration::from_millis(30);
@@ -27,7 +27,7 @@ const POLLING: Duration = Duration::from_millis(30);
 pub(super) struct Session<'a> {
     worlds: Worlds,
     emit: &'a dyn Fn(Event),
-    brake: Cancel,
+    cancel: Cancel,
     latest: Option<Arena>,
     setup: Option<MatchSetup>,
     game: Option<LiveMatch<'a>>,
@@ -44,11 +44,11 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(worlds: Worlds, emit: &'a dyn Fn(Event), brake: Cancel) -> Self {
+    pub fn new(worlds: Worlds, emit: &'a dyn Fn(Event), cancel: Cancel) -> Self {
         Self {
             worlds,
             emit,
-            brake,
+            cancel,
             latest: None,
             setup: None,
             game: None,
@@ -63,7 +63,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// When there is next something to do without being asked.
+    /// Gives the time at which there is next something to do without being asked.
     pub fn due(&self) -> Option<Instant> {
         let polled = self
             .outside
@@ -95,7 +95,8 @@ impl<'a> Session<'a> {
         let Some(request) = request else { return Ok(()) };
         match request {
             Request::Attach { address, token } => {
-                (self.game, self.setup, self.speed, self.step_due) = (None, None, None, None);
+                self.drop_match();
+                self.speed = None;
                 (self.emit)(Event::NoMatch("No agent is being watched yet.".to_owned()));
                 self.outside = Some(Outside::attach(address, token, self.emit));
             }
@@ -149,7 +150,7 @@ impl<'a> Session<'a> {
             Request::OpenGame { batch, sources, old, pairing, game, side, moves } => {
                 let lab = Lab::new(&project::arena(&self.worlds, &sources));
                 let mut lab = old.iter().fold(lab, Lab::with_old);
-                lab.brake = self.brake.clone();
+                lab.brake = self.cancel.clone();
                 let replay = lab
                     .record(&batch, pairing, game, side)
                     .map_err(|error| error.to_string())?
@@ -205,7 +206,9 @@ impl<'a> Session<'a> {
         };
         if self.withheld.is_none() && self.game.as_ref().is_some_and(is_stale) {
             self.lend_record();
-            self.game.iter_mut().for_each(|game| game.refresh_watches(&self.attention));
+            if let Some(game) = &mut self.game {
+                game.refresh_watches(&self.attention);
+            }
         }
     }
 
@@ -280,7 +283,7 @@ impl<'a> Session<'a> {
             Request::Analyse(search) => game.analyse(&search)?,
             Request::SwitchLines => game.switch_lines(arena)?,
             Request::ForgetOldLine => game.forget_old_line(),
-            Request::Meddle(meddling) => game.meddle(meddling, arena)?,
+            Request::Intervene(intervention) => game.intervene(intervention, arena)?,
             Request::Capture(expect) => (self.emit)(Event::Captured(scenario::capture(
                 arena,
                 game.replay(),
@@ -307,15 +310,23 @@ impl<'a> Session<'a> {
         }
         if self.step_due.take_if(|due| *due <= Instant::now()).is_some() {
             self.step();
-        } else if let Some((testing, arena)) = self.testing.as_mut().zip(self.latest.as_ref()) {
-            testing.next(arena).into_iter().for_each(self.emit);
+        } else if let Some((testing, arena)) = self.testing.as_mut().zip(self.latest.as_ref())
+            && let Some(event) = testing.next(arena)
+        {
+            (self.emit)(event);
         }
         self.refresh_watches();
     }
 
-    /// After a panic the match may be in any state, so it goes.
+    fn drop_match(&mut self) {
+        self.game = None;
+        self.setup = None;
+        self.step_due = None;
+    }
+
+    /// Ends the match after a panic, since it may be in any state.
     pub fn abandon(&mut self, cause: &str) {
-        (self.game, self.setup, self.step_due) = (None, None, None);
+        self.drop_match();
         self.detach();
         (self.emit)(Event::NoMatch(format!(
             "The match ended on {cause}. Your work is safe. Restart to play again."
@@ -402,7 +413,7 @@ impl<'a> Session<'a> {
     fn begin(&mut self, line: Line) -> &mut LiveMatch<'a> {
         self.detach();
         self.schedule(MOVE_PAUSE);
-        self.game.insert(LiveMatch::new(line, self.watched, self.emit, self.brake.clone()))
+        self.game.insert(LiveMatch::new(line, self.watched, self.emit, self.cancel.clone()))
     }
 
     fn show(&mut self) {

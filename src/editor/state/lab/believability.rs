@@ -10,7 +10,7 @@ use tickwright_runtime::Sources;
 
 use crate::disk::replays;
 use crate::editor::state::Editor;
-use crate::editor::state::lab::job::Job;
+use crate::editor::state::lab::task::BackgroundTask;
 use crate::editor::worker::Request;
 use crate::lab::study::{Results, Study};
 use crate::lab::{people, tells};
@@ -18,11 +18,11 @@ use crate::project;
 
 #[derive(Clone)]
 pub enum Inquiry {
-    /// Of the first entrant.
+    /// Looks for the tells of a batch's first entrant.
     TellsOf(Box<Batch>),
-    /// Of the people in a folder of replays.
+    /// Looks for the tells of the people in a folder of replays.
     TellsIn(PathBuf),
-    /// From a folder of replays, into its `study` folder.
+    /// Makes a study from a folder of replays, in its `study` folder.
     NewStudy(PathBuf),
     OpenStudy(PathBuf),
 }
@@ -44,7 +44,7 @@ enum Origin {
 }
 
 impl Examined {
-    /// What shows a lapse in the debugger.
+    /// Gives the request that shows a lapse in the debugger.
     pub fn open(&self, &Lapse { game, moves, .. }: &Lapse) -> Request {
         match &*self.origin {
             Origin::Played(batch, sources) => Request::OpenGame {
@@ -69,9 +69,9 @@ impl Editor {
         let own_people =
             matches!(inquiry, Inquiry::TellsOf(_)).then(|| self.workspace.folder.clone());
         let examine = |find: Find| {
-            Some(Job::start(context, move |brake, report| {
-                let ((name, subject, origin), mut lab) =
-                    (find(&worlds, &sources)?, Lab::new(&project::arena(&worlds, &sources)));
+            Some(BackgroundTask::start(context, move |cancel, report| {
+                let (name, subject, origin) = find(&worlds, &sources)?;
+                let mut lab = Lab::new(&project::arena(&worlds, &sources));
                 let origin = Arc::new(origin);
                 let planned = subject.games();
                 let people = own_people
@@ -86,7 +86,7 @@ impl Editor {
                     tells.timing();
                     Examined { name: name.clone(), tells, planned, origin: origin.clone() }
                 };
-                lab.brake = brake;
+                lab.brake = cancel;
                 Ok(examined(lab.tells(
                     &subject,
                     &Tells::JUDGE.parse().map_err(anyhow::Error::msg)?,
@@ -96,7 +96,7 @@ impl Editor {
         };
         match inquiry {
             Inquiry::TellsOf(batch) => {
-                self.tells = examine(Box::new(|_, sources| {
+                self.lab.tells = examine(Box::new(|_, sources| {
                     Ok((
                         batch.entrants[0].player.to_string(),
                         Subject::Batch(batch.clone()),
@@ -105,21 +105,22 @@ impl Editor {
                 }));
             }
             Inquiry::TellsIn(folder) => {
-                self.tells = examine(Box::new(|worlds, _| {
+                self.lab.tells = examine(Box::new(|worlds, _| {
                     let (subject, files) = tells::recorded(worlds, &[folder], &PlayerSpec::Human)?;
                     Ok(("the person".to_owned(), subject, Origin::Files(files)))
                 }));
             }
             Inquiry::NewStudy(replays) => {
-                self.study = Some(Job::start(context, move |_, _| {
+                self.lab.study = Some(BackgroundTask::start(context, move |_, _| {
                     let folder = replays.join("study");
                     Study::create(&folder, &[replays], None)?;
                     Ok((Results::read(&folder)?, folder))
                 }));
             }
             Inquiry::OpenStudy(folder) => {
-                self.study =
-                    Some(Job::start(context, move |_, _| Ok((Results::read(&folder)?, folder))))
+                self.lab.study = Some(BackgroundTask::start(context, move |_, _| {
+                    Ok((Results::read(&folder)?, folder))
+                }))
             }
         }
     }

@@ -1,7 +1,6 @@
 //! A batch that the editor has running on threads of its own, and what it has come to.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -9,6 +8,7 @@ use tickwright_arena::lab::{Batch, Change, GameResult, Lab, Results};
 use tickwright_arena::{Error, Worlds};
 use tickwright_runtime::{FileKind, Sources};
 
+use super::task::{catching_panics, in_words};
 use crate::editor::model::{Content, Id, NodeRef, Workspace};
 use crate::editor::worker::Request;
 use crate::lab::git;
@@ -28,22 +28,22 @@ pub enum Old {
 /// The files that a batch is played with.
 struct Played {
     old: Option<Sources>,
-    /// Of each tree's nodes, in order.
+    /// The ids of each tree's nodes, in order.
     ids: BTreeMap<String, Vec<Id>>,
     changes: Vec<Change>,
 }
 
 enum ExperimentUpdate {
     Began(Played),
-    /// With the games since the last.
+    /// The results so far, and the games that have ended since the last update.
     Progress(Box<Results>, Vec<GameResult>),
     Ended(Result<Box<Report>, String>),
 }
 
-/// Its threads stop when it is dropped.
+/// A batch that is being played, or has been. Its threads stop when it is dropped.
 pub struct Experiment {
     lab: Lab,
-    news: Receiver<ExperimentUpdate>,
+    updates: Receiver<ExperimentUpdate>,
     played: Option<Played>,
     /// The revision of the workspace that it began with.
     pub revision: u64,
@@ -63,34 +63,41 @@ impl Experiment {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let lab = Lab::new(&project::arena(worlds, &workspace.sources()));
-        let ((outbox, news), disk, folder, mut own) =
-            (channel(), workspace.disk.clone(), workspace.folder.clone(), lab.clone());
+        let (outbox, updates) = channel();
+        let saved = workspace.disk.clone();
+        let folder = workspace.folder.clone();
+        let mut threads_lab = lab.clone();
         std::thread::spawn(move || {
-            let tell = |news| outbox.send(news).into_iter().for_each(|()| wake());
-            let ended = catch_unwind(AssertUnwindSafe(|| {
-                let old = match &old {
-                    Some(Old::Revision(revision)) => Some(git::sources_at(&folder, revision)?),
-                    saved => saved.as_ref().map(|_| disk),
+            let tell = |update| {
+                if outbox.send(update).is_ok() {
+                    wake();
+                }
+            };
+            let result = catching_panics(|| {
+                let old = match old {
+                    Some(Old::Revision(revision)) => Some(git::sources_at(&folder, &revision)?),
+                    Some(Old::Saved) => Some(saved),
+                    None => None,
                 };
                 if let Some(old) = &old {
-                    (own, batch.entrants[1].is_old) = (own.clone().with_old(old), true);
+                    threads_lab = threads_lab.with_old(old);
+                    batch.entrants[1].is_old = true;
                 }
+                let lab = &threads_lab;
                 let changes =
-                    if batch.margin.is_some() { report::changes(&own, &batch) } else { Vec::new() };
+                    if batch.margin.is_some() { report::changes(lab, &batch) } else { Vec::new() };
                 tell(ExperimentUpdate::Began(Played {
                     old,
-                    ids: ids(own.arena.sources()),
+                    ids: ids(lab.arena.sources()),
                     changes,
                 }));
-                play(&own, &batch, &tell).map_err(|error| super::job::in_words(&error.into()))
-            }));
-            tell(ExperimentUpdate::Ended(ended.unwrap_or_else(|panic| {
-                Err(format!("it ended on {}", crate::text::words::panic_in_words(&*panic)))
-            })));
+                play(lab, &batch, &tell).map_err(|error| in_words(&error.into()))
+            });
+            tell(ExperimentUpdate::Ended(result));
         });
         Self {
             lab,
-            news,
+            updates,
             played: None,
             revision: workspace.revision,
             is_running: true,
@@ -105,13 +112,13 @@ impl Experiment {
     }
 
     pub fn poll(&mut self) {
-        while let Ok(news) = self.news.try_recv() {
+        while let Ok(update) = self.updates.try_recv() {
             let mut games = self
                 .report
                 .as_mut()
                 .map(|report| std::mem::take(&mut report.games))
                 .unwrap_or_default();
-            match news {
+            match update {
                 ExperimentUpdate::Began(played) => self.played = Some(played),
                 ExperimentUpdate::Progress(results, more) => {
                     games.extend(more);
@@ -120,22 +127,26 @@ impl Experiment {
                     self.report = Some(Report { changes, ..Report::of(*results) });
                 }
                 ExperimentUpdate::Ended(Ok(report)) => {
-                    (self.report, self.is_running) = (Some(*report), false)
+                    self.report = Some(*report);
+                    self.is_running = false;
                 }
                 ExperimentUpdate::Ended(Err(why)) => {
-                    (self.failure, self.is_running) = (Some(why), false)
+                    self.failure = Some(why);
+                    self.is_running = false;
                 }
             }
-            self.report.iter_mut().for_each(|report| report.games = std::mem::take(&mut games));
+            if let Some(report) = &mut self.report {
+                report.games = games;
+            }
         }
     }
 
-    /// The editor's name for a node of the files that were played with.
+    /// Gives the editor's name for a node of the files that were played with.
     pub fn node(&self, file: &str, position: usize) -> Option<NodeRef> {
         Some((file.to_owned(), self.played.as_ref()?.ids.get(file)?.get(position)?.clone()))
     }
 
-    /// What opens one of its games, just after so many moves.
+    /// Gives the request that opens one of the games, just after so many moves.
     pub fn open(&self, pairing: usize, game: usize, side: usize, moves: usize) -> Option<Request> {
         let batch = self.report.as_ref()?.results.batch.clone();
         let old = self.played.as_ref()?.old.clone();

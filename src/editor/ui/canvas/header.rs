@@ -24,7 +24,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, tree: &str) {
             cx.icon_button(ui, icons::CORNERS_OUT, Command::WholeTree);
             cx.command_button(ui, switch(icons::CROSSHAIR, follows), Command::Fit);
             cx.icon_button(ui, icons::ARROW_ELBOW_RIGHT_DOWN, Command::Orientation);
-            cx.command_button(ui, switch(icons::GAUGE, editor.shows_profile), Command::Profile);
+            cx.command_button(ui, switch(icons::GAUGE, editor.overlays.profile), Command::Profile);
             let shows_changes = switch(icons::GIT_BRANCH, editor.changes.is_some());
             cx.command_button(ui, shows_changes, Command::ShowChanges);
             cx.icon_button(ui, icons::MAGNIFYING_GLASS, Command::Find);

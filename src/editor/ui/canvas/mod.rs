@@ -78,7 +78,7 @@ impl Canvas {
         let in_lab = cx.space == Space::Lab;
         let frame = editor.live.frame().filter(|_| !in_lab);
         let files = || self.scene.grafts.iter().map(|graft| graft.path.as_str());
-        let experiment = editor.experiment.as_ref().filter(|_| in_lab);
+        let experiment = editor.lab.experiment.as_ref().filter(|_| in_lab);
         let toggled = Picture {
             scene: &self.scene,
             camera,
@@ -93,7 +93,7 @@ impl Canvas {
                 .chain(changes::marks(editor))
                 .collect(),
             profiles: files()
-                .filter(|_| editor.shows_profile)
+                .filter(|_| editor.overlays.profile)
                 .filter_map(|file| Some((file, profile::Profile::of(&frame?.profile, file))))
                 .collect(),
         }

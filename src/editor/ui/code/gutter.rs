@@ -17,7 +17,7 @@ const DIGIT: f32 = 7.6;
 const COSTS: f32 = 50.0;
 
 fn costs<'a>(cx: &Cx<'a>) -> Option<&'a LineCounts> {
-    cx.editor.live.frame().filter(|_| cx.editor.shows_profile).map(|frame| &frame.line_costs)
+    cx.editor.live.frame().filter(|_| cx.editor.overlays.profile).map(|frame| &frame.line_costs)
 }
 
 pub fn width(cx: &Cx<'_>, source: &Source) -> f32 {
@@ -89,9 +89,10 @@ pub fn ui(
 fn has_run(cx: &Cx<'_>, file: &ShownFile<'_>, line: usize) -> Option<bool> {
     cx.editor
         .live
+        .scenarios
         .coverage
         .as_ref()
-        .filter(|_| cx.editor.shows_coverage && !file.is_as_it_ran)?
+        .filter(|_| cx.editor.overlays.coverage && !file.is_as_it_ran)?
         .has_run(file.path, line)
 }
 

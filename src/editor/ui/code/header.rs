@@ -27,10 +27,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, file: &ShownFile<'_>) {
             let switch = |icon, is_on| Button::new(icon).selected(is_on).frame_when_inactive(is_on);
             cx.command_button(
                 ui,
-                switch(icons::FLASK, editor.shows_coverage),
+                switch(icons::FLASK, editor.overlays.coverage),
                 Command::LineCoverage,
             );
-            cx.command_button(ui, switch(icons::GAUGE, editor.shows_profile), Command::Profile);
+            cx.command_button(ui, switch(icons::GAUGE, editor.overlays.profile), Command::Profile);
             tabs::file_tabs(ui, cx, false);
         });
     });
@@ -57,14 +57,18 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, file: &ShownFile<'_>) {
         banner(ui, cx.theme, true, &text, |_| {});
     } else if FileKind::of(file.path) == Some(FileKind::Tree) {
         tree_as_text(ui, cx, file);
-    } else if editor.shows_coverage {
-        ui.weak(match editor.live.coverage.as_ref().map(|lines| lines.share(file.path)) {
-            Some(Some((run, all))) => {
-                format!("The scenarios run {run} of its {all} lines. The others have a red mark.")
-            }
-            Some(None) => "This file has no lines of Lua.".to_owned(),
-            None => "The scenarios have yet to be played on this version.".to_owned(),
-        });
+    } else if editor.overlays.coverage {
+        ui.weak(
+            match editor.live.scenarios.coverage.as_ref().map(|lines| lines.share(file.path)) {
+                Some(Some((run, all))) => {
+                    format!(
+                        "The scenarios run {run} of its {all} lines. The others have a red mark."
+                    )
+                }
+                Some(None) => "This file has no lines of Lua.".to_owned(),
+                None => "The scenarios have yet to be played on this version.".to_owned(),
+            },
+        );
     }
 }
 

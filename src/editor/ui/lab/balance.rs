@@ -35,7 +35,7 @@ impl BalancePanel {
             ui.add_space(4.0);
             ui.horizontal(|ui| self.controls(ui, cx));
             ui.add_space(4.0);
-            let Some(job) = &cx.editor.training.deck_search else {
+            let Some(job) = &cx.editor.lab.training.deck_search else {
                 return hint(ui, ABOUT);
             };
             if let Some(why) = &job.failure {
@@ -81,7 +81,8 @@ impl BalancePanel {
     }
 
     fn controls(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        if let Some(job) = cx.editor.training.deck_search.as_ref().filter(|job| job.is_running) {
+        if let Some(job) = cx.editor.lab.training.deck_search.as_ref().filter(|job| job.is_running)
+        {
             if ui.button(format!("{} Stop", icons::STOP)).clicked() {
                 cx.push(Action::Train(TrainingRequest::StopDeckSearch));
             }

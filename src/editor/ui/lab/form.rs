@@ -145,7 +145,7 @@ impl<'a> Pickers<'a> {
 
 fn run_button(ui: &mut Ui, cx: &mut Cx<'_>, label: &str) {
     let size = vec2(0.0, 30.0);
-    if cx.editor.experiment.as_ref().is_some_and(|experiment| experiment.is_running) {
+    if cx.editor.lab.experiment.as_ref().is_some_and(|experiment| experiment.is_running) {
         let cancel = Button::new(format!("{} Cancel", icons::STOP));
         cx.command_button(ui, cancel.min_size(size), Command::CancelExperiment);
     } else {

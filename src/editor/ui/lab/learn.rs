@@ -68,7 +68,7 @@ impl LearnPanel {
             ui.add_space(4.0);
             ui.horizontal(|ui| self.controls(ui, cx, games));
             ui.add_space(4.0);
-            match cx.editor.training.learning.as_ref().map(|job| (&job.failure, &job.latest)) {
+            match cx.editor.lab.training.learning.as_ref().map(|job| (&job.failure, &job.latest)) {
                 Some((Some(why), _)) => banner(
                     ui,
                     cx.theme,
@@ -193,7 +193,7 @@ impl LearnPanel {
     }
 
     fn controls(&self, ui: &mut Ui, cx: &mut Cx<'_>, games: Games) {
-        if let Some(job) = cx.editor.training.learning.as_ref().filter(|job| job.is_running) {
+        if let Some(job) = cx.editor.lab.training.learning.as_ref().filter(|job| job.is_running) {
             if ui
                 .button(format!("{} Cancel", icons::STOP))
                 .on_hover_text("Nothing is kept")

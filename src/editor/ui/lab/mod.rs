@@ -38,7 +38,7 @@ struct Focus<'a> {
 impl<'a> Focus<'a> {
     /// Gives the results to show. If there are none yet, it shows `promise`, which says what will be here.
     fn or_hint(ui: &mut egui::Ui, cx: &Cx<'a>, promise: &str) -> Option<Self> {
-        let focus = cx.editor.experiment.as_ref().and_then(|experiment| {
+        let focus = cx.editor.lab.experiment.as_ref().and_then(|experiment| {
             let report = experiment.report.as_ref()?;
             let pairing = experiment.focus.0;
             let batch = &report.results.batch;

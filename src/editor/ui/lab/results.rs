@@ -15,7 +15,7 @@ use crate::text::words::{capitalised, clipped, count};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>, games: &mut Games) {
     let theme = cx.theme;
-    let experiment = cx.editor.experiment.as_ref();
+    let experiment = cx.editor.lab.experiment.as_ref();
     if let Some(why) = experiment.and_then(|experiment| experiment.failure.as_ref()) {
         return banner(ui, theme, true, &format!("It cannot be played: {}", why.trim()), |_| {});
     } else if experiment.is_some_and(|experiment| experiment.report.is_none()) {

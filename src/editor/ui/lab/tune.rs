@@ -10,7 +10,7 @@ use super::plots;
 use crate::editor::action::Action;
 use crate::editor::look::icons;
 use crate::editor::look::theme::Theme;
-use crate::editor::state::lab::job::in_words;
+use crate::editor::state::lab::task::in_words;
 use crate::editor::state::lab::training::TrainingRequest;
 use crate::editor::ui::Cx;
 use crate::editor::ui::transport::player_label;
@@ -67,7 +67,7 @@ impl TunePanel {
                 .spacing([10.0, 5.0])
                 .show(ui, |ui| self.form(ui, cx, &mut setup));
             self.controls(ui, cx, setup);
-            match cx.editor.training.tuning.as_ref() {
+            match cx.editor.lab.training.tuning.as_ref() {
                 Some(job) if let Some(why) = &job.failure => banner(
                     ui,
                     cx.theme,
@@ -270,7 +270,7 @@ impl TunePanel {
     }
 
     fn controls(&self, ui: &mut Ui, cx: &mut Cx<'_>, setup: MatchSetup) {
-        let job = cx.editor.training.tuning.as_ref();
+        let job = cx.editor.lab.training.tuning.as_ref();
         let so_far = job.and_then(|job| job.latest.as_ref());
         ui.add_space(4.0);
         ui.horizontal(|ui| {

@@ -15,7 +15,7 @@ const HOW: &str = "Only judges can tell whether an NPC seems human.\n\n\
     3. Give five or more judges its `judges` folder, and put the answers that they send back there.";
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let job = cx.editor.study.as_ref();
+    let job = cx.editor.lab.study.as_ref();
     let theme = cx.theme;
     let open = job.and_then(|job| job.latest.as_ref());
     ui.horizontal_wrapped(|ui| {

@@ -36,7 +36,7 @@ impl Default for TellsPanel {
 impl TellsPanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.horizontal_wrapped(|ui| self.form(ui, cx));
-        let job = cx.editor.tells.as_ref();
+        let job = cx.editor.lab.tells.as_ref();
         let theme = cx.theme;
         if let Some(why) = job.and_then(|job| job.failure.as_ref()) {
             return banner(ui, theme, true, &format!("It cannot be done: {}", why.trim()), |_| {});
@@ -83,7 +83,7 @@ impl TellsPanel {
             .range(1..=1000)
             .suffix(" games")
             .show(ui, &mut self.games);
-        if let Some(job) = cx.editor.tells.as_ref().filter(|job| job.is_running) {
+        if let Some(job) = cx.editor.lab.tells.as_ref().filter(|job| job.is_running) {
             if ui.button("Cancel").on_hover_text("Keep what has been seen").clicked() {
                 cx.push(Action::CancelTells);
             }

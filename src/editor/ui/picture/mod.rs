@@ -81,7 +81,7 @@ pub fn table(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
 /// Lets a person see what the other seats hold, where that is hidden from them.
 pub fn peek_switch(ui: &mut Ui, cx: &mut Cx<'_>, frame: &Frame) {
     if frame.has_secrets {
-        let switch = ui.selectable_label(cx.editor.peeks, icons::EYE);
+        let switch = ui.selectable_label(cx.editor.overlays.secrets, icons::EYE);
         if named(switch, "Show everything", "Show what your seat cannot see, in every panel")
             .clicked()
         {

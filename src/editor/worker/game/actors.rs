@@ -8,10 +8,9 @@ use crate::editor::worker::Event;
 impl LiveMatch<'_> {
     pub fn reveal_root(&mut self) {
         let at = self.at();
-        self.names
-            .of_charted(self.line.replay(), at, 0, 0)
-            .into_iter()
-            .for_each(|root| (self.emit)(Event::Reached(root)));
+        if let Some(root) = self.names.of_charted(self.line.replay(), at, 0, 0) {
+            (self.emit)(Event::Reached(root));
+        }
     }
 
     pub fn follow_seat(&mut self, seat: usize) -> Result<(), String> {
@@ -31,7 +30,8 @@ impl LiveMatch<'_> {
         } else {
             Line::Recorded(Box::new(recorder.replay().clone()))
         };
-        (self.old, self.cursor) = (None, self.cursor.map(|cursor| Cursor { note: None, ..cursor }));
+        self.old = None;
+        self.cursor = self.cursor.map(|cursor| Cursor { note: None, ..cursor });
         self.announce();
         self.reveal_root();
         Ok(())

@@ -18,27 +18,10 @@ use crate::editor::worker::{
 const LIT_TICKS: usize = 3;
 
 impl LiveMatch<'_> {
-    /// First sends the log of any moments that are new.
+    /// Describes the moment being looked at. It first sends the log of any moments that are new.
     pub fn frame(&mut self, attention: &Attention) -> Frame {
         let at = self.at();
-        let end = self.replay().end();
-        let steps_by = |replay: &Replay, end: usize| {
-            replay.moments()[..end].iter().filter(|moment| moment.input.is_step()).count()
-        };
-        let mut steps = steps_by(self.replay(), self.told);
-        let mut news = Vec::new();
-        for moment in self.told..=end {
-            steps += usize::from(self.replay().moments()[moment].input.is_step());
-            news.extend(
-                log::entries(self.line.replay(), moment, &mut self.names)
-                    .into_iter()
-                    .map(|entry| LogEntry { step: steps, ..entry }),
-            );
-        }
-        self.told = end + 1;
-        if !news.is_empty() {
-            (self.emit)(Event::Logged(news));
-        }
+        let steps = self.send_new_log_entries();
         let lights = self.lights();
         let viewer = self.viewer();
         let has_secrets = viewer.is_some() && self.has_secrets();
@@ -56,28 +39,14 @@ impl LiveMatch<'_> {
             if attention.wants_profile { self.line_costs() } else { Default::default() };
         let lua = self.lua_stop();
 
+        let shown = self.shown_moment();
+        let fault = self.fault_at(shown);
+
         let replay = self.line.replay();
-        // Part of the way through a tick, its move may be yet to come.
-        let mover = replay.moments()[at].detail.as_ref().and_then(|detail| detail.mover());
-        let shown = at.saturating_sub(usize::from(
-            self.cursor
-                .and_then(|cursor| cursor.note)
-                .zip(mover)
-                .is_some_and(|(note, mover)| note < mover),
-        ));
         let moment = &replay.moments()[shown];
-        let fault = moment.fault.as_deref().map(|(_, fault)| Problem {
-            diagnostic: fault.diagnostic.clone(),
-            node: self.names.of(replay, at, &fault.node.file, fault.node.position),
-            is_of_match: true,
-        });
-        let fault = fault.or_else(|| {
-            self.mistake().map(|diagnostic| Problem { diagnostic, node: None, is_of_match: true })
-        });
         let difference = self.old.as_ref().and_then(|old| {
-            replay
-                .first_difference(&old.replay)
-                .and_then(|(ours, theirs)| Some((ours, log::the_move(&old.replay, theirs)?)))
+            let (ours, theirs) = replay.first_difference(&old.replay)?;
+            Some((ours, log::the_move(&old.replay, theirs)?))
         });
         let setup = replay.setup();
         let is_person = |&seat: &usize| *setup.player(seat) == PlayerSpec::Human;
@@ -99,7 +68,7 @@ impl LiveMatch<'_> {
             ending: moment.outcome().map(|outcome| Ending::of(outcome, setup.seats())),
             faces: faces(replay, shown),
             moves: replay.moves().take_while(|&(made, _)| made <= shown).count(),
-            step: steps_by(replay, at + 1),
+            step: steps_before(replay, at + 1),
             past: self.cursor.map(|_| replay.sources(at)),
             remark,
             searched: self
@@ -120,6 +89,52 @@ impl LiveMatch<'_> {
             lua,
             line_costs,
             on_record: None,
+        }
+    }
+
+    /// Sends the log of the moments that the editor has not had, and gives the number of steps in the whole line.
+    fn send_new_log_entries(&mut self) -> usize {
+        let replay = self.line.replay();
+        let mut steps = steps_before(replay, self.told);
+        let mut entries = Vec::new();
+        for moment in self.told..=replay.end() {
+            steps += usize::from(replay.moments()[moment].input.is_step());
+            for entry in log::entries(replay, moment, &mut self.names) {
+                entries.push(LogEntry { step: steps, ..entry });
+            }
+        }
+        self.told = replay.end() + 1;
+        if !entries.is_empty() {
+            (self.emit)(Event::Logged(entries));
+        }
+        steps
+    }
+
+    /// Gives the moment whose position is on the table. Part of the way through a tick whose move is yet to come, that is
+    /// the one before.
+    fn shown_moment(&self) -> usize {
+        let at = self.at();
+        let mover = self.replay().moments()[at].detail.as_ref().and_then(|detail| detail.mover());
+        let note = self.cursor.and_then(|cursor| cursor.note);
+        let is_before_move = note.zip(mover).is_some_and(|(note, mover)| note < mover);
+        if is_before_move { at.saturating_sub(1) } else { at }
+    }
+
+    /// Gives the fault of the moment that is shown, or else the mistake that the rules have made.
+    fn fault_at(&mut self, shown: usize) -> Option<Problem> {
+        let at = self.at();
+        let replay = self.line.replay();
+        match replay.moments()[shown].fault.as_deref() {
+            Some((_, fault)) => Some(Problem {
+                diagnostic: fault.diagnostic.clone(),
+                node: self.names.of(replay, at, &fault.node.file, fault.node.position),
+                is_of_match: true,
+            }),
+            None => self.mistake().map(|diagnostic| Problem {
+                diagnostic,
+                node: None,
+                is_of_match: true,
+            }),
         }
     }
 
@@ -218,7 +233,7 @@ impl LiveMatch<'_> {
         self.so_far(at, &tick.notes).iter().filter_map(drawn).collect()
     }
 
-    /// As things stand now, which is what playing on will meet.
+    /// Lists a seat's forced nodes as they are at the present, since that is what playing on will meet.
     pub fn forced(&mut self, seat: usize) -> Vec<(NodeRef, bool)> {
         let forced = match &self.line {
             Line::Live(recorder) => recorder
@@ -241,12 +256,13 @@ impl LiveMatch<'_> {
         forced
     }
 
-    /// Over the whole match.
+    /// Gives the profile of the watched seat's nodes, over the whole match.
     fn profile(&mut self) -> ByNode<NodeProfile> {
-        let (replay, (profiles, added)) = (self.line.replay(), &mut self.profiles);
-        for (at, moment) in
-            replay.moments().iter().enumerate().skip(std::mem::replace(added, replay.end() + 1))
-        {
+        let replay = self.line.replay();
+        let profiles = &mut self.profiles.by_seat;
+        let first_new = self.profiles.moments_added;
+        self.profiles.moments_added = replay.end() + 1;
+        for (at, moment) in replay.moments().iter().enumerate().skip(first_new) {
             if let Some((seat, tick)) = moment.seat.zip(moment.detail.as_ref()) {
                 let tree = replay.tree(at, seat);
                 let name = |node| match tree {
@@ -324,4 +340,9 @@ fn faces(replay: &Replay, at: usize) -> Vec<Face> {
         }
     }
     faces
+}
+
+/// Counts the steps among the moments before `end`.
+fn steps_before(replay: &Replay, end: usize) -> usize {
+    replay.moments()[..end].iter().filter(|moment| moment.input.is_step()).count()
 }

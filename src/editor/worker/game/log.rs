@@ -93,13 +93,13 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
     let chart = moment.seat.and_then(|seat| replay.tree(at, seat));
     entries.extend(match &moment.input {
         Input::Set { key, value, .. } => {
-            Some(entry(replay, at, Tone::Meddling, format!("{key} is set to {value}")))
+            Some(entry(replay, at, Tone::Intervention, format!("{key} is set to {value}")))
         }
         Input::Emit { event, .. } => {
-            Some(entry(replay, at, Tone::Meddling, format!("the event {event} is sent")))
+            Some(entry(replay, at, Tone::Intervention, format!("the event {event} is sent")))
         }
         Input::Answer { name, value } => {
-            Some(entry(replay, at, Tone::Meddling, format!("{name} now gives {value}")))
+            Some(entry(replay, at, Tone::Intervention, format!("{name} now gives {value}")))
         }
         Input::Force { tree, position, succeeds, .. } => {
             let label = chart
@@ -108,7 +108,7 @@ pub fn entries(replay: &Replay, at: usize, names: &mut Names) -> Vec<LogEntry> {
             let fate = succeeds.map_or("no longer forced", |succeeds| {
                 if succeeds { "forced to succeed" } else { "forced to fail" }
             });
-            Some(entry(replay, at, Tone::Meddling, format!("“{label}” is {fate}")))
+            Some(entry(replay, at, Tone::Intervention, format!("“{label}” is {fate}")))
         }
         _ if moment.played.as_ref().is_some_and(|played| played.stalled) => Some(entry(
             replay,

@@ -27,7 +27,7 @@ use crate::text::words::some_of;
 
 pub(super) enum Line {
     Live(Box<Recorder>),
-    /// From a file. It becomes live when it is rewound.
+    /// A replay from a file. It becomes live when it is rewound.
     Recorded(Box<Replay>),
     /// One agent of a game that is not ours. It grows while that game is running.
     Fed {
@@ -56,7 +56,7 @@ impl Line {
 pub(super) enum Pace {
     Moved,
     Thinking,
-    /// For a person, or for a fault to be mended.
+    /// The match is waiting for a person, or for a fault to be mended.
     Waiting,
     /// A seat's search was stopped, and will begin again.
     Interrupted,
@@ -67,7 +67,7 @@ pub(super) enum Pace {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Cursor {
     moment: usize,
-    /// Part of the way through its tick: just after this note.
+    /// If the cursor is part of the way through the moment's tick, it is just after this note.
     note: Option<usize>,
 }
 
@@ -86,32 +86,39 @@ struct OldLine {
     repeats_moves: bool,
 }
 
+/// What each node has cost over the match so far.
+#[derive(Default)]
+struct Profiles {
+    by_seat: BTreeMap<usize, Profile<NodeRef>>,
+    /// How many of the replay's moments have been counted.
+    moments_added: usize,
+}
+
 pub(super) struct LiveMatch<'a> {
     emit: &'a dyn Fn(Event),
-    brake: Cancel,
+    cancel: Cancel,
     line: Line,
     old: Option<OldLine>,
-    /// `None` follows the present.
+    /// The place in the past that is being looked at, or `None` to follow the present.
     cursor: Option<Cursor>,
     pub watched: usize,
     remark: Option<Remark>,
-    /// The one that was last asked for, and of which moment.
+    /// The moment that an analysis was last asked for, and what it found.
     analysis: Option<(usize, Finding)>,
     names: names::Names,
     lua: lua::LuaDebugger,
     /// How many moments the editor has had the log of.
     told: usize,
-    /// By seat, and how many moments have been added to them.
-    profiles: (BTreeMap<usize, Profile<NodeRef>>, usize),
+    profiles: Profiles,
 }
 
 impl<'a> LiveMatch<'a> {
-    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), brake: Cancel) -> Self {
+    pub fn new(line: Line, watched: usize, emit: &'a dyn Fn(Event), cancel: Cancel) -> Self {
         let cursor = line.is_over().then_some(Cursor { moment: 0, note: None });
         let watched = watched.min(line.replay().setup().seats() - 1);
         let mut game = Self {
             emit,
-            brake,
+            cancel,
             analysis: None,
             line,
             old: None,
@@ -129,10 +136,14 @@ impl<'a> LiveMatch<'a> {
 
     /// Forgets all that was worked out from the line that was here before.
     fn announce(&mut self) {
-        (self.names, self.told, self.profiles, self.remark, self.analysis) = Default::default();
+        self.names = Default::default();
+        self.told = 0;
+        self.profiles = Profiles::default();
+        self.remark = None;
+        self.analysis = None;
         self.lua = Default::default();
         if let Line::Live(recorder) = &mut self.line {
-            recorder.set_cancel(&self.brake);
+            recorder.set_cancel(&self.cancel);
         }
         (self.emit)(Event::Started(
             self.replay().setup().clone(),
@@ -203,7 +214,9 @@ impl<'a> LiveMatch<'a> {
         self.lua.refused_move = None;
         self.lua.unchecked_move = Some(recorder.replay().end());
         self.lua.stepping = None;
-        self.old.iter_mut().for_each(|old| old.repeats_moves = false);
+        if let Some(old) = &mut self.old {
+            old.repeats_moves = false;
+        }
         self.remark = None;
         Ok(())
     }
@@ -223,11 +236,13 @@ impl<'a> LiveMatch<'a> {
         let mut manner = played.manner();
         let seen = (at - replay.decision(at)?) as f64 * TICK.as_secs_f64();
         manner.seconds -= seen;
-        manner.gestures.iter_mut().for_each(|gesture| gesture.at -= seen);
+        for gesture in &mut manner.gestures {
+            gesture.at -= seen;
+        }
         (manner.seconds > 1.5 * TICK.as_secs_f64() && !is_repeated).then_some((played.seat, manner))
     }
 
-    /// One step on, unless there is a breakpoint in what is left of this one.
+    /// Goes one step on, unless there is a breakpoint in what is left of this one.
     pub fn advance(&mut self, breakpoints: &Breakpoints) -> Pace {
         self.remark = None;
         let stepping = self.lua.stepping.take();
@@ -261,20 +276,27 @@ impl<'a> LiveMatch<'a> {
         self.replay().moments()[self.at()].fault.is_some() || self.mistake().is_some()
     }
 
-    /// It goes through the replay in the past, and plays the match itself at the present.
+    /// Takes one step: through the replay in the past, or by playing the match itself at the present.
     fn take_step(&mut self, breakpoints: &Breakpoints) -> Pace {
-        if let Some(next) = self.cursor.and_then(|cursor| self.next_step(cursor)) {
-            let is_new_tick = next > self.at();
-            self.go_to(next);
-            if is_new_tick && self.stops_at(next, breakpoints) {
-                return Pace::Pause;
-            }
-            return if self.replay().moments()[next].played.is_some() {
-                Pace::Moved
-            } else {
-                Pace::Thinking
-            };
+        match self.cursor.and_then(|cursor| self.next_step(cursor)) {
+            Some(next) => self.step_through_replay(next, breakpoints),
+            None => self.play_step(breakpoints),
         }
+    }
+
+    fn step_through_replay(&mut self, next: usize, breakpoints: &Breakpoints) -> Pace {
+        let is_new_tick = next > self.at();
+        self.go_to(next);
+        if is_new_tick && self.stops_at(next, breakpoints) {
+            Pace::Pause
+        } else if self.replay().moments()[next].played.is_some() {
+            Pace::Moved
+        } else {
+            Pace::Thinking
+        }
+    }
+
+    fn play_step(&mut self, breakpoints: &Breakpoints) -> Pace {
         let Line::Live(recorder) = &mut self.line else { return Pace::Pause };
         self.cursor = None;
         let end = recorder.replay().end();
@@ -317,6 +339,11 @@ impl<'a> LiveMatch<'a> {
         {
             recorder.submit_after(played.manner(), played.seat, &played.notation).ok();
         }
+        self.pace_after_step(end, breakpoints)
+    }
+
+    /// Says what came of a step that was played when the replay's last moment was `end`.
+    fn pace_after_step(&mut self, end: usize, breakpoints: &Breakpoints) -> Pace {
         let replay = self.replay();
         let now = self.replay().end();
         let moment = replay.moments()[now].clone();
@@ -325,22 +352,20 @@ impl<'a> LiveMatch<'a> {
             .as_ref()
             .and_then(|old| replay.first_difference(&old.replay))
             .is_some_and(|(at, _)| at == now);
-        match () {
-            () if now == end => {
-                if moment.to_move.is_none() {
-                    Pace::Pause
-                } else {
-                    Pace::Waiting
-                }
-            }
-            () if self.stops_at(now, breakpoints) => Pace::Pause,
-            () if differs => {
-                self.watch_actor(now);
-                Pace::Pause
-            }
-            () if moment.to_move.is_none() => Pace::Pause,
-            () if moment.played.is_some() => Pace::Moved,
-            () => Pace::Thinking,
+        let is_over = moment.to_move.is_none();
+        if now == end {
+            if is_over { Pace::Pause } else { Pace::Waiting }
+        } else if self.stops_at(now, breakpoints) {
+            Pace::Pause
+        } else if differs {
+            self.watch_actor(now);
+            Pace::Pause
+        } else if is_over {
+            Pace::Pause
+        } else if moment.played.is_some() {
+            Pace::Moved
+        } else {
+            Pace::Thinking
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Changes the past: takes decisions back, goes between lines, and meddles with an agent.
+//! Changes the past: takes decisions back, goes between lines, and intervenes in what an agent does.
 
 use tickwright_arena::Arena;
 use tickwright_arena::replay::{Recorder, Replay};
 
 use super::{Line, LiveMatch, OldLine};
 use crate::editor::model::NodeRef;
-use crate::editor::worker::{Event, Meddling};
+use crate::editor::worker::{Event, Intervention};
 
 pub(super) fn resume(replay: &Replay, at: usize) -> Result<Recorder, String> {
     Recorder::resume(replay, at)
@@ -56,16 +56,17 @@ impl LiveMatch<'_> {
     pub fn switch_lines(&mut self, arena: &Arena) -> Result<(), String> {
         let old = self.old.as_mut().ok_or("there is no old line")?;
         let mut recorder = resume(&old.replay, old.replay.end())?;
-        let reloaded = (!recorder.runs_on(arena)).then(|| recorder.reload(arena));
-        (old.replay, old.repeats_moves) = (self.line.replay().clone(), false);
+        let refusal = if recorder.runs_on(arena) { None } else { recorder.reload(arena).err() };
+        old.replay = self.line.replay().clone();
+        old.repeats_moves = false;
         let difference = recorder.replay().first_difference(&old.replay);
         self.take_up(recorder);
-        if let Some(first) =
-            reloaded.and_then(Result::err).and_then(|errors| errors.diagnostics().first().cloned())
-        {
+        if let Some(first) = refusal.and_then(|errors| errors.diagnostics().first().cloned()) {
             (self.emit)(Event::Reloaded(Err(first)));
         }
-        difference.into_iter().for_each(|(at, _)| self.go_to(at));
+        if let Some((at, _)) = difference {
+            self.go_to(at);
+        }
         Ok(())
     }
 
@@ -75,21 +76,25 @@ impl LiveMatch<'_> {
     }
 
     fn take_up(&mut self, recorder: Recorder) {
-        (self.line, self.cursor) = (Line::Live(Box::new(recorder)), None);
+        self.line = Line::Live(Box::new(recorder));
+        self.cursor = None;
         self.announce();
     }
 
-    /// Done in the past, or part of the way through a tick, it acts on the decision being looked at.
-    pub fn meddle(&mut self, meddling: Meddling, arena: &Arena) -> Result<(), String> {
+    /// Intervenes in the watched seat. In the past, or part of the way through a tick, it acts on the decision being
+    /// looked at.
+    pub fn intervene(&mut self, intervention: Intervention, arena: &Arena) -> Result<(), String> {
         if self.cursor.is_some() {
             self.rewind(arena)?;
         }
         let Line::Live(recorder) = &mut self.line else { return Ok(()) };
-        match meddling {
-            Meddling::Set { tree, key, value } => recorder.set(self.watched, &tree, &key, value),
-            Meddling::Emit { event, payload } => recorder.emit(self.watched, &event, payload),
-            Meddling::Answer { name, value } => recorder.answer(&name, value),
-            Meddling::Force(node, succeeds) => self.force(self.watched, &node, succeeds),
+        match intervention {
+            Intervention::Set { tree, key, value } => {
+                recorder.set(self.watched, &tree, &key, value)
+            }
+            Intervention::Emit { event, payload } => recorder.emit(self.watched, &event, payload),
+            Intervention::Answer { name, value } => recorder.answer(&name, value),
+            Intervention::Force(node, succeeds) => self.force(self.watched, &node, succeeds),
         }
     }
 

@@ -13,7 +13,7 @@ impl LiveMatch<'_> {
             (Line::Live(recorder), None) => recorder.game().analyse(search),
             _ => {
                 let mut then = resume(self.replay(), self.at())?;
-                then.set_cancel(&self.brake);
+                then.set_cancel(&self.cancel);
                 then.game().analyse(search)
             }
         };

@@ -9,7 +9,7 @@ use crate::editor::model::NodeRef;
 pub enum LuaRequest {
     /// Stops at the first line of the tick that is being looked at, or of the selected node in it.
     Begin,
-    /// It only begins, if no line is being looked at yet.
+    /// Steps to another line. If no line is being looked at yet, it only begins stepping.
     Step(LineStride),
     /// Shows the variables of another open call, where 0 is the innermost.
     Level(usize),
@@ -50,7 +50,7 @@ pub struct LuaStop {
     /// The call that `variables` and `script` are of.
     pub level: usize,
     pub variables: Vec<Variable>,
-    /// Its file as that was when it ran.
+    /// The text of the line's file, as it was when the line ran.
     pub script: Option<String>,
 }
 
@@ -68,7 +68,7 @@ pub struct LuaCall {
     /// `None` for Lua that is written in a tree.
     pub file: Option<String>,
     pub line: usize,
-    /// Where its function begins.
+    /// The line on which the called function begins.
     pub first_line: usize,
 }
 

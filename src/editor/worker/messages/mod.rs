@@ -63,14 +63,14 @@ pub enum Request {
     /// Makes the old line the one that is looked at and played on, and this one the old.
     SwitchLines,
     ForgetOldLine,
-    /// For the watched seat. In the past, it rewinds first.
-    Meddle(Meddling),
+    /// Intervenes in the watched seat. In the past, it rewinds first.
+    Intervene(Intervention),
     /// Writes the decision being looked at as a scenario.
     Capture(Expect),
     /// Searches the position being looked at.
     Analyse(Search),
     OpenScenario(String),
-    /// A replay, a link to a move in one, or a recording.
+    /// Opens a replay, a link to a move in one, or a recording.
     OpenReplay(PathBuf),
     /// Plays a game of a batch again, with the files that it was played with, and shows it after so many moves.
     OpenGame {
@@ -86,7 +86,7 @@ pub enum Request {
     SaveReplay(PathBuf),
     /// Says what the moment that has just been opened is about.
     Caption(String),
-    /// A bug in the worker.
+    /// Acts as a bug in the worker would.
     #[cfg(test)]
     Panic,
 }
@@ -98,7 +98,7 @@ pub struct Attention {
     pub wants_profile: bool,
     /// Whether to count the lines that the scenarios run.
     pub wants_coverage: bool,
-    /// Lua expressions.
+    /// The Lua expressions to evaluate at the moment being looked at.
     pub watches: Vec<String>,
     /// Whether a person who is playing wants to see what the other seats hold.
     pub peeks: bool,
@@ -116,17 +116,17 @@ pub enum Stride {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Seek {
-    /// A moment. Any past the last is the present.
+    /// Goes to a moment. Any past the last is the present.
     To(usize),
-    /// The moment of the players' so-manyth step.
+    /// Goes to the moment at which the players had taken this many steps.
     Step(usize),
     Back(Stride),
-    /// From the present, this plays on.
+    /// Goes forward. From the present, that plays on.
     Forward(Stride),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Meddling {
+pub enum Intervention {
     Set {
         tree: String,
         key: String,
@@ -164,7 +164,7 @@ pub enum Event {
     Searching(Search),
     /// This seat is thinking. A frame with its move follows when it is done.
     Pondering(usize, Manner),
-    /// It has stopped playing of its own accord.
+    /// The match has stopped playing of its own accord.
     Paused,
     /// How things stand with the attached game, or that there no longer is one.
     Attached(Option<Attachment>),
@@ -264,7 +264,7 @@ impl Ending {
         }
     }
 
-    /// A role's name may be a plural, so this has no verb.
+    /// Describes the ending by the seats' roles. A role's name may be a plural, so the words have no verb.
     pub fn of_roles(&self, role: impl Fn(usize) -> String) -> String {
         match self {
             Self::WonBy(seats) if !seats.is_empty() => {
@@ -320,7 +320,7 @@ pub struct Frame {
     pub legal: Vec<LegalMove>,
     /// In real time, the name of the actor that is being watched.
     pub actor: Option<String>,
-    /// That actor's id.
+    /// The id of the actor that is being watched.
     pub actor_id: Option<usize>,
     pub ending: Option<Ending>,
     pub fault: Option<Problem>,
@@ -328,9 +328,9 @@ pub struct Frame {
     pub faces: Vec<Face>,
     /// How many moves have been made.
     pub moves: usize,
-    /// The moment.
+    /// The number of the moment that is being looked at.
     pub at: usize,
-    /// How many steps the players have taken by it, and in all.
+    /// How many steps the players have taken by this moment. `steps` is how many they have taken in all.
     pub step: usize,
     pub steps: usize,
     /// The project as it was then, if this is the past or a replay.
@@ -340,7 +340,7 @@ pub struct Frame {
     /// The first move that is not the old line's: its moment, and what was played in its place.
     pub difference: Option<(usize, LogEntry)>,
     pub searched: Option<Searched>,
-    /// The rest is of this seat only.
+    /// The seat that is being watched. The fields below are of this seat only.
     pub watched: usize,
     pub lights: ByNode<Light>,
     pub timers: ByNode<Timer>,
@@ -352,9 +352,9 @@ pub struct Frame {
     pub why: Reasons,
     /// The line of Lua that is being looked at.
     pub lua: Option<LuaStop>,
-    /// They are of every seat, and come with the profile.
+    /// What each line of Lua has cost, over every seat. These come only with the profile.
     pub line_costs: LineCounts,
-    /// For a game that is not ours, if it keeps a record.
+    /// What can be done with the record of a game that is not ours, if it keeps one.
     pub on_record: Option<OnRecord>,
 }
 
@@ -385,7 +385,7 @@ pub enum Runner {
 pub struct Timer {
     pub gone: f64,
     pub length: f64,
-    /// Otherwise it is in seconds.
+    /// Whether it is measured in turns, and not in seconds.
     pub in_turns: bool,
     pub is_cooling: bool,
 }
@@ -420,9 +420,9 @@ pub struct Searched {
 /// What a node last did.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Light {
-    /// `None` if it was halted.
+    /// The status that the node gave, or `None` if it was halted.
     pub status: Option<Status>,
-    /// How many of its agent's ticks ago.
+    /// How many of its agent's ticks ago that was.
     pub age: u8,
 }
 
@@ -431,9 +431,9 @@ pub struct LiveKey {
     /// The tree that declares it.
     pub tree: String,
     pub name: String,
-    /// In a few words.
+    /// The value, in a few words.
     pub value: String,
-    /// In full. A replay keeps only the few words, so this is known only at the present.
+    /// The value in full. A replay keeps only the few words, so this is known only at the present.
     pub whole: Option<String>,
 }
 
@@ -450,7 +450,7 @@ pub struct Reasons {
     /// The move that it made, or that it made none. `None` if there is no such tick.
     pub subject: Option<LogEntry>,
     pub path: Vec<Reason>,
-    /// Of the node that was asked about.
+    /// The node that was asked about, and the reason for what it did.
     pub node: Option<(NodeRef, Reason)>,
 }
 
@@ -473,8 +473,8 @@ pub enum Tone {
     Note,
     /// An event that a tree was sent.
     Event,
-    /// A designer's own doing.
-    Meddling,
+    /// Something that a designer did to the match, such as setting a key.
+    Intervention,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -490,6 +490,6 @@ pub struct LogEntry {
     pub text: String,
     /// The node that it came from.
     pub node: Option<NodeRef>,
-    /// After a move, the first seat's.
+    /// For a move, this is the first seat's chance of winning after it.
     pub win_chance: Option<f64>,
 }

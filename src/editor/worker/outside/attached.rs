@@ -9,7 +9,7 @@ use super::remote::{Remote, RemoteEvent};
 use super::{Game, Outside};
 use crate::editor::model::Breakpoints;
 use crate::editor::worker::game::{Line, LiveMatch};
-use crate::editor::worker::{Attachment, Event, Meddling, Reload, Request, Seek};
+use crate::editor::worker::{Attachment, Event, Intervention, Reload, Request, Seek};
 
 /// About how many of each agent's ticks are kept.
 const KEPT_TICKS: u64 = 4000;
@@ -20,9 +20,9 @@ pub(super) struct Connection {
     remote: Remote,
     /// The features that the game has beyond the first version of the protocol.
     offers: Vec<String>,
-    /// For a game that sends no record: whose ticks the debugger holds.
+    /// The agent whose ticks the debugger holds, in a game that sends no record.
     fed: Option<u64>,
-    /// As they were last sent.
+    /// The breakpoints as they were last sent to the game.
     breakpoints: Option<protocol::Breakpoints>,
     /// An agent that the game has chosen, and has yet to list.
     selected: Option<u64>,
@@ -83,7 +83,7 @@ impl<'a> Outside<'a> {
         request: Request,
         mut game: Option<&mut LiveMatch<'a>>,
     ) -> Result<Option<Request>, String> {
-        if let (Request::Play(Some(_)) | Request::Meddle(_), Some(game)) =
+        if let (Request::Play(Some(_)) | Request::Intervene(_), Some(game)) =
             (&request, game.as_deref_mut())
         {
             self.end_trial(game);
@@ -98,16 +98,18 @@ impl<'a> Outside<'a> {
                 ToGame::Pause(speed.is_none())
             }
             (Request::Seek(Seek::Forward(_)), _) if is_at_present => ToGame::Step,
-            (Request::Meddle(Meddling::Set { tree, key, value }), _) => {
+            (Request::Intervene(Intervention::Set { tree, key, value }), _) => {
                 ToGame::Set(tree, key, value)
             }
-            (Request::Meddle(Meddling::Emit { .. }), _) if !self.offers(EVENTS) => {
+            (Request::Intervene(Intervention::Emit { .. }), _) if !self.offers(EVENTS) => {
                 return Err(
                     "this game cannot be sent events; build it with a newer runtime".to_owned()
                 );
             }
-            (Request::Meddle(Meddling::Emit { event, payload }), _) => ToGame::Emit(event, payload),
-            (Request::Meddle(Meddling::Force(node, succeeds)), Some(game)) => {
+            (Request::Intervene(Intervention::Emit { event, payload }), _) => {
+                ToGame::Emit(event, payload)
+            }
+            (Request::Intervene(Intervention::Force(node, succeeds)), Some(game)) => {
                 let node =
                     game.written(&node).ok_or("that node is not in the version that is running")?;
                 ToGame::Force(node, succeeds)
@@ -135,13 +137,13 @@ impl<'a> Outside<'a> {
         breakpoints: &Breakpoints,
     ) -> bool {
         let Some(connection) = &self.connection else { return false };
-        let news: Vec<_> = connection.remote.news.try_iter().take(512).collect();
-        let is_chatter = |news: &RemoteEvent| {
-            matches!(news, RemoteEvent::Message(ToEditor::Ping | ToEditor::Agents(..)))
+        let events: Vec<_> = connection.remote.events.try_iter().take(512).collect();
+        let is_chatter = |event: &RemoteEvent| {
+            matches!(event, RemoteEvent::Message(ToEditor::Ping | ToEditor::Agents(..)))
         };
-        let has_news = !news.iter().all(is_chatter);
-        for news in news {
-            match news {
+        let has_news = !events.iter().all(is_chatter);
+        for event in events {
+            match event {
                 RemoteEvent::Connected(manifest) => {
                     self.manifest = (*manifest).clone();
                     (self.emit)(Event::Described(manifest));

@@ -158,7 +158,7 @@ impl<'a> Outside<'a> {
                 return Err("a search needs the game's rules, which only the game has".to_owned());
             }
             (request, game) if self.is_attached() => return self.ask_game(request, game),
-            (Request::Meddle(_), _) => {
+            (Request::Intervene(_), _) => {
                 return Err(
                     "a recording cannot be changed; edit the tree to see what it would have done"
                         .to_owned(),
@@ -200,9 +200,9 @@ impl<'a> Outside<'a> {
         else {
             return Ok(());
         };
-        let mut news = viewer.catch_up(record).into_iter().peekable();
+        let mut unseen = viewer.catch_up(record).into_iter().peekable();
         if game.is_none()
-            && let Some(Shown::Tree(tree)) = news.next()
+            && let Some(Shown::Tree(tree)) = unseen.next()
         {
             let agent = record.agents().find(|agent| agent.id == tree.agent);
             let feed =
@@ -215,7 +215,7 @@ impl<'a> Outside<'a> {
         let keys = if self.status.is_paused { viewer.take_keys() } else { None };
         game.feed(|feed| {
             let mut hit = None;
-            for shown in news {
+            for shown in unseen {
                 match (&shown, &mut self.connection) {
                     (Shown::Tree(_), Some(connection)) => connection.forget_breakpoints(),
                     (Shown::Tree(_), None) => {}

@@ -22,13 +22,14 @@ pub enum RemoteEvent {
 /// Dropping it hangs up.
 pub struct Remote {
     requests: Sender<ToGame>,
-    pub news: Receiver<RemoteEvent>,
+    pub events: Receiver<RemoteEvent>,
 }
 
 impl Remote {
     pub fn start(address: String, token: String) -> Self {
+        let (requests, inbox) = channel();
         // If we fall behind, it is the game that drops ticks.
-        let ((requests, inbox), (outbox, news)) = (channel(), sync_channel(256));
+        let (outbox, events) = sync_channel(256);
         std::thread::spawn(move || {
             loop {
                 let (why, is_final) = match Client::connect_knowing(
@@ -63,7 +64,7 @@ impl Remote {
                 }
             }
         });
-        Self { requests, news }
+        Self { requests, events }
     }
 
     pub fn send(&self, request: ToGame) {
@@ -76,7 +77,7 @@ fn is_about_the_socket(refusal: &str) -> bool {
     refusal.contains("(os error ") || refusal == "timed out"
 }
 
-/// Until either side hangs up. Gives why, and whether that is for good.
+/// Passes messages both ways until either side hangs up. It gives the reason, and whether that is for good.
 fn converse(
     client: Client,
     mut listener: Listener,
@@ -93,7 +94,9 @@ fn converse(
                     Ok(ToEditor::Refused(why)) => {
                         return (format!("The connection was lost: {why}. Trying again…"), false);
                     }
-                    Ok(message) => drop(outbox.send(RemoteEvent::Message(message))),
+                    Ok(message) => {
+                        outbox.send(RemoteEvent::Message(message)).ok();
+                    }
                     Err(error) => {
                         return (format!("The connection was lost: {error}. Trying again…"), false);
                     }

@@ -7,7 +7,7 @@ use tickwright_runtime::Value;
 use tickwright_runtime::probe::{self, LineCounts, Variable, Wanted};
 
 use super::super::LiveMatch;
-use super::reruns::Copy;
+use super::reruns::RerunCache;
 use crate::editor::model::NodeRef;
 use crate::editor::worker::{Attention, Evaluated, Event};
 
@@ -15,8 +15,9 @@ type Answers = Vec<Result<Variable, String>>;
 
 impl LiveMatch<'_> {
     pub(super) fn evaluate_for_console(&mut self, expression: String, selected: Option<&NodeRef>) {
-        let evaluated = self.evaluate(&[expression], selected, &mut Copy::default());
-        evaluated.into_iter().for_each(|evaluated| (self.emit)(Event::Evaluated(evaluated)));
+        for evaluated in self.evaluate(&[expression], selected, &mut RerunCache::default()) {
+            (self.emit)(Event::Evaluated(evaluated));
+        }
     }
 
     /// Whether the watches were last worked out for some other place.
@@ -38,7 +39,7 @@ impl LiveMatch<'_> {
         // A watch that has gone may have changed a script's variables in the copy.
         let is_spoiled = known.is_some_and(|(_, known)| known.watches != attention.watches);
         let mut copy =
-            if is_spoiled { Copy::default() } else { std::mem::take(&mut self.lua.asked) };
+            if is_spoiled { RerunCache::default() } else { std::mem::take(&mut self.lua.asked) };
         (self.emit)(Event::Watched(self.evaluate(
             &attention.watches,
             attention.node.as_ref(),
@@ -52,7 +53,7 @@ impl LiveMatch<'_> {
         &mut self,
         expressions: &[String],
         selected: Option<&NodeRef>,
-        copy: &mut Copy,
+        copy: &mut RerunCache,
     ) -> Vec<Evaluated> {
         let answers = match &self.lua.stepping {
             Some(stepping) => {
@@ -78,7 +79,7 @@ impl LiveMatch<'_> {
         &mut self,
         expressions: &[String],
         selected: Option<&NodeRef>,
-        copy: &mut Copy,
+        copy: &mut RerunCache,
     ) -> Result<Answers, String> {
         let at = self.at();
         let seat = self.watched;

@@ -24,10 +24,10 @@ pub(super) struct LuaDebugger {
     /// What a game that is not ours is run again from. A later one takes over from its first tick on.
     pub records: Vec<Record>,
     /// Copies of the match that follow it for as long as it goes forwards, so that each tick is played once in each.
-    stepped: reruns::Copy,
-    asked: reruns::Copy,
-    profiled: reruns::Copy,
-    /// With how many moments they cover.
+    stepped: reruns::RerunCache,
+    asked: reruns::RerunCache,
+    profiled: reruns::RerunCache,
+    /// What each line has cost, and how many moments those counts cover.
     costs: (LineCounts, usize),
     /// What the watches were last worked out for.
     watched_at: Option<([usize; 4], Attention)>,

@@ -26,11 +26,12 @@ impl Record {
     }
 }
 
+/// Keeps the last rerun, so that looking at a later moment need not play the match again from its deal.
 #[derive(Default)]
-pub(super) struct Copy(Option<Rerun>);
+pub(super) struct RerunCache(Option<Rerun>);
 
-impl Copy {
-    /// It plays on if it can, and otherwise begins again from the deal.
+impl RerunCache {
+    /// Gives a rerun that is at a moment. It plays the cached one on if it can, and otherwise begins again from the deal.
     pub fn played_to(&mut self, replay: &Replay, moment: usize) -> Result<&mut Rerun, String> {
         let known = self.0.take().filter(|rerun| rerun.at() <= moment);
         let played = probe::preparing(|| {
@@ -74,14 +75,18 @@ impl LiveMatch<'_> {
         if let Some(before) = moment.checked_sub(1) {
             copy.played_to(replay, before)?;
         } else {
-            copy = Copy::default();
+            copy = RerunCache::default();
         }
         let (played, report) = probe::watching(wanted, || {
             let recorder = &mut copy.played_to(replay, moment.min(replay.end()))?.recorder;
             if moment > replay.end() {
                 match &self.lua.refused_move {
-                    Some((seat, notation)) => drop(recorder.submit(*seat, notation)),
-                    None => drop(recorder.step()),
+                    Some((seat, notation)) => {
+                        recorder.submit(*seat, notation).ok();
+                    }
+                    None => {
+                        recorder.step();
+                    }
                 }
                 recorder.game().legal_moves();
             }

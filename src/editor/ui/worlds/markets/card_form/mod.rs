@@ -38,7 +38,7 @@ impl CardForm {
     /// Shows the open card's form, and says whether there is one. There is none once the card's creation has been undone.
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
         let editor = cx.editor;
-        let Some(id) = &editor.card else { return false };
+        let Some(id) = &editor.deck_builder.card else { return false };
         let revision = editor.workspace.revision;
         if self.read.as_ref().is_none_or(|(known, at, _)| (known, *at) != (id, revision)) {
             self.read = Some((id.clone(), revision, cards::find(&editor.workspace.files, id)));

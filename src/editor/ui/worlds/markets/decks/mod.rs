@@ -36,7 +36,7 @@ impl Decks {
         let editor = cx.editor;
         let checked = &cx.editor.live.checked;
         if self.form.ui(ui, cx) {
-            self.edited.clone_from(&editor.card);
+            self.edited.clone_from(&editor.deck_builder.card);
             return;
         }
         if checked.cards.is_empty() {
@@ -46,7 +46,7 @@ impl Decks {
             });
             return;
         }
-        let mut names = editor.deck.iter().chain(&checked.decks);
+        let mut names = editor.deck_builder.deck.iter().chain(&checked.decks);
         let Some((name, (path, text))) =
             names.find_map(|name| Some((name, decks::source(&editor.workspace.files, name)?)))
         else {
