@@ -41,7 +41,7 @@ impl Blackboard {
         Ok(self.put(slot, value))
     }
 
-    /// As [`set`](Self::set), with a value that is known to fit.
+    /// Writes like [`set`](Self::set), but takes a value that is known to fit.
     pub fn put(&mut self, slot: u32, value: Value) -> bool {
         let stored = &mut self.slots[slot as usize];
         if stored.value == value {

@@ -118,7 +118,7 @@ impl Diagnostic {
         self
     }
 
-    /// Error or warning.
+    /// Says whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.0.severity
     }
@@ -133,7 +133,7 @@ impl Diagnostic {
         &self.0.code
     }
 
-    /// What is wrong.
+    /// Says what is wrong.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -207,7 +207,7 @@ impl Errors {
         if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
     }
 
-    /// Each error.
+    /// Lists the errors.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
     }

@@ -14,7 +14,7 @@ use crate::{AgentId, Text, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Group {
-    /// Those that have been written. The others hold their defaults.
+    /// The keys that have been written. The others hold their defaults.
     pub keys: BTreeMap<Text, Value>,
     /// How many writes there have been.
     version: Arc<AtomicU64>,

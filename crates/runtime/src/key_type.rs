@@ -29,7 +29,7 @@ impl KeyType {
     pub const ALL: &[Self] =
         &[Self::Bool, Self::Number, Self::Text, Self::List, Self::Any, Self::Vector, Self::Entity];
 
-    /// Its spelling in a tree file.
+    /// Gives the type's spelling in a tree file.
     pub fn name(self) -> &'static str {
         match self {
             Self::Bool => "Bool",

@@ -11,13 +11,13 @@ use crate::{AgentId, Diagnostic, Program};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NodePlace {
-    /// Its name, or else the leaf or tree that it names, or else its kind.
+    /// The node's name, or else the leaf or tree that it names, or else its kind.
     pub label: String,
     /// The tree file that it is written in.
     pub file: String,
-    /// Its line there.
+    /// The node's line in its file.
     pub line: usize,
-    /// Its place in that file's [`Document::nodes`](crate::Document::nodes).
+    /// The node's place in that file's [`Document::nodes`](crate::Document::nodes).
     pub position: usize,
 }
 
@@ -86,7 +86,7 @@ pub struct LogLine {
     pub kind: LogKind,
     /// The agent and node, unless a script printed it while loading.
     pub origin: Option<(AgentId, NodePlace)>,
-    /// What it says.
+    /// What the line says.
     pub text: String,
 }
 
@@ -94,7 +94,7 @@ pub struct LogLine {
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     pub lines: VecDeque<LogLine>,
-    /// While an editor is attached: copies of the faults, and of the lines that are no agent's.
+    /// While an editor is attached, this holds copies of the faults, and of the lines that are no agent's.
     pub tap: Option<Vec<LogLine>>,
 }
 

@@ -28,10 +28,10 @@ pub type Point = [f32; 2];
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Picture {
-    /// Its width and height, in any unit. The viewer scales it to fit.
+    /// The picture's width and height, in any unit. The viewer scales it to fit.
     pub size: Point,
-    /// Its layers, from the back to the front. A replay stores only the layers that have changed, so what never
-    /// changes should have a layer of its own.
+    /// The picture's layers, from the back to the front. A replay stores only the layers that have changed, so what
+    /// never changes should have a layer of its own.
     pub layers: Vec<Layer>,
     /// What the person whose move it is should do, such as "click a free cell".
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -47,7 +47,7 @@ pub struct Picture {
 pub struct Layer {
     /// The name by which it is matched with the same layer of the picture before.
     pub name: String,
-    /// Its shapes, from the back to the front.
+    /// The layer's shapes, from the back to the front.
     pub shapes: Arc<[Shape]>,
 }
 
@@ -100,11 +100,11 @@ pub enum Colour {
     Sunken,
     /// The colour of buttons.
     Accent,
-    /// Green.
+    /// Green, for what is going well.
     Good,
-    /// Amber.
+    /// Amber, for what needs attention.
     Warning,
-    /// Red.
+    /// Red, for what is going badly.
     Bad,
     /// The colour that stands for a seat throughout the editor.
     Seat(usize),
@@ -145,7 +145,7 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shape {
-    /// Its geometry.
+    /// The shape's geometry.
     pub form: Form,
     /// The colour that fills it.
     pub colour: Colour,

@@ -47,7 +47,7 @@ pub struct Data<'a> {
 /// One data file.
 #[derive(Clone, Copy, Debug)]
 pub struct File<'a> {
-    /// Its path in the project.
+    /// The file's path in the project.
     pub path: &'a str,
     text: Result<&'a str, &'a Diagnostic>,
     /// Another file that comes to the same name, so that neither can be used.

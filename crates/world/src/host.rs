@@ -32,7 +32,7 @@ pub struct Host {
 pub(crate) const SAME_WORLD: &str = "a world's calls ask only for that world's own type of state";
 
 impl Host {
-    /// Unless it is `narrated`, the findings of searches are not kept.
+    /// Makes the host of a match. Unless the match is `narrated`, the findings of searches are not kept.
     #[doc(hidden)]
     pub fn new(play: Play, seed: u64, narrated: bool) -> Self {
         Self {

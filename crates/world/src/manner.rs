@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum GestureKind {
-    /// Points at it.
+    /// The player points at the thing.
     Hover,
-    /// Enlarges it.
+    /// The player enlarges the thing to read it.
     Read,
     /// Lifts it, and puts it back unless it is then played.
     PickUp,

@@ -7,7 +7,7 @@ use crate::Actor;
 /// A longer value is cut short, and shown whole under the pointer.
 const LONGEST: usize = 56;
 const MOST_ROWS: usize = 24;
-/// So many actors are shown, in rows of so many.
+/// At most this many actors are shown.
 const MOST_ACTORS: usize = 24;
 const ACTORS_A_ROW: usize = 4;
 const WIDTH: f32 = 24.0;

@@ -15,11 +15,11 @@ use crate::search::{Finding, Search, Searches};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Deed {
-    /// As a person would enter it.
+    /// The deed as a person would enter it.
     pub notation: String,
-    /// As a scenario spells it.
+    /// The deed as a scenario spells it.
     pub pattern: String,
-    /// In plain words, with the doer left out: "runs to the gate".
+    /// The deed in plain words, with the doer left out: "runs to the gate".
     pub story: String,
 }
 
@@ -212,7 +212,7 @@ pub const CONCEDE: &str = "concede";
 
 /// A way to pick a move without knowing the game's type.
 pub enum Choice<'a> {
-    /// Any legal move.
+    /// Picks any legal move at random.
     Random(&'a mut Rng),
     /// The best single move by the evaluation.
     Greedy(&'a mut Rng),

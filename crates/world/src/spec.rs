@@ -350,7 +350,7 @@ impl Seats {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Decks {
-    /// Their folder under `data/`.
+    /// The folder under `data/` that holds the decks.
     pub folder: String,
     /// The one that a seat has unless it names another.
     pub default: String,
@@ -379,7 +379,7 @@ pub struct OptionSpec {
     pub name: String,
     /// What it means, for designers.
     pub doc: String,
-    /// Its value unless a match chooses another.
+    /// The option's value unless a match chooses another.
     pub default: String,
     /// The values that it can have.
     pub values: OptionValues,
@@ -445,11 +445,11 @@ impl OptionSpec {
 #[serde(default)]
 #[non_exhaustive]
 pub struct FeatureNames {
-    /// Those that the evaluation adds up, each with its usual weight.
+    /// The features that the evaluation adds up, each with its usual weight.
     pub weighed: Vec<(String, f64)>,
     /// More of a position's, which only learning sees.
     pub details: Vec<String>,
-    /// Those of a move. A world with none cannot be learned from.
+    /// The features of a move. A world with none cannot be learned from.
     pub moves: Vec<String>,
 }
 
@@ -457,7 +457,7 @@ pub struct FeatureNames {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StyleTrait {
-    /// Its name in JSON.
+    /// The trait's name in JSON.
     pub name: String,
     /// What it measures, for people.
     pub title: String,
@@ -466,7 +466,7 @@ pub struct StyleTrait {
 }
 
 impl StyleTrait {
-    /// Describes one.
+    /// Describes one trait of a player's style.
     pub fn new(name: &str, title: &str, is_share: bool) -> Self {
         Self { name: name.to_owned(), title: title.to_owned(), is_share }
     }

@@ -85,7 +85,7 @@ impl World {
         (self.declare)()
     }
 
-    /// Reads its files.
+    /// Reads the world's files into its rules.
     #[doc(hidden)]
     pub fn load(&self, data: Data<'_>) -> Result<Arc<dyn Loaded>, Errors> {
         (self.load)(data)

@@ -91,7 +91,7 @@ pub struct Tickwright {
     fresh: Option<Sources>,
     running: Option<SyncCell<(Runtime<World>, Option<Link>)>>,
     agents: EntityHashMap<AgentId>,
-    /// Those whose trees have errors, or are missing. They are tried again with each new version.
+    /// The agents whose trees have errors, or are missing. They are tried again with each new version.
     waiting: Vec<(Entity, Agent)>,
 }
 

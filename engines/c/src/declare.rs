@@ -28,7 +28,7 @@ enum Kind {
     Score,
 }
 
-/// In the order of their numbers.
+/// The kinds, in the order of their numbers in C.
 const KINDS: [Kind; 10] = {
     use Kind::*;
     [Query, Move, Intent, Task, Event, Record, Condition, Action, Items, Score]

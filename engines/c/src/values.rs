@@ -38,7 +38,7 @@ union Content {
     items: ManuallyDrop<In<CValue>>,
 }
 
-/// NULL is nil.
+/// Reads a value from C, taking NULL for nil.
 #[inline]
 pub fn read(value: &In<CValue>) -> Result<Value> {
     value.optional().map_or(Ok(Value::Nil), CValue::to_value)

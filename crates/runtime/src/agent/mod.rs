@@ -65,7 +65,8 @@ pub struct Agent {
     pub(crate) birth: u32,
     /// The lane whose VM runs its Lua.
     pub(crate) lane: u16,
-    /// For whoever looks at it between ticks: its keys with its group's latest writes, if it has yet to catch up.
+    /// A copy of the agent's keys with its group's latest writes, made for a look between ticks if it has yet to catch
+    /// up.
     pub(crate) caught_up: OnceCell<Box<Blackboard>>,
     pub(crate) sleep: Option<Sleep>,
 }
@@ -74,11 +75,11 @@ pub struct Agent {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct KeyValue<'a> {
-    /// Its declaration.
+    /// The key's declaration.
     pub key: &'a Key,
     /// The subtree that it is private to, unless it is the root tree's or shared.
     pub subtree: Option<&'a str>,
-    /// What it holds.
+    /// The value that the key holds.
     pub value: &'a Value,
 }
 
@@ -131,7 +132,7 @@ impl Agent {
         })
     }
 
-    /// Its clock, in seconds: the sum of the times that its ticks have been given.
+    /// Gives the agent's clock, in seconds: the sum of the times that its ticks have been given.
     pub fn time(&self) -> f64 {
         crate::clock::seconds(self.state.now)
     }

@@ -11,6 +11,7 @@ use crate::group::{Group, Lookout};
 use crate::host::Bindings;
 use crate::nodes;
 
+/// What wakes a sleeping agent: a time, or a write to its group's keys.
 #[derive(Debug)]
 pub(crate) struct Sleep {
     until: Nanos,

@@ -31,7 +31,7 @@ pub(crate) enum Mark {
 /// saved agents hold both, a change of meaning needs a migration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
-    /// Always a child of the node, or `NO_NODE`, so that a reload can follow it.
+    /// This is always a child of the node, or `NO_NODE`, so that a reload can follow it.
     pub child: u32,
     pub count: u32,
     pub time: Nanos,
@@ -46,7 +46,7 @@ impl Default for Cell {
 /// What only a few nodes have.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Extra {
-    /// `ctx.memory`.
+    /// What the node's script keeps in `ctx.memory`.
     pub memory: BTreeMap<Text, Value>,
     pub memory_bytes: usize,
     /// The list that a `ForEach` is working through.
@@ -71,7 +71,7 @@ impl Extra {
 pub(crate) struct Rare {
     pub membership: Option<Membership>,
     pub tasks: Tasks,
-    /// In the order in which it is to be done.
+    /// The clean-up that is still to be done after a load, in order.
     pub owed: Vec<Owed>,
     /// How many events there was no room for since the last tick.
     pub dropped_events: usize,
@@ -88,6 +88,7 @@ pub(crate) enum Owed {
     Lua { node: u32, clean_up: CleanUp },
 }
 
+/// All that changes as one agent runs.
 #[derive(Debug)]
 pub(crate) struct State {
     pub marks: Box<[Mark]>,

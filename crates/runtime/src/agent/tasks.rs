@@ -16,7 +16,7 @@ pub(crate) struct Tasks {
 #[derive(Clone, Debug)]
 pub(crate) struct OpenTask {
     pub node: u32,
-    /// Its place among the host's calls.
+    /// The task's place among the host's calls.
     pub call: usize,
     pub serial: u32,
     pub ending: Option<Result<Value, String>>,

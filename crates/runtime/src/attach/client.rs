@@ -16,7 +16,7 @@ pub struct Client(TcpStream);
 pub struct Listener(BufReader<TcpStream>);
 
 impl Client {
-    /// Also gives what the game offers to trees.
+    /// Connects to a game, and also gives the manifest of what the game offers to trees.
     ///
     /// # Errors
     /// The kind is `PermissionDenied` if the game refuses, so that trying again is no use.
@@ -27,7 +27,7 @@ impl Client {
         Self::connect_knowing(address, token, &[])
     }
 
-    /// As [`connect`](Self::connect), for a caller that understands some features, such as
+    /// Connects like [`connect`](Self::connect), for a caller that understands some features, such as
     /// [`EVENTS`](super::protocol::EVENTS). The game sends nothing that needs any other.
     ///
     /// # Errors
@@ -58,7 +58,7 @@ impl Client {
         }
     }
 
-    /// Sends a message.
+    /// Sends a message to the game.
     ///
     /// # Errors
     /// The kind is `InvalidData` if the message is too long. After any other, the game is gone.

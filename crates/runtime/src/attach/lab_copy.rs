@@ -32,9 +32,9 @@ pub struct Hello {
     pub(super) token: String,
     /// What the game offers to trees.
     pub manifest: Manifest,
-    /// Its [`Repeatable::ROLES`].
+    /// The game's [`Repeatable::ROLES`].
     pub roles: Vec<String>,
-    /// Its [`Repeatable::STEP`].
+    /// The game's [`Repeatable::STEP`].
     pub step: Duration,
 }
 
@@ -51,7 +51,7 @@ pub struct Order {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Wanted {
-    /// Nothing.
+    /// Only the result is wanted.
     #[default]
     Result,
     /// What each node did.
@@ -87,7 +87,7 @@ pub struct Played {
     pub hashes: Vec<u64>,
     /// The first fault, and the role whose tree had it.
     pub fault: Option<(Option<usize>, Fault)>,
-    /// By tree, and then by node of its program: how often it was ticked, succeeded and failed.
+    /// How often each node was ticked, succeeded and failed, by tree and then by node of its program.
     pub nodes: BTreeMap<String, Vec<[usize; 3]>>,
     /// The text of a recording's file.
     pub recording: String,
@@ -193,7 +193,7 @@ fn play<G: Repeatable>(
     let mut played = Played::default();
     let mut spoke = Instant::now();
     if order.wanted == Wanted::Recording {
-        // As text, it must fit in one message.
+        // The recording, as text, must fit in one message.
         runtime.start_recording(Keep::last(Duration::MAX).within_bytes(3 << 20));
     }
     while game.outcome().is_none() && played.fault.is_none() {

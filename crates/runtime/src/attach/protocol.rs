@@ -42,7 +42,7 @@ pub type Files = BTreeMap<String, String>;
 /// A node as it is written: its file, and its place in that file's nodes.
 pub type Written = (String, usize);
 
-/// From the editor, after its greeting.
+/// A message that the editor sends after its greeting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -69,7 +69,7 @@ pub enum ToGame {
     Rewind(u64),
 }
 
-/// Where to pause.
+/// The places and events at which the game should pause.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -78,14 +78,14 @@ pub struct Breakpoints {
     pub nodes: Vec<(Written, Vec<Traced>, String)>,
     /// When a key of one of these names changes.
     pub keys: Vec<String>,
-    /// On a fault.
+    /// Whether to pause when an agent faults.
     pub on_fault: bool,
     /// Whether any agent that hits one is paused, and watched from then on.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub on_any_agent: bool,
 }
 
-/// From the game.
+/// A message that the game sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -127,7 +127,7 @@ pub enum ToEditor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AgentInfo {
-    /// What [`ToGame::Watch`] takes.
+    /// The id by which [`ToGame::Watch`] names the agent.
     pub id: u64,
     /// What the game calls it.
     pub entity: u64,
@@ -135,7 +135,7 @@ pub struct AgentInfo {
     pub tree: String,
     /// The fault that has stopped it.
     pub fault: Option<String>,
-    /// Its name, and what it did in its latest tick. Only an editor that knows [`RECORDING`] is sent this.
+    /// The agent's name, and what it did in its latest tick. Only an editor that knows [`RECORDING`] is sent this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub activity: Option<Activity>,
 }
@@ -160,7 +160,7 @@ pub struct Activity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tree {
-    /// Whose.
+    /// The id of the agent that runs the tree.
     pub agent: u64,
     /// What the game is running.
     pub files: Files,
@@ -180,9 +180,9 @@ pub struct Tick {
     pub trace: Vec<(usize, Traced)>,
     /// About how many Lua instructions each call took.
     pub costs: Vec<(usize, u64)>,
-    /// Those that have changed since the last tick that was sent.
+    /// The keys that have changed since the last tick that was sent.
     pub keys: Vec<(usize, Value)>,
-    /// Its lines of the log, and every agent's faults, each with its node.
+    /// The agent's lines of the log, and every agent's faults, each with its node.
     pub log: Vec<(LogKind, Option<Written>, String)>,
     /// What has stopped it.
     pub fault: Option<Fault>,

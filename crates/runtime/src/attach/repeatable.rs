@@ -208,7 +208,7 @@ impl History {
         for (step, hash) in hashes.into_iter().map(Some).take(steps).chain([None]).enumerate() {
             while let Some((_, intervention)) = interventions.next_if(|&(before, _)| before == step)
             {
-                // If it is refused now, the game has already gone another way, and its hash says so.
+                // If the intervention is refused now, the game has already gone another way, and its hash says so.
                 if intervention.apply(runtime, game).is_ok() {
                     self.add(intervention);
                 }

@@ -42,7 +42,7 @@ pub(super) fn known(features: &[&str], knows: &[String]) -> Vec<String> {
     knows.iter().filter(|known| features.contains(&known.as_str())).cloned().collect()
 }
 
-/// Until the link is closed.
+/// Serves each editor that connects on a thread of its own, until the link is closed.
 pub(super) fn accept(listener: &TcpListener, settings: &Arc<Settings>, peers: &SyncSender<Peer>) {
     let seats = Arc::new(());
     while !settings.is_closed.load(Ordering::Relaxed) {
@@ -71,7 +71,8 @@ pub(super) fn is_same(given: &str, token: &str) -> bool {
     (differences == 0) & (given.len() == token.len())
 }
 
-/// Only these are answered with a refusal, after which an editor gives up. One that is merely slow should try again.
+/// Only the peer's own mistakes are answered with a refusal, after which an editor gives up. An editor that is merely
+/// slow should try again.
 fn is_peers_mistake(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::InvalidData
 }

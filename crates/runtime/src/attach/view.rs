@@ -7,7 +7,7 @@ use crate::recording::{Cause, Entry, RecordedProgram, Start, Step};
 use crate::trace::{Input, Role};
 use crate::{Family, Kind, LogKind, Recording, Status, Traced, Value};
 
-/// Something to show.
+/// A tree or a tick for a debugger to show.
 #[derive(Clone, Debug)]
 pub enum Shown {
     /// The agent's tree, as at first or after a reload.
@@ -19,9 +19,9 @@ pub enum Shown {
 /// Where a tick is in a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TickPlace {
-    /// Its number among its agent's, from 1.
+    /// The tick's number among those of its agent, from 1.
     pub tick: u64,
-    /// Its number among all the agents'.
+    /// The tick's number among those of all the agents.
     pub order: u64,
     /// How many steps a game that can be played again had taken before it.
     pub frame: u64,

@@ -42,7 +42,7 @@ pub(super) fn outline(program: &Program) -> Vec<Identity> {
     identities.collect()
 }
 
-/// By old node.
+/// Says what has become of each node of the old program.
 pub(super) struct Matching {
     /// The new node of the same identity and kind, wherever it now is.
     pub to_new: Vec<Option<u32>>,

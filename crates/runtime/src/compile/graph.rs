@@ -34,7 +34,7 @@ impl Size {
 enum Visit {
     Unseen,
     Open,
-    /// With no size if it, or a tree that it calls, has been refused.
+    /// The tree has been measured. It has no size if it, or a tree that it calls, has been refused.
     Done(Option<Size>),
 }
 

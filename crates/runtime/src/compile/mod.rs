@@ -31,7 +31,7 @@ use crate::{
     Value, suggest,
 };
 
-/// How to compile.
+/// The settings for [`Project::compile_with`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -78,7 +78,7 @@ pub(crate) struct Compiled {
     pub calls: usize,
     /// Which scripts each leaf needs.
     pub needs: Arc<Needs>,
-    /// By script: each method of `world` that it calls, with its line.
+    /// The methods of `world` that each script calls, with their lines.
     world_calls: FxHashMap<String, Vec<(Text, usize)>>,
     call_uses: FxHashMap<String, Vec<(crate::lua::lint::CallUse, usize)>>,
     reads: uses::LuaReads,
@@ -104,7 +104,7 @@ impl Project {
         Self::compile_with(sources, host, &Options::default())
     }
 
-    /// As [`compile`](Self::compile), with other limits or with mocks.
+    /// Compiles like [`compile`](Self::compile), with other limits or with mocks.
     pub fn compile_with(sources: &Sources, host: &Manifest, options: &Options) -> Self {
         let mut diagnostics: Vec<_> = sources.misplaced().collect();
         let scripts = scripts::load(sources, host, options, &mut diagnostics);

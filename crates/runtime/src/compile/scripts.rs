@@ -22,9 +22,9 @@ pub(super) struct Scripts {
     /// What can be seen of each Lua leaf, by its place in the manifest.
     leaf_facts: FxHashMap<usize, LeafFacts>,
     pub needs: Arc<Needs>,
-    /// By script: each method of `world` that it calls, with its line.
+    /// The methods of `world` that each script calls, with their lines.
     pub world_calls: FxHashMap<String, Vec<(Text, usize)>>,
-    /// By script: how it makes those calls.
+    /// How each script makes its calls of `world`.
     pub call_uses: FxHashMap<String, Vec<(CallUse, usize)>>,
     /// Every name and text in the scripts' code.
     pub texts: FxHashSet<Text>,

@@ -13,11 +13,11 @@ use crate::{Program, Text};
 /// The fields that the project's Lua reads.
 #[derive(Debug, Default)]
 pub(super) struct LuaReads {
-    /// By path.
+    /// The fields that each script reads, by its path.
     pub scripts: FxHashMap<String, FieldReads>,
-    /// By the chunk itself.
+    /// The fields that each chunk of inline Lua reads, by its text.
     pub inline: FxHashMap<String, FieldReads>,
-    /// By leaf: the path of its script, and the line on which its function starts.
+    /// For each leaf, the path of its script, and the line on which its function starts.
     pub leaves: FxHashMap<Text, (String, usize)>,
 }
 

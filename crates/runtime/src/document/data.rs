@@ -78,7 +78,8 @@ impl DataFile {
             .map_err(|misfit| self.error(misfit.span, misfit.message).with_help(misfit.help))
     }
 
-    /// Its text after a change to its fields. Only what has changed is written anew, and no comment is lost.
+    /// Gives the file's text after a change to its fields. Only what has changed is written anew, and no comment is
+    /// lost.
     pub fn edited(&self, change: impl FnOnce(&mut Entries)) -> String {
         let mut changed = self.root.clone();
         if let Some(fields) = changed.value.entries_mut() {

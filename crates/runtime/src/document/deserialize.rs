@@ -360,7 +360,7 @@ impl<'de> de::MapAccess<'de> for Items<'_> {
     }
 }
 
-/// `Name`, or `Name(…)`.
+/// An enum's variant, written as `Name` or `Name(…)`.
 struct Variant<'a> {
     name: &'a str,
     reader: Reader<'a>,

@@ -27,7 +27,7 @@ impl Scope {
     /// Every scope.
     pub const ALL: &[Self] = &[Self::Local, Self::Param, Self::Shared, Self::Group];
 
-    /// Its spelling in a tree file.
+    /// Gives the scope's spelling in a tree file.
     pub fn name(self) -> &'static str {
         match self {
             Self::Local => "Local",
@@ -53,7 +53,7 @@ pub struct Key {
     pub ty: KeyType,
     /// What it holds until it is written.
     pub default: Value,
-    /// Who sees it.
+    /// Who can see the key.
     pub scope: Scope,
     /// The range within which a number makes sense to adjust.
     pub tune: Option<(f64, f64)>,

@@ -18,16 +18,16 @@ pub enum Literal {
     Text(String),
     /// A bare name: `All`, `Turn`, `None`. Also the digits of an id that is too large for a number.
     Word(String),
-    /// `[a, b]`.
+    /// A list, such as `[a, b]`.
     List(Entries),
-    /// `{"a": 1}`.
+    /// A map, such as `{"a": 1}`.
     Map(Entries),
     /// `Name(a, b)` or `Name(field: a)`. A tuple has an empty name.
     Call(String, Entries),
 }
 
 impl Literal {
-    /// `Name(arguments…)`.
+    /// Makes the literal `Name(arguments…)`.
     pub fn call(name: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
         Self::Call(name.to_owned(), arguments.into_iter().collect())
     }
@@ -94,7 +94,8 @@ impl Literal {
         })
     }
 
-    /// As [`to_value`](Self::to_value), where a type is wanted. There, `(1, 2)` and `[1, 2]` spell vectors too.
+    /// Converts like [`to_value`](Self::to_value), where a type is wanted. There, `(1, 2)` and `[1, 2]` spell vectors
+    /// too.
     pub(crate) fn to_value_of(&self, wanted: KeyType) -> Option<Value> {
         match self {
             Self::Call(name, axes) if name.is_empty() && wanted == KeyType::Vector => {
@@ -188,7 +189,7 @@ pub struct Entries {
     pub(crate) items: Vec<Entry>,
     /// Comments after the last item.
     pub(crate) closing: Vec<String>,
-    /// With the brackets.
+    /// Where the entries were written, brackets included.
     pub(super) span: Span,
 }
 
@@ -362,9 +363,9 @@ impl Entry {
 /// Comments, each with its `//` or `/* */`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Comments {
-    /// On the lines above.
+    /// The comments on the lines above.
     pub before: Vec<String>,
-    /// At the end of the same line. Only the last can be a `//` comment.
+    /// The comments at the end of the same line. Only the last can be a `//` comment.
     pub after: Vec<String>,
 }
 

@@ -52,7 +52,7 @@ pub struct Document {
     pub(crate) fields: Entries,
     /// Comments above the tree.
     opening: Vec<String>,
-    /// Comments below it.
+    /// Comments below the tree.
     closing: Vec<String>,
 }
 
@@ -150,7 +150,7 @@ impl Document {
         self.set_keys([key]);
     }
 
-    /// As [`set_key`](Self::set_key) for each, in time that grows only with their number.
+    /// Sets several keys like [`set_key`](Self::set_key), in time that grows only with their number.
     pub fn set_keys<'a>(&mut self, keys: impl IntoIterator<Item = &'a Key>) {
         self.edit_keys(|entries| {
             let mut taken: FxHashSet<_> =

@@ -65,17 +65,17 @@ impl Node {
         self.sort_fields();
     }
 
-    /// Its children, in order of priority.
+    /// Gives the node's children, in order of priority.
     pub fn children(&self) -> &[Self] {
         &self.children
     }
 
-    /// Its children, to change.
+    /// Gives the node's children, to change.
     pub fn children_mut(&mut self) -> &mut Vec<Self> {
         Arc::make_mut(&mut self.children)
     }
 
-    /// A field's value.
+    /// Gives a field's value. A field that is written as `None` counts as missing.
     pub fn field(&self, name: &str) -> Option<&Literal> {
         self.fields.get(name).filter(|value| value.as_word() != Some("None"))
     }
@@ -92,7 +92,7 @@ impl Node {
         self.text("tree").into_iter().chain(listed)
     }
 
-    /// Its `args`, or none if that is not a map.
+    /// Gives the node's `args`, or none if that is not a map.
     pub fn args(&self) -> Entries {
         match self.field("args").map(|args| args.unwrap_call("Map").unwrap_or(args)) {
             Some(Literal::Map(args)) => args.clone(),
@@ -151,7 +151,7 @@ impl Node {
         }
     }
 
-    /// Those on it, within it and below it.
+    /// Lists the comments on this node, within it and on the nodes below it.
     pub(super) fn all_comments(&self) -> Vec<String> {
         let of_one = |node: &Self| {
             [&node.comments.before[..], &node.fields.comments(), &node.comments.after].concat()

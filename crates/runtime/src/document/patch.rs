@@ -155,8 +155,8 @@ fn start_of(entry: &Entry) -> usize {
     if entry.name.is_some() { entry.name_span.range().start } else { entry.span.range().start }
 }
 
-/// For each new entry, the place of the old one that it is a version of: the one that it was cloned from, or else the
-/// one with its name, or for an item of a list the one in its place.
+/// Finds, for each new entry, the place of the old one that it is a version of: the one that it was cloned from, or
+/// else the one with its name, or for an item of a list the one in its place.
 fn partners(old: &Entries, new: &Entries) -> Vec<Option<usize>> {
     let mut by_name = FxHashMap::default();
     let mut by_span = FxHashMap::default();

@@ -25,7 +25,7 @@ pub(super) const NOT_FINITE: &str = "numbers must be finite";
 /// Which numbers a file may hold.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Numbers {
-    /// Only those that a [`Value`](crate::Value) keeps exactly, as in a tree.
+    /// Only the numbers that a [`Value`](crate::Value) keeps exactly, as in a tree.
     Exact,
     /// Any, since the field that holds it will judge: a seed takes 64 bits, and a bound may be infinite.
     Any,
@@ -188,7 +188,7 @@ impl<'a> Scanner<'a> {
         Some(digits)
     }
 
-    /// As [`id`](Self::id), but only one that a number could not hold exactly.
+    /// Reads an id like [`id`](Self::id), but only one that a number could not hold exactly.
     pub fn large_id(&mut self) -> Option<&'a str> {
         let is_large = self.digits_ahead()?.parse::<i128>().ok()?.unsigned_abs() > EXACT as u128;
         if is_large { self.id() } else { None }

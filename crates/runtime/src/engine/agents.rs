@@ -95,7 +95,7 @@ impl Agents {
         })
     }
 
-    /// As [`get_undisturbed`](Self::get_undisturbed), for all of them.
+    /// Gives every agent, in the way that [`get_undisturbed`](Self::get_undisturbed) gives one.
     pub fn iter_undisturbed(&mut self) -> impl Iterator<Item = (AgentId, &mut Agent)> {
         let runtime = self.runtime;
         (0..).zip(&mut self.slots).filter_map(move |(slot, agent)| {

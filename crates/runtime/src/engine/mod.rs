@@ -26,7 +26,7 @@ use crate::tick::{HostRef, Outbox, Tick};
 use crate::{Agent, AgentId, Diagnostic, Errors, LogKind, Program, Project, Status, Text, Value};
 
 pub(crate) struct Engine {
-    /// Before the lanes, since agents hold coroutines of their VMs.
+    /// This field must be dropped before the lanes, since agents hold coroutines of their VMs.
     pub agents: Agents,
     pub groups: BTreeMap<u64, Group>,
     /// The agents whose `caught_up` keys have been filled in.

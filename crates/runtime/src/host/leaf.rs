@@ -29,7 +29,7 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
         Self { tick, node, call, host: PhantomData }
     }
 
-    /// The game.
+    /// Gives the game, for reading.
     #[inline]
     pub fn host(&self) -> &H {
         self.tick.host.downcast().expect(super::SAME_HOST)
@@ -206,7 +206,7 @@ impl<'a, 't, H: 'static> Action<'a, 't, H> {
             .expect("under `tick_all` an action changes the game only by intents and tasks")
     }
 
-    /// As [`host_mut`](Self::host_mut), but gives `None` where that would panic.
+    /// Gives the game like [`host_mut`](Self::host_mut), but gives `None` where that would panic.
     #[inline]
     pub fn try_host_mut(&mut self) -> Option<&mut H> {
         let tick = &mut *self.leaf.tick;

@@ -9,7 +9,7 @@ use crate::LeafKind;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Kind {
-    /// Its spelling in a tree file.
+    /// The kind's spelling in a tree file.
     pub name: &'static str,
     /// The group that it belongs to.
     pub family: Family,
@@ -19,7 +19,7 @@ pub struct Kind {
     pub doc: &'static str,
     /// A use of it, as RON.
     pub example: &'static str,
-    /// Its own fields. Every node also takes those of [`Field::COMMON`].
+    /// The kind's own fields. Every node also takes those of [`Field::COMMON`].
     pub fields: &'static [Field],
     /// A field that it reads from each of its children, such as `weight`. Keeping it on the child
     /// means that it stays with the child when the order changes.
@@ -56,7 +56,7 @@ pub enum Family {
     Choosing,
     /// Changes what its one child does.
     Decorator,
-    /// Has no children.
+    /// A node that has no children.
     Leaf,
 }
 
@@ -64,11 +64,11 @@ pub enum Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Arity {
-    /// None.
+    /// The node takes no children.
     None,
     /// Exactly one, written `child:`.
     One,
-    /// Any number.
+    /// The node takes any number of children.
     Many,
     /// One for each of these roles, in order. The last may be left out.
     Slots(&'static [&'static str]),
@@ -90,13 +90,13 @@ impl Arity {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Field {
-    /// Its spelling in a tree file.
+    /// The field's spelling in a tree file.
     pub name: &'static str,
-    /// What it holds.
+    /// What the field holds.
     pub ty: FieldType,
     /// Whether the node is an error without it.
     pub required: bool,
-    /// What it means.
+    /// What the field means.
     pub doc: &'static str,
 }
 
@@ -140,7 +140,7 @@ pub enum FieldType {
     Text,
     /// A number from zero to `max`, or a `Key` that holds one.
     Number {
-        /// The largest allowed.
+        /// The largest value that is allowed.
         max: f64,
         /// Whether it must be whole.
         whole: bool,

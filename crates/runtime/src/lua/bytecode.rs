@@ -3,11 +3,11 @@
 //! Lua's compiler has already worked out which name is a local, an upvalue or a global. Reading its
 //! answer is shorter and surer than a second parser, and the vendored Lua fixes the format.
 
-/// One function.
+/// One compiled Lua function. The name is Lua's own, for "prototype".
 #[derive(Default)]
 pub(super) struct Proto {
     pub line: usize,
-    /// Their names. They are in the first registers.
+    /// The names of the parameters, whose values are in the first registers.
     pub parameters: Vec<String>,
     /// Each with its line.
     pub code: Vec<(Instruction, usize)>,

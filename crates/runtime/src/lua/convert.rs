@@ -18,9 +18,9 @@ const ITEM_COST: usize = 8;
 /// How a list or a map is given to Lua.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
-    /// As plain tables, which the script may sort or change: for the results of queries.
+    /// The script gets plain tables, which it may sort or change. The results of queries take this form.
     Copy,
-    /// As read-only tables: for what is stored, where a change would be silently lost.
+    /// The script gets read-only tables. Stored values take this form, since a change to a copy would be silently lost.
     View,
 }
 
@@ -84,7 +84,7 @@ fn address_of(value: &Value) -> usize {
 }
 
 impl Shared {
-    /// Pushes a value.
+    /// Pushes a value onto Lua's stack.
     ///
     /// # Safety
     /// `state` must be a running or idle thread of this VM, with four free stack slots.

@@ -114,7 +114,7 @@ pub(super) unsafe fn slots(table: *const c_void) -> usize {
         _next: *const u8,
         _type_marks_and_flags: [u8; 3],
         log_of_hash_slots: u8,
-        /// At least half of the array's slots.
+        /// This is at least half of the array's slots.
         array_limit: c_uint,
     }
     // SAFETY: no table is smaller than this.

@@ -186,7 +186,7 @@ impl Meter {
         done
     }
 
-    /// As [`charge`](Self::charge), but leaves it to the hook to stop the script.
+    /// Spends instructions like [`charge`](Self::charge), but leaves it to the hook to stop the script.
     #[inline]
     pub fn spend_now(&self, instructions: usize) {
         self.spend(instructions);

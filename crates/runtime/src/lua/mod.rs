@@ -112,7 +112,7 @@ struct Bound {
 }
 
 pub(crate) struct Vm {
-    /// By the call's serial number, made on first use.
+    /// Each call's function and arguments, indexed by the call's serial number and made on first use.
     bound: Vec<OnceCell<Bound>>,
     /// Coroutines that have returned, and can be used again.
     idle_threads: RefCell<Vec<Thread>>,

@@ -9,7 +9,7 @@
 pub(super) enum Search {
     /// `find` with no pattern characters.
     Plain,
-    /// `find` and `match`.
+    /// The search ends at the first match, as in `find` and `match`.
     First,
     /// `gsub`, which stops after so many matches.
     Every { most: usize },
@@ -217,7 +217,7 @@ impl Walker<'_> {
         Ok(matched)
     }
 
-    /// `%1` to `%9`.
+    /// Matches a reference to an earlier capture, from `%1` to `%9`.
     fn repeated(&mut self, at: usize, digit: u8) -> Result<Option<usize>, GiveUp> {
         let Some(&(start, Some(end))) = self.captures.get(usize::from(digit.wrapping_sub(b'1')))
         else {
@@ -228,7 +228,7 @@ impl Walker<'_> {
         Ok(self.subject[at..].starts_with(captured).then_some(at + captured.len()))
     }
 
-    /// `%bxy`.
+    /// Matches `%bxy`, a text between balanced delimiters.
     fn balanced(&mut self, at: usize, open: u8, close: u8) -> Result<Option<usize>, GiveUp> {
         if self.subject.get(at) != Some(&open) {
             return Ok(None);

@@ -83,7 +83,7 @@ fn instructions_are_found(lua: &Interpreter, _: &Interpreter) -> mlua::Result<bo
         && seen.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == size_of::<u32>()))
 }
 
-/// As an action's is: made by mlua, and used again.
+/// Tries a coroutine that is made by mlua and used again, as an action's is.
 fn coroutines_are_guarded(lua: &Interpreter, _: &Interpreter) -> mlua::Result<bool> {
     let thread = lua.create_thread(lua.load("").into_function()?)?;
     thread.resume::<()>(())?;

@@ -33,7 +33,7 @@ enum Part {
     Recent,
 }
 
-/// Their names in the sandbox, in order.
+/// The name that each [`Part`] has in the sandbox, in order.
 static PARTS: [&str; 5] = ["seal", "refuse_change", "view_length", "new_vector", "vector_view"];
 
 pub(super) fn install(lua: &Lua, sandbox: &Table) -> mlua::Result<()> {

@@ -77,7 +77,7 @@ pub struct Signature {
     pub name: String,
     /// What it does, for designers.
     pub doc: String,
-    /// Its parameters. Scripts pass those of a query or command in this order.
+    /// The parameters. Scripts pass those of a query or command in this order.
     pub params: Vec<Param>,
     /// What a query returns, as a LuaLS type: `number`, `Card[]`.
     pub returns: Option<String>,
@@ -151,7 +151,7 @@ impl LeafKind {
 pub struct LeafInfo {
     /// What it is for.
     pub kind: LeafKind,
-    /// Its name, doc and parameters.
+    /// The leaf's name, doc and parameters.
     pub signature: Signature,
     /// The script and line that declare it, unless it is written in Rust.
     pub declared_at: Option<(String, usize)>,
@@ -161,9 +161,9 @@ pub struct LeafInfo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CallKind {
-    /// Only reads.
+    /// The call only reads.
     Query,
-    /// Only reads, on a budget of its own, and may be given a function.
+    /// The call only reads, on a budget of its own, and may be given a function.
     Search,
     /// Applies at once. An agent makes at most one a tick.
     Move,
@@ -186,6 +186,6 @@ impl CallKind {
 pub struct CallInfo {
     /// How it touches the world.
     pub kind: CallKind,
-    /// Its name, doc and parameters.
+    /// The call's name, doc and parameters.
     pub signature: Signature,
 }

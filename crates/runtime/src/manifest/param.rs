@@ -75,11 +75,11 @@ impl ParamType {
 pub struct Param {
     /// What it is called.
     pub name: String,
-    /// What it takes.
+    /// The type of value that the parameter takes.
     pub ty: ParamType,
     /// What it means, for designers.
     pub doc: String,
-    /// Its value when none is given.
+    /// The parameter's value when none is given.
     pub default: Value,
     /// Whether it may be nil.
     pub optional: bool,
@@ -103,7 +103,7 @@ pub(crate) struct Misfit {
 }
 
 impl Param {
-    /// A required parameter.
+    /// Makes a required parameter.
     pub fn new(name: &str, ty: ParamType) -> Self {
         Self {
             name: name.to_owned(),
@@ -119,12 +119,12 @@ impl Param {
         }
     }
 
-    /// A required number.
+    /// Makes a required number.
     pub fn number(name: &str) -> Self {
         Self::new(name, ParamType::Number)
     }
 
-    /// A required text.
+    /// Makes a required text.
     pub fn text(name: &str) -> Self {
         Self::new(name, ParamType::Text)
     }
@@ -134,7 +134,7 @@ impl Param {
         Self { size: Some(size), ..Self::new(name, ParamType::Vector) }
     }
 
-    /// A required entity.
+    /// Makes a required entity.
     pub fn entity(name: &str) -> Self {
         Self::new(name, ParamType::Entity)
     }
@@ -188,7 +188,7 @@ impl Param {
         self.admit(value).map_err(|misfit| misfit.message)
     }
 
-    /// As [`check`](Self::check), with a code for the diagnostic.
+    /// Checks a value like [`check`](Self::check), and also gives a code for the diagnostic.
     pub(crate) fn admit(&self, value: Value) -> Result<Value, Misfit> {
         let name = &self.name;
         let out_of_range = |message| Err(Misfit { code: "out-of-range", message });

@@ -32,7 +32,7 @@ pub struct Program {
     pub(crate) slots: Vec<Slot>,
     pub(crate) shared: FxHashMap<Text, u32>,
     pub(crate) cells: u32,
-    /// By a child of a sequence or fallback, the guards within it that abort the children after it.
+    /// For each child of a sequence or fallback, the guards within it that abort the children after it.
     pub(crate) sentries: FxHashMap<u32, Vec<u32>>,
     /// The cooldowns that a halt or an event can end early, in order.
     pub(crate) resettable: Vec<u32>,
@@ -47,19 +47,19 @@ pub(crate) struct Step {
     pub op: Arc<op::Op>,
     /// One past its last descendant, which is its next sibling if it has one.
     pub end: u32,
-    /// Its cell in an agent, if its rule needs one.
+    /// The node's cell in an agent, if its rule needs one.
     pub cell: u32,
     pub frame: u32,
     /// Whether one of its children is among the [`Program::sentries`].
     pub has_sentries: bool,
-    /// If it is a `Condition` whose leaf is written in Rust, that leaf's place in the manifest. Otherwise it is past the
-    /// end of any manifest.
+    /// If the node is a `Condition` whose leaf is written in Rust, that leaf's place in the manifest. Otherwise it is
+    /// past the end of any manifest.
     pub rust_condition: u32,
 }
 
 #[derive(Debug)]
 pub(crate) struct Origin {
-    /// Its place in its frame's unit.
+    /// The node's place in its frame's unit.
     pub index: u32,
     pub parent: u32,
 }
@@ -87,17 +87,17 @@ pub(crate) struct Slot {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct NodeInfo<'a> {
-    /// Its kind. A disabled node that holds a place counts as `Fail`.
+    /// The node's kind. A disabled node that holds a place counts as `Fail`.
     pub kind: &'static Kind,
-    /// Its name, or else the leaf or tree that it names, or else its kind.
+    /// The node's name, or else the leaf or tree that it names, or else its kind.
     pub label: &'a str,
     /// The node above it.
     pub parent: Option<NodeId>,
     /// The file that it is written in.
     pub file: &'a str,
-    /// Its line there.
+    /// The node's line in its file.
     pub line: usize,
-    /// Its place in that file's [`Document::nodes`](crate::Document::nodes).
+    /// The node's place in that file's [`Document::nodes`](crate::Document::nodes).
     pub position: usize,
 }
 

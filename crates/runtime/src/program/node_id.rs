@@ -14,8 +14,8 @@ use crate::Rejected;
 #[serde(from = "Place", into = "Place")]
 pub struct NodeId {
     pub(crate) node: u32,
-    /// Its program's fingerprint, or 0 if that is not known. It is only for catching mistakes, and is neither compared
-    /// nor stored.
+    /// The fingerprint of the node's program, or 0 if that is not known. It is only for catching mistakes, and is
+    /// neither compared nor stored.
     pub(super) program: u32,
 }
 
@@ -40,7 +40,7 @@ impl NodeId {
     /// The root of any program.
     pub(crate) const ROOT: Self = Self { node: 0, program: 0 };
 
-    /// Its place in [`Program::nodes`].
+    /// Gives the node's place in [`Program::nodes`].
     pub fn index(self) -> usize {
         self.node as usize
     }

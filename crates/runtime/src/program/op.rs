@@ -284,12 +284,12 @@ pub(crate) struct Argument {
 #[derive(Debug, PartialEq)]
 #[repr(u8)]
 pub(crate) enum Target {
-    /// By its place in the host's manifest.
+    /// A Rust leaf, by its place in the host's manifest.
     Rust(u32),
     Script(Text),
     /// A whole Lua chunk.
     Inline(Text),
-    /// Never empty.
+    /// A mock, with the statuses that it gives. The list is never empty.
     Mock(Arc<[Status]>),
 }
 
@@ -305,7 +305,7 @@ pub(crate) struct Thresholds {
     pub failure: Threshold,
 }
 
-/// `MaxTries` and `Limit`.
+/// The fields of a `MaxTries` or a `Limit`.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Quota {
     pub times: Number,
@@ -335,11 +335,11 @@ pub(crate) struct Guard {
 /// Which lower branches a guard aborts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
-    /// As `Siblings`, and a warning is due if it seems meant for more.
+    /// The guard reaches as far as with `Siblings`, and a warning is due if it seems meant for more.
     Auto,
-    /// Those of the nearest sequence or fallback.
+    /// The guard aborts the lower branches of the nearest sequence or fallback.
     Siblings,
-    /// Those of each `Fallback` around that as well.
+    /// The guard aborts the lower branches of each `Fallback` around that as well.
     Outer,
 }
 

@@ -8,13 +8,14 @@ use super::op::{Call, Carried, Op};
 use crate::kinds::Kind;
 use crate::{Key, Text};
 
+/// One tree file, compiled, whose subtree calls are not yet expanded.
 #[derive(Debug, Default)]
 pub(crate) struct Unit {
     pub file: String,
     pub name: Text,
-    /// In preorder, without the disabled ones.
+    /// The nodes in preorder, without the disabled ones.
     pub nodes: Vec<UnitNode>,
-    /// Its own keys, then the shared keys of other trees that it uses.
+    /// The tree's own keys, then the shared keys of other trees that it uses.
     pub keys: Vec<Arc<Key>>,
     /// How many of them are its own.
     pub own_keys: usize,
@@ -37,7 +38,7 @@ pub(crate) struct UnitNode {
     pub shape: u64,
     /// The same of it alone.
     pub own_shape: u64,
-    /// Its place among the document's nodes, disabled ones included.
+    /// The node's place among the document's nodes, disabled ones included.
     pub position: u32,
     pub line: u32,
     /// Where its kind is written.
@@ -63,7 +64,7 @@ impl Unit {
         std::iter::successors(Some(parent + 1).filter(|&first| first < end), next)
     }
 
-    /// Its `Subtree` nodes, each with the tree that it calls.
+    /// Lists the tree's `Subtree` nodes, each with the tree that it calls.
     pub fn subtree_calls(&self) -> impl Iterator<Item = (usize, &Text)> {
         self.nodes.iter().enumerate().filter_map(|(index, node)| match &*node.op {
             Op::Subtree { tree, .. } => Some((index, tree)),

@@ -79,7 +79,7 @@ pub(crate) struct Recorder {
     swept: Nanos,
     /// How many ticks there have been.
     order: u64,
-    /// Those of the project that is running, by tree.
+    /// The version of each tree of the project that is running.
     versions: FxHashMap<String, Arc<Version>>,
     /// How many trees and how many projects have been given numbers.
     numbers: (u32, u32),
@@ -136,7 +136,7 @@ impl Recorder {
         }
     }
 
-    /// Its ticks stay until they are old.
+    /// Notes that an agent has been despawned. Its ticks stay until they are old.
     pub fn note_gone(&mut self, id: AgentId) {
         self.chosen.remove(&id);
         if let Some(reel) = self.reels.get_mut(&id) {

@@ -13,7 +13,7 @@ use crate::recording::{Entry, Part, Piece, Recording};
 pub(crate) struct Reader {
     files: FxHashSet<u32>,
     programs: FxHashSet<u32>,
-    /// By agent: the serial of a segment, and how many of its bytes have been read.
+    /// For each agent, the serial of a segment, and how many of its bytes have been read.
     places: FxHashMap<AgentId, (u64, usize)>,
     /// The count of ticks before the latest picture.
     picture: Option<u64>,

@@ -31,7 +31,7 @@ impl Version {
 
 #[derive(Debug)]
 pub(super) struct Segment {
-    /// Its place among all the segments that the recorder has begun.
+    /// The segment's place among all the segments that the recorder has begun.
     pub serial: u64,
     /// The serial of the reel's segment before it.
     pub follows: Option<u64>,

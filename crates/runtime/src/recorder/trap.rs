@@ -27,7 +27,7 @@ pub(crate) struct Trap {
     pub on_any_agent: bool,
     /// Whether the game takes no step while it is paused, so that no tick need be held back.
     pub stops_whole_game: bool,
-    /// While a game is being played again, nothing stops it.
+    /// This is set while a game is being played again, so that no breakpoint stops it.
     pub is_disarmed: bool,
 }
 

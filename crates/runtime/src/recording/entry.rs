@@ -23,7 +23,7 @@ pub(crate) enum Part {
     /// A version of the trees and scripts, with its number.
     Files(u32, BTreeMap<String, String>),
     Program(u32, Box<RecordedProgram>),
-    /// Whose entries follow.
+    /// The agent whose entries follow.
     Agent(RecordedAgent),
     Entry(Entry),
     /// The game's picture, after so many ticks of any agent.

@@ -11,9 +11,10 @@ pub(crate) struct Track {
     pub entries: Vec<Entry>,
     /// How many earlier entries it has had.
     pub forgotten: usize,
-    /// For each entry: the place of the latest start from which the agent can be brought to it exactly, if there is one.
+    /// For each entry, the place of the latest start from which the agent can be brought to it exactly, if there is
+    /// one.
     origins: Vec<Option<usize>>,
-    /// That of the next entry.
+    /// The origin that the next entry will have.
     origin: Option<usize>,
     /// The starts that will serve once the Lua actions that were in mid-run at them have ended, each with those nodes.
     waiting: Vec<(usize, Vec<u32>)>,

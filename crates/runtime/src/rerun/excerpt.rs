@@ -17,7 +17,7 @@ pub struct Excerpt {
     pub sources: Sources,
     /// The agent before its first tick.
     pub saved: SavedAgent,
-    /// Those of its keys that do not hold their defaults then. A subtree's are named `tree:key`.
+    /// The agent's keys that do not hold their defaults then. A subtree's are named `tree:key`.
     pub keys: BTreeMap<String, Value>,
     pub ticks: Vec<ExcerptTick>,
     /// What it did in the last, on record.

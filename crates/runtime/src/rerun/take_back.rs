@@ -49,7 +49,7 @@ pub struct TakeBack {
     pub ending: Ending,
     /// The group's keys that only the new tree has. What the group held in them is not on record.
     pub unrecorded_keys: Vec<String>,
-    /// Its ticks from the first to the last, as the only agent of a recording.
+    /// The agent's ticks from the first to the last, as the only agent of a recording.
     pub ticks: Recording,
 }
 

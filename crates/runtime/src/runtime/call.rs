@@ -7,7 +7,7 @@ use crate::diagnostic::Lines;
 use crate::program::op::Call;
 use crate::{Agent, AgentId, Diagnostic, Program, Runtime, Spawn, Value};
 
-/// Its first argument is the module's name, so that the name stays text.
+/// The chunk's first argument is the module's name, so that the name stays text.
 const CHUNK: &str = "return require((...))(world, select(2, ...))";
 
 impl<H: 'static> Runtime<H> {

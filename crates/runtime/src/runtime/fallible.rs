@@ -6,12 +6,12 @@ use crate::{Agent, AgentId, NodeId, Rejected, Runtime, SavedAgent, Status};
 
 /// Each of these fails if the agent has been despawned, or belongs to another runtime.
 impl<H: 'static> Runtime<H> {
-    /// As [`agent`](Self::agent).
+    /// Does what [`agent`](Self::agent) does, but gives an error for a stale id.
     pub fn try_agent(&self, agent: AgentId) -> Result<&Agent, Rejected> {
         self.engine.agents.check(agent).map(|()| self.agent(agent))
     }
 
-    /// As [`tick`](Self::tick).
+    /// Does what [`tick`](Self::tick) does, but gives an error for a stale id.
     pub fn try_tick(
         &mut self,
         agent: AgentId,
@@ -21,37 +21,37 @@ impl<H: 'static> Runtime<H> {
         self.engine.agents.check(agent).map(|()| self.tick(agent, host, dt))
     }
 
-    /// As [`halt`](Self::halt).
+    /// Does what [`halt`](Self::halt) does, but gives an error for a stale id.
     pub fn try_halt(&mut self, agent: AgentId, host: &mut H) -> Result<(), Rejected> {
         self.engine.agents.check(agent).map(|()| self.halt(agent, host))
     }
 
-    /// As [`end_turn`](Self::end_turn).
+    /// Does what [`end_turn`](Self::end_turn) does, but gives an error for a stale id.
     pub fn try_end_turn(&mut self, agent: AgentId, host: &mut H) -> Result<(), Rejected> {
         self.engine.agents.check(agent).map(|()| self.end_turn(agent, host))
     }
 
-    /// As [`reset`](Self::reset).
+    /// Does what [`reset`](Self::reset) does, but gives an error for a stale id.
     pub fn try_reset(&mut self, agent: AgentId, host: &mut H) -> Result<(), Rejected> {
         self.engine.agents.check(agent).map(|()| self.reset(agent, host))
     }
 
-    /// As [`despawn`](Self::despawn).
+    /// Does what [`despawn`](Self::despawn) does, but gives an error for a stale id.
     pub fn try_despawn(&mut self, agent: AgentId, host: &mut H) -> Result<(), Rejected> {
         self.engine.agents.check(agent).map(|()| self.despawn(agent, host))
     }
 
-    /// As [`save`](Self::save).
+    /// Does what [`save`](Self::save) does, but gives an error for a stale id.
     pub fn try_save(&self, agent: AgentId) -> Result<SavedAgent, Rejected> {
         self.engine.agents.check(agent).map(|()| self.save(agent))
     }
 
-    /// As [`set_tracing`](Self::set_tracing).
+    /// Does what [`set_tracing`](Self::set_tracing) does, but gives an error for a stale id.
     pub fn try_set_tracing(&mut self, agent: AgentId, on: bool) -> Result<(), Rejected> {
         self.engine.agents.check(agent).map(|()| self.set_tracing(agent, on))
     }
 
-    /// As [`force`](Self::force). It also fails for a node of another program.
+    /// Does what [`force`](Self::force) does, but gives an error for a stale id or a node of another program.
     pub fn try_force(
         &mut self,
         agent: AgentId,

@@ -48,7 +48,7 @@ impl<H: 'static> Runtime<H> {
         Self::with_threads(api, project, 1)
     }
 
-    /// As [`new`](Self::new), for [`tick_all`](Self::tick_all) to use so many threads. Each has a VM of its own, with
+    /// Makes a runtime whose [`tick_all`](Self::tick_all) uses this many threads. Each has a VM of its own, with
     /// its own memory limit and file-level variables. A group's agents all stay in one.
     ///
     /// # Errors
@@ -62,8 +62,8 @@ impl<H: 'static> Runtime<H> {
         Ok(Self { engine, recorder: None, host: PhantomData })
     }
 
-    /// As [`new`](Self::new), but loads a script only when an agent is spawned that needs it, or a leaf requires it.
-    /// Use this to make many short-lived runtimes from a large project. A reload loads every script.
+    /// Makes a runtime like [`new`](Self::new), but loads a script only when an agent is spawned that needs it, or a
+    /// leaf requires it. Use this to make many short-lived runtimes from a large project. A reload loads every script.
     ///
     /// # Errors
     /// Fails if any script has an error, needed or not.
@@ -221,7 +221,7 @@ impl<H: 'static> Runtime<H> {
         let Agent { program, state, .. } = &mut self.engine.agents[agent];
         let old = std::mem::replace(state, State::new(program, state.spawn()));
         state.trace = old.trace;
-        // So that no new task has the id of an old one.
+        // The count of tasks carries on, so that no new task has the id of an old one.
         if let Some(rare) = old.rare {
             state.rare().tasks = rare.tasks;
         }

@@ -60,7 +60,7 @@ impl<H: 'static> Runtime<H> {
         self.restore_and_report(saved).map(|(agent, _)| agent)
     }
 
-    /// As [`restore`](Self::restore), and says which nodes start again.
+    /// Restores an agent like [`restore`](Self::restore), and says which nodes start again.
     ///
     /// # Errors
     /// Fails as that does.

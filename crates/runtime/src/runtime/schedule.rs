@@ -31,7 +31,7 @@ use crate::{AgentId, Runtime, Status};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Schedule {
-    /// By the agents' slots.
+    /// Each agent's place in the schedule, indexed by its slot.
     places: Vec<Place>,
     /// The slot at which the budget last ran out.
     next: usize,
@@ -42,9 +42,9 @@ pub struct Schedule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rate {
-    /// In every frame, before the others, and even if there is no budget left.
+    /// The agent ticks in every frame, before the others, and even if there is no budget left.
     Always,
-    /// Once in so many frames, when the budget allows. Agents begin with `Every(1)`.
+    /// The agent ticks once in this many frames, when the budget allows. Agents begin with `Every(1)`.
     Every(u32),
 }
 
@@ -116,8 +116,9 @@ impl<H: 'static> Runtime<H> {
         self.tick_while(schedule, host, dt, |done| done < work)
     }
 
-    /// As [`tick_within`](Self::tick_within), for as long as `has_room` says so. It is given the work that has been done.
-    /// For a budget in time, look at the clock: `|_| Instant::now() < deadline`. The result then depends on the machine.
+    /// Ticks like [`tick_within`](Self::tick_within), for as long as `has_room` says so. It is given the work that has
+    /// been done. For a budget in time, look at the clock: `|_| Instant::now() < deadline`. The result then depends on
+    /// the machine.
     pub fn tick_while(
         &mut self,
         schedule: &mut Schedule,

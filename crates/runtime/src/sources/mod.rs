@@ -75,7 +75,7 @@ fn is_litter(name: &str) -> bool {
 }
 
 impl Sources {
-    /// No files.
+    /// Makes an empty set of files.
     pub fn new() -> Self {
         Self::default()
     }
@@ -89,7 +89,7 @@ impl Sources {
         self.files.insert(path, text);
     }
 
-    /// As [`insert`](Self::insert), but says at once what is wrong.
+    /// Adds a file like [`insert`](Self::insert), but says at once what is wrong.
     ///
     /// # Errors
     /// Fails if the path is not that of a tree, a script or data, or the file cannot be decoded. Nothing changes.
@@ -152,7 +152,7 @@ impl Sources {
             .map(|(path, text)| (path.as_str(), text.as_deref()))
     }
 
-    /// Those same files, as sources of their own.
+    /// Copies the files of one kind under `prefix` into sources of their own.
     #[must_use]
     pub fn only_under(&self, prefix: &str, kind: FileKind) -> Self {
         let with_text = |(path, _): (&str, _)| (path.to_owned(), self.files[path].clone());

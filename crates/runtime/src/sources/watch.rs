@@ -129,7 +129,7 @@ impl Follower {
                 }
             }
         }
-        // Those inside the project's own folders are watched already, and must stay so.
+        // Targets inside the project's own folders are watched already, and must stay so.
         let own = FOLDERS.map(|top| self.folder.join(top).canonicalize().ok());
         let project = self.folder.canonicalize().ok();
         linked.retain(|folder| {
@@ -147,7 +147,7 @@ impl Follower {
     }
 }
 
-/// For each step of a chain of links, the nearest folder above its target that exists.
+/// Finds, for each step of a chain of links, the nearest folder above its target that exists.
 fn folders_along(link: &Path) -> Vec<PathBuf> {
     const MOST_LINKS: usize = 40;
     let targets = std::iter::successors(Some(link.to_owned()), |link| {

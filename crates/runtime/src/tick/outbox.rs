@@ -11,7 +11,7 @@ use crate::{TaskId, Text, Value};
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {
     pub(super) orders: Vec<Order>,
-    /// Their arguments, end to end, followed by those of a call in progress.
+    /// The arguments of the orders, end to end, followed by those of a call in progress.
     pub(super) args: Vec<Value>,
     pub group_events: Vec<(Text, Value)>,
 }

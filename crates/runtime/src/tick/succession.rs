@@ -15,9 +15,9 @@ pub(crate) struct Stamp(u64);
 #[derive(Debug, Default)]
 pub(crate) struct Writes {
     now: Stamp,
-    /// By slot. A write of the value that was there already counts too.
+    /// The latest write to each slot. A write of the value that was there already counts too.
     latest: Vec<Stamp>,
-    /// While a displaced branch is being halted: when its successor began.
+    /// While a displaced branch is being halted, this says when its successor began.
     successor: Option<Stamp>,
     /// The successor's slots that the clean-up in hand has read.
     seen: Vec<u32>,

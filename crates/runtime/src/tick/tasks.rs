@@ -8,7 +8,7 @@ use crate::{Text, Traced, Value};
 
 /// What has become of a node's task.
 pub(crate) enum TaskState {
-    /// It has none.
+    /// The node has no task.
     None,
     Running,
     Ended(Result<Value, String>),

@@ -29,7 +29,7 @@ pub enum Act {
     Poll,
     /// It wrote a line to the log.
     Log(String),
-    /// It drew something.
+    /// The leaf drew something.
     Draw(Box<Drawing>),
     /// It stopped its agent.
     Fault(String),
@@ -70,7 +70,7 @@ pub(crate) struct LeafRun {
     pub after_changes: u32,
     pub acts: Vec<Act>,
     pub luck: Option<Luck>,
-    /// For an action, the name of its status.
+    /// What the leaf gave. For an action, this is the name of its status.
     pub result: Value,
 }
 

@@ -24,7 +24,7 @@ use crate::{Drawing, Status, Text, Value};
 pub enum Traced {
     /// It was ticked while not running.
     Entered,
-    /// Its tick ended.
+    /// The node's tick ended.
     Ticked(Status),
     /// It was running, and was stopped.
     Halted,
@@ -38,14 +38,14 @@ pub enum Traced {
     Called {
         /// The query or command.
         name: Text,
-        /// Its arguments.
+        /// The call's arguments.
         args: Vec<Value>,
         /// What it returned, or why it was refused.
         result: Result<Value, String>,
     },
     /// An item was scored, or with a nil item, the node itself was. No score is a veto.
     Scored(Value, Option<f64>),
-    /// Its action gave a reason along with its result.
+    /// The node's action gave a reason along with its result.
     Reason(String),
     /// An event came for this tick, with this payload. These are at the root, before anything is ticked.
     Event(Text, Value),
@@ -53,7 +53,7 @@ pub enum Traced {
     Heard(Text),
     /// It sent an event.
     Sent {
-        /// The event.
+        /// The event's name.
         name: Text,
         /// What goes with it.
         payload: Value,
@@ -68,9 +68,9 @@ pub enum Traced {
     TaskCancelled(Text),
     /// It drew this length, between its own and its `up_to`.
     Timed(f64),
-    /// Its cooldown was ended early.
+    /// The node's cooldown was ended early.
     Reset,
-    /// Its leaf drew something.
+    /// The node's leaf drew something.
     Drew(Box<Drawing>),
 }
 

@@ -13,9 +13,9 @@ use crate::{Text, Value};
 /// A query, a command or a leaf, with its arguments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
-    /// What is called.
+    /// The name of the query, command or leaf.
     pub name: Text,
-    /// Its arguments, but for any nils at the end. A score's item comes first.
+    /// The arguments, without any nils at the end. A score's item comes first.
     pub args: Vec<Value>,
 }
 
@@ -142,7 +142,7 @@ pub(crate) struct StandIn {
     pub has_game: bool,
     /// What the game said in this step, if the step is on record.
     record: Option<OnRecord>,
-    /// Of several that cover a question, the last counts.
+    /// The answers that have been given. Of several that cover a question, the last counts.
     given: Vec<Given>,
     /// The questions so far that it has been given several answers to.
     asked: Vec<Question>,

@@ -50,7 +50,7 @@ pub(crate) struct Tape {
     /// Whether a recorder takes it in. If not, it is here only for its stand-in.
     pub is_recorded: bool,
     pub stand_in: Option<StandIn>,
-    /// Those that the recorder has yet to take in.
+    /// The inputs that the recorder has yet to take in.
     pub inputs: Vec<Input>,
     pub has_lost_inputs: bool,
     /// The step that the recorder has yet to take in. The next four are of that step.
@@ -61,7 +61,7 @@ pub(crate) struct Tape {
     /// The places among the details of the searches that were given a script's function.
     pub evaluated: Vec<u32>,
     pub log: Vec<Logged>,
-    /// Those of the leaf that is being noted, if one is. Some are noted through a shared reference.
+    /// The acts of the leaf that is being noted, if one is. Some are noted through a shared reference.
     pub acts: RefCell<Option<Vec<Act>>>,
     /// An attached editor has paused the agent, for as long as this is alive.
     pub hold: Weak<()>,

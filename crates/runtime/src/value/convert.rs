@@ -76,7 +76,7 @@ fn not_a(wanted: &str, value: &Value) -> Rejected {
 
 macro_rules! arrays_are_vectors {
     ($([$number:ty; $size:literal]),*) => {$(
-        /// A vector.
+        /// An array of numbers becomes a vector.
         impl From<[$number; $size]> for Value {
             fn from(axes: [$number; $size]) -> Self {
                 Self::Map(Map::vector(&axes.map(f64::from)))

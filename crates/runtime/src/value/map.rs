@@ -22,7 +22,7 @@ enum Inside {
 
 #[derive(PartialEq)]
 struct Extended {
-    /// For a vector, these are `x`, `y` and perhaps `z`.
+    /// The entries that have names. For a vector, these are `x`, `y` and perhaps `z`.
     named: Box<[(Text, Value)]>,
     more: More,
 }
@@ -32,7 +32,7 @@ enum More {
     /// The third is 0 in a vector of two.
     Vector([f64; 3]),
     Entity(u64),
-    /// In order, and never empty.
+    /// The entries whose keys are ids. They are in order, and there is at least one.
     Ids(Box<[(i64, Value)]>),
 }
 
@@ -179,7 +179,7 @@ impl Serialize for Map {
         let mut entries: Vec<(Text, Value)> = match self.more() {
             None => Vec::new(),
             Some(More::Vector(_)) => vec![(VECTOR.into(), true.into())],
-            // As text, since many JSON readers round large numbers.
+            // An entity is written as text, since many JSON readers round large numbers.
             Some(More::Entity(entity)) => vec![(ENTITY.into(), entity.to_string().into())],
             Some(More::Ids(ids)) => ids
                 .iter()

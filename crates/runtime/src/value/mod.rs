@@ -223,7 +223,7 @@ impl Value {
         }
     }
 
-    /// Roughly the bytes this value holds, or why it may not be stored.
+    /// Estimates the bytes that this value holds, or says why it may not be stored.
     pub(crate) fn weigh(&self) -> Result<usize, String> {
         let mut scale = Scale::default();
         self.put_on(&mut scale, 0)?;

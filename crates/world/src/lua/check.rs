@@ -19,7 +19,7 @@ use crate::{Error, Events, RealTime, Start, TurnBased, legal_moves};
 
 const GAMES: u64 = 4;
 
-/// So many of each game's first positions are looked at closely, and then ever fewer.
+/// This many of each game's first positions are looked at closely, and then ever fewer.
 const CLOSELY: usize = 40;
 
 /// A real-time game in which nobody acts is given this many steps to end in, and is compared for the first few.

@@ -69,7 +69,7 @@ impl Hash for Table {
     }
 }
 
-/// For a function that must give the same answer every time that it is asked.
+/// The terms for a function that must give the same answer every time that it is asked.
 pub(super) const NO_LUCK: Terms<'static> = Terms { luck: None, is_quiet: true };
 
 /// Gives a seat as Lua counts it.

@@ -13,7 +13,7 @@ pub(super) struct Settings {
     /// All of the spec that needs no function.
     pub spec: WorldSpec,
     options: Vec<Param>,
-    /// Those of features that do not weigh 1.
+    /// The weights of the features that do not weigh 1.
     pub weights: Vec<(String, f64)>,
     pub scale: f64,
     pub opening: usize,

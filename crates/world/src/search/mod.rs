@@ -53,7 +53,7 @@ pub fn predicted(weights: &[f64], features: &[f64]) -> f64 {
 /// What the searches of one match share.
 pub struct Searches {
     seed: u64,
-    /// Stops them.
+    /// The flag that stops the match's searches.
     pub cancel: RefCell<Cancel>,
     /// The findings of the latest step, unless nobody will look at them.
     found: Option<RefCell<Vec<Finding>>>,

@@ -105,7 +105,7 @@ pub struct Past<Move> {
     pub seat: usize,
     /// The turn in which it was made.
     pub turn: u32,
-    /// The move.
+    /// The move that was made.
     pub chosen: Move,
     /// The cards in it, if the world [names them](crate::TurnBasedWorld::cards).
     pub cards: CardsMoved,

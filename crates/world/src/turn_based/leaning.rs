@@ -24,7 +24,7 @@ pub(super) fn lean<G: TurnBased>(
     };
     let blend = |candidate: &Candidate<G::Move>| {
         let strength = match found.values {
-            // Its visits say more than its values do, which are unsure for the moves that it tried little.
+            // MCTS's visits say more than its values do, which are unsure for the moves that it tried little.
             _ if search.method == Method::Mcts => 2.0 * libm::log(1.0 + candidate.visits as f64),
             Values::Chances | Values::Proof => candidate.value / CHANCE_A_STEP,
             // A lead of the world's scale adds a quarter to the chance of winning.

@@ -13,7 +13,7 @@ use crate::{AgentId, Errors, Value};
 pub(crate) struct Checkpoint {
     pub(super) record: Record,
     pub(super) profile: Value,
-    /// Those of any clean-up that it still owes from a loaded game.
+    /// The scripts of any clean-up that the agent still owes from a loaded game.
     pub(super) scripts: Vec<Script>,
 }
 

@@ -38,7 +38,7 @@ pub(super) struct Record {
     /// Nanoseconds, or nothing before the first tick.
     pub time: Option<i64>,
     pub turn: u32,
-    /// Those that wait for its next tick.
+    /// The events that wait for the agent's next tick.
     pub events: Vec<(Text, Value)>,
     pub changes: i64,
     pub keys: Vec<KeyRecord>,
@@ -71,7 +71,7 @@ pub(super) struct More {
     pub dt: i64,
     pub last_events: Vec<(Text, Value)>,
     pub group: Option<u64>,
-    /// By node, each draw for an `up_to`, and how often each mock has been ticked.
+    /// Each draw for an `up_to`, and how often each mock has been ticked, by node.
     pub draws: Vec<(u32, u32)>,
     pub mock_ticks: Vec<(u32, u64)>,
     pub tasks: Option<TasksRecord>,

@@ -28,7 +28,7 @@ pub struct SavedRuntime {
     profiles: Vec<Value>,
     scripts: Vec<Script>,
     groups: Vec<(u64, BTreeMap<Text, Value>)>,
-    /// By slot.
+    /// The agents, indexed by their slots.
     agents: Vec<Option<Slot>>,
 }
 

@@ -26,7 +26,7 @@ use crate::program::op::Outcome;
 /// What checking a tree on its own has found out, for the lints that look into subtrees.
 #[derive(Default)]
 pub(super) struct Findings {
-    /// By node.
+    /// The ways in which each node might finish.
     pub endings: Vec<Endings>,
     pub key_uses: BTreeMap<Text, KeyUse>,
 }
@@ -93,7 +93,7 @@ impl Endings {
         Self { success: self.success || other.success, failure: self.failure || other.failure }
     }
 
-    /// After a decorator has turned a success and a failure into these.
+    /// Gives the endings after a decorator has turned a success and a failure into these outcomes.
     fn recast(self, success: Outcome, failure: Outcome) -> Self {
         let turned =
             |is_possible, outcome| if is_possible { Self::only(outcome) } else { Self::NONE };

@@ -10,7 +10,7 @@ use crate::{Scope, Text};
 /// What a tree does with its parameters.
 #[derive(Default)]
 pub(super) struct Summary {
-    /// Those that have no default, and are read but never written or tested for nil.
+    /// The parameters that have no default, and are read but never written or tested for nil.
     needed: Vec<Text>,
     uses: FxHashMap<Text, KeyUse>,
 }

@@ -14,7 +14,7 @@ use crate::program::op::{Op, Outcome, Reach};
 struct FrontGuard {
     /// The guard, or the call of the subtree that holds it.
     node: usize,
-    /// Its file and line, if it is in a subtree.
+    /// The guard's file and line, if it is in a subtree.
     elsewhere: Option<String>,
     /// Whether a composite lies between, which is as far as it reaches.
     is_grouped: bool,

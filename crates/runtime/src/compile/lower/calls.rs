@@ -123,7 +123,8 @@ impl<'f> Fields<'f, '_> {
         Some(self.call(target, args))
     }
 
-    /// Only a warning: the leaf may use the key on a path that this tree never takes.
+    /// Warns of keys that a leaf's script uses and the tree lacks. It is no error, since the leaf may use the key on a
+    /// path that this tree never takes.
     fn check_script_keys(&mut self, leaf: &str, span: Span) {
         let Some(facts) = self.lowering.context.scripts.facts_of(leaf) else { return };
         for (key, how) in &facts.keys {

@@ -30,7 +30,7 @@ pub enum Side {
 }
 
 impl Side {
-    /// Both, in the order in which a [`Conflict`] describes them.
+    /// Both sides, in the order in which a [`Conflict`] describes them.
     pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
 
     /// Gives the opposite side.
@@ -70,7 +70,7 @@ enum Aspect {
     Rank,
     /// The order of all its children.
     Order,
-    /// Its kind, and with that all its fields.
+    /// The node's kind, and with that all its fields.
     Kind,
     /// One field, by the names that lead to it.
     Field(Vec<String>),
@@ -101,7 +101,7 @@ impl Picks {
 pub enum Difference {
     /// Only ours has the node.
     Added,
-    /// Only theirs has it.
+    /// Only theirs has the node.
     Removed,
     /// It is in another place.
     Moved,
@@ -122,7 +122,7 @@ pub struct Conflict {
     pub sides: [String; 2],
     /// The nodes that it is about, as places among the result's [`nodes`](Document::nodes).
     pub nodes: Vec<usize>,
-    /// If none of those is in the result, the place of the node that they would be under.
+    /// If none of the conflict's nodes is in the result, the place of the node that they would be under.
     pub under: Option<usize>,
 }
 
@@ -164,7 +164,7 @@ struct Merger<'a> {
     versions: &'a Versions<'a>,
     places: &'a Places,
     picks: &'a Picks,
-    /// Until they are located, their `nodes` are numbered as in [`Versions`].
+    /// Until the conflicts are located, their `nodes` are numbered as in [`Versions`].
     conflicts: Vec<Conflict>,
     /// Where each node is in the result.
     positions: Vec<Option<usize>>,

@@ -19,7 +19,7 @@ struct Spot {
     /// The places that it lies between. They are equal if it has kept its own.
     after: usize,
     before: usize,
-    /// Its index in that side's list.
+    /// The item's index in that side's list.
     index: usize,
     /// Whether all that the side has put in this gap comes from elsewhere in the list.
     is_only_moved: bool,

@@ -11,15 +11,15 @@ use super::{Aspect, Conflict, Difference, Picks, Side, Topic, words};
 use crate::{Kind, MAX_DEPTH};
 
 pub struct Places {
-    /// By node, the side whose place it takes. `None` if the sides have both changed it.
+    /// For each node, the side whose place it takes, or `None` if both sides have changed it.
     verdicts: Vec<Option<Side>>,
-    /// By node, one of its cluster that is nearer to that cluster's leader. A leader has itself.
+    /// For each node, a member of its cluster that is nearer to that cluster's leader. A leader has itself.
     links: Vec<usize>,
-    /// By leader.
+    /// Whether each cluster is a conflict, indexed by its leader.
     is_conflict: Vec<bool>,
     /// The parents whose kind goes with a cluster of their children, each with one of those.
     tied_kinds: BTreeMap<usize, usize>,
-    /// By node, the side that it has been given, and its children in no order.
+    /// For each node, the side that it has been given, and its children in no order.
     sides: Vec<Side>,
     pub children: Vec<Vec<usize>>,
 }

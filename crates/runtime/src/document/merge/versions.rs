@@ -15,9 +15,9 @@ pub struct Versions<'a> {
     pub base: Base<'a>,
     pub documents: [&'a Document; 3],
     rows: [Vec<Row<'a>>; 3],
-    /// By node, its row in each version.
+    /// Each node's row in each version.
     nodes: Vec<[Option<usize>; 3]>,
-    /// By version and row, the node.
+    /// The node in each row of each version.
     numbers: [Vec<usize>; 3],
 }
 

@@ -5,7 +5,7 @@ use super::fields::bare;
 use super::versions::{TOP, Versions};
 use crate::{Literal, Node};
 
-/// So many nodes are named in a list.
+/// A list names at most this many nodes.
 const MOST_LISTED: usize = 4;
 
 /// Gives a node's name, or else its kind and what it calls.

@@ -36,7 +36,7 @@ pub(crate) struct Script {
 /// Some functions, and all that they refer to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Closures {
-    /// In the order in which they are to run.
+    /// The functions, in the order in which they are to run.
     functions: Vec<Item>,
     objects: Vec<Object>,
     /// The values of the local variables that functions have captured. Two functions may share one.
@@ -52,7 +52,7 @@ enum Item {
     Nil,
     Bool(bool),
     Integer(i64),
-    /// By its bits, since some formats have no infinity.
+    /// A float is stored as its bits, since some formats have no infinity.
     Float(u64),
     Text(Text),
     Bytes(Vec<u8>),
@@ -60,7 +60,7 @@ enum Item {
     Landmark(Text),
     /// A read-only table.
     View(Value),
-    /// By its place among the objects.
+    /// A table or a function, by its place among the objects.
     Object(u32),
 }
 

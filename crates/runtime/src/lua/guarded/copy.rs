@@ -34,7 +34,7 @@ impl Flaw {
 
 #[derive(Default)]
 struct Copier {
-    /// By its address, each table's place among the finished copies, or `None` while it is being copied.
+    /// Maps each table's address to its place among the finished copies, or `None` while it is being copied.
     seen: FxHashMap<usize, Option<i64>>,
     flaw: Flaw,
 }

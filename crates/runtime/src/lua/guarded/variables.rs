@@ -13,7 +13,7 @@ use crate::diagnostic::find_word;
 pub struct Variable {
     /// The script that it is in.
     pub file: String,
-    /// Its name there.
+    /// The variable's name in its script.
     pub name: String,
     fingerprint: u64,
 }

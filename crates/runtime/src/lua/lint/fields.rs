@@ -11,7 +11,7 @@ use crate::Text;
 /// The fields that each function of one chunk reads.
 #[derive(Debug, Default)]
 pub(crate) struct FieldReads {
-    /// In the order of their first lines.
+    /// The chunk's functions, in the order of their first lines.
     functions: Vec<Function>,
 }
 

@@ -186,7 +186,7 @@ fn own_globals(outline: &Outline) -> BTreeSet<&str> {
 pub(crate) struct LeafFacts {
     pub keys: BTreeMap<Text, KeyUse>,
     pub pauses: Pauses,
-    /// Its uses of the host's calls, of events, and of the texts in keys.
+    /// The leaf's uses of the host's calls, of events, and of the texts in keys.
     pub other_uses: Vec<Use>,
 }
 

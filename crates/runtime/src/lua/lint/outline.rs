@@ -81,7 +81,7 @@ pub(super) struct Function {
 /// Whether something takes more than one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Pauses {
-    /// As far as can be seen.
+    /// No pause can be seen in the code.
     #[default]
     Never,
     Sometimes,

@@ -19,7 +19,7 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
-    /// Also reports each file that comes to the same name as another.
+    /// Lists a project's scripts, and reports each file that comes to the same name as another.
     pub fn of(sources: &Sources, errors: &mut Vec<Diagnostic>) -> Self {
         Self::of_kind(sources, FileKind::Script, errors)
     }

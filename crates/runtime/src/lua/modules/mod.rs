@@ -36,7 +36,7 @@ type Requires = Rc<RefCell<BTreeMap<String, Option<String>>>>;
 #[derive(Default)]
 pub(super) struct Made {
     pub leaves: Vec<Rc<ScriptLeaf>>,
-    /// To the standard libraries, by a name such as `math.clamp`.
+    /// What the script has added to the standard libraries, by a name such as `math.clamp`.
     pub additions: Vec<(String, mlua::Value)>,
     pub has_printed: bool,
 }
@@ -45,7 +45,7 @@ struct Module {
     file: String,
     /// What `require` gives.
     value: mlua::Value,
-    /// Its globals.
+    /// The script's globals.
     environment: Table,
     made: Made,
     requires: Requires,
@@ -107,7 +107,7 @@ impl Modules {
         self.by_name.insert(name, module);
     }
 
-    /// Those that need not be run again for another version of the project.
+    /// Gives the modules that need not be run again for another version of the project.
     fn unchanged_in(&self, catalog: Catalog) -> Self {
         let mut kept = self.by_name.clone();
         kept.retain(|name, module| {
@@ -154,7 +154,7 @@ impl Vm {
         (modules, errors)
     }
 
-    /// As `load`, when any error is fatal.
+    /// Loads like `load`, but fails if any script has an error.
     pub fn load_all(&self, sources: &Sources) -> Result<Modules, Errors> {
         let (modules, errors) = self.load(sources);
         Errors::check(errors).map(|()| modules)

@@ -90,7 +90,7 @@ impl Needs {
     fn starting_from(&self, mut waiting: Vec<usize>) -> Vec<&str> {
         waiting.extend(&self.always);
         let mut needed = BTreeSet::new();
-        // Those that can reach a needed script, by requiring it or by requiring one that can.
+        // Mark the scripts that can reach a needed script, by requiring it or by requiring one that can.
         let mut can_reach = vec![false; self.scripts.len()];
         while let Some(script) = waiting.pop() {
             if !needed.insert(script) {

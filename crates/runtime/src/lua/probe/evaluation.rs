@@ -35,7 +35,7 @@ fn is_code(value: &Value) -> bool {
         && table.pairs::<Value, Value>().flatten().all(|(_, member)| member.is_function())
 }
 
-/// Also says whether its value counts as true.
+/// Works out an expression in an open call, and also says whether its value counts as true.
 pub(super) fn evaluate(call: &mut Call, expression: &str) -> Result<(Variable, bool), String> {
     let (lua, shared) = call.machine.lua().zip(call.machine.shared()).ok_or("its Lua has gone")?;
     let globals = call.machine.inline_globals().cloned().ok_or("its Lua is not ready")?;

@@ -74,7 +74,7 @@ pub struct Report {
     pub files: Vec<String>,
     pub callers: Vec<Caller>,
     pub snapshots: BTreeMap<usize, Snapshot>,
-    /// Those of the expressions.
+    /// The values of the expressions that were asked for.
     pub results: Vec<Result<Variable, String>>,
     /// The first step that hit a breakpoint, and the mistake in its condition if that is why.
     pub hit: Option<(usize, Option<String>)>,
@@ -86,18 +86,18 @@ pub struct Report {
 /// A line that is about to run.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
-    /// Its place in [`Report::files`].
+    /// The place of the line's file in [`Report::files`].
     pub file: u32,
     pub line: u32,
     /// How many calls are open.
     pub depth: u32,
     /// It changes with each call into Lua.
     pub entry: u32,
-    /// Its place in [`Report::callers`].
+    /// The place of the line's caller in [`Report::callers`].
     pub caller: u32,
 }
 
-/// On whose behalf Lua is running.
+/// Says on whose behalf Lua is running.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Caller {
     Node { entity: u64, node: NodePlace },
@@ -106,9 +106,10 @@ pub enum Caller {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// The innermost first.
+    /// The open calls, with the innermost first.
     pub calls: Vec<OpenCall>,
-    /// Those of the call at [`Wanted::level`]: its locals, and then those of the functions round it that it uses.
+    /// The variables of the call at [`Wanted::level`]: its locals, and then those of the functions round it that it
+    /// uses.
     pub variables: Vec<Variable>,
 }
 
@@ -120,7 +121,7 @@ pub struct OpenCall {
     pub first_line: usize,
 }
 
-/// By file, and then by line.
+/// The counts for each line, by file and then by line number.
 pub type LineCounts = BTreeMap<String, BTreeMap<usize, LineCount>>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,7 +15,7 @@ const LONGEST_TEXT: usize = 100;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
-    /// Its value in a few words.
+    /// The variable's value in a few words.
     pub text: String,
     /// A table's entries. One named `…` stands for any that are left out.
     pub fields: Vec<Variable>,

@@ -14,7 +14,7 @@ pub(super) struct Watcher {
     wanted: Wanted,
     report: Report,
     files_by_chunk: FxHashMap<String, u32>,
-    /// By entity and node.
+    /// Each caller's place in the report, by its entity and node.
     callers: FxHashMap<Option<(u64, u32)>, u32>,
     /// The VM that last ran a leaf. While it waits for a Lua world's rules, their calls stand on top of its own.
     leaves: Option<Machine>,

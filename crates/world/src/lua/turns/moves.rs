@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayString;
 use tickwright_runtime::guarded::{Arg, Item};
 
-/// In bytes. Searches copy moves freely, so a text is kept in the move itself.
+/// The most bytes that a move's text may have. Searches copy moves freely, so a text is kept in the move itself.
 const LONGEST: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
