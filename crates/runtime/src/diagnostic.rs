@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub enum Severity {
     /// The tree cannot run.
     Error,
-    /// It can run, but probably not as meant.
+    /// The tree can run, but probably not as meant.
     Warning,
 }
 
@@ -43,7 +43,7 @@ struct Excerpt {
 }
 
 impl Diagnostic {
-    /// An error in `file`. The `code` is a short stable name, such as `unknown-leaf`.
+    /// Makes an error in `file`. The `code` is a short stable name, such as `unknown-leaf`.
     pub fn error(code: &str, file: &str, message: impl Into<String>) -> Self {
         Self(Box::new(Parts {
             severity: Severity::Error,
@@ -58,12 +58,12 @@ impl Diagnostic {
         }))
     }
 
-    /// A warning about `file`.
+    /// Makes a warning about `file`.
     pub fn warning(code: &str, file: &str, message: impl Into<String>) -> Self {
         Self::error(code, file, message).softened()
     }
 
-    /// The same, as only a warning.
+    /// Turns the diagnostic into a warning.
     #[must_use]
     pub fn softened(mut self) -> Self {
         self.0.severity = Severity::Warning;
@@ -163,7 +163,7 @@ impl Diagnostic {
         self.0.help.as_deref()
     }
 
-    /// The full report, with or without a terminal's colours.
+    /// Gives the full report, with or without a terminal's colours.
     pub fn render(&self, coloured: bool) -> String {
         let parts = &*self.0;
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
@@ -240,7 +240,7 @@ impl<'a> Lines<'a> {
         Self { source, starts: std::iter::once(0).chain(breaks).collect() }
     }
 
-    /// The line, from 1, that holds a byte.
+    /// Gives the line, from 1, that holds a byte.
     pub fn number(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start <= offset)
     }
@@ -251,7 +251,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// Where `word` stands in `text` with no letter, digit or underscore against it.
+/// Finds where `word` stands in `text` with no letter, digit or underscore against it.
 pub(crate) fn find_word(text: &str, word: &str) -> Option<usize> {
     let joins = |c: char| c.is_alphanumeric() || c == '_';
     text.match_indices(word).map(|(offset, _)| offset).take_while(|_| !word.is_empty()).find(

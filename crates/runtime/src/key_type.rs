@@ -42,7 +42,7 @@ impl KeyType {
         }
     }
 
-    /// The name with its article.
+    /// Gives the name with its article.
     pub(crate) fn described(self) -> String {
         let article = if matches!(self, Self::Any | Self::Entity) { "an" } else { "a" };
         format!("{article} {}", self.name())

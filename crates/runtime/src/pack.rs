@@ -19,7 +19,7 @@ struct Pack {
     files: BTreeMap<String, String>,
 }
 
-/// It catches damage and slips. Anyone who means to change a pack can work it out again.
+/// The checksum catches damage and slips. Anyone who means to change a pack can work it out again.
 fn checksum(files: &BTreeMap<String, String>) -> String {
     let mut hasher = Xxh3::new();
     for part in files.iter().flat_map(|(path, text)| [path, text]) {

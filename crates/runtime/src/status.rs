@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// It finished, and did what it is for.
+    /// The node finished, and did what it is for.
     Success,
-    /// It finished, and did not.
+    /// The node finished without doing what it is for.
     Failure,
-    /// It needs more ticks.
+    /// The node needs more ticks.
     Running,
     /// A script went wrong. No node turns a fault into anything else: it stops the agent.
     Fault,

@@ -1,6 +1,6 @@
 //! "Did you mean…?"
 
-/// The candidate that `name` is most likely a slip for.
+/// Finds the candidate that `name` is most likely a slip for.
 pub(crate) fn nearest<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -28,7 +28,7 @@ pub(crate) fn nearest<'a>(
         .map(|(_, candidate)| candidate)
 }
 
-/// A hint for a name that is not among `candidates`: the nearest one, or else all of a few.
+/// Gives a hint for a name that is not among `candidates`: the nearest one, or else all of a few.
 ///
 /// ```
 /// let hint = tickwright_runtime::suggest("helth", ["health", "capital"]);
@@ -47,7 +47,7 @@ where
     (1..=MOST_LISTED).contains(&few.len()).then(|| format!("the choices are {}", few.join(", ")))
 }
 
-/// `message`, followed by the hint for `name` if there is one.
+/// Gives `message`, followed by the hint for `name` if there is one.
 pub(crate) fn with_hint<'a, I>(message: String, name: &str, candidates: I) -> String
 where
     I: IntoIterator<Item = &'a str, IntoIter: Clone>,

@@ -19,7 +19,7 @@ use crate::{Search, Seated, Start, World};
 #[error("{0}")]
 pub struct Violation(String);
 
-/// It reads as a sentence when a test unwraps it.
+/// A violation reads as a sentence when a test unwraps it.
 impl fmt::Debug for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

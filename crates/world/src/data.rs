@@ -68,7 +68,8 @@ impl<'a> Data<'a> {
     }
 }
 
-/// The form in which the name of a deck, NPC, map or model is compared. Neither case nor the spelling of an accent counts.
+/// Gives the form in which the name of a deck, NPC, map or model is compared. Neither case nor the spelling of an
+/// accent counts.
 pub fn data_name(name: &str) -> String {
     composed(&name.to_lowercase())
 }
@@ -81,7 +82,7 @@ pub fn parse_data(path: &str, text: &str) -> Result<DataFile, Diagnostic> {
     DataFile::parse(path, text, newest_format(path))
 }
 
-/// Why a data file must be left as it is, if it was written by a newer release.
+/// Says why a data file must be left as it is, if it was written by a newer release.
 pub fn newer_data(path: &str, text: &str) -> Option<Diagnostic> {
     parse_data(path, text).err().filter(|error| error.code() == "newer-format")
 }

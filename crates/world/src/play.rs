@@ -316,8 +316,8 @@ pub trait Simulation: Position {
 /// Why a game that is under way cannot go on under new rules.
 #[derive(Debug)]
 pub enum Unfit {
-    /// They have a mistake, which a new game would meet too.
+    /// The rules have a mistake, which a new game would meet too.
     Broken(Errors),
-    /// They could never have led to it, for this reason.
+    /// The rules could never have led to it, for this reason.
     Impossible(String),
 }

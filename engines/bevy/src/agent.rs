@@ -57,7 +57,7 @@ pub(crate) enum Order {
     End(TaskId, Result<Value, String>),
 }
 
-/// They wait for the next tick, since they may come in the middle of one, or before there is a runtime.
+/// Orders wait for the next tick, since they may come in the middle of one, or before there is a runtime.
 #[derive(Resource, Default)]
 pub(crate) struct Orders(pub Vec<(Entity, Order)>);
 

@@ -96,12 +96,13 @@ pub struct Tickwright {
 }
 
 impl Tickwright {
-    /// There is none until the project has loaded with no error in a script.
+    /// Gives the runtime. There is none until the project has loaded with no error in a script.
     pub fn runtime(&mut self) -> Option<&mut Runtime<World>> {
         Some(&mut self.running.as_mut()?.get().0)
     }
 
-    /// There is one once there is a runtime, if the plugin [listens](TickwrightPlugin::listen).
+    /// Gives the link to the editor. There is one once there is a runtime, if the plugin
+    /// [listens](TickwrightPlugin::listen).
     pub fn link(&mut self) -> Option<&mut Link> {
         self.running.as_mut()?.get().1.as_mut()
     }

@@ -180,7 +180,7 @@ impl Declaration {
     }
 }
 
-/// Is for what is called within a tick.
+/// Calls the game's code within a tick.
 #[inline]
 fn ask(code: Code, host: &Host, request: &Request<'_>) -> std::result::Result<Value, String> {
     match code.call(host.game, Caller::Entity(request.entity()), request.args()) {
@@ -193,7 +193,7 @@ fn ask(code: Code, host: &Host, request: &Request<'_>) -> std::result::Result<Va
     }
 }
 
-/// Is for what is called after one.
+/// Calls the game's code after a tick.
 fn order(
     code: Code,
     host: &mut Host,

@@ -7,7 +7,7 @@ use crate::boundary::{Error, Result};
 
 const SLOTS: usize = 1024;
 
-/// It is shared by all tables, so that one kind of handle never passes for another.
+/// The count is shared by all tables, so that one kind of handle never passes for another.
 static HANDLES_MADE: AtomicU64 = AtomicU64::new(0);
 
 /// A handle is a serial number times `SLOTS`, plus the place of its slot.
@@ -49,7 +49,8 @@ impl<T> Table<T> {
         Ok(Handle(handle))
     }
 
-    /// It never waits. One that is in use, by another thread or further up this one, is an error.
+    /// Lends what a handle names, and never waits. A handle that is in use, by another thread or further up this one,
+    /// is an error.
     #[inline]
     pub fn with<R>(&self, handle: Handle, work: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
         let mut held = self.lock(handle, false)?;

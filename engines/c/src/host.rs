@@ -109,7 +109,7 @@ impl Instance {
         }
     }
 
-    /// Is called when its agents have all been replaced.
+    /// Call this when the runtime's agents have all been replaced.
     pub fn find_agents(&mut self) {
         self.by_entity = self
             .runtime

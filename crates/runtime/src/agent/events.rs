@@ -44,12 +44,12 @@ impl State {
         (0..self.inbox.len()).rev().filter(|&place| !later.insert(&self.inbox[place].0)).last()
     }
 
-    /// The payloads of this tick's events of one name, in order.
+    /// Gives the payloads of this tick's events of one name, in order.
     pub fn events_named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Value> {
         self.events.iter().filter(move |(event, _)| **event == *name).map(|(_, payload)| payload)
     }
 
-    /// The payload of the last of them.
+    /// Gives the payload of the last of this tick's events of one name.
     pub fn event(&self, name: &str) -> Option<&Value> {
         self.events.iter().rfind(|(event, _)| **event == *name).map(|(_, payload)| payload)
     }

@@ -32,18 +32,18 @@ pub struct Spawn {
 }
 
 impl Spawn {
-    /// An agent whose random choices all follow from `seed`.
+    /// Describes an agent whose random choices all follow from `seed`.
     pub fn seed(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
 
-    /// The game's own id for the NPC, which every query and command is told.
+    /// Sets the game's own id for the NPC, which every query and command is told.
     #[must_use]
     pub fn entity(self, entity: u64) -> Self {
         Self { entity, ..self }
     }
 
-    /// The map that scripts read as `ctx.profile`.
+    /// Sets the map that scripts read as `ctx.profile`.
     #[must_use]
     pub fn profile(self, profile: Value) -> Self {
         Self { profile, ..self }
@@ -84,7 +84,7 @@ pub struct KeyValue<'a> {
 }
 
 impl Agent {
-    /// It gets its birth and its lane when it is added to an engine.
+    /// Makes an agent, which gets its birth and its lane when it is added to an engine.
     pub(crate) fn new(program: Arc<Program>, state: State) -> Self {
         Self { program, state, birth: 0, lane: 0, caught_up: OnceCell::new(), sleep: None }
     }
@@ -117,12 +117,12 @@ impl Agent {
         })
     }
 
-    /// The value of one of the root tree's keys, or of a shared or group key.
+    /// Gives the value of one of the root tree's keys, or of a shared or group key.
     pub fn get(&self, key: &str) -> Option<&Value> {
         Some(self.keys().get(self.program.slot_named(0, key)?))
     }
 
-    /// Every key, those of subtrees included.
+    /// Lists every key, those of subtrees included.
     pub fn blackboard(&self) -> impl Iterator<Item = KeyValue<'_>> {
         self.program.slots.iter().zip(0..).map(|(slot, index)| KeyValue {
             key: &slot.key,

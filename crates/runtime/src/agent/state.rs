@@ -57,7 +57,7 @@ pub(crate) struct Extra {
 }
 
 impl Extra {
-    /// What an entry of `memory` adds to `memory_bytes`, or why it may not be kept.
+    /// Says what an entry of `memory` adds to `memory_bytes`, or why it may not be kept.
     pub fn weigh(name: &str, value: &Value) -> Result<usize, String> {
         match value {
             Value::Nil => Ok(0),

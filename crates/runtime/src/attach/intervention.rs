@@ -6,7 +6,7 @@ use crate::{AgentId, NodeId, Project, Runtime, Value};
 #[derive(Clone)]
 pub(super) enum Intervention {
     Reload(Project),
-    /// It writes a key that the tree in a file can see.
+    /// The editor writes a key that the tree in a file can see.
     Set {
         agent: AgentId,
         file: String,
@@ -18,7 +18,7 @@ pub(super) enum Intervention {
         node: Written,
         succeeds: Option<bool>,
     },
-    /// It sets all of an agent's nodes free.
+    /// The editor sets all of an agent's nodes free.
     Free(AgentId),
     Emit {
         agent: AgentId,

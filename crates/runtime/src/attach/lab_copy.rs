@@ -65,7 +65,7 @@ pub enum Wanted {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Report {
-    /// It is still playing.
+    /// The copy is still playing.
     Ping,
     Played(Box<Played>),
     /// The game could not begin, so that no other would.

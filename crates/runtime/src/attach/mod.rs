@@ -114,7 +114,7 @@ impl Link {
         Ok(link)
     }
 
-    /// Where it is listening.
+    /// Gives the address on which the link is listening.
     pub fn address(&self) -> SocketAddr {
         self.address
     }

@@ -102,12 +102,13 @@ impl Start {
         self.seed
     }
 
-    /// The tree to spawn for the role at a place in [`ROLES`](Repeatable::ROLES). It panics if there is no such role.
+    /// Gives the tree to spawn for the role at a place in [`ROLES`](Repeatable::ROLES). It panics if there is no such
+    /// role.
     pub fn tree(&self, role: usize) -> &str {
         &self.players[role].0
     }
 
-    /// The [profile](crate::Spawn::profile) to spawn that tree with.
+    /// Gives the [profile](crate::Spawn::profile) to spawn that tree with.
     pub fn profile(&self, role: usize) -> Value {
         self.players[role].1.clone()
     }

@@ -31,7 +31,7 @@ pub fn prepare(stream: &TcpStream) -> io::Result<BufReader<TcpStream>> {
     stream.try_clone().map(BufReader::new)
 }
 
-/// An error of the kind `InvalidData` is the peer's mistake.
+/// Reads one message. An error of the kind `InvalidData` is the peer's mistake.
 pub fn receive<T: DeserializeOwned>(
     reader: &mut BufReader<TcpStream>,
     most_bytes: usize,
@@ -61,7 +61,7 @@ pub fn receive<T: DeserializeOwned>(
         .map_err(|error| garbled(format_args!("a message cannot be read: {error}")))
 }
 
-/// One that is too long is an error of the kind `InvalidData`, and nothing is sent.
+/// Sends a message. One that is too long is an error of the kind `InvalidData`, and nothing is sent.
 pub fn send(mut stream: &TcpStream, message: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(message).map_err(garbled)?;
     line.push(b'\n');

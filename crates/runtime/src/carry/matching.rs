@@ -25,7 +25,7 @@ pub(crate) struct Identity {
     pub own_shape: u32,
 }
 
-/// The identities of a program's nodes, in order.
+/// Lists the identities of a program's nodes, in order.
 pub(super) fn outline(program: &Program) -> Vec<Identity> {
     let identities = program.origins.iter().zip(0..).map(|(origin, node)| {
         let source = program.source(node);
@@ -80,7 +80,7 @@ impl<'a> Linked<'a> {
         self.children.get(&parent).map_or(&[], Vec::as_slice)
     }
 
-    /// Each node that has an id, under its caller and that id.
+    /// Lists each node that has an id, under its caller and that id.
     fn ids(&self) -> impl Iterator<Item = ((Option<u32>, &'a str), u32)> {
         let nodes = self.nodes.iter().zip(&self.callers).zip(0..);
         nodes.filter_map(|((node, &caller), index)| Some(((caller, node.id.as_deref()?), index)))
@@ -129,7 +129,7 @@ pub(super) fn match_nodes(old: &[Identity], new: &[Identity]) -> Matching {
 }
 
 impl<'a> Matcher<'a> {
-    /// The old node that a new one was, where `None` is above the root in both.
+    /// Finds the old node that a new one was, where `None` is above the root in both.
     fn earlier(&self, node: Option<u32>) -> Option<Option<u32>> {
         node.map_or(Some(None), |node| self.to_old[node as usize].map(Some))
     }

@@ -16,11 +16,11 @@ pub use save::{Restarted, Restored, SavedAgent, SavedRuntime};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fate {
-    /// It runs on, coroutine and timers included.
+    /// The node runs on, coroutine and timers included.
     Kept,
-    /// It was halted, and starts again on the next tick: its arguments or its script changed, or
+    /// The node was halted, and starts again on the next tick: its arguments or its script changed, or
     /// its running child is gone.
     Restarted,
-    /// It was halted: it was deleted, disabled, retyped or moved, or a node above it was stopped.
+    /// The node was halted: it was deleted, disabled, retyped or moved, or a node above it was stopped.
     Halted,
 }

@@ -37,7 +37,7 @@ pub struct Reloaded {
 }
 
 impl Reloaded {
-    /// The nodes that met this fate.
+    /// Lists the nodes that met this fate.
     pub fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &NodePlace> {
         self.changes.iter().filter(move |change| change.fate == fate).map(|change| &change.node)
     }

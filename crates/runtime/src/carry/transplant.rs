@@ -27,7 +27,7 @@ pub(super) struct KeyState {
     pub stored: Stored,
 }
 
-/// The nodes that hold anything, in order.
+/// Lists the nodes that hold anything, in order.
 pub(super) fn node_states(program: &Program, state: &State) -> Vec<(u32, NodeState)> {
     let states = program.nodes.iter().zip(0..).map(|(step, node)| {
         let cell = state.cells.get(step.cell as usize).copied().unwrap_or_default();
@@ -52,7 +52,7 @@ fn caller_of(program: &Program, frame: u32) -> Option<u32> {
     Some(program.frames[frame as usize].caller).filter(|&caller| caller != NO_NODE)
 }
 
-/// The fate of each running node of the old program, in order. `changed` tells the nodes that are
+/// Decides the fate of each running node of the old program, in order. `changed` tells the nodes that are
 /// in place but whose run cannot go on.
 pub(super) fn fates(
     old: &[Identity],

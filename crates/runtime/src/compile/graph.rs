@@ -129,7 +129,7 @@ fn measure(
     Some(size)
 }
 
-/// `root` and every tree that it calls, however indirectly, by name.
+/// Lists `root` and every tree that it calls, however indirectly, by name.
 pub(super) fn reachable<'a>(
     root: &'a Unit,
     unit_named: impl Fn(&str) -> Option<&'a Unit>,
@@ -144,7 +144,7 @@ pub(super) fn reachable<'a>(
     reached
 }
 
-/// The first two of these units to share a key under different types.
+/// Finds the first two of these units to share a key under different types.
 fn clash<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Option<[(&'a Unit, &'a Key); 2]> {
     let mut first_seen = BTreeMap::new();
     let keys = units

@@ -156,7 +156,7 @@ impl Project {
         }))
     }
 
-    /// Every error and warning, by file and line.
+    /// Lists every error and warning, by file and line.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }
@@ -166,7 +166,7 @@ impl Project {
         &self.0.manifest
     }
 
-    /// Each method of `ctx.world` that a script's code is seen to call, with the line of the call.
+    /// Lists each method of `ctx.world` that a script's code is seen to call, with the line of the call.
     pub fn world_calls(&self, script: &str) -> impl Iterator<Item = (&str, usize)> {
         let calls = self.0.world_calls.get(script).into_iter().flatten();
         calls.map(|(name, line)| (&**name, *line))
@@ -179,7 +179,8 @@ impl Project {
         scripts::misused_calls(script, self.0.sources.text(script), uses, worlds)
     }
 
-    /// The path of the script that declares a leaf, and of each script that it requires while loading, directly or not.
+    /// Lists the path of the script that declares a leaf, and of each script that it requires while loading, directly
+    /// or not.
     pub fn scripts_behind(&self, leaf: &str) -> Vec<&str> {
         self.0.needs.files_behind(leaf)
     }
@@ -189,7 +190,7 @@ impl Project {
         &self.0.sources
     }
 
-    /// The program of a tree, named by its path with or without `trees/` and `.ron`.
+    /// Gives the program of a tree, named by its path with or without `trees/` and `.ron`.
     ///
     /// # Errors
     /// Gives the errors in that tree, in those it calls, and in any script. Errors in other trees
@@ -232,7 +233,7 @@ impl Project {
         declared.chain(nodes.filter_map(|node| Some(&**node.op.event()?.0))).collect()
     }
 
-    /// The errors in scripts, which keep any tree from running.
+    /// Gives the errors in scripts, which keep any tree from running.
     pub(crate) fn script_errors(&self) -> Result<(), Errors> {
         self.errors_in(|_| false)
     }

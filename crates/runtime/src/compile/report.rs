@@ -60,7 +60,7 @@ impl<'a> Report<'a> {
         self.hints.replace(self.hints.get() + 1) < MOST
     }
 
-    /// The hint for a misspelt name.
+    /// Gives the hint for a misspelt name.
     pub fn suggest<'n, I>(&self, name: &str, candidates: I) -> Option<String>
     where
         I: IntoIterator<Item = &'n str, IntoIter: Clone>,

@@ -192,7 +192,7 @@ impl Scripts {
         self.unreadable || !self.broken.is_empty()
     }
 
-    /// A leaf, and its place in the manifest.
+    /// Finds a leaf, and its place in the manifest.
     pub fn leaf(&self, name: &str) -> Option<(usize, &LeafInfo)> {
         let index = *self.leaf_index.get(name).or_else(|| self.leaf_index.get(&composed(name)))?;
         Some((index, &self.manifest.leaves[index]))
@@ -211,7 +211,7 @@ impl Scripts {
         self.texts.contains(name) || self.may_be_in_broken_script(name)
     }
 
-    /// What a chunk of inline Lua uses, or why it does not parse.
+    /// Says what a chunk of inline Lua uses, or why it does not parse.
     pub fn outline_inline(&self, chunk: &str) -> Result<Rc<Outline>, String> {
         if let Some(known) = self.inline.borrow().get(chunk) {
             return known.clone();

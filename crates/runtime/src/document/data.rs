@@ -64,7 +64,7 @@ impl DataFile {
         }
     }
 
-    /// All that it holds.
+    /// Gives all that the file holds.
     pub fn value(&self) -> &Literal {
         &self.root.value
     }
@@ -88,13 +88,13 @@ impl DataFile {
         patch::apply(&self.text, &self.root, &changed)
     }
 
-    /// A `bad-data` error at one of its own fields.
+    /// Makes a `bad-data` error at one of its own fields.
     pub fn error_at_field(&self, field: &str, message: String) -> Diagnostic {
         let entry = self.root.value.entries().and_then(|fields| fields.entry(field));
         self.error(entry.map(|entry| entry.name_span.range()), message)
     }
 
-    /// A `bad-data` error at a text in quotes: where it is given as an `id`, or else where it last stands.
+    /// Makes a `bad-data` error at a text in quotes: where it is given as an `id`, or else where it last stands.
     pub fn error_at_text(&self, text: &str, message: String) -> Diagnostic {
         let mut best = None;
         let mut waiting = vec![(&self.root, false)];

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         Err(Misfit::new(format!("{subject} must be {expected}"), help))
     }
 
-    /// The hint for a number or a word that has been put in quotes.
+    /// Gives the hint for a number or a word that has been put in quotes.
     fn unquoted(self) -> Option<String> {
         let text = self.entry.value.as_text()?;
         let is_meant = matches!(Literal::parse(text), Ok(Literal::Number(_) | Literal::Bool(_)));
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
         matches!(self.entry.value.as_word(), Some("None" | "Nil"))
     }
 
-    /// Read again from the text, since a `Literal` keeps only 53 bits.
+    /// Reads a whole number again from the text, since a `Literal` keeps only 53 bits.
     fn written_whole(self) -> Option<i128> {
         whole_number(&self.source[self.entry.span.range()])
     }
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The values in `(a, b)` or `Name(a, b)`, of which there must be `count`.
+    /// Gives the values in `(a, b)` or `Name(a, b)`, of which there must be `count`.
     fn in_order(self, count: usize) -> Result<&'a [Entry], Misfit> {
         let items = self.entry.value.entries().map_or(&[][..], |entries| &entries.items);
         if items.len() == count && items.iter().all(|item| item.name.is_none()) {
@@ -155,7 +155,7 @@ macro_rules! whole_numbers {
 impl<'de> de::Deserializer<'de> for Reader<'_> {
     type Error = Misfit;
 
-    /// Plain data, spelt as in a tree. A word or a call that would have to be guessed at is refused.
+    /// Reads plain data, spelt as in a tree. A word or a call that would have to be guessed at is refused.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
         const PLAIN: &str = "a number, true or false, text in quotes, a list, a map or `None`";
         match &self.entry.value {

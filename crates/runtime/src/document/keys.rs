@@ -78,7 +78,7 @@ pub(crate) struct KeyProblem {
 }
 
 impl Key {
-    /// A local key that starts as nil.
+    /// Makes a local key that starts as nil.
     pub fn new(name: &str, ty: KeyType) -> Self {
         Self {
             name: name.to_owned(),
@@ -227,7 +227,7 @@ impl Key {
         Ok(())
     }
 
-    /// The declaration, keeping the comments and unknown fields of an `earlier` one.
+    /// Writes the declaration, keeping the comments and unknown fields of an `earlier` one.
     pub(super) fn to_literal(&self, earlier: Option<&Literal>) -> Literal {
         let mut fields = match earlier {
             Some(Literal::Call(_, fields)) => fields.clone(),

@@ -32,7 +32,7 @@ impl Literal {
         Self::Call(name.to_owned(), arguments.into_iter().collect())
     }
 
-    /// `Key("name")`: the value of a blackboard key.
+    /// Makes `Key("name")`, which stands for the value of a blackboard key.
     pub fn key(name: &str) -> Self {
         Self::call("Key", [name.into()])
     }
@@ -63,7 +63,7 @@ impl Literal {
         number_pair(self).filter(|(low, high)| low < high)
     }
 
-    /// The argument of `name(argument)`.
+    /// Gives the argument of `name(argument)`.
     pub fn unwrap_call(&self, name: &str) -> Option<&Self> {
         match self {
             Self::Call(called, entries) if called == name => match &entries.items[..] {
@@ -115,7 +115,7 @@ impl Literal {
         }
     }
 
-    /// What stands between its brackets, to change. `Map({…})` counts as the map itself.
+    /// Gives what stands between its brackets, to change. `Map({…})` counts as the map itself.
     pub fn entries_mut(&mut self) -> Option<&mut Entries> {
         if matches!(self.unwrap_call("Map"), Some(Self::Map(_))) {
             let Self::Call(_, wrapped) = self else { return None };
@@ -127,7 +127,7 @@ impl Literal {
         }
     }
 
-    /// Every comment within it.
+    /// Lists every comment within it.
     pub(super) fn comments(&self) -> Vec<String> {
         self.entries().map(Entries::comments).unwrap_or_default()
     }
@@ -144,7 +144,7 @@ fn is_vector(call: &str) -> bool {
     matches!(call, "vec" | "Vector")
 }
 
-/// The value of a whole number of up to 64 bits, with or without a sign.
+/// Gives the value of a whole number of up to 64 bits, with or without a sign.
 pub(super) fn whole_value(digits: &str) -> Option<Value> {
     digits.parse::<u64>().map(Value::from).or(digits.parse::<i64>().map(Value::from)).ok()
 }
@@ -194,12 +194,12 @@ pub struct Entries {
 }
 
 impl Entries {
-    /// The value with this name.
+    /// Gives the value with this name.
     pub fn get(&self, name: &str) -> Option<&Literal> {
         self.entry(name).map(|entry| &entry.value)
     }
 
-    /// The value with this name, to change in place.
+    /// Gives the value with this name, to change in place.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Literal> {
         self.position(name).map(|index| &mut self.items[index].value)
     }
@@ -243,12 +243,12 @@ impl Entries {
         }
     }
 
-    /// Every value, in order.
+    /// Lists every value, in order.
     pub fn values(&self) -> impl Iterator<Item = &Literal> {
         self.items.iter().map(|entry| &entry.value)
     }
 
-    /// Every value, to change in place.
+    /// Lists every value, to change in place.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Literal> {
         self.items.iter_mut().map(|entry| &mut entry.value)
     }
@@ -271,7 +271,7 @@ impl Entries {
         self.items.is_empty() && self.closing.is_empty()
     }
 
-    /// The items, if they are all numbers without names.
+    /// Gives the items, if they are all numbers without names.
     fn numbers(&self) -> Option<Vec<f64>> {
         let number = |entry: &Entry| match entry.value {
             Literal::Number(number) if entry.name.is_none() => Some(number),
@@ -306,7 +306,7 @@ impl Entries {
         self.items.iter().position(|entry| entry.name.as_deref() == Some(name))
     }
 
-    /// Every comment inside, in order.
+    /// Lists every comment inside, in order.
     pub(super) fn comments(&self) -> Vec<String> {
         self.items.iter().flat_map(Entry::comments).chain(self.closing.iter().cloned()).collect()
     }
@@ -399,7 +399,7 @@ impl PartialEq for Span {
     }
 }
 
-/// The numbers of `(a, b)`.
+/// Gives the numbers of `(a, b)`.
 pub(super) fn number_pair(value: &Literal) -> Option<(f64, f64)> {
     let Literal::Call(name, entries) = value else { return None };
     match entries.numbers()?[..] {

@@ -120,7 +120,7 @@ impl Document {
         print::document(self)
     }
 
-    /// Every node, each parent before its children. Diagnostics count nodes in this order.
+    /// Lists every node, each parent before its children. Diagnostics count nodes in this order.
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.root.iter().flat_map(Node::nodes)
     }

@@ -38,7 +38,7 @@ impl PartialEq for Node {
 }
 
 impl Node {
-    /// A node with no fields and no children.
+    /// Makes a node with no fields and no children.
     pub fn new(kind: &Kind) -> Self {
         Self::named(kind.name)
     }
@@ -80,7 +80,7 @@ impl Node {
         self.fields.get(name).filter(|value| value.as_word() != Some("None"))
     }
 
-    /// A field's value, if it is text.
+    /// Gives a field's value, if it is text.
     pub fn text(&self, name: &str) -> Option<&str> {
         self.field(name)?.as_text()
     }
@@ -100,7 +100,7 @@ impl Node {
         }
     }
 
-    /// Every field that was written, known or not.
+    /// Gives every field that was written, known or not.
     pub fn fields(&self) -> &Entries {
         &self.fields
     }
@@ -128,7 +128,7 @@ impl Node {
         self.text("was").is_some() && Kind::named(&self.kind).is_none()
     }
 
-    /// This node and all below it, each parent before its children.
+    /// Lists this node and all below it, each parent before its children.
     pub fn nodes(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = vec![self];
         std::iter::from_fn(move || {

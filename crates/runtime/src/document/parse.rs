@@ -35,7 +35,7 @@ pub(super) fn parse(source: &str, numbers: Numbers) -> Parsed<File> {
     }
 }
 
-/// The number in the file's `format` field, if all before it parses. What follows may be written in any way.
+/// Finds the number in the file's `format` field, if all before it parses. What follows may be written in any way.
 pub(super) fn format(source: &str) -> Option<(f64, Span)> {
     let mut parser = Parser { scanner: Scanner::new(source), numbers: Numbers::Any, nesting: 0 };
     let skipped = &mut Vec::new();

@@ -127,7 +127,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Where the comma after an entry ends.
+    /// Finds where the comma after an entry ends.
     fn comma_after(&self, entry: &Entry) -> Option<usize> {
         let mut scanner = Scanner::new(self.source);
         scanner.offset = entry.span.range().end;
@@ -135,7 +135,7 @@ impl<'a> Patch<'a> {
         scanner.eat(',').then_some(scanner.offset)
     }
 
-    /// The comments in text that is to go, each ending its line.
+    /// Gives the comments in text that is to go, each ending its line.
     fn comments_in(&self, span: Range<usize>) -> String {
         let comments = Scanner::new(&self.source[span.clone()]).comments();
         comments.iter().map(|comment| format!("{comment}\n{}", self.indent(span.start))).collect()

@@ -42,7 +42,8 @@ fn literal(value: &Literal) -> String {
     printer.out
 }
 
-/// An entry that is to go into a file at some depth. With `spread`, a map in it has a line for each of its own entries.
+/// Prints an entry that is to go into a file at some depth. With `spread`, a map in it has a line for each of its own
+/// entries.
 pub(super) fn entry(entry: &Entry, quoted: bool, spread: bool, depth: usize) -> String {
     let mut printer = Printer { depth, ..Printer::default() };
     printer.entry(entry, quoted, spread && matches!(entry.value, Literal::Map(_)));
@@ -68,7 +69,7 @@ impl Printer {
         }
     }
 
-    /// One item on a line of its own, between its comments.
+    /// Prints one item on a line of its own, between its comments.
     fn line(&mut self, comments: &Comments, item: impl FnOnce(&mut Self)) {
         self.comment_lines(&comments.before);
         self.indent();
@@ -81,7 +82,7 @@ impl Printer {
         self.out.push('\n');
     }
 
-    /// Indented lines, leaving the place for a closing bracket.
+    /// Prints indented lines, leaving the place for a closing bracket.
     fn block(&mut self, closing: &[String], lines: impl FnOnce(&mut Self)) {
         self.out.push('\n');
         self.depth += 1;

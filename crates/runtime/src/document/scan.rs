@@ -31,7 +31,7 @@ pub(super) enum Numbers {
     Any,
 }
 
-/// The number, if it is written as a whole one, in any base.
+/// Gives the number, if it is written as a whole one, in any base.
 pub(super) fn whole_number(written: &str) -> Option<i128> {
     // Plain ones are most of what there is, and ron is slow to start up for each.
     let is_fraction = written.contains('.');
@@ -170,7 +170,7 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// The digits that come next, if they spell a whole number of up to 64 bits.
+    /// Gives the digits that come next, if they spell a whole number of up to 64 bits.
     fn digits_ahead(&self) -> Option<&'a str> {
         let rest = &self.source[self.offset..];
         let digits = &rest[..rest.find(|c| !is_in_number(c)).unwrap_or(rest.len())];
@@ -219,7 +219,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Every comment in a piece of RON that parses.
+    /// Lists every comment in a piece of RON that parses.
     pub fn comments(mut self) -> Vec<String> {
         let mut comments = Vec::new();
         while self.trivia(&mut comments).is_ok()
@@ -234,7 +234,7 @@ impl<'a> Scanner<'a> {
         comments
     }
 
-    /// An error about whatever comes next, with a hint for the slips that people make.
+    /// Makes an error about whatever comes next, with a hint for the slips that people make.
     pub fn unexpected<T>(&self, expected: &str, otherwise: &str) -> Parsed<T> {
         let Some(found) = self.peek() else {
             let end = self.source.trim_end().len();

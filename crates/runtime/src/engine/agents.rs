@@ -19,7 +19,7 @@ pub(crate) struct Agents {
 
 impl Agents {
     pub fn new() -> Self {
-        /// It only tells a foreign id from an own one, and has no effect on any result.
+        /// A runtime's number only tells a foreign id from an own one, and has no effect on any result.
         static RUNTIMES: AtomicU32 = AtomicU32::new(1);
         let runtime = RUNTIMES.fetch_add(1, Ordering::Relaxed);
         Self { runtime, slots: Vec::new(), free: BTreeSet::new(), births: 0 }

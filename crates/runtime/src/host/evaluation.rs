@@ -11,7 +11,7 @@ pub(crate) type PendingSearch = Box<dyn FnOnce(Option<Evaluation<'_>>) -> Result
 pub struct Evaluation<'a>(pub(crate) &'a mut dyn FnMut(&Value) -> Option<f64>);
 
 impl Evaluation<'_> {
-    /// What the script makes of a position. `None` means that the search should stop: either the function
+    /// Asks what the script makes of a position. `None` means that the search should stop: either the function
     /// has faulted, or this tick's evaluations have used all that [they may](crate::Limits::instructions).
     pub fn of(&mut self, position: &Value) -> Option<f64> {
         (self.0)(position)

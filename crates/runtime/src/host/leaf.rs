@@ -35,28 +35,28 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
         self.tick.host.downcast().expect(super::SAME_HOST)
     }
 
-    /// This agent's [entity](crate::Spawn::entity).
+    /// Gives this agent's [entity](crate::Spawn::entity).
     #[inline]
     pub fn entity(&self) -> u64 {
         self.tick.state.entity
     }
 
-    /// This agent's [profile](crate::Spawn::profile).
+    /// Gives this agent's [profile](crate::Spawn::profile).
     pub fn profile(&self) -> &Value {
         &self.tick.state.profile
     }
 
-    /// Game seconds since this agent's first tick.
+    /// Gives the game seconds since this agent's first tick.
     pub fn time(&self) -> f64 {
         seconds(self.tick.state.now)
     }
 
-    /// Game seconds since the previous tick.
+    /// Gives the game seconds since the previous tick.
     pub fn dt(&self) -> f64 {
         seconds(self.tick.state.dt)
     }
 
-    /// The argument that the tree gives for a parameter.
+    /// Gives the argument that the tree gives for a parameter.
     pub fn arg(&mut self, name: &str) -> Value {
         self.tick.note_act(|| Act::Argument(name.into()));
         let found = self.tick.argument(self.node, self.call, name);
@@ -88,13 +88,13 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
         self.or_fault(done);
     }
 
-    /// The payload of an event that came for this tick. Of several, it is the last.
+    /// Gives the payload of an event that came for this tick. Of several, it is the last.
     pub fn event(&self, name: &str) -> Option<&Value> {
         self.note_heard(name);
         self.tick.state.event(name)
     }
 
-    /// The payloads of all the events of this name that came for this tick, in order.
+    /// Gives the payloads of all the events of this name that came for this tick, in order.
     pub fn events(&self, name: &str) -> impl Iterator<Item = &Value> {
         self.note_heard(name);
         self.tick.state.events_named(name)
@@ -129,7 +129,7 @@ impl<'a, 't, H: 'static> Leaf<'a, 't, H> {
         }
     }
 
-    /// A number from 0 up to 1, from this agent's own seeded stream.
+    /// Draws a number from 0 up to 1, from this agent's own seeded stream.
     pub fn random(&mut self) -> f64 {
         self.tick.state.rng.random()
     }
@@ -195,7 +195,7 @@ impl<'a, 't, H: 'static> Action<'a, 't, H> {
         self.fresh
     }
 
-    /// The game, to change directly. Such changes are not traced, and clean-up does not go first:
+    /// Gives the game, to change directly. Such changes are not traced, and clean-up does not go first:
     /// where two branches can undo each other's work, issue an intent with [`command`](Self::command).
     ///
     /// # Panics

@@ -102,7 +102,7 @@ pub(crate) enum RustLeaf {
 }
 
 impl<H: 'static> Api<H> {
-    /// An API that offers nothing yet. Trees that name a `world` must name this one.
+    /// Makes an API that offers nothing yet. Trees that name a `world` must name this one.
     pub fn new(world: &str) -> Self {
         Self {
             bindings: Arc::new(Bindings { manifest: Manifest::new(world), ..Bindings::default() }),

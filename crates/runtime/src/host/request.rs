@@ -31,18 +31,18 @@ impl<'a> Request<'a> {
         self.entity
     }
 
-    /// An argument, already checked against its parameter and with its default filled in.
+    /// Gives an argument, already checked against its parameter and with its default filled in.
     pub fn arg(&self, index: usize) -> &Value {
         self.args.get(index).unwrap_or(&NIL)
     }
 
-    /// All the arguments, one for each parameter.
+    /// Gives all the arguments, one for each parameter.
     pub fn args(&self) -> &'a [Value] {
         self.args
     }
 
-    /// An argument as one of Rust's types: `bool`, `f64`, `i64`, `usize`, `u64` for an entity, `&str`, `&[Value]`, or an
-    /// array of two or three floats for a vector.
+    /// Gives an argument as one of Rust's types: `bool`, `f64`, `i64`, `usize`, `u64` for an entity, `&str`,
+    /// `&[Value]`, or an array of two or three floats for a vector.
     ///
     /// # Errors
     /// Fails if there is no such parameter, or the argument is missing or of another type.
@@ -59,12 +59,13 @@ impl<'a> Request<'a> {
         T::try_from(argument).map_err(|why| Rejected(format!("for argument {index}, {why}")))
     }
 
-    /// An argument that was declared as a number. Zero if it is missing or anything else, which [`get`](Self::get) tells.
+    /// Gives an argument that was declared as a number. Zero if it is missing or anything else, which
+    /// [`get`](Self::get) tells.
     pub fn number(&self, index: usize) -> f64 {
         self.arg(index).as_number().unwrap_or_default()
     }
 
-    /// An argument that was declared as text. Empty if it is missing or anything else.
+    /// Gives an argument that was declared as text. Empty if it is missing or anything else.
     pub fn text(&self, index: usize) -> &str {
         self.arg(index).as_text().unwrap_or_default()
     }

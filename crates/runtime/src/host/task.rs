@@ -13,7 +13,7 @@ pub enum Progress {
     Running,
     /// There was nothing to wait for, and this is its result.
     Completed(Value),
-    /// It cannot be done, for this reason.
+    /// The task cannot be done, for this reason.
     Failed(String),
 }
 

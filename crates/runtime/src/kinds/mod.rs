@@ -33,12 +33,12 @@ impl Kind {
     /// What stands in for a node that is disabled but holds a place.
     pub(crate) const FAIL: &Self = &table::FAIL;
 
-    /// The kind with this spelling.
+    /// Finds the kind with this spelling.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|kind| kind.name == name)
     }
 
-    /// One of its own fields.
+    /// Finds one of the kind's own fields.
     pub fn field(&self, name: &str) -> Option<&'static Field> {
         self.fields.iter().find(|field| field.name == name)
     }
@@ -172,7 +172,7 @@ pub enum FieldType {
     Trees,
 }
 
-/// Where a field goes in canonical output. Unknown ones keep their order, at the end.
+/// Says where a field goes in canonical output. Unknown ones keep their order, at the end.
 pub(crate) fn field_rank(kind: Option<&Kind>, name: &str) -> usize {
     Field::COMMON
         .iter()

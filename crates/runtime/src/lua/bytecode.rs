@@ -178,7 +178,7 @@ pub(super) fn split(dump: &[u8]) -> Option<Vec<Vec<u8>>> {
     Some(dumps)
 }
 
-/// The main function of a dump made with its debug information.
+/// Reads the main function of a dump made with its debug information.
 pub(super) fn read(dump: &[u8]) -> Option<Proto> {
     dump.starts_with(b"\x1bLua\x54").then_some(())?;
     Reader(dump.get(HEADER..)?).proto()
@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count)
     }
 
-    /// Seven bits a byte, high ones first; the top bit marks the last byte.
+    /// Reads a size of seven bits a byte, high ones first. The top bit marks the last byte.
     fn size(&mut self) -> Option<usize> {
         let count = self.0.iter().position(|byte| byte & 0x80 != 0)? + 1;
         Some(self.bytes(count)?.iter().fold(0, |size, byte| (size << 7) | usize::from(byte & 0x7f)))

@@ -207,7 +207,7 @@ impl Shared {
         copy
     }
 
-    /// A value as a designer would want to read it, and never with an address.
+    /// Writes a value as a designer would want to read it, and never with an address.
     pub(super) fn show(&self, lua: &Lua, value: &mlua::Value) -> String {
         match self.to_value(lua, value) {
             Ok(value) => Log::clip(&value.to_string()),
@@ -218,7 +218,7 @@ impl Shared {
     }
 }
 
-/// How many entries a value has at all depths, unless it nests deeper than is safe to walk.
+/// Counts how many entries a value has at all depths, unless it nests deeper than is safe to walk.
 fn items_in(value: &Value) -> Option<usize> {
     fn count(value: &Value, levels: usize) -> Option<usize> {
         let within = |item| {

@@ -36,7 +36,7 @@ impl Results {
 pub(super) type Reply = Result<Results, Failure>;
 
 impl Called<'_> {
-    /// Call it before any result is given.
+    /// Counts the arguments. Call it before any result is given.
     #[inline]
     pub fn count(&self) -> c_int {
         // SAFETY: by the invariant.

@@ -20,7 +20,7 @@ pub(crate) struct ScriptError {
 #[derive(Default)]
 pub(super) struct Chunks(RefCell<FxHashMap<String, String>>);
 
-/// The file's own path, unless Lua would cut it short or it could be misread in a traceback.
+/// Gives the file's own path, unless Lua would cut it short or it could be misread in a traceback.
 pub(super) fn chunk_name(file: &str) -> String {
     const LONGEST: usize = 56;
     if file.len() <= LONGEST && !file.contains([':', '\n']) {
@@ -75,7 +75,7 @@ impl Shared {
         }
     }
 
-    /// The message, and the traceback from where it arose.
+    /// Gives the message, and the traceback from where it arose.
     fn unpack(&self, error: &mlua::Error) -> (String, String) {
         match error {
             mlua::Error::CallbackError { traceback, cause } => {

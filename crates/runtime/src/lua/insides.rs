@@ -103,7 +103,7 @@ impl FirstBlock {
     }
 }
 
-/// About how many slots a table has, full or empty. Lua looks at each of them in a walk.
+/// Says about how many slots a table has, full or empty. Lua looks at each of them in a walk.
 ///
 /// # Safety
 /// `table` must be the address of a live table.
@@ -122,7 +122,7 @@ pub(super) unsafe fn slots(table: *const c_void) -> usize {
     (1_usize << head.log_of_hash_slots.min(30)).saturating_add(head.array_limit as usize)
 }
 
-/// The address of the instruction that is about to run.
+/// Gives the address of the instruction that is about to run.
 ///
 /// # Safety
 /// `frame` must be the record that a count hook has been given.

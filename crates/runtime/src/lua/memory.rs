@@ -19,7 +19,7 @@ pub(super) fn is_numbered(lua_type: usize) -> bool {
     matches!(c_int::try_from(lua_type), Ok(ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD))
 }
 
-/// A new block, or null if there is no room. `size` must not be 0.
+/// Allocates a new block, or null if there is no room. `size` must not be 0.
 #[inline]
 pub(super) fn allocate(size: usize, number: Option<u64>) -> *mut c_void {
     let before = if number.is_some() { NUMBER_BYTES } else { 0 };
@@ -62,7 +62,7 @@ pub(super) unsafe fn resize(block: *mut c_void, old: usize, new: usize) -> *mut 
     }
 }
 
-/// The number of the value at a place on the stack, unless it is of a kind that has none. Lua's own library
+/// Gives the number of the value at a place on the stack, unless it is of a kind that has none. Lua's own library
 /// functions have none, since they are not allocated.
 ///
 /// # Safety

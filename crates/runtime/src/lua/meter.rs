@@ -36,11 +36,11 @@ enum Stop {
     Budget,
     Memory,
     Arguments,
-    /// It ran out of something, and recursion is plainly why.
+    /// The script ran out of something, and recursion is plainly why.
     Depth,
 }
 
-/// It is told of each new line and each return, with the thread and the hook's record.
+/// A function that is told of each new line and each return, with the thread and the hook's record.
 pub(super) type Observer = Box<dyn Fn(*mut ffi::lua_State, *mut ffi::lua_Debug)>;
 
 pub(super) struct Meter {
@@ -124,7 +124,8 @@ impl Meter {
         self.running.set(std::ptr::null_mut());
     }
 
-    /// The meter of a thread's VM. If the VM has lost it, this raises a Lua error, so that no script runs unguarded.
+    /// Finds the meter of a thread's VM. If the VM has lost it, this raises a Lua error, so that no script runs
+    /// unguarded.
     ///
     /// # Safety
     /// Lua must have called the caller on `state`, and the caller must hold nothing that needs dropping.
@@ -217,7 +218,7 @@ impl Meter {
         self.stop.get().is_some()
     }
 
-    /// Why the script was stopped, if it was.
+    /// Says why the script was stopped, if it was.
     #[cold]
     pub fn complaint(&self) -> Option<String> {
         Some(match self.stop.get()? {
@@ -312,7 +313,7 @@ impl Meter {
     }
 }
 
-/// How many bytes of text the instruction that is about to run may have to go through.
+/// Says how many bytes of text the instruction that is about to run may have to go through.
 ///
 /// # Safety
 /// As for [`Meter::look`].
@@ -411,7 +412,7 @@ unsafe extern "C-unwind" fn observing_hook(state: *mut ffi::lua_State, frame: *m
     }
 }
 
-/// The innermost line on a thread's stack that is the user's.
+/// Finds the innermost line on a thread's stack that is the user's.
 ///
 /// # Safety
 /// `state` must be a live thread, and not in the middle of an allocation.

@@ -107,7 +107,7 @@ impl Shared {
 struct Bound {
     function: Function,
     args: Table,
-    /// The same two, for a direct call.
+    /// The same function and table, in the form for a direct call.
     callee: direct::Callee,
 }
 
@@ -201,12 +201,12 @@ impl Vm {
         self.shared.load_output.take()
     }
 
-    /// What a script uses, if it parses. Nothing is run.
+    /// Says what a script uses, if it parses. Nothing is run.
     pub fn outline_script(&self, text: &str) -> Option<lint::Outline> {
         self.outline(without_shebang(text)).ok()
     }
 
-    /// What a chunk uses, or why it does not parse. Nothing is run.
+    /// Says what a chunk uses, or why it does not parse. Nothing is run.
     pub fn outline(&self, chunk: &str) -> Result<lint::Outline, String> {
         self.refill();
         let function = compile(&self.lua, chunk, INLINE_CHUNK)

@@ -61,7 +61,7 @@ impl Key<'_> {
         }
     }
 
-    /// What comparing it may cost, in instructions.
+    /// Says what comparing the key may cost, in instructions.
     fn cost(self) -> usize {
         match self {
             Self::Text(bytes) => 1 + bytes.len() / BYTES_AN_INSTRUCTION,

@@ -112,7 +112,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Where a match of the pattern from `part` on, starting at `at`, ends.
+    /// Finds where a match of the pattern from `part` on, starting at `at`, ends.
     fn rest(
         &mut self,
         mut at: usize,
@@ -242,7 +242,7 @@ impl Walker<'_> {
         Ok(length.map(|length| at + length + 2))
     }
 
-    /// Where the single-character class that starts at `part` ends.
+    /// Finds where the single-character class that starts at `part` ends.
     fn class_end(&mut self, part: usize) -> Result<usize, GiveUp> {
         let mut end = match self.pattern[part..] {
             [b'%'] => return Err(GiveUp),

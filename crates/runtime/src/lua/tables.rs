@@ -205,7 +205,7 @@ unsafe fn wrap_in_view(state: State) {
     }
 }
 
-/// A function that gives a value's metatable, or nil, whatever its `__metatable` says.
+/// Makes a function that gives a value's metatable, or nil, whatever its `__metatable` says.
 pub(super) fn metatable_of(lua: &Lua) -> mlua::Result<Function> {
     unsafe extern "C-unwind" fn get(state: State) -> c_int {
         // SAFETY: Lua calls this with free stack slots.

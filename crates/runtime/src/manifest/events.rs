@@ -4,7 +4,7 @@ use super::{Manifest, Signature};
 use crate::{KeyType, Value};
 
 impl Manifest {
-    /// The declaration of one of the host's events.
+    /// Finds the declaration of one of the host's events.
     pub fn event(&self, name: &str) -> Option<&Signature> {
         self.events.as_ref()?.iter().find(|event| event.name == name)
     }

@@ -6,7 +6,7 @@ use super::{CallInfo, CallKind, Manifest, Param, ParamType, Signature};
 const BUILT_IN: &str = include_str!("built_in.lua");
 
 impl Manifest {
-    /// A `---@meta` file that describes `ctx`, the leaf declarations and this world to LuaLS.
+    /// Writes a `---@meta` file that describes `ctx`, the leaf declarations and this world to LuaLS.
     pub fn to_luals(&self) -> String {
         let mut lines = vec![BUILT_IN.to_owned()];
         for record in &self.records {
@@ -102,7 +102,7 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", escaped.collect::<String>())
 }
 
-/// The nearest thing to `name` that Lua takes as a name.
+/// Gives the nearest thing to `name` that Lua takes as a name.
 fn identifier(name: &str) -> String {
     const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil \
                             not or repeat return then true until while";

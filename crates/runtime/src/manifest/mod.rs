@@ -27,12 +27,12 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// A world that offers nothing.
+    /// Describes a world that offers nothing.
     pub fn new(world: &str) -> Self {
         Self { world: world.to_owned(), ..Self::default() }
     }
 
-    /// The leaf with this name. A script's leaf takes the place of a task's.
+    /// Finds the leaf with this name. A script's leaf takes the place of a task's.
     pub fn leaf(&self, name: &str) -> Option<&LeafInfo> {
         self.leaves.iter().rfind(|leaf| leaf.signature.name == name)
     }
@@ -42,8 +42,8 @@ impl Manifest {
         self.calls.iter().any(|call| call.kind == CallKind::Task && call.signature.name == name)
     }
 
-    /// The same, as a reader of the first format can take it: tasks are intents, vectors and entities are any value,
-    /// and events are left out.
+    /// Gives the manifest as a reader of the first format can take it: tasks are intents, vectors and entities are any
+    /// value, and events are left out.
     pub(crate) fn in_first_format(&self) -> Self {
         let mut older = Self { events: None, ..self.clone() };
         for call in older.calls.iter_mut().filter(|call| call.kind == CallKind::Task) {
@@ -84,7 +84,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// A signature with no parameters.
+    /// Makes a signature with no parameters.
     pub fn new(name: &str, doc: &str) -> Self {
         Self { name: name.to_owned(), doc: doc.to_owned(), params: Vec::new(), returns: None }
     }
@@ -139,7 +139,7 @@ impl LeafKind {
         }
     }
 
-    /// The name with its article.
+    /// Gives the name with its article.
     pub(crate) fn described(self) -> String {
         format!("{} {}", if self == Self::Action { "an" } else { "a" }, self.name())
     }

@@ -129,7 +129,7 @@ impl Param {
         Self::new(name, ParamType::Text)
     }
 
-    /// A required vector of `size` numbers, which is 2 or 3.
+    /// Makes a required vector of `size` numbers, which is 2 or 3.
     pub fn vector(name: &str, size: usize) -> Self {
         Self { size: Some(size), ..Self::new(name, ParamType::Vector) }
     }

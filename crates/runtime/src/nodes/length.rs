@@ -25,7 +25,7 @@ pub(super) fn draw(tick: &mut Tick<'_>, node: u32, length: &Length) {
     }
 }
 
-/// The length by the latest draw.
+/// Gives the length by the latest draw.
 #[inline]
 pub(super) fn now(tick: &mut Tick<'_>, node: u32, length: &Length, unit: Unit) -> Flow<f64> {
     let least = tick.number(node, &length.least)?;
@@ -40,7 +40,7 @@ pub(super) fn now(tick: &mut Tick<'_>, node: u32, length: &Length, unit: Unit) -
     Ok(drawn)
 }
 
-/// The length between two ends, by a node's latest draw.
+/// Gives the length between two ends, by a node's latest draw.
 pub(super) fn between(state: &State, node: u32, [least, most]: [f64; 2], unit: Unit) -> f64 {
     let draw = state.extras.get(&node).map_or(0, |extra| extra.draw);
     let share = f64::from(draw) / (f64::from(u32::MAX) + 1.0);

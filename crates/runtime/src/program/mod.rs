@@ -107,7 +107,7 @@ impl Program {
         &self.frames[0].unit.name
     }
 
-    /// Every node, each parent before its children.
+    /// Lists every node, each parent before its children.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
         let program = self.fingerprint;
         (0..self.nodes.len() as u32).map(move |node| NodeId { node, program })
@@ -150,7 +150,7 @@ impl Program {
         &self.frame(node).unit.nodes[self.origins[node as usize].index as usize]
     }
 
-    /// The slot of the key that `node` knows by this name.
+    /// Gives the slot of the key that `node` knows by this name.
     pub(crate) fn slot_named(&self, node: u32, name: &str) -> Option<u32> {
         let frame = self.frame(node);
         match frame.unit.key_index.get(name) {
@@ -159,7 +159,7 @@ impl Program {
         }
     }
 
-    /// The names of the keys that `node` can see, in order.
+    /// Lists the names of the keys that `node` can see, in order.
     pub(crate) fn key_names(&self, node: u32) -> Vec<&str> {
         let own = self.frame(node).unit.key_index.keys();
         let mut names: Vec<_> = own.chain(self.shared.keys()).map(|name| &**name).collect();
@@ -168,14 +168,14 @@ impl Program {
         names
     }
 
-    /// What to say of a name that is none of the keys that `node` can see.
+    /// Gives what to say of a name that is none of the keys that `node` can see.
     #[cold]
     pub(crate) fn undeclared(&self, node: u32, name: &str) -> String {
         let message = format!("the key `{name}` is not declared in {}", self.frame(node).unit.file);
         crate::suggest::with_hint(message, name, self.key_names(node))
     }
 
-    /// The guards in `branch` that abort its later siblings.
+    /// Lists the guards in `branch` that abort its later siblings.
     pub(crate) fn sentries(&self, branch: u32) -> impl Iterator<Item = (u32, &op::Guard)> {
         let nodes = self.sentries.get(&branch).into_iter().flatten();
         nodes.filter_map(|&node| match &*self.nodes[node as usize].op {

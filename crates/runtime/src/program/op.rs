@@ -252,7 +252,7 @@ pub(crate) struct Call {
     pub serial: u32,
     /// The key that receives a task's result.
     pub into: Option<KeyRef>,
-    /// The same as its inline Lua, if that is a simple condition.
+    /// The call's inline Lua as an expression, if that is a simple condition.
     pub expression: Option<Box<Expression>>,
 }
 
@@ -261,7 +261,7 @@ impl Call {
         Self { target, args, serial, into: None, expression: None }
     }
 
-    /// Lua that is no part of the project.
+    /// Makes a call of Lua that is no part of the project.
     pub fn inline(chunk: &str) -> Self {
         Self::new(Target::Inline(chunk.into()), Vec::new(), 0)
     }

@@ -36,7 +36,7 @@ pub(crate) struct UnitNode {
     pub leaf: Option<Text>,
     /// A hash of it and all below it, ids aside. Tells id-less siblings apart across a reload.
     pub shape: u64,
-    /// The same of it alone.
+    /// The same kind of hash, for this node alone.
     pub own_shape: u64,
     /// The node's place among the document's nodes, disabled ones included.
     pub position: u32,

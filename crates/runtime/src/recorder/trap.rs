@@ -12,7 +12,7 @@ type NodeBreakpoint = ((String, usize), Vec<Traced>, String);
 
 #[derive(Debug, Default)]
 pub(crate) struct Trap {
-    /// It lapses when the editor's session ends.
+    /// The breakpoints lapse when the editor's session ends.
     pub alive: Weak<()>,
     /// Whether the editor wants every agent recorded, and not only the one that it watches.
     pub wants_everyone: bool,

@@ -17,21 +17,21 @@ const LAST_LINE: &[u8] = b"\"end\"";
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordingError {
-    /// It is some other file.
+    /// The file is not a recording.
     #[error("this is not a Tickwright recording")]
     NotARecording,
-    /// It has this format, which is too new.
+    /// The file has this format, which is too new.
     #[error(
         "this recording has format {0}, and this release reads up to {FORMAT}; it needs a newer release of Tickwright"
     )]
     Newer(u64),
-    /// It ends within its header.
+    /// The file ends within its header.
     #[error("this recording is cut off in its first line; was it copied or written only in part?")]
     CutOff,
     /// This line is wrong, for this reason.
     #[error("this recording is damaged at line {0}: {1}")]
     Damaged(usize, String),
-    /// It is past [`Recording::MAX_BYTES`].
+    /// The file is past [`Recording::MAX_BYTES`].
     #[error("this recording is over the limit of {} MiB", Recording::MAX_BYTES >> 20)]
     TooLarge,
 }

@@ -27,13 +27,13 @@ impl Supplied {
 pub enum Ending {
     /// The agent gave the same commands until the record ends.
     Same,
-    /// It gave other commands, or did not fault as it once did. The game would have gone another way from here.
+    /// The agent gave other commands, or did not fault as it once did. The game would have gone another way from here.
     Differs {
         then: Vec<Call>,
         had_faulted: bool,
         now: Vec<Call>,
     },
-    /// It asked something that was never recorded.
+    /// The agent asked something that was never recorded.
     Unanswered(Question),
     Faults(Box<Fault>),
 }

@@ -105,12 +105,12 @@ impl<H: 'static> Runtime<H> {
         self.engine.agents.get(agent).is_some()
     }
 
-    /// Every agent, in the order in which [`tick_all`](Self::tick_all) takes them.
+    /// Lists every agent, in the order in which [`tick_all`](Self::tick_all) takes them.
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
         self.engine.agents.iter().map(|(id, _)| id)
     }
 
-    /// A look at an agent: its blackboard, running nodes, trace and fault.
+    /// Gives a look at an agent: its blackboard, running nodes, trace and fault.
     pub fn agent(&self, agent: AgentId) -> &Agent {
         self.engine.look_at(agent)
     }

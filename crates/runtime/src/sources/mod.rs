@@ -45,7 +45,7 @@ impl FileKind {
     /// Every kind.
     pub const ALL: &[Self] = &[Self::Tree, Self::Script, Self::Data, Self::World];
 
-    /// The kind of a path within a project. Hidden, swap and backup files have none.
+    /// Gives the kind of a path within a project. Hidden, swap and backup files have none.
     pub fn of(path: &str) -> Option<Self> {
         let (folder, rest) = path.split_once('/')?;
         if rest.split('/').any(is_litter) {
@@ -104,7 +104,7 @@ impl Sources {
         Ok(())
     }
 
-    /// A warning for each file that looks like a tree or a script, and is not where those are looked for.
+    /// Makes a warning for each file that looks like a tree or a script, and is not where those are looked for.
     pub(crate) fn misplaced(&self) -> impl Iterator<Item = Diagnostic> {
         let is_misplaced = |path: &&String| {
             let has_kind =
@@ -122,12 +122,12 @@ impl Sources {
         self.files.remove(path);
     }
 
-    /// A file's text, or why it could not be read.
+    /// Gives a file's text, or why it could not be read.
     pub fn get(&self, path: &str) -> Option<Result<&str, &Diagnostic>> {
         self.files.get(path).map(Result::as_deref)
     }
 
-    /// The paths and texts of one kind, in the order of their paths.
+    /// Lists the paths and texts of one kind, in the order of their paths.
     pub fn files(&self, kind: FileKind) -> impl Iterator<Item = (&str, Result<&str, &Diagnostic>)> {
         let folder = match kind {
             FileKind::Tree => "trees/",
@@ -138,7 +138,7 @@ impl Sources {
         self.files_under(folder, kind)
     }
 
-    /// The same, of those whose paths start with `prefix`. It takes no longer for there being others.
+    /// Lists the files of one kind whose paths start with `prefix`. Other files do not slow it down.
     pub fn files_under<'a>(
         &'a self,
         prefix: &str,
@@ -159,12 +159,12 @@ impl Sources {
         Self { files: self.files_under(prefix, kind).map(with_text).collect() }
     }
 
-    /// A file's text, without copying it.
+    /// Gives a file's text, without copying it.
     pub(crate) fn shared_text(&self, path: &str) -> Option<Arc<str>> {
         self.files.get(path)?.clone().ok()
     }
 
-    /// A file's text, or nothing if it is missing or unreadable.
+    /// Gives a file's text, or nothing if it is missing or unreadable.
     pub(crate) fn text(&self, path: &str) -> &str {
         self.get(path).and_then(Result::ok).unwrap_or_default()
     }
@@ -183,14 +183,14 @@ fn placing_help(path: &str) -> String {
     }
 }
 
-/// The name that a tree goes by: `shared/loans` for `trees/shared/loans.ron`.
+/// Gives the name that a tree goes by: `shared/loans` for `trees/shared/loans.ron`.
 ///
 /// The folder and the extension are optional, and a backslash is as good as a slash.
 pub fn tree_name(path: &str) -> String {
     short_name(path, "trees/", ".ron")
 }
 
-/// The name that `require` knows a script by: `lib/cards` for `scripts/lib/cards.lua`.
+/// Gives the name that `require` knows a script by: `lib/cards` for `scripts/lib/cards.lua`.
 pub(crate) fn module_name(path: &str) -> String {
     short_name(path, "scripts/", ".lua").replace('.', "/")
 }
@@ -205,7 +205,7 @@ fn short_name(path: &str, folder: &str, extension: &str) -> String {
     }
 }
 
-/// A name in the form in which names are compared, which is Unicode's NFC.
+/// Gives a name in the form in which names are compared, which is Unicode's NFC.
 ///
 /// macOS spells "é" as two characters in file names, and most editors spell it as one.
 pub fn composed(name: &str) -> String {

@@ -178,7 +178,7 @@ impl<'t> Tick<'t> {
         self.vm.evaluate(self, call, item).map_err(|error| self.script_fault(node, &error))
     }
 
-    /// A list's items. Nil is as good as an empty list.
+    /// Gives a list's items. Nil is as good as an empty list.
     pub fn items(&mut self, node: u32, source: &'t Source) -> Flow<Value> {
         match self.evaluate(node, source, &Value::Nil)? {
             items @ (Value::Nil | Value::List(_)) => match items.weigh() {
@@ -192,7 +192,7 @@ impl<'t> Tick<'t> {
         }
     }
 
-    /// An item's score, or `None` for a veto.
+    /// Gives an item's score, or `None` for a veto.
     pub fn score(&mut self, node: u32, source: &'t Source, item: &Value) -> Flow<Option<f64>> {
         let score = match self.evaluate(node, source, item)? {
             Value::Number(score) if score.is_finite() => Some(score),

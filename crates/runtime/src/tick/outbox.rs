@@ -39,7 +39,7 @@ impl Outbox {
         self.orders.is_empty() && self.group_events.is_empty()
     }
 
-    /// Where the arguments of the orders end.
+    /// Says where the arguments of the orders end.
     pub(super) fn args_end(&self) -> usize {
         self.orders.last().map_or(0, |order| order.args.end)
     }

@@ -50,7 +50,7 @@ impl<'t> Tick<'t> {
         outbox.orders.push(Order { kind, call, args, node, goes_first: false });
     }
 
-    /// The place among the host's calls of the node's task, and whether it is still running.
+    /// Gives the place among the host's calls of the node's task, and whether it is still running.
     #[inline]
     pub fn open_task(&self, node: u32) -> Option<(usize, bool)> {
         let task = self.state.rare.as_ref()?.tasks.of(node)?;

@@ -19,15 +19,15 @@ pub struct Call {
 /// What kind of thing a [`Call`] was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CallRole {
-    /// It made a query, or asked a Rust leaf.
+    /// The agent made a query, or asked a Rust leaf.
     Asks,
-    /// It gave a command, or started a Rust action.
+    /// The agent gave a command, or started a Rust action.
     Orders,
-    /// It cancelled a task, or halted a Rust action.
+    /// The agent cancelled a task, or halted a Rust action.
     Stops,
-    /// It changed one of its group's keys.
+    /// The agent changed one of its group's keys.
     Shares,
-    /// It sent its group an event.
+    /// The agent sent its group an event.
     Tells,
 }
 
@@ -38,7 +38,7 @@ impl Call {
     }
 }
 
-/// Such as `walk_to(vec(3, 4))` or `stop walk_to`.
+/// A call is written like `walk_to(vec(3, 4))` or `stop walk_to`.
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Question { name, args } = &self.what;

@@ -9,31 +9,31 @@ use crate::{Drawing, Text, Value};
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant explains its own fields")]
 pub enum Act {
-    /// It read one of its arguments.
+    /// The leaf read one of its arguments.
     Argument(Text),
-    /// It read a key.
+    /// The leaf read a key.
     Read(Text, Value),
-    /// It read its memory.
+    /// The leaf read its memory.
     Recall(Text, Value),
-    /// It read the payloads of this tick's events of one name.
+    /// The leaf read the payloads of this tick's events of one name.
     Hear(Text, Vec<Value>),
-    /// It wrote a key.
+    /// The leaf wrote a key.
     Set(Text, Value),
-    /// It wrote to its memory.
+    /// The leaf wrote to its memory.
     Remember(Text, Value),
-    /// It sent an event.
+    /// The leaf sent an event.
     Emit { name: Text, payload: Value, to_group: bool },
-    /// It gave a command.
+    /// The leaf gave a command.
     Command(Text, Vec<Value>),
-    /// It asked how its task stood.
+    /// The leaf asked how its task stood.
     Poll,
-    /// It wrote a line to the log.
+    /// The leaf wrote a line to the log.
     Log(String),
     /// The leaf drew something.
     Draw(Box<Drawing>),
-    /// It stopped its agent.
+    /// The leaf stopped its agent.
     Fault(String),
-    /// It took the game to change it directly.
+    /// The leaf took the game to change it directly.
     Touch,
 }
 

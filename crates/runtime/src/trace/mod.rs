@@ -22,19 +22,19 @@ use crate::{Drawing, Status, Text, Value};
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Traced {
-    /// It was ticked while not running.
+    /// The node was ticked while not running.
     Entered,
     /// The node's tick ended.
     Ticked(Status),
-    /// It was running, and was stopped.
+    /// The node was running, and was stopped.
     Halted,
-    /// It did not run, since its result is [forced](crate::Runtime::force).
+    /// The node did not run, since its result is [forced](crate::Runtime::force).
     Forced,
-    /// It read a key. A parameter that is bound to its caller's key goes by the caller's name.
+    /// The node read a key. A parameter that is bound to its caller's key goes by the caller's name.
     Read(Text, Value),
-    /// It changed a key.
+    /// The node changed a key.
     Wrote(Text, Value),
-    /// It called the host.
+    /// The node called the host.
     Called {
         /// The query or command.
         name: Text,
@@ -49,9 +49,9 @@ pub enum Traced {
     Reason(String),
     /// An event came for this tick, with this payload. These are at the root, before anything is ticked.
     Event(Text, Value),
-    /// It acted on an event of this name, or its leaf read one.
+    /// The node acted on an event of this name, or its leaf read one.
     Heard(Text),
-    /// It sent an event.
+    /// The node sent an event.
     Sent {
         /// The event's name.
         name: Text,
@@ -62,11 +62,11 @@ pub enum Traced {
     },
     /// Another agent of the group, or the game, has changed a key. These are at the root too.
     GroupWrote(Text, Value),
-    /// It learnt that the host has completed its task with this result, or failed it for this reason.
+    /// The node learnt that the host has completed its task with this result, or failed it for this reason.
     TaskEnded(Text, Result<Value, String>),
-    /// It gave up a task that was still running.
+    /// The node gave up a task that was still running.
     TaskCancelled(Text),
-    /// It drew this length, between its own and its `up_to`.
+    /// The node drew this length, between its own and its `up_to`.
     Timed(f64),
     /// The node's cooldown was ended early.
     Reset,

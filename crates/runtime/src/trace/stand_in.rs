@@ -38,9 +38,9 @@ impl fmt::Display for Question {
 /// An answer that a scenario or a designer gives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Given {
-    /// It answers every question of this name whose arguments begin with these.
+    /// The answer is for every question of this name whose arguments begin with these.
     pub to: Question,
-    /// It holds from this asking on, counted from 1 in each tick.
+    /// The answer holds from this asking on, counted from 1 in each tick.
     pub from_asking: usize,
     /// The answer, or why a query fails or a command is refused. An action's is the name of a status.
     pub result: Result<Value, String>,

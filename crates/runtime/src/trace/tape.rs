@@ -27,7 +27,7 @@ pub(crate) enum Input {
     Set { node: u32, key: Text, value: Value },
     /// The agent's copy of one of its group's keys was brought up to date.
     GroupKey { key: Text, value: Value },
-    /// It was given another profile.
+    /// The agent was given another profile.
     Profile(Value),
     /// A node's result was forced, or set free.
     Force { node: u32, succeeds: Option<bool> },

@@ -47,7 +47,7 @@ pub(super) fn put_in_order<K: Ord>(entries: &mut Vec<(K, Value)>) {
 }
 
 impl Map {
-    /// The value under a name.
+    /// Gives the value under a name.
     pub fn get(&self, name: &str) -> Option<&Value> {
         let named = self.named();
         let index = named.binary_search_by(|(key, _)| (**key).cmp(name)).ok()?;
@@ -130,7 +130,7 @@ impl Map {
         Some(&ids[ids.binary_search_by_key(&id, |entry| entry.0).ok()?].1)
     }
 
-    /// The same for clones of one map, while any of them lives.
+    /// Gives an address that is the same for clones of one map, while any of them lives.
     pub(crate) fn address(&self) -> usize {
         match &self.0 {
             Inside::Named(named) => named.as_ptr().addr(),

@@ -67,25 +67,25 @@ pub enum Value {
 pub(crate) static NIL: Value = Value::Nil;
 
 impl Value {
-    /// A list of these items.
+    /// Makes a list of these items.
     pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())
     }
 
-    /// A map of these entries. Of two with one name, the later wins.
+    /// Makes a map of these entries. Of two with one name, the later wins.
     pub fn map(entries: impl IntoIterator<Item = (impl Into<Text>, Self)>) -> Self {
         let entries = entries.into_iter().map(|(name, value)| (name.into(), value));
         Self::Map(entries.collect::<Vec<_>>().into())
     }
 
-    /// A map from ids, such as entities, to values. Of two with one id, the later wins. As in Lua, one whose ids are
-    /// 1, 2, 3 and so on is a list.
+    /// Makes a map from ids, such as entities, to values. Of two with one id, the later wins. As in Lua, one whose ids
+    /// are 1, 2, 3 and so on is a list.
     pub fn by_id(entries: impl IntoIterator<Item = (u64, Self)>) -> Self {
         let ids = entries.into_iter().map(|(id, value)| (id.cast_signed(), value));
         Self::table(ids.collect(), Vec::new())
     }
 
-    /// The value of a Lua table that has these entries.
+    /// Makes the value of a Lua table that has these entries.
     pub(crate) fn table(mut ids: Vec<(i64, Self)>, named: Vec<(Text, Self)>) -> Self {
         map::put_in_order(&mut ids);
         if named.is_empty() && ids.iter().zip(1..).all(|(entry, place)| entry.0 == place) {
@@ -94,7 +94,7 @@ impl Value {
         Self::Map(Map::with_ids(ids, named))
     }
 
-    /// The same list or map, with those of some fields that it lacks.
+    /// Gives the same list or map, with those of some fields that it lacks.
     #[doc(hidden)]
     #[must_use]
     pub fn with_fields<'a>(&'a self, more: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
@@ -107,7 +107,7 @@ impl Value {
         Self::table(map.ids().to_vec(), named)
     }
 
-    /// A vector, if there are two or three numbers.
+    /// Makes a vector, if there are two or three numbers.
     pub(crate) fn vector(axes: &[f64]) -> Option<Self> {
         matches!(axes.len(), 2 | 3).then(|| Self::Map(Map::vector(axes)))
     }
@@ -117,12 +117,12 @@ impl Value {
         matches!(self, Self::Nil)
     }
 
-    /// Lua's truthiness: everything but nil and false.
+    /// Applies Lua's truthiness: everything but nil and false.
     pub fn is_truthy(&self) -> bool {
         !matches!(self, Self::Nil | Self::Bool(false))
     }
 
-    /// True or false, if this is one of them.
+    /// Gives true or false, if this is one of them.
     pub fn as_bool(&self) -> Option<bool> {
         match self {
             Self::Bool(flag) => Some(*flag),
@@ -176,7 +176,7 @@ impl Value {
         }
     }
 
-    /// A map's entry, or nil when it is missing or this is no map.
+    /// Gives a map's entry, or nil when it is missing or this is no map.
     pub fn get(&self, name: &str) -> &Self {
         match self {
             Self::Map(map) => map.get(name).unwrap_or(&NIL),
@@ -184,7 +184,7 @@ impl Value {
         }
     }
 
-    /// The entry under an id, or nil when it is missing. A list's items have the ids 1, 2, 3 and so on.
+    /// Gives the entry under an id, or nil when it is missing. A list's items have the ids 1, 2, 3 and so on.
     pub fn get_id(&self, id: u64) -> &Self {
         let found = match self {
             Self::Map(map) => map.get_id(id.cast_signed()),
@@ -206,7 +206,7 @@ impl Value {
         in_map.iter().map(|(id, value)| (id.cast_unsigned(), value)).chain(in_list)
     }
 
-    /// What kind of value this is, to finish the sentence "it is …".
+    /// Says what kind of value this is, to finish the sentence "it is …".
     pub(crate) fn described(&self) -> &'static str {
         match self {
             Self::Nil => "nil",

@@ -67,7 +67,7 @@ pub struct Branch {
 }
 
 impl Finding {
-    /// A value as people read it: `62%`, `+3.5`, `win`.
+    /// Writes a value as people read it: `62%`, `+3.5`, `win`.
     pub fn shown(&self, value: f64) -> String {
         match value {
             _ if self.in_chances => format!("{:.1}%", 100.0 * value),

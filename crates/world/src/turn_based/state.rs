@@ -47,13 +47,13 @@ pub(super) struct GameState<G: TurnBased> {
 struct Seat<G> {
     /// Each seat has its own, so that one player's choices do not change another's luck.
     dice: Rng,
-    /// It is made on first use after each move.
+    /// The seat's guess at the true position, which is made on first use after each move.
     guess: OnceCell<G>,
 }
 
 /// The moves that the mover has made only in its mind.
 pub(super) struct Rehearsal<G: TurnBased> {
-    /// It began as the mover's guess, so it holds nothing that the mover cannot know.
+    /// The imagined position. It began as the mover's guess, so it holds nothing that the mover cannot know.
     pub game: G,
     /// The real moves, and then the imagined ones.
     pub history: Vec<Past<G::Move>>,

@@ -239,7 +239,7 @@ impl TasksRecord {
     }
 }
 
-/// What the agent still owes from an earlier load, and then the clean-up of its Lua actions, the innermost first.
+/// Lists what the agent still owes from an earlier load, and then the clean-up of its Lua actions, the innermost first.
 pub(super) fn debts(
     engine: &Engine,
     agent: &Agent,

@@ -179,7 +179,7 @@ impl<'a> Reviver<'a> {
         keys.collect()
     }
 
-    /// The place of a task among the host's calls, unless the game no longer has it.
+    /// Finds the place of a task among the host's calls, unless the game no longer has it.
     fn task_named(&self, name: &str) -> Option<usize> {
         let calls = &self.engine.bindings.manifest.calls;
         calls.iter().position(|call| call.kind == CallKind::Task && call.signature.name == name)
@@ -247,7 +247,7 @@ impl<'a> Reviver<'a> {
         }
     }
 
-    /// The new node that an old one is, or else the nearest above it that is still there.
+    /// Finds the new node that an old one is, or else the nearest above it that is still there.
     fn nearest(&self, old: u32) -> u32 {
         let mut lineage =
             std::iter::successors(Some(old), |&node| self.layout.outline[node as usize].parent);

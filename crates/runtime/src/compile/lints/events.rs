@@ -41,7 +41,7 @@ pub(in crate::compile) fn events(units: &[Unit], trees: &[Declared<'_>], context
     }
 }
 
-/// The events that a node waits for, and those that its Lua asks about.
+/// Lists the events that a node waits for, and those that its Lua asks about.
 fn listened_for(node: &UnitNode, scripts: &Scripts) -> Vec<Text> {
     let name_in =
         |found: &Use| if let Use::Listens(event) = found { Some(event.clone()) } else { None };

@@ -44,7 +44,7 @@ impl Tree<'_> {
         self.report.warning(code, Place::in_node(node.position, node.span), message, Some(help));
     }
 
-    /// Such as "the Wait on line 4".
+    /// Names a node for a message, such as "the Wait on line 4".
     fn describe(&self, node: usize) -> String {
         let node = &self.unit.nodes[node];
         format!("the {} on line {}", node.kind.name, node.line)

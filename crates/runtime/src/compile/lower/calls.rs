@@ -8,7 +8,7 @@ use crate::program::op::{Argument, Call, Operand, Source, Target};
 use crate::{KeyType, LeafInfo, LeafKind, Literal, Param, ParamType, Status};
 
 impl<'f> Fields<'f, '_> {
-    /// The call spelt by a node's own `leaf`, `lua` and `args`.
+    /// Reads the call spelt by a node's own `leaf`, `lua` and `args`.
     pub fn own_call(&mut self, kind: LeafKind) -> Option<Call> {
         if let Some(mocked) = self.mocked(kind) {
             return mocked;
@@ -26,7 +26,7 @@ impl<'f> Fields<'f, '_> {
         self.leaf(&name?, entry.span, args?.unwrap_or_default(), kind)
     }
 
-    /// A list or a score, in any of its spellings.
+    /// Reads a list or a score, in any of its spellings.
     pub fn source(&mut self, entry: &'f Entry, kind: LeafKind) -> Option<Source> {
         if let Some(code) = entry.value.unwrap_call("Lua") {
             return self.inline(entry, code, kind).map(Source::Call);
@@ -65,7 +65,7 @@ impl<'f> Fields<'f, '_> {
         Call::new(target, args, calls.replace(calls.get() + 1))
     }
 
-    /// The mock that stands in for this node's leaf, if there is one.
+    /// Gives the mock that stands in for this node's leaf, if there is one.
     fn mocked(&self, kind: LeafKind) -> Option<Option<Call>> {
         let names = ["name", "leaf"].into_iter().filter_map(|field| self.node.text(field));
         let (name, statuses) = names
@@ -214,7 +214,7 @@ impl<'f> Fields<'f, '_> {
         }
     }
 
-    /// Inline Lua: a block for an action, and otherwise an expression.
+    /// Reads inline Lua: a block for an action, and otherwise an expression.
     pub fn inline(&mut self, entry: &Entry, code: &Literal, kind: LeafKind) -> Option<Call> {
         let Some(code) = code.as_text() else { return self.wrong(entry, "Lua in quotes") };
         let chunk = match kind {

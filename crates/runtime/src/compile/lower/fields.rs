@@ -53,7 +53,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         self.error("wrong-type", entry.span, format!("`{}` must be {expected}", entry.name()), hint)
     }
 
-    /// A field, if it is given.
+    /// Gives a field, if it is given.
     pub fn entry(&self, name: &str) -> Option<&'f Entry> {
         self.node.field(name).and(self.node.fields.entry(name))
     }
@@ -95,7 +95,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         None
     }
 
-    /// The one that is given of several fields that stand in for each other.
+    /// Gives the one that is given of several fields that stand in for each other.
     pub fn one_of(&self, names: &[&str]) -> Option<&'f Entry> {
         let mut given = names.iter().filter_map(|name| self.entry(name));
         match (given.next(), given.next()) {
@@ -192,7 +192,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         entry.value.as_text().map(Text::from).or_else(|| self.wrong(entry, "text in quotes"))
     }
 
-    /// A choice among words, or the first of them when it is left out.
+    /// Reads a choice among words, or the first of them when it is left out.
     pub fn choice(&self, name: &str) -> Option<&'static str> {
         let FieldType::Choice(words) = self.kind.field(name)?.ty else { return None };
         let Some(entry) = self.entry(name) else { return words.first().copied() };
@@ -231,12 +231,12 @@ impl<'f, 'a> Fields<'f, 'a> {
         }
     }
 
-    /// A number that is zero when it is left out.
+    /// Reads a number that is zero when it is left out.
     pub fn number_or_zero(&mut self, name: &str) -> Option<Number> {
         Some(self.optional(name, Self::number)?.unwrap_or(Number::Constant(0.0)))
     }
 
-    /// A length with the node's `up_to`, if it has one.
+    /// Reads a length with the node's `up_to`, if it has one.
     pub fn length(&mut self, least: Option<Number>) -> Option<Length> {
         let up_to = self.optional("up_to", Self::number);
         match (least?, up_to?) {
@@ -249,7 +249,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         }
     }
 
-    /// A field that is true or false, and false when it is left out.
+    /// Reads a field that is true or false, and false when it is left out.
     pub fn flag(&self, name: &str) -> Option<bool> {
         match self.entry(name) {
             None => Some(false),
@@ -281,7 +281,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         }
     }
 
-    /// A field that names a key.
+    /// Reads a field that names a key.
     pub fn key_name(&mut self, entry: &Entry) -> Option<KeyRef> {
         self.named_key(entry, entry).map(|(key, _)| key)
     }
@@ -340,7 +340,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         self.error("wrong-type", span, message, None)
     }
 
-    /// A plain value or a key, of a type that can be `wanted`.
+    /// Reads a plain value or a key, of a type that can be `wanted`.
     pub fn operand(&mut self, entry: &Entry, wanted: KeyType) -> Option<Operand> {
         if let Some(name) = entry.value.as_key() {
             return self.key_of_type(name, entry.span, wanted).map(Operand::Key);
@@ -374,7 +374,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         Some(Operand::Value(value))
     }
 
-    /// An operand that is to be put in a key, whose choices and size a plain value must then fit.
+    /// Reads an operand that is to be put in a key, whose choices and size a plain value must then fit.
     pub fn operand_for(&mut self, entry: &Entry, key: &Key) -> Option<Operand> {
         match self.operand(entry, key.ty)? {
             Operand::Value(value) => match key.check(value) {

@@ -235,7 +235,7 @@ impl Lowering<'_> {
     }
 }
 
-/// A hash of what a node does, as opposed to what it is called or says about itself.
+/// Gives a hash of what a node does, as opposed to what it is called or says about itself.
 fn own_shape(node: &Node) -> u64 {
     let mut shape = xxh3_64_with_seed(node.kind().as_bytes(), 0);
     for (name, value) in node.fields.named() {

@@ -85,7 +85,7 @@ impl<'f> Fields<'f, '_> {
         })
     }
 
-    /// The field that this node holds for its parent.
+    /// Reads the field that this node holds for its parent.
     pub fn carried(&mut self, parent: &Kind) -> Option<Carried> {
         let field = parent.child_field?;
         let Some(entry) = self.entry(field.name) else {

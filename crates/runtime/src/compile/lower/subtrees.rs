@@ -124,7 +124,7 @@ impl<'f, 'a> Fields<'f, 'a> {
         are_known
     }
 
-    /// The call of one tree, with those of the arguments that it takes.
+    /// Makes the call of one tree, with those of the arguments that it takes.
     fn call_of(&mut self, callee: &Declared<'_>, given: &[Entry]) -> Option<Op> {
         let mut args = Vec::new();
         for entry in given {

@@ -14,7 +14,7 @@ pub struct Row<'a> {
     pub end: usize,
     /// A hash of its kind and its fields, without its id or any comment.
     pub own: u64,
-    /// The same for its whole branch.
+    /// The same kind of hash for the node's whole branch.
     pub whole: u64,
 }
 

@@ -103,9 +103,9 @@ pub enum Difference {
     Added,
     /// Only theirs has the node.
     Removed,
-    /// It is in another place.
+    /// The node is in another place.
     Moved,
-    /// It has another kind or field.
+    /// The node has another kind or field.
     Changed,
 }
 

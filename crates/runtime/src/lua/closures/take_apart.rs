@@ -35,7 +35,7 @@ impl Vm {
     }
 }
 
-/// What the action's `args` hold now.
+/// Gives what the action's `args` hold now.
 fn arguments(agent: &Agent, node: u32, call: &Call) -> Value {
     let slots = &agent.program.frame(node).slots;
     Value::map(call.args.iter().map(|argument| {
@@ -167,7 +167,7 @@ impl<'a> Saver<'a> {
         Ok(Object::Table { entries, metatable })
     }
 
-    /// The script that a function is written in, and its place there, unless it is one of Lua's or ours.
+    /// Finds the script that a function is written in, and its place there, unless it is one of Lua's or ours.
     fn origin_of(&mut self, function: &Function) -> mlua::Result<Option<(u32, u32)>> {
         let chunk = function.info().short_src.unwrap_or_default();
         let script = match (&self.call.target, self.vm.shared.chunks.file(&chunk)) {

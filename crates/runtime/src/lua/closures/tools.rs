@@ -18,7 +18,7 @@ pub(super) const INLINE_GLOBALS: &str = "inline globals";
 /// The name that `facade.lua` gives the metatable of vectors.
 pub(super) const VECTOR: &str = "Vector";
 
-/// It lasts until the next reload.
+/// What saving and rebuilding closures need of a VM. It lasts until the next reload.
 pub(in crate::lua) struct Tools {
     /// These four are from Lua's `debug` library, which no script sees.
     pub(super) get_upvalue: Function,

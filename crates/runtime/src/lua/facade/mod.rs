@@ -133,7 +133,7 @@ fn store(
     Ok(Results::NONE)
 }
 
-/// The blackboard, arguments and memory.
+/// Adds the blackboard, arguments and memory.
 fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
     natives.add_direct("read", |called| {
         look_up(called, |tick, node, _, key| tick.read_named(node, key))
@@ -180,7 +180,7 @@ fn add_data(natives: &Natives<'_>) -> mlua::Result<()> {
     })
 }
 
-/// The fields and methods of `ctx` itself.
+/// Adds the fields and methods of `ctx` itself.
 fn add_methods(natives: &Natives<'_>) -> mlua::Result<()> {
     natives.add_direct("member", |called| {
         let name = called.name(2)?;

@@ -7,9 +7,9 @@ use crate::{LeafKind, Manifest, Param, Text};
 /// Something about one call of a method of `world`.
 #[derive(Clone, Debug)]
 pub(crate) enum CallUse {
-    /// It is given so many arguments.
+    /// The call is given so many arguments.
     Given(Text, usize),
-    /// It is made by a leaf of this kind.
+    /// The call is made by a leaf of this kind.
     MadeBy(Text, LeafKind),
 }
 

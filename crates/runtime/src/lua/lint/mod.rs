@@ -233,7 +233,7 @@ pub(crate) fn judge_leaf(
     (facts, findings)
 }
 
-/// The function that starts on a line, and with it all those that it reaches.
+/// Finds the function that starts on a line, and with it all those that it reaches.
 fn functions_of_leaf(outline: &Outline, line: usize) -> Option<(usize, BTreeSet<usize>)> {
     // Functions are in the order of their first lines.
     let functions = &outline.functions;

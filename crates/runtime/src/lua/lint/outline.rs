@@ -41,7 +41,7 @@ pub(crate) enum Use {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum KeyUse {
     Read,
-    /// It is asked whether it holds anything, or is read by something that accepts nil.
+    /// The key is asked whether it holds anything, or is read by something that accepts nil.
     Tested,
     Written,
 }
@@ -104,7 +104,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Each method of `world` that the code calls, with its line.
+    /// Lists each method of `world` that the code calls, with its line.
     pub fn world_calls(&self) -> Vec<(Text, usize)> {
         let uses = self.functions.iter().flat_map(|function| &function.uses);
         let calls = uses.filter_map(|(found, line)| match found {
@@ -157,7 +157,7 @@ impl Outline {
         outline
     }
 
-    /// Every use, with its line.
+    /// Lists every use, with its line.
     pub fn uses(&self) -> impl Iterator<Item = &(Use, usize)> + Clone {
         self.functions.iter().flat_map(|function| &function.uses)
     }
@@ -180,7 +180,7 @@ impl Outline {
         self.pauses_in(0, 0..self.functions.len())
     }
 
-    /// The same of one function, which reaches some others.
+    /// Whether one function pauses, given the others that it reaches.
     pub(super) fn pauses_in(
         &self,
         function: usize,

@@ -24,7 +24,7 @@ impl Catalog {
         Self::of_kind(sources, FileKind::Script, errors)
     }
 
-    /// The same for the files of one world, which are all in `folder`.
+    /// Lists the files of one world, which are all in `folder`.
     pub fn of_world(sources: &Sources, folder: &str, errors: &mut Vec<Diagnostic>) -> Self {
         let folder = Some(module_name(folder));
         Self { folder, ..Self::of_kind(sources, FileKind::World, errors) }
@@ -56,7 +56,7 @@ impl Catalog {
         self.files.get(name).map(String::as_str)
     }
 
-    /// The name of the script that `require` gives for what was written: `dice`, or failing that `dice/init`.
+    /// Gives the name of the script that `require` gives for what was written: `dice`, or failing that `dice/init`.
     pub(super) fn resolve(&self, written: &str) -> Option<&str> {
         let name = module_name(written);
         // A library that works out its own folder, and finds that it is in none, asks for `.helper`.
@@ -81,7 +81,8 @@ impl Catalog {
         with_hint(message, &module_name(written), self.names().map(|name| &name[skipped..]))
     }
 
-    /// What a script is told that it is called. It runs once however it is asked for, so this is the usual spelling.
+    /// Gives what a script is told that it is called. It runs once however it is asked for, so this is the usual
+    /// spelling.
     pub(super) fn own_name(&self, name: &str) -> String {
         let folder = name.strip_suffix("/init").filter(|folder| !self.files.contains_key(*folder));
         folder.unwrap_or(name).replace('/', ".")

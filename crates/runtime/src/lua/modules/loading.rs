@@ -28,7 +28,7 @@ pub(in crate::lua) struct Loading {
 }
 
 impl Loading {
-    /// The file that is running, and what it has made so far.
+    /// Gives the file that is running, and what it has made so far.
     pub fn current(&mut self) -> Option<(&str, &mut Made)> {
         self.open.last_mut().map(|(file, made)| (file.as_str(), made))
     }
@@ -137,7 +137,7 @@ impl Shared {
         value().ok_or_else(|| mlua::Error::runtime(ALREADY_REPORTED))
     }
 
-    /// What scripts have added to a library under a name such as `math.clamp`, or nil.
+    /// Gives what scripts have added to a library under a name such as `math.clamp`, or nil.
     pub(in crate::lua) fn addition(&self, name: &str) -> mlua::Value {
         self.with_modules(|modules| modules.additions.get(name).cloned().unwrap_or_default())
     }
@@ -216,7 +216,7 @@ impl Shared {
         Ok((value, environment))
     }
 
-    /// Why a file did not load, unless that has been reported already.
+    /// Says why a file did not load, unless that has been reported already.
     fn diagnose(&self, error: &mlua::Error, file: String) -> Option<Diagnostic> {
         let explained = self.explain(error);
         if explained.message == ALREADY_REPORTED {

@@ -64,7 +64,7 @@ pub(crate) struct Modules {
 }
 
 impl Modules {
-    /// None of a project's scripts yet. Each is loaded when an agent needs it.
+    /// Begins with none of a project's scripts. Each is loaded when an agent needs it.
     pub fn on_demand(needs: &Arc<Needs>) -> Self {
         Self { catalog: needs.catalog.clone(), on_demand: Some(needs.clone()), ..Self::default() }
     }
@@ -73,7 +73,7 @@ impl Modules {
         self.leaves.get(name).map(|leaf| &**leaf)
     }
 
-    /// Each loaded script's name, what `require` gives for it, and its globals.
+    /// Lists each loaded script's name, what `require` gives for it, and its globals.
     pub(super) fn loaded(&self) -> impl Iterator<Item = (&str, &mlua::Value, &Table)> {
         self.by_name.iter().map(|(name, module)| (&**name, &module.value, &module.environment))
     }
@@ -82,12 +82,12 @@ impl Modules {
         self.catalog.file(name)
     }
 
-    /// The text that a script was loaded from.
+    /// Gives the text that a script was loaded from.
     pub(super) fn text_of(&self, file: &str) -> Option<Arc<str>> {
         self.catalog.sources.shared_text(file)
     }
 
-    /// The leaves of a file, if it loaded, each with the line on which its function starts if that
+    /// Lists the leaves of a file, if it loaded, each with the line on which its function starts if that
     /// is in the same file.
     pub fn declared_in(&self, file: &str) -> Option<Vec<(LeafInfo, Option<usize>)>> {
         let module = self.by_name.get(&module_name(file)).filter(|module| module.file == file)?;

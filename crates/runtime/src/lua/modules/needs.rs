@@ -65,7 +65,7 @@ impl Needs {
         needs
     }
 
-    /// The file that declares a leaf, and those that it requires.
+    /// Lists the file that declares a leaf, and those that it requires.
     pub fn files_behind(&self, leaf: &str) -> Vec<&str> {
         let mut waiting = Vec::from_iter(self.by_leaf.get(leaf).copied());
         let mut found = BTreeSet::new();
@@ -77,12 +77,12 @@ impl Needs {
         found.into_iter().map(|script| &*self.scripts[script].file).collect()
     }
 
-    /// The scripts to load for some leaves, in order.
+    /// Lists the scripts to load for some leaves, in order.
     pub(super) fn of_leaves<'a>(&self, leaves: impl Iterator<Item = &'a Text>) -> Vec<&str> {
         self.starting_from(leaves.filter_map(|leaf| self.by_leaf.get(leaf).copied()).collect())
     }
 
-    /// The scripts to load for one that a running leaf requires, in order.
+    /// Lists the scripts to load for one that a running leaf requires, in order.
     pub(super) fn of_script(&self, name: &str) -> Vec<&str> {
         self.starting_from(self.by_name.get(name).copied().into_iter().collect())
     }

@@ -91,7 +91,7 @@ pub struct Step {
     pub line: u32,
     /// How many calls are open.
     pub depth: u32,
-    /// It changes with each call into Lua.
+    /// A number that changes with each call into Lua.
     pub entry: u32,
     /// The place of the line's caller in [`Report::callers`].
     pub caller: u32,
