@@ -50,7 +50,7 @@ pub fn check_with(
         search.parse::<Search>().map_err(violation)?;
     }
     // This panics if a call is declared twice.
-    drop(world.api());
+    _ = world.api();
     let rules = world
         .load(Data::new(project, world.files()))
         .map_err(|errors| violation(errors.to_string()))?;

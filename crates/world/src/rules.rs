@@ -16,6 +16,32 @@ use crate::{Error, WorldSpec, shuffle_seed};
 /// A world with no files needs none of this: it gives a function to [`TurnBasedWorld::new`](crate::TurnBasedWorld::new)
 /// or [`RealTimeWorld::new`](crate::RealTimeWorld::new). The arena loads the rules once for each version of a project,
 /// and shares them among all its matches.
+///
+/// ```
+/// use tickwright_runtime::Sources;
+/// use tickwright_world::data::{Data, Format};
+/// use tickwright_world::{Error, Rules, Start};
+///
+/// #[derive(serde::Deserialize)]
+/// struct Track { format: Format, length: u32 }
+///
+/// struct Race { steps_left: u32 }
+///
+/// impl Rules for Track {
+///     type State = Race;
+///
+///     fn start(&self, _: &Start<'_>) -> Result<Race, Error> {
+///         Ok(Race { steps_left: self.length })
+///     }
+/// }
+///
+/// let mut project = Sources::new();
+/// project.insert("data/tracks/short.ron", "Track(format: 1, length: 10)");
+/// let starter = Sources::new();
+/// let track: Track = Data::new(&project, &starter).folder("tracks")["short"].parse()?;
+/// assert_eq!(track.start(&Start::default())?.steps_left, 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Rules: Send + Sync + 'static {
     /// A game in progress.
     type State;

@@ -182,7 +182,8 @@ fn despawning_or_taking_the_component_away_halts_the_tree() {
     let files =
         [("ai/trees/t.ron", &*tree(r#"Action(leaf: "journey")"#)), ("ai/scripts/s.lua", script)];
     let mut game = Game::new("ai/project.tickwright", &files);
-    let [first, second] = [game.spawn("t"), game.spawn("t")];
+    let first = game.spawn("t");
+    let second = game.spawn("t");
     game.until(|world| world.entity(second).contains::<Travel>());
     game.tell(first, |agent| agent.despawn());
     assert_eq!(game.app.world().resource::<Said>().0, ["0"]);

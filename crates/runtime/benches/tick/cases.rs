@@ -119,7 +119,9 @@ fn ticks(root: &str, script: &str, agents: u64, kept: Kept, expected: Status) ->
     let agents: Vec<_> =
         (0..agents).map(|seed| runtime.spawn("main", Spawn::seed(seed)).unwrap()).collect();
     // A debugger watches a few agents, never thousands, but this traces them all.
-    agents.iter().for_each(|&agent| runtime.set_tracing(agent, matches!(kept, Kept::Trace)));
+    for &agent in &agents {
+        runtime.set_tracing(agent, matches!(kept, Kept::Trace));
+    }
     if let Kept::Recording = kept {
         runtime.start_recording(Keep::last(Duration::from_secs(10)));
     }
@@ -139,7 +141,8 @@ fn bonsai(agents: usize) -> Case {
     let sequence =
         Behavior::Sequence([10.0; 9].into_iter().chain([90.0]).map(Behavior::Action).collect());
     let mut trees = vec![BT::new(Behavior::Select(vec![sequence; 10]), ()); agents];
-    let (game, update) = (Game { health: 50.0 }, Event::from(UpdateArgs { dt: 0.1 }));
+    let game = Game { health: 50.0 };
+    let update = Event::from(UpdateArgs { dt: 0.1 });
     Box::new(move || {
         for tree in &mut trees {
             let game = black_box(&game);
@@ -188,7 +191,8 @@ fn hand_written(how: &str) -> Case {
     };
     let condition: mlua::Function =
         lua.load(format!("function(game) return {read} > 10 end")).eval().unwrap();
-    let (scoped, borrowed) = (how == "scoped", Game { health: 50.0 });
+    let scoped = how == "scoped";
+    let borrowed = Game { health: 50.0 };
     Box::new(move || {
         for _ in 0..100 {
             let answer = if scoped {
@@ -211,10 +215,9 @@ fn load(nodes: usize) -> Case {
         )
     };
     let root = format!("Fallback(children: [{}])", (0..nodes / 5).map(branch).collect::<String>());
-    let (api, sources) = (
-        api(),
-        sources(&root, "action('act', { params = { by = { type = 'number' } }, run = print })"),
-    );
+    let api = api();
+    let sources =
+        sources(&root, "action('act', { params = { by = { type = 'number' } }, run = print })");
     Box::new(move || {
         assert_eq!(
             Project::compile(&sources, api.manifest()).program("main").unwrap().nodes().len(),

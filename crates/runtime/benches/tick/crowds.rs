@@ -105,7 +105,9 @@ pub fn threads() {
         for _ in 0..10 {
             for (crowd, best) in crowds.iter_mut().zip(&mut best) {
                 let start = Instant::now();
-                (0..20).for_each(|_| crowd.play_frame());
+                for _ in 0..20 {
+                    crowd.play_frame();
+                }
                 *best = (start.elapsed() / 20).min(*best);
             }
         }

@@ -20,7 +20,10 @@ fn main() {
         && flag == "--run"
     {
         let mut round = cases::named(case);
-        return (0..rounds.parse().unwrap()).for_each(|_: usize| round());
+        for _ in 0..rounds.parse::<usize>().unwrap() {
+            round();
+        }
+        return;
     }
     let sections: [(&str, fn()); 8] = [
         ("time", time),
@@ -46,7 +49,9 @@ fn nanoseconds<const N: usize>(names: [&str; N], rounds: u32) -> [f64; N] {
     for _ in 0..15 {
         for (round, best) in cases.iter_mut().zip(&mut best) {
             let start = Instant::now();
-            (0..rounds).for_each(|_| round());
+            for _ in 0..rounds {
+                round();
+            }
             *best = start.elapsed().min(*best);
         }
     }
@@ -69,7 +74,10 @@ fn time() {
     round();
     println!(
         "  allocations in 1,000 steady ticks: {}",
-        allocation_counter::measure(|| (0..1000).for_each(|_| round())).count_total
+        allocation_counter::measure(|| for _ in 0..1000 {
+            round();
+        })
+        .count_total
     );
     for engine in ["rust", "bonsai"] {
         let held = |agents| {

@@ -99,7 +99,8 @@ impl Link {
             options,
             is_closed: AtomicBool::new(false),
         };
-        let ((sender, peers), settings) = (sync_channel(1), Arc::new(settings));
+        let settings = Arc::new(settings);
+        let (sender, peers) = sync_channel(1);
         let link = Self {
             address: listener.local_addr()?,
             settings: settings.clone(),
@@ -123,7 +124,9 @@ impl Link {
     /// It never waits. A new editor takes the place of the last, and one that goes leaves no agent paused or forced.
     pub fn exchange<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) {
         if let Ok(peer) = self.peers.try_recv() {
-            self.session.iter().for_each(Session::dismiss);
+            if let Some(session) = &self.session {
+                session.dismiss();
+            }
             self.end_session(runtime, host);
             self.session = Some(Session::new(peer, runtime));
         }

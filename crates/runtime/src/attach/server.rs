@@ -55,7 +55,11 @@ pub(super) fn accept(listener: &TcpListener, settings: &Arc<Settings>, peers: &S
                 let thread = std::thread::Builder::new()
                     .name("tickwright-attach".to_owned())
                     .stack_size(8 << 20);
-                drop(thread.spawn(move || drop((serve(stream, &settings, &peers), seat))));
+                _ = thread.spawn(move || {
+                    _ = serve(stream, &settings, &peers);
+                    // The seat is taken for as long as the peer is served.
+                    drop(seat);
+                });
             }
             _ => std::thread::sleep(Duration::from_millis(25)),
         }
@@ -94,7 +98,8 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
     if let Some(why) = refusal {
         return wire::send(&stream, &ToEditor::Refused(why));
     }
-    let ((inbox, requests), (replies, outbox)) = (sync_channel(4), sync_channel(BACKLOG));
+    let (inbox, requests) = sync_channel(4);
+    let (replies, outbox) = sync_channel(BACKLOG);
     let offers = known(&[EVENTS, RECORDING], &knows);
     // The game takes it up between frames, so the editor of a game that has hung is told to wait by trying again.
     peers.try_send(Peer { requests, replies, knows }).map_err(|_| io::ErrorKind::WouldBlock)?;
@@ -105,15 +110,14 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
     if !offers.is_empty() {
         wire::send(&stream, &ToEditor::Offers(offers))?;
     }
-    let last_words = &std::sync::OnceLock::new();
+    let last_words = &std::sync::OnceLock::<String>::new();
     let stream = &stream;
     std::thread::scope(|scope| {
         std::thread::Builder::new().spawn_scoped(scope, move || {
             write(stream, &outbox);
-            last_words
-                .get()
-                .into_iter()
-                .for_each(|why: &String| drop(wire::send(stream, &ToEditor::Refused(why.clone()))));
+            if let Some(why) = last_words.get() {
+                _ = wire::send(stream, &ToEditor::Refused(why.clone()));
+            }
             stream.shutdown(Shutdown::Both)
         })?;
         if let Err(error) = read(&mut reader, settings, &inbox)
@@ -137,7 +141,9 @@ fn read(
             ToGame::Ping => continue,
             ToGame::Push(files) => {
                 let mut sources = Sources::new();
-                files.iter().for_each(|(path, text)| sources.insert(path, text));
+                for (path, text) in &files {
+                    sources.insert(path, text);
+                }
                 Request::Reload(Project::compile_with(
                     &sources,
                     &settings.manifest,

@@ -136,7 +136,8 @@ impl<'a> Matcher<'a> {
 
     fn pair(&mut self, old: u32, new: u32) {
         if self.to_new[old as usize].is_none() {
-            (self.to_new[old as usize], self.to_old[new as usize]) = (Some(new), Some(old));
+            self.to_new[old as usize] = Some(new);
+            self.to_old[new as usize] = Some(old);
         }
     }
 

@@ -156,8 +156,10 @@ impl Engine {
         let changes = state.blackboard.changes;
         let runs = std::mem::take(&mut state.runs);
         let fresh = State::new(&plan.program, state.spawn());
-        (state.marks, state.cells, state.blackboard, state.extras) =
-            (fresh.marks, fresh.cells, fresh.blackboard, fresh.extras);
+        state.marks = fresh.marks;
+        state.cells = fresh.cells;
+        state.blackboard = fresh.blackboard;
+        state.extras = fresh.extras;
         let restarted: FxHashSet<_> = fates
             .iter()
             .filter(|(_, fate)| *fate == Fate::Restarted)

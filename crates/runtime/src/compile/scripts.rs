@@ -52,7 +52,9 @@ impl SentEvents {
     fn add_those_of(&mut self, outline: &Outline) {
         for (found, _) in outline.uses() {
             match found {
-                Use::Sends(Some(name)) => drop(self.names.insert(name.clone())),
+                Use::Sends(Some(name)) => {
+                    self.names.insert(name.clone());
+                }
                 Use::Sends(None) => self.has_others = true,
                 _ => {}
             }

@@ -387,7 +387,8 @@ impl<'de> de::VariantAccess<'de> for Reader<'_> {
     type Error = Misfit;
 
     fn unit_variant(self) -> Result<(), Misfit> {
-        self.in_order(0).map(drop)
+        self.in_order(0)?;
+        Ok(())
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Misfit> {

@@ -239,7 +239,9 @@ impl Entries {
     pub fn put(&mut self, name: &str, value: Option<Literal>) {
         match value {
             Some(value) => self.set(name, value),
-            None => drop(self.remove(name)),
+            None => {
+                self.remove(name);
+            }
         }
     }
 

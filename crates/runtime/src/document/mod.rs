@@ -172,7 +172,9 @@ impl Document {
 
     /// Removes a key's declaration. Its uses are left as they are.
     pub fn remove_key(&mut self, name: &str) {
-        self.edit_keys(|keys| drop(keys.remove(name)));
+        self.edit_keys(|keys| {
+            keys.remove(name);
+        });
     }
 
     pub(crate) fn key_entries(&self) -> &[Entry] {

@@ -61,7 +61,8 @@ impl Node {
 
     /// Makes it another kind, keeping its fields, children and comments.
     pub fn set_kind(&mut self, kind: &Kind) {
-        (self.kind, self.wrote_child) = (kind.name.into(), false);
+        self.kind = kind.name.into();
+        self.wrote_child = false;
         self.sort_fields();
     }
 

@@ -92,8 +92,9 @@ impl Parser<'_> {
         let start = self.scanner.offset;
         let mut entry = Entry::new(None, Literal::Bool(false));
         entry.is_id = within == Bracket::Curly && self.scanner.at_id();
-        if let Some(name) = self.entry_name(within, &mut before)? {
-            (entry.name, entry.name_span) = (Some(name.0), Span::new(start..name.1));
+        if let Some((name, end)) = self.entry_name(within, &mut before)? {
+            entry.name = Some(name);
+            entry.name_span = Span::new(start..end);
             self.scanner.trivia(&mut before)?;
         }
         let start = self.scanner.offset;

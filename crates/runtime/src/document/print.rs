@@ -109,7 +109,9 @@ impl Printer {
             || !(has_children || fields.closing.is_empty())
         {
             self.block(&fields.closing, |printer| {
-                fields.items.iter().for_each(|entry| printer.entry_line(entry, false, false));
+                for entry in &fields.items {
+                    printer.entry_line(entry, false, false);
+                }
                 match &node.children[..] {
                     [child] if !node.lists_children() => printer.node_line("child: ", child),
                     _ if has_children => {
@@ -135,7 +137,11 @@ impl Printer {
     fn child_list(&mut self, node: &Node, closing: &[String]) {
         self.out.push_str("children: [");
         if !(node.children.is_empty() && closing.is_empty()) {
-            self.block(closing, |p| node.children.iter().for_each(|child| p.node_line("", child)));
+            self.block(closing, |printer| {
+                for child in node.children.iter() {
+                    printer.node_line("", child);
+                }
+            });
         }
         self.out.push(']');
     }
@@ -207,7 +213,9 @@ impl Printer {
         self.out.push(open);
         if entries.has_comments() || (spread && !entries.is_empty()) {
             self.block(&entries.closing, |printer| {
-                entries.items.iter().for_each(|entry| printer.entry_line(entry, quoted, false));
+                for entry in &entries.items {
+                    printer.entry_line(entry, quoted, false);
+                }
             });
         } else {
             self.inline(&entries.items, quoted);

@@ -85,7 +85,10 @@ impl Agents {
 
     /// Says why an id names no agent here, if it does not.
     pub fn check(&self, id: AgentId) -> Result<(), Rejected> {
-        self.get(id).map(drop).ok_or_else(|| Rejected(why_gone(self.is_ours(id)).to_owned()))
+        match self.get(id) {
+            Some(_) => Ok(()),
+            None => Err(Rejected(why_gone(self.is_ours(id)).to_owned())),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &Agent)> {

@@ -73,7 +73,8 @@ impl Share<'_> {
             };
             let status = self.lane.tick(id, agent, around, dt);
             let outbox = &mut self.lane.scratch.outbox;
-            let outbox = (!outbox.is_empty()).then(|| Box::new(std::mem::take(outbox)));
+            let outbox =
+                if outbox.is_empty() { None } else { Some(Box::new(std::mem::take(outbox))) };
             all.push(Ticked { agent: id, status, outbox, lines: log.lines.drain(..).collect() });
         }
         all

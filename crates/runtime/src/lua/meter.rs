@@ -358,8 +358,11 @@ pub(super) unsafe extern "C" fn allocate(
     let given = if (new > old && live_bytes > ceiling) || (block.is_null() && new == 0) {
         std::ptr::null_mut()
     } else if block.is_null() {
-        let number =
-            memory::is_numbered(lua_type).then(|| meter.births.replace(meter.births.get() + 1));
+        let number = if memory::is_numbered(lua_type) {
+            Some(meter.births.replace(meter.births.get() + 1))
+        } else {
+            None
+        };
         memory::allocate(new, number)
     } else {
         // SAFETY: Lua gives back only blocks that it had from here, with their sizes.

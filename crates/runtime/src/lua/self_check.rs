@@ -133,7 +133,13 @@ mod tests {
 
     /// The verdict on VMs that have been tampered with, as a changed mlua might.
     fn verdict_after(tamper: fn(&Interpreter)) -> Result<(), &'static str> {
-        try_all(&|| Interpreter::new(LIMITS).inspect(tamper))
+        try_all(&|| {
+            let made = Interpreter::new(LIMITS);
+            if let Ok(interpreter) = &made {
+                tamper(interpreter);
+            }
+            made
+        })
     }
 
     #[test]

@@ -56,7 +56,9 @@ pub(super) fn sentries_changed(tick: &mut Tick<'_>, branch: u32) -> Flow<bool> {
 }
 
 pub(super) fn forget_answers(tick: &mut Tick<'_>, branch: u32) {
-    tick.program.sentries(branch).for_each(|(node, _)| tick.cell(node).count &= !JUST_ASKED);
+    for (node, _) in tick.program.sentries(branch) {
+        tick.cell(node).count &= !JUST_ASKED;
+    }
 }
 
 fn is_due(tick: &Tick<'_>, node: u32, guard: &Guard) -> bool {
@@ -78,6 +80,7 @@ fn ask<'t>(tick: &mut Tick<'t>, node: u32, guard: &'t Guard) -> Flow<bool> {
     let holds = tick.ask(node, call)?;
     let changes = tick.state.blackboard.changes;
     let cell = tick.cell(node);
-    (cell.count, cell.time) = (KNOWN | if holds { HELD } else { 0 }, changes);
+    cell.count = KNOWN | if holds { HELD } else { 0 };
+    cell.time = changes;
     Ok(holds)
 }

@@ -172,7 +172,8 @@ impl<'a> Rest<'a> {
     fn keeps_its_answer(&self, node: u32, guard: &Guard) -> Option<()> {
         match &guard.test {
             Test::Condition(call) if guard::is_due_in(self.program, self.state, node, guard) => {
-                self.same_answer(node, call).map(drop)
+                self.same_answer(node, call)?;
+                Some(())
             }
             _ => Some(()),
         }

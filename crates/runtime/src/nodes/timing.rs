@@ -64,7 +64,8 @@ pub(super) fn start_cooling(tick: &mut Tick<'_>, node: u32, cooldown: &Cooldown)
     let now = tick.state.now;
     let turn = tick.state.turn;
     let cell = tick.cell(node);
-    (cell.time, cell.count) = (now, turn.saturating_add(1));
+    cell.time = now;
+    cell.count = turn.saturating_add(1);
 }
 
 /// Ends the cooldowns that this tick's events reset, whether or not they are then visited.

@@ -134,7 +134,8 @@ impl Linker<'_> {
         if let Some(&slot) = self.program.shared.get(&*key.name) {
             let known = &mut self.program.slots[slot as usize];
             if is_declared && (self.undeclared.remove(&slot) || known.initial.is_nil()) {
-                (known.key, known.initial) = (key.clone(), key.default.clone());
+                known.key = key.clone();
+                known.initial = key.default.clone();
             }
             return slot;
         }

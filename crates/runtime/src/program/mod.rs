@@ -219,9 +219,11 @@ impl Iterator for Children<'_> {
     #[inline]
     fn next(&mut self) -> Option<u32> {
         let child = self.next;
-        (child < self.end).then(|| {
+        if child < self.end {
             self.next = self.nodes[child as usize].end;
-            child
-        })
+            Some(child)
+        } else {
+            None
+        }
     }
 }

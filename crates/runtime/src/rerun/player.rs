@@ -208,7 +208,8 @@ impl<'a> Player<'a> {
         });
         let sources = self.recording.sources_of(next.ok_or(Obstacle::NotOnRecord)?);
         let project = self.recording.compile(&sources)?;
-        self.runtime.reload(&project, &mut ()).map(drop).map_err(Obstacle::OldFiles)
+        self.runtime.reload(&project, &mut ()).map_err(Obstacle::OldFiles)?;
+        Ok(())
     }
 
     /// An edited tree may have no use for an input, so one that is refused is passed over.

@@ -30,6 +30,25 @@ use crate::{
 /// It can be moved to another thread, and can tick a crowd on [several](Self::with_threads). For agents whose scripts
 /// must share nothing, make more runtimes from the same [`Project`].
 ///
+/// ```
+/// use std::time::Duration;
+/// use tickwright_runtime::{Api, Project, Runtime, Sources, Spawn, Status};
+///
+/// let api = Api::<u32>::new("belfry").intent("ring", |rings, _| *rings += 1);
+/// let mut sources = Sources::new();
+/// sources.insert("trees/ringer.ron", r#"Tree(format: 1, root: Action(lua: "return world:ring()"))"#);
+///
+/// let mut runtime = Runtime::new(&api, &Project::compile(&sources, api.manifest()))?;
+/// let ringer = runtime.spawn("ringer", Spawn::seed(1))?;
+/// let mut rings = 0;
+/// assert_eq!(runtime.tick(ringer, &mut rings, Duration::from_millis(16)), Status::Success);
+/// assert_eq!(rings, 1);
+///
+/// runtime.despawn(ringer, &mut rings);
+/// assert!(!runtime.contains(ringer));
+/// # Ok::<(), tickwright_runtime::Errors>(())
+/// ```
+///
 /// # Panics
 /// A method that returns no `Result` panics, as indexing does, if it is given an agent that has been despawned or is
 /// another runtime's. Each has a form that begins with `try_`, which gives an error instead.

@@ -22,6 +22,18 @@ use crate::Diagnostic;
 ///
 /// Fill it from a folder with [`read`](Self::read), or from your game's own archives with
 /// [`insert`](Self::insert). Clones share their text.
+///
+/// ```
+/// use tickwright_runtime::{FileKind, Sources};
+///
+/// let mut sources = Sources::new();
+/// sources.insert("trees/guard.ron", r#"Tree(format: 1, root: Action(leaf: "patrol"))"#);
+/// sources.insert("scripts/guard.lua", r#"action("patrol", function() end)"#);
+///
+/// let trees: Vec<_> = sources.files(FileKind::Tree).map(|(path, _)| path).collect();
+/// assert_eq!(trees, ["trees/guard.ron"]);
+/// assert!(sources.try_insert("notes.txt", "This is no part of a project.").is_err());
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sources {
     files: BTreeMap<String, Result<Arc<str>, Diagnostic>>,

@@ -13,10 +13,11 @@ impl Tick<'_> {
     #[inline]
     pub fn ask_untraced(&mut self, call: usize) -> Option<Value> {
         let HostCall::Query(answer) = &self.bindings.calls[call] else { return None };
-        self.state.trace.is_none().then(|| {
-            self.work += 1;
-            answer(self.host.get(), &Request { entity: self.state.entity, args: &[] })
-        })
+        if self.state.trace.is_some() {
+            return None;
+        }
+        self.work += 1;
+        Some(answer(self.host.get(), &Request { entity: self.state.entity, args: &[] }))
     }
 
     /// The outer error is the caller's mistake; the inner one is the host's refusal.

@@ -35,7 +35,8 @@ impl Tick<'_> {
     pub fn write_slot(&mut self, node: u32, slot: u32, value: Value) -> Result<(), String> {
         let key = &self.program.slots[slot as usize].key;
         if !self.scratch.writes.admit(slot) {
-            return key.check(value).map(drop);
+            key.check(value)?;
+            return Ok(());
         }
         if !self.state.blackboard.set(slot, key, value)? {
             return Ok(());
@@ -143,9 +144,13 @@ impl Tick<'_> {
         }
         extra.memory_bytes = total;
         match extra.memory.get_mut(name) {
-            _ if value.is_nil() => drop(extra.memory.remove(name)),
+            _ if value.is_nil() => {
+                extra.memory.remove(name);
+            }
             Some(kept) => *kept = value,
-            None => drop(extra.memory.insert(name.into(), value)),
+            None => {
+                extra.memory.insert(name.into(), value);
+            }
         }
         Ok(())
     }

@@ -35,7 +35,8 @@ impl<'t> Tick<'t> {
             }
             Target::Mock(statuses) => Ok(self.mock(node, statuses)? == Outcome::Success),
             Target::Script(_) | Target::Inline(_) => {
-                (self.current, self.phase) = (Some((node, call)), Phase::Asking);
+                self.current = Some((node, call));
+                self.phase = Phase::Asking;
                 self.vm.ask(self, call).map_err(|error| self.script_fault(node, &error))
             }
         }
@@ -174,7 +175,8 @@ impl<'t> Tick<'t> {
             };
             return self.check().map(|()| value);
         }
-        (self.current, self.phase) = (Some((node, call)), Phase::Asking);
+        self.current = Some((node, call));
+        self.phase = Phase::Asking;
         self.vm.evaluate(self, call, item).map_err(|error| self.script_fault(node, &error))
     }
 

@@ -114,7 +114,9 @@ impl<'t> Tick<'t> {
 
     /// Forgets how a node's children finished. None of them may be running.
     pub fn clear_marks(&mut self, node: u32) {
-        self.children(node).for_each(|child| self.state.marks[child as usize] = Mark::Idle);
+        for child in self.children(node) {
+            self.state.marks[child as usize] = Mark::Idle;
+        }
     }
 
     /// Starts the node's timer on entry, and says whether `length` seconds have gone by on it.

@@ -307,7 +307,10 @@ impl<'t> Tick<'t> {
 
     fn perform(&mut self, node: u32, call: &'t Call, act: Act) -> Result<(), String> {
         match &act {
-            Act::Read(key, _) => return self.read_named(node, key).map(drop),
+            Act::Read(key, _) => {
+                self.read_named(node, key)?;
+                return Ok(());
+            }
             Act::Set(key, value) => return self.write_named(node, key, value.clone()),
             Act::Remember(name, value) => return self.remember(node, name, value.clone()),
             Act::Emit { name, payload, to_group } => {
@@ -318,7 +321,9 @@ impl<'t> Tick<'t> {
                 let place = calls
                     .position(|call| call.kind.is_command() && call.signature.name == **name)
                     .ok_or_else(|| format!("there is no command `{name}`"))?;
-                return self.call_host(node, place, args.iter().cloned()).map(drop);
+                // A refusal by the host is no mistake of the leaf's.
+                _ = self.call_host(node, place, args.iter().cloned())?;
+                return Ok(());
             }
             Act::Poll => {
                 self.poll_task(node);

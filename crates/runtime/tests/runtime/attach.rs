@@ -55,9 +55,9 @@ impl Game {
     /// Gives what each agent added.
     fn frame(&mut self) -> [f64; 2] {
         self.sums = [0.0; 2];
-        self.agents.iter().for_each(|&agent| {
-            _ = self.runtime.tick(agent, &mut self.sums, Duration::from_millis(10))
-        });
+        for &agent in &self.agents {
+            _ = self.runtime.tick(agent, &mut self.sums, Duration::from_millis(10));
+        }
         self.link.exchange(&mut self.runtime, &mut self.sums);
         self.sums
     }
@@ -165,7 +165,8 @@ fn wrong_tokens_and_oversized_or_garbled_messages_are_refused() {
         (format!("{greeting}{}", " ".repeat(MOST_BYTES + 1)), "over the limit of 33554432"),
     ] {
         let answer = game.serve(|address| {
-            let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+            let mut stream = TcpStream::connect(address).unwrap();
+            let mut answer = String::new();
             stream.write_all(sent.as_bytes()).unwrap();
             stream.read_to_string(&mut answer).unwrap();
             answer
@@ -234,7 +235,9 @@ fn an_editor_that_never_reads_does_not_hold_the_game_up() {
     let count =
         |game: &Game| game.runtime.agent(game.agents[0]).get("n").unwrap().as_integer().unwrap();
     let before = count(&game);
-    (0..60_000).for_each(|_| _ = game.frame());
+    for _ in 0..60_000 {
+        game.frame();
+    }
     assert_eq!(count(&game), before + 60_000);
 }
 

@@ -118,7 +118,9 @@ impl Pair {
                     self.record = Recording::new(self.record.manifest(), Limits::default())
                 }
                 ToEditor::Recorded(pieces) => {
-                    pieces.into_iter().for_each(|piece| self.record.push(piece).unwrap())
+                    for piece in pieces {
+                        self.record.push(piece).unwrap();
+                    }
                 }
                 ToEditor::Agents(agents, _) => self.agents = agents,
                 _ => {}

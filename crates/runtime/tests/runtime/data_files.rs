@@ -105,7 +105,7 @@ proptest! {
             };
             text = DataFile::parse("data/it.ron", &text, 1).unwrap().edited(|fields| match value {
                 Some(value) => fields.set(&name, value),
-                None => drop(fields.remove(&name)),
+                None => _ = fields.remove(&name),
             });
             prop_assert_eq!(&read(&text), &expected, "{}", text);
             for mark in "0123456789AB".chars() {

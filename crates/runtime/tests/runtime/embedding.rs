@@ -31,7 +31,9 @@ fn a_stale_or_foreign_agent_is_an_error_in_every_fallible_call() {
             runtime.emit(agent, "ping", 1).err(),
             runtime.inspect(agent, root, world, "1").err(),
         ];
-        refusals.into_iter().for_each(|refusal| assert_has(&refusal.unwrap().to_string(), cause));
+        for refusal in refusals {
+            assert_has(&refusal.unwrap().to_string(), cause);
+        }
     }
 }
 

@@ -29,7 +29,9 @@ fn a_flood_of_one_event_drops_its_oldest_and_says_so() {
         "local all = ctx:events('hit'); print(#all, all[1], all[#all], ctx:event('rare'))",
     );
     rig.emit("rare", 0);
-    (1..=2000).for_each(|number| _ = rig.emit("hit", number));
+    for number in 1..=2000 {
+        _ = rig.emit("hit", number);
+    }
     rig.emit("late", 0).expect(&["= S"]);
     assert_eq!(
         rig.log(),

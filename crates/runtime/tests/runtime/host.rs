@@ -24,7 +24,7 @@ fn with_rust_leaves(root: &str) -> Rig {
                 }
                 Status::Running
             },
-            |leaf| drop(leaf.command("say", &["stop".into()])),
+            |leaf| _ = leaf.command("say", &["stop".into()]),
         )
         .list("numbers", |_| vec![4.into(), 9.into(), 7.into()])
         .score("odd_and_small", |_, item| {
@@ -99,7 +99,11 @@ fn a_steady_tick_with_rust_leaves_allocates_nothing() {
     );
     for tracing in [false, true] {
         rig.runtime.set_tracing(rig.agent, tracing);
-        let mut run = || (0..50).for_each(|_| assert_eq!(rig.tick(), Status::Running));
+        let mut run = || {
+            for _ in 0..50 {
+                assert_eq!(rig.tick(), Status::Running);
+            }
+        };
         run();
         assert_eq!(allocation_counter::measure(run).count_total, 0);
     }
@@ -107,7 +111,8 @@ fn a_steady_tick_with_rust_leaves_allocates_nothing() {
 
 #[test]
 fn a_project_is_shared_between_threads() {
-    let (api, sources) = (api(), sources("@a", ""));
+    let api = api();
+    let sources = sources("@a", "");
     let project = Project::compile(&sources, api.manifest());
     let run = || {
         let mut runtime = Runtime::new(&api, &project).unwrap();

@@ -33,7 +33,7 @@ proptest! {
     fn a_damaged_save_is_refused_or_runs_and_never_panics(root in squads::root(), damage in prop::collection::vec((any::<Index>(), 0..6_u8), 30)) {
         let (api, project) = squads::compiled(&root);
         let mut game = Game::new(Runtime::new(&api, &project).unwrap());
-        (0..4).for_each(|frame| drop(game.frame(frame)));
+        for frame in 0..4 { game.frame(frame); }
         let bytes = postcard::to_allocvec(&game.runtime.save_all()).unwrap();
         // This game takes a cancel of a task that it does not know in its stride.
         let lenient = self::api().task(Signature::new("go", "").param(Param::text("to")), |_, _, _| (), |_, _| ())
@@ -43,7 +43,7 @@ proptest! {
             let mut bytes = bytes.clone();
             *place.get_mut(&mut bytes) = byte;
             if postcard::from_bytes(&bytes).is_ok_and(|saved| runtime.restore_all(&saved).is_ok()) {
-                (0..3).for_each(|_| drop(runtime.tick_all(&mut game.world, TICK)));
+                for _ in 0..3 { runtime.tick_all(&mut game.world, TICK); }
             }
         }
     }

@@ -260,7 +260,9 @@ impl Model {
 
     fn with(&self, edits: &[Edit]) -> Self {
         let mut edited = self.clone();
-        edits.iter().for_each(|&edit| edited.apply(edit));
+        for &edit in edits.iter() {
+            edited.apply(edit);
+        }
         edited
     }
 

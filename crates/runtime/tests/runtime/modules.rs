@@ -112,7 +112,8 @@ fn loading_on_demand_gives_the_same_results_and_leaves_unneeded_scripts_out() {
         format!("local shared = require('shared'); local held = '{}'", "x".repeat(6 << 20));
     let unused =
         |name: &str| format!("{ballast}\naction('{name}', function() return #held > #shared end)");
-    let (first, second) = (unused("first"), unused("second"));
+    let first = unused("first");
+    let second = unused("second");
     let scripts = [
         ("shared", "return {}"),
         ("via", "return { add = function(item) table.insert(require('shared'), item) end, list = require('shared') }"),

@@ -73,7 +73,7 @@ fn edit(document: &mut Document, target: Index, other: Index, how: u8) {
         0 => *node = graft,
         1 => node.children_mut().reverse(),
         2 => node.children_mut().insert(0, graft),
-        3 => drop(node.children_mut().pop()),
+        3 => _ = node.children_mut().pop(),
         4 => node.set_field("disabled", Some(Literal::Bool(!node.is_disabled()))),
         5 => node.set_field("id", Some(format!("id{}", other.index(1000)).as_str().into())),
         _ => {
@@ -112,7 +112,7 @@ proptest! {
 
     #[test]
     fn reloading_unchanged_sources_changes_no_trace(root in root()) {
-        let (mut plain, mut reloaded) = (rig(&root), rig(&root));
+        let mut plain = rig(&root); let mut reloaded = rig(&root);
         for _ in 0..15 {
             prop_assert_eq!(traced_tick(&mut plain), traced_tick(&mut reloaded));
             if plain.runtime.agent(plain.agent).fault().is_some() {
@@ -161,7 +161,7 @@ proptest! {
     #[test]
     fn saving_then_restoring_an_idle_agent_is_the_identity(root in root()) {
         let mut rig = rig(&root);
-        (0..7).for_each(|_| drop(traced_tick(&mut rig)));
+        for _ in 0..7 { traced_tick(&mut rig); }
         prop_assume!(rig.runtime.agent(rig.agent).fault().is_none());
         rig.end_turn();
         let saved = serde_json::to_string(&rig.runtime.save(rig.agent)).unwrap();
@@ -179,7 +179,7 @@ proptest! {
                 let start = place.index(text.len());
                 let mangled = format!("{}{junk}{}", &text[..start], &text[text.len().min(start + length)..]);
                 match rig.reload(path, &mangled) {
-                    Ok(_) => drop(traced_tick(&mut rig)),
+                    Ok(_) => _ = traced_tick(&mut rig),
                     Err(errors) => prop_assert!(errors.to_string().starts_with("error[")),
                 }
                 if let Ok(document) = Document::parse(path, &mangled) {

@@ -233,7 +233,9 @@ pub fn assert_has(text: &str, part: &str) {
 /// What compiling says of some files, a line each: its code, its message and its help.
 pub fn problems(api: &Api<World>, files: &[(&str, &str)]) -> Vec<String> {
     let mut sources = Sources::new();
-    files.iter().for_each(|(path, text)| sources.insert(path, text));
+    for (path, text) in files {
+        sources.insert(path, text);
+    }
     let project = Project::compile(&sources, api.manifest());
     let found = project.diagnostics().iter().filter(|found| found.code() != "unused-key");
     found

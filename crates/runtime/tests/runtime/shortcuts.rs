@@ -200,7 +200,9 @@ fn waiting_takes_none_of_the_budget_whether_or_not_it_is_traced() {
     );
     let frames = |is_traced| {
         let mut town = Town::new(&root, 3);
-        town.agents.iter().for_each(|&agent| town.rig.runtime.set_tracing(agent, is_traced));
+        for &agent in &town.agents {
+            town.rig.runtime.set_tracing(agent, is_traced);
+        }
         [1; 6].map(|work| town.frame(work))
     };
     assert_eq!(frames(false), ["", "", "", "0/1", "1/2", "2/3"]);

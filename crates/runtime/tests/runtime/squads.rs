@@ -74,7 +74,9 @@ pub struct Game {
 impl Game {
     pub fn new(runtime: Runtime<World>) -> Self {
         let mut game = Self { runtime, world: World::default() };
-        (0..6).for_each(|number| game.spawn(number));
+        for number in 0..6 {
+            game.spawn(number);
+        }
         game
     }
 

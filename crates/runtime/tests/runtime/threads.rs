@@ -50,7 +50,9 @@ fn lua_actions_run_on_across_threads_reloads_and_a_move_of_the_runtime() {
     let mut files = sources("@work:2", "");
     let mut runtime =
         Runtime::with_threads(&api, &Project::compile(&files, api.manifest()), 2).unwrap();
-    (0..2).for_each(|seed| _ = runtime.spawn("main", Spawn::seed(seed)).unwrap());
+    for seed in 0..2 {
+        runtime.spawn("main", Spawn::seed(seed)).unwrap();
+    }
     let mut world = World::default();
     runtime.tick_all(&mut world, TICK);
     let moved = std::thread::spawn(move || {

@@ -186,15 +186,23 @@ impl Event {
     pub fn check(&self, payload: &Value) -> Result<(), String> {
         let fields = match &self.payload {
             Payload::Unchecked => return Ok(()),
-            Payload::Whole(whole) => return whole.check(payload.clone()).map(drop),
+            Payload::Whole(whole) => {
+                whole.check(payload.clone())?;
+                return Ok(());
+            }
             Payload::Fields(fields) => fields,
         };
         match &fields[..] {
-            [] if !payload.is_nil() => Err(format!("it has none, but was given {payload}")),
-            [only] if payload.get(&only.name).is_nil() => only.check(payload.clone()).map(drop),
-            _ => fields
-                .iter()
-                .try_for_each(|field| field.check(payload.get(&field.name).clone()).map(drop)),
+            [] if !payload.is_nil() => return Err(format!("it has none, but was given {payload}")),
+            [only] if payload.get(&only.name).is_nil() => {
+                only.check(payload.clone())?;
+            }
+            _ => {
+                for field in fields {
+                    field.check(payload.get(&field.name).clone())?;
+                }
+            }
         }
+        Ok(())
     }
 }

@@ -72,7 +72,8 @@ const SHAPES: [(&str, &[&str], MakeShape); 10] = [
         Ok(Shape::icon(given.point("at")?, &given.text("name")?, given.number_or("size", 0.8)?))
     }),
     ("card", &["at", "size", "title", "text"], |given| {
-        let [at, size] = [given.point("at")?, given.point("size")?];
+        let at = given.point("at")?;
+        let size = given.point("size")?;
         Ok(match given.words("title") {
             Some(title) => Shape::card(at, size, title, &given.words("text").unwrap_or_default()),
             None => Shape::card_back(at, size),

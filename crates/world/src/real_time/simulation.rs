@@ -16,6 +16,8 @@ use crate::{Actor, Events};
 ///
 /// The state must read no clock, and keep any luck in itself, so that a match can be played again. [`Hash`] should cover
 /// what changes, since replays are verified by it; hash a float by its bits.
+///
+/// [`RealTimeWorld`](crate::RealTimeWorld) has a whole example.
 pub trait RealTime: Hash + 'static {
     /// Lists the actors, in the order of their ids. It is called before each step. An actor that is new gets an agent,
     /// and the agent of one that has gone is halted and removed.

@@ -28,6 +28,32 @@ use crate::{Error, Host, Rules, Start, StyleTrait, World, WorldSpec};
 /// add what only some tools need, or make searches stronger. A tool that needs one of them says so.
 ///
 /// Each function that is given a seat must use only what that seat can see.
+///
+/// ```
+/// # use tickwright_world::{Game, Outcome, Rng, TurnBased, TurnBasedWorld, Value, WorldSpec};
+/// # #[derive(Clone, Default, Hash)]
+/// # struct Race { total: u8, mover: usize }
+/// # impl Game for Race {
+/// #     type Move = u8;
+/// #     type Observation = Self;
+/// #     fn to_move(&self) -> Option<usize> { (self.total < 10).then_some(self.mover) }
+/// #     fn legal_moves(&self, moves: &mut Vec<u8>) { moves.extend(1..=(10 - self.total).min(2)) }
+/// #     fn apply(&mut self, step: u8) { self.total += step; self.mover = 1 - self.mover }
+/// #     fn outcome(&self) -> Option<Outcome> { (self.total == 10).then_some(Outcome::Win(1 - self.mover)) }
+/// #     fn observe(&self, _seat: usize) -> Self { self.clone() }
+/// #     fn sample(seen: &Self, _: &mut Rng) -> Self { seen.clone() }
+/// # }
+/// # impl TurnBased for Race {
+/// #     fn position(&self, _seat: usize) -> Vec<(&'static str, Value)> { vec![("total", self.total.into())] }
+/// # }
+/// // `Race` is the game on the crate's page.
+/// let world = TurnBasedWorld::new(WorldSpec::new("race", "Race to ten"), |_| Race::default())
+///     .query("steps_left", |race, _seat, _| 10 - race.total)
+///     .move_features(&["step"], |_, step| vec![f64::from(step)])
+///     .build();
+/// tickwright_world::conformance::check(&world, 4)?;
+/// # Ok::<(), tickwright_world::conformance::Violation>(())
+/// ```
 #[must_use]
 pub struct TurnBasedWorld<G: TurnBased> {
     spec: WorldSpec,

@@ -268,7 +268,10 @@ fn check_players<G: TurnBased>(
     let searches = Searches::new(1, true);
     let play = |name: &str, choice: Choice<'_>| {
         let made = first.with_game(game.clone()).play(choice);
-        made.map(drop).map_err(|why| format!("`{name}` must be able to move: {why}"))
+        match made {
+            Ok(_) => Ok(()),
+            Err(why) => Err(format!("`{name}` must be able to move: {why}")),
+        }
     };
     for name in names {
         let search: Search = name.parse()?;

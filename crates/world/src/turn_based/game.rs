@@ -18,6 +18,8 @@ use tickwright_search::Game;
 ///
 /// A method that is given a `seat` or a `viewer` is called on the true state, and must give away nothing that the seat
 /// cannot see. [`conformance::check`](crate::conformance::check) tests that.
+///
+/// The [crate's page](crate) has a whole example.
 pub trait TurnBased:
     Game<Move: Display + Hash + Send + Sync, Observation: Sync> + Hash + 'static
 {

@@ -454,9 +454,13 @@ impl<G: TurnBased> Turns for GameState<G> {
     }
 
     fn check_notation(&self, notation: &str) -> Option<Result<(), String>> {
-        self.definition()
-            .parse
-            .map(|parse| if notation == CONCEDE { Ok(()) } else { parse(notation).map(drop) })
+        let parse = self.definition().parse?;
+        if notation != CONCEDE
+            && let Err(why) = parse(notation)
+        {
+            return Some(Err(why));
+        }
+        Some(Ok(()))
     }
 
     fn move_record(&self, notation: &str) -> Value {

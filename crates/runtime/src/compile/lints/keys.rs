@@ -42,10 +42,16 @@ pub(in crate::compile) fn unused_keys(trees: &[Declared<'_>], context: &Context<
 fn keys_named(document: &Document) -> FxHashSet<&str> {
     fn collect<'a>(value: &'a Literal, names_a_key: bool, found: &mut FxHashSet<&'a str>) {
         match value {
-            _ if let Some(key) = value.as_key() => drop(found.insert(key)),
-            Literal::Text(text) if names_a_key => drop(found.insert(text)),
+            _ if let Some(key) = value.as_key() => {
+                found.insert(key);
+            }
+            Literal::Text(text) if names_a_key => {
+                found.insert(text);
+            }
             Literal::List(items) | Literal::Map(items) | Literal::Call(_, items) => {
-                items.values().for_each(|item| collect(item, names_a_key, found));
+                for item in items.values() {
+                    collect(item, names_a_key, found);
+                }
             }
             _ => {}
         }

@@ -265,7 +265,10 @@ impl<'f> Fields<'f, '_> {
                 );
             }
         }
-        let mut call = sound.then(|| self.call(Target::Inline(chunk.into()), Vec::new()))?;
+        if !sound {
+            return None;
+        }
+        let mut call = self.call(Target::Inline(chunk.into()), Vec::new());
         if kind == LeafKind::Condition {
             let find_key = |name: &str| Some(self.lowering.find_key(name)?.0);
             call.expression = super::expression::read(code, find_key).map(Box::new);

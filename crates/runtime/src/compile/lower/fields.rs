@@ -126,8 +126,8 @@ impl<'f, 'a> Fields<'f, 'a> {
                     (FieldType::Ranges, _) => {
                         _ = self.wrong::<()>(entry, "ranges by name, like `{\"speed\": (0, 2)}`")
                     }
-                    (FieldType::Bool, _) => drop(self.wrong::<()>(entry, "true or false")),
-                    _ => drop(self.text(entry)),
+                    (FieldType::Bool, _) => _ = self.wrong::<()>(entry, "true or false"),
+                    _ => _ = self.text(entry),
                 }
             } else if Field::CARRIED.iter().any(|field| field.name == name) {
                 if parent

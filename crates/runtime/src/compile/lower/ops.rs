@@ -89,11 +89,12 @@ impl<'f> Fields<'f, '_> {
     pub fn carried(&mut self, parent: &Kind) -> Option<Carried> {
         let field = parent.child_field?;
         let Some(entry) = self.entry(field.name) else {
+            if !field.required {
+                return None;
+            }
             let message = format!("each child of a {} needs `{}`", parent.name, field.name);
             let example = Some(format!("for example: {}", parent.example));
-            return field
-                .required
-                .then(|| self.error("missing-field", self.node.span, message, example))?;
+            return self.error("missing-field", self.node.span, message, example);
         };
         Some(match field.name {
             "utility" => Carried::Utility(Box::new(self.source(entry, LeafKind::Score)?)),

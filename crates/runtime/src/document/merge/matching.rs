@@ -142,7 +142,8 @@ impl<'a> Matcher<'_, 'a> {
 
     /// Whether the row `new` is more likely the parent of `old`, which has taken over its children.
     fn has_dissolved_into(&self, old: usize, new: usize) -> bool {
-        let [old, new] = [&self.old[old], &self.new[new]];
+        let old = &self.old[old];
+        let new = &self.new[new];
         let kind = self.old[old.parent].kind();
         let parent_is_there = self.to_new[old.parent].is_some()
             || (self.to_old[new.parent].is_none() && self.new[new.parent].kind() == kind);
@@ -174,7 +175,8 @@ impl<'a> Matcher<'_, 'a> {
 
     /// Runs `align` on the children of each pair of parents, from the root down.
     fn among_siblings(&mut self, align: impl Fn(&mut Self, &[usize], &[usize])) {
-        let [old_rows, new_rows] = [self.old, self.new];
+        let old_rows = self.old;
+        let new_rows = self.new;
         for (old, row) in old_rows.iter().enumerate() {
             if let Some(new) = self.to_new[old] {
                 align(self, &row.children, &new_rows[new].children);
@@ -184,7 +186,8 @@ impl<'a> Matcher<'_, 'a> {
 
     /// Pairs siblings that have the same contents: first those that have kept their places, and then the rest in order.
     fn same_branches(&mut self, old: &[usize], new: &[usize]) {
-        let [old_rows, new_rows] = [self.old, self.new];
+        let old_rows = self.old;
+        let new_rows = self.new;
         let is_same = |&(&old, &new): &(&usize, &usize)| old_rows[old].whole == new_rows[new].whole;
         let from_start = old.iter().zip(new).take_while(is_same);
         let from_end = old.iter().rev().zip(new.iter().rev()).take_while(is_same);

@@ -35,7 +35,8 @@ pub(super) fn add(calls: &Natives<'_>, index: usize, signature: &Signature) -> m
         let found = run(lua, shared, job, function.as_ref().and_then(mlua::Value::as_function));
         shared.is_searching.set(false);
         shared.for_leaf(|tick, node, _| {
-            (tick.phase, tick.state.trace) = (phase, trace);
+            tick.phase = phase;
+            tick.state.trace = trace;
             if let Ok(found) = &found {
                 if function.is_some() {
                     tick.note_evaluated();
@@ -69,11 +70,16 @@ fn run(
     };
     let mut failure = None;
     let found = job(Some(Evaluation(&mut |position| {
-        let may_go_on = failure.is_none() && !shared.meter.has_stopped();
-        may_go_on
-            .then(|| shared.meter.apart(|| ask(position)))??
-            .map_err(|error| failure = Some(error))
-            .ok()
+        if failure.is_some() || shared.meter.has_stopped() {
+            return None;
+        }
+        match shared.meter.apart(|| ask(position))? {
+            Ok(value) => Some(value),
+            Err(error) => {
+                failure = Some(error);
+                None
+            }
+        }
     })));
     failure.map_or_else(|| found.map_err(mlua::Error::RuntimeError), Err)
 }

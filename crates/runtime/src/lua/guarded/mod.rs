@@ -231,7 +231,8 @@ impl Guarded {
         args: &[Arg<'_>],
         terms: Terms<'_>,
     ) -> Result<(), Diagnostic> {
-        self.run(function, args, terms).map(drop)
+        self.run(function, args, terms)?;
+        Ok(())
     }
 
     /// Calls a function that must return a table, and keeps that.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::probes;
 use crate::Text;
-use crate::lua::bytecode::{Instruction, Proto};
+use crate::lua::bytecode::{Instruction, Proto, Upvalue};
 
 /// A read of `table.name`, or a call of `table:name`.
 #[derive(Clone, Debug)]
@@ -191,7 +191,7 @@ impl Outline {
         others.chain(own).max().unwrap_or_default()
     }
 
-    /// Branches are ignored: a register is taken to hold what the last instruction above put in it.
+    /// Adds a function and those within it, and gives its place among the functions.
     fn scan(&mut self, proto: &Proto, upvalues: &[(Holds, Variable)]) -> usize {
         let this = self.functions.len();
         let helpers = upvalues.iter().filter_map(|(holds, _)| {
@@ -203,10 +203,65 @@ impl Outline {
             ..Function::default()
         });
         self.texts.extend(proto.constants.iter().flatten().map(|text| Text::from(text.as_str())));
-        let name = |constant: usize| {
-            Text::from(proto.constants.get(constant).and_then(Option::as_deref).unwrap_or_default())
+        let mut registers = vec![Holds::Unknown; 257];
+        if let Some(world) = proto.parameters.iter().position(|name| name == "world") {
+            registers[world] = Holds::World;
+        }
+        let mut scanner = Scanner {
+            outline: self,
+            proto,
+            upvalues,
+            this,
+            registers,
+            has_branched: false,
+            does_more: false,
+            follows_jump: false,
+            just_made: None,
         };
-        let value_of = |upvalue: usize| match upvalues.get(upvalue) {
+        for &(instruction, line) in &proto.code {
+            scanner.note_fields(instruction);
+            let found = scanner.follow(instruction);
+            scanner.follows_jump = matches!(instruction, Instruction::Branch { .. });
+            scanner.function().uses.extend(found.map(|found| (found, line)));
+        }
+        scanner.function().does_more_than_declare = scanner.does_more || scanner.has_branched;
+        this
+    }
+}
+
+/// Goes through the instructions of one function, from the top.
+///
+/// Branches are ignored: a register is taken to hold what the last instruction above put in it.
+struct Scanner<'a> {
+    outline: &'a mut Outline,
+    proto: &'a Proto,
+    upvalues: &'a [(Holds, Variable)],
+    /// The function's place in the outline.
+    this: usize,
+    registers: Vec<Holds>,
+    has_branched: bool,
+    /// Whether an instruction so far has done more than declare.
+    does_more: bool,
+    /// Whether the previous instruction was a branch.
+    follows_jump: bool,
+    /// The function that the previous instruction made, if it made one.
+    just_made: Option<usize>,
+}
+
+impl Scanner<'_> {
+    fn function(&mut self) -> &mut Function {
+        &mut self.outline.functions[self.this]
+    }
+
+    /// Gives a constant's text, which is empty if the constant is not a text.
+    fn name(&self, constant: usize) -> Text {
+        Text::from(
+            self.proto.constants.get(constant).and_then(Option::as_deref).unwrap_or_default(),
+        )
+    }
+
+    fn value_of(&self, upvalue: usize) -> Holds {
+        match self.upvalues.get(upvalue) {
             Some((
                 Holds::Unknown
                 | Holds::OwnTable
@@ -216,139 +271,145 @@ impl Outline {
                 variable,
             )) => Holds::Outer(variable.clone()),
             known => known.map(|(holds, _)| holds.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Notes the field that an instruction reads, or the one in which it stores a function that has just been made.
+    fn note_fields(&mut self, instruction: Instruction) {
+        let read = match instruction {
+            Instruction::GetField { table, constant, .. }
+            | Instruction::GetMethod { table, constant: Some(constant), .. } => {
+                field_read(&self.registers[table], self.name(constant))
+            }
+            Instruction::GetUpvalueField { upvalue, constant, .. } => {
+                field_read(&self.value_of(upvalue), self.name(constant))
+            }
+            _ => None,
         };
-        let mut registers = vec![Holds::Unknown; 257];
-        if let Some(world) = proto.parameters.iter().position(|name| name == "world") {
-            registers[world] = Holds::World;
+        self.function().fields.extend(read);
+        if let Some(made) = self.just_made.take()
+            && let Instruction::SetField { constant: Some(constant), .. }
+            | Instruction::SetUpvalueField { constant, .. } = instruction
+        {
+            self.outline.functions[made].stored_as = Some(self.name(constant));
         }
-        let mut has_branched = false;
-        let mut does_more = false;
-        let mut follows_jump = false;
-        let mut just_made: Option<usize> = None;
-        for &(instruction, line) in &proto.code {
-            let mut found = None;
-            let read = match instruction {
-                Instruction::GetField { table, constant, .. }
-                | Instruction::GetMethod { table, constant: Some(constant), .. } => {
-                    field_read(&registers[table], name(constant))
-                }
-                Instruction::GetUpvalueField { upvalue, constant, .. } => {
-                    field_read(&value_of(upvalue), name(constant))
-                }
-                _ => None,
-            };
-            self.functions[this].fields.extend(read);
-            if let Some(made) = just_made.take()
-                && let Instruction::SetField { constant: Some(constant), .. }
-                | Instruction::SetUpvalueField { constant, .. } = instruction
-            {
-                self.functions[made].stored_as = Some(name(constant));
+    }
+
+    /// Updates the registers for one instruction, and gives what the instruction uses.
+    fn follow(&mut self, instruction: Instruction) -> Option<Use> {
+        let mut found = None;
+        match instruction {
+            Instruction::Move { to, from } => self.registers[to] = self.registers[from].clone(),
+            Instruction::LoadConstant { to, constant } => {
+                let is_text = self.proto.constants.get(constant).is_some_and(Option::is_some);
+                // After a branch, as in `a and "x" or "y"`, the register may as well hold another text.
+                let is_sure = is_text && !self.follows_jump;
+                self.registers[to] =
+                    if is_sure { Holds::Text(self.name(constant)) } else { Holds::Unknown };
             }
-            match instruction {
-                Instruction::Move { to, from } => registers[to] = registers[from].clone(),
-                Instruction::LoadConstant { to, constant } => {
-                    let is_text = proto.constants.get(constant).is_some_and(Option::is_some);
-                    // After a branch, as in `a and "x" or "y"`, it may as well hold another.
-                    let is_sure = is_text && !follows_jump;
-                    registers[to] =
-                        if is_sure { Holds::Text(name(constant)) } else { Holds::Unknown };
+            Instruction::CompareWithText { compared, constant } => {
+                if let Holds::Key(key) = &self.registers[compared] {
+                    found = Some(Use::ComparesKey(key.clone(), self.name(constant)));
                 }
-                Instruction::CompareWithText { compared, constant } => {
-                    if let Holds::Key(key) = &registers[compared] {
-                        found = Some(Use::ComparesKey(key.clone(), name(constant)));
-                    }
-                }
-                Instruction::GetUpvalue { to, upvalue } => registers[to] = value_of(upvalue),
-                Instruction::SetUpvalue { upvalue } => {
-                    found =
-                        upvalues.get(upvalue).map(|(_, variable)| Use::Changes(variable.clone()))
-                }
-                Instruction::GetUpvalueField { to, upvalue, constant } => {
-                    (registers[to], found) = read_field(value_of(upvalue), name(constant))
-                }
-                Instruction::GetField { to, table, constant } => {
-                    (registers[to], found) = read_field(registers[table].clone(), name(constant))
-                }
-                Instruction::SetUpvalueField { upvalue, constant } => {
-                    found = write_field(value_of(upvalue), Some(name(constant)))
-                }
-                Instruction::SetField { table, constant } => {
-                    does_more |= !matches!(registers[table], Holds::OwnTable | Holds::Globals);
-                    found = write_field(registers[table].clone(), constant.map(name))
-                }
-                Instruction::GetMethod { to, table, constant } => {
-                    found = constant
-                        .filter(|_| registers[table] == Holds::World)
-                        .map(|method| Use::Call(name(method)));
-                    if constant.is_some_and(|method| matches!(&*name(method), "wait" | "yield")) {
-                        let pauses = if has_branched { Pauses::Sometimes } else { Pauses::Always };
-                        self.functions[this].pauses = self.functions[this].pauses.max(pauses);
-                    }
-                    registers[to + 1] = Holds::Unknown;
-                    registers[to] = match constant.map(name).as_deref() {
-                        Some(call) if found.is_some() => Holds::Call(call.into()),
-                        Some("event" | "events") => Holds::Listener,
-                        Some("emit" | "emit_group") => Holds::Sender,
-                        _ => Holds::Unknown,
-                    };
-                }
-                Instruction::Call { function, arguments } => {
-                    does_more |= registers[function] != Holds::Declarer;
-                    // A method's first argument comes after its receiver.
-                    found = match (&registers[function], registers.get(function + 2)) {
-                        (Holds::TableChanger, _) => {
-                            write_field(registers[function + 1].clone(), None)
-                        }
-                        (Holds::Call(call), _) => arguments
-                            .map(|count| Use::Passes(call.clone(), count.saturating_sub(1))),
-                        (Holds::Listener, Some(Holds::Text(event))) => {
-                            Some(Use::Listens(event.clone()))
-                        }
-                        (Holds::Sender, Some(Holds::Text(event))) => {
-                            Some(Use::Sends(Some(event.clone())))
-                        }
-                        (Holds::Sender, _) => Some(Use::Sends(None)),
-                        _ => None,
-                    };
-                    let called = std::mem::take(&mut registers[function]);
-                    registers[function..].fill(Holds::Unknown);
-                    if let Holds::Call(query) = called {
-                        registers[function] = Holds::Answer(query);
-                    }
-                }
-                Instruction::Closure { to, nested } => {
-                    let Some(inner) = proto.nested.get(nested) else { continue };
-                    let captured =
-                        inner.upvalues.iter().map(|upvalue| match upvalues.get(upvalue.index) {
-                            Some(passed_on) if !upvalue.is_register => passed_on.clone(),
-                            _ => (
-                                registers[upvalue.index].clone(),
-                                Variable { name: upvalue.name.as_str().into(), owner: this },
-                            ),
-                        });
-                    let inner = self.scan(inner, &captured.collect::<Vec<_>>());
-                    self.functions[this].reaches.push(inner);
-                    registers[to] = Holds::Function(inner);
-                    just_made = Some(inner);
-                }
-                Instruction::NewTable { to } => registers[to] = Holds::OwnTable,
-                Instruction::Branch { .. } => has_branched = true,
-                Instruction::Test { tested, to } => {
-                    if let Holds::Key(key) = &registers[tested] {
-                        found = Some(Use::Key(key.clone(), KeyUse::Tested));
-                    }
-                    if let Some(to) = to {
-                        registers[to] = Holds::Unknown;
-                    }
-                }
-                Instruction::Overwrite { to } => registers[to] = Holds::Unknown,
-                Instruction::Other => {}
             }
-            follows_jump = matches!(instruction, Instruction::Branch { .. });
-            self.functions[this].uses.extend(found.map(|found| (found, line)));
+            Instruction::GetUpvalue { to, upvalue } => self.registers[to] = self.value_of(upvalue),
+            Instruction::SetUpvalue { upvalue } => {
+                found =
+                    self.upvalues.get(upvalue).map(|(_, variable)| Use::Changes(variable.clone()))
+            }
+            Instruction::GetUpvalueField { to, upvalue, constant } => {
+                (self.registers[to], found) =
+                    read_field(self.value_of(upvalue), self.name(constant))
+            }
+            Instruction::GetField { to, table, constant } => {
+                (self.registers[to], found) =
+                    read_field(self.registers[table].clone(), self.name(constant))
+            }
+            Instruction::SetUpvalueField { upvalue, constant } => {
+                found = write_field(self.value_of(upvalue), Some(self.name(constant)))
+            }
+            Instruction::SetField { table, constant } => {
+                self.does_more |=
+                    !matches!(self.registers[table], Holds::OwnTable | Holds::Globals);
+                found = write_field(
+                    self.registers[table].clone(),
+                    constant.map(|constant| self.name(constant)),
+                )
+            }
+            Instruction::GetMethod { to, table, constant } => {
+                found = self.get_method(to, table, constant)
+            }
+            Instruction::Call { function, arguments } => found = self.call(function, arguments),
+            Instruction::Closure { to, nested } => self.make_closure(to, nested),
+            Instruction::NewTable { to } => self.registers[to] = Holds::OwnTable,
+            Instruction::Branch { .. } => self.has_branched = true,
+            Instruction::Test { tested, to } => {
+                if let Holds::Key(key) = &self.registers[tested] {
+                    found = Some(Use::Key(key.clone(), KeyUse::Tested));
+                }
+                if let Some(to) = to {
+                    self.registers[to] = Holds::Unknown;
+                }
+            }
+            Instruction::Overwrite { to } => self.registers[to] = Holds::Unknown,
+            Instruction::Other => {}
         }
-        self.functions[this].does_more_than_declare = does_more || has_branched;
-        this
+        found
+    }
+
+    fn get_method(&mut self, to: usize, table: usize, constant: Option<usize>) -> Option<Use> {
+        let method = constant.map(|constant| self.name(constant));
+        let is_of_world = self.registers[table] == Holds::World;
+        if matches!(method.as_deref(), Some("wait" | "yield")) {
+            let pauses = if self.has_branched { Pauses::Sometimes } else { Pauses::Always };
+            let function = self.function();
+            function.pauses = function.pauses.max(pauses);
+        }
+        self.registers[to + 1] = Holds::Unknown;
+        self.registers[to] = match method.as_deref() {
+            Some(call) if is_of_world => Holds::Call(call.into()),
+            Some("event" | "events") => Holds::Listener,
+            Some("emit" | "emit_group") => Holds::Sender,
+            _ => Holds::Unknown,
+        };
+        method.filter(|_| is_of_world).map(Use::Call)
+    }
+
+    fn call(&mut self, function: usize, arguments: Option<usize>) -> Option<Use> {
+        self.does_more |= self.registers[function] != Holds::Declarer;
+        // A method's first argument comes after its receiver.
+        let found = match (&self.registers[function], self.registers.get(function + 2)) {
+            (Holds::TableChanger, _) => write_field(self.registers[function + 1].clone(), None),
+            (Holds::Call(call), _) => {
+                arguments.map(|count| Use::Passes(call.clone(), count.saturating_sub(1)))
+            }
+            (Holds::Listener, Some(Holds::Text(event))) => Some(Use::Listens(event.clone())),
+            (Holds::Sender, Some(Holds::Text(event))) => Some(Use::Sends(Some(event.clone()))),
+            (Holds::Sender, _) => Some(Use::Sends(None)),
+            _ => None,
+        };
+        let called = std::mem::take(&mut self.registers[function]);
+        self.registers[function..].fill(Holds::Unknown);
+        if let Holds::Call(query) = called {
+            self.registers[function] = Holds::Answer(query);
+        }
+        found
+    }
+
+    fn make_closure(&mut self, to: usize, nested: usize) {
+        let Some(inner) = self.proto.nested.get(nested) else { return };
+        let capture = |upvalue: &Upvalue| match self.upvalues.get(upvalue.index) {
+            Some(passed_on) if !upvalue.is_register => passed_on.clone(),
+            _ => (
+                self.registers[upvalue.index].clone(),
+                Variable { name: upvalue.name.as_str().into(), owner: self.this },
+            ),
+        };
+        let captured: Vec<_> = inner.upvalues.iter().map(capture).collect();
+        let made = self.outline.scan(inner, &captured);
+        self.function().reaches.push(made);
+        self.registers[to] = Holds::Function(made);
+        self.just_made = Some(made);
     }
 }
 
