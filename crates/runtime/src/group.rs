@@ -39,14 +39,14 @@ impl Membership {
 
 /// Lets a sleeping member learn of a write without looking its group up.
 #[derive(Debug)]
-pub(crate) struct Lookout {
+pub(crate) struct GroupWatch {
     version: Arc<AtomicU64>,
     seen: u64,
 }
 
-impl Lookout {
+impl GroupWatch {
     #[inline]
-    pub fn sees_news(&self) -> bool {
+    pub fn has_changed(&self) -> bool {
         self.version.load(Ordering::Relaxed) != self.seen
     }
 }
@@ -57,8 +57,8 @@ impl Group {
         self.version.load(Ordering::Relaxed)
     }
 
-    pub fn lookout(&self) -> Lookout {
-        Lookout { version: self.version.clone(), seen: self.version() }
+    pub fn watch(&self) -> GroupWatch {
+        GroupWatch { version: self.version.clone(), seen: self.version() }
     }
 
     pub fn has_news_for(&self, member: Membership) -> bool {

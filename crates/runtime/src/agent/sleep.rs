@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::Agent;
 use crate::clock::{Nanos, nanos};
-use crate::group::{Group, Lookout};
+use crate::group::{Group, GroupWatch};
 use crate::host::Bindings;
 use crate::nodes;
 
@@ -15,7 +15,7 @@ use crate::nodes;
 #[derive(Debug)]
 pub(crate) struct Sleep {
     until: Nanos,
-    group: Option<Lookout>,
+    group: Option<GroupWatch>,
 }
 
 impl Sleep {
@@ -26,7 +26,7 @@ impl Sleep {
             return None;
         }
         let until = nodes::rests_until(&agent.program, state, bindings)?;
-        Some(Self { until, group: group.map(Group::lookout) })
+        Some(Self { until, group: group.map(Group::watch) })
     }
 }
 
@@ -37,7 +37,7 @@ impl Agent {
         let Some(sleep) = &self.sleep else { return false };
         let dt = nanos(dt);
         let now = self.state.now.saturating_add(dt);
-        if now >= sleep.until || sleep.group.as_ref().is_some_and(Lookout::sees_news) {
+        if now >= sleep.until || sleep.group.as_ref().is_some_and(GroupWatch::has_changed) {
             return false;
         }
         self.state.now = now;

@@ -124,8 +124,9 @@ impl<H: 'static> Runtime<H> {
         self.engine = engine;
         if let Some(recorder) = &mut self.recorder {
             recorder.start_over();
-            if let Some(trap) = &mut recorder.trap {
-                trap.watched = trap.watched.map(|agent| AgentId::from_bits(agent.to_bits()));
+            if let Some(debugger) = &mut recorder.debugger {
+                debugger.watched =
+                    debugger.watched.map(|agent| AgentId::from_bits(agent.to_bits()));
             }
         }
         Ok(())

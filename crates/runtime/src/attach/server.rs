@@ -110,12 +110,12 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
     if !offers.is_empty() {
         wire::send(&stream, &ToEditor::Offers(offers))?;
     }
-    let last_words = &std::sync::OnceLock::<String>::new();
+    let closing_reason = &std::sync::OnceLock::<String>::new();
     let stream = &stream;
     std::thread::scope(|scope| {
         std::thread::Builder::new().spawn_scoped(scope, move || {
             write(stream, &outbox);
-            if let Some(why) = last_words.get() {
+            if let Some(why) = closing_reason.get() {
                 _ = wire::send(stream, &ToEditor::Refused(why.clone()));
             }
             stream.shutdown(Shutdown::Both)
@@ -123,7 +123,7 @@ fn serve(stream: TcpStream, settings: &Settings, peers: &SyncSender<Peer>) -> io
         if let Err(error) = read(&mut reader, settings, &inbox)
             && is_peers_mistake(&error)
         {
-            last_words.set(error.to_string()).ok();
+            closing_reason.set(error.to_string()).ok();
         }
         // The game sees that, drops the peer, and so ends the writer.
         drop(inbox);

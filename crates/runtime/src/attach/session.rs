@@ -1,4 +1,4 @@
-//! One attached editor, as the game's own thread serves it. While it lasts, the runtime's recorder has its trap.
+//! One attached editor, as the game's own thread serves it. While it lasts, the runtime's recorder has its debugger.
 
 use std::sync::Arc;
 use std::sync::mpsc::TryRecvError;
@@ -8,7 +8,7 @@ use super::intervention::Intervention;
 use super::protocol::{Activity, AgentInfo, EVENTS, RECORDING, REWIND, ToEditor, ToGame};
 use super::server::{Peer, Request, known};
 use super::stream::Stream;
-use crate::recorder::Trap;
+use crate::recorder::Debugger;
 use crate::{AgentId, NodeId, Project, Recording, Runtime};
 
 const MOST_LISTED: usize = 1000;
@@ -18,7 +18,7 @@ const CANNOT_PAUSE: &str = "this game waits for the agent in a loop, so pausing 
 
 pub(super) struct Session {
     peer: Peer,
-    /// The trap, and any pause, lapse when this is dropped.
+    /// The debugger, and any pause, lapse when this is dropped.
     _alive: Arc<()>,
     stream: Stream,
     /// These three are as the editor was last told, or last said.
@@ -35,20 +35,20 @@ pub(super) struct Session {
     pub rewind: Option<u64>,
 }
 
-fn trap_of<H>(runtime: &mut Runtime<H>) -> &mut Trap {
-    runtime.recorder.get_or_insert_default().trap.get_or_insert_default()
+fn debugger_of<H>(runtime: &mut Runtime<H>) -> &mut Debugger {
+    runtime.recorder.get_or_insert_default().debugger.get_or_insert_default()
 }
 
 impl Session {
     pub fn new<H: 'static>(peer: Peer, runtime: &mut Runtime<H>) -> Self {
         let knows = |feature| !known(&[feature], &peer.knows).is_empty();
         let alive = Arc::new(());
-        let trap = Trap {
+        let debugger = Debugger {
             alive: Arc::downgrade(&alive),
             wants_everyone: knows(RECORDING),
-            ..Trap::default()
+            ..Debugger::default()
         };
-        runtime.change_recorder(|recorder| recorder.trap = Some(trap));
+        runtime.change_recorder(|recorder| recorder.debugger = Some(debugger));
         runtime.engine.log.tap = Some(Vec::new());
         let empty = Recording::new(&runtime.engine.bindings.manifest, runtime.project().0.limits);
         let mut session = Self {
@@ -89,17 +89,19 @@ impl Session {
     /// Says that the game can be played again, and so stands still while it is paused.
     pub fn offer_rewinding<H>(&mut self, runtime: &mut Runtime<H>) {
         let offers = known(&[EVENTS, RECORDING, REWIND], &self.peer.knows);
-        if !std::mem::replace(&mut trap_of(runtime).stops_whole_game, true) && !offers.is_empty() {
+        if !std::mem::replace(&mut debugger_of(runtime).stops_whole_game, true)
+            && !offers.is_empty()
+        {
             self.tell(ToEditor::Offers(offers));
         }
     }
 
     /// Nothing stops a game while it is played again, and it is paused once it has been.
     pub fn set_disarmed<H>(&mut self, runtime: &mut Runtime<H>, is_disarmed: bool) {
-        let trap = trap_of(runtime);
-        trap.is_disarmed = is_disarmed;
-        trap.is_paused = !is_disarmed;
-        trap.may_step = false;
+        let debugger = debugger_of(runtime);
+        debugger.is_disarmed = is_disarmed;
+        debugger.is_paused = !is_disarmed;
+        debugger.may_step = false;
     }
 
     /// Tells it why, so that two editors do not take the game from each other for ever.
@@ -109,7 +111,7 @@ impl Session {
 
     pub fn end<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) {
         self.watch(runtime, host, None);
-        runtime.change_recorder(|recorder| recorder.trap = None);
+        runtime.change_recorder(|recorder| recorder.debugger = None);
         runtime.engine.log.tap = None;
     }
 
@@ -129,11 +131,11 @@ impl Session {
     ) {
         // The id must still hold once the game has been played again.
         let agent = agent.map(|agent| AgentId::from_bits(agent.to_bits()));
-        if trap_of(runtime).watched != agent
-            && let Some(trap) =
-                runtime.recorder.as_mut().and_then(|recorder| recorder.trap.as_mut())
+        if debugger_of(runtime).watched != agent
+            && let Some(debugger) =
+                runtime.recorder.as_mut().and_then(|recorder| recorder.debugger.as_mut())
         {
-            trap.watch(&mut runtime.engine, agent);
+            debugger.watch(&mut runtime.engine, agent);
         }
         if let Some(old) =
             std::mem::replace(&mut self.watched, agent).filter(|&old| Some(old) != agent)
@@ -155,7 +157,7 @@ impl Session {
 
     /// Gives `None` once the editor is gone.
     pub fn exchange<H: 'static>(&mut self, runtime: &mut Runtime<H>, host: &mut H) -> Option<()> {
-        if let Some(hit) = trap_of(runtime).watched.filter(|&hit| Some(hit) != self.watched) {
+        if let Some(hit) = debugger_of(runtime).watched.filter(|&hit| Some(hit) != self.watched) {
             self.select(runtime, host, hit);
         }
         self.notice_overrun(runtime);
@@ -195,11 +197,12 @@ impl Session {
             }
         }
         let recorder = runtime.recorder.as_mut()?;
-        let trap = recorder.trap.as_mut()?;
-        trap.is_paused &= trap.watched.is_some_and(|agent| engine.agents.get(agent).is_some());
-        trap.apply(engine);
-        self.is_held = trap.is_holding();
-        let is_paused = trap.is_paused;
+        let debugger = recorder.debugger.as_mut()?;
+        debugger.is_paused &=
+            debugger.watched.is_some_and(|agent| engine.agents.get(agent).is_some());
+        debugger.apply(engine);
+        self.is_held = debugger.is_holding();
+        let is_paused = debugger.is_paused;
         self.stream.send(recorder, self.watched, &self.peer.replies)?;
         if self.watched.is_some()
             && self.told_paused != Some(is_paused)
@@ -230,7 +233,7 @@ impl Session {
     fn notice_reload<H: 'static>(&mut self, runtime: &mut Runtime<H>) {
         if !Arc::ptr_eq(&self.project.0, &runtime.project().0) {
             self.project = runtime.project().clone();
-            trap_of(runtime).nodes.clear();
+            debugger_of(runtime).nodes.clear();
         }
     }
 
@@ -240,7 +243,7 @@ impl Session {
         let was_overrun = tape.is_overrun();
         tape.held_ticks = 0;
         if was_overrun {
-            trap_of(runtime).is_paused = false;
+            debugger_of(runtime).is_paused = false;
             self.tell(ToEditor::Failed(CANNOT_PAUSE.to_owned()));
         }
     }
@@ -252,7 +255,7 @@ impl Session {
         host: &mut H,
     ) -> Result<(), String> {
         let watched = self.watched.filter(|&agent| runtime.contains(agent));
-        let trap = trap_of(runtime);
+        let debugger = debugger_of(runtime);
         let intervention = match (request, watched) {
             (ToGame::Watch(id), _) => {
                 let agent = AgentId::from_bits(id);
@@ -264,13 +267,13 @@ impl Session {
                 return Ok(());
             }
             (ToGame::Breakpoints(breakpoints), _) => {
-                trap.nodes = breakpoints.nodes;
-                trap.keys = breakpoints.keys;
-                trap.on_fault = breakpoints.on_fault;
-                trap.on_any_agent = breakpoints.on_any_agent && trap.wants_everyone;
+                debugger.nodes = breakpoints.nodes;
+                debugger.keys = breakpoints.keys;
+                debugger.on_fault = breakpoints.on_fault;
+                debugger.on_any_agent = breakpoints.on_any_agent && debugger.wants_everyone;
                 return Ok(());
             }
-            (ToGame::Rewind(step), _) if trap.stops_whole_game => {
+            (ToGame::Rewind(step), _) if debugger.stops_whole_game => {
                 self.rewind = Some(step);
                 return Ok(());
             }
@@ -278,8 +281,8 @@ impl Session {
             (ToGame::Ping | ToGame::Push(_), _) => return Ok(()),
             (_, None) => return Err("no agent is being watched".to_owned()),
             (request @ (ToGame::Pause(_) | ToGame::Step), Some(_)) => {
-                trap.is_paused = request != ToGame::Pause(false);
-                trap.may_step = request == ToGame::Step;
+                debugger.is_paused = request != ToGame::Pause(false);
+                debugger.may_step = request == ToGame::Step;
                 return Ok(());
             }
             (ToGame::Set(file, key, value), Some(agent)) => {

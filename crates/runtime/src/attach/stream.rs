@@ -118,7 +118,7 @@ impl Ticks {
             // Such an editor expects no history.
             shown = Vec::from_iter(viewer.tree(&self.recording).map(Shown::Tree));
         }
-        let is_paused = recorder.trap.as_ref().is_some_and(|trap| trap.is_holding());
+        let is_paused = recorder.debugger.as_ref().is_some_and(|debugger| debugger.is_holding());
         let keys = if is_paused { viewer.take_keys() } else { None };
         self.recording.keep_latest(64);
         for shown in shown {

@@ -23,7 +23,7 @@ use crate::{Agent, AgentId, LogLine, Sources, Status};
 unsafe impl Send for Engine {}
 
 /// A lane, with its agents and groups.
-struct Share<'a> {
+struct LaneWork<'a> {
     lane: &'a mut Lane,
     agents: Vec<(AgentId, &'a mut Agent)>,
     groups: FxHashMap<u64, &'a mut Group>,
@@ -31,7 +31,7 @@ struct Share<'a> {
 
 // SAFETY: as for the engine. An agent holds coroutines only of its own lane's VM, and a share has all of that lane's
 // agents.
-unsafe impl Send for Share<'_> {}
+unsafe impl Send for LaneWork<'_> {}
 
 /// What came of one agent's tick.
 struct Ticked {
@@ -41,7 +41,7 @@ struct Ticked {
     lines: Vec<LogLine>,
 }
 
-impl Share<'_> {
+impl LaneWork<'_> {
     fn tick(
         mut self,
         bindings: &Bindings,
@@ -104,7 +104,7 @@ impl Engine {
     }
 
     fn tick_lanes(&mut self, host: &(dyn Any + Sync), dt: Duration) -> Vec<Ticked> {
-        let share = |lane| Share { lane, agents: Vec::new(), groups: FxHashMap::default() };
+        let share = |lane| LaneWork { lane, agents: Vec::new(), groups: FxHashMap::default() };
         let mut shares: Vec<_> = self.lanes.iter_mut().map(share).collect();
         for (id, agent) in self.agents.iter_undisturbed() {
             shares[usize::from(agent.lane)].agents.push((id, agent));
@@ -115,7 +115,7 @@ impl Engine {
         shares.retain(|share| !share.agents.is_empty());
         let bindings = &self.bindings;
         let sources = self.project.sources();
-        let tick = |share: Share<'_>| share.tick(bindings, sources, host, dt);
+        let tick = |share: LaneWork<'_>| share.tick(bindings, sources, host, dt);
         let Some(own) = shares.pop() else { return Vec::new() };
         std::thread::scope(|scope| {
             let others: Vec<_> =

@@ -10,7 +10,7 @@ use super::stack::{Failure, State, protected};
 use super::{Shared, tables};
 use crate::Value;
 use crate::log::Log;
-use crate::value::Scale;
+use crate::value::SizeCounter;
 
 /// What converting one item costs, in instructions.
 const ITEM_COST: usize = 8;
@@ -164,9 +164,9 @@ impl Shared {
                 }
                 _ => {}
             }
-            let mut scale = Scale::default();
-            let value = tables::read(state, place, &mut scale);
-            self.charge(scale.bytes * ITEM_COST / size_of::<Value>())?;
+            let mut counter = SizeCounter::default();
+            let value = tables::read(state, place, &mut counter);
+            self.charge(counter.bytes * ITEM_COST / size_of::<Value>())?;
             value.map_err(|why| refuse(&why))
         }
     }

@@ -145,17 +145,17 @@ impl Called<'_> {
 }
 
 /// What a direct function has to raise. Only mlua can put these in a form that it knows again.
-pub(super) enum Trouble {
+pub(super) enum PendingError {
     Mistake(Box<mlua::Error>),
     Panic(Box<dyn Any + Send>),
 }
 
-/// Makes the function through which direct ones raise their trouble.
+/// Makes the function through which direct ones raise their pending errors.
 pub(super) fn raiser(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Function> {
     let shared = shared.clone();
-    lua.create_function(move |_, ()| match shared.trouble.take() {
-        Some(Trouble::Mistake(error)) => Err(*error),
-        Some(Trouble::Panic(panic)) => resume_unwind(panic),
+    lua.create_function(move |_, ()| match shared.pending_error.take() {
+        Some(PendingError::Mistake(error)) => Err(*error),
+        Some(PendingError::Panic(panic)) => resume_unwind(panic),
         None => Ok(()),
     })
 }
@@ -194,14 +194,14 @@ unsafe extern "C-unwind" fn call_direct<F: Fn(Called<'_>) -> Reply>(state: State
         let direct = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(2)).cast::<Direct<F>>();
         let shared = &*direct.shared;
         let called = Called { state, shared, not_send: PhantomData };
-        let trouble = match catch_unwind(AssertUnwindSafe(|| (direct.answer)(called))) {
+        let pending_error = match catch_unwind(AssertUnwindSafe(|| (direct.answer)(called))) {
             Ok(Ok(Results(count))) => return count,
             Ok(Err(Failure::Raised)) => None,
-            Ok(Err(Failure::Mistake(error))) => Some(Trouble::Mistake(error)),
-            Err(panic) => Some(Trouble::Panic(panic)),
+            Ok(Err(Failure::Mistake(error))) => Some(PendingError::Mistake(error)),
+            Err(panic) => Some(PendingError::Panic(panic)),
         };
-        let is_raised = trouble.is_none();
-        shared.trouble.set(trouble);
+        let is_raised = pending_error.is_none();
+        shared.pending_error.set(pending_error);
         if is_raised {
             ffi::lua_error(state);
         }
@@ -225,9 +225,9 @@ pub(super) struct Caller {
 pub(super) struct Callee(pub RegistryKey, pub RegistryKey);
 
 /// Restores the height of a stack.
-struct Height(State, c_int);
+struct RestoreStack(State, c_int);
 
-impl Drop for Height {
+impl Drop for RestoreStack {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: it is made by `Caller::call`, and lowers the stack to where that found it.
@@ -271,11 +271,11 @@ impl Caller {
         shared: &Shared,
         callee: &Callee,
         item: Option<&Value>,
-    ) -> mlua::Result<Height> {
+    ) -> mlua::Result<RestoreStack> {
         let state = self.state;
         // SAFETY: an idle thread has 20 free slots, and mlua leaves its stack empty. None of the pushes can raise an error.
         unsafe {
-            let height = Height(state, ffi::lua_gettop(state));
+            let height = RestoreStack(state, ffi::lua_gettop(state));
             ffi::lua_pushcfunction(state, add_traceback);
             for key in [&callee.0, &self.ctx, &callee.1] {
                 ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, key.id().into());

@@ -74,7 +74,7 @@ struct Shared {
     tools: OnceCell<sandbox::Tools>,
     /// The code of the direct functions, and what one of them is about to raise.
     direct_functions: RefCell<Vec<Rc<dyn Any>>>,
-    trouble: Cell<Option<direct::Trouble>>,
+    pending_error: Cell<Option<direct::PendingError>>,
 }
 
 impl Shared {
@@ -118,7 +118,7 @@ pub(crate) struct Vm {
     idle_threads: RefCell<Vec<Thread>>,
     facade: facade::Facade,
     caller: direct::Caller,
-    /// Made when a clean-up is first saved or loaded.
+    /// These are made when a clean-up is first saved or loaded.
     closure_tools: OnceCell<closures::Tools>,
     shared: Rc<Shared>,
     lua: Interpreter,
@@ -159,7 +159,7 @@ impl Vm {
             is_searching: Cell::new(false),
             tools: OnceCell::new(),
             direct_functions: RefCell::default(),
-            trouble: Cell::new(None),
+            pending_error: Cell::new(None),
         });
         let inline_globals = Rc::new(OnceCell::new());
         lua.meter.set_observer(probe::observer(&lua, &shared, Rc::clone(&inline_globals)));

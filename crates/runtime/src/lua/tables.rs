@@ -13,7 +13,7 @@ use mlua::{Function, Lua, Table, ffi};
 
 use super::insides::slots;
 use super::stack::State;
-use crate::value::{Scale, exact_integer, not_finite};
+use crate::value::{SizeCounter, exact_integer, not_finite};
 use crate::{Text, Value};
 
 /// Stack slots that one level of nesting can use.
@@ -225,12 +225,16 @@ pub(super) fn metatable_of(lua: &Lua) -> mlua::Result<Function> {
 ///
 /// # Safety
 /// There must be a free stack slot.
-pub(super) unsafe fn read(state: State, place: c_int, scale: &mut Scale) -> Result<Value, String> {
+pub(super) unsafe fn read(
+    state: State,
+    place: c_int,
+    counter: &mut SizeCounter,
+) -> Result<Value, String> {
     // SAFETY: the copy that is pushed is popped, with all that may lie on it.
     unsafe {
         let height = ffi::lua_gettop(state);
         ffi::lua_pushvalue(state, place);
-        let value = copy_top(state, scale, 0);
+        let value = copy_top(state, counter, 0);
         ffi::lua_settop(state, height);
         value
     }
@@ -238,8 +242,8 @@ pub(super) unsafe fn read(state: State, place: c_int, scale: &mut Scale) -> Resu
 
 /// # Safety
 /// There must be a value on top. It may be replaced; after an error, more may lie on it.
-unsafe fn copy_top(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
-    scale.add(0, depth)?;
+unsafe fn copy_top(state: State, counter: &mut SizeCounter, depth: usize) -> Result<Value, String> {
+    counter.add(0, depth)?;
     // SAFETY: each accessor is used on a value of its own type, so none converts or allocates.
     unsafe {
         Ok(match ffi::lua_type(state, -1) {
@@ -252,8 +256,8 @@ unsafe fn copy_top(state: State, scale: &mut Scale, depth: usize) -> Result<Valu
                 number if number.is_finite() => Value::Number(number),
                 number => return Err(not_finite(number)),
             },
-            ffi::LUA_TSTRING => Value::Text(text_on_top(state, scale)?),
-            ffi::LUA_TTABLE => copy_table(state, scale, depth)?,
+            ffi::LUA_TSTRING => Value::Text(text_on_top(state, counter)?),
+            ffi::LUA_TTABLE => copy_table(state, counter, depth)?,
             other => {
                 let name =
                     std::ffi::CStr::from_ptr(ffi::lua_typename(state, other)).to_string_lossy();
@@ -265,14 +269,14 @@ unsafe fn copy_top(state: State, scale: &mut Scale, depth: usize) -> Result<Valu
 
 /// # Safety
 /// A string must be on top of the stack.
-unsafe fn text_on_top(state: State, scale: &mut Scale) -> Result<Text, String> {
+unsafe fn text_on_top(state: State, counter: &mut SizeCounter) -> Result<Text, String> {
     let mut length = 0;
     // SAFETY: the bytes stay where they are while their string is on the stack.
     let bytes = unsafe {
         let start = ffi::lua_tolstring(state, -1, &raw mut length);
         std::slice::from_raw_parts(start.cast::<u8>(), length)
     };
-    scale.add(length, 0)?;
+    counter.add(length, 0)?;
     str::from_utf8(bytes).map(Text::from).map_err(|_| "it holds text that is not UTF-8".to_owned())
 }
 
@@ -280,7 +284,11 @@ const BAD_KEY: &str = "a table's keys must be texts, whole numbers or entities";
 
 /// # Safety
 /// As for [`copy_top`], with a table on top.
-unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
+unsafe fn copy_table(
+    state: State,
+    counter: &mut SizeCounter,
+    depth: usize,
+) -> Result<Value, String> {
     // SAFETY: there is room for what is pushed.
     unsafe {
         if ffi::lua_checkstack(state, SLOTS) == 0 {
@@ -290,7 +298,7 @@ unsafe fn copy_table(state: State, scale: &mut Scale, depth: usize) -> Result<Va
         let table = ffi::lua_gettop(state);
         let is_vector = has_seal_at(state, 3);
         // Where a table has objects for keys, which of its mistakes is met first depends on their addresses.
-        let value = copy_entries(state, scale, depth).map_err(|mistake| {
+        let value = copy_entries(state, counter, depth).map_err(|mistake| {
             ffi::lua_settop(state, table);
             if has_object_key(state) { BAD_KEY.to_owned() } else { mistake }
         })?;
@@ -373,19 +381,23 @@ unsafe fn has_object_key(state: State) -> bool {
 
 /// # Safety
 /// As for [`copy_table`], with `SLOTS` free stack slots.
-unsafe fn copy_entries(state: State, scale: &mut Scale, depth: usize) -> Result<Value, String> {
+unsafe fn copy_entries(
+    state: State,
+    counter: &mut SizeCounter,
+    depth: usize,
+) -> Result<Value, String> {
     // SAFETY: each step of the walk leaves just its key on top.
     unsafe {
         // Empty slots count towards its size, which bounds the time that one value can take.
-        scale.add(slots(ffi::lua_topointer(state, -1)), 0)?;
+        counter.add(slots(ffi::lua_topointer(state, -1)), 0)?;
         let mut items = Vec::new();
         let mut entries = Vec::new();
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, -2) != 0 {
-            let item = copy_top(state, scale, depth + 1)?;
+            let item = copy_top(state, counter, depth + 1)?;
             ffi::lua_pop(state, 1);
             match ffi::lua_type(state, -1) {
-                ffi::LUA_TSTRING => entries.push((text_on_top(state, scale)?, item)),
+                ffi::LUA_TSTRING => entries.push((text_on_top(state, counter)?, item)),
                 _ if ffi::lua_isinteger(state, -1) != 0 => {
                     items.push((ffi::lua_tointeger(state, -1), item))
                 }

@@ -38,9 +38,9 @@ pub(super) fn tick<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, guard: &'t
 }
 
 /// Asks the guards that watch from an idle branch, and says whether one has a new answer.
-pub(super) fn sentries_changed(tick: &mut Tick<'_>, branch: u32) -> Flow<bool> {
+pub(super) fn aborting_guards_changed(tick: &mut Tick<'_>, branch: u32) -> Flow<bool> {
     let mut changed = false;
-    for (node, guard) in tick.program.sentries(branch) {
+    for (node, guard) in tick.program.aborting_guards(branch) {
         if let Test::Event { name, .. } = &guard.test {
             changed |= tick.state.event(name).is_some() && !tick.scratch.heard.contains(&node);
         } else if is_due(tick, node, guard) {
@@ -56,7 +56,7 @@ pub(super) fn sentries_changed(tick: &mut Tick<'_>, branch: u32) -> Flow<bool> {
 }
 
 pub(super) fn forget_answers(tick: &mut Tick<'_>, branch: u32) {
-    for (node, _) in tick.program.sentries(branch) {
+    for (node, _) in tick.program.aborting_guards(branch) {
         tick.cell(node).count &= !JUST_ASKED;
     }
 }

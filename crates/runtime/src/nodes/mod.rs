@@ -84,7 +84,7 @@ fn tick_other<const T: bool>(walk: &mut Walk<'_, T>, at: At) -> Flow {
 /// children to halt can be skipped.
 #[inline(always)]
 pub(crate) fn may_leave_children_running(step: &Step) -> bool {
-    step.has_sentries || !matches!(*step.op, Op::Ordered { .. })
+    step.has_aborting_guards || !matches!(*step.op, Op::Ordered { .. })
 }
 
 /// Lets go of what a node holds when a halt or a fault ends it. Its children have been halted.

@@ -52,9 +52,11 @@ impl<'a> Rest<'a> {
         self.goes_on(child)?;
         let mut earlier = self.children(node).take_while(|&other| other != child);
         match op {
-            Op::Ordered { .. } if self.program.nodes[node as usize].has_sentries => {
-                let mut sentries = earlier.flat_map(|branch| self.program.sentries(branch));
-                sentries.try_for_each(|(sentry, guard)| self.keeps_its_answer(sentry, guard))
+            Op::Ordered { .. } if self.program.nodes[node as usize].has_aborting_guards => {
+                let mut aborting_guards =
+                    earlier.flat_map(|branch| self.program.aborting_guards(branch));
+                aborting_guards
+                    .try_for_each(|(guard_node, guard)| self.keeps_its_answer(guard_node, guard))
             }
             Op::Reactive { go_on } => {
                 earlier.try_for_each(|other| only_if(self.outcome(other)? == *go_on))

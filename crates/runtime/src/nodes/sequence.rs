@@ -13,7 +13,7 @@ pub(super) fn resuming<const T: bool>(walk: &mut Walk<'_, T>, at: At, go_on: Out
     if !at.fresh {
         let current = walk.cell(at.node).child;
         if current != NO_NODE {
-            if walk.nodes[at.node as usize].has_sentries
+            if walk.nodes[at.node as usize].has_aborting_guards
                 && let Some(outcome) = take_over(walk, at, current, go_on)?
             {
                 return Ok(outcome);
@@ -43,7 +43,7 @@ fn take_over<const T: bool>(
     go_on: Outcome,
 ) -> Flow<Option<Outcome>> {
     for branch in walk.children(at.node).take_while(|&branch| branch != current) {
-        if !guard::sentries_changed(walk, branch)? {
+        if !guard::aborting_guards_changed(walk, branch)? {
             continue;
         }
         let began = walk.stamp();

@@ -25,7 +25,7 @@ impl Program {
             if let Op::Guard(guard) = &*program.nodes[node as usize].op
                 && guard.aborts_lower
             {
-                program.post_sentry(node, guard.reach);
+                program.add_aborting_guard(node, guard.reach);
             }
             if let Op::Cooldown(cooldown) = &*program.nodes[node as usize].op
                 && (cooldown.resets_on_halt || cooldown.resets_on_event.is_some())
@@ -47,7 +47,7 @@ impl Program {
 
     /// Tells the sequences and fallbacks within a guard's reach to watch it. Decorators and subtree calls are looked
     /// through. A reactive parent asks the guard on every tick anyway, and any other composite ends its reach.
-    fn post_sentry(&mut self, guard: u32, reach: Reach) {
+    fn add_aborting_guard(&mut self, guard: u32, reach: Reach) {
         let mut branch = guard;
         let mut is_nearest = true;
         while self.origins[branch as usize].parent != NO_NODE
@@ -57,8 +57,8 @@ impl Program {
             if !self.source(parent).passes_through() {
                 match *self.nodes[parent as usize].op {
                     Op::Ordered { go_on } if is_nearest || go_on == Outcome::Failure => {
-                        self.nodes[parent as usize].has_sentries = true;
-                        self.sentries.entry(branch).or_default().push(guard);
+                        self.nodes[parent as usize].has_aborting_guards = true;
+                        self.aborting_guards.entry(branch).or_default().push(guard);
                     }
                     Op::Ordered { .. } | Op::Reactive { .. } => {}
                     _ => return,
@@ -93,7 +93,7 @@ impl Linker<'_> {
             end: 0,
             cell,
             frame,
-            has_sentries: false,
+            has_aborting_guards: false,
             rust_condition,
         });
         program.origins.push(Origin { index: index as u32, parent });

@@ -33,7 +33,7 @@ pub struct Program {
     pub(crate) shared: FxHashMap<Text, u32>,
     pub(crate) cells: u32,
     /// For each child of a sequence or fallback, the guards within it that abort the children after it.
-    pub(crate) sentries: FxHashMap<u32, Vec<u32>>,
+    pub(crate) aborting_guards: FxHashMap<u32, Vec<u32>>,
     /// The cooldowns that a halt or an event can end early, in order.
     pub(crate) resettable: Vec<u32>,
     /// The slots of the keys that have the scope `Group`.
@@ -50,8 +50,8 @@ pub(crate) struct Step {
     /// The node's cell in an agent, if its rule needs one.
     pub cell: u32,
     pub frame: u32,
-    /// Whether one of its children is among the [`Program::sentries`].
-    pub has_sentries: bool,
+    /// Whether one of its children is among the [`Program::aborting_guards`].
+    pub has_aborting_guards: bool,
     /// If the node is a `Condition` whose leaf is written in Rust, that leaf's place in the manifest. Otherwise it is
     /// past the end of any manifest.
     pub rust_condition: u32,
@@ -176,8 +176,8 @@ impl Program {
     }
 
     /// Lists the guards in `branch` that abort its later siblings.
-    pub(crate) fn sentries(&self, branch: u32) -> impl Iterator<Item = (u32, &op::Guard)> {
-        let nodes = self.sentries.get(&branch).into_iter().flatten();
+    pub(crate) fn aborting_guards(&self, branch: u32) -> impl Iterator<Item = (u32, &op::Guard)> {
+        let nodes = self.aborting_guards.get(&branch).into_iter().flatten();
         nodes.filter_map(|&node| match &*self.nodes[node as usize].op {
             op::Op::Guard(guard) => Some((node, guard)),
             _ => None,

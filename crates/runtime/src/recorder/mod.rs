@@ -1,12 +1,12 @@
 //! The flight recorder. It takes in what agents' tapes have noted, and keeps the latest of it within a bound.
 //!
-//! Every recorded agent has a reel, and a tape that says so. After anything that may have run or changed an agent, its
+//! Every recorded agent has a buffer, and a tape that says so. After anything that may have run or changed an agent, its
 //! runtime calls [`Recorder::take_in`].
 #![cfg_attr(not(feature = "attach"), allow(dead_code))]
 
+mod buffer;
+mod debugger;
 mod reader;
-mod reel;
-mod trap;
 
 use std::any::Any;
 use std::collections::{BTreeMap, VecDeque};
@@ -14,10 +14,10 @@ use std::mem::take;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use buffer::{AgentBuffer, Segment, Version};
+pub(crate) use debugger::Debugger;
 pub(crate) use reader::Reader;
-use reel::{Reel, Segment, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use trap::Trap;
 
 use crate::carry::Checkpoint;
 use crate::clock::Nanos;
@@ -60,12 +60,12 @@ pub(crate) struct Recorder {
     pub keep: Option<Keep>,
     pub chosen: FxHashSet<AgentId>,
     /// What an attached editor has.
-    pub trap: Option<Trap>,
+    pub debugger: Option<Debugger>,
     /// How many steps a game that can be played again has taken.
     pub frame: u64,
     /// Whether an agent has faulted since the game last asked.
     pub has_new_fault: bool,
-    reels: FxHashMap<AgentId, Reel>,
+    buffers: FxHashMap<AgentId, AgentBuffer>,
     /// Whose each segment is, the oldest first.
     segments: BTreeMap<u64, AgentId>,
     serials: u64,
@@ -91,12 +91,12 @@ impl Recorder {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.keep.is_none() && self.trap.is_none()
+        self.keep.is_none() && self.debugger.is_none()
     }
 
     fn wants(&self, id: AgentId) -> bool {
         self.keep.is_some_and(|keep| keep.is_everyone || self.chosen.contains(&id))
-            || self.trap.as_ref().is_some_and(|trap| trap.wants(id))
+            || self.debugger.as_ref().is_some_and(|debugger| debugger.wants(id))
     }
 
     /// Starts or stops recording an agent, as is now wanted.
@@ -113,12 +113,12 @@ impl Recorder {
         tape.hold = Weak::new();
         state.drop_idle_trace();
         if !is_wanted {
-            return self.forget_reel(id);
+            return self.forget_buffer(id);
         }
         let entity = state.entity;
         let agent =
             RecordedAgent { id: id.to_bits(), name: engine.name_of(id), entity, is_gone: false };
-        self.reels.entry(id).or_insert(Reel::new(agent)).agent.is_gone = false;
+        self.buffers.entry(id).or_insert(AgentBuffer::new(agent)).agent.is_gone = false;
         self.begin_segment(engine, id, true);
         self.stay_within_bound();
     }
@@ -131,23 +131,23 @@ impl Recorder {
     }
 
     pub fn rename(&mut self, engine: &Engine, id: AgentId) {
-        if let Some(reel) = self.reels.get_mut(&id) {
-            reel.agent.name = engine.name_of(id);
+        if let Some(buffer) = self.buffers.get_mut(&id) {
+            buffer.agent.name = engine.name_of(id);
         }
     }
 
     /// Notes that an agent has been despawned. Its ticks stay until they are old.
     pub fn note_gone(&mut self, id: AgentId) {
         self.chosen.remove(&id);
-        if let Some(reel) = self.reels.get_mut(&id) {
-            reel.agent.is_gone = true;
+        if let Some(buffer) = self.buffers.get_mut(&id) {
+            buffer.agent.is_gone = true;
         }
     }
 
     /// Call this after a saved game has taken the place of all the agents.
     pub fn note_replaced(&mut self, engine: &mut Engine) {
-        for reel in self.reels.values_mut() {
-            reel.agent.is_gone = true;
+        for buffer in self.buffers.values_mut() {
+            buffer.agent.is_gone = true;
         }
         self.consider_all(engine);
     }
@@ -156,7 +156,7 @@ impl Recorder {
     pub fn start_over(&mut self) {
         *self = Self {
             keep: self.keep,
-            trap: self.trap.take(),
+            debugger: self.debugger.take(),
             numbers: (self.numbers.0, self.numbers.1 + 1),
             ..Self::default()
         };
@@ -179,7 +179,7 @@ impl Recorder {
         if engine.agents[id].state.tape().is_none_or(|tape| tape.begun.is_none()) {
             return;
         }
-        let hit = self.trap.as_mut().and_then(|trap| trap.after_tick(engine, id, host));
+        let hit = self.debugger.as_mut().and_then(|debugger| debugger.after_tick(engine, id, host));
         self.take_in_with(engine, id, cause, hit);
     }
 
@@ -190,7 +190,9 @@ impl Recorder {
 
     fn take_in_with(&mut self, engine: &mut Engine, id: AgentId, cause: Cause, hit: Option<usize>) {
         let agent = &mut engine.agents[id];
-        let Some((reel, tape)) = self.reels.get_mut(&id).zip(agent.state.tape()) else { return };
+        let Some((buffer, tape)) = self.buffers.get_mut(&id).zip(agent.state.tape()) else {
+            return;
+        };
         let begun = tape.begun.take();
         let mut inputs = take(&mut tape.inputs).into_iter();
         let is_broken = take(&mut tape.has_lost_inputs);
@@ -198,46 +200,47 @@ impl Recorder {
             return self.begin_segment(engine, id, true);
         }
         for input in inputs.by_ref().take(begun.map_or(usize::MAX, |begun| begun.inputs)) {
-            self.bytes += reel.add(&Entry::Input(input));
+            self.bytes += buffer.add(&Entry::Input(input));
         }
         // After these, the keys are not those that the latest start had.
-        let is_upheaval =
+        let has_new_keys =
             begun.is_some() && matches!(cause, Cause::Reload | Cause::Reset | Cause::Regroup(_));
         let blackboard = &agent.state.blackboard;
-        if blackboard.changes != reel.changes && !is_upheaval {
+        if blackboard.changes != buffer.changes && !has_new_keys {
             let changed =
-                (0..).zip(&blackboard.slots).filter(|(_, slot)| slot.changed > reel.changes);
+                (0..).zip(&blackboard.slots).filter(|(_, slot)| slot.changed > buffer.changes);
             let keys = changed.map(|(place, slot)| (place, slot.value.clone())).collect();
-            self.bytes += reel.add(&Entry::Keys(keys));
-            reel.changes = blackboard.changes;
+            self.bytes += buffer.add(&Entry::Keys(keys));
+            buffer.changes = blackboard.changes;
         }
         if let Some(begun) = begun {
             if let Cause::Tick { dt, .. } = cause {
-                self.now = reel.time.map_or(self.now, |last| last.saturating_add(dt).max(self.now));
+                self.now =
+                    buffer.time.map_or(self.now, |last| last.saturating_add(dt).max(self.now));
                 self.order += 1;
-                reel.time = Some(self.now);
-                reel.ticks += 1;
+                buffer.time = Some(self.now);
+                buffer.ticks += 1;
             }
             let mut step = lend_step(agent, cause, begun.lengths);
-            step.tick = reel.ticks + u64::from(!step.is_tick());
+            step.tick = buffer.ticks + u64::from(!step.is_tick());
             step.order = self.order;
             step.frame = self.frame;
             step.hit = hit;
             self.has_new_fault |= step.is_tick() && step.fault.is_some();
-            if let Some(segment) = reel.segments.back_mut() {
+            if let Some(segment) = buffer.segments.back_mut() {
                 segment.ticks += 1;
-                reel.runs.update(agent, &step, segment.serial);
+                buffer.runs.update(agent, &step, segment.serial);
             }
             let entry = Entry::Step(step);
-            self.bytes += reel.add(&entry);
+            self.bytes += buffer.add(&entry);
             if let (Entry::Step(step), Some(trace)) = (entry, &mut agent.state.trace) {
                 give_back(trace, step);
             }
         }
         for input in inputs {
-            self.bytes += reel.add(&Entry::Input(input));
+            self.bytes += buffer.add(&Entry::Input(input));
         }
-        if is_upheaval || (reel.needs_new_segment() && agent.fault().is_none()) {
+        if has_new_keys || (buffer.needs_new_segment() && agent.fault().is_none()) {
             self.begin_segment(engine, id, false);
         }
         if self.bytes + self.picture_bytes > self.bound().bytes || self.now - self.swept > 1 << 30 {
@@ -248,15 +251,15 @@ impl Recorder {
     fn begin_segment(&mut self, engine: &Engine, id: AgentId, follows_gap: bool) {
         let agent = &engine.agents[id];
         let version = self.version_of(engine, agent);
-        let Some(reel) = self.reels.get_mut(&id) else { return };
+        let Some(buffer) = self.buffers.get_mut(&id) else { return };
         let start = Start {
             program: version.number,
-            follows_gap: follows_gap || reel.segments.is_empty(),
+            follows_gap: follows_gap || buffer.segments.is_empty(),
             checkpoint: Checkpoint::of(engine, id),
             forced: agent.state.trace.iter().flat_map(|trace| trace.forced.clone()).collect(),
         };
         let mut usual_size = 0;
-        if let Some(last) = reel.segments.back_mut() {
+        if let Some(last) = buffer.segments.back_mut() {
             self.bytes -= last.size();
             last.bytes.shrink_to_fit();
             self.bytes += last.size();
@@ -265,8 +268,8 @@ impl Recorder {
         self.serials += 1;
         let segment = Segment {
             serial: self.serials,
-            follows: reel.segments.back().map(|last| last.serial),
-            needs: reel.runs.oldest().unwrap_or(self.serials),
+            follows: buffer.segments.back().map(|last| last.serial),
+            needs: buffer.runs.oldest().unwrap_or(self.serials),
             time: self.now,
             version,
             bytes: Vec::with_capacity(usual_size + usual_size / 8),
@@ -274,9 +277,9 @@ impl Recorder {
         };
         self.bytes += segment.size();
         self.segments.insert(segment.serial, id);
-        reel.segments.push_back(segment);
-        reel.changes = agent.state.blackboard.changes;
-        self.bytes += reel.add(&Entry::Start(Box::new(start)));
+        buffer.segments.push_back(segment);
+        buffer.changes = agent.state.blackboard.changes;
+        self.bytes += buffer.add(&Entry::Start(Box::new(start)));
     }
 
     fn version_of(&mut self, engine: &Engine, agent: &Agent) -> Arc<Version> {
@@ -322,8 +325,9 @@ impl Recorder {
         if self.now - self.swept > 1 << 30 {
             self.swept = self.now;
             let from = self.oldest_wanted();
-            let needless = |(&id, reel): (&AgentId, &Reel)| (id, reel.needless_segments(from));
-            for (id, count) in self.reels.iter().map(needless).collect::<Vec<_>>() {
+            let needless =
+                |(&id, buffer): (&AgentId, &AgentBuffer)| (id, buffer.needless_segments(from));
+            for (id, count) in self.buffers.iter().map(needless).collect::<Vec<_>>() {
                 self.forget_segments(id, count);
             }
         }
@@ -334,21 +338,21 @@ impl Recorder {
         }
     }
 
-    /// Forgets a reel's oldest segments.
+    /// Forgets a buffer's oldest segments.
     fn forget_segments(&mut self, id: AgentId, count: usize) {
-        let Some(reel) = self.reels.get_mut(&id) else { return };
-        for segment in reel.segments.drain(..count.min(reel.segments.len())) {
+        let Some(buffer) = self.buffers.get_mut(&id) else { return };
+        for segment in buffer.segments.drain(..count.min(buffer.segments.len())) {
             self.bytes -= segment.size();
             self.segments.remove(&segment.serial);
         }
-        if reel.agent.is_gone && reel.segments.is_empty() {
-            self.reels.remove(&id);
+        if buffer.agent.is_gone && buffer.segments.is_empty() {
+            self.buffers.remove(&id);
         }
     }
 
-    fn forget_reel(&mut self, id: AgentId) {
+    fn forget_buffer(&mut self, id: AgentId) {
         self.forget_segments(id, usize::MAX);
-        self.reels.remove(&id);
+        self.buffers.remove(&id);
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Recorder;
-use super::reel::{Segment, Version};
+use super::buffer::{Segment, Version};
 use crate::AgentId;
 use crate::engine::Engine;
 use crate::recording::{Entry, Part, Piece, Recording};
@@ -29,9 +29,9 @@ impl Reader {
         pieces: &mut Vec<Piece>,
         enough: usize,
     ) {
-        let Some(reel) = recorder.reels.get(&id) else { return };
+        let Some(buffer) = recorder.buffers.get(&id) else { return };
         let mut has_named_agent = false;
-        for segment in &reel.segments {
+        for segment in &buffer.segments {
             let from = match self.places.get(&id) {
                 Some(&(serial, _)) if serial > segment.serial => continue,
                 Some(&(serial, read)) if serial == segment.serial => read,
@@ -44,7 +44,7 @@ impl Reader {
             }
             self.introduce(&segment.version, pieces);
             if !std::mem::replace(&mut has_named_agent, true) {
-                pieces.push(Piece(Part::Agent(reel.agent.clone())));
+                pieces.push(Piece(Part::Agent(buffer.agent.clone())));
             }
             let follows_gap = self.has_missed_something(recorder, id, segment);
             for mut entry in segment.entries(from) {
@@ -91,7 +91,7 @@ impl Recorder {
         let mut recording = Recording::new(&engine.bindings.manifest, engine.project.0.limits);
         let mut reader = Reader::default();
         let mut pieces = Vec::new();
-        for &id in self.reels.keys() {
+        for &id in self.buffers.keys() {
             reader.read(self, id, &mut pieces, usize::MAX);
         }
         reader.read_pictures(self, &mut pieces, usize::MAX);

@@ -106,10 +106,10 @@ impl<H: 'static> Runtime<H> {
     /// Whether an attached editor has paused an agent, so that ticking it does nothing. A loop that waits for an agent
     /// to move should end when this is true, and go on with the frame.
     pub fn is_paused(&self, agent: AgentId) -> bool {
-        let trap = self.recorder.as_ref().and_then(|recorder| recorder.trap.as_ref());
-        trap.is_some_and(|trap| {
-            let is_held = trap.is_holding() && !trap.stops_whole_game;
-            trap.watched == Some(agent) && is_held && trap.alive.strong_count() > 0
+        let debugger = self.recorder.as_ref().and_then(|recorder| recorder.debugger.as_ref());
+        debugger.is_some_and(|debugger| {
+            let is_held = debugger.is_holding() && !debugger.stops_whole_game;
+            debugger.watched == Some(agent) && is_held && debugger.alive.strong_count() > 0
         })
     }
 
@@ -156,8 +156,8 @@ impl<H: 'static> Runtime<H> {
             recorder.take_in_tick(&mut self.engine, agent, cause, host);
         }
         // A link that is dropped cannot reach the runtime to say so.
-        if recorder.trap.as_ref().is_some_and(|trap| trap.alive.strong_count() == 0) {
-            self.change_recorder(|recorder| recorder.trap = None);
+        if recorder.debugger.as_ref().is_some_and(|debugger| debugger.alive.strong_count() == 0) {
+            self.change_recorder(|recorder| recorder.debugger = None);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::{FileKind, Sources, is_litter};
+use super::{FileKind, Sources, is_stray_file};
 use crate::Diagnostic;
 use crate::limits::MAX_FILE_BYTES;
 
@@ -26,7 +26,7 @@ impl Sources {
             let entries = WalkDir::new(folder.join(top))
                 .follow_links(true)
                 .into_iter()
-                .filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+                .filter_entry(|entry| !is_stray_file(&entry.file_name().to_string_lossy()));
             for entry in entries {
                 match entry {
                     Ok(entry) if entry.file_type().is_file() => sources.add(folder, entry.path()),

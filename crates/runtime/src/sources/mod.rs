@@ -60,7 +60,7 @@ impl FileKind {
     /// Gives the kind of a path within a project. Hidden, swap and backup files have none.
     pub fn of(path: &str) -> Option<Self> {
         let (folder, rest) = path.split_once('/')?;
-        if rest.split('/').any(is_litter) {
+        if rest.split('/').any(is_stray_file) {
             return None;
         }
         let (_, extension) = rest.rsplit_once('.')?;
@@ -75,7 +75,7 @@ impl FileKind {
 }
 
 /// Names that editors, file managers and merge tools leave beside real files.
-fn is_litter(name: &str) -> bool {
+fn is_stray_file(name: &str) -> bool {
     // `git mergetool` writes `guard_BASE_1234.ron`.
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());

@@ -56,7 +56,7 @@ impl Watcher {
                 touched.send(Signal::Touched).ok();
             }
         });
-        let mut follower = Follower {
+        let mut follower = FolderWatch {
             folder: folder.as_ref().to_owned(),
             system: system.map_err(refused)?,
             linked: BTreeSet::new(),
@@ -91,14 +91,14 @@ impl Drop for Watcher {
     }
 }
 
-struct Follower {
+struct FolderWatch {
     folder: PathBuf,
     system: notify::RecommendedWatcher,
     /// The folders that are watched because a link leads into them.
     linked: BTreeSet<PathBuf>,
 }
 
-impl Follower {
+impl FolderWatch {
     /// Watches before it reads, so that no change falls between the two, and does so every time,
     /// since a checkout can replace a whole folder. The rest of the project is not watched: it
     /// may hold a huge `target/` or `.git/`.

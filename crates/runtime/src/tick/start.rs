@@ -85,13 +85,13 @@ impl Tick<'_> {
             );
             self.log(0, LogKind::Refusal, &notice);
         }
-        for debt in owed {
-            self.settle(debt);
+        for clean_up in owed {
+            self.settle(clean_up);
         }
     }
 
-    fn settle(&mut self, debt: Owed) {
-        match debt {
+    fn settle(&mut self, clean_up: Owed) {
+        match clean_up {
             Owed::Interrupt { node } => match &*self.nodes[node as usize].op {
                 Op::Action(call) | Op::Service { call, .. }
                     if matches!(call.target, Target::Rust(_)) =>

@@ -65,7 +65,7 @@ impl Given {
 
 /// A query or a command that is on record.
 #[derive(Clone, Debug)]
-pub(crate) struct Heard {
+pub(crate) struct RecordedCall {
     pub name: Text,
     pub args: Vec<Value>,
     pub result: Result<Value, String>,
@@ -75,7 +75,7 @@ pub(crate) struct Heard {
 /// What the game said in one step.
 #[derive(Debug, Default)]
 pub(crate) struct OnRecord {
-    calls: Pool<Heard>,
+    calls: Pool<RecordedCall>,
     leaves: Pool<LeafRun>,
 }
 
@@ -83,19 +83,21 @@ impl OnRecord {
     /// `unsure` has the places of the details that must not be used.
     pub fn new(details: &[Traced], leaves: &[LeafRun], changes: &[u32], unsure: &[u32]) -> Self {
         let heard = (0..).zip(details).filter_map(|(place, detail)| match detail {
-            Traced::Called { name, args, result } if !unsure.contains(&place) => Some(Heard {
-                name: name.clone(),
-                args: args.clone(),
-                result: result.clone(),
-                // A move is traced after it has been made, and was asked for before.
-                after_changes: changes.partition_point(|&change| change <= place) as u32,
-            }),
+            Traced::Called { name, args, result } if !unsure.contains(&place) => {
+                Some(RecordedCall {
+                    name: name.clone(),
+                    args: args.clone(),
+                    result: result.clone(),
+                    // A move is traced after it has been made, and was asked for before.
+                    after_changes: changes.partition_point(|&change| change <= place) as u32,
+                })
+            }
             _ => None,
         });
         Self { calls: Pool::of(heard.collect()), leaves: Pool::of(leaves.to_vec()) }
     }
 
-    pub fn calls(&self) -> &[Heard] {
+    pub fn calls(&self) -> &[RecordedCall] {
         &self.calls.items
     }
 
@@ -178,7 +180,7 @@ impl StandIn {
         after_changes: u32,
     ) -> Option<Result<Value, String>> {
         let record = self.record.as_mut().filter(|_| !self.is_astray)?;
-        let is_it = |heard: &Heard| {
+        let is_it = |heard: &RecordedCall| {
             *heard.name == *name && heard.args == args && heard.after_changes == after_changes
         };
         Some(record.calls.take(is_it)?.result.clone())

@@ -38,7 +38,7 @@ pub(crate) type Logged = (LogKind, u32, String);
 
 /// Where a step began.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Begun {
+pub(crate) struct StepStart {
     /// How many of the waiting inputs came before it.
     pub inputs: usize,
     /// How many entries, details and costs the trace had.
@@ -54,7 +54,7 @@ pub(crate) struct Tape {
     pub inputs: Vec<Input>,
     pub has_lost_inputs: bool,
     /// The step that the recorder has yet to take in. The next four are of that step.
-    pub begun: Option<Begun>,
+    pub begun: Option<StepStart>,
     pub leaves: Vec<LeafRun>,
     /// How many details had been traced each time that the game was changed at once, by a move or a Rust action.
     pub changes: Vec<u32>,
@@ -87,7 +87,7 @@ impl Tape {
 
     pub(super) fn begin_step(&mut self, lengths: [usize; 3]) {
         self.forget_step();
-        self.begun = Some(Begun { inputs: self.inputs.len(), lengths });
+        self.begun = Some(StepStart { inputs: self.inputs.len(), lengths });
     }
 
     pub(super) fn forget_step(&mut self) {

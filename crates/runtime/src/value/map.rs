@@ -12,10 +12,10 @@ use super::{Text, Value};
 
 /// Values by name, kept in the order of their names so that iteration is deterministic.
 #[derive(Clone, PartialEq)]
-pub struct Map(Inside);
+pub struct Map(Storage);
 
 #[derive(Clone, PartialEq)]
-enum Inside {
+enum Storage {
     Named(Arc<[(Text, Value)]>),
     Extended(Arc<Extended>),
 }
@@ -24,11 +24,11 @@ enum Inside {
 struct Extended {
     /// The entries that have names. For a vector, these are `x`, `y` and perhaps `z`.
     named: Box<[(Text, Value)]>,
-    more: More,
+    more: Extension,
 }
 
 #[derive(PartialEq)]
-enum More {
+enum Extension {
     /// The third is 0 in a vector of two.
     Vector([f64; 3]),
     Entity(u64),
@@ -59,8 +59,8 @@ impl Map {
         self.named().iter().map(|(name, value)| (&**name, value))
     }
 
-    fn extended(named: Vec<(Text, Value)>, more: More) -> Self {
-        Self(Inside::Extended(Arc::new(Extended { named: named.into(), more })))
+    fn extended(named: Vec<(Text, Value)>, more: Extension) -> Self {
+        Self(Storage::Extended(Arc::new(Extended { named: named.into(), more })))
     }
 
     /// There must be two or three `axes`.
@@ -69,11 +69,11 @@ impl Map {
         let named = named.map(|(name, &axis)| (name.into(), Value::Number(axis))).collect();
         let mut all = [0.0; 3];
         all[..axes.len()].copy_from_slice(axes);
-        Self::extended(named, More::Vector(all))
+        Self::extended(named, Extension::Vector(all))
     }
 
     pub(super) fn of_entity(entity: u64) -> Self {
-        Self::extended(Vec::new(), More::Entity(entity))
+        Self::extended(Vec::new(), Extension::Entity(entity))
     }
 
     /// The `ids` must be in order.
@@ -82,29 +82,29 @@ impl Map {
             return named.into();
         }
         put_in_order(&mut named);
-        Self::extended(named, More::Ids(ids.into()))
+        Self::extended(named, Extension::Ids(ids.into()))
     }
 
     #[inline]
     fn named(&self) -> &[(Text, Value)] {
         match &self.0 {
-            Inside::Named(named) => named,
-            Inside::Extended(extended) => &extended.named,
+            Storage::Named(named) => named,
+            Storage::Extended(extended) => &extended.named,
         }
     }
 
     #[inline]
-    fn more(&self) -> Option<&More> {
+    fn more(&self) -> Option<&Extension> {
         match &self.0 {
-            Inside::Named(_) => None,
-            Inside::Extended(extended) => Some(&extended.more),
+            Storage::Named(_) => None,
+            Storage::Extended(extended) => Some(&extended.more),
         }
     }
 
     #[inline]
     pub(crate) fn axes(&self) -> Option<&[f64]> {
         match self.more()? {
-            More::Vector(axes) => Some(&axes[..self.named().len()]),
+            Extension::Vector(axes) => Some(&axes[..self.named().len()]),
             _ => None,
         }
     }
@@ -112,7 +112,7 @@ impl Map {
     #[inline]
     pub(crate) fn large_entity(&self) -> Option<u64> {
         match self.more()? {
-            More::Entity(entity) => Some(*entity),
+            Extension::Entity(entity) => Some(*entity),
             _ => None,
         }
     }
@@ -120,7 +120,7 @@ impl Map {
     #[inline]
     pub(crate) fn ids(&self) -> &[(i64, Value)] {
         match self.more() {
-            Some(More::Ids(ids)) => ids,
+            Some(Extension::Ids(ids)) => ids,
             _ => &[],
         }
     }
@@ -133,22 +133,22 @@ impl Map {
     /// Gives an address that is the same for clones of one map, while any of them lives.
     pub(crate) fn address(&self) -> usize {
         match &self.0 {
-            Inside::Named(named) => named.as_ptr().addr(),
-            Inside::Extended(extended) => Arc::as_ptr(extended).addr(),
+            Storage::Named(named) => named.as_ptr().addr(),
+            Storage::Extended(extended) => Arc::as_ptr(extended).addr(),
         }
     }
 }
 
 impl Default for Map {
     fn default() -> Self {
-        Self(Inside::Named(Arc::default()))
+        Self(Storage::Named(Arc::default()))
     }
 }
 
 impl From<Vec<(Text, Value)>> for Map {
     fn from(mut entries: Vec<(Text, Value)>) -> Self {
         put_in_order(&mut entries);
-        Self(Inside::Named(entries.into()))
+        Self(Storage::Named(entries.into()))
     }
 }
 
@@ -162,8 +162,8 @@ impl From<Map> for Vec<(Text, Value)> {
 impl fmt::Debug for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Inside::Named(_) => f.debug_tuple("Map").field(&self.named()).finish(),
-            Inside::Extended(_) => write!(f, "Map({})", Value::Map(self.clone())),
+            Storage::Named(_) => f.debug_tuple("Map").field(&self.named()).finish(),
+            Storage::Extended(_) => write!(f, "Map({})", Value::Map(self.clone())),
         }
     }
 }
@@ -178,10 +178,10 @@ impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut entries: Vec<(Text, Value)> = match self.more() {
             None => Vec::new(),
-            Some(More::Vector(_)) => vec![(VECTOR.into(), true.into())],
+            Some(Extension::Vector(_)) => vec![(VECTOR.into(), true.into())],
             // An entity is written as text, since many JSON readers round large numbers.
-            Some(More::Entity(entity)) => vec![(ENTITY.into(), entity.to_string().into())],
-            Some(More::Ids(ids)) => ids
+            Some(Extension::Entity(entity)) => vec![(ENTITY.into(), entity.to_string().into())],
+            Some(Extension::Ids(ids)) => ids
                 .iter()
                 .map(|(id, value)| (format!("{MARK}{id}").into(), value.clone()))
                 .collect(),

@@ -225,22 +225,24 @@ impl Value {
 
     /// Estimates the bytes that this value holds, or says why it may not be stored.
     pub(crate) fn weigh(&self) -> Result<usize, String> {
-        let mut scale = Scale::default();
-        self.put_on(&mut scale, 0)?;
-        Ok(scale.bytes)
+        let mut counter = SizeCounter::default();
+        self.count_bytes(&mut counter, 0)?;
+        Ok(counter.bytes)
     }
 
-    fn put_on(&self, scale: &mut Scale, depth: usize) -> Result<(), String> {
-        scale.add(self.as_text().map_or(0, str::len), depth)?;
+    fn count_bytes(&self, counter: &mut SizeCounter, depth: usize) -> Result<(), String> {
+        counter.add(self.as_text().map_or(0, str::len), depth)?;
         match self {
             Self::Number(number) if !number.is_finite() => Err(not_finite(*number)),
-            Self::List(items) => items.iter().try_for_each(|item| item.put_on(scale, depth + 1)),
+            Self::List(items) => {
+                items.iter().try_for_each(|item| item.count_bytes(counter, depth + 1))
+            }
             Self::Map(map) => {
                 for (name, item) in map.iter() {
-                    scale.add(name.len(), depth)?;
-                    item.put_on(scale, depth + 1)?;
+                    counter.add(name.len(), depth)?;
+                    item.count_bytes(counter, depth + 1)?;
                 }
-                map.ids().iter().try_for_each(|(_, item)| item.put_on(scale, depth + 1))
+                map.ids().iter().try_for_each(|(_, item)| item.count_bytes(counter, depth + 1))
             }
             _ => Ok(()),
         }
@@ -249,11 +251,11 @@ impl Value {
 
 /// Adds up a value's size while it is walked, so that an oversized one is refused early.
 #[derive(Default)]
-pub(crate) struct Scale {
+pub(crate) struct SizeCounter {
     pub bytes: usize,
 }
 
-impl Scale {
+impl SizeCounter {
     pub fn add(&mut self, text_bytes: usize, depth: usize) -> Result<(), String> {
         self.bytes += size_of::<Value>() + text_bytes;
         if depth > MAX_VALUE_DEPTH {

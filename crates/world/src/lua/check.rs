@@ -20,7 +20,7 @@ use crate::{Error, Events, RealTime, Start, TurnBased, legal_moves};
 const GAMES: u64 = 4;
 
 /// This many of each game's first positions are looked at closely, and then ever fewer.
-const CLOSELY: usize = 40;
+const POSITIONS_CHECKED_CLOSELY: usize = 40;
 
 /// A real-time game in which nobody acts is given this many steps to end in, and is compared for the first few.
 const MOST_STEPS: usize = 20_000;
@@ -29,7 +29,7 @@ const STEPS_COMPARED: usize = 100;
 const OUTSIDE: &str = "keep all that changes in the state, and take luck only from `math.random`";
 
 /// What a game comes to: a hash of each state in it.
-type Course = Vec<u64>;
+type StateHashes = Vec<u64>;
 
 impl Script {
     /// Gives what is wrong with the world, which is worked out once.
@@ -183,14 +183,15 @@ fn play_at_random(
     while let Some(chosen) = any_of(game, &legal_moves(game), rng) {
         game.apply(chosen);
         let made = line.len() + 1;
-        let is_looked_at = made <= CLOSELY || made.is_power_of_two() || game.outcome().is_some();
+        let is_looked_at =
+            made <= POSITIONS_CHECKED_CLOSELY || made.is_power_of_two() || game.outcome().is_some();
         if is_looked_at {
             game.vet();
             check_position(game, rng)?;
             *warning = warning.take().or_else(|| repeated_move(game));
         }
         line.push((chosen, is_looked_at.then(|| hash_of(game))));
-        if made == CLOSELY && line.iter().all(|(_, hash)| *hash == line[0].1) {
+        if made == POSITIONS_CHECKED_CLOSELY && line.iter().all(|(_, hash)| *hash == line[0].1) {
             let message = format!("the game never ends: {made} moves have not changed the state");
             let help = "`apply` must change the table that it is given, and not return another";
             return blame(&game.book, &game.rules().apply, message, help);
@@ -329,7 +330,7 @@ fn check_real_time(
 }
 
 /// Plays the first steps of a game in which nobody acts.
-fn stand_by(book: &Arc<Rulebook>, start: &Start<'_>) -> Result<Course, Error> {
+fn stand_by(book: &Arc<Rulebook>, start: &Start<'_>) -> Result<StateHashes, Error> {
     let mut game = LuaSimulation::start(book.clone(), start)?;
     let mut course = vec![hash_of(&game)];
     while course.len() <= STEPS_COMPARED && game.outcome().is_none() && book.mistake().is_none() {

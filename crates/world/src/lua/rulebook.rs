@@ -19,7 +19,7 @@ use super::{Script, draw, outcome, paths};
 use crate::data::Plain;
 use crate::{Error, Start};
 
-struct Machine {
+struct RulesVm {
     lua: Guarded,
     mistake: Option<Diagnostic>,
     /// What to say with a mistake, where the game began in a way that may be its cause.
@@ -29,13 +29,13 @@ struct Machine {
 pub(super) struct Rulebook {
     pub script: Arc<Script>,
     pub declared: Declared,
-    machine: Arc<Mutex<Machine>>,
+    machine: Arc<Mutex<RulesVm>>,
     painter: draw::Painter,
 }
 
 /// A table in a rulebook's VM: a state, or a view of one.
 pub(super) struct Table {
-    machine: Arc<Mutex<Machine>>,
+    machine: Arc<Mutex<RulesVm>>,
     /// It is `None` only while this is dropped.
     held: Option<Held>,
 }
@@ -81,7 +81,7 @@ impl Rulebook {
     /// Loads a script into a new VM.
     pub fn open(script: &Arc<Script>) -> Result<Arc<Self>, Errors> {
         let lua = Guarded::new(script.limits, vec![("paths", paths::natives())])?;
-        Self::load(script, Arc::new(Mutex::new(Machine { lua, mistake: None, suspicion: None })))
+        Self::load(script, Arc::new(Mutex::new(RulesVm { lua, mistake: None, suspicion: None })))
     }
 
     /// Loads another version of the script into the same VM, so that it can go on with this one's tables.
@@ -89,7 +89,7 @@ impl Rulebook {
         Self::load(script, self.machine.clone())
     }
 
-    fn load(script: &Arc<Script>, machine: Arc<Mutex<Machine>>) -> Result<Arc<Self>, Errors> {
+    fn load(script: &Arc<Script>, machine: Arc<Mutex<RulesVm>>) -> Result<Arc<Self>, Errors> {
         let (declared, painter) = {
             let lua = &mut locked(&machine).lua;
             let table = lua.load(&script.files, &script.entry)?;

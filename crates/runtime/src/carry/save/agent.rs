@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::checkpoint::Checkpoint;
 use super::record::{KeyName, KeyRecord, Layout, More, NodeRecord, Record};
-use super::revive::{GoingOn, Revived, Reviver};
+use super::revive::{Resuming, Revived, Reviver};
 use super::{Restarted, Restored, damaged, newer_format};
 use crate::carry::matching::Identity;
 use crate::engine::Engine;
@@ -196,7 +196,7 @@ impl SavedAgent {
     pub(crate) fn restore(&self, engine: &mut Engine) -> Result<(AgentId, Restored), Errors> {
         let Fields { profile, added, .. } = &self.0;
         let (layout, record) = self.0.clone().into_parts();
-        let reviver = Reviver::new(engine, &layout, &added.scripts, GoingOn::None)?;
+        let reviver = Reviver::new(engine, &layout, &added.scripts, Resuming::None)?;
         let Revived { agent, restarted, .. } = reviver.revive(&record, profile)?;
         if added.group_keys.values().any(|value| value.weigh().is_err()) {
             return Err(damaged(

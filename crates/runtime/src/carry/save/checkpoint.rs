@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{Layout, Record, debts};
-use super::revive::{GoingOn, Revived, Reviver};
+use super::record::{Layout, Record, owed_records};
+use super::revive::{Resuming, Revived, Reviver};
 use crate::engine::Engine;
 use crate::lua::Script;
 use crate::{AgentId, Errors, Value};
@@ -30,7 +30,7 @@ impl Checkpoint {
         let agent = &engine.agents[id];
         let mut scripts = Vec::new();
         let mut record = Record::without_clean_up(engine, agent);
-        record.more.owed = debts(engine, agent, &[], &mut scripts);
+        record.more.owed = owed_records(engine, agent, &[], &mut scripts);
         let tape = agent.state.trace.as_ref().and_then(|trace| trace.tape.as_ref());
         let stand_in = tape.and_then(|tape| tape.stand_in.as_ref());
         let played = stand_in.into_iter().flat_map(|stand_in| &stand_in.in_mid_run);
@@ -70,9 +70,9 @@ impl Checkpoint {
     ) -> Result<(), Errors> {
         let tree = engine.agents[id].program.tree().to_owned();
         let layout = Layout { tree, ..layout.clone() };
-        let going_on =
-            if lua_actions == LuaActions::ArePlayed { GoingOn::All } else { GoingOn::Rust };
-        let reviver = Reviver::new(engine, &layout, &self.scripts, going_on)?;
+        let resuming =
+            if lua_actions == LuaActions::ArePlayed { Resuming::All } else { Resuming::Rust };
+        let reviver = Reviver::new(engine, &layout, &self.scripts, resuming)?;
         let Revived { agent, in_mid_run, .. } = reviver.revive(&self.record, &self.profile)?;
         let mut state = agent.state;
         state.trace = engine.agents[id].state.trace.take();

@@ -77,7 +77,7 @@ pub(super) struct More {
     pub tasks: Option<TasksRecord>,
     /// The nodes whose Lua action is in mid-run.
     pub in_lua: Vec<u32>,
-    pub owed: Vec<Debt>,
+    pub owed: Vec<OwedRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,7 +98,7 @@ pub(super) struct TaskRecord {
 
 /// An [`Owed`] as it is stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Debt {
+pub(super) enum OwedRecord {
     Interrupt {
         node: u32,
     },
@@ -139,7 +139,7 @@ impl Record {
     /// `scripts` gains those that the agent's clean-up comes from.
     pub fn of(engine: &Engine, agent: &Agent, scripts: &mut Vec<Script>) -> Self {
         let mut record = Self::without_clean_up(engine, agent);
-        record.more.owed = debts(engine, agent, &record.more.in_lua, scripts);
+        record.more.owed = owed_records(engine, agent, &record.more.in_lua, scripts);
         record
     }
 
@@ -240,12 +240,12 @@ impl TasksRecord {
 }
 
 /// Lists what the agent still owes from an earlier load, and then the clean-up of its Lua actions, the innermost first.
-pub(super) fn debts(
+pub(super) fn owed_records(
     engine: &Engine,
     agent: &Agent,
     in_lua: &[u32],
     scripts: &mut Vec<Script>,
-) -> Vec<Debt> {
+) -> Vec<OwedRecord> {
     let mut store = |node: u32, clean_up: CleanUp| {
         let mut place_of = |script: Script| {
             let place = scripts.iter().position(|known| *known == script);
@@ -255,14 +255,14 @@ pub(super) fn debts(
             }) as u32
         };
         let places = clean_up.scripts.into_iter().map(&mut place_of).collect();
-        Debt::Lua { node, scripts: places, closures: clean_up.closures }
+        OwedRecord::Lua { node, scripts: places, closures: clean_up.closures }
     };
-    let mut debts = Vec::new();
+    let mut records = Vec::new();
     for owed in agent.state.rare.iter().flat_map(|rare| &rare.owed) {
-        debts.push(match owed {
-            &Owed::Interrupt { node } => Debt::Interrupt { node },
+        records.push(match owed {
+            &Owed::Interrupt { node } => OwedRecord::Interrupt { node },
             &Owed::Cancel { call, serial } => {
-                Debt::Cancel { task: call_name(engine, call), serial }
+                OwedRecord::Cancel { task: call_name(engine, call), serial }
             }
             Owed::Lua { node, clean_up } => store(*node, clean_up.clone()),
         });
@@ -270,8 +270,8 @@ pub(super) fn debts(
     let vm = &engine.lanes[usize::from(agent.lane)].vm;
     for &node in in_lua.iter().rev() {
         if let Some(clean_up) = vm.save_clean_up(agent, node) {
-            debts.push(store(node, clean_up));
+            records.push(store(node, clean_up));
         }
     }
-    debts
+    records
 }

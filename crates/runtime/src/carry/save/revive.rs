@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::damaged;
-use super::record::{Debt, Layout, Record};
+use super::record::{Layout, OwedRecord, Record};
 use crate::agent::{Cell, Mark, OpenTask, Owed, State, Tasks};
 use crate::blackboard::Stored;
 use crate::carry::Fate;
@@ -19,7 +19,7 @@ use crate::{Agent, CallKind, Errors, NodePlace, Program, Spawn, Value};
 
 /// Which actions in mid-run go on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum GoingOn {
+pub(super) enum Resuming {
     None,
     Rust,
     /// A stand-in plays the rest of those in Lua.
@@ -31,7 +31,7 @@ pub(super) struct Reviver<'a> {
     engine: &'a Engine,
     layout: &'a Layout,
     scripts: &'a [Script],
-    going_on: GoingOn,
+    resuming: Resuming,
     pub program: Arc<Program>,
     matching: Matching,
 }
@@ -49,14 +49,14 @@ impl<'a> Reviver<'a> {
         engine: &'a Engine,
         layout: &'a Layout,
         scripts: &'a [Script],
-        going_on: GoingOn,
+        resuming: Resuming,
     ) -> Result<Self, Errors> {
         let program = engine.project.program(&layout.tree)?;
         if !layout.is_a_tree() {
             return Err(damaged_agent(&program));
         }
         let matching = match_nodes(&layout.outline, &outline(&program));
-        Ok(Self { engine, layout, scripts, going_on, program, matching })
+        Ok(Self { engine, layout, scripts, resuming, program, matching })
     }
 
     pub fn revive(&self, record: &Record, profile: &Value) -> Result<Revived, Errors> {
@@ -81,15 +81,15 @@ impl<'a> Reviver<'a> {
         self.owe_clean_up(record, &stopped, &mut state);
 
         let is_whole = |stopped: u32| {
-            record.more.owed.iter().all(|debt| match debt {
-                Debt::Lua { node, closures, .. } => *node != stopped || closures.is_whole,
+            record.more.owed.iter().all(|clean_up| match clean_up {
+                OwedRecord::Lua { node, closures, .. } => *node != stopped || closures.is_whole,
                 _ => true,
             })
         };
         let restarted = stopped.iter().map(|&node| (self.place_of(node), is_whole(node))).collect();
-        let going_on = record.more.in_lua.iter().filter(|old| !stopped.contains(old));
+        let resuming = record.more.in_lua.iter().filter(|old| !stopped.contains(old));
         let in_mid_run =
-            going_on.filter_map(|&old| Some((self.matching.to_new[old as usize]?, old))).collect();
+            resuming.filter_map(|&old| Some((self.matching.to_new[old as usize]?, old))).collect();
         Ok(Revived { agent: Agent::new(self.program.clone(), state), restarted, in_mid_run })
     }
 
@@ -111,7 +111,7 @@ impl<'a> Reviver<'a> {
         if self.is_edited(old) {
             return false;
         } else if record.more.in_lua.contains(&old) {
-            return self.going_on == GoingOn::All;
+            return self.resuming == Resuming::All;
         }
         match call.target {
             Target::Mock(_) => true,
@@ -122,7 +122,7 @@ impl<'a> Reviver<'a> {
                     .iter()
                     .flat_map(|tasks| &tasks.open)
                     .any(|task| task.node == old),
-                _ => self.going_on != GoingOn::None,
+                _ => self.resuming != Resuming::None,
             },
             Target::Script(_) | Target::Inline(_) => false,
         }
@@ -215,15 +215,15 @@ impl<'a> Reviver<'a> {
 
     fn owe_clean_up(&self, record: &Record, stopped: &[u32], state: &mut State) {
         let mut owed = Vec::new();
-        for debt in &record.more.owed {
-            owed.extend(match debt {
-                Debt::Interrupt { node } => {
+        for clean_up in &record.more.owed {
+            owed.extend(match clean_up {
+                OwedRecord::Interrupt { node } => {
                     self.matching.to_new[*node as usize].map(|node| Owed::Interrupt { node })
                 }
-                Debt::Cancel { task, serial } => {
+                OwedRecord::Cancel { task, serial } => {
                     self.task_named(task).map(|call| Owed::Cancel { call, serial: *serial })
                 }
-                Debt::Lua { node, scripts, closures } => {
+                OwedRecord::Lua { node, scripts, closures } => {
                     let scripts =
                         scripts.iter().map(|&place| self.scripts[place as usize].clone()).collect();
                     let clean_up = CleanUp { scripts, closures: closures.clone() };
@@ -268,10 +268,10 @@ impl<'a> Reviver<'a> {
         let running: Vec<_> = record.running().collect();
         let runs = |node: u32| running.binary_search(&node).is_ok();
         let tasks = || more.tasks.iter().flat_map(|tasks| &tasks.open);
-        let is_sound_debt = |debt: &Debt| match debt {
-            Debt::Interrupt { node } => is_node(*node),
-            Debt::Cancel { .. } => true,
-            Debt::Lua { node, scripts, .. } => {
+        let is_sound_clean_up = |clean_up: &OwedRecord| match clean_up {
+            OwedRecord::Interrupt { node } => is_node(*node),
+            OwedRecord::Cancel { .. } => true,
+            OwedRecord::Lua { node, scripts, .. } => {
                 is_node(*node) && scripts.iter().all(|&place| (place as usize) < self.scripts.len())
             }
         };
@@ -285,7 +285,7 @@ impl<'a> Reviver<'a> {
             && running.iter().all(|&node| outline[node as usize].parent.is_none_or(runs))
             && tasks().all(|task| runs(task.node))
             && more.in_lua.iter().all(|&node| is_node(node))
-            && more.owed.iter().all(is_sound_debt)
+            && more.owed.iter().all(is_sound_clean_up)
             && (0..1 << 62).contains(&record.changes)
             && record.keys.len() == self.layout.keys.len()
             && self

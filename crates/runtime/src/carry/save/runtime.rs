@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::record::{Layout, Record};
-use super::revive::{GoingOn, Revived, Reviver};
+use super::revive::{Resuming, Revived, Reviver};
 use super::{Restarted, Restored, damaged, newer_format};
 use crate::engine::Engine;
 use crate::lua::Script;
@@ -96,7 +96,7 @@ impl SavedRuntime {
         let revivers = self
             .layouts
             .iter()
-            .map(|layout| Reviver::new(engine, layout, &self.scripts, GoingOn::Rust));
+            .map(|layout| Reviver::new(engine, layout, &self.scripts, Resuming::Rust));
         let revivers = revivers.collect::<Result<Vec<_>, _>>()?;
         let mut slots = Vec::with_capacity(self.agents.len());
         let mut all_restarted = Vec::new();

@@ -16,7 +16,7 @@ pub(in crate::compile) fn dead_branches(
     let mut lint = Lint { unit, report, endings: vec![Endings::ANY; unit.nodes.len()] };
     for node in (0..unit.nodes.len()).rev().filter(|node| !placeholders.contains(node)) {
         lint.endings[node] = lint.node(node);
-        lint.idle_sentries(node);
+        lint.idle_guards(node);
     }
     lint.endings
 }
@@ -121,7 +121,7 @@ impl Lint<'_> {
 
     /// Only a resuming sequence or fallback looks for guards among its children. A reactive one
     /// asks them on every tick anyway, and a tree's root may be called from either.
-    fn idle_sentries(&self, node: usize) {
+    fn idle_guards(&self, node: usize) {
         let parent = &self.unit.nodes[node];
         if parent.passes_through() || matches!(*parent.op, Op::Ordered { .. } | Op::Reactive { .. })
         {

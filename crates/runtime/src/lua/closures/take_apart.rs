@@ -58,12 +58,12 @@ struct Saver<'a> {
     objects: FxHashMap<usize, u32>,
     variables: FxHashMap<usize, u32>,
     /// Every object that has been met, in order. Those past the end of the saved ones have yet to be looked into.
-    met: Vec<Met>,
+    met: Vec<FoundObject>,
     items: usize,
 }
 
 #[derive(Clone)]
-enum Met {
+enum FoundObject {
     Table(Table),
     Function { function: Function, script: u32, place: u32 },
 }
@@ -80,8 +80,8 @@ impl<'a> Saver<'a> {
     fn finish(mut self) -> mlua::Result<CleanUp> {
         while let Some(met) = self.met.get(self.saved.closures.objects.len()).cloned() {
             let object = match met {
-                Met::Table(table) => self.table(&table)?,
-                Met::Function { function, script, place } => {
+                FoundObject::Table(table) => self.table(&table)?,
+                FoundObject::Function { function, script, place } => {
                     Object::Function { script, place, variables: self.variables_of(&function)? }
                 }
             };
@@ -113,11 +113,11 @@ impl<'a> Saver<'a> {
             _ if let Some(&place) = self.objects.get(&address) => return Ok(Item::Object(place)),
             _ if let Some(name) = self.landmark_at(address) => return Ok(Item::Landmark(name)),
             mlua::Value::Table(table) if self.is_view(&table)? => return self.view(table),
-            mlua::Value::Table(table) => Met::Table(table),
+            mlua::Value::Table(table) => FoundObject::Table(table),
             mlua::Value::Function(function)
                 if let Some((script, place)) = self.origin_of(&function)? =>
             {
-                Met::Function { function, script, place }
+                FoundObject::Function { function, script, place }
             }
             _ => return Ok(self.left_out()),
         };

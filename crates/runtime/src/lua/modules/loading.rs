@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Lua, Table};
 
-use super::{Made, Module, Modules, Requires};
+use super::{LoadEffects, Module, Modules, Requires};
 use crate::diagnostic::Lines;
 use crate::lua::{Shared, compile, lint, load_compiled, without_shebang};
 use crate::sources::module_name;
@@ -22,14 +22,14 @@ pub(in crate::lua) struct Loading {
     modules: Modules,
     failed: BTreeSet<String>,
     /// The files being run, outermost first, with what each has made so far.
-    open: Vec<(String, Made)>,
+    open: Vec<(String, LoadEffects)>,
     begun: usize,
     errors: Vec<Diagnostic>,
 }
 
 impl Loading {
     /// Gives the file that is running, and what it has made so far.
-    pub fn current(&mut self) -> Option<(&str, &mut Made)> {
+    pub fn current(&mut self) -> Option<(&str, &mut LoadEffects)> {
         self.open.last_mut().map(|(file, made)| (file.as_str(), made))
     }
 
@@ -67,7 +67,7 @@ impl Loading {
             self.failed.insert(name.to_owned());
             return None;
         }
-        self.open.push((file.to_owned(), Made::default()));
+        self.open.push((file.to_owned(), LoadEffects::default()));
         self.begun += 1;
         Some(self.begun - 1)
     }

@@ -34,7 +34,7 @@ type Requires = Rc<RefCell<BTreeMap<String, Option<String>>>>;
 
 /// What a script has done to the VM by loading.
 #[derive(Default)]
-pub(super) struct Made {
+pub(super) struct LoadEffects {
     pub leaves: Vec<Rc<ScriptLeaf>>,
     /// What the script has added to the standard libraries, by a name such as `math.clamp`.
     pub additions: Vec<(String, mlua::Value)>,
@@ -47,7 +47,7 @@ struct Module {
     value: mlua::Value,
     /// The script's globals.
     environment: Table,
-    made: Made,
+    made: LoadEffects,
     requires: Requires,
     /// How many scripts had begun to load before it.
     began: usize,

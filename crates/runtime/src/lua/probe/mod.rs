@@ -20,7 +20,7 @@ use std::rc::Rc;
 use mlua::{Lua, LuaOptions, StdLib, Table};
 use serde::{Deserialize, Serialize};
 
-use self::stack::Machine;
+use self::stack::HookedVm;
 pub use self::values::{MOST_VALUES, Variable};
 use self::watcher::Watcher;
 use super::meter::Observer;
@@ -166,7 +166,7 @@ pub(super) fn observer(
     if !IS_PREPARING.get() {
         return None;
     }
-    let machine = Machine::new(lua, shared, inline_globals);
+    let machine = HookedVm::new(lua, shared, inline_globals);
     Some(Box::new(move |thread, record| {
         with_watcher(|watcher| watcher.observe(&machine, thread, record));
     }))

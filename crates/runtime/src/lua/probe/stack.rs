@@ -14,7 +14,7 @@ const MOST_LEVELS: c_int = 64;
 
 /// A VM, as its own hook holds it.
 #[derive(Clone)]
-pub(super) struct Machine {
+pub(super) struct HookedVm {
     lua: WeakLua,
     shared: Weak<Shared>,
     inline_globals: Rc<OnceCell<Table>>,
@@ -22,12 +22,12 @@ pub(super) struct Machine {
 
 /// A call of one of the user's functions. It must not be kept once the hook has returned.
 pub(super) struct Call {
-    pub machine: Machine,
+    pub machine: HookedVm,
     thread: *mut ffi::lua_State,
     record: ffi::lua_Debug,
 }
 
-impl Machine {
+impl HookedVm {
     pub fn new(lua: &Lua, shared: &Rc<Shared>, inline_globals: Rc<OnceCell<Table>>) -> Self {
         Self { lua: lua.weak(), shared: Rc::downgrade(shared), inline_globals }
     }

@@ -3,7 +3,7 @@
 use mlua::ffi;
 use rustc_hash::FxHashMap;
 
-use super::stack::{Call, Event, Machine};
+use super::stack::{Call, Event, HookedVm};
 use super::{Caller, INLINE, LineCount, OpenCall, Report, Snapshot, Step, Wanted, evaluation};
 use crate::NodePlace;
 
@@ -17,7 +17,7 @@ pub(super) struct Watcher {
     /// Each caller's place in the report, by its entity and node.
     callers: FxHashMap<Option<(u64, u32)>, u32>,
     /// The VM that last ran a leaf. While it waits for a Lua world's rules, their calls stand on top of its own.
-    leaves: Option<Machine>,
+    leaves: Option<HookedVm>,
     entry: u32,
     /// The caller of the call into Lua that is under way.
     open_entry: Option<u32>,
@@ -25,7 +25,7 @@ pub(super) struct Watcher {
     latest_at_fault: Option<usize>,
     counts: FxHashMap<Line, LineCount>,
     /// The line that is being paid for, with its VM and what was left of that one's budget.
-    paying: Option<(Line, Machine, usize)>,
+    paying: Option<(Line, HookedVm, usize)>,
 }
 
 impl Watcher {
@@ -57,7 +57,7 @@ impl Watcher {
 
     pub fn observe(
         &mut self,
-        machine: &Machine,
+        machine: &HookedVm,
         thread: *mut ffi::lua_State,
         record: *mut ffi::lua_Debug,
     ) {
@@ -67,7 +67,7 @@ impl Watcher {
             && self
                 .leaves
                 .iter()
-                .filter_map(Machine::shared)
+                .filter_map(HookedVm::shared)
                 .any(|leaves| leaves.is_searching.get());
         let is_loading = shared.loading.borrow().is_some();
         if (is_loading && !self.wanted.with_loading) || (is_tried_out && !self.wanted.with_searches)

@@ -33,7 +33,7 @@ impl Version {
 pub(super) struct Segment {
     /// The segment's place among all the segments that the recorder has begun.
     pub serial: u64,
-    /// The serial of the reel's segment before it.
+    /// The serial of the buffer's segment before it.
     pub follows: Option<u64>,
     /// The serial of the segment in which the oldest Lua action began that is running at its start, or else its own.
     pub needs: u64,
@@ -60,7 +60,7 @@ impl Segment {
 }
 
 #[derive(Debug)]
-pub(super) struct Reel {
+pub(super) struct AgentBuffer {
     pub agent: RecordedAgent,
     pub segments: VecDeque<Segment>,
     /// The recorder's time at its latest tick.
@@ -71,7 +71,7 @@ pub(super) struct Reel {
     pub runs: RunStarts,
 }
 
-impl Reel {
+impl AgentBuffer {
     pub fn new(agent: RecordedAgent) -> Self {
         let runs = RunStarts::default();
         Self { agent, segments: VecDeque::new(), time: None, ticks: 0, changes: 0, runs }

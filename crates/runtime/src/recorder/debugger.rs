@@ -11,7 +11,7 @@ use crate::{AgentId, Status, Traced};
 type NodeBreakpoint = ((String, usize), Vec<Traced>, String);
 
 #[derive(Debug, Default)]
-pub(crate) struct Trap {
+pub(crate) struct Debugger {
     /// The breakpoints lapse when the editor's session ends.
     pub alive: Weak<()>,
     /// Whether the editor wants every agent recorded, and not only the one that it watches.
@@ -31,7 +31,7 @@ pub(crate) struct Trap {
     pub is_disarmed: bool,
 }
 
-impl Trap {
+impl Debugger {
     pub(super) fn wants(&self, id: AgentId) -> bool {
         self.wants_everyone || self.watched == Some(id)
     }
