@@ -8,9 +8,9 @@ pub(crate) const MAX_NODES: usize = 100_000;
 pub(crate) const MAX_KEYS: usize = 100_000;
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
-/// Low enough that a saved agent stays within the recursion limits of serde's formats.
+/// The deepest that a value may nest. It keeps a saved agent within the recursion limits of serde's formats.
 pub(crate) const MAX_VALUE_DEPTH: usize = 16;
-/// Values live outside the Lua VM, so its memory limit does not bound them.
+/// The most bytes in one value. Values live outside the Lua VM, so its memory limit does not bound them.
 pub(crate) const MAX_VALUE_BYTES: usize = 4 << 20;
 /// The most events that may wait for one agent's next tick.
 pub(crate) const MAX_EVENTS: usize = 1024;

@@ -49,7 +49,7 @@ pub struct Fault {
     pub diagnostic: Diagnostic,
 }
 
-/// One line. The [`diagnostic`](Self::diagnostic) prints with its source.
+/// A fault prints as one line. The [`diagnostic`](Self::diagnostic) prints with its source.
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = &self.diagnostic;

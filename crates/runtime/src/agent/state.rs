@@ -171,9 +171,12 @@ impl State {
     /// Drops a tape and a trace that nothing needs any more.
     pub fn drop_idle_trace(&mut self) {
         let Some(trace) = &mut self.trace else { return };
-        trace.tape.take_if(|tape| !tape.is_recorded && tape.stand_in.is_none());
-        self.trace
-            .take_if(|trace| !trace.is_wanted && trace.tape.is_none() && trace.forced.is_empty());
+        if trace.tape.as_ref().is_some_and(|tape| !tape.is_recorded && tape.stand_in.is_none()) {
+            trace.tape = None;
+        }
+        if !trace.is_wanted && trace.tape.is_none() && trace.forced.is_empty() {
+            self.trace = None;
+        }
     }
 
     /// Notes something that is done to it from outside, if it is being recorded.

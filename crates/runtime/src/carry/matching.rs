@@ -14,7 +14,7 @@ use crate::program::{NO_NODE, Program};
 /// All that matching needs to know of a node. Saved agents hold these, so this is a stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Identity {
-    /// Comes before the node itself.
+    /// The parent always comes before the node itself.
     pub parent: Option<u32>,
     pub kind: Text,
     pub id: Option<Text>,
@@ -51,14 +51,14 @@ pub(super) struct Matching {
 }
 
 /// An outline with the links that matching follows. `None` stands for what is above the root.
-struct Linked<'a> {
+struct LinkedOutline<'a> {
     nodes: &'a [Identity],
     children: FxHashMap<Option<u32>, Vec<u32>>,
     /// The `Subtree` node that each node's tree is called from.
     callers: Vec<Option<u32>>,
 }
 
-impl<'a> Linked<'a> {
+impl<'a> LinkedOutline<'a> {
     fn new(nodes: &'a [Identity]) -> Self {
         let mut linked = Self {
             nodes,
@@ -88,8 +88,8 @@ impl<'a> Linked<'a> {
 }
 
 struct Matcher<'a> {
-    old: Linked<'a>,
-    new: Linked<'a>,
+    old: LinkedOutline<'a>,
+    new: LinkedOutline<'a>,
     old_ids: FxHashMap<(Option<u32>, &'a str), u32>,
     new_ids: FxHashSet<(Option<u32>, &'a str)>,
     to_new: Vec<Option<u32>>,
@@ -97,8 +97,8 @@ struct Matcher<'a> {
 }
 
 pub(super) fn match_nodes(old: &[Identity], new: &[Identity]) -> Matching {
-    let old = Linked::new(old);
-    let new = Linked::new(new);
+    let old = LinkedOutline::new(old);
+    let new = LinkedOutline::new(new);
     let mut matcher = Matcher {
         old_ids: old.ids().collect(),
         new_ids: new.ids().map(|(id, _)| id).collect(),
@@ -114,7 +114,9 @@ pub(super) fn match_nodes(old: &[Identity], new: &[Identity]) -> Matching {
     let Matcher { old, new, mut to_new, .. } = matcher;
     // A retyped node is matched so that its children can be, but it has nothing to hand over.
     for (node, matched) in old.nodes.iter().zip(&mut to_new) {
-        matched.take_if(|matched| new.nodes[*matched as usize].kind != node.kind);
+        if matched.is_some_and(|matched| new.nodes[matched as usize].kind != node.kind) {
+            *matched = None;
+        }
     }
     let mut in_place: Vec<bool> = Vec::with_capacity(to_new.len());
     for (node, matched) in old.nodes.iter().zip(&to_new) {
@@ -146,7 +148,7 @@ impl<'a> Matcher<'a> {
         let Some(&first) = children.first() else { return };
         let caller = self.new.callers[first as usize];
         let Some(old_caller) = self.earlier(caller) else { return };
-        let called = |side: &Linked<'a>, caller: Option<u32>| {
+        let called = |side: &LinkedOutline<'a>, caller: Option<u32>| {
             caller.map(|node| &side.nodes[node as usize].leaf)
         };
         if called(&self.old, old_caller) != called(&self.new, caller) {
@@ -163,12 +165,12 @@ impl<'a> Matcher<'a> {
             if children.iter().all(|&child| self.to_old[child as usize].is_some()) {
                 break;
             }
-            self.match_by_looks(old_parent, &children, caller, exactness);
+            self.match_by_likeness(old_parent, &children, caller, exactness);
         }
     }
 
     /// `exactness` has a bit for the shape and a bit for the name.
-    fn match_by_looks(
+    fn match_by_likeness(
         &mut self,
         old_parent: Option<u32>,
         children: &[u32],

@@ -14,10 +14,11 @@ use crate::{Document, Key, KeyType, Literal, Manifest, Text};
 /// What is known of a tree before its nodes are looked at.
 pub(super) struct Declared<'a> {
     pub name: String,
-    /// Missing if the file does not parse.
+    /// The document is missing if the file does not parse.
     pub document: Option<Document>,
     pub keys: Vec<Arc<Key>>,
     pub key_index: FxHashMap<Text, u32>,
+    /// The world that the tree names, if that is not the one compiled for.
     pub foreign: Option<String>,
     pub report: Report<'a>,
 }

@@ -38,7 +38,8 @@ enum Visit {
     Done(Option<Size>),
 }
 
-/// `units` and `trees` go together. Gives their places with each tree after those that it calls, rings aside.
+/// Checks the calls between trees, and gives their places in an order that has each tree after those that it calls,
+/// cycles aside. `units` and `trees` hold the same trees in the same order.
 pub(super) fn check(units: &[Unit], trees: &[Declared<'_>]) -> Vec<usize> {
     let mut callees_first = Vec::new();
     let index_of: BTreeMap<&str, usize> =
@@ -150,11 +151,14 @@ fn clash<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Option<[(&'a Unit, &'
     let keys = units
         .into_iter()
         .flat_map(|unit| unit.keys[..unit.own_keys].iter().map(move |key| (unit, &**key)));
-    keys.filter(|(_, key)| key.scope == Scope::Shared).find_map(|this| {
-        let first = *first_seen.entry(&this.1.name).or_insert(this);
-        let kind = |key: &'a Key| (key.ty, &key.choices, key.size);
-        (kind(first.1) != kind(this.1)).then_some([first, this])
-    })
+    let kind = |key: &'a Key| (key.ty, &key.choices, key.size);
+    for (unit, key) in keys.filter(|(_, key)| key.scope == Scope::Shared) {
+        let (first_unit, first_key) = *first_seen.entry(&key.name).or_insert((unit, key));
+        if kind(first_key) != kind(key) {
+            return Some([(first_unit, first_key), (unit, key)]);
+        }
+    }
+    None
 }
 
 /// Trees that never run in one agent may disagree.

@@ -249,7 +249,7 @@ fn range(value: &Literal) -> Option<(f64, f64)> {
     number_pair(value).filter(|_| !commented)
 }
 
-/// Written as canonical RON.
+/// A literal prints as canonical RON.
 impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&literal(self))
@@ -257,7 +257,7 @@ impl fmt::Display for Literal {
 }
 
 impl Node {
-    /// The lines that it and its children take in a tree file, not indented.
+    /// Gives the lines that the node and its children take in a tree file, not indented.
     pub fn to_ron(&self) -> String {
         node(self)
     }

@@ -66,7 +66,9 @@ impl Engine {
 
     /// Loads any scripts that a program still needs.
     pub fn prepare_for(&mut self, program: &Program) -> Result<(), Errors> {
-        self.lanes.iter_mut().try_for_each(|lane| lane.prepare_for(program))?;
+        for lane in self.lanes.iter_mut() {
+            lane.prepare_for(program)?;
+        }
         self.log_load_output();
         Ok(())
     }

@@ -28,7 +28,7 @@ impl Run {
 /// What an action has asked `ctx` for.
 #[derive(Debug, Default)]
 pub(super) struct Pending {
-    /// Each with whether it is only for a halt.
+    /// The clean-up functions, each with whether it is only for a halt.
     pub cleanups: Vec<(Function, bool)>,
     /// The start and length of a `ctx:wait`, during which there is no need to resume.
     pub wait: Option<(Nanos, f64)>,
@@ -65,13 +65,15 @@ impl Vm {
         if ending.is_ok() {
             self.idle_threads.borrow_mut().push(thread);
         }
-        let flow =
-            ending.map_err(|error| tick.script_fault(node, &error)).map(|(outcome, reason)| {
+        let flow = match ending {
+            Ok((outcome, reason)) => {
                 if let Some(reason) = reason {
                     tick.trace(node, || Traced::Reason(reason));
                 }
-                outcome
-            });
+                Ok(outcome)
+            }
+            Err(error) => Err(tick.script_fault(node, &error)),
+        };
         self.clean_up(tick, node, pending, false);
         tick.check().and(flow)
     }

@@ -24,7 +24,8 @@ pub(super) fn machine<const T: bool>(walk: &mut Walk<'_, T>, at: At) -> Flow {
     else {
         return Ok(Failure);
     };
-    (walk.cell(at.node).child, walk.cell(at.node).count) = (current, 0);
+    walk.cell(at.node).child = current;
+    walk.cell(at.node).count = 0;
     let began = walk.stamp();
     if take_transition(walk, at.node, at.node, None)? {
         walk.cell(at.node).count = HOPPED;
@@ -46,7 +47,9 @@ pub(super) fn state<'t, const T: bool>(walk: &mut Walk<'t, T>, at: At, state: &'
     let machine = walk.program.origins[at.node as usize].parent;
     if at.fresh {
         walk.cell(at.node).count = 1;
-        state.enter.iter().try_for_each(|enter| run_whole(walk, at.node, enter, Phase::Acting))?;
+        if let Some(enter) = &state.enter {
+            run_whole(walk, at.node, enter, Phase::Acting)?;
+        }
     }
     // A transition may store its event's payload for the next state, which this one's clean-up must leave alone.
     let mut began = walk.stamp();
@@ -90,7 +93,7 @@ fn run_whole<'t>(tick: &mut Tick<'t>, node: u32, call: &'t Call, phase: Phase) -
     Err(tick.fault(node, "a state's `enter` and `exit` must end in the tick that they start in; put longer work in its body"))
 }
 
-/// Asks those under `owner` that are for this `ending` of a body, or with none for before it, and points the machine
+/// Asks the transitions under `owner` that are for this `ending` of a body, or with none for before it, and points the machine
 /// at the target of the first that holds.
 fn take_transition<const T: bool>(
     walk: &mut Walk<'_, T>,

@@ -7,9 +7,12 @@ use crate::tick::{At, Flow, Tick, Walk};
 use crate::{LogKind, Text, Traced, Value};
 
 pub(super) fn action<'t>(tick: &mut Tick<'t>, at: At, call: &'t Call) -> Flow {
-    // An action that faults has ended by itself, and must not be halted as well.
-    tick.act(at.node, call, at.fresh)
-        .inspect_err(|_| tick.state.marks[at.node as usize] = Mark::Idle)
+    let flow = tick.act(at.node, call, at.fresh);
+    if flow.is_err() {
+        // An action that faults has ended by itself, and must not be halted as well.
+        tick.state.marks[at.node as usize] = Mark::Idle;
+    }
+    flow
 }
 
 /// Keys given as arguments share the caller's slot, so only values need to be handed in.
@@ -52,7 +55,10 @@ pub(super) fn receive(
         return Ok(false);
     }
     tick.trace(node, || Traced::Heard(event.into()));
-    into.map_or(Ok(()), |key| tick.write(node, key, payload)).map(|()| true)
+    if let Some(key) = into {
+        tick.write(node, key, payload)?;
+    }
+    Ok(true)
 }
 
 pub(super) fn set<'t>(tick: &mut Tick<'t>, at: At, key: &KeyRef, value: &'t Source) -> Flow {

@@ -10,6 +10,7 @@ use crate::{AgentId, Status, Traced};
 /// A node's file and its place there, what must happen at it, and a Lua expression that must then hold.
 type NodeBreakpoint = ((String, usize), Vec<Traced>, String);
 
+/// What an attached editor has asked for: the agent that it watches, its breakpoints and any pause.
 #[derive(Debug, Default)]
 pub(crate) struct Debugger {
     /// The breakpoints lapse when the editor's session ends.
@@ -23,7 +24,7 @@ pub(crate) struct Debugger {
     pub nodes: Vec<NodeBreakpoint>,
     pub keys: Vec<String>,
     pub on_fault: bool,
-    /// Whether any agent that hits one is paused and watched.
+    /// Whether any agent that hits a breakpoint is paused and watched.
     pub on_any_agent: bool,
     /// Whether the game takes no step while it is paused, so that no tick need be held back.
     pub stops_whole_game: bool,

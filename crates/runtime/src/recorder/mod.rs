@@ -202,7 +202,7 @@ impl Recorder {
         for input in inputs.by_ref().take(begun.map_or(usize::MAX, |begun| begun.inputs)) {
             self.bytes += buffer.add(&Entry::Input(input));
         }
-        // After these, the keys are not those that the latest start had.
+        // After these causes, the keys are not those that the latest start had.
         let has_new_keys =
             begun.is_some() && matches!(cause, Cause::Reload | Cause::Reset | Cause::Regroup(_));
         let blackboard = &agent.state.blackboard;

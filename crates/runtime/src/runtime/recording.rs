@@ -118,7 +118,9 @@ impl<H: 'static> Runtime<H> {
         let recorder = self.recorder.get_or_insert_default();
         change(recorder);
         recorder.consider_all(&mut self.engine);
-        self.recorder.take_if(|recorder| recorder.is_idle());
+        if recorder.is_idle() {
+            self.recorder = None;
+        }
     }
 
     pub(super) fn record_new(&mut self, agent: AgentId) -> AgentId {

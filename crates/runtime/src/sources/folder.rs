@@ -20,7 +20,7 @@ impl Sources {
     /// becomes an error when the project is compiled.
     pub fn read(folder: impl AsRef<Path>) -> io::Result<Self> {
         let folder = folder.as_ref();
-        folder.read_dir().map_err(|error| naming(folder, &error))?;
+        folder.read_dir().map_err(|error| folder_error(folder, &error))?;
         let mut sources = Self::new();
         for top in FOLDERS {
             let entries = WalkDir::new(folder.join(top))
@@ -35,7 +35,7 @@ impl Sources {
                     // already being read, holds no files to miss.
                     Err(error) => match error.io_error() {
                         Some(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                            return Err(naming(error.path().unwrap_or(folder), cause));
+                            return Err(folder_error(error.path().unwrap_or(folder), cause));
                         }
                         _ => {}
                     },
@@ -65,6 +65,6 @@ impl Sources {
     }
 }
 
-fn naming(folder: &Path, error: &io::Error) -> io::Error {
+fn folder_error(folder: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot read the folder {}: {error}", folder.display()))
 }

@@ -85,13 +85,13 @@ impl Tick<'_> {
             );
             self.log(0, LogKind::Refusal, &notice);
         }
-        for clean_up in owed {
-            self.settle(clean_up);
+        for item in owed {
+            self.do_owed(item);
         }
     }
 
-    fn settle(&mut self, clean_up: Owed) {
-        match clean_up {
+    fn do_owed(&mut self, owed: Owed) {
+        match owed {
             Owed::Interrupt { node } => match &*self.nodes[node as usize].op {
                 Op::Action(call) | Op::Service { call, .. }
                     if matches!(call.target, Target::Rust(_)) =>

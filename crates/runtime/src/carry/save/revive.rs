@@ -215,8 +215,8 @@ impl<'a> Reviver<'a> {
 
     fn owe_clean_up(&self, record: &Record, stopped: &[u32], state: &mut State) {
         let mut owed = Vec::new();
-        for clean_up in &record.more.owed {
-            owed.extend(match clean_up {
+        for stored in &record.more.owed {
+            owed.extend(match stored {
                 OwedRecord::Interrupt { node } => {
                     self.matching.to_new[*node as usize].map(|node| Owed::Interrupt { node })
                 }

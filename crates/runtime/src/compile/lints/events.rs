@@ -9,7 +9,7 @@ use crate::program::op::Target;
 use crate::program::{Unit, UnitNode};
 use crate::suggest::{nearest, suggest};
 
-/// `units` and `trees` go together.
+/// `units` and `trees` hold the same trees in the same order.
 pub(in crate::compile) fn events(units: &[Unit], trees: &[Declared<'_>], context: &Context<'_>) {
     let scripts = context.scripts;
     for (unit, tree) in units.iter().zip(trees) {

@@ -6,7 +6,7 @@ use crate::compile::scripts::Scripts;
 use crate::program::Unit;
 use crate::program::op::{Op, Target};
 
-/// `units` and `trees` go together.
+/// `units` and `trees` hold the same trees in the same order.
 pub(in crate::compile) fn restarted_by_loading(
     units: &[Unit],
     trees: &[Declared<'_>],
