@@ -6,24 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flat::without_comments;
 use super::versions::TOP;
 use super::{Aspect, Base, Merger, Side, Topic, order, words};
 use crate::document::literal::{Comments, Entry};
 use crate::kinds::Field;
 use crate::{Entries, Kind, Literal, Node};
-
-/// Gives a value without its comments.
-pub fn bare(value: &Literal) -> Literal {
-    let mut value = value.clone();
-    if let Literal::List(entries) | Literal::Map(entries) | Literal::Call(_, entries) = &mut value {
-        entries.closing.clear();
-        for entry in &mut entries.items {
-            entry.comments = Comments::default();
-            entry.value = bare(&entry.value);
-        }
-    }
-    value
-}
 
 impl Merger<'_> {
     /// Gives a node without regard to its children.
@@ -144,7 +132,7 @@ impl Merger<'_> {
         } else if let Some(ty) = key_type(node, path, all) {
             return Some(Literal::Call(ty.to_owned(), self.entries(node, path, inner)));
         }
-        let plain = all.map(|value| value.map(bare));
+        let plain = all.map(|value| value.map(without_comments));
         let side = match self.versions.verdict(&plain) {
             // Only their comments differ.
             _ if plain[1] == plain[2] => self.versions.verdict(&all).unwrap_or(Side::Ours),

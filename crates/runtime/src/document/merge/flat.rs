@@ -2,17 +2,17 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::fields::bare;
-use crate::{Document, Node};
+use crate::document::literal::Comments;
+use crate::{Document, Literal, Node};
 
 pub struct Row<'a> {
     /// `None` for the first row, which stands above the root.
     pub node: Option<&'a Node>,
     pub parent: usize,
     pub children: Vec<usize>,
-    /// One past its last descendant.
+    /// One past the row's last descendant.
     pub end: usize,
-    /// A hash of its kind and its fields, without its id or any comment.
+    /// A hash of the node's kind and its fields, without its id or any comment.
     pub own: u64,
     /// The same kind of hash for the node's whole branch.
     pub whole: u64,
@@ -27,7 +27,7 @@ impl<'a> Row<'a> {
         self.node?.text(field)
     }
 
-    /// Gives what it calls, reads or waits for.
+    /// Gives what the node calls, reads or waits for.
     pub fn target(&self) -> Option<&'a str> {
         ["leaf", "tree", "key", "event"].into_iter().find_map(|field| self.text(field))
     }
@@ -53,9 +53,22 @@ fn add<'a>(rows: &mut Vec<Row<'a>>, node: Option<&'a Node>, children: &'a [Node]
     rows[place].end = rows.len();
 }
 
+/// Gives a value without its comments.
+pub fn without_comments(value: &Literal) -> Literal {
+    let mut value = value.clone();
+    if let Literal::List(entries) | Literal::Map(entries) | Literal::Call(_, entries) = &mut value {
+        entries.closing.clear();
+        for entry in &mut entries.items {
+            entry.comments = Comments::default();
+            entry.value = without_comments(&entry.value);
+        }
+    }
+    value
+}
+
 fn own_hash(node: &Node) -> u64 {
     let fields = node.fields().named().filter(|(name, _)| *name != "id");
     fields.fold(xxh3_64_with_seed(node.kind().as_bytes(), 0), |hash, (name, value)| {
-        xxh3_64_with_seed(format!("{name}:{}", bare(value)).as_bytes(), hash)
+        xxh3_64_with_seed(format!("{name}:{}", without_comments(value)).as_bytes(), hash)
     })
 }

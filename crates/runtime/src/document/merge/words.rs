@@ -1,7 +1,7 @@
 //! Says what a conflict is about, and how each side has it.
 
 use super::Side;
-use super::fields::bare;
+use super::flat::without_comments;
 use super::versions::{TOP, Versions};
 use crate::{Literal, Node};
 
@@ -39,7 +39,8 @@ pub fn value(value: Option<&Literal>) -> String {
 /// Gives a node's kind and its fields, as the file has them.
 pub fn contents(node: &Node) -> String {
     let fields = node.fields().named().filter(|(name, _)| *name != "id");
-    let fields: Vec<_> = fields.map(|(name, value)| format!("{name}: {}", bare(value))).collect();
+    let fields: Vec<_> =
+        fields.map(|(name, value)| format!("{name}: {}", without_comments(value))).collect();
     format!("{}({})", node.kind(), fields.join(", "))
 }
 
@@ -99,7 +100,8 @@ fn edits_of(versions: &Versions<'_>, node: usize, side: Side) -> Vec<String> {
     let is_new =
         |(name, value): &(&str, &Literal)| *name != "id" && before.field(name) != Some(value);
     let set = after.fields().named().filter(is_new);
-    let set: Vec<_> =
-        set.map(|(name, value)| format!("`{name}` of {title} set to {}", bare(value))).collect();
+    let set: Vec<_> = set
+        .map(|(name, value)| format!("`{name}` of {title} set to {}", without_comments(value)))
+        .collect();
     if set.is_empty() { vec![format!("{title} changed")] } else { set }
 }
