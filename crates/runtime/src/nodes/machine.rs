@@ -93,8 +93,8 @@ fn run_whole<'t>(tick: &mut Tick<'t>, node: u32, call: &'t Call, phase: Phase) -
     Err(tick.fault(node, "a state's `enter` and `exit` must end in the tick that they start in; put longer work in its body"))
 }
 
-/// Asks the transitions under `owner` that are for this `ending` of a body, or with none for before it, and points the machine
-/// at the target of the first that holds.
+/// Asks the transitions under `owner` that are for this `ending` of a body, or with none for before it, and
+/// points the machine at the target of the first that holds.
 fn take_transition<const T: bool>(
     walk: &mut Walk<'_, T>,
     machine: u32,
