@@ -10,6 +10,7 @@ shift
 cd "$(dirname "$0")"
 profile=${PROFILE:-release}
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/../../target/engines}
+echo "Building for $profile. The first build takes several minutes." >&2
 cargo build --quiet --locked --package tickwright-c --lib --profile "$profile" ${TARGET:+--target "$TARGET"} "$@"
 built="$CARGO_TARGET_DIR/${TARGET:-}/${profile/dev/debug}"
 
@@ -18,6 +19,7 @@ install -D -m 644 -t "$prefix/lib/cmake/Tickwright" cmake/*
 if [[ ${TARGET:-} == *windows* ]]; then
   install -D -t "$prefix/bin" "$built/tickwright.dll"
   install -m 644 -t "$prefix/lib" "$built/libtickwright.dll.a"
+  echo "Installed in $prefix" >&2
   exit
 fi
 install -t "$prefix/lib" "$built/libtickwright.so"
@@ -31,3 +33,4 @@ cc -r -nostdlib -o "$work/tickwright.o" "${ours[@]/#/-Wl,-u,}" "$built/libtickwr
 objcopy --wildcard --keep-global-symbol='tw_*' --strip-debug --remove-section='.llvm*' "$work/tickwright.o"
 rm -f "$prefix/lib/libtickwright.a"
 ar rcs "$prefix/lib/libtickwright.a" "$work/tickwright.o"
+echo "Installed in $prefix" >&2

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
-use tickwright_arena::Worlds;
-use tickwright_runtime::{Document, FileKind, Sources};
+use tickwright_arena::{Arena, Worlds};
+use tickwright_runtime::{Document, FileKind, Manifest, Sources};
 use tickwright_world::lua;
 
 use crate::disk::save;
@@ -22,15 +22,17 @@ const IGNORED: &str = "workspace.ignoreDir";
 
 /// Gives each file's path and text.
 pub fn files(worlds: &Worlds, sources: &Sources) -> Vec<(String, String)> {
-    let main = main_world(worlds, sources);
+    let outside = outside_worlds(worlds, sources);
+    let main = main_world(worlds, &outside, sources);
     let mut files = Vec::new();
     let mut folders = Vec::new();
-    for world in worlds {
-        let name = &world.spec().name;
+    let played = worlds.iter().map(|world| world.api().manifest().clone());
+    for manifest in played.chain(outside.iter().cloned()) {
+        let name = &manifest.world;
         let folder = format!("scripts/{name}");
         let has_scripts =
             sources.files_under(&format!("{folder}/"), FileKind::Script).next().is_some();
-        let definitions = world.api().manifest().to_luals();
+        let definitions = manifest.to_luals();
         if name == main {
             files.push((MAIN_DEFINITIONS.to_owned(), definitions));
         } else if has_scripts || worlds.default_world().name == main {
@@ -66,18 +68,27 @@ pub fn files(worlds: &Worlds, sources: &Sources) -> Vec<(String, String)> {
     files
 }
 
-/// That is the default world, unless the project is all about one of its own.
-fn main_world<'a>(worlds: &'a Worlds, sources: &Sources) -> &'a str {
+/// Gives the manifests of the games that run in another program. `check` reports any that cannot be read.
+fn outside_worlds(worlds: &Worlds, sources: &Sources) -> Vec<Manifest> {
+    let files = sources.files_under(Arena::WORLDS_FOLDER, FileKind::Data);
+    let manifests = files.filter_map(|(path, text)| Manifest::from_ron(path, text.ok()?).ok());
+    // The name becomes part of a path.
+    let is_plain = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
+    manifests.filter(|it| is_plain(&it.world) && !worlds.contains(&it.world)).collect()
+}
+
+/// Gives the default world, unless the project is all about one of its own.
+fn main_world<'a>(worlds: &'a Worlds, outside: &'a [Manifest], sources: &Sources) -> &'a str {
     let default = &worlds.default_world().name;
-    let usual = &worlds.usual_world().name;
+    let in_lua = worlds.of_project().map(|spec| &spec.name);
+    let own: Vec<_> = in_lua.chain(outside.iter().map(|manifest| &manifest.world)).collect();
     let is_of_default = |(path, text): (&str, Result<&str, _>)| {
         let tree = Document::parse(path, text.unwrap_or_default());
         tree.is_ok_and(|tree| tree.world() == Some(default))
     };
-    if usual == default || sources.files(FileKind::Tree).any(is_of_default) {
-        default
-    } else {
-        usual
+    match own[..] {
+        [only] if !sources.files(FileKind::Tree).any(is_of_default) => only,
+        _ => default,
     }
 }
 

@@ -138,3 +138,11 @@ fn every_effect_on_offer_makes_a_card_that_loads_and_only_that_card_is_rewritten
     let mut untouched = before.lines().filter(|line| !line.contains("market_stall"));
     assert!(untouched.all(|line| after.lines().any(|kept| kept == line)), "{after}");
 }
+
+#[test]
+fn a_cards_name_keeps_the_keyboard_when_a_problem_appears_above_it() {
+    let mut window = Window::on(STARTER);
+    window.command("new card").answer("Pizza Place").wait_for("Preview of Pizza Place");
+    window.click("The card's name").chord(CTRL, Key::A).keys(&[Key::Backspace]).wait_for("1 error");
+    window.write("Pasta").wait_for("Preview of Pasta");
+}

@@ -132,6 +132,18 @@ fn the_definitions_follow_the_worlds_calls_and_keep_a_persons_settings() {
 }
 
 #[test]
+fn the_definitions_know_a_game_by_its_manifest() {
+    let manifest = include_str!("../../examples/pasture/data/worlds/pasture.ron");
+    let folder = crate::cli::Folder::with(&[
+        ("data/worlds/pasture.ron", manifest),
+        ("trees/sheep.ron", r#"Tree(format: 1, world: "pasture", root: Succeed())"#),
+    ]);
+    folder.run("luals", 0);
+    let definitions = folder.read("luals/tickwright.lua");
+    assert!(definitions.contains("function World:dog(") && !definitions.contains("World:hand("));
+}
+
+#[test]
 fn new_world_seats_its_tree_beside_the_starter_and_twice_over() {
     let mut window = Window::on(crate::window::SMALL);
     for (game, name) in [

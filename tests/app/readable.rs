@@ -164,7 +164,7 @@ fn f1_opens_the_manual_at_the_selected_node_or_at_the_call_under_the_caret() {
     let mut window = Window::on(crate::window::SMALL);
     window.click("b node").keys(&[egui::Key::F1]).wait_for("Contents");
     let is_in_view = |window: &Window, words: &str| {
-        window.painted().iter().any(|text| text.words.starts_with(words))
+        window.painted().iter().any(|text| text.words.trim_start().starts_with(words))
     };
     assert!(is_in_view(&window, "Runs for a time") && !is_in_view(&window, "Resuming nodes"));
     window.click("Contents").wait_for("For designers");

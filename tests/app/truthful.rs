@@ -252,3 +252,15 @@ fn the_advice_to_save_recovered_work_goes_once_it_is_saved() {
     assert_eq!(window.wait_for("save to keep it").saved("scripts/extra.lua"), "-- Recovered.");
     assert!(!window.shows("save to keep it"));
 }
+
+#[test]
+fn a_field_keeps_the_keyboard_while_problems_and_rows_come_and_go() {
+    let mut window = Window::on(crate::window::SMALL);
+    // The first letter takes the place of the leaf, and of the rows that describe it. Outside a field, `d` disables a node.
+    window.click("c node").click("Inline lua").write("w").wait_for("1 error");
+    window.write("or").write("l").write("d").write(":end_turn()");
+    window.wait("the error to go", |window| !window.shows("1 error"));
+    window.write(" -- d");
+    let saved = window.saved(crate::window::SMALL);
+    assert!(saved.contains("world:end_turn() -- d") && !saved.contains("disabled"), "{saved}");
+}

@@ -170,7 +170,8 @@ enum {
     TW_INTENT,
     /* A command that takes time. Keep call->task and give TW_RUNNING, or end it at once. `stop` cancels it. */
     TW_TASK,
-    /* An event that the game sends. Its parameters describe the payload. It has no callback. */
+    /* An event that the game sends. With one parameter, the payload is that value. With several, it is a map of them.
+     * It has no callback. */
     TW_EVENT,
     /* Describes a map that queries give, for completion. It has no callback. */
     TW_RECORD,

@@ -77,14 +77,14 @@ public:
     bool as_bool() const { return raw_.type == TW_BOOL && raw_.as.number != 0; }
     double as_number() const { return raw_.type == TW_NUMBER ? raw_.as.number : 0; }
     uint64_t as_entity() const { return tw_as_entity(&raw_); }
-    std::string_view as_text() const { return raw_.type == TW_TEXT ? std::string_view(raw_.as.text, raw_.count) : ""; }
+    std::string as_text() const { return std::string(text_view()); }
     double axis(size_t place) const { return raw_.type == TW_VECTOR && place < raw_.count ? raw_.as.axes[place] : 0; }
     size_t size() const { return raw_.type == TW_LIST ? raw_.count : 0; }
     Value item(size_t place) const { return place < size() ? Value(raw_.as.items[place]) : Value(); }
 
     Value field(std::string_view name) const {
         for (size_t entry = 0; raw_.type == TW_MAP && entry < raw_.count; entry++) {
-            if (Value(raw_.as.items[2 * entry]).as_text() == name) return Value(raw_.as.items[2 * entry + 1]);
+            if (Value(raw_.as.items[2 * entry]).text_view() == name) return Value(raw_.as.items[2 * entry + 1]);
         }
         return {};
     }
@@ -92,6 +92,11 @@ public:
     const tw_value *raw() const { return &raw_; }
 
 private:
+    // This is private, since a view of a temporary such as call.arg(0) would dangle.
+    std::string_view text_view() const {
+        return raw_.type == TW_TEXT ? std::string_view(raw_.as.text, raw_.count) : "";
+    }
+
     void hold(std::vector<Value> items) {
         auto kept = std::make_shared<std::pair<std::vector<Value>, std::vector<tw_value>>>();
         for (const Value &item : items) kept->second.push_back(item.raw_);

@@ -37,6 +37,9 @@ pub fn help_at(editor: &Editor, path: &str, text: &str, at: usize) -> Action {
             found => found,
         },
         None if tickwright_runtime::Kind::named(word).is_some() => Topic::of_kind(word),
+        None if !is_member && text[..span.start].ends_with('.') => {
+            Topic::of_field(word, &manifest.world)
+        }
         None => Topic::of_member(word),
     };
     let overview =

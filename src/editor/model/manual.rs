@@ -33,12 +33,25 @@ impl Topic {
 
     /// Finds a method of `ctx.world` in a built-in world.
     pub fn of_call(name: &str, world: &str) -> Option<Self> {
+        Self::in_reference(world, |row| row.starts_with(&format!("| `{name}(")))
+    }
+
+    /// Finds the first of a built-in world's records that has a field.
+    pub fn of_field(name: &str, world: &str) -> Option<Self> {
+        let spellings = [format!("<br>`{name}: "), format!("<br>`{name}?: ")];
+        Self::in_reference(world, |row| {
+            let is_call = row.split(" | ").next().is_some_and(|first| first.contains('('));
+            !is_call && spellings.iter().any(|spelling| row.contains(spelling))
+        })
+    }
+
+    fn in_reference(world: &str, is_wanted: impl Fn(&str) -> bool) -> Option<Self> {
         let page = "lua-reference.md";
         let mut is_in_world = false;
         for (bytes, line) in lines(text_of(page)?) {
             if let Some(worlds) = heading(line) {
                 is_in_world = worlds.split(", ").any(|listed| listed == world);
-            } else if is_in_world && line.starts_with(&format!("| `{name}(")) {
+            } else if is_in_world && is_wanted(line) {
                 return Some(Self { page: page.to_owned(), entry: Some(bytes) });
             }
         }
@@ -62,27 +75,53 @@ impl Topic {
         text_of(&self.page).unwrap_or_default()
     }
 
-    /// Gives the page before the entry, the entry, and the rest. Each is whole Markdown, so a table that is cut in three
-    /// has its header in each part.
+    /// Gives the page before the entry, the entry, and the rest, each as whole Markdown.
+    ///
+    /// A table becomes a list, since the viewer wraps no cell and the window is narrow.
     pub fn parts(&self) -> [String; 3] {
-        let text = self.text();
-        let Some(entry) = self.entry.clone() else {
-            return [String::new(), String::new(), text.to_owned()];
-        };
-        let mut before = &text[..entry.start];
-        let after = &text[entry.end..];
-        let entry = &text[entry];
-        if !entry.starts_with('|') {
-            return [before, entry, after].map(str::to_owned);
+        let entry = self.entry.clone().unwrap_or_default();
+        let mut parts: [String; 3] = Default::default();
+        let mut header: Option<Vec<String>> = None;
+        let mut is_in_code = false;
+        for (bytes, line) in lines(self.text()) {
+            let part = &mut parts
+                [usize::from(bytes.start >= entry.start) + usize::from(bytes.start >= entry.end)];
+            is_in_code ^= line.trim_start().starts_with("```");
+            if is_in_code || !line.starts_with('|') {
+                header = None;
+                part.push_str(line);
+                part.push('\n');
+            } else if let Some(header) = &header {
+                if !line.starts_with("|--") {
+                    part.push_str(&list_item(header, &cells(line)));
+                }
+            } else {
+                header = Some(cells(line));
+            }
         }
-        let table = before.rfind("\n\n").map_or(0, |blank| blank + 2);
-        let header: String = before[table..].split_inclusive('\n').take(2).collect();
-        if before[table..] == header {
-            before = &before[..table];
-        }
-        let header_again = if after.starts_with('|') { header.as_str() } else { "" };
-        [before.to_owned(), format!("{header}{entry}"), format!("{header_again}{after}")]
+        parts
     }
+}
+
+fn cells(row: &str) -> Vec<String> {
+    // A bar that is escaped is part of a cell, so it is put aside while the row is split.
+    let row = row.replace("\\|", "\0");
+    row.split('|').skip(1).map(|cell| cell.trim().replace('\0', "|")).collect()
+}
+
+/// Writes a table's row with each cell on a line. Where there are more than two, each after the first has its heading.
+fn list_item(header: &[String], cells: &[String]) -> String {
+    const LINE_BREAK: &str = "\\\n  ";
+    let has_headings = header.iter().skip(1).filter(|title| !title.is_empty()).count() > 1;
+    let mut lines = Vec::new();
+    for (place, (title, cell)) in header.iter().zip(cells).enumerate() {
+        let cell = cell.replace("<br>", LINE_BREAK);
+        if cell.is_empty() {
+            continue;
+        }
+        lines.push(if has_headings && place > 0 { format!("*{title}:* {cell}") } else { cell });
+    }
+    format!("- {}\n", lines.join(LINE_BREAK))
 }
 
 fn text_of(page: &str) -> Option<&'static str> {
@@ -138,21 +177,29 @@ mod tests {
                         link.contains("://") || docs.join(file).exists()
                     }
                 };
-                broken.extend((!leads_somewhere).then(|| format!("{page}: {link}")));
+                if !leads_somewhere {
+                    broken.push(format!("{page}: {link}"));
+                }
             }
         }
         assert_eq!(broken, [""; 0]);
     }
 
     #[test]
-    fn a_row_is_shown_under_its_tables_header() {
+    fn a_tables_row_is_an_item_of_a_list() {
         let [before, entry, after] = Topic::of_call("hand", "markets").unwrap().parts();
         assert!(
-            entry.starts_with("| Call |")
-                && entry.lines().last().unwrap().starts_with("| `hand()`")
+            entry.starts_with("- `hand()`") && entry.contains("*Meaning:* The cards"),
+            "{entry}"
         );
-        assert!(before.contains("`me()`") && after.starts_with("| Call |"));
+        assert!(before.contains("- `me()`") && after.starts_with("- `") && !after.contains("<br>"));
         assert_eq!(Topic::of_call("hand", "nim"), None);
         assert!(Topic::of_member("wait").unwrap().parts()[1].contains("`ctx:wait("));
+
+        let [_, record, _] = Topic::of_field("stake", "pig").unwrap().parts();
+        assert!(
+            record.starts_with("- `Position`") && record.contains(r#""won"|"lost""#),
+            "{record}"
+        );
     }
 }

@@ -75,8 +75,8 @@ impl Manual {
             self.cache.add_link_hook(target);
         }
         let mut clicked = None;
-        let area = egui::ScrollArea::both().id_salt((&topic.page, self.trail.len()));
-        let width = ui.available_width();
+        let area = egui::ScrollArea::vertical().id_salt((&topic.page, self.trail.len()));
+        let width = ui.available_width() - ui.spacing().scroll.bar_width - 8.0;
         area.auto_shrink(false).show(ui, |ui| {
             ui.set_max_width(width);
             for (place, part) in

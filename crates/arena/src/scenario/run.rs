@@ -307,6 +307,16 @@ impl<'a> Observed<'a> {
         Self { replay, seat, first, first_move, played }
     }
 
+    /// Gives the first command that the world refused, and why. A misspelt move shows only in this way.
+    fn first_refusal(&self) -> Option<(&str, &str)> {
+        let moments = self.replay.moments().iter().skip(self.first);
+        let mut notes = moments.flat_map(|moment| &moment.detail).flat_map(|detail| &detail.notes);
+        notes.find_map(|(_, note)| match note {
+            crate::replay::Note::Refused(command, reason) => Some((&**command, &**reason)),
+            _ => None,
+        })
+    }
+
     /// Checks `must_play` and `must_not_play`. `covers(pattern, made)` says whether a move fits a pattern.
     fn move_failures(
         &self,
@@ -320,11 +330,14 @@ impl<'a> Observed<'a> {
         {
             let was_played = self.played.iter().any(|made| covers(missed, made));
             let order = if was_played { " at that point" } else { "" };
-            let why = if self.played.is_empty() {
+            let mut why = if self.played.is_empty() {
                 format!("it did not play `{missed}`, or anything else")
             } else {
                 format!("it did not play `{missed}`{order}, but `{}`", self.played.join("`, `"))
             };
+            if let Some((command, reason)) = self.first_refusal() {
+                why += &format!("; `{command}` was refused: {reason}");
+            }
             failures.push((self.first_move, why));
         }
         for banned in &scenario.must_not_play {

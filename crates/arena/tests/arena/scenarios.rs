@@ -171,3 +171,14 @@ fn a_mulligan_is_matched_card_for_card_and_a_key_gets_its_exact_number() {
         Some(&0.1.into())
     );
 }
+
+#[test]
+fn a_missed_move_is_told_with_what_was_refused() {
+    let tree = r#"Tree(format: 1, world: "pig", root: Fallback(children: [
+        Action(lua: "return world:make('rlol')"), Action(lua: "return world:make('roll')")]))"#;
+    let scenario = r#"Scenario(format: 1, tree: "typo", within: Move, must_play: ["hold"])"#;
+    let path = "data/scenarios/typo.ron";
+    let arena = arena(&[("trees/typo.ron", tree), (path, scenario)]);
+    let failures = scenario::run(&arena, path).0.failures.join("\n");
+    assert!(failures.contains("rlol") && failures.contains("was refused"), "{failures}");
+}

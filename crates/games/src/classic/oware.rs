@@ -390,9 +390,9 @@ pub fn world() -> World {
     TurnBasedWorld::new(spec, |_| Oware::default())
         .position_fields([
             integer("score", "The seeds that we have captured."),
-            integer("rival_score", "The same for the rival."),
+            integer("rival_score", "The seeds that the rival has captured."),
             typed("houses", "integer[]", "The seeds in our row. House 0 is the first."),
-            typed("rival_houses", "integer[]", "The same for the rival."),
+            typed("rival_houses", "integer[]", "The seeds in the rival's row."),
         ])
         .notation(|text| numbered(text, "a house of your own row", 0..=5))
         .one_word_moves()

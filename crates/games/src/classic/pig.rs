@@ -212,7 +212,7 @@ pub fn world() -> World {
     TurnBasedWorld::new(spec, |_| Pig::default())
         .position_fields([
             integer("score", "The points that we have banked."),
-            integer("rival_score", "The same for the rival."),
+            integer("rival_score", "The points that the rival has banked."),
             integer("stake", "The points that the mover has rolled in this turn."),
         ])
         .notation(Move::parse)

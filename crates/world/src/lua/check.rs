@@ -283,10 +283,26 @@ fn check_sample(
     } else if game.to_move() == Some(seat) && !has_same_moves(&guess, moves) {
         format!("seat {number} has other moves in a sample of its view")
     } else {
-        return Ok(());
+        return play_on_from(guess, rng.clone());
     };
     let help = "`sample` must keep all that the seat sees, and guess only at the rest";
     blame(&game.book, sample, format!("`sample` contradicts `observe`: {contradiction}"), help)
+}
+
+/// Plays a round from a sampled state, as a search would. That shows up a secret that `sample` has not filled in.
+fn play_on_from(mut guess: LuaGame, mut rng: Rng) -> Result<(), Error> {
+    let book = guess.book.clone();
+    if book.mistake().is_some() {
+        return Err(book.error());
+    }
+    for _ in 0..guess.seats {
+        let Some(chosen) = any_of(&guess, &legal_moves(&guess), &mut rng) else { break };
+        guess.apply(chosen);
+    }
+    let Some(mistake) = book.mistake() else { return Ok(()) };
+    let help = "this was in a state from `sample`, which must fill in all that `observe` hides";
+    book.replace_mistake(Some(mistake.with_help(help.to_owned())));
+    Err(book.error())
 }
 
 fn has_same_moves(guess: &LuaGame, moves: &[Move]) -> bool {

@@ -16,7 +16,7 @@ pub use values::{Shape, value_editor};
 
 use super::Cx;
 use super::problems::explain_with_fixes;
-use super::widgets::{heading, hint, named, prose};
+use super::widgets::{heading, hint, named, prose, steady};
 use crate::editor::action::{Action, Command};
 use crate::editor::model::{Edit, Outline, Row, TreeOp, label};
 use crate::editor::state::Reveal;
@@ -66,15 +66,11 @@ impl<'a> Selected<'a> {
         self.title(ui, cx, &mut edits);
         if is_alone {
             edits.extend(name_field(ui, cx, node).map(|name| ("name", name)));
-            let place = (self.tree.to_owned(), self.shown.id.clone());
-            for problem in cx.editor.live.problems_of(self.tree, &self.shown.id) {
-                explain_with_fixes(ui, cx, problem, Some(&place));
-            }
         }
         let fields = self.shared_fields();
         let mut form = Form { cx, node, keys: self.document.keys() };
         for field in &fields {
-            if let Some(edited) = form.field(ui, field) {
+            if let Some(edited) = steady(ui, field.name, |ui| form.field(ui, field)) {
                 edits.push((field.name, edited));
             }
         }
@@ -88,10 +84,17 @@ impl<'a> Selected<'a> {
                     edits.push((name, edited));
                 }
             }
+            // Problems come and go as the user types. Below the fields, they move nothing that is being typed in.
+            let place = (self.tree.to_owned(), self.shown.id.clone());
+            for problem in cx.editor.live.problems_of(self.tree, &self.shown.id) {
+                explain_with_fixes(ui, cx, problem, Some(&place));
+            }
         } else {
             self.differences(ui, cx, &fields);
         }
-        edits.extend(note_field(ui, cx, node).map(|note| ("note", note)));
+        if let Some(note) = steady(ui, "note", |ui| note_field(ui, cx, node)) {
+            edits.push(("note", note));
+        }
         if is_alone {
             self.about(ui, cx);
         }

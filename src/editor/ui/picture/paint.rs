@@ -221,8 +221,10 @@ impl Canvas {
         };
         let title_size = (1.7 * width / title.chars().count().max(1) as f32)
             .clamp(0.15 * width, 0.55 * width.max(0.0));
-        write(title, title_size, self.theme.text(), if text.is_empty() { 0.5 } else { 0.36 }, 2);
-        write(text, 0.19 * width, self.theme.muted(), 0.74, 3);
+        let paper = self.theme.of_picture(Colour::Surface).blend(fill);
+        let ink = Color32::from_gray(if paper.intensity() > 0.5 { 20 } else { 240 });
+        write(title, title_size, ink, if text.is_empty() { 0.5 } else { 0.36 }, 2);
+        write(text, 0.19 * width, ink.gamma_multiply(0.8), 0.74, 3);
     }
 
     fn tiles(

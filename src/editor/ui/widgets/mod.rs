@@ -212,3 +212,12 @@ pub fn take_complaint(context: &egui::Context) -> Option<String> {
 fn complaint_id() -> egui::Id {
     egui::Id::unique("complaint")
 }
+
+/// Shows widgets whose ids come from `name`, and not from their place on the screen.
+///
+/// A text field keeps the keyboard only while its id stays the same. So any field that a message or another row may
+/// appear above, in answer to what is typed, belongs in one of these.
+pub fn steady<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let id = ui.scope_id().with(("steady", name));
+    ui.scope_builder(egui::UiBuilder::new().scope_id(id), contents).inner
+}

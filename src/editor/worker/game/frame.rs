@@ -284,6 +284,7 @@ impl LiveMatch<'_> {
         let Some(why) = Why::of(replay, self.at(), self.watched) else { return Reasons::default() };
         let why = if is_hidden { why.without_values() } else { why };
         let at = why.moment();
+        let is_now = self.cursor.is_none();
         let position = asked.and_then(|node| self.names.position(replay, at, node));
         let mut reason = |Remark { node, status, depth, is_aside, text, evidence, .. }| Reason {
             node: self.names.of_charted(replay, at, self.watched, node),
@@ -298,6 +299,7 @@ impl LiveMatch<'_> {
                 _ if why.tree().nodes.iter().all(|charted| *charted.file != *node.0) => {
                     "The seat being watched does not run this tree."
                 }
+                None if is_now => "This node is new, and has not run yet.",
                 None => "This node was not in the tree at that time.",
                 Some(_) => "This node did not run, because it, or one above it, was disabled.",
             };

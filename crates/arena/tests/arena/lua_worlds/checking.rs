@@ -92,6 +92,17 @@ fn a_sample_that_contradicts_what_was_observed() {
 }
 
 #[test]
+fn a_sample_that_leaves_a_secret_out() {
+    let rules = edited(GUESS, ", [3 - seat] = math.random(9) }", " }");
+    let rules = edited(
+        &rules,
+        "digit == state.secrets[3 - state.turn]",
+        "digit == state.secrets[3 - state.turn] + 0",
+    );
+    assert_finds(&rules, "if digit ==", "a state from `sample`");
+}
+
+#[test]
 fn slips_that_would_otherwise_pass_in_silence() {
     assert_finds(&with_fields(NIM, "feature = print"), "feature =", "did you mean `features`");
     assert_finds(

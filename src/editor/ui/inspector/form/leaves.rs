@@ -11,7 +11,7 @@ use crate::editor::ui::code::highlighted;
 use crate::editor::ui::inspector::Edited;
 use crate::editor::ui::inspector::row::labelled;
 use crate::editor::ui::inspector::values::{Shape, value_editor};
-use crate::editor::ui::widgets::{icon_button, named, prose};
+use crate::editor::ui::widgets::{icon_button, named, prose, steady};
 use crate::text::syntax::Language;
 
 impl<'c> Form<'_, 'c> {
@@ -194,7 +194,7 @@ impl<'c> Form<'_, 'c> {
         let picked = self
             .leaf(ui, field, kind, chosen, others)
             .map(|picked| picked.filter(|picked| !is_action || *picked != as_value));
-        let detail = ui.push_id(field.name, |ui| match chosen? {
+        let detail = steady(ui, "detail", |ui| match chosen? {
             Literal::Text(leaf) => {
                 let args = match args {
                     Some(Literal::Map(args)) => args.clone(),
@@ -228,6 +228,6 @@ impl<'c> Form<'_, 'c> {
                 },
             ),
         });
-        picked.or(detail.inner)
+        picked.or(detail)
     }
 }

@@ -14,7 +14,7 @@ use super::values::{Shape, value_editor};
 use crate::editor::look::icons;
 use crate::editor::model::machines::Machine;
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::named;
+use crate::editor::ui::widgets::{named, steady};
 
 /// What a row edits.
 struct Slot<'a> {
@@ -163,7 +163,7 @@ impl Form<'_, '_> {
                 if slot.takes_key { "Take it from a key, or clear it" } else { "Clear it" },
             );
         };
-        let edited = labelled(ui, slot.name, slot.doc, editor, menu);
+        let edited = steady(ui, slot.name, |ui| labelled(ui, slot.name, slot.doc, editor, menu));
         edited.or(from_menu)
     }
 

@@ -15,7 +15,7 @@ use crate::editor::model::Edit;
 use crate::editor::model::cards::{self, WrittenCard};
 use crate::editor::model::search::Place;
 use crate::editor::ui::Cx;
-use crate::editor::ui::widgets::{banner, heading, named, primary};
+use crate::editor::ui::widgets::{banner, heading, named, primary, steady};
 use crate::text::words::capitalised;
 
 /// The fields that hold a company's effects, each with its title.
@@ -67,9 +67,8 @@ impl CardForm {
         }
         let mut card = written.card.clone();
         if let Literal::Call(kind, fields) = &mut card {
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| self.fields(ui, kind, fields));
+            let area = egui::ScrollArea::vertical().auto_shrink(false);
+            steady(ui, "fields", |ui| area.show(ui, |ui| self.fields(ui, kind, fields)));
         }
         if card != written.card {
             // Typing in one field, or one drag, is one step for Undo.
