@@ -177,9 +177,9 @@ function score(name, leaf) end
 ---@field our_move boolean Whether we move next.
 ---@field result? "won"|"lost"|"drawn" Nil while the game goes on.
 ---@field score integer The seeds that we have captured.
----@field rival_score integer The same for the rival.
+---@field rival_score integer The seeds that the rival has captured.
 ---@field houses integer[] The seeds in our row. House 0 is the first.
----@field rival_houses integer[] The same for the rival.
+---@field rival_houses integer[] The seeds in the rival's row.
 
 ---A move that a search has rated.
 ---@class Candidate

@@ -177,7 +177,7 @@ function score(name, leaf) end
 ---@field our_move boolean Whether we move next.
 ---@field result? "won"|"lost"|"drawn" Nil while the game goes on.
 ---@field score integer The points that we have banked.
----@field rival_score integer The same for the rival.
+---@field rival_score integer The points that the rival has banked.
 ---@field stake integer The points that the mover has rolled in this turn.
 
 ---A move that a search has rated.

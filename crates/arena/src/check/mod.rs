@@ -3,7 +3,7 @@
 mod scripts;
 mod trees;
 
-use tickwright_runtime::{Diagnostic, FileKind};
+use tickwright_runtime::{Diagnostic, FileKind, Manifest};
 use tickwright_world::Error;
 
 use crate::Arena;
@@ -68,7 +68,7 @@ pub fn check(arena: &Arena) -> Checked {
         found.extend(arena.habits_in(world).err().into_iter().flat_map(in_files));
     }
     for path in paths(arena.sources()) {
-        found.extend(check_scenario(arena, path).err().into_iter().flat_map(in_files));
+        found.extend(check_scenario(arena, &manifests, path).err().into_iter().flat_map(in_files));
     }
     found.sort_by(|a, b| (a.file(), a.line(), a.column()).cmp(&(b.file(), b.line(), b.column())));
     found.dedup();
@@ -76,13 +76,15 @@ pub fn check(arena: &Arena) -> Checked {
     Checked { diagnostics: found, trees: sizes.collect() }
 }
 
-fn check_scenario(arena: &Arena, path: &str) -> Result<(), Error> {
+/// Sets a scenario up, and checks its answers if its world is known. Otherwise they are checked when it is played.
+fn check_scenario(arena: &Arena, manifests: &[Manifest], path: &str) -> Result<(), Error> {
     let (scenario, file) = Scenario::read(arena.sources(), path)?;
     let setup = arena.setup_of(&scenario, &file)?;
-    if scenario.deals_in_calls() {
+    let is_known = manifests.iter().any(|it| it.world == setup.world && !it.calls.is_empty());
+    if scenario.deals_in_calls() && is_known {
         let compiled = arena.compiled_for(&setup.world, Some(&scenario))?;
         let has_game = arena.worlds().contains(&setup.world);
-        Answers::of(&scenario, compiled.api.manifest(), has_game, &file)?;
+        Answers::of(&scenario, compiled.project.manifest(), has_game, &file)?;
     }
     Ok(())
 }
