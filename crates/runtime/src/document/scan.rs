@@ -127,11 +127,11 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn at_name(&self) -> bool {
-        self.rest().starts_with(|c: char| c.is_alphabetic() || c == '_') && !self.at_text()
+        starts_with_name(self.rest()) && !self.at_text()
     }
 
     pub fn name(&mut self) -> &'a str {
-        if self.rest().starts_with("r#") {
+        if self.rest().strip_prefix("r#").is_some_and(starts_with_name) {
             self.offset += 2;
         }
         self.take_while(|c| c.is_alphanumeric() || c == '_')
@@ -267,4 +267,8 @@ fn is_blank(character: char) -> bool {
 
 fn is_in_number(c: char) -> bool {
     c.is_ascii_alphanumeric() || "+-._".contains(c)
+}
+
+fn starts_with_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
 }

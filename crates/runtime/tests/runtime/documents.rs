@@ -127,3 +127,12 @@ fn the_deepest_tree_saves_and_loads_and_a_deeper_one_is_refused() {
         assert_has(parse(&nested(depth)).unwrap_err().message(), "limit of 128");
     }
 }
+
+#[test]
+fn a_raw_name_is_read_only_if_it_could_be_written_again() {
+    let parse =
+        |name: &str| Document::parse("t.ron", &format!("Tree(format: 1, root: Wait({name}: 1))"));
+    assert!(parse("r#seconds").unwrap().to_ron().contains("Wait(seconds: 1)"));
+    assert!(parse("r#").is_err());
+    assert!(parse("r#1st").is_err());
+}
