@@ -156,11 +156,11 @@ impl App {
                 if let Err(error) = editor.follow_story() {
                     self.notices.warn(format!("{error:#}"));
                 }
-                let summons = editor.summons.take();
+                let panel_to_show = editor.panel_to_show.take();
                 ui::project_screen(
                     ui,
                     editor,
-                    summons,
+                    panel_to_show,
                     &mut self.panels,
                     &mut self.prefs,
                     theme,

@@ -67,7 +67,7 @@ impl Editor {
             Action::ExportStudy => return self.export_study().map(Some),
             Action::Breakpoints(breakpoints) => self.view.breakpoints = breakpoints,
             Action::PointAt(field) => {
-                self.summons = Some((Panel::Inspector, Some(Reveal::Field(field))))
+                self.panel_to_show = Some((Panel::Inspector, Some(Reveal::Field(field))))
             }
             Action::ShowStep => self.show_step(),
             Action::Watches(watches) => self.view.watches = watches,

@@ -28,10 +28,10 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::BackOut => return step(Reach::Out, true),
         Command::StopStepping => return ask(LuaRequest::Stop),
         Command::GoToLine => return editor.view.text.clone().map(line_prompt),
-        Command::Console => editor.summons = Some((Panel::Lua, Some(Reveal::Code(command)))),
+        Command::Console => editor.panel_to_show = Some((Panel::Lua, Some(Reveal::Code(command)))),
         Command::LineCoverage => editor.overlays.coverage ^= true,
         Command::WrapLines => editor.view.wraps_lines ^= true,
-        _ => editor.summons = Some((Panel::Code, Some(Reveal::Code(command)))),
+        _ => editor.panel_to_show = Some((Panel::Code, Some(Reveal::Code(command)))),
     }
     None
 }

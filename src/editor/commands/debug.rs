@@ -36,7 +36,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::SwitchLines => ask(Request::SwitchLines),
         Command::Searches => Some(Action::Front(Panel::Search)),
         Command::Analyse => {
-            editor.summons = Some((Panel::Search, Some(Reveal::Selection)));
+            editor.panel_to_show = Some((Panel::Search, Some(Reveal::Selection)));
             None
         }
         Command::Why => Some(Action::Front(Panel::Why)),

@@ -16,7 +16,7 @@ pub(super) fn on_selection(editor: Option<&mut Editor>) -> Option<Action> {
     let Some(editor) = editor else { return Some(shortcuts) };
     if editor.in_code && editor.view.text.is_some() {
         // The code view has the caret, and answers with `help_at`.
-        editor.summons = Some((Panel::Code, Some(Reveal::Code(Command::Help))));
+        editor.panel_to_show = Some((Panel::Code, Some(Reveal::Code(Command::Help))));
         return None;
     }
     let outline = editor.outline();

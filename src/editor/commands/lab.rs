@@ -42,7 +42,7 @@ pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> O
         }
         Command::Tells => {
             docks.current = Space::Npcs;
-            editor.summons = Some((Panel::Tells, Some(Reveal::Selection)));
+            editor.panel_to_show = Some((Panel::Tells, Some(Reveal::Selection)));
         }
         Command::TellsOfReplays => {
             docks.current = Space::Npcs;
@@ -76,7 +76,7 @@ pub(super) fn run(command: Command, editor: &mut Editor, docks: &mut Docks) -> O
         _ => {
             docks.current = Space::Lab;
             docks.bring_to_front(Panel::Results);
-            editor.summons = Some((
+            editor.panel_to_show = Some((
                 Panel::Experiment,
                 Some(Reveal::Run { against_saved: command == Command::CompareWithSaved }),
             ));

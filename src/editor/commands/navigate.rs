@@ -75,7 +75,7 @@ pub(super) fn run(command: Command, editor: &mut Editor) -> Result<Option<Action
         Command::Definition => definition(editor, &outline)?,
         Command::Back => editor.trail.last().map(|caller| Action::Show(caller.clone(), Place::Top)),
         Command::Find if editor.in_code => {
-            editor.summons = Some((Panel::Code, Some(Reveal::Code(command))));
+            editor.panel_to_show = Some((Panel::Code, Some(Reveal::Code(command))));
             None
         }
         Command::Find => Some(find("Find in this tree", editor.view.tree.clone())),

@@ -24,16 +24,16 @@ pub(super) fn run(
             editor.in_code = false;
             context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
         }
-        Command::EditNode => editor.summons = Some((Panel::Inspector, Some(Reveal::Name))),
-        Command::Comment => editor.summons = Some((Panel::Inspector, Some(Reveal::Note))),
-        Command::Fold => editor.summons = Some((Panel::Tree, Some(Reveal::Fold))),
+        Command::EditNode => editor.panel_to_show = Some((Panel::Inspector, Some(Reveal::Name))),
+        Command::Comment => editor.panel_to_show = Some((Panel::Inspector, Some(Reveal::Note))),
+        Command::Fold => editor.panel_to_show = Some((Panel::Tree, Some(Reveal::Fold))),
         Command::ShowChanges if editor.changes.is_some() => editor.changes = None,
         Command::ShowChanges => {
             editor.changes =
                 Some(Changes::of(&editor.workspace, editor.tree().unwrap_or_default()));
         }
         Command::NewKey => {
-            editor.summons = Some((Panel::Blackboard, None));
+            editor.panel_to_show = Some((Panel::Blackboard, None));
             return action_for(command, editor);
         }
         _ => return action_for(command, editor),

@@ -60,12 +60,12 @@ fn in_project(command: Command, editor: &mut Editor) -> Option<Action> {
         Command::States => return Some(Action::Front(Panel::States)),
         Command::Outline => return Some(Action::Front(Panel::Outline)),
         Command::Fit => {
-            editor.summons = Some((Panel::Tree, Some(Reveal::Start)));
+            editor.panel_to_show = Some((Panel::Tree, Some(Reveal::Start)));
             return Some(Action::Camera(None));
         }
-        Command::WholeTree => editor.summons = Some((Panel::Tree, Some(Reveal::WholeTree))),
-        Command::ZoomIn => editor.summons = Some((Panel::Tree, Some(Reveal::Zoom(1.25)))),
-        Command::ZoomOut => editor.summons = Some((Panel::Tree, Some(Reveal::Zoom(0.8)))),
+        Command::WholeTree => editor.panel_to_show = Some((Panel::Tree, Some(Reveal::WholeTree))),
+        Command::ZoomIn => editor.panel_to_show = Some((Panel::Tree, Some(Reveal::Zoom(1.25)))),
+        Command::ZoomOut => editor.panel_to_show = Some((Panel::Tree, Some(Reveal::Zoom(0.8)))),
         Command::Orientation => {
             editor.view.top_down ^= true;
             for view in editor.view.trees.values_mut() {

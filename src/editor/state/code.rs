@@ -67,7 +67,7 @@ impl Editor {
                 self.show(&file, Place::Line(line));
                 self.shows_script_as_it_ran = has_changed;
                 self.in_code = true;
-                self.summons = Some((Panel::Code, Some(Reveal::Line(line))));
+                self.panel_to_show = Some((Panel::Code, Some(Reveal::Line(line))));
             }
             (None, Some((tree, node))) => self.show(&tree, Place::Node(node)),
             (None, None) => {}

@@ -56,7 +56,7 @@ impl Editor {
             }
             Edit::NewCard(name) => {
                 self.deck_builder.card = Some(cards::id_for(name));
-                self.summons = Some((Panel::Decks, None));
+                self.panel_to_show = Some((Panel::Decks, None));
             }
             Edit::WrittenScenario { .. } => {
                 for path in paths {
@@ -65,7 +65,7 @@ impl Editor {
             }
             Edit::NewDeck { name, .. } => {
                 self.deck_builder.deck = Some(data_name(name));
-                self.summons = Some((Panel::Decks, None));
+                self.panel_to_show = Some((Panel::Decks, None));
             }
             Edit::NewMap { name, .. } => {
                 let mut setup = self.live.setup.clone();
@@ -75,7 +75,7 @@ impl Editor {
             }
             Edit::NewWorld { name, .. } => self.show_new_world(name, paths),
             Edit::WorldFromSandbox(files) => self.show(&files[0].0, Place::Top),
-            Edit::NewNpc { .. } => self.summons = Some((Panel::Npcs, None)),
+            Edit::NewNpc { .. } => self.panel_to_show = Some((Panel::Npcs, None)),
             _ => {}
         }
     }
@@ -87,7 +87,7 @@ impl Editor {
         let body = text[declared..].find("    return").map_or(declared, |offset| declared + offset);
         let line = text[..body].matches('\n').count() + 1;
         self.show(script, Place::Top);
-        self.summons = Some((Panel::Code, Some(Reveal::Placeholder(line))));
+        self.panel_to_show = Some((Panel::Code, Some(Reveal::Placeholder(line))));
     }
 
     /// Gives a file's new path to its tabs, its breakpoints, its view and the seats that play it.

@@ -112,7 +112,7 @@ pub struct Editor {
     /// What the next click on the world's picture is for, if it is not a move.
     pub pick: Option<String>,
     /// The panel that should come to the front, and what it should show.
-    pub summons: Option<(Panel, Option<Reveal>)>,
+    pub panel_to_show: Option<(Panel, Option<Reveal>)>,
 }
 
 impl Editor {

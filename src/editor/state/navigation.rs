@@ -46,7 +46,7 @@ impl Editor {
     fn show_text(&mut self, path: &str, place: Place) {
         self.view.text = Some(path.to_owned());
         let line = if let Place::Line(line) = place { Some(Reveal::Line(line)) } else { None };
-        self.summons = Some((Panel::Code, line));
+        self.panel_to_show = Some((Panel::Code, line));
     }
 
     fn show_tree(&mut self, path: &str, place: Place) {
@@ -67,7 +67,7 @@ impl Editor {
                 self.live.control(Control::Watch(seat));
             }
         }
-        self.summons = Some((Panel::Tree, None));
+        self.panel_to_show = Some((Panel::Tree, None));
         if let Place::Node(id) = place {
             self.select_and_reveal(vec![id]);
         }
@@ -99,7 +99,7 @@ impl Editor {
             view.toggled.remove(&outline.rows[above].id);
         }
         self.selection = selection;
-        self.summons = Some((Panel::Tree, Some(Reveal::Selection)));
+        self.panel_to_show = Some((Panel::Tree, Some(Reveal::Selection)));
     }
 
     pub fn close_tab(&mut self, path: &str) {

@@ -79,7 +79,7 @@ impl Editor {
             deck_builder: DeckBuilder::default(),
             problems_visited: 0,
             pick: None,
-            summons: None,
+            panel_to_show: None,
         }
     }
 

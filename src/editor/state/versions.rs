@@ -15,7 +15,7 @@ impl Editor {
         self.in_code = false;
         self.selection.clear();
         self.open_tab(path);
-        self.summons = Some((Panel::Tree, None));
+        self.panel_to_show = Some((Panel::Tree, None));
         true
     }
 
@@ -32,7 +32,7 @@ impl Editor {
         if let Some(merging) = &self.merging {
             self.view.text = Some(merging.path.clone());
             self.in_code = true;
-            self.summons = Some((Panel::Code, None));
+            self.panel_to_show = Some((Panel::Code, None));
         }
     }
 

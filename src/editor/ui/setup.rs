@@ -52,8 +52,10 @@ pub fn options(ui: &mut Ui, cx: &Cx<'_>, spec: &WorldSpec, setup: &mut MatchSetu
             values => {
                 let words =
                     if let OptionValues::OneOf(words) = values { Some(words) } else { files };
-                let choices =
-                    words.into_iter().flatten().map(|word| (word.clone(), capitalised(word)));
+                let choices = words
+                    .into_iter()
+                    .flatten()
+                    .map(|word| (word.clone(), capitalised(&word.replace('_', " "))));
                 combo(ui, &name, &option.doc, &mut value, choices, 80.0);
             }
         }
